@@ -1,0 +1,82 @@
+//! The flags that choose how a job is run.
+
+use std::num::NonZero;
+
+use cellerity::{EngineKind, InstructionSet, Options};
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Engine (none of these changes a result)")]
+pub(crate) struct EngineArgs {
+    /// auto, dense, or reference (slow and plain, for checking)
+    #[arg(long, default_value = "auto")]
+    engine: EngineKind,
+
+    /// The most threads to use [default: one for each core]
+    #[arg(long, value_name = "N", value_parser = parse_threads)]
+    threads: Option<NonZero<usize>>,
+
+    /// The most memory for the cells, such as 512M or 4G [default: what is available]
+    #[arg(long, value_name = "SIZE", value_parser = parse_bytes)]
+    memory: Option<u64>,
+
+    /// portable, neon, avx2 or avx512 [default: the fastest that this processor has]
+    #[arg(long, value_name = "SET")]
+    simd: Option<InstructionSet>,
+
+    /// Step every generation, even after the cells repeat (for timing)
+    #[arg(long)]
+    no_cycle_detection: bool,
+}
+
+impl EngineArgs {
+    pub(crate) fn options(&self) -> Options {
+        let mut options = Options::default()
+            .engine(self.engine)
+            .threads(self.threads.map_or(0, NonZero::get))
+            .detect_cycles(!self.no_cycle_detection);
+        if let Some(bytes) = self.memory {
+            options = options.memory(bytes);
+        }
+        if let Some(set) = self.simd {
+            options = options.instruction_set(set);
+        }
+        options
+    }
+}
+
+fn parse_threads(text: &str) -> Result<NonZero<usize>, &'static str> {
+    text.parse().map_err(|_| "expected a whole number from 1 up")
+}
+
+/// Units are powers of 1024, however they are spelled: `4G`, `4GB`, `4 GiB`.
+fn parse_bytes(text: &str) -> Result<u64, &'static str> {
+    const EXPECTED: &str = "expected a size such as 512M, 4G or 1.5G";
+    let (number, unit) = text.split_at(text.find(char::is_alphabetic).unwrap_or(text.len()));
+    let power = match unit.to_ascii_lowercase().as_str() {
+        "" | "b" => 0,
+        "k" | "kb" | "kib" => 1,
+        "m" | "mb" | "mib" => 2,
+        "g" | "gb" | "gib" => 3,
+        "t" | "tb" | "tib" => 4,
+        _ => return Err(EXPECTED),
+    };
+    let bytes = number.trim().parse::<f64>().map_err(|_| EXPECTED)? * 1024f64.powi(power);
+    if bytes >= 1.0 { Ok(bytes as u64) } else { Err(EXPECTED) }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::parse_bytes;
+
+    #[test]
+    fn sizes_are_read_in_every_usual_spelling() {
+        for (text, bytes) in
+            [("100", 100), ("2k", 2048), ("512MB", 512 << 20), ("1.5 GiB", 3 << 29)]
+        {
+            assert_eq!(parse_bytes(text), Ok(bytes));
+        }
+        for text in ["", "0", "-1G", "G", "4X", "NaN", "1e9"] {
+            assert!(parse_bytes(text).is_err(), "{text}");
+        }
+    }
+}

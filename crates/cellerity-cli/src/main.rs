@@ -1,0 +1,59 @@
+//! The `cellerity` command.
+
+mod engine_args;
+mod input;
+mod interrupt;
+mod judge;
+mod message;
+mod output;
+mod run;
+
+use std::io::{self, ErrorKind};
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+use crate::interrupt::Interrupt;
+
+/// A fast, exact cellular-automaton engine
+#[derive(Parser)]
+#[command(name = "cellerity", version, max_term_width = 100)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Run(run::Args),
+    Judge(judge::Args),
+}
+
+fn main() -> ExitCode {
+    let command = Cli::parse().command;
+    let interrupt = Interrupt::install();
+    let outcome = match command {
+        Command::Run(args) => run::execute(&args, &interrupt),
+        Command::Judge(args) => judge::execute(&args),
+    };
+    match outcome {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) if is_closed_pipe(&error) => ExitCode::SUCCESS,
+        Err(error) if interrupt.requested() => {
+            message::print("interrupted", format_args!("{error:#}"));
+            ExitCode::from(interrupt::EXIT_STATUS)
+        }
+        Err(error) => {
+            message::print("error", format_args!("{error:#}"));
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn is_closed_pipe(error: &anyhow::Error) -> bool {
+    let io_error = match error.downcast_ref() {
+        Some(cellerity::Error::Io(error)) => Some(error),
+        _ => error.downcast_ref::<io::Error>(),
+    };
+    io_error.is_some_and(|error| error.kind() == ErrorKind::BrokenPipe)
+}

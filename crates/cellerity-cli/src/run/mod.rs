@@ -1,0 +1,177 @@
+//! `cellerity run`.
+
+mod builtin;
+mod progress;
+mod summary;
+
+use std::io::{self, Write};
+use std::ops::ControlFlow;
+use std::path::{Path, PathBuf};
+use std::time::Instant;
+
+use anyhow::{Context, Result, anyhow, bail};
+use cellerity::{Count, Rule, Soup, Universe};
+
+use crate::engine_args::EngineArgs;
+use crate::input::Input;
+use crate::interrupt::Interrupt;
+use crate::output::Destination;
+use progress::Progress;
+
+const EXAMPLES: &str = "\
+Examples:
+  cellerity run acorn -g 5206
+  cellerity run gun.rle -g 1e4 -o later.rle
+  cellerity run --soup 4096x4096 --rule B36/S23:T4096,4096 -g 10000 --json
+  cellerity run --soup 200x100 --rule RPS -g 1e18
+
+Ctrl-C stops a run, and reports and saves the generation that it has reached.";
+
+/// Advance a pattern or a random soup by some generations
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub(crate) struct Args {
+    #[arg(required_unless_present = "soup", conflicts_with_all = ["soup", "density", "seed"])]
+    #[arg(help = format!("An RLE file, - for standard input, or one of: {}", builtin::names()))]
+    pattern: Option<PathBuf>,
+
+    /// How many steps to take: 1000, 1e18 or 2^40
+    #[arg(
+        short,
+        long,
+        value_name = "N",
+        required_unless_present = "until",
+        allow_negative_numbers = true
+    )]
+    generations: Option<Count>,
+
+    /// The generation to stop at, for resuming a saved run
+    #[arg(long, value_name = "N", conflicts_with = "generations", allow_negative_numbers = true)]
+    until: Option<Count>,
+
+    /// The rule and topology, in place of the file's: B36/S23, B3/S23:T100,80 (a torus),
+    /// B3/S23:P100,80 (dead edges), RPS [default: the file's, or B3/S23]
+    #[arg(short, long)]
+    rule: Option<String>,
+
+    /// Save the result as RLE; - prints it
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+
+    /// Print the summary as one JSON object
+    #[arg(long)]
+    json: bool,
+
+    /// Start from random cells, this many columns by this many rows
+    #[arg(long, value_name = "WxH", value_parser = parse_soup, help_heading = "Soup")]
+    soup: Option<Soup>,
+
+    /// The share of cells that are not in state 0 [default: 0.5, or 2/3 for three states]
+    #[arg(long, value_parser = parse_density, allow_negative_numbers = true, help_heading = "Soup")]
+    density: Option<f64>,
+
+    /// A seed gives the same soup on every machine [default: 0]
+    #[arg(long, value_name = "N", allow_negative_numbers = true, help_heading = "Soup")]
+    seed: Option<u64>,
+
+    #[command(flatten)]
+    engine: EngineArgs,
+}
+
+pub(crate) fn execute(args: &Args, interrupt: &Interrupt) -> Result<()> {
+    let destination = args.output.as_deref().map(prepare_destination).transpose()?;
+    let prints_cells = matches!(destination, Some(Destination::StandardOutput));
+    if prints_cells && args.json {
+        let conflict = "--json and -o - would both write to standard output\n";
+        clap::Error::raw(clap::error::ErrorKind::ArgumentConflict, conflict).exit();
+    }
+    let mut universe = load(args)?;
+    let steps = steps(args, universe.generation())?;
+
+    let mut progress = Progress::new(universe.generation(), &steps);
+    let start = Instant::now();
+    let outcome = interrupt.deferred(|| {
+        universe.advance_with(steps, |generation| {
+            progress.reached(generation);
+            if interrupt.requested() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        })
+    });
+    let elapsed = start.elapsed();
+    drop(progress);
+
+    // A run that stopped early is still whole, and worth keeping.
+    if let Some(destination) = &destination {
+        destination.save(interrupt, |output| {
+            Ok(universe.write_rle(progress::saving(output, !prints_cells))?)
+        })?;
+    }
+    if !prints_cells {
+        let summary = if args.json { summary::json } else { summary::text };
+        io::stdout().write_all(summary(&universe, elapsed).as_bytes())?;
+    }
+    outcome.map_err(|error| {
+        let saved = if destination.is_some() { ", which is saved" } else { "" };
+        let stopped = format!("stopped at generation {}{saved}", universe.generation());
+        match error {
+            cellerity::Error::Cancelled => anyhow!(stopped),
+            error => anyhow!(error).context(stopped),
+        }
+    })
+}
+
+fn prepare_destination(path: &Path) -> Result<Destination> {
+    if path.extension().is_some_and(|extension| !extension.eq_ignore_ascii_case("rle")) {
+        bail!("cannot write {}: only RLE can be written, so name the file .rle", path.display());
+    }
+    Destination::prepare(path)
+}
+
+fn load(args: &Args) -> Result<Universe> {
+    let rule = args.rule.as_deref().map(str::parse::<Rule>).transpose()?;
+    let options = args.engine.options();
+    if let Some(soup) = &args.soup {
+        let mut soup = soup.clone().with_seed(args.seed.unwrap_or(0));
+        if let Some(density) = args.density {
+            soup = soup.with_density(density)?;
+        }
+        return Ok(Universe::from_soup(&soup, &rule.unwrap_or_else(Rule::life), &options)?);
+    }
+    let Input { name, text } =
+        open_pattern(args.pattern.as_deref().context("no pattern was given")?)?;
+    Universe::read_rle(text, rule.as_ref(), &options).context(name)
+}
+
+fn open_pattern(path: &Path) -> Result<Input> {
+    let name = path.to_string_lossy();
+    if let Some(rle) = builtin::rle(&name).filter(|_| !path.is_file()) {
+        return Ok(Input::new(name.into(), rle.as_bytes()));
+    }
+    let is_a_bare_name = name != "-" && !name.contains(|c| c == '.' || std::path::is_separator(c));
+    if is_a_bare_name && !path.exists() {
+        bail!(
+            "there is no file or built-in pattern named {name:?}; the built-in ones are {}",
+            builtin::names()
+        );
+    }
+    Input::open(path)
+}
+
+fn steps(args: &Args, generation: &Count) -> Result<Count> {
+    match &args.until {
+        Some(until) => until.checked_sub(generation).with_context(|| {
+            format!("the pattern is at generation {generation}, which is past {until}")
+        }),
+        None => Ok(args.generations.clone().unwrap_or_default()),
+    }
+}
+
+fn parse_soup(text: &str) -> Result<Soup> {
+    let (width, height) = text.split_once(['x', 'X', '×']).unwrap_or((text, text));
+    let side = |side: &str| side.trim().parse().ok().context("expected a size such as 256x128");
+    Ok(Soup::new(side(width)?, side(height)?)?)
+}
+
+fn parse_density(text: &str) -> Result<f64> {
+    let density = text.parse().ok().filter(|density| (0.0..=1.0).contains(density));
+    density.context("expected a number from 0 to 1, such as 0.35")
+}

@@ -1,0 +1,91 @@
+//! The progress bar. It shows only on a terminal, and only once there has been a wait.
+
+use std::io::{self, Write};
+use std::time::{Duration, Instant};
+
+use cellerity::Count;
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+
+use super::summary::grouped;
+
+/// A bar that is created when it is first due, and erased when dropped.
+struct LazyBar {
+    template: &'static str,
+    length: u64,
+    next_draw: Instant,
+    bar: Option<ProgressBar>,
+}
+
+impl LazyBar {
+    fn new(template: &'static str, length: u64) -> Self {
+        const FIRST_WAIT: Duration = Duration::from_millis(300);
+        LazyBar { template, length, next_draw: Instant::now() + FIRST_WAIT, bar: None }
+    }
+
+    fn if_due(&mut self) -> Option<&ProgressBar> {
+        const BETWEEN_DRAWS: Duration = Duration::from_millis(100);
+        let now = Instant::now();
+        if now < self.next_draw {
+            return None;
+        }
+        self.next_draw = now + BETWEEN_DRAWS;
+        Some(self.bar.get_or_insert_with(|| {
+            let style = ProgressStyle::with_template(self.template).expect("the template is valid");
+            ProgressBar::new(self.length).with_style(style).with_finish(ProgressFinish::AndClear)
+        }))
+    }
+}
+
+pub(super) struct Progress {
+    bar: LazyBar,
+    start: Count,
+}
+
+impl Progress {
+    pub(super) fn new(start: &Count, steps: &Count) -> Self {
+        // A longer run ends by finding a cycle or not at all, so a time left would mean nothing.
+        const LONGEST_FORECAST: u64 = 1_000_000_000_000;
+        let bar = match steps.to_u64().filter(|&steps| steps < LONGEST_FORECAST) {
+            Some(steps) => {
+                LazyBar::new("{wide_bar} {percent:>2}%  generation {msg}  {eta} left", steps)
+            }
+            None => LazyBar::new("{spinner} generation {msg}  {elapsed} so far", u64::MAX),
+        };
+        Progress { bar, start: start.clone() }
+    }
+
+    pub(super) fn reached(&mut self, generation: &Count) {
+        if let Some(bar) = self.bar.if_due() {
+            let taken = generation.checked_sub(&self.start).and_then(|taken| taken.to_u64());
+            bar.set_position(taken.unwrap_or(u64::MAX));
+            bar.set_message(grouped(generation));
+        }
+    }
+}
+
+/// Passes bytes on to `output`, and shows how many if `shown`.
+pub(super) fn saving(output: impl Write, shown: bool) -> impl Write {
+    let bar = shown.then(|| LazyBar::new("{spinner} saving: {bytes}", u64::MAX));
+    Saving { output, bar, bytes: 0 }
+}
+
+struct Saving<W> {
+    output: W,
+    bar: Option<LazyBar>,
+    bytes: u64,
+}
+
+impl<W: Write> Write for Saving<W> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        let written = self.output.write(bytes)?;
+        self.bytes += written as u64;
+        if let Some(bar) = self.bar.as_mut().and_then(LazyBar::if_due) {
+            bar.set_position(self.bytes);
+        }
+        Ok(written)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.output.flush()
+    }
+}

@@ -1,0 +1,94 @@
+//! Choosing how to cut a board, how many threads to give it and how deep to go in a pass.
+//! Every plan gives the same cells; the numbers here were tuned with the benchmark.
+
+use std::ops::Range;
+
+use super::layout::{Layout, Shape};
+
+/// A band smaller than this takes less time to step than to hand to a thread.
+const MIN_BAND_BYTES: usize = 48 << 10;
+/// Longer lines push each other out of the first-level cache.
+const PREFERRED_LINE_BYTES: usize = 4 << 10;
+/// What the lines under way in a pass may take: a modest second-level cache.
+const PASS_BYTES: usize = 384 << 10;
+const MAX_DEPTH: usize = 32;
+/// Halos are stepped and stored twice. This keeps both costs to a few percent.
+const LINES_PER_HALO_LINE: usize = 64;
+
+fn knob(name: &str, default: usize) -> usize {
+    std::env::var(name).map_or(default, |v| v.parse().unwrap())
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Plan {
+    pub(super) layout: Layout,
+    /// One for each thread.
+    pub(super) bands: usize,
+    /// The most generations in a pass, and so the lines in a halo. Either it is 1 and there is one
+    /// band, or every band has more lines than this.
+    pub(super) depth: usize,
+    /// The lines that one generation moves on before the next generation takes its turn.
+    pub(super) stride: usize,
+}
+
+impl Plan {
+    /// `threads` is asked only if the board is large enough to be shared.
+    pub(super) fn new(shape: Shape, threads: impl FnOnce() -> usize) -> Self {
+        let bytes = (shape.width / 8)
+            .saturating_mul(shape.height)
+            .saturating_mul(shape.boards * shape.planes);
+        let bands = match bytes / MIN_BAND_BYTES {
+            0 | 1 => 1,
+            most => most.min(threads()),
+        };
+        let layout = cheapest_layout(shape, bands);
+        let bands = bands.min(layout.y.span / 4).max(1);
+        let line_bytes = layout.line_words().saturating_mul(8);
+        let depth = (layout.y.span / bands / knob("K_L", LINES_PER_HALO_LINE))
+            .min(knob("K_PASS", PASS_BYTES) / 2 / line_bytes);
+        let depth = 1 << depth.clamp(1, knob("K_D", MAX_DEPTH)).ilog2();
+        let stride = if depth == 1 { layout.y.span } else { knob("K_S", 4) };
+        if knob("K_V", 0) == 1 {
+            eprintln!("n {} m {} depth {depth} bands {bands}", layout.x.span, layout.y.span);
+        }
+        Plan { layout, bands, depth, stride }
+    }
+
+    pub(super) fn lines_of(&self, band: usize) -> Range<usize> {
+        let start =
+            |band: usize| (self.layout.y.span as u64 * band as u64 / self.bands as u64) as usize;
+        start(band)..start(band + 1)
+    }
+
+    /// The lines, the halos, and the halos on their way between threads.
+    pub(super) fn bytes(&self) -> u128 {
+        let in_transit = if self.bands > 1 { 2 * (self.depth + 1) } else { 0 };
+        let lines = self.layout.y.span + self.bands * (2 * self.depth + in_transit);
+        lines as u128 * (self.layout.x.span as u128 + 2) * (self.layout.column_words() * 8) as u128
+    }
+}
+
+fn cheapest_layout(shape: Shape, bands: usize) -> Layout {
+    let lanes = 64 * shape.vector_words / shape.boards.next_power_of_two();
+    let cut =
+        |across: usize| Layout::new(shape, across, 1 << (lanes / across).min(shape.height).ilog2());
+    if knob("K_P", 0) > 0 {
+        return cut(knob("K_P", 0));
+    }
+    let cuts = (1..=lanes.min(shape.width).ilog2()).map(|log| cut(1 << log));
+    cuts.fold(
+        cut(1),
+        |best, next| if cost(&next, bands) < cost(&best, bands) { next } else { best },
+    )
+}
+
+/// The time of a generation, in units of stepping one column.
+fn cost(layout: &Layout, bands: usize) -> f64 {
+    const COLUMNS_PER_LINE_END: f64 = 5.0;
+    const LINES_PER_HALO_PAIR: f64 = 1.5;
+    let columns = layout.x.span as f64 + COLUMNS_PER_LINE_END;
+    let lines = layout.y.span as f64 + LINES_PER_HALO_PAIR * bands as f64;
+    let line_bytes = layout.x.span as f64 * (layout.column_words() * 8) as f64;
+    let doublings_too_long = (line_bytes / PREFERRED_LINE_BYTES as f64).log2().max(0.0);
+    columns * lines * (1.0 + 0.1 * doublings_too_long)
+}

@@ -1,0 +1,183 @@
+//! Between rows of cells and the interleaved layout.
+//!
+//! One word of 64 consecutive vectors is a 64 x 64 matrix of bits. Transposed, it is a run of 64
+//! cells from each of 64 sub-boards, and those runs are copied to or from their rows.
+
+use std::ops::Range;
+
+use super::board::Board;
+use super::layout::Layout;
+use crate::bits;
+use crate::grid::Grid;
+
+impl Board {
+    /// Adds the cells of one window to each board, their top left at `corner`. The windows are all
+    /// of one size; what falls outside the board is ignored.
+    pub(super) fn write(&mut self, corner: (i64, i64), windows: &[Grid]) {
+        let layout = *self.layout();
+        Overlap::new(&layout, corner, &windows[0]).for_each_block(|block| {
+            let mut matrix = [0; 64];
+            for &Row { first_lane, board, y } in block.rows {
+                if block.plane < windows[board].plane_count() {
+                    let row = windows[board].row(block.plane, y);
+                    for (cells, run) in matrix[first_lane..].iter_mut().zip(block.runs) {
+                        *cells = (bits::extract(row, run.x) & run.mask) << run.skipped;
+                    }
+                }
+            }
+            if !is_empty(&matrix) {
+                bits::transpose(&mut matrix);
+                let words = self.line_mut(block.line)[block.words.clone()].iter_mut();
+                words
+                    .step_by(layout.column_words())
+                    .zip(matrix)
+                    .for_each(|(word, new)| *word |= new);
+            }
+        });
+    }
+
+    /// The reverse of [`Board::write`], into windows that are in state 0.
+    pub(super) fn read(&self, corner: (i64, i64), windows: &mut [Grid]) {
+        let layout = self.layout();
+        windows.iter_mut().for_each(|window| window.ensure_planes(layout.planes));
+        Overlap::new(layout, corner, &windows[0]).for_each_block(|block| {
+            let mut matrix = [0; 64];
+            let words = self.line(block.line)[block.words.clone()].iter();
+            words
+                .step_by(layout.column_words())
+                .zip(&mut matrix)
+                .for_each(|(word, copy)| *copy = *word);
+            if !is_empty(&matrix) {
+                bits::transpose(&mut matrix);
+                for &Row { first_lane, board, y } in block.rows {
+                    let row = windows[board].row_mut(block.plane, y);
+                    for (cells, run) in matrix[first_lane..].iter().zip(block.runs) {
+                        bits::deposit(row, run.x, cells >> run.skipped & run.mask);
+                    }
+                }
+            }
+        });
+    }
+}
+
+fn is_empty(matrix: &[u64; 64]) -> bool {
+    matrix.iter().fold(0, |all, word| all | word) == 0
+}
+
+/// One matrix, and where in the windows its lanes belong.
+struct Block<'a> {
+    line: usize,
+    plane: usize,
+    /// Within the line, from the matrix's first word to its last.
+    words: Range<usize>,
+    rows: &'a [Row],
+    /// One for each lane of a row.
+    runs: &'a [CellRun],
+}
+
+/// Adjacent lanes that belong to one row of one window.
+struct Row {
+    first_lane: usize,
+    board: usize,
+    y: usize,
+}
+
+/// The part of a lane's 64 cells that is in the window.
+#[derive(Default)]
+struct CellRun {
+    /// The cells before it.
+    skipped: usize,
+    /// Its column in the window.
+    x: usize,
+    /// As many bits as it has cells.
+    mask: u64,
+}
+
+/// Where a window meets the board.
+struct Overlap<'a> {
+    layout: &'a Layout,
+    corner: (i64, i64),
+    columns: Range<usize>,
+    rows: Range<usize>,
+}
+
+impl<'a> Overlap<'a> {
+    fn new(layout: &'a Layout, corner: (i64, i64), window: &Grid) -> Self {
+        let clip = |start: i64, length: usize, limit: usize| {
+            let within = |position: i64| position.clamp(0, limit as i64) as usize;
+            within(start)..within(start.saturating_add_unsigned(length as u64))
+        };
+        let columns = clip(corner.0, window.width(), layout.x.cells);
+        let rows = clip(corner.1, window.height(), layout.y.cells);
+        Overlap { layout, corner, columns, rows }
+    }
+
+    fn for_each_block(&self, mut visit: impl FnMut(&Block)) {
+        if self.columns.is_empty() {
+            return;
+        }
+        let Layout { x, planes, vector_words, .. } = *self.layout;
+        let (column_words, lanes_in_row) = (self.layout.column_words(), x.parts.min(64));
+        // Runs are worked out for many matrices at once, yet not for all of a very long line.
+        const GROUP: usize = 64 * 16;
+        let (mut rows, mut runs) = (Vec::new(), Vec::new());
+        for group in (0..x.span).step_by(GROUP) {
+            let starts = (group..x.span.min(group + GROUP)).step_by(64);
+            runs.clear();
+            for start in starts.clone() {
+                runs.extend((0..x.parts).map(|slot| self.run(slot, start)));
+            }
+            for line in self.lines() {
+                for word in 0..self.layout.lanes().div_ceil(64) {
+                    rows.clear();
+                    rows.extend(self.rows_in(line, word));
+                    if rows.is_empty() {
+                        continue;
+                    }
+                    for (start, runs) in starts.clone().zip(runs.chunks(x.parts)) {
+                        let runs = &runs[64 * word % x.parts..][..lanes_in_row];
+                        let end = (x.span.min(start + 64) + 1) * column_words;
+                        for plane in 0..planes {
+                            let words =
+                                (start + 1) * column_words + plane * vector_words + word..end;
+                            visit(&Block { line, plane, words, rows: &rows, runs });
+                        }
+                    }
+                }
+            }
+        }
+    }
+
+    /// Each line that holds a row of the window, once.
+    fn lines(&self) -> impl Iterator<Item = usize> {
+        let y = &self.layout.y;
+        let all = self.rows.len() >= y.span;
+        let indices = if all { 0..y.span } else { self.rows.clone() };
+        indices.map(move |index| if all { index } else { y.position_of(index) })
+    }
+
+    fn rows_in(&self, line: usize, word: usize) -> impl Iterator<Item = Row> {
+        let lanes = 64 * word..self.layout.lanes().min(64 * word + 64);
+        lanes.step_by(self.layout.x.parts).filter_map(move |lane| {
+            let sub_board = self.layout.sub_board_in(lane);
+            let y = self.layout.y.range(sub_board.y).nth(line).filter(|y| self.rows.contains(y))?;
+            Some(Row {
+                first_lane: lane % 64,
+                board: sub_board.board,
+                y: (y as i64 - self.corner.1) as usize,
+            })
+        })
+    }
+
+    /// The run of the part in `slot` that starts `start` cells into that part.
+    fn run(&self, slot: usize, start: usize) -> CellRun {
+        let part = self.layout.x.range(self.layout.x.part_in(slot));
+        let first = part.start + start;
+        let cells = first.max(self.columns.start)..part.end.min(first + 64).min(self.columns.end);
+        if cells.is_empty() {
+            return CellRun::default();
+        }
+        let x = (cells.start as i64 - self.corner.0) as usize;
+        CellRun { skipped: cells.start - first, x, mask: bits::low_mask(cells.len()) }
+    }
+}

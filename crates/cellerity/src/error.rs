@@ -1,0 +1,73 @@
+//! Everything that can go wrong.
+
+/// The result of a call into this library.
+pub type Result<T> = std::result::Result<T, Error>;
+
+/// Why a call failed. The message is written for the end user, and quotes their text with
+/// control characters escaped.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// A rule string is malformed, or names a rule or topology that cannot be run.
+    #[error("rule {text:?}, character {position}: {cause}")]
+    #[non_exhaustive]
+    Rule {
+        /// The rule string, shortened if it is very long.
+        text: String,
+        /// The offending character, counted from 1.
+        position: usize,
+        /// What is wrong there.
+        cause: String,
+    },
+
+    /// A pattern file is malformed.
+    #[error("line {line}, column {column}: {cause}")]
+    #[non_exhaustive]
+    Format {
+        /// The offending line, counted from 1.
+        line: u64,
+        /// The offending column, counted from 1.
+        column: u64,
+        /// What is wrong there.
+        cause: String,
+    },
+
+    /// An argument is out of range, or does not go with the others.
+    #[error("{0}")]
+    Invalid(String),
+
+    /// The job needs more memory than it may have. None of that memory was allocated.
+    #[error("the board needs {} of memory, and the limit is {}", size(*.needed), size(*.limit))]
+    #[non_exhaustive]
+    OutOfMemory {
+        /// The bytes that the job needs.
+        needed: u128,
+        /// The cap in the options or the memory available, whichever is less, in bytes.
+        limit: u128,
+    },
+
+    /// The caller's progress function stopped the run.
+    #[error("the run was cancelled")]
+    Cancelled,
+
+    /// Reading, writing or a request to the operating system failed.
+    #[error(transparent)]
+    Io(#[from] std::io::Error),
+}
+
+fn size(bytes: u128) -> String {
+    const UNITS: [&str; 6] = ["KiB", "MiB", "GiB", "TiB", "PiB", "EiB"];
+    match (bytes.max(1).ilog2() as usize / 10).min(UNITS.len()) {
+        0 => format!("{bytes} bytes"),
+        unit => format!("{:.1} {}", bytes as f64 / 1024f64.powi(unit as i32), UNITS[unit - 1]),
+    }
+}
+
+/// The start of a user's text, short enough to quote in a message.
+pub(crate) fn excerpt(text: &str) -> String {
+    const LONGEST: usize = 60;
+    match text.char_indices().nth(LONGEST) {
+        Some((end, _)) => format!("{}...", &text[..end]),
+        None => text.to_owned(),
+    }
+}

@@ -1,0 +1,67 @@
+use num_bigint::BigInt;
+
+use crate::number::{Coordinate, Count};
+
+/// A cell's position. Engines keep one of these as an origin and count from it in machine words.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) struct Point {
+    pub(crate) x: Coordinate,
+    pub(crate) y: Coordinate,
+}
+
+impl Point {
+    /// The top left cell of a rectangle centred on (0, 0), as Golly centres it.
+    pub(crate) fn centring(width: u64, height: u64) -> Self {
+        Point::default().moved(-((width / 2) as i64), -((height / 2) as i64))
+    }
+
+    pub(crate) fn moved(&self, right: i64, down: i64) -> Self {
+        Point { x: Coordinate(&self.x.0 + right), y: Coordinate(&self.y.0 + down) }
+    }
+
+    /// How far right of and below `origin` this point is. Distances beyond any board's reach are
+    /// clamped, with room left to add a board's side without overflow.
+    pub(crate) fn offset_from(&self, origin: &Point) -> (i64, i64) {
+        const FAR: i64 = 1 << 61;
+        let distance = |to: &Coordinate, from: &Coordinate| {
+            let exact: BigInt = &to.0 - &from.0;
+            i64::try_from(&exact).unwrap_or(if to < from { -FAR } else { FAR }).clamp(-FAR, FAR)
+        };
+        (distance(&self.x, &origin.x), distance(&self.y, &origin.y))
+    }
+}
+
+/// A rectangle of cells.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Rect {
+    /// The leftmost column.
+    pub x: Coordinate,
+    /// The top row.
+    pub y: Coordinate,
+    /// The number of columns.
+    pub width: Count,
+    /// The number of rows.
+    pub height: Count,
+}
+
+impl Rect {
+    /// The rectangle whose top left cell is (`x`, `y`).
+    pub fn new(x: i64, y: i64, width: u64, height: u64) -> Self {
+        Rect { x: x.into(), y: y.into(), width: width.into(), height: height.into() }
+    }
+
+    pub(crate) fn at(corner: Point, width: usize, height: usize) -> Self {
+        let (width, height) = ((width as u64).into(), (height as u64).into());
+        Rect { x: corner.x, y: corner.y, width, height }
+    }
+
+    pub(crate) fn corner(&self) -> Point {
+        Point { x: self.x.clone(), y: self.y.clone() }
+    }
+
+    /// Width and height, saturated: a side that saturates never passes a memory check.
+    pub(crate) fn size(&self) -> (usize, usize) {
+        let side = |count: &Count| count.at_most(isize::MAX as u64) as usize;
+        (side(&self.width), side(&self.height))
+    }
+}

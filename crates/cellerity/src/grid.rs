@@ -1,0 +1,234 @@
+//! A rectangle of cells, packed row by row.
+
+use std::fmt;
+
+use crate::bits;
+use crate::error::{Error, Result};
+
+/// A rectangle of cells, each in a state from 0 to 255, stored at as few bits a cell as its
+/// states need. It has no position and no rule. (0, 0) is the top left cell.
+///
+/// ```
+/// use cellerity::Grid;
+///
+/// let mut grid = Grid::from_rows([[0, 1, 0], [0, 1, 0]])?;
+/// grid.set(2, 0, 2);
+/// assert_eq!((grid.width(), grid.height(), grid.get(1, 1)), (3, 2, 1));
+///
+/// let mut row = [0; 3];
+/// grid.read_row(0, &mut row);
+/// assert_eq!(row, [0, 1, 2]);
+/// # Ok::<(), cellerity::Error>(())
+/// ```
+#[derive(Clone)]
+pub struct Grid {
+    width: usize,
+    height: usize,
+    /// Plane `p` holds bit `p` of every state. Each row starts on a word and is padded with zeros.
+    planes: Vec<Vec<u64>>,
+}
+
+impl Grid {
+    /// A grid with every cell in state 0.
+    pub fn new(width: usize, height: usize) -> Self {
+        Grid { width, height, planes: Vec::new() }
+    }
+
+    /// A grid of the given rows of states, which must all be of one length.
+    pub fn from_rows<R: AsRef<[u8]>>(rows: impl IntoIterator<Item = R>) -> Result<Self> {
+        let mut rows = rows.into_iter().peekable();
+        let mut grid = Grid::new(rows.peek().map_or(0, |row| row.as_ref().len()), 0);
+        rows.try_for_each(|row| grid.push_row(row.as_ref()))?;
+        Ok(grid)
+    }
+
+    /// The number of columns.
+    pub fn width(&self) -> usize {
+        self.width
+    }
+
+    /// The number of rows.
+    pub fn height(&self) -> usize {
+        self.height
+    }
+
+    /// The state of a cell.
+    ///
+    /// # Panics
+    /// If the cell is outside the grid.
+    pub fn get(&self, x: usize, y: usize) -> u8 {
+        let word = self.word_of(x, y);
+        self.planes.iter().rfold(0, |state, plane| state << 1 | (plane[word] >> (x % 64)) as u8 & 1)
+    }
+
+    /// Changes the state of a cell.
+    ///
+    /// # Panics
+    /// If the cell is outside the grid.
+    pub fn set(&mut self, x: usize, y: usize, state: u8) {
+        let word = self.word_of(x, y);
+        self.ensure_planes(bit_length(state));
+        for (index, plane) in self.planes.iter_mut().enumerate() {
+            plane[word] &= !(1 << (x % 64));
+            plane[word] |= u64::from(state >> index & 1) << (x % 64);
+        }
+    }
+
+    /// Adds a row at the bottom. It must be as long as the grid is wide.
+    pub fn push_row(&mut self, states: &[u8]) -> Result<()> {
+        if states.len() != self.width {
+            let (y, length, width) = (self.height, states.len(), self.width);
+            return Err(Error::Invalid(format!("row {y} has {length} cells, not {width}")));
+        }
+        self.ensure_planes(bit_length(states.iter().fold(0, |all, state| all | state)));
+        for (index, plane) in self.planes.iter_mut().enumerate() {
+            plane.extend(states.chunks(64).map(|chunk| bits::pack(chunk, index)));
+        }
+        self.height += 1;
+        Ok(())
+    }
+
+    /// Copies the states of row `y` into `states`.
+    ///
+    /// # Panics
+    /// If there is no such row, or `states` is not as long as the grid is wide.
+    pub fn read_row(&self, y: usize, states: &mut [u8]) {
+        assert!(y < self.height && states.len() == self.width, "no row {y} of that length");
+        states.fill(0);
+        for plane in 0..self.planes.len() {
+            for (chunk, &word) in states.chunks_mut(64).zip(self.row(plane, y)) {
+                bits::unpack(word, plane, chunk);
+            }
+        }
+    }
+
+    /// What a grid of this size would take.
+    pub(crate) fn bytes_needed(width: usize, height: usize, planes: usize) -> u128 {
+        width.div_ceil(64) as u128 * height as u128 * (planes * size_of::<u64>()) as u128
+    }
+
+    pub(crate) fn plane_count(&self) -> usize {
+        self.planes.len()
+    }
+
+    pub(crate) fn ensure_planes(&mut self, count: usize) {
+        while self.planes.len() < count {
+            self.planes.push(vec![0; self.row_words().saturating_mul(self.height)]);
+        }
+    }
+
+    #[inline]
+    pub(crate) fn row(&self, plane: usize, y: usize) -> &[u64] {
+        &self.planes[plane][y * self.row_words()..][..self.row_words()]
+    }
+
+    /// The caller keeps the padding zero.
+    #[inline]
+    pub(crate) fn row_mut(&mut self, plane: usize, y: usize) -> &mut [u64] {
+        let words = self.row_words();
+        &mut self.planes[plane][y * words..][..words]
+    }
+
+    /// Puts a run of cells that are in state 0 into `state`, for which the grid has the planes.
+    #[inline]
+    pub(crate) fn add_run(&mut self, x: usize, y: usize, length: usize, state: u8) {
+        for plane in bits::ones(state.into()) {
+            bits::set_run(self.row_mut(plane, y), x, length);
+        }
+    }
+
+    /// Makes this a grid of `height` rows in state 0, reusing its memory.
+    pub(crate) fn reset(&mut self, height: usize) {
+        self.height = height;
+        let words = self.row_words() * height;
+        for plane in &mut self.planes {
+            plane.clear();
+            plane.resize(words, 0);
+        }
+    }
+
+    /// A copy with more columns or rows.
+    pub(crate) fn enlarged(&self, width: usize, height: usize) -> Grid {
+        let mut larger = Grid::new(width, height);
+        larger.ensure_planes(self.plane_count());
+        for plane in 0..self.plane_count() {
+            for y in 0..self.height {
+                larger.row_mut(plane, y)[..self.row_words()].copy_from_slice(self.row(plane, y));
+            }
+        }
+        larger
+    }
+
+    /// Fails, naming the first such cell, if any state is `states` or more.
+    pub(crate) fn check_states(&self, states: usize) -> Result<()> {
+        if states >> self.planes.len() != 0 {
+            return Ok(());
+        }
+        for word in 0..self.row_words() * self.height {
+            // Compares 64 states with `states` at once, from the lowest bit up.
+            let too_high = self.planes.iter().enumerate().fold(!0, |at_least, (index, plane)| {
+                if states >> index & 1 == 1 {
+                    at_least & plane[word]
+                } else {
+                    at_least | plane[word]
+                }
+            });
+            if let Some(bit) = bits::ones(too_high).next() {
+                let (x, y) = (word % self.row_words() * 64 + bit, word / self.row_words());
+                let state = self.get(x, y);
+                return Err(Error::Invalid(format!(
+                    "the cell at x = {x}, y = {y} is in state {state}, \
+                     but the rule has only {states} states"
+                )));
+            }
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn row_words(&self) -> usize {
+        self.width.div_ceil(64)
+    }
+
+    fn word_of(&self, x: usize, y: usize) -> usize {
+        assert!(x < self.width && y < self.height, "({x}, {y}) is outside the grid");
+        y * self.row_words() + x / 64
+    }
+
+    /// The planes up to the highest that has a bit set.
+    fn planes_in_use(&self) -> &[Vec<u64>] {
+        let highest = self.planes.iter().rposition(|plane| plane.iter().any(|&word| word != 0));
+        &self.planes[..highest.map_or(0, |index| index + 1)]
+    }
+}
+
+fn bit_length(state: u8) -> usize {
+    (u8::BITS - state.leading_zeros()) as usize
+}
+
+impl PartialEq for Grid {
+    fn eq(&self, other: &Self) -> bool {
+        (self.width, self.height) == (other.width, other.height)
+            && self.planes_in_use() == other.planes_in_use()
+    }
+}
+
+impl Eq for Grid {}
+
+/// The size, and a picture of the top left corner.
+impl fmt::Debug for Grid {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "Grid {} x {}", self.width, self.height)?;
+        for y in 0..self.height.min(40) {
+            writeln!(formatter)?;
+            for x in 0..self.width.min(100) {
+                match self.get(x, y) {
+                    0 => write!(formatter, ".")?,
+                    state @ 1..=9 => write!(formatter, "{state}")?,
+                    state => write!(formatter, "({state})")?,
+                }
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,59 @@
+//! A fast, exact cellular-automaton engine: Conway's Life, every Life-like rule without `B0`, and
+//! Rock-Paper-Scissors, on bounded planes, tori and the infinite plane.
+//!
+//! - [`Universe`] runs a pattern from an RLE file, a [`Soup`] or a [`Grid`], for any number of
+//!   generations, with progress and cancellation.
+//! - [`evolve`] steps one bounded [`Grid`], or thousands side by side.
+//! - [`step_life_in_place`] steps a matrix of your own.
+//!
+//! ```
+//! use cellerity::{Options, Universe};
+//!
+//! // Charles Corderman's acorn.
+//! let acorn = "x = 7, y = 3, rule = B3/S23\nbo$3bo$2o2b3o!";
+//! let mut universe = Universe::read_rle(acorn.as_bytes(), None, &Options::default())?;
+//! universe.advance(5206)?;
+//! assert_eq!(universe.population(), 633);
+//! # Ok::<(), cellerity::Error>(())
+//! ```
+//!
+//! A board that has settled answers for any generation at once:
+//!
+//! ```
+//! use cellerity::{Count, Options, Soup, Universe};
+//!
+//! let soup = Soup::new(100, 100)?.with_seed(42);
+//! let mut universe = Universe::from_soup(&soup, &"B3/S23:P100,100".parse()?, &Options::default())?;
+//! universe.advance("1e30".parse::<Count>()?)?;
+//! universe.write_rle(std::io::stdout())?;
+//! # Ok::<(), cellerity::Error>(())
+//! ```
+
+mod bits;
+mod engine;
+mod error;
+mod evolve;
+mod format;
+mod geometry;
+mod grid;
+mod kernel;
+mod matrix;
+mod memory;
+mod number;
+mod options;
+mod rule;
+mod simd;
+mod soup;
+mod universe;
+
+pub use error::{Error, Result};
+pub use evolve::evolve;
+pub use geometry::{Rect, Topology};
+pub use grid::Grid;
+pub use matrix::step_life_in_place;
+pub use number::{Coordinate, Count};
+pub use options::{EngineKind, Options};
+pub use rule::Rule;
+pub use simd::InstructionSet;
+pub use soup::Soup;
+pub use universe::Universe;

@@ -1,0 +1,75 @@
+//! Asking for memory: checked before it is taken, and aligned for vectors.
+
+use std::ops::{Deref, DerefMut};
+
+use memmap2::MmapMut;
+use sysinfo::System;
+
+use crate::error::{Error, Result};
+
+/// Refuses a job of `needed` bytes that exceeds `cap` or the memory available.
+pub(crate) fn check(needed: u128, cap: Option<u64>) -> Result<()> {
+    // Asking the system takes longer than a small job does.
+    const ALWAYS_AVAILABLE: u128 = 16 << 20;
+    let available = if needed > ALWAYS_AVAILABLE { available_bytes() } else { None };
+    let limit = cap.into_iter().chain(available).fold(isize::MAX as u64, u64::min).into();
+    if needed > limit { Err(Error::OutOfMemory { needed, limit }) } else { Ok(()) }
+}
+
+fn available_bytes() -> Option<u64> {
+    let mut system = System::new();
+    system.refresh_memory();
+    // A control group's "free" memory leaves out the file cache, which it would give up.
+    let in_group = system.cgroup_limits().map(|group| group.total_memory.saturating_sub(group.rss));
+    let on_machine = Some(system.available_memory()).filter(|&bytes| bytes > 0);
+    on_machine.into_iter().chain(in_group).min()
+}
+
+/// Zeroed words that start on a cache line.
+pub(crate) enum AlignedWords {
+    Heap { words: Vec<u64>, start: usize, len: usize },
+    Mapped(MmapMut),
+}
+
+impl AlignedWords {
+    const CACHE_LINE_WORDS: usize = 8;
+    const HUGE_PAGE_BYTES: usize = 2 << 20;
+
+    pub(crate) fn zeroed(len: usize) -> Result<Self> {
+        let bytes = len * size_of::<u64>();
+        if bytes < Self::HUGE_PAGE_BYTES / 4 {
+            let words = vec![0; len + Self::CACHE_LINE_WORDS];
+            let start = words.as_ptr().align_offset(Self::CACHE_LINE_WORDS * size_of::<u64>());
+            return Ok(Self::Heap { words, start, len });
+        }
+        let map = MmapMut::map_anon(bytes).map_err(|error| {
+            std::io::Error::new(error.kind(), format!("cannot allocate the board: {error}"))
+        })?;
+        // Huge pages only make it faster, so a refusal does not matter.
+        #[cfg(target_os = "linux")]
+        let _ = map.advise(memmap2::Advice::HugePage);
+        Ok(Self::Mapped(map))
+    }
+}
+
+impl Deref for AlignedWords {
+    type Target = [u64];
+
+    #[inline]
+    fn deref(&self) -> &[u64] {
+        match self {
+            Self::Heap { words, start, len } => &words[*start..][..*len],
+            Self::Mapped(map) => bytemuck::cast_slice(map),
+        }
+    }
+}
+
+impl DerefMut for AlignedWords {
+    #[inline]
+    fn deref_mut(&mut self) -> &mut [u64] {
+        match self {
+            Self::Heap { words, start, len } => &mut words[*start..][..*len],
+            Self::Mapped(map) => bytemuck::cast_slice_mut(map),
+        }
+    }
+}

@@ -1,0 +1,119 @@
+//! How a job is run. None of it changes a result.
+
+use std::fmt;
+use std::num::NonZero;
+use std::str::FromStr;
+use std::sync::OnceLock;
+
+use crate::error::{Error, Result, excerpt};
+use crate::simd::InstructionSet;
+
+/// A way of storing and stepping cells. All give the same cells.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum EngineKind {
+    /// Whichever suits the job.
+    #[default]
+    Auto,
+    /// One cell at a time, written to be checked by eye. It is slow, and takes no short cuts.
+    Reference,
+    /// Hundreds of cells in each instruction, in place, on every core.
+    Dense,
+}
+
+impl EngineKind {
+    const ALL: [Self; 3] = [Self::Auto, Self::Reference, Self::Dense];
+
+    fn name(self) -> &'static str {
+        match self {
+            Self::Auto => "auto",
+            Self::Reference => "reference",
+            Self::Dense => "dense",
+        }
+    }
+}
+
+impl fmt::Display for EngineKind {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.pad(self.name())
+    }
+}
+
+impl FromStr for EngineKind {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        Self::ALL.into_iter().find(|kind| kind.name().eq_ignore_ascii_case(text)).ok_or_else(|| {
+            let names = Self::ALL.map(Self::name).join(", ");
+            Error::Invalid(format!("{:?} is not an engine ({names})", excerpt(text)))
+        })
+    }
+}
+
+/// How a job is run. No option changes a result.
+///
+/// ```
+/// use cellerity::{EngineKind, Options};
+///
+/// let options = Options::default().engine(EngineKind::Dense).threads(2).memory(4 << 30);
+/// ```
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Options {
+    pub(crate) engine: EngineKind,
+    pub(crate) memory: Option<u64>,
+    pub(crate) instruction_set: Option<InstructionSet>,
+    pub(crate) detect_cycles: bool,
+    threads: usize,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Options {
+            engine: EngineKind::Auto,
+            memory: None,
+            instruction_set: None,
+            detect_cycles: true,
+            threads: 0,
+        }
+    }
+}
+
+impl Options {
+    /// Chooses the engine. The default is [`EngineKind::Auto`].
+    pub fn engine(self, engine: EngineKind) -> Self {
+        Options { engine, ..self }
+    }
+
+    /// The most threads to use; a small job uses fewer. The default, 0, is one for each core.
+    pub fn threads(self, threads: usize) -> Self {
+        Options { threads, ..self }
+    }
+
+    /// The most bytes that the cells may take. The memory available is always a limit too.
+    pub fn memory(self, bytes: u64) -> Self {
+        Options { memory: Some(bytes), ..self }
+    }
+
+    /// Chooses the vector instructions. The default is the fastest that the processor has.
+    pub fn instruction_set(self, set: InstructionSet) -> Self {
+        Options { instruction_set: Some(set), ..self }
+    }
+
+    /// Whether to skip ahead once the cells repeat, as is the default. Turn it off to time the
+    /// stepping itself.
+    pub fn detect_cycles(self, detect_cycles: bool) -> Self {
+        Options { detect_cycles, ..self }
+    }
+
+    pub(crate) fn thread_limit(&self) -> usize {
+        // Counting the cores reads files, which takes longer than a small job does.
+        static CORES: OnceLock<usize> = OnceLock::new();
+        match self.threads {
+            0 => {
+                *CORES.get_or_init(|| std::thread::available_parallelism().map_or(1, NonZero::get))
+            }
+            threads => threads,
+        }
+    }
+}

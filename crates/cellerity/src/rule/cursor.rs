@@ -1,0 +1,78 @@
+//! A position in a rule string, for parsers whose errors point at a character.
+
+use crate::error::{Error, Result, excerpt};
+
+/// Ignores letter case, and whitespace anywhere but inside a number.
+#[derive(Clone, Copy)]
+pub(super) struct Cursor<'a> {
+    text: &'a str,
+    rest: &'a str,
+}
+
+impl<'a> Cursor<'a> {
+    pub(super) fn new(text: &'a str) -> Self {
+        Cursor { text, rest: text.trim_start() }
+    }
+
+    /// The next character, in lower case.
+    pub(super) fn peek(&self) -> Option<char> {
+        self.rest.chars().next().map(|next| next.to_ascii_lowercase())
+    }
+
+    /// Whether the rule proper is over: only a topology can follow.
+    pub(super) fn at_topology(&self) -> bool {
+        matches!(self.peek(), None | Some(':'))
+    }
+
+    /// Moves past `expected`, which is in lower case, if that comes next.
+    pub(super) fn take(&mut self, expected: char) -> bool {
+        let found = self.peek() == Some(expected);
+        if found {
+            self.skip(expected.len_utf8());
+        }
+        found
+    }
+
+    /// Moves past `name` if that is all there is before the topology.
+    pub(super) fn take_name(&mut self, name: &str) -> bool {
+        let end = self.rest.find(':').unwrap_or(self.rest.len());
+        let found = self.rest[..end].trim_end().eq_ignore_ascii_case(name);
+        if found {
+            self.skip(end);
+        }
+        found
+    }
+
+    pub(super) fn take_digit(&mut self) -> Option<u32> {
+        let digit = self.peek()?.to_digit(10)?;
+        self.skip(1);
+        Some(digit)
+    }
+
+    /// Reads a number, saturating; `what` names it in the error if there is none.
+    pub(super) fn number(&mut self, what: &str) -> Result<u64> {
+        let length = self.rest.bytes().take_while(u8::is_ascii_digit).count();
+        if length == 0 {
+            return Err(self.expected(what));
+        }
+        let value = self.rest[..length].parse().unwrap_or(u64::MAX);
+        self.skip(length);
+        Ok(value)
+    }
+
+    pub(super) fn expected(&self, what: &str) -> Error {
+        match self.rest.chars().next() {
+            Some(found) => self.error(format!("expected {what}, found {found:?}")),
+            None => self.error(format!("expected {what}, found the end")),
+        }
+    }
+
+    pub(super) fn error(&self, cause: impl Into<String>) -> Error {
+        let position = self.text[..self.text.len() - self.rest.len()].chars().count() + 1;
+        Error::Rule { text: excerpt(self.text), position, cause: cause.into() }
+    }
+
+    fn skip(&mut self, bytes: usize) {
+        self.rest = self.rest[bytes..].trim_start();
+    }
+}

@@ -1,0 +1,45 @@
+//! 512-bit vectors on x86-64. Only the foundation is used, which every AVX-512 processor has.
+
+use std::arch::x86_64::*;
+
+use super::{Job, Vector};
+
+#[target_feature(enable = "avx512f,popcnt")]
+pub(super) fn run<J: Job>(job: J) -> J::Output {
+    job.run::<Avx512>()
+}
+
+register_type!(Avx512(__m512i), _mm512_and_si512, _mm512_or_si512, _mm512_xor_si512);
+
+impl Vector for Avx512 {
+    const HAS_TERNARY: bool = true;
+
+    #[inline(always)]
+    fn shift_up(self, counts: Self) -> Self {
+        // SAFETY: only `run` hands this type out, so AVX-512F is present.
+        Self(unsafe { _mm512_sllv_epi64(self.0, counts.0) })
+    }
+
+    #[inline(always)]
+    fn shift_down(self, counts: Self) -> Self {
+        // SAFETY: as above.
+        Self(unsafe { _mm512_srlv_epi64(self.0, counts.0) })
+    }
+
+    #[inline(always)]
+    fn permute(self, order: Self) -> Self {
+        // SAFETY: as above.
+        Self(unsafe { _mm512_permutexvar_epi64(order.0, self.0) })
+    }
+
+    #[inline(always)]
+    fn select(self, if_set: Self, if_clear: Self) -> Self {
+        Self::ternary::<0xca>(self, if_set, if_clear)
+    }
+
+    #[inline(always)]
+    fn ternary<const TABLE: i32>(a: Self, b: Self, c: Self) -> Self {
+        // SAFETY: as above.
+        Self(unsafe { _mm512_ternarylogic_epi64::<TABLE>(a.0, b.0, c.0) })
+    }
+}

@@ -1,0 +1,251 @@
+//! One vector trait, a version of it for each instruction set, and the choice among them.
+//!
+//! This is the library's only `unsafe` code, and all of it rests on one argument. The types that
+//! use special instructions are private to this module, so other code meets them only as the type
+//! parameter of [`Job::run`], and [`Cpu::run`] supplies a type only after the processor has been
+//! seen to support it.
+//!
+//! Whatever a job calls with vectors must be `#[inline(always)]`, and must not be a closure.
+//! Otherwise it is compiled without the instruction set, and each operation becomes a call.
+#![allow(unsafe_code)]
+
+use std::fmt;
+use std::ops::{BitAnd, BitOr, BitXor, Not};
+use std::str::FromStr;
+
+use bytemuck::Pod;
+
+use crate::error::{Error, Result, excerpt};
+
+/// Makes a newtype round a register `Pod`, with the bitwise operators.
+#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+macro_rules! register_type {
+    ($name:ident($register:ty), $and:ident, $or:ident, $xor:ident) => {
+        #[derive(Clone, Copy)]
+        #[repr(transparent)]
+        struct $name($register);
+
+        // SAFETY: a register has no padding, and any bits are a valid value.
+        unsafe impl bytemuck::Zeroable for $name {}
+        // SAFETY: as for `Zeroable`.
+        unsafe impl bytemuck::Pod for $name {}
+
+        register_type!(@operator $name, BitAnd, bitand, $and);
+        register_type!(@operator $name, BitOr, bitor, $or);
+        register_type!(@operator $name, BitXor, bitxor, $xor);
+
+        impl std::ops::Not for $name {
+            type Output = Self;
+
+            #[inline(always)]
+            fn not(self) -> Self {
+                self ^ Self::splat(!0)
+            }
+        }
+    };
+    (@operator $name:ident, $operator:ident, $method:ident, $intrinsic:ident) => {
+        impl std::ops::$operator for $name {
+            type Output = Self;
+
+            #[inline(always)]
+            fn $method(self, other: Self) -> Self {
+                // SAFETY: this type is handed out only where its instructions exist.
+                Self(unsafe { $intrinsic(self.0, other.0) })
+            }
+        }
+    };
+}
+
+#[cfg(target_arch = "x86_64")]
+mod avx2;
+#[cfg(target_arch = "x86_64")]
+mod avx512;
+#[cfg(target_arch = "aarch64")]
+mod neon;
+mod portable;
+
+pub(crate) use portable::Portable;
+
+/// The 64-bit words of the widest vector. A narrower vector uses the first few.
+pub(crate) type Words = [u64; 8];
+
+/// A row of 64-bit words, each bit of which is a *lane*. Lane `i` is bit `i % 64` of word `i / 64`.
+pub(crate) trait Vector:
+    Pod + BitAnd<Output = Self> + BitOr<Output = Self> + BitXor<Output = Self> + Not<Output = Self>
+{
+    const WORDS: usize = size_of::<Self>() / size_of::<u64>();
+
+    /// Whether [`Vector::ternary`] is one instruction. Circuits are chosen by this.
+    const HAS_TERNARY: bool = false;
+
+    /// Shifts each word up by the same word of `counts`, which is below 64.
+    fn shift_up(self, counts: Self) -> Self;
+
+    /// Shifts each word down by the same word of `counts`, which is below 64.
+    fn shift_down(self, counts: Self) -> Self;
+
+    /// Rearranges the words by an order made by [`Vector::word_order`].
+    fn permute(self, order: Self) -> Self;
+
+    /// The argument with which [`Vector::permute`] fills word `i` from word `sources[i]`.
+    #[inline(always)]
+    fn word_order(sources: &Words) -> Self {
+        Self::from_words(sources)
+    }
+
+    #[inline(always)]
+    fn from_words(words: &Words) -> Self {
+        bytemuck::pod_read_unaligned(bytemuck::cast_slice(&words[..Self::WORDS]))
+    }
+
+    #[inline(always)]
+    fn words(&self) -> &[u64] {
+        bytemuck::cast_slice(std::slice::from_ref(self))
+    }
+
+    #[inline(always)]
+    fn splat(word: u64) -> Self {
+        Self::from_words(&[word; 8])
+    }
+
+    /// `if_set` in the lanes where `self` is set, and `if_clear` in the others.
+    #[inline(always)]
+    fn select(self, if_set: Self, if_clear: Self) -> Self {
+        if_clear ^ (self & (if_set ^ if_clear))
+    }
+
+    /// Any function of three bits: the result is bit `4a + 2b + c` of `TABLE`.
+    #[inline(always)]
+    fn ternary<const TABLE: i32>(a: Self, b: Self, c: Self) -> Self {
+        let mut result = Self::zeroed();
+        for row in 0..8 {
+            if TABLE >> row & 1 == 1 {
+                let a = if row & 4 != 0 { a } else { !a };
+                let b = if row & 2 != 0 { b } else { !b };
+                let c = if row & 1 != 0 { c } else { !c };
+                result = result | (a & b & c);
+            }
+        }
+        result
+    }
+}
+
+/// Work that is written once and compiled for every instruction set.
+pub(crate) trait Job {
+    type Output;
+
+    /// Must be `#[inline(always)]`.
+    fn run<V: Vector>(self) -> Self::Output;
+}
+
+/// A family of vector instructions. The widest that the processor has is used unless
+/// [`Options::instruction_set`](crate::Options::instruction_set) names another. All give the same
+/// cells.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum InstructionSet {
+    /// Plain Rust, for any processor.
+    Portable,
+    /// 128 bits, on 64-bit Arm.
+    Neon,
+    /// 256 bits, on x86-64.
+    Avx2,
+    /// 512 bits with three-input logic, on x86-64.
+    Avx512,
+}
+
+impl InstructionSet {
+    const ALL: [Self; 4] = [Self::Portable, Self::Neon, Self::Avx2, Self::Avx512];
+
+    /// Those that this processor has, from the slowest to the fastest.
+    pub fn available() -> impl Iterator<Item = Self> {
+        Self::ALL.into_iter().filter(|set| set.is_available())
+    }
+
+    fn is_available(self) -> bool {
+        match self {
+            Self::Portable => true,
+            #[cfg(target_arch = "aarch64")]
+            Self::Neon => std::arch::is_aarch64_feature_detected!("neon"),
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx2 => is_x86_feature_detected!("avx2") && is_x86_feature_detected!("popcnt"),
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx512 => is_x86_feature_detected!("avx512f") && Self::Avx2.is_available(),
+            _ => false,
+        }
+    }
+
+    fn name(self) -> &'static str {
+        match self {
+            Self::Portable => "portable",
+            Self::Neon => "neon",
+            Self::Avx2 => "avx2",
+            Self::Avx512 => "avx512",
+        }
+    }
+}
+
+impl fmt::Display for InstructionSet {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.pad(self.name())
+    }
+}
+
+impl FromStr for InstructionSet {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        Self::ALL.into_iter().find(|set| set.name().eq_ignore_ascii_case(text)).ok_or_else(|| {
+            let names = Self::ALL.map(Self::name).join(", ");
+            Error::Invalid(format!("{:?} is not an instruction set ({names})", excerpt(text)))
+        })
+    }
+}
+
+/// An instruction set that this processor has: holding one proves that it is safe to run.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Cpu(InstructionSet);
+
+impl Cpu {
+    /// The instruction set wanted, or else the fastest there is.
+    pub(crate) fn new(wanted: Option<InstructionSet>) -> Result<Self> {
+        match wanted {
+            None => Ok(Cpu(InstructionSet::available().last().unwrap_or(InstructionSet::Portable))),
+            Some(set) if set.is_available() => Ok(Cpu(set)),
+            Some(set) => {
+                let names: Vec<_> = InstructionSet::available().map(InstructionSet::name).collect();
+                let names = names.join(", ");
+                Err(Error::Invalid(format!("this processor has no {set}; it has {names}")))
+            }
+        }
+    }
+
+    pub(crate) fn run<J: Job>(self, job: J) -> J::Output {
+        match self.0 {
+            #[cfg(target_arch = "aarch64")]
+            // SAFETY: `new` found the instructions.
+            InstructionSet::Neon => unsafe { neon::run(job) },
+            #[cfg(target_arch = "x86_64")]
+            // SAFETY: `new` found the instructions.
+            InstructionSet::Avx2 => unsafe { avx2::run(job) },
+            #[cfg(target_arch = "x86_64")]
+            // SAFETY: `new` found the instructions.
+            InstructionSet::Avx512 => unsafe { avx512::run(job) },
+            _ => job.run::<Portable<2>>(),
+        }
+    }
+
+    /// The words in a vector.
+    pub(crate) fn words(self) -> usize {
+        struct Measure;
+        impl Job for Measure {
+            type Output = usize;
+
+            #[inline(always)]
+            fn run<V: Vector>(self) -> usize {
+                V::WORDS
+            }
+        }
+        self.run(Measure)
+    }
+}

@@ -1,0 +1,49 @@
+//! 128-bit vectors on 64-bit Arm.
+
+use std::arch::aarch64::*;
+
+use super::{Job, Vector, Words};
+
+#[target_feature(enable = "neon")]
+pub(super) fn run<J: Job>(job: J) -> J::Output {
+    job.run::<Neon>()
+}
+
+register_type!(Neon(uint64x2_t), vandq_u64, vorrq_u64, veorq_u64);
+
+impl Vector for Neon {
+    #[inline(always)]
+    fn shift_up(self, counts: Self) -> Self {
+        // SAFETY: only `run` hands this type out, so NEON is present.
+        Self(unsafe { vshlq_u64(self.0, vreinterpretq_s64_u64(counts.0)) })
+    }
+
+    #[inline(always)]
+    fn shift_down(self, counts: Self) -> Self {
+        // SAFETY: as above.
+        Self(unsafe { vshlq_u64(self.0, vnegq_s64(vreinterpretq_s64_u64(counts.0))) })
+    }
+
+    #[inline(always)]
+    fn permute(self, order: Self) -> Self {
+        // SAFETY: as above.
+        Self(unsafe {
+            let (bytes, order) = (vreinterpretq_u8_u64(self.0), vreinterpretq_u8_u64(order.0));
+            vreinterpretq_u64_u8(vqtbl1q_u8(bytes, order))
+        })
+    }
+
+    /// NEON takes a run-time order for bytes only.
+    #[inline(always)]
+    fn word_order(sources: &Words) -> Self {
+        const FIRST_WORD: u64 = u64::from_le_bytes([0, 1, 2, 3, 4, 5, 6, 7]);
+        const NEXT_WORD: u64 = u64::from_le_bytes([8; 8]);
+        Self::from_words(&sources.map(|word| FIRST_WORD + word * NEXT_WORD))
+    }
+
+    #[inline(always)]
+    fn select(self, if_set: Self, if_clear: Self) -> Self {
+        // SAFETY: as above.
+        Self(unsafe { vbslq_u64(self.0, if_set.0, if_clear.0) })
+    }
+}

@@ -1,0 +1,176 @@
+//! A rule, a generation count and the engine that holds the cells.
+
+mod files;
+
+use std::fmt;
+use std::ops::ControlFlow;
+
+use crate::engine::{self, Engine, Run, strips};
+use crate::error::{Error, Result};
+use crate::geometry::{Point, Rect, Topology};
+use crate::grid::Grid;
+use crate::memory;
+use crate::number::Count;
+use crate::options::{EngineKind, Options};
+use crate::rule::Rule;
+use crate::soup::Soup;
+
+/// Cells that evolve under a [`Rule`], on that rule's [`Topology`].
+///
+/// ```
+/// use cellerity::{Options, Rect, Universe};
+///
+/// let glider = "x = 3, y = 3, rule = B3/S23\nbo$2bo$3o!";
+/// let mut universe = Universe::read_rle(glider.as_bytes(), None, &Options::default())?;
+/// universe.advance(400)?;
+/// assert_eq!(universe.population(), 5);
+/// assert_eq!(universe.bounding_box(), Some(Rect::new(100, 100, 3, 3)));
+/// # Ok::<(), cellerity::Error>(())
+/// ```
+pub struct Universe {
+    rule: Rule,
+    generation: Count,
+    engine: Box<dyn Engine>,
+}
+
+impl Universe {
+    /// A universe at generation 0 with `grid` centred on (0, 0).
+    pub fn from_grid(grid: &Grid, rule: &Rule, options: &Options) -> Result<Self> {
+        grid.check_states(rule.states())?;
+        let area = centred("grid", grid.width(), grid.height(), rule)?;
+        let mut universe = Self::empty(rule.clone(), &area, options)?;
+        universe.engine.write(&area.corner(), grid);
+        Ok(universe)
+    }
+
+    /// A universe at generation 0 with `soup` centred on (0, 0). A cyclic rule that names no
+    /// topology gets a torus of the soup's size.
+    pub fn from_soup(soup: &Soup, rule: &Rule, options: &Options) -> Result<Self> {
+        let mut rule = rule.clone();
+        if rule.is_cyclic() && rule.topology() == Topology::UNBOUNDED {
+            rule = rule.with_topology(Topology::torus(soup.width as u64, soup.height as u64)?);
+        }
+        let area = centred("soup", soup.width, soup.height, &rule)?;
+        let mut universe = Self::empty(rule, &area, options)?;
+        let mut window = Grid::new(soup.width, 0);
+        for (top, rows) in strips(soup.width, soup.height) {
+            window.reset(rows);
+            soup.fill(&universe.rule, top, &mut window);
+            universe.engine.write(&area.corner().moved(0, top as i64), &window);
+        }
+        Ok(universe)
+    }
+
+    fn empty(rule: Rule, area: &Rect, options: &Options) -> Result<Self> {
+        let engine = engine::create(&rule, area, options)?;
+        Ok(Universe { rule, generation: Count::default(), engine })
+    }
+
+    /// Takes exactly this many steps. Once the cells repeat, the whole periods that remain take
+    /// no time.
+    ///
+    /// If it fails, as when a pattern outgrows the memory, the universe is left whole at the last
+    /// generation reached.
+    pub fn advance(&mut self, generations: impl Into<Count>) -> Result<()> {
+        self.advance_with(generations, |_| ControlFlow::Continue(()))
+    }
+
+    /// [`advance`](Self::advance), with progress and cancellation.
+    ///
+    /// `watch` is called on this thread with the generation reached: some tens of times a second,
+    /// and far more often for a small board, so keep it cheap. If it breaks, the run ends there
+    /// with [`Error::Cancelled`].
+    ///
+    /// ```
+    /// use std::ops::ControlFlow;
+    /// use cellerity::{Error, Options, Rule, Soup, Universe};
+    ///
+    /// let soup = Soup::new(64, 64)?;
+    /// let mut universe = Universe::from_soup(&soup, &Rule::life(), &Options::default())?;
+    /// let outcome = universe.advance_with(1_000_000, |generation| {
+    ///     if *generation < 100.into() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+    /// });
+    /// assert!(matches!(outcome, Err(Error::Cancelled)));
+    /// assert!(*universe.generation() >= 100.into());
+    /// # Ok::<(), cellerity::Error>(())
+    /// ```
+    pub fn advance_with(
+        &mut self,
+        generations: impl Into<Count>,
+        mut watch: impl FnMut(&Count) -> ControlFlow<()>,
+    ) -> Result<()> {
+        self.engine.advance(&mut Run::new(&mut self.generation, generations.into(), &mut watch))
+    }
+
+    /// The rule, with its topology.
+    pub fn rule(&self) -> &Rule {
+        &self.rule
+    }
+
+    /// The generation that the cells are in.
+    pub fn generation(&self) -> &Count {
+        &self.generation
+    }
+
+    /// The engine in use; never [`EngineKind::Auto`].
+    pub fn engine_kind(&self) -> EngineKind {
+        self.engine.kind()
+    }
+
+    /// The number of cells that are not in state 0.
+    pub fn population(&self) -> Count {
+        total(&self.engine.state_counts())
+    }
+
+    /// The number of cells in each state, from state 0 up. `None` on the infinite plane, where
+    /// state 0 has no count.
+    pub fn state_counts(&self) -> Option<Vec<Count>> {
+        let board = self.rule.topology().area()?;
+        let mut counts = self.engine.state_counts();
+        counts.insert(0, Count(board.width.0 * board.height.0 - total(&counts).0));
+        Some(counts)
+    }
+
+    /// The smallest rectangle round the cells that are not in state 0, if there are any.
+    pub fn bounding_box(&self) -> Option<Rect> {
+        self.engine.bounding_box()
+    }
+
+    /// A copy of the cells in `area`. Those beyond a bounded board read as state 0.
+    pub fn cells(&self, area: &Rect) -> Result<Grid> {
+        let (width, height) = area.size();
+        memory::check(Grid::bytes_needed(width, height, self.rule.planes()), None)?;
+        let mut grid = Grid::new(width, height);
+        self.engine.read(&area.corner(), &mut grid);
+        Ok(grid)
+    }
+
+    pub(crate) fn engine(&self) -> &dyn Engine {
+        &*self.engine
+    }
+}
+
+fn total(counts: &[Count]) -> Count {
+    Count(counts.iter().map(|count| &count.0).sum())
+}
+
+/// A rectangle centred on (0, 0), which must fit on the rule's board.
+fn centred(what: &str, width: usize, height: usize, rule: &Rule) -> Result<Rect> {
+    if rule.topology().bounds().is_some_and(|board| width > board.width || height > board.height) {
+        return Err(Error::Invalid(format!(
+            "a {what} of {width} x {height} does not fit on the board of {rule}"
+        )));
+    }
+    Ok(Rect::at(Point::centring(width as u64, height as u64), width, height))
+}
+
+impl fmt::Debug for Universe {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter
+            .debug_struct("Universe")
+            .field("rule", &self.rule)
+            .field("generation", &self.generation)
+            .field("engine", &self.engine_kind())
+            .finish_non_exhaustive()
+    }
+}

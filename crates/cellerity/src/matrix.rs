@@ -52,7 +52,7 @@ fn next_word(rows: &[Vec<u64>; 3], index: usize) -> u64 {
     let west = column(&|row| row[index] << 1 | row[index - 1] >> 63);
     let middle = column(&|row| row[index]);
     let east = column(&|row| row[index] >> 1 | row[index + 1] << 63);
-    let [[Portable([next])], _] = Conway.next([west, middle, east, east]);
+    let [[Portable([next])], _] = Conway.next([west, middle, east, east], &mut ());
     next
 }
 

@@ -13,6 +13,10 @@ impl Kernel<1> for Conway {
     const OUTSIDE: u8 = 0;
 
     type Column<V: Vector> = Tally<V>;
+    type Scratch<V: Vector> = ();
+
+    #[inline(always)]
+    fn scratch<V: Vector>() {}
 
     #[inline(always)]
     fn column<V: Vector>(cells: [[V; 1]; 3]) -> Tally<V> {
@@ -20,7 +24,7 @@ impl Kernel<1> for Conway {
     }
 
     #[inline(always)]
-    fn next<V: Vector>(&self, [west, left, right, east]: [Tally<V>; 4]) -> [[V; 1]; 2] {
+    fn next<V: Vector>(&self, [west, left, right, east]: [Tally<V>; 4], _: &mut ()) -> [[V; 1]; 2] {
         // The compiler computes the gates that depend on `left` and `right` alone just once.
         [[lives(left, right, west, left.middle)], [lives(left, right, east, right.middle)]]
     }

@@ -1,4 +1,9 @@
-//! Any Life-like rule: count the 3 x 3 block, then look the answer up in a tree of selections.
+//! Any Life-like rule: count the 3 x 3 block, then look the answer up.
+//!
+//! For a given total, the next state is one of four things: dead, alive, the cell or its opposite.
+//! Those four vectors are put in memory and the rule is kept as indices into them. So the part of
+//! the work that depends on the rule falls to the load ports, which would otherwise be idle, and
+//! every rule takes the same time.
 
 use super::Kernel;
 use super::tally::{Tally, add3};
@@ -7,74 +12,76 @@ use crate::simd::Vector;
 
 #[derive(Clone, Copy)]
 pub(crate) struct LifeLikeKernel {
-    /// One for each value of half the block's total, rounded down.
-    leaves: [Leaf; 5],
-}
-
-/// A function of "alive" and "the total is odd", as the exclusive or of the terms that are on.
-/// Each field is all zeros or all ones.
-#[derive(Clone, Copy)]
-struct Leaf {
-    always: u64,
-    if_alive: u64,
-    if_odd: u64,
-    if_both: u64,
+    /// For each total from 0 to 9: bit 0 is the next state of a dead cell, bit 1 of a live one.
+    outcomes: [u8; 10],
+    /// The same function as a polynomial in the total's binary digits, with exclusive or for plus.
+    coefficients: [u8; 10],
 }
 
 impl LifeLikeKernel {
     pub(super) fn new(rule: LifeLike) -> Self {
-        let lives = |alive: bool, total: usize| {
-            let neighbours = total.checked_sub(alive.into());
-            u64::from(neighbours.is_some_and(|count| rule.lives(alive, count))).wrapping_neg()
-        };
-        let leaf = |even: usize| Leaf {
-            always: lives(false, even),
-            if_alive: lives(false, even) ^ lives(true, even),
-            if_odd: if even == 8 {
-                lives(true, 8) ^ lives(true, 9)
-            } else {
-                lives(false, even) ^ lives(false, even + 1)
-            },
-            if_both: lives(false, even)
-                ^ lives(true, even)
-                ^ lives(false, even + 1)
-                ^ lives(true, even + 1),
-        };
-        LifeLikeKernel { leaves: [0, 2, 4, 6, 8].map(leaf) }
+        let outcomes: [u8; 10] = std::array::from_fn(|total| {
+            let survives = total > 0 && rule.lives(true, total - 1);
+            // A total of 9 needs a live cell, so what a dead one would do is free to choose.
+            let born = if total == 9 { survives } else { rule.lives(false, total) };
+            u8::from(born) | u8::from(survives) << 1
+        });
+        let coefficients = std::array::from_fn(|term| {
+            (0..=term).filter(|total| total & !term == 0).fold(0, |sum, total| sum ^ outcomes[total])
+        });
+        LifeLikeKernel { outcomes, coefficients }
     }
 
     #[inline(always)]
-    fn lives<V: Vector>(&self, left: Tally<V>, right: Tally<V>, outer: Tally<V>, alive: V) -> V {
-        let (odd, carry) = add3(left.ones, right.ones, outer.ones);
+    fn lives<V: Vector>(&self, [left, right, outer]: [Tally<V>; 3], choices: &Choices<V>) -> V {
+        // The total is ones + 2 * (carry + twos) + 4 * fours.
+        let (ones, carry) = add3(left.ones, right.ones, outer.ones);
         let (twos, fours) = add3(left.twos, right.twos, outer.twos);
-        let both = odd & alive;
-        let [l0, l1, l2, l3, l4] = &self.leaves;
-        let g0 = term(odd & V::splat(l0.if_odd), both, l0.if_both);
-        let g4 = term(term(V::splat(l4.always), alive, l4.if_alive), odd, l4.if_odd);
-        let (g1, g2, g3) =
-            (l1.at(alive, odd, both), l2.at(alive, odd, both), l3.at(alive, odd, both));
-        let even_half = (carry ^ fours).select(g2, carry.select(g4, g0));
-        (carry ^ twos).select(fours.select(g3, g1), even_half)
+        if V::HAS_TERNARY {
+            let [below_2, below_4, below_6, below_8, below_10] = [
+                ones & choices.pick(self.outcomes[1]),
+                choices.select(ones, &self.outcomes, 2),
+                choices.select(ones, &self.outcomes, 4),
+                choices.select(ones, &self.outcomes, 6),
+                ones.select(V::splat(u64::from(self.outcomes[9] & 1).wrapping_neg()), choices.pick(self.outcomes[8])),
+            ];
+            let even_half = (carry ^ fours).select(below_6, carry.select(below_10, below_2));
+            (carry ^ twos).select(fours.select(below_8, below_4), even_half)
+        } else {
+            // Without ternary logic a selection is three gates, and a polynomial's term is two.
+            let overflow = carry & twos;
+            let (twos, fours, eights) = (carry ^ twos, fours ^ overflow, fours & overflow);
+            let terms = &self.coefficients;
+            let low = (ones & choices.pick(terms[1])) ^ (twos & choices.linear(ones, terms, 2));
+            let high = choices.linear(ones, terms, 4) ^ (twos & choices.linear(ones, terms, 6));
+            low ^ (fours & high) ^ (eights & choices.linear(ones, terms, 8))
+        }
     }
 }
 
-#[inline(always)]
-fn term<V: Vector>(sum: V, lanes: V, on: u64) -> V {
-    if V::HAS_TERNARY {
-        V::ternary::<0x78>(sum, lanes, V::splat(on))
-    } else {
-        sum ^ (lanes & V::splat(on))
-    }
+/// The four functions of a cell, indexed by their truth tables, for each cell of a pair.
+type Table<V> = [[V; 2]; 4];
+
+/// One cell's half of a [`Table`].
+struct Choices<'a, V> {
+    table: &'a Table<V>,
+    cell: usize,
 }
 
-impl Leaf {
+impl<V: Vector> Choices<'_, V> {
     #[inline(always)]
-    fn at<V: Vector>(&self, alive: V, odd: V, both: V) -> V {
-        term(
-            term(term(V::splat(self.always), alive, self.if_alive), odd, self.if_odd),
-            both,
-            self.if_both,
-        )
+    fn pick(&self, function: u8) -> V {
+        self.table[usize::from(function & 3)][self.cell]
+    }
+
+    #[inline(always)]
+    fn select(&self, ones: V, outcomes: &[u8; 10], even: usize) -> V {
+        ones.select(self.pick(outcomes[even + 1]), self.pick(outcomes[even]))
+    }
+
+    #[inline(always)]
+    fn linear(&self, ones: V, coefficients: &[u8; 10], even: usize) -> V {
+        self.pick(coefficients[even]) ^ (ones & self.pick(coefficients[even + 1]))
     }
 }
 
@@ -82,6 +89,13 @@ impl Kernel<1> for LifeLikeKernel {
     const OUTSIDE: u8 = 0;
 
     type Column<V: Vector> = Tally<V>;
+    type Scratch<V: Vector> = Table<V>;
+
+    #[inline(always)]
+    fn scratch<V: Vector>() -> Table<V> {
+        let (dead, alive) = ([V::splat(0); 2], [V::splat(!0); 2]);
+        [dead, dead, alive, alive]
+    }
 
     #[inline(always)]
     fn column<V: Vector>(cells: [[V; 1]; 3]) -> Tally<V> {
@@ -89,10 +103,12 @@ impl Kernel<1> for LifeLikeKernel {
     }
 
     #[inline(always)]
-    fn next<V: Vector>(&self, [west, left, right, east]: [Tally<V>; 4]) -> [[V; 1]; 2] {
+    fn next<V: Vector>(&self, [west, left, right, east]: [Tally<V>; 4], table: &mut Table<V>) -> [[V; 1]; 2] {
+        table[0b01] = [!left.middle, !right.middle];
+        table[0b10] = [left.middle, right.middle];
         [
-            [self.lives(left, right, west, left.middle)],
-            [self.lives(left, right, east, right.middle)],
+            [self.lives([left, right, west], &Choices { table, cell: 0 })],
+            [self.lives([left, right, east], &Choices { table, cell: 1 })],
         ]
     }
 }

@@ -25,11 +25,16 @@ pub(crate) trait Kernel<const PLANES: usize>: Copy + Send + Sync {
     /// What the rule needs to know about three cells, one above the other.
     type Column<V: Vector>: Copy;
 
+    /// Memory that [`Kernel::next`] keeps between calls.
+    type Scratch<V: Vector>;
+
+    fn scratch<V: Vector>() -> Self::Scratch<V>;
+
     fn column<V: Vector>(cells: [[V; PLANES]; 3]) -> Self::Column<V>;
 
     /// The next states of the middle cells of the two inner columns. Taking two at a time lets
     /// them share the gates that combine those columns.
-    fn next<V: Vector>(&self, columns: [Self::Column<V>; 4]) -> [[V; PLANES]; 2];
+    fn next<V: Vector>(&self, columns: [Self::Column<V>; 4], scratch: &mut Self::Scratch<V>) -> [[V; PLANES]; 2];
 }
 
 /// Work that is written once and compiled for every kernel.

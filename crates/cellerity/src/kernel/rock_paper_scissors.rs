@@ -13,6 +13,10 @@ impl Kernel<2> for RockPaperScissors {
     const OUTSIDE: u8 = 3;
 
     type Column<V: Vector> = [States<V>; 3];
+    type Scratch<V: Vector> = ();
+
+    #[inline(always)]
+    fn scratch<V: Vector>() {}
 
     #[inline(always)]
     fn column<V: Vector>(cells: [States<V>; 3]) -> [States<V>; 3] {
@@ -20,7 +24,7 @@ impl Kernel<2> for RockPaperScissors {
     }
 
     #[inline(always)]
-    fn next<V: Vector>(&self, [west, left, right, east]: [[States<V>; 3]; 4]) -> [States<V>; 2] {
+    fn next<V: Vector>(&self, [west, left, right, east]: [[States<V>; 3]; 4], _: &mut ()) -> [States<V>; 2] {
         [next(west[1], left, right[1]), next(left[1], right, east[1])]
     }
 }

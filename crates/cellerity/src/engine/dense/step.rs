@@ -60,12 +60,12 @@ impl<const PLANES: usize, K: Kernel<PLANES>> Job for WithKernel<'_, PLANES, K> {
                 stepper.set_ghosts(ring.line(line));
             }
         }
-        let mut remaining = generations;
+        let (mut remaining, mut scratch) = (generations, K::scratch());
         while remaining > 0 {
             let depth = remaining.min(setting.plan.depth as u64) as usize;
             let ring = band.begin_pass(depth);
             stepper.fill_halos(ring, depth, links.as_mut());
-            stepper.pass(ring, depth);
+            stepper.pass(ring, depth, &mut scratch);
             remaining -= depth as u64;
         }
     }
@@ -87,7 +87,7 @@ impl<V: Vector, const PLANES: usize, K: Kernel<PLANES>> Stepper<V, PLANES, K> {
     /// Takes `depth` generations in one trip down the band. Each generation follows two lines
     /// behind the one before, and is two lines shorter, having used up a line of each halo.
     #[inline(always)]
-    fn pass(&self, ring: Ring<[V; PLANES]>, depth: usize) {
+    fn pass(&self, ring: Ring<[V; PLANES]>, depth: usize, scratch: &mut K::Scratch<V>) {
         let (stride, first_length) = (self.plan.stride, self.lines + 2 * depth - 2);
         let mut front = 0;
         while front < first_length {
@@ -98,7 +98,7 @@ impl<V: Vector, const PLANES: usize, K: Kernel<PLANES>> Stepper<V, PLANES, K> {
                 let (mut north, mut middle) = (ring.line(lines.start), ring.line(lines.start + 1));
                 for line in lines.clone() {
                     let south = ring.line(line + 2);
-                    self.step_line(north, middle, south);
+                    self.step_line([north, middle, south], scratch);
                     self.set_ghosts(north);
                     (north, middle) = (middle, south);
                 }
@@ -115,26 +115,36 @@ impl<V: Vector, const PLANES: usize, K: Kernel<PLANES>> Stepper<V, PLANES, K> {
     #[inline(always)]
     fn step_line(
         &self,
-        north: &Line<V, PLANES>,
-        middle: &Line<V, PLANES>,
-        south: &Line<V, PLANES>,
-    ) {
-        // Equal lengths let the compiler drop the bounds checks.
-        let lines = [north, &middle[..north.len()], &south[..north.len()]];
-        let (mut west, mut left) = (Self::column(lines, 0), Self::column(lines, 1));
-        let mut east_index = 3;
-        while east_index < north.len() {
-            let (right, east) =
-                (Self::column(lines, east_index - 1), Self::column(lines, east_index));
-            let next = self.kernel.next([west, left, right, east]);
-            north[east_index - 2].set(next[0]);
-            north[east_index - 1].set(next[1]);
-            (west, left, east_index) = (right, east, east_index + 2);
+        lines: [&Line<V, PLANES>; 3], scratch: &mut K::Scratch<V>) {
+        let [north, middle, south] = lines;
+        let mut window = [Self::column(lines, 0), Self::column(lines, 1)];
+        let (results, north, middle, south) = (&north[1..north.len() - 1], &north[2..], &middle[2..], &south[2..]);
+
+        // Four at a time: then the window comes round to the registers that it started in.
+        let fours = results.as_chunks::<4>().0.iter().zip(north.as_chunks::<4>().0);
+        let fours = fours.zip(middle.as_chunks::<4>().0).zip(south.as_chunks::<4>().0);
+        for (((results, north), middle), south) in fours {
+            self.step_pair(&mut window, [north, middle, south], results, 0, scratch);
+            self.step_pair(&mut window, [north, middle, south], results, 2, scratch);
         }
-        if east_index == north.len() {
-            let right = Self::column(lines, east_index - 1);
-            north[east_index - 2].set(self.kernel.next([west, left, right, right])[0]);
+        if results.len() & 2 != 0 {
+            self.step_pair(&mut window, [north, middle, south], results, results.len() & !3, scratch);
         }
+        if results.len() & 1 != 0 {
+            let (last, [west, left]) = (results.len() - 1, window);
+            let east = Self::column([north, middle, south], last);
+            results[last].set(self.kernel.next([west, left, east, east], scratch)[0]);
+        }
+    }
+
+    /// Moves a window of two columns on by two, and writes the results between its old and new ends.
+    #[inline(always)]
+    fn step_pair(&self, window: &mut [K::Column<V>; 2], ahead: [&Line<V, PLANES>; 3], results: &Line<V, PLANES>, index: usize, scratch: &mut K::Scratch<V>) {
+        let (right, east) = (Self::column(ahead, index), Self::column(ahead, index + 1));
+        let next = self.kernel.next([window[0], window[1], right, east], scratch);
+        results[index].set(next[0]);
+        results[index + 1].set(next[1]);
+        *window = [right, east];
     }
 
     #[inline(always)]

@@ -82,7 +82,10 @@ impl Grid {
         }
         self.ensure_planes(bit_length(states.iter().fold(0, |all, state| all | state)));
         for (index, plane) in self.planes.iter_mut().enumerate() {
-            plane.extend(states.chunks(64).map(|chunk| bits::pack(chunk, index)));
+            // Whole words apart, so that their loop is unrolled.
+            let (whole, rest) = states.as_chunks::<64>();
+            plane.extend(whole.iter().map(|chunk| bits::pack(chunk, index)));
+            plane.extend((!rest.is_empty()).then(|| bits::pack(rest, index)));
         }
         self.height += 1;
         Ok(())

@@ -1,11 +1,10 @@
 //! What `life` and `rps` share: three numbers, then a board of one character a cell.
 
 use std::fmt;
-use std::io::Write;
-use std::slice;
+use std::io::{self, Write};
 
 use anyhow::Result;
-use cellerity::{Count, Grid, Options, Rule};
+use cellerity::{Count, Grid};
 
 use super::scanner::Scanner;
 
@@ -36,10 +35,8 @@ impl<const STATES: usize> Alphabet<STATES> {
 
     /// How many cells `bytes` starts with.
     fn prefix_length(self, bytes: &[u8]) -> usize {
-        let (blocks, _) = bytes.as_chunks::<32>();
-        let all_cells =
-            |block: &&[u8; 32]| block.iter().fold(true, |all, &byte| all & self.has(byte));
-        let length = 32 * blocks.iter().take_while(all_cells).count();
+        let all_cells = |block: &&[u8]| block.iter().fold(true, |all, &byte| all & self.has(byte));
+        let length: usize = bytes.chunks(256).take_while(all_cells).map(<[u8]>::len).sum();
         length + bytes[length..].iter().take_while(|&&byte| self.has(byte)).count()
     }
 }
@@ -50,76 +47,63 @@ impl<const STATES: usize> fmt::Display for Alphabet<STATES> {
     }
 }
 
-pub(super) struct Case<const STATES: usize> {
+pub(super) struct Case {
     pub(super) grid: Grid,
     pub(super) steps: Count,
-    alphabet: Alphabet<STATES>,
-    line: u64,
+    /// Where its header is.
+    pub(super) place: String,
 }
 
-impl<const STATES: usize> Case<STATES> {
+impl<const STATES: usize> Alphabet<STATES> {
     /// Memory is taken as cells arrive, never on the word of the header.
-    pub(super) fn read(scanner: &mut Scanner, alphabet: Alphabet<STATES>) -> Result<Self> {
+    pub(super) fn read_case(self, scanner: &mut Scanner) -> Result<Case> {
         scanner.begin_case();
         let rows = scanner.number("the number of rows")?;
-        let line = scanner.line();
+        let place = scanner.place(scanner.line());
         let columns = scanner.number("the number of columns")?;
         let steps = scanner.digits("the number of steps")?.parse()?;
-        let grid = if columns == 0 {
-            Grid::new(0, rows)
-        } else {
-            read_board(scanner, alphabet, rows, columns)?
+
+        let mut lines = Lines::new(columns);
+        let grid = match columns {
+            0 => Grid::new(0, rows),
+            _ => read_board(scanner, self, (rows, columns), &mut lines)?,
         };
-        if scanner.peek_on_line()?.is_some_and(|next| alphabet.has_char(next)) {
-            return Err(too_many_cells(scanner, &grid));
+        // Looking past the end of a typed line would wait for the next one.
+        let next = if scanner.is_typed() { scanner.peek_on_line()? } else { scanner.peek()? };
+        if next.is_some_and(|next| self.has_char(next)) {
+            let cause = format_args!("the board has more cells than its {rows} rows of {columns}");
+            return Err(scanner.error(format_args!("{cause}{}", lines.hint())));
         }
-        Ok(Case { grid, steps, alphabet, line })
+        if let Some((line, cells)) = lines.first_odd_one() {
+            let cause = format_args!(
+                "rows of unequal length: this line has length {cells}, not {columns}; \
+                 the total is right, so the cells are taken in order"
+            );
+            scanner.warn_on(line, cause);
+        }
+        Ok(Case { grid, steps, place })
     }
 
-    pub(super) fn solve(
-        &mut self,
-        scanner: &Scanner,
-        rule: &Rule,
-        options: &Options,
-    ) -> Result<()> {
-        cellerity::evolve(slice::from_mut(&mut self.grid), rule, &self.steps, options)
-            .map_err(|error| scanner.error_on(self.line, error))
-    }
-
-    pub(super) fn write_board(&self, output: &mut impl Write) -> Result<()> {
+    pub(super) fn write_board(self, grid: &Grid, output: &mut impl Write) -> io::Result<()> {
         let mut text = Vec::new();
-        for y in 0..self.grid.height() {
-            text.resize(self.grid.width(), 0);
-            self.grid.read_row(y, &mut text);
-            text.iter_mut().for_each(|cell| *cell = self.alphabet.symbol_of(*cell));
+        for y in 0..grid.height() {
+            text.resize(grid.width(), 0);
+            grid.read_row(y, &mut text);
+            text.iter_mut().for_each(|cell| *cell = self.symbol_of(*cell));
             text.push(b'\n');
             output.write_all(&text)?;
         }
         Ok(())
     }
-
-    /// Surplus rows are this case's fault, not the next one's. Looking for them waits for more
-    /// input, so it is left until the answer is out.
-    pub(super) fn check_no_more_cells(&self, scanner: &mut Scanner) -> Result<()> {
-        match scanner.peek()? {
-            Some(next) if self.alphabet.has_char(next) => Err(too_many_cells(scanner, &self.grid)),
-            _ => Ok(()),
-        }
-    }
-}
-
-fn too_many_cells(scanner: &Scanner, grid: &Grid) -> anyhow::Error {
-    let (rows, columns) = (grid.height(), grid.width());
-    scanner.error(format_args!("the board has more cells than its {rows} rows of {columns}"))
 }
 
 fn read_board<const STATES: usize>(
     scanner: &mut Scanner,
     alphabet: Alphabet<STATES>,
-    rows: usize,
-    columns: usize,
+    (rows, columns): (usize, usize),
+    lines: &mut Lines,
 ) -> Result<Grid> {
-    let (mut grid, mut row, mut lines) = (Grid::new(columns, 0), Vec::new(), Lines::new(columns));
+    let (mut grid, mut row) = (Grid::new(columns, 0), Vec::new());
     while grid.height() < rows {
         let first = match scanner.peek()? {
             Some(next) if alphabet.has_char(next) => next as u8,
@@ -130,7 +114,8 @@ fn read_board<const STATES: usize>(
                 let (y, x) = (grid.height() + 1, row.len() + 1);
                 return Err(scanner.error(format_args!(
                     "the board is cut off: {found} at row {y}, column {x} of {rows} x {columns}, \
-                     where {alphabet} should be"
+                     where {alphabet} should be{}",
+                    lines.hint()
                 )));
             }
         };
@@ -147,15 +132,6 @@ fn read_board<const STATES: usize>(
             grid.push_row(&row)?;
             row.clear();
         }
-    }
-    if let Some((line, cells)) = lines.first_odd_one()
-        && !scanner.peek_on_line()?.is_some_and(|next| alphabet.has_char(next))
-    {
-        let cause = format_args!(
-            "rows of unequal length: this line has {cells} cells, not {columns}; \
-             the total is right, so they are taken in order"
-        );
-        scanner.warn_on(line, cause);
     }
     Ok(grid)
 }
@@ -186,6 +162,13 @@ impl Lines {
 
     fn odd_so_far(&self) -> Option<(u64, usize)> {
         self.odd.or(self.current.filter(|&(_, cells)| cells != self.columns))
+    }
+
+    /// The likely cause of a board's having too few cells or too many, to add to that error.
+    fn hint(&self) -> String {
+        let hint =
+            |(line, cells)| format!(" (line {line} has length {cells}, not {})", self.columns);
+        self.odd.map(hint).unwrap_or_default()
     }
 
     /// A whole board on one line has no rows to be unequal.

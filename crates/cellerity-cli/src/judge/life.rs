@@ -5,20 +5,21 @@ use std::io::Write;
 use anyhow::Result;
 use cellerity::{Options, Rule};
 
-use super::board::{Alphabet, Case};
+use super::batch::solve_all;
+use super::board::Alphabet;
 use super::scanner::Scanner;
+
+const CELLS: Alphabet<2> = Alphabet(*b".#");
 
 pub(super) fn solve(
     scanner: &mut Scanner,
     output: &mut impl Write,
     options: &Options,
 ) -> Result<()> {
-    while scanner.peek()?.is_some() {
-        let mut case = Case::read(scanner, Alphabet(*b".#"))?;
-        case.solve(scanner, &Rule::life(), options)?;
-        writeln!(output, "{} {} {}", case.grid.height(), case.grid.width(), case.steps)?;
-        case.write_board(output)?;
-        case.check_no_more_cells(scanner)?;
-    }
-    Ok(())
+    let read =
+        |scanner: &mut Scanner| scanner.peek()?.map(|_| CELLS.read_case(scanner)).transpose();
+    solve_all(scanner, Rule::life(), options, read, |grid, steps| {
+        writeln!(output, "{} {} {steps}", grid.height(), grid.width())?;
+        CELLS.write_board(grid, output)
+    })
 }

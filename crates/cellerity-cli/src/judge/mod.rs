@@ -1,12 +1,13 @@
 //! `cellerity judge`: three contest problems, byte for byte.
 
+mod batch;
 mod board;
 mod leetcode;
 mod life;
 mod rps;
 mod scanner;
 
-use std::io::{self, BufWriter, IsTerminal, Write};
+use std::io::{self, BufWriter, Write};
 use std::path::PathBuf;
 
 use anyhow::Result;
@@ -41,8 +42,7 @@ enum Problem {
 
 pub(crate) fn execute(args: &Args) -> Result<()> {
     let mut scanner = Scanner::new(Input::open(&args.file)?);
-    // Someone typing cases in should see each answer at once.
-    let buffer_bytes = if io::stdout().is_terminal() { 0 } else { 1 << 17 };
+    let buffer_bytes = if scanner.is_typed() { 0 } else { 1 << 17 };
     let mut output = BufWriter::with_capacity(buffer_bytes, io::stdout().lock());
     let options = args.engine.options();
     let outcome = match args.problem {

@@ -5,8 +5,12 @@ use std::io::Write;
 use anyhow::Result;
 use cellerity::{Options, Rule};
 
-use super::board::{Alphabet, Case};
+use super::batch::solve_all;
+use super::board::Alphabet;
 use super::scanner::Scanner;
+
+/// In the rule's order, where each state is beaten by the next.
+const CELLS: Alphabet<3> = Alphabet(*b"RPS");
 
 pub(super) fn solve(
     scanner: &mut Scanner,
@@ -17,16 +21,12 @@ pub(super) fn solve(
         return Ok(());
     }
     let cases = scanner.number("the number of cases")?;
-    for index in 0..cases {
-        // In the rule's order, where each state is beaten by the next.
-        let mut case = Case::read(scanner, Alphabet(*b"RPS"))?;
-        case.solve(scanner, &Rule::rock_paper_scissors(), options)?;
-        if index > 0 {
-            writeln!(output)?;
-        }
-        case.write_board(output)?;
-        case.check_no_more_cells(scanner)?;
-    }
+    let (mut unread, mut separator) = (0..cases, "");
+    let read = |scanner: &mut Scanner| unread.next().map(|_| CELLS.read_case(scanner)).transpose();
+    solve_all(scanner, Rule::rock_paper_scissors(), options, read, |grid, _| {
+        output.write_all(std::mem::replace(&mut separator, "\n").as_bytes())?;
+        CELLS.write_board(grid, output)
+    })?;
     match scanner.peek()? {
         None => {}
         Some('0'..='9') => {

@@ -37,6 +37,11 @@ impl Scanner {
         self.line
     }
 
+    /// Whether someone is typing the input, and waiting for each answer.
+    pub(super) fn is_typed(&self) -> bool {
+        self.input.is_terminal
+    }
+
     pub(super) fn begin_case(&mut self) {
         self.case += 1;
     }
@@ -138,7 +143,7 @@ impl Scanner {
         message::print("warning", format_args!("{}: {cause}", self.place(line)));
     }
 
-    fn place(&self, line: u64) -> String {
+    pub(super) fn place(&self, line: u64) -> String {
         match self.case {
             0 => format!("{}: line {line}", self.input.name),
             case => format!("{}: case {case}, line {line}", self.input.name),
@@ -163,19 +168,20 @@ impl Scanner {
         Ok(byte)
     }
 
+    #[inline]
     fn buffer(&mut self) -> Result<&[u8]> {
         // At a terminal, reading again after the end would wait for more.
         while !self.at_end {
             match self.input.text.fill_buf() {
                 Ok([]) => self.at_end = true,
-                Ok(_) => return Ok(self.input.text.fill_buf()?),
+                Ok(_) => break,
                 Err(error) if error.kind() == ErrorKind::Interrupted => {}
                 Err(error) => {
                     return Err(error).with_context(|| format!("cannot read {}", self.input.name));
                 }
             }
         }
-        Ok(&[])
+        Ok(self.input.text.buffer())
     }
 }
 

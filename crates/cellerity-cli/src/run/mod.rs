@@ -136,7 +136,7 @@ fn load(args: &Args) -> Result<Universe> {
         }
         return Ok(Universe::from_soup(&soup, &rule.unwrap_or_else(Rule::life), &options)?);
     }
-    let Input { name, text } =
+    let Input { name, text, .. } =
         open_pattern(args.pattern.as_deref().context("no pattern was given")?)?;
     Universe::read_rle(text, rule.as_ref(), &options).context(name)
 }

@@ -27,7 +27,9 @@ impl LifeLikeKernel {
             u8::from(born) | u8::from(survives) << 1
         });
         let coefficients = std::array::from_fn(|term| {
-            (0..=term).filter(|total| total & !term == 0).fold(0, |sum, total| sum ^ outcomes[total])
+            (0..=term)
+                .filter(|total| total & !term == 0)
+                .fold(0, |sum, total| sum ^ outcomes[total])
         });
         LifeLikeKernel { outcomes, coefficients }
     }
@@ -43,7 +45,10 @@ impl LifeLikeKernel {
                 choices.select(ones, &self.outcomes, 2),
                 choices.select(ones, &self.outcomes, 4),
                 choices.select(ones, &self.outcomes, 6),
-                ones.select(V::splat(u64::from(self.outcomes[9] & 1).wrapping_neg()), choices.pick(self.outcomes[8])),
+                ones.select(
+                    V::splat(u64::from(self.outcomes[9] & 1).wrapping_neg()),
+                    choices.pick(self.outcomes[8]),
+                ),
             ];
             let even_half = (carry ^ fours).select(below_6, carry.select(below_10, below_2));
             (carry ^ twos).select(fours.select(below_8, below_4), even_half)
@@ -103,7 +108,11 @@ impl Kernel<1> for LifeLikeKernel {
     }
 
     #[inline(always)]
-    fn next<V: Vector>(&self, [west, left, right, east]: [Tally<V>; 4], table: &mut Table<V>) -> [[V; 1]; 2] {
+    fn next<V: Vector>(
+        &self,
+        [west, left, right, east]: [Tally<V>; 4],
+        table: &mut Table<V>,
+    ) -> [[V; 1]; 2] {
         table[0b01] = [!left.middle, !right.middle];
         table[0b10] = [left.middle, right.middle];
         [

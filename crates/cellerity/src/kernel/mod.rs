@@ -34,7 +34,11 @@ pub(crate) trait Kernel<const PLANES: usize>: Copy + Send + Sync {
 
     /// The next states of the middle cells of the two inner columns. Taking two at a time lets
     /// them share the gates that combine those columns.
-    fn next<V: Vector>(&self, columns: [Self::Column<V>; 4], scratch: &mut Self::Scratch<V>) -> [[V; PLANES]; 2];
+    fn next<V: Vector>(
+        &self,
+        columns: [Self::Column<V>; 4],
+        scratch: &mut Self::Scratch<V>,
+    ) -> [[V; PLANES]; 2];
 }
 
 /// Work that is written once and compiled for every kernel.

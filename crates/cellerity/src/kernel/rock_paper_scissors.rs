@@ -24,7 +24,11 @@ impl Kernel<2> for RockPaperScissors {
     }
 
     #[inline(always)]
-    fn next<V: Vector>(&self, [west, left, right, east]: [[States<V>; 3]; 4], _: &mut ()) -> [States<V>; 2] {
+    fn next<V: Vector>(
+        &self,
+        [west, left, right, east]: [[States<V>; 3]; 4],
+        _: &mut (),
+    ) -> [States<V>; 2] {
         [next(west[1], left, right[1]), next(left[1], right, east[1])]
     }
 }

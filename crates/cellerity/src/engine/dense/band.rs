@@ -1,9 +1,8 @@
-//! One thread's lines, and how threads pass halos to each other.
+//! The lines that a thread steps in one go, and how neighbouring bands pass halos to each other.
 
 use std::cell::Cell;
 use std::ops::Range;
-use std::sync::mpsc::{Receiver, Sender, TryRecvError, channel};
-use std::time::{Duration, Instant};
+use std::sync::mpsc::{Receiver, Sender, channel};
 
 use bytemuck::Pod;
 
@@ -81,7 +80,7 @@ impl<'a, C: Pod> Ring<'a, C> {
 }
 
 /// One end of the connection between two neighbouring bands. Each end holds one buffer of lines,
-/// and before each pass they trade.
+/// and after each pass they trade.
 pub(super) struct Link {
     buffer: Option<AlignedWords>,
     outbox: Sender<AlignedWords>,
@@ -117,27 +116,13 @@ impl Link {
     /// Hands the buffer to the neighbour.
     pub(super) fn send(&mut self) {
         if let Some(buffer) = self.buffer.take() {
-            self.outbox.send(buffer).expect("a neighbouring thread has panicked");
+            self.outbox.send(buffer).expect("the neighbour outlives the last pass");
         }
     }
 
     /// The buffer; after [`Link::send`], the one that the neighbour sends.
     pub(super) fn buffer(&mut self) -> &mut [u64] {
-        self.buffer.get_or_insert_with(|| receive(&self.inbox))
-    }
-}
-
-/// Waking a thread takes as long as a whole pass can, so it polls for a while before it sleeps.
-fn receive<T>(inbox: &Receiver<T>) -> T {
-    const SPIN: Duration = Duration::from_micros(5);
-    const STAY_AWAKE: Duration = Duration::from_millis(1);
-    let start = Instant::now();
-    loop {
-        match (inbox.try_recv(), start.elapsed()) {
-            (Ok(message), _) => return message,
-            (Err(TryRecvError::Empty), waited) if waited < SPIN => std::hint::spin_loop(),
-            (Err(TryRecvError::Empty), waited) if waited < STAY_AWAKE => std::thread::yield_now(),
-            _ => return inbox.recv().expect("a neighbouring thread has panicked"),
-        }
+        self.buffer
+            .get_or_insert_with(|| self.inbox.try_recv().expect("the neighbour has had its turn"))
     }
 }

@@ -2,7 +2,8 @@
 
 use std::sync::Mutex;
 
-use super::board::{Board, all_or_none};
+use super::board::Board;
+use super::crew::work_in_rounds;
 use crate::error::Result;
 use crate::geometry::Bounds;
 use crate::grid::Grid;
@@ -38,12 +39,13 @@ pub(crate) fn evolve_batch(
     if groups.len() == 1 || fitting == 1 {
         return { groups }.try_for_each(|group| evolve_group(group, options));
     }
-    let (threads, one_thread) =
-        (options.thread_limit().min(groups.len()), options.clone().threads(1));
-    let (queue, mut outcomes) = (Mutex::new(groups), Vec::from_iter((0..threads).map(|_| Ok(()))));
-    all_or_none(outcomes.iter_mut(), |outcome| {
+    let one_thread = options.clone().threads(1);
+    let threads = options.thread_limit().min(groups.len());
+    let queue = Mutex::new(groups);
+    let mut outcomes: Vec<_> = (0..threads).map(|_| Ok(())).collect();
+    work_in_rounds(&mut outcomes, 1, threads, |outcome, _| {
         let mut groups = std::iter::from_fn(|| queue.lock().ok()?.next());
         *outcome = groups.try_for_each(|group| evolve_group(group, &one_thread));
-    })?;
+    });
     outcomes.into_iter().collect()
 }

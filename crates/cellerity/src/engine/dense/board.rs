@@ -1,9 +1,7 @@
 //! A bounded board, or a batch of them, in the interleaved layout.
 
-use std::sync::OnceLock;
-use std::thread;
-
 use super::band::{Band, Links};
+use super::crew::work_in_rounds;
 use super::layout::{Layout, Shape};
 use super::plan::Plan;
 use super::seam::Seam;
@@ -92,8 +90,8 @@ impl Board {
     /// some milliseconds, which repays starting the threads, and is a whole number of passes.
     pub(super) fn slice(&self) -> u64 {
         const COLUMNS_PER_THREAD: usize = 1 << 24;
-        let Plan { layout, bands, depth, .. } = self.setting.plan;
-        let columns = (layout.x.span + 2) * (layout.y.span / bands + 2);
+        let Plan { layout, threads, depth, .. } = self.setting.plan;
+        let columns = (layout.x.span + 2) * (layout.y.span / threads + 2);
         (COLUMNS_PER_THREAD / columns).next_power_of_two().max(depth) as u64
     }
 
@@ -108,45 +106,30 @@ impl Board {
         Ok(taken)
     }
 
-    /// Fails only if a thread cannot be started, and then changes nothing.
+    /// If it fails, for want of memory, nothing has changed.
     pub(super) fn advance(&mut self, generations: u64) -> Result<()> {
         let Board { setting, rule, bands, ghosts_are_stale, .. } = self;
-        let (setting, rule, stale) = (&*setting, &*rule, *ghosts_are_stale);
-        let advance = |band: &mut Band, links| {
-            rule.run(Advance { setting, band, links, generations, ghosts_are_stale: stale });
-        };
+        let (setting, stale) = (&*setting, *ghosts_are_stale);
         if let [band] = &mut bands[..] {
-            advance(band, None);
+            rule.run(Advance { setting, band, links: None, generations, ghosts_are_stale: stale });
         } else {
-            let buffer_words = (setting.plan.depth + 1) * setting.plan.layout.line_words();
-            let links = Links::circle(bands.len(), buffer_words)?;
-            all_or_none(bands.iter_mut().zip(links), |(band, links)| advance(band, Some(links)))?;
+            let Plan { layout, depth, threads, .. } = setting.plan;
+            let links = Links::circle(bands.len(), (depth + 1) * layout.line_words())?;
+            let mut bands: Vec<_> = bands.iter_mut().zip(links).collect();
+            // Round 0 only sends out the first halos. Each later round is a pass.
+            let done_after = |round: u64| generations.min(round.saturating_mul(depth as u64));
+            let rounds = generations.div_ceil(depth as u64) + 1;
+            work_in_rounds(&mut bands, rounds, threads, |(band, links), round| {
+                rule.run(Advance {
+                    setting,
+                    band,
+                    links: Some(links),
+                    generations: done_after(round) - done_after(round.saturating_sub(1)),
+                    ghosts_are_stale: stale && round == 0,
+                });
+            });
         }
         *ghosts_are_stale = false;
         Ok(())
     }
-}
-
-/// Does every task on a thread of its own, the first on this one. If a thread cannot be started,
-/// none is done.
-///
-/// The threads last no longer than the call, so an idle universe holds none and survives a `fork`.
-pub(super) fn all_or_none<T: Send>(
-    mut tasks: impl Iterator<Item = T>,
-    work: impl Fn(T) + Sync,
-) -> Result<()> {
-    let (all_started, own_task) = (OnceLock::<bool>::new(), tasks.next());
-    thread::scope(|scope| {
-        let (all_started, work) = (&all_started, &work);
-        let started = tasks.try_for_each(|task| {
-            let wait_then_work = move || all_started.wait().then(|| work(task));
-            thread::Builder::new().spawn_scoped(scope, wait_then_work).map(drop)
-        });
-        if *all_started.get_or_init(|| started.is_ok()) {
-            own_task.map(work);
-        }
-        started.map_err(|error| {
-            std::io::Error::new(error.kind(), format!("cannot start a thread: {error}")).into()
-        })
-    })
 }

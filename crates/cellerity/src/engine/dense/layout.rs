@@ -118,6 +118,7 @@ impl Layout {
         (board * self.y.parts + self.y.slot_of(y)) * self.x.parts + self.x.slot_of(x)
     }
 
+    #[inline]
     pub(super) fn sub_board_in(&self, lane: usize) -> SubBoard {
         let row = lane >> self.x.parts.ilog2();
         SubBoard {

@@ -23,6 +23,7 @@ mod band;
 mod batch;
 mod board;
 mod bounded;
+mod crew;
 mod growing;
 mod layout;
 mod plan;

@@ -6,7 +6,13 @@ use std::ops::Range;
 use super::layout::{Layout, Shape};
 
 /// A band smaller than this takes less time to step than to hand to a thread.
-const MIN_BAND_BYTES: usize = 48 << 10;
+const MIN_BAND_BYTES: usize = 128 << 10;
+const MIN_BAND_LINES: usize = 16;
+/// Every band has halos, and the threads search through the bands for work.
+const MAX_BANDS: usize = 512;
+/// Spare bands let a fast core do some of a slow one's work.
+const BANDS_PER_THREAD: usize = 2;
+
 /// Longer lines push each other out of the first-level cache.
 const PREFERRED_LINE_BYTES: usize = 4 << 10;
 /// What the lines under way in a pass may take: a modest second-level cache.
@@ -14,15 +20,12 @@ const PASS_BYTES: usize = 384 << 10;
 const MAX_DEPTH: usize = 32;
 /// Halos are stepped and stored twice. This keeps both costs to a few percent.
 const LINES_PER_HALO_LINE: usize = 64;
-
-fn knob(name: &str, default: usize) -> usize {
-    std::env::var(name).map_or(default, |v| v.parse().unwrap())
-}
+const STRIDE: usize = 8;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Plan {
     pub(super) layout: Layout,
-    /// One for each thread.
+    pub(super) threads: usize,
     pub(super) bands: usize,
     /// The most generations in a pass, and so the lines in a halo. Either it is 1 and there is one
     /// band, or every band has more lines than this.
@@ -37,21 +40,18 @@ impl Plan {
         let bytes = (shape.width / 8)
             .saturating_mul(shape.height)
             .saturating_mul(shape.boards * shape.planes);
-        let bands = match bytes / MIN_BAND_BYTES {
-            0 | 1 => 1,
-            most => most.min(threads()),
+        let most_bands = (bytes / MIN_BAND_BYTES).clamp(1, MAX_BANDS);
+        let threads = if most_bands > 1 { most_bands.min(threads()) } else { 1 };
+        let layout = cheapest_layout(shape, threads);
+        let most_bands = most_bands.min(layout.y.span / MIN_BAND_LINES).max(1);
+        let threads = threads.min(most_bands);
+        let bands = match threads {
+            1 => 1,
+            _ => threads * (most_bands / threads).min(BANDS_PER_THREAD),
         };
-        let layout = cheapest_layout(shape, bands);
-        let bands = bands.min(layout.y.span / 4).max(1);
-        let line_bytes = layout.line_words().saturating_mul(8);
-        let depth = (layout.y.span / bands / knob("K_L", LINES_PER_HALO_LINE))
-            .min(knob("K_PASS", PASS_BYTES) / 2 / line_bytes);
-        let depth = 1 << depth.clamp(1, knob("K_D", MAX_DEPTH)).ilog2();
-        let stride = if depth == 1 { layout.y.span } else { knob("K_S", 4) };
-        if knob("K_V", 0) == 1 {
-            eprintln!("n {} m {} depth {depth} bands {bands}", layout.x.span, layout.y.span);
-        }
-        Plan { layout, bands, depth, stride }
+        let depth = depth(&layout, bands);
+        let stride = if depth == 1 { layout.y.span } else { STRIDE };
+        Plan { layout, threads, bands, depth, stride }
     }
 
     pub(super) fn lines_of(&self, band: usize) -> Range<usize> {
@@ -68,13 +68,21 @@ impl Plan {
     }
 }
 
+fn depth(layout: &Layout, bands: usize) -> usize {
+    let (lines, line_bytes) = (layout.y.span / bands, layout.line_words().saturating_mul(8));
+    let mut wanted = lines / LINES_PER_HALO_LINE;
+    if bands > 1 {
+        // A small band goes a little deeper, or its threads would do nothing but trade halos.
+        wanted = wanted.max((16 * MIN_BAND_BYTES / line_bytes / lines).min(4));
+    }
+    1 << wanted.min(PASS_BYTES / 2 / line_bytes).clamp(1, MAX_DEPTH).ilog2()
+}
+
 fn cheapest_layout(shape: Shape, bands: usize) -> Layout {
     let lanes = 64 * shape.vector_words / shape.boards.next_power_of_two();
     let cut =
         |across: usize| Layout::new(shape, across, 1 << (lanes / across).min(shape.height).ilog2());
-    if knob("K_P", 0) > 0 {
-        return cut(knob("K_P", 0));
-    }
+
     let cuts = (1..=lanes.min(shape.width).ilog2()).map(|log| cut(1 << log));
     cuts.fold(
         cut(1),

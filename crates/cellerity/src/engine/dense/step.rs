@@ -17,12 +17,12 @@ pub(super) struct Setting {
     pub(super) walled: bool,
 }
 
-/// Takes one band through some generations, in step with its neighbours.
+/// Takes one band through some generations: with links, through one pass at most.
 pub(super) struct Advance<'a> {
     pub(super) setting: &'a Setting,
     pub(super) band: &'a mut Band,
     /// `None` if the band is the whole board.
-    pub(super) links: Option<Links>,
+    pub(super) links: Option<&'a mut Links>,
     pub(super) generations: u64,
     /// Whether cells have been written since the ghosts were last set.
     pub(super) ghosts_are_stale: bool,
@@ -64,9 +64,12 @@ impl<const PLANES: usize, K: Kernel<PLANES>> Job for WithKernel<'_, PLANES, K> {
         while remaining > 0 {
             let depth = remaining.min(setting.plan.depth as u64) as usize;
             let ring = band.begin_pass(depth);
-            stepper.fill_halos(ring, depth, links.as_mut());
+            stepper.fill_halos(ring, depth, links.as_deref_mut());
             stepper.pass(ring, depth, &mut scratch);
             remaining -= depth as u64;
+        }
+        if let Some(links) = links {
+            stepper.send_halos(band.begin_pass(0), links);
         }
     }
 }
@@ -113,12 +116,11 @@ impl<V: Vector, const PLANES: usize, K: Kernel<PLANES>> Stepper<V, PLANES, K> {
 
     /// Writes the next generation of `middle` over `north`.
     #[inline(always)]
-    fn step_line(
-        &self,
-        lines: [&Line<V, PLANES>; 3], scratch: &mut K::Scratch<V>) {
+    fn step_line(&self, lines: [&Line<V, PLANES>; 3], scratch: &mut K::Scratch<V>) {
         let [north, middle, south] = lines;
         let mut window = [Self::column(lines, 0), Self::column(lines, 1)];
-        let (results, north, middle, south) = (&north[1..north.len() - 1], &north[2..], &middle[2..], &south[2..]);
+        let (results, north, middle, south) =
+            (&north[1..north.len() - 1], &north[2..], &middle[2..], &south[2..]);
 
         // Four at a time: then the window comes round to the registers that it started in.
         let fours = results.as_chunks::<4>().0.iter().zip(north.as_chunks::<4>().0);
@@ -128,7 +130,13 @@ impl<V: Vector, const PLANES: usize, K: Kernel<PLANES>> Stepper<V, PLANES, K> {
             self.step_pair(&mut window, [north, middle, south], results, 2, scratch);
         }
         if results.len() & 2 != 0 {
-            self.step_pair(&mut window, [north, middle, south], results, results.len() & !3, scratch);
+            self.step_pair(
+                &mut window,
+                [north, middle, south],
+                results,
+                results.len() & !3,
+                scratch,
+            );
         }
         if results.len() & 1 != 0 {
             let (last, [west, left]) = (results.len() - 1, window);
@@ -139,7 +147,14 @@ impl<V: Vector, const PLANES: usize, K: Kernel<PLANES>> Stepper<V, PLANES, K> {
 
     /// Moves a window of two columns on by two, and writes the results between its old and new ends.
     #[inline(always)]
-    fn step_pair(&self, window: &mut [K::Column<V>; 2], ahead: [&Line<V, PLANES>; 3], results: &Line<V, PLANES>, index: usize, scratch: &mut K::Scratch<V>) {
+    fn step_pair(
+        &self,
+        window: &mut [K::Column<V>; 2],
+        ahead: [&Line<V, PLANES>; 3],
+        results: &Line<V, PLANES>,
+        index: usize,
+        scratch: &mut K::Scratch<V>,
+    ) {
         let (right, east) = (Self::column(ahead, index), Self::column(ahead, index + 1));
         let next = self.kernel.next([window[0], window[1], right, east], scratch);
         results[index].set(next[0]);
@@ -196,16 +211,12 @@ impl<V: Vector, const PLANES: usize, K: Kernel<PLANES>> Stepper<V, PLANES, K> {
         let (is_top, is_bottom) =
             (self.first_line == 0, self.first_line + self.lines == self.plan.layout.y.span);
 
-        copy_lines(ring, depth, Ring::new(above.buffer(), line_words, 0), 0, depth);
-        above.send();
-        copy_lines(ring, end - depth - 1, Ring::new(below.buffer(), line_words, 0), 0, depth + 1);
-        below.send();
-
-        let from_above = Ring::new(above.buffer(), line_words, 0);
+        let (from_above, unused) =
+            (Ring::new(above.buffer(), line_words, 0), self.plan.depth - depth);
         if is_top {
-            self.join_above(ring, depth, from_above, 0);
+            self.join_above(ring, depth, from_above, unused);
         } else {
-            copy_lines(from_above, 1, ring, 0, depth);
+            copy_lines(from_above, unused + 1, ring, 0, depth);
         }
         let from_below = Ring::new(below.buffer(), line_words, 0);
         if is_bottom {
@@ -213,6 +224,22 @@ impl<V: Vector, const PLANES: usize, K: Kernel<PLANES>> Stepper<V, PLANES, K> {
         } else {
             copy_lines(from_below, 0, ring, end, depth);
         }
+    }
+
+    /// Gives each neighbour what it needs for the deepest pass.
+    #[inline(always)]
+    fn send_halos(&self, ring: Ring<[V; PLANES]>, Links { above, below }: &mut Links) {
+        let (depth, line_words) = (self.plan.depth, self.plan.layout.line_words());
+        copy_lines(ring, 0, Ring::new(above.buffer(), line_words, 0), 0, depth);
+        above.send();
+        copy_lines(
+            ring,
+            self.lines - depth - 1,
+            Ring::new(below.buffer(), line_words, 0),
+            0,
+            depth + 1,
+        );
+        below.send();
     }
 
     /// Fills the halo above the first line from the ends of the sub-boards to the north. The last

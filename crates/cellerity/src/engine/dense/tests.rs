@@ -45,7 +45,7 @@ fn random_plan(rng: &mut Rng, cpu: Cpu, planes: usize) -> Plan {
     );
     let bands = rng.usize(1..=(layout.y.span / 2).clamp(1, 4));
     let depth = rng.usize(1..=(layout.y.span / bands - 1).max(1));
-    Plan { layout, bands, depth, stride: rng.usize(1..=6) }
+    Plan { layout, threads: rng.usize(1..=bands), bands, depth, stride: rng.usize(1..=6) }
 }
 
 fn reference_after(rule: &Rule, grid: &Grid, generations: u64) -> Box<dyn Engine> {

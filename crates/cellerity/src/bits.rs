@@ -23,16 +23,6 @@ pub(crate) fn deposit(row: &mut [u64], start: usize, bits: u64) {
     }
 }
 
-/// Sets `count` bits from `start` on.
-#[inline]
-pub(crate) fn set_run(row: &mut [u64], mut start: usize, mut count: usize) {
-    while count > 64 {
-        deposit(row, start, !0);
-        (start, count) = (start + 64, count - 64);
-    }
-    deposit(row, start, low_mask(count));
-}
-
 /// The positions of a word's set bits, lowest first.
 #[inline]
 pub(crate) fn ones(mut word: u64) -> impl Iterator<Item = usize> {

@@ -132,11 +132,12 @@ impl Grid {
         &mut self.planes[plane][y * words..][..words]
     }
 
-    /// Puts a run of cells that are in state 0 into `state`, for which the grid has the planes.
+    /// Puts the cells that `cells` marks, from `x` on, into `state`. They must be in state 0, and
+    /// the grid must have the planes.
     #[inline]
-    pub(crate) fn add_run(&mut self, x: usize, y: usize, length: usize, state: u8) {
+    pub(crate) fn add_cells(&mut self, x: usize, y: usize, cells: u64, state: u8) {
         for plane in bits::ones(state.into()) {
-            bits::set_run(self.row_mut(plane, y), x, length);
+            bits::deposit(self.row_mut(plane, y), x, cells);
         }
     }
 

@@ -4,8 +4,8 @@ use std::io::{BufRead, Write};
 
 use super::Universe;
 use crate::engine::{strip_rows, strips};
-use crate::error::Result;
-use crate::format::rle::{self, CellRun};
+use crate::error::{Error, Result};
+use crate::format::rle::{self};
 use crate::geometry::{Bounds, Point, Rect};
 use crate::grid::Grid;
 use crate::memory;
@@ -70,19 +70,21 @@ fn load_bounded(
     let rows = strip_rows(board.width).min(board.height);
     let (mut window, mut window_top) = (Grid::new(board.width, rows), 0);
     window.ensure_planes(rule.planes());
-    reader.read_cells(rule.states(), |CellRun { x, y, length, state }| {
-        let (x, y) = (left + x as i64, top + y as i64);
-        if x < 0 || y < 0 || x + length as i64 > board.width as i64 || y >= board.height as i64 {
-            return Err(crate::Error::Invalid(format!(
-                "the pattern does not fit on the board of {rule}"
-            )));
+    reader.read_cells(rule.states(), |cells| {
+        let (x, y) = (left + cells.x as i64, top + cells.y as i64);
+        if x < 0
+            || y < 0
+            || left + cells.end() as i64 > board.width as i64
+            || y >= board.height as i64
+        {
+            return Err(Error::Invalid(format!("the pattern does not fit on the board of {rule}")));
         }
         if y as usize >= window_top + rows {
             engine.write(&board.corner().moved(0, window_top as i64), &window);
             window.reset(rows);
             window_top = y as usize;
         }
-        window.add_run(x as usize, y as usize - window_top, length as usize, state);
+        window.add_cells(x as usize, y as usize - window_top, cells.bits, cells.state);
         Ok(())
     })?;
     engine.write(&board.corner().moved(0, window_top as i64), &window);
@@ -96,23 +98,24 @@ fn load_unbounded(
     corner: Point,
     options: &Options,
 ) -> Result<Universe> {
-    let (mut cells, mut width, mut height) = (Grid::new(0, 0), 0, 0);
-    cells.ensure_planes(rule.planes());
-    reader.read_cells(rule.states(), |CellRun { x, y, length, state }| {
-        (width, height) = (width.max((x + length) as usize), y as usize + 1);
-        if width > cells.width() || height > cells.height() {
-            let grown =
-                |needed: usize, now: usize| if needed > now { needed + now / 2 } else { now };
-            let size =
-                (grown(width, cells.width()).next_multiple_of(64), grown(height, cells.height()));
+    let (mut grid, mut width, mut height) = (Grid::new(0, 0), 0, 0);
+    grid.ensure_planes(rule.planes());
+    reader.read_cells(rule.states(), |cells| {
+        let (end, y) = (cells.end() as usize, cells.y as usize);
+        if end > grid.width() || y >= grid.height() {
+            let grown = |needed: usize, now: usize| {
+                if needed > now { needed.max(now + now / 2) } else { now }
+            };
+            let size = (grown(end, grid.width()).next_multiple_of(64), grown(y + 1, grid.height()));
             // The engine will need as much again.
             memory::check(2 * Grid::bytes_needed(size.0, size.1, rule.planes()), options.memory)?;
-            cells = cells.enlarged(size.0, size.1);
+            grid = grid.enlarged(size.0, size.1);
         }
-        cells.add_run(x as usize, y as usize, length as usize, state);
+        grid.add_cells(cells.x as usize, y, cells.bits, cells.state);
+        (width, height) = (width.max(end), y + 1);
         Ok(())
     })?;
     let mut universe = Universe::empty(rule, &Rect::at(corner.clone(), width, height), options)?;
-    universe.engine.write(&corner, &cells);
+    universe.engine.write(&corner, &grid);
     Ok(universe)
 }

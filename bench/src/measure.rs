@@ -1,0 +1,122 @@
+//! Timing, and printing a row.
+
+use std::process::Command;
+use std::time::Instant;
+
+use anyhow::{Context, Result, ensure};
+use cellerity::{EngineKind, Grid, Options, Soup, Universe};
+
+/// Something that can be timed again and again. It returns seconds.
+pub(crate) type Side<'a> = &'a mut dyn FnMut() -> Result<f64>;
+
+/// Each side's best time. They take turns, so that a slow spell of the machine hits them alike.
+pub(crate) fn best_of<const N: usize>(rounds: usize, mut sides: [Side; N]) -> Result<[f64; N]> {
+    let mut best = [f64::INFINITY; N];
+    for _ in 0..rounds {
+        for (side, best) in sides.iter_mut().zip(&mut best) {
+            *best = best.min(side()?);
+        }
+    }
+    Ok(best)
+}
+
+pub(crate) fn seconds(work: impl FnOnce() -> Result<()>) -> Result<f64> {
+    let start = Instant::now();
+    work()?;
+    Ok(start.elapsed().as_secs_f64())
+}
+
+/// The time of a whole process, and what it printed, unless that was sent elsewhere.
+pub(crate) fn process(command: &mut Command) -> Result<(f64, String)> {
+    let start = Instant::now();
+    let output = command.output().with_context(|| format!("cannot start {command:?}"))?;
+    let seconds = start.elapsed().as_secs_f64();
+    ensure!(
+        output.status.success(),
+        "{command:?}: {}: {}",
+        output.status,
+        String::from_utf8_lossy(&output.stderr)
+    );
+    Ok((seconds, String::from_utf8(output.stdout)?))
+}
+
+/// A soup that fills a bounded board.
+pub(crate) struct Board {
+    pub(crate) universe: Universe,
+    cells: u64,
+}
+
+impl Board {
+    /// `topology` is `T` or `P`.
+    pub(crate) fn new(
+        rule: &str,
+        topology: char,
+        (width, height): (u64, u64),
+        options: &Options,
+    ) -> Result<Self> {
+        let rule = format!("{rule}:{topology}{width},{height}").parse()?;
+        let universe =
+            Universe::from_soup(&Soup::new(width, height)?.with_seed(1), &rule, options)?;
+        Ok(Board { universe, cells: width * height })
+    }
+
+    /// The same, after some generations that are compared with the reference engine's.
+    pub(crate) fn checked(
+        rule: &str,
+        topology: char,
+        size: (u64, u64),
+        options: &Options,
+    ) -> Result<Self> {
+        let mut board = Self::new(rule, topology, size, options)?;
+        let mut reference =
+            Self::new(rule, topology, size, &options.clone().engine(EngineKind::Reference))?;
+        let generations = (20_000_000 / board.cells).clamp(8, 100);
+        board.universe.advance(generations)?;
+        reference.universe.advance(generations)?;
+        ensure!(
+            board.cells()? == reference.cells()?,
+            "{:?} differs from the reference",
+            board.universe
+        );
+        Ok(board)
+    }
+
+    /// Steps about `updates` cells, and returns the seconds for each.
+    pub(crate) fn time_per_cell(&mut self, updates: u64) -> Result<f64> {
+        let generations = (updates / self.cells).max(1).next_multiple_of(32);
+        let elapsed = seconds(|| Ok(self.universe.advance(generations)?))?;
+        Ok(elapsed / (generations * self.cells) as f64)
+    }
+
+    pub(crate) fn cells(&self) -> Result<Grid> {
+        let area = self.universe.rule().topology().area().context("the board is bounded")?;
+        Ok(self.universe.cells(&area)?)
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum Unit {
+    SecondsPerCell,
+    Seconds,
+}
+
+/// `times` are ours and the other side's. `target` is the least ratio of speeds wanted.
+pub(crate) fn print_row(
+    work: &str,
+    beside: &str,
+    unit: Unit,
+    times: [f64; 2],
+    target: Option<f64>,
+) {
+    let [ours, theirs] = times.map(|time| match unit {
+        Unit::SecondsPerCell => format!("{:.0} G/s", 1e-9 / time),
+        Unit::Seconds if time < 1.0 => format!("{:.1} ms", 1e3 * time),
+        Unit::Seconds => format!("{time:.2} s"),
+    });
+    let ratio = times[1] / times[0];
+    let target = target.map_or(String::new(), |target| {
+        format!("{target}: {}", if ratio >= target { "met" } else { "**missed**" })
+    });
+    let digits = if ratio < 10.0 { 2 } else { 0 };
+    println!("| {work} | {ours} | {beside} | {theirs} | {ratio:.digits$} | {target} |");
+}

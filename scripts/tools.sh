@@ -1,0 +1,18 @@
+# Installing what the tests and the benchmark need, on Debian or Ubuntu. To be sourced.
+
+apt_install() {
+    if ! command -v apt-get >/dev/null; then
+        echo "error: install these packages, or your system's equivalents: $*" >&2
+        return 1
+    fi
+    local as_root=()
+    ((EUID == 0)) || as_root=(sudo)
+    "${as_root[@]}" apt-get update -qq >&2
+    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+        apt-get install -qq --no-install-recommends "$@" >&2
+}
+
+# need_program PROGRAM PACKAGE...
+need_program() {
+    command -v "$1" >/dev/null || apt_install "${@:2}"
+}

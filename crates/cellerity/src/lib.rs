@@ -57,3 +57,7 @@ pub use rule::Rule;
 pub use simd::InstructionSet;
 pub use soup::Soup;
 pub use universe::Universe;
+
+#[cfg(doctest)]
+#[doc = include_str!(concat!("../", env!("CARGO_PKG_README")))]
+struct ReadmeExamples;

@@ -1,0 +1,108 @@
+//! Signals, pipes, terminals and links.
+#![cfg(unix)]
+
+mod common;
+
+use std::fs::{self, File};
+use std::io::Read;
+use std::os::unix::fs::{FileTypeExt, PermissionsExt, symlink};
+use std::process::{Child, Command, Stdio};
+use std::time::{Duration, Instant};
+
+use common::{Outcome, Sandbox};
+use nix::sys::signal::{Signal, kill};
+use nix::unistd::Pid;
+
+const SOUP: &str = "run --soup 300x300 --rule B36/S125:T300,300";
+
+fn press_ctrl_c(child: Child) -> Outcome {
+    kill(Pid::from_raw(child.id() as i32), Signal::SIGINT).unwrap();
+    child.wait_with_output().unwrap().into()
+}
+
+#[test]
+fn a_terminal_shows_progress_and_ctrl_c_saves_the_generation_reached() {
+    let (sandbox, pty) = (Sandbox::new(), nix::pty::openpty(None, None).unwrap());
+    let mut command =
+        sandbox.command(&format!("{SOUP} -g 1e11 --no-cycle-detection --json -o out.rle"));
+    let child =
+        command.env("TERM", "xterm").stdout(Stdio::piped()).stderr(pty.slave).spawn().unwrap();
+    drop(command);
+
+    let (mut terminal, mut shown) = (File::from(pty.master), Vec::new());
+    while !String::from_utf8_lossy(&shown).contains("%  generation") {
+        let mut byte = [0];
+        terminal.read_exact(&mut byte).unwrap();
+        shown.extend(byte);
+    }
+    let outcome = press_ctrl_c(child);
+    assert_eq!(outcome.status, Some(130));
+
+    let summary: serde_json::Value = serde_json::from_str(&outcome.stdout).unwrap();
+    let generation = summary["generation"].as_str().unwrap();
+    assert_eq!(
+        sandbox.read("out.rle"),
+        sandbox.run(&format!("{SOUP} -g {generation} -o -")).clean()
+    );
+}
+
+#[test]
+fn ctrl_c_while_saving_leaves_the_old_file() {
+    let sandbox = Sandbox::new();
+    sandbox.write("out.rle", "old");
+    let mut command = sandbox.command("run --soup 20000x20000 -g 0 -o out.rle");
+    let child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    let is_growing = |entry: fs::DirEntry| entry.metadata().is_ok_and(|file| file.len() > 1000);
+    let deadline = Instant::now() + Duration::from_secs(120);
+    while !fs::read_dir(sandbox.path("")).unwrap().flatten().any(is_growing) {
+        assert!(Instant::now() < deadline, "saving never began");
+        std::thread::sleep(Duration::from_millis(1));
+    }
+    press_ctrl_c(child).assert_fails(130, "left as it was");
+    assert_eq!((sandbox.read("out.rle"), sandbox.file_count()), ("old".into(), 1));
+}
+
+#[test]
+fn a_failed_write_leaves_the_old_file() {
+    let sandbox = Sandbox::new();
+    sandbox.write("out.rle", "old");
+    let mut shell = Command::new("sh");
+    shell.args(["-c", &format!("trap '' XFSZ; ulimit -f 8; exec \"$0\" {SOUP} -g 0 -o out.rle")]);
+    let output = shell.arg(env!("CARGO_BIN_EXE_cellerity")).current_dir(sandbox.path("")).output();
+    Outcome::from(output.unwrap()).assert_fails(1, "left as it was");
+    assert_eq!((sandbox.read("out.rle"), sandbox.file_count()), ("old".into(), 1));
+}
+
+#[test]
+fn a_closed_pipe_ends_the_program_quietly() {
+    let sandbox = Sandbox::new();
+    sandbox.write("tall.in", "1000000000 0 0");
+    for arguments in ["run --soup 2000x2000 -g 0 -o -", "judge life tall.in"] {
+        let mut child = sandbox
+            .command(arguments)
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped())
+            .spawn()
+            .unwrap();
+        drop(child.stdout.take());
+        assert_eq!(Outcome::from(child.wait_with_output().unwrap()).clean(), "");
+    }
+}
+
+#[test]
+fn saving_keeps_links_permissions_and_pipes() {
+    let sandbox = Sandbox::new();
+    sandbox.write("real.rle", "old");
+    fs::set_permissions(sandbox.path("real.rle"), fs::Permissions::from_mode(0o640)).unwrap();
+    symlink("real.rle", sandbox.path("link.rle")).unwrap();
+    sandbox.run("run glider -g 0 -o link.rle").clean();
+    assert!(sandbox.path("link.rle").is_symlink() && sandbox.read("real.rle").contains("3o!"));
+    assert_eq!(fs::metadata(sandbox.path("real.rle")).unwrap().permissions().mode() & 0o777, 0o640);
+
+    nix::unistd::mkfifo(&sandbox.path("pipe"), nix::sys::stat::Mode::S_IRWXU).unwrap();
+    let mut child =
+        sandbox.command("run glider -g 0 -o pipe").stdout(Stdio::null()).spawn().unwrap();
+    assert_eq!(sandbox.read("pipe"), sandbox.read("real.rle"));
+    assert!(child.wait().unwrap().success());
+    assert!(fs::metadata(sandbox.path("pipe")).unwrap().file_type().is_fifo());
+}

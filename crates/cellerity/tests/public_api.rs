@@ -1,0 +1,82 @@
+//! A snapshot of the public signatures. Programs are written against these, so a change that makes
+//! this file fail to compile breaks them: add to it, and do not edit it.
+#![allow(clippy::type_complexity)]
+
+use std::fmt::{Debug, Display};
+use std::hash::Hash;
+use std::ops::ControlFlow;
+use std::str::FromStr;
+
+use cellerity::*;
+
+fn is_a_value<T: Clone + Debug + Eq + Hash + Send + Sync>() {}
+fn is_text<T: Display + FromStr<Err = Error>>() {}
+fn can_be_shared<T: Debug + Send + Sync + 'static>() {}
+
+const _: fn() = || {
+    let _ = [is_a_value::<Rule>, is_a_value::<Topology>, is_a_value::<Rect>, is_a_value::<Count>];
+    let _ = [is_a_value::<Coordinate>, is_a_value::<EngineKind>, is_a_value::<InstructionSet>];
+    let _ = [
+        is_text::<Rule>,
+        is_text::<Count>,
+        is_text::<Coordinate>,
+        is_text::<EngineKind>,
+        is_text::<InstructionSet>,
+    ];
+    let _ = [
+        can_be_shared::<Universe>,
+        can_be_shared::<Error>,
+        can_be_shared::<Options>,
+        can_be_shared::<Grid>,
+    ];
+
+    let _: [fn() -> Rule; 2] = [Rule::life, Rule::rock_paper_scissors];
+    let _: fn(Rule, Topology) -> Rule = Rule::with_topology;
+    let _: fn(&Rule) -> Topology = Rule::topology;
+    let _: fn(&Rule) -> usize = Rule::states;
+    let _: fn(&Rule) -> bool = Rule::is_cyclic;
+    let _: [fn(u64, u64) -> Result<Topology>; 2] = [Topology::plane, Topology::torus];
+    let _: Option<Rect> = Topology::UNBOUNDED.area();
+
+    let Rect { x, y, width, height } = Rect::new(0i64, 0i64, 0u64, 0u64);
+    let _: [Option<i64>; 2] = [x.to_i64(), y.to_i64()];
+    let _: (Option<u64>, Option<Count>) = (width.to_u64(), width.checked_sub(&height));
+
+    let _: fn(usize, usize) -> Grid = Grid::new;
+    let _: fn(Vec<Vec<u8>>) -> Result<Grid> = Grid::from_rows;
+    let _: [fn(&Grid) -> usize; 2] = [Grid::width, Grid::height];
+    let _: fn(&Grid, usize, usize) -> u8 = Grid::get;
+    let _: fn(&mut Grid, usize, usize, u8) = Grid::set;
+    let _: fn(&mut Grid, &[u8]) -> Result<()> = Grid::push_row;
+    let _: fn(&Grid, usize, &mut [u8]) = Grid::read_row;
+
+    let _: fn(u64, u64) -> Result<Soup> = Soup::new;
+    let _: fn(Soup, u64) -> Soup = Soup::with_seed;
+    let _: fn(Soup, f64) -> Result<Soup> = Soup::with_density;
+
+    let _: fn(Options, EngineKind) -> Options = Options::engine;
+    let _: fn(Options, usize) -> Options = Options::threads;
+    let _: fn(Options, u64) -> Options = Options::memory;
+    let _: fn(Options, InstructionSet) -> Options = Options::instruction_set;
+    let _: fn(Options, bool) -> Options = Options::detect_cycles;
+    let _: Vec<InstructionSet> = InstructionSet::available().collect();
+
+    let _: fn(&Grid, &Rule, &Options) -> Result<Universe> = Universe::from_grid;
+    let _: fn(&Soup, &Rule, &Options) -> Result<Universe> = Universe::from_soup;
+    let _: fn(&'static [u8], Option<&Rule>, &Options) -> Result<Universe> = Universe::read_rle;
+    let _: fn(&Universe, Vec<u8>) -> Result<()> = Universe::write_rle;
+    let _: fn(&mut Universe, u64) -> Result<()> = Universe::advance;
+    let _: fn(&mut Universe, Count, fn(&Count) -> ControlFlow<()>) -> Result<()> =
+        Universe::advance_with;
+    let _: fn(&Universe) -> &Rule = Universe::rule;
+    let _: fn(&Universe) -> &Count = Universe::generation;
+    let _: fn(&Universe) -> EngineKind = Universe::engine_kind;
+    let _: fn(&Universe) -> Count = Universe::population;
+    let _: fn(&Universe) -> Option<Vec<Count>> = Universe::state_counts;
+    let _: fn(&Universe) -> Option<Rect> = Universe::bounding_box;
+    let _: fn(&Universe, &Rect) -> Result<Grid> = Universe::cells;
+
+    let _: fn(&mut [Grid], &Rule, u64, &Options) -> Result<()> = evolve;
+    let _: fn(&mut [Vec<i32>]) -> Result<()> = step_life_in_place;
+    let _: fn(&mut [[bool; 3]]) -> Result<()> = step_life_in_place;
+};

@@ -1,0 +1,144 @@
+//! Known answers, very long runs, and runs that stop early.
+
+mod common;
+
+use std::ops::ControlFlow;
+
+use cellerity::{Count, Error, Grid, Options, Rect, Rule, Soup, Universe};
+use common::{contents, load, reference};
+
+const GLIDER: &str = "bo$2bo$3o!";
+
+fn count(text: &str) -> Count {
+    text.parse().unwrap()
+}
+
+#[test]
+fn methuselahs_settle_as_the_life_lexicon_says() {
+    for (name, rle, generation, population) in [
+        ("Conway's R-pentomino", "b2o$2o$bo!", 1103, 116),
+        ("Corderman's acorn", "bo$3bo$2o2b3o!", 5206, 633),
+        ("diehard", "6bo$2o$bo3b3o!", 130, 0),
+    ] {
+        let mut universe = load(rle);
+        universe.advance(generation).unwrap();
+        assert_eq!(universe.population(), population, "{name}");
+    }
+}
+
+#[test]
+fn the_reference_engine_has_a_known_answer_too() {
+    let mut universe = Universe::read_rle(&b"b2o$2o$bo!"[..], None, &reference()).unwrap();
+    universe.advance(1103).unwrap();
+    assert_eq!(universe.population(), 116);
+}
+
+#[test]
+fn a_glider_goes_further_than_64_bits_can_count() {
+    let mut universe = load(GLIDER);
+    let (_, shape) = contents(&universe).unwrap();
+    universe.advance(count("2^200")).unwrap();
+    let (area, cells) = contents(&universe).unwrap();
+    let distance = count("2^198").to_string();
+    assert_eq!(
+        (area.x.to_string(), area.y.to_string(), cells),
+        (distance.clone(), distance, shape)
+    );
+    assert_eq!(*universe.generation(), count("2^200"));
+}
+
+#[test]
+fn a_glider_circles_a_torus() {
+    // It is back after 4 * 31 * 17 = 2108 generations on the first, and 4096 on the second.
+    for (rule, remainder) in [("B3/S23:T31,17", 10u64.pow(18) % 2108), ("B3/S23:T1024,256", 0)] {
+        let after = |steps: u64, options: Options| {
+            let mut universe =
+                Universe::read_rle(GLIDER.as_bytes(), Some(&rule.parse().unwrap()), &options)
+                    .unwrap();
+            universe.advance(steps).unwrap();
+            contents(&universe)
+        };
+        assert_eq!(
+            after(10u64.pow(18), Options::default()),
+            after(remainder, reference()),
+            "{rule}"
+        );
+    }
+}
+
+/// Too large to copy, and with nothing in the part that is copied.
+#[test]
+fn a_large_settled_board_answers_at_once() {
+    let mut universe = load("#CXRLE Pos=2040,2040\nx = 3, y = 1, rule = B3/S23:P4096,4096\n3o!");
+    universe.advance(10u64.pow(18) + 1).unwrap();
+    assert_eq!(universe.bounding_box(), Some(Rect::new(2041, 2039, 1, 3)));
+}
+
+#[test]
+fn a_cancelled_run_can_be_resumed() {
+    for rule in ["B3/S23", "B3/S23:T200,200"] {
+        let start = |options| {
+            Universe::from_soup(&Soup::new(200, 200).unwrap(), &rule.parse().unwrap(), &options)
+                .unwrap()
+        };
+        let (mut stopped, mut whole) = (start(Options::default()), start(Options::default()));
+        let outcome = stopped.advance_with(1000, |_| ControlFlow::Break(()));
+        assert!(matches!(outcome, Err(Error::Cancelled)));
+        let reached = stopped.generation().to_u64().unwrap();
+        assert!((1..1000).contains(&reached));
+
+        stopped.advance(1000 - reached).unwrap();
+        whole.advance(1000).unwrap();
+        assert_eq!(contents(&stopped), contents(&whole));
+    }
+}
+
+#[test]
+fn a_pattern_that_outgrows_its_memory_stays_whole() {
+    let seeds = "x = 2, y = 2, rule = B2/S\n2o$2o!";
+    let mut capped =
+        Universe::read_rle(seeds.as_bytes(), None, &Options::default().memory(400 << 10)).unwrap();
+    assert!(matches!(capped.advance(100_000), Err(Error::OutOfMemory { .. })));
+    assert!(*capped.generation() > 100.into());
+
+    let mut free = load(seeds);
+    free.advance(capped.generation()).unwrap();
+    assert_eq!(contents(&capped), contents(&free));
+}
+
+#[test]
+fn a_board_that_cannot_fit_is_refused() {
+    let (small, huge) =
+        (Soup::new(5, 5).unwrap(), Soup::new(2_000_000_000, 2_000_000_000).unwrap());
+    for engine in [Options::default(), reference()] {
+        for (soup, rule, options) in [
+            (&small, "B3/S23:T2000000000,2000000000", engine.clone()),
+            (&huge, "B3/S23", engine.clone()),
+            (&small, "B3/S23:T8192,8192", engine.clone().memory(1 << 20)),
+        ] {
+            let outcome = Universe::from_soup(soup, &rule.parse().unwrap(), &options);
+            assert!(matches!(outcome, Err(Error::OutOfMemory { .. })), "{rule}: {outcome:?}");
+        }
+    }
+}
+
+#[test]
+fn a_cyclic_rule_needs_a_board() {
+    let (rule, options) = (Rule::rock_paper_scissors(), Options::default());
+    let error = Universe::from_grid(&Grid::new(3, 3), &rule, &options).unwrap_err();
+    assert!(error.to_string().contains("needs a bounded board"));
+    let soup = Universe::from_soup(&Soup::new(30, 20).unwrap(), &rule, &options).unwrap();
+    assert_eq!(soup.rule().to_string(), "R1/T1/C3/NN:T30,20");
+}
+
+#[test]
+fn cells_can_be_read_anywhere() {
+    let universe = load("#CXRLE Pos=-1,-1\nx = 3, y = 3, rule = B3/S23:T3,3\nbo$2bo$3o!");
+    let corner = Grid::from_rows([[0, 1, 0], [1, 1, 0], [0, 0, 0]]).unwrap();
+    assert_eq!(universe.cells(&Rect::new(0, 0, 3, 3)).unwrap(), corner);
+    assert_eq!(universe.cells(&Rect::new(i64::MAX, i64::MIN, 2, 2)).unwrap(), Grid::new(2, 2));
+    assert!(matches!(
+        universe.cells(&Rect::new(0, 0, u64::MAX, u64::MAX)),
+        Err(Error::OutOfMemory { .. })
+    ));
+}

@@ -69,7 +69,7 @@ impl Board {
     ) -> Result<Self> {
         let mut board = Self::new(rule, topology, size, options)?;
         let mut reference =
-            Self::new(rule, topology, size, &options.clone().engine(EngineKind::Reference))?;
+            Self::new(rule, topology, size, &options.clone().with_engine(EngineKind::Reference))?;
         let generations = (20_000_000 / board.cells).clamp(8, 100);
         board.universe.advance(generations)?;
         reference.universe.advance(generations)?;

@@ -81,6 +81,6 @@ pub(crate) fn golly(bench: &Bench) -> Result<()> {
 
 /// Cropped, because `bgolly` saves no position.
 fn live_cells(rle: &Path) -> Result<Grid> {
-    let universe = Universe::read_rle(BufReader::new(File::open(rle)?), None, &Options::default())?;
+    let universe = Universe::read(BufReader::new(File::open(rle)?), None, &Options::default())?;
     Ok(universe.cells(&universe.bounding_box().context("the soup has died")?)?)
 }

@@ -21,8 +21,12 @@ pub(crate) fn table(bench: &Bench, ports: u32) -> Result<()> {
         };
         let limit = lanes * f64::from(ports) / gates;
         for side in [256, 1024, 16_384] {
-            let mut board =
-                Board::new("B3/S23", 'T', (side, side), &bench.options(1).instruction_set(set))?;
+            let mut board = Board::new(
+                "B3/S23",
+                'T',
+                (side, side),
+                &bench.options(1).with_instruction_set(set),
+            )?;
             let [per_cell, per_cycle] =
                 best_of(20, [&mut || board.time_per_cell(1 << 32), &mut cycle_time])?;
             let cells = per_cycle / per_cell;

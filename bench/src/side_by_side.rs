@@ -64,7 +64,10 @@ struct Bench {
 impl Bench {
     /// Every generation is really stepped, so that settling gives us no advantage.
     fn options(&self, threads: usize) -> Options {
-        Options::default().instruction_set(self.simd).threads(threads).detect_cycles(false)
+        Options::default()
+            .with_instruction_set(self.simd)
+            .with_threads(threads)
+            .with_cycle_detection(false)
     }
 
     /// The same, as a process on one thread.

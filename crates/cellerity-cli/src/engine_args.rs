@@ -20,7 +20,7 @@ pub(crate) struct EngineArgs {
     memory: Option<u64>,
 
     /// portable, neon, avx2 or avx512 [default: the fastest that this processor has]
-    #[arg(long, value_name = "SET")]
+    #[arg(long, value_name = "SET", value_parser = parse_instruction_set)]
     simd: Option<InstructionSet>,
 
     /// Step every generation, even after the cells repeat (for timing)
@@ -31,14 +31,14 @@ pub(crate) struct EngineArgs {
 impl EngineArgs {
     pub(crate) fn options(&self) -> Options {
         let mut options = Options::default()
-            .engine(self.engine)
-            .threads(self.threads.map_or(0, NonZero::get))
-            .detect_cycles(!self.no_cycle_detection);
+            .with_engine(self.engine)
+            .with_threads(self.threads.map_or(0, NonZero::get))
+            .with_cycle_detection(!self.no_cycle_detection);
         if let Some(bytes) = self.memory {
-            options = options.memory(bytes);
+            options = options.with_memory(bytes);
         }
         if let Some(set) = self.simd {
-            options = options.instruction_set(set);
+            options = options.with_instruction_set(set);
         }
         options
     }
@@ -46,6 +46,14 @@ impl EngineArgs {
 
 fn parse_threads(text: &str) -> Result<NonZero<usize>, &'static str> {
     text.parse().map_err(|_| "expected a whole number from 1 up")
+}
+
+fn parse_instruction_set(text: &str) -> Result<InstructionSet, String> {
+    let set = text.parse().map_err(|error: cellerity::Error| error.to_string())?;
+    InstructionSet::available().find(|&present| present == set).ok_or_else(|| {
+        let names: Vec<_> = InstructionSet::available().map(|set| set.to_string()).collect();
+        format!("this processor has only {}", names.join(", "))
+    })
 }
 
 /// Units are powers of 1024, however they are spelled: `4G`, `4GB`, `4 GiB`.

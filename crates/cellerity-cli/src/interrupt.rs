@@ -1,44 +1,59 @@
 //! Ctrl-C.
 
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
-
-use signal_hook::consts::SIGINT;
-use signal_hook::flag;
+use std::sync::{Arc, Mutex};
+use std::time::{Duration, Instant};
 
 pub(crate) const EXIT_STATUS: u8 = 130;
 
 /// Ctrl-C ends the program at once, until a command has something to lose and defers it.
+#[derive(Default)]
 pub(crate) struct Interrupt {
-    exits_at_once: Arc<AtomicBool>,
-    requested: Arc<AtomicBool>,
+    is_deferred: AtomicBool,
+    /// Whether the deferring work has been asked to stop.
+    is_requested: AtomicBool,
+    last_press: Mutex<Option<Instant>>,
 }
 
 impl Interrupt {
-    pub(crate) fn install() -> Self {
-        let (exits_at_once, requested) = (Arc::new(AtomicBool::new(true)), Arc::default());
+    pub(crate) fn install() -> Arc<Self> {
+        let interrupt = Arc::new(Self::default());
+        let handler = Arc::clone(&interrupt);
         // Where no handler can be set, Ctrl-C still ends the program, only less tidily.
-        let _ = flag::register_conditional_shutdown(
-            SIGINT,
-            EXIT_STATUS.into(),
-            Arc::clone(&exits_at_once),
-        )
-        .and_then(|_| flag::register(SIGINT, Arc::clone(&requested)));
-        Interrupt { exits_at_once, requested }
+        let _ = ctrlc::set_handler(move || handler.press());
+        interrupt
     }
 
-    /// Runs `work`, which watches [`Interrupt::requested`] and stops by itself. It sees only a
-    /// Ctrl-C pressed while it runs.
+    fn press(&self) {
+        // A double tap, or `timeout`, which signals twice, must not throw away what one press saves.
+        const SAME_PRESS: Duration = Duration::from_secs(1);
+        let Ok(mut last_press) = self.last_press.lock() else { return };
+        if last_press.is_some_and(|time| time.elapsed() < SAME_PRESS) {
+            return;
+        }
+        *last_press = Some(Instant::now());
+        if !self.is_deferred.load(Ordering::SeqCst)
+            || self.is_requested.swap(true, Ordering::SeqCst)
+        {
+            std::process::exit(EXIT_STATUS.into());
+        }
+    }
+
+    /// Runs `work`, which watches [`Interrupt::is_requested`] and stops by itself. If it is slow
+    /// to, another Ctrl-C ends the program.
     pub(crate) fn deferred<T>(&self, work: impl FnOnce() -> T) -> T {
-        let requested_before = self.requested.swap(false, Ordering::SeqCst);
-        self.exits_at_once.store(false, Ordering::SeqCst);
+        self.is_requested.store(false, Ordering::SeqCst);
+        self.is_deferred.store(true, Ordering::SeqCst);
         let outcome = work();
-        self.exits_at_once.store(true, Ordering::SeqCst);
-        self.requested.fetch_or(requested_before, Ordering::SeqCst);
+        self.is_deferred.store(false, Ordering::SeqCst);
         outcome
     }
 
-    pub(crate) fn requested(&self) -> bool {
-        self.requested.load(Ordering::Relaxed)
+    pub(crate) fn is_requested(&self) -> bool {
+        self.is_requested.load(Ordering::Relaxed)
+    }
+
+    pub(crate) fn was_pressed(&self) -> bool {
+        self.last_press.lock().is_ok_and(|press| press.is_some())
     }
 }

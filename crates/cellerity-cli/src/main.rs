@@ -39,7 +39,7 @@ fn main() -> ExitCode {
     match outcome {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) if is_closed_pipe(&error) => ExitCode::SUCCESS,
-        Err(error) if interrupt.requested() => {
+        Err(error) if interrupt.was_pressed() => {
             message::print("interrupted", format_args!("{error:#}"));
             ExitCode::from(interrupt::EXIT_STATUS)
         }

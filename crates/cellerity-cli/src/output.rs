@@ -64,7 +64,7 @@ impl Destination {
             }
             Self::File(path) => interrupt
                 .deferred(|| replace(path, interrupt, write))
-                .with_context(|| format!("{} is left as it was", path.display())),
+                .with_context(|| format!("nothing was saved to {}", path.display())),
         }
     }
 }
@@ -97,7 +97,7 @@ struct Interruptible<'a> {
 
 impl Write for Interruptible<'_> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        if self.interrupt.requested() {
+        if self.interrupt.is_requested() {
             return Err(io::Error::other("saving was stopped"));
         }
         self.file.write(bytes)

@@ -79,7 +79,7 @@ fn a_cyclic_rule_reports_each_state() {
 #[test]
 fn bad_usage_exits_with_2() {
     for (arguments, message) in [
-        ("run -g 1", "<PATTERN>"),
+        ("run -g 1", "<PATTERN|--soup <WxH>>"),
         ("run glider", "--generations"),
         ("run glider -g -1", "not a whole number"),
         ("run glider -g 1 --until 2", "cannot be used with"),

@@ -58,7 +58,7 @@ fn ctrl_c_while_saving_leaves_the_old_file() {
         assert!(Instant::now() < deadline, "saving never began");
         std::thread::sleep(Duration::from_millis(1));
     }
-    press_ctrl_c(child).assert_fails(130, "left as it was");
+    press_ctrl_c(child).assert_fails(130, "nothing was saved");
     assert_eq!((sandbox.read("out.rle"), sandbox.file_count()), ("old".into(), 1));
 }
 
@@ -69,7 +69,7 @@ fn a_failed_write_leaves_the_old_file() {
     let mut shell = Command::new("sh");
     shell.args(["-c", &format!("trap '' XFSZ; ulimit -f 8; exec \"$0\" {SOUP} -g 0 -o out.rle")]);
     let output = shell.arg(env!("CARGO_BIN_EXE_cellerity")).current_dir(sandbox.path("")).output();
-    Outcome::from(output.unwrap()).assert_fails(1, "left as it was");
+    Outcome::from(output.unwrap()).assert_fails(1, "nothing was saved");
     assert_eq!((sandbox.read("out.rle"), sandbox.file_count()), ("old".into(), 1));
 }
 

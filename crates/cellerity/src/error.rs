@@ -36,7 +36,7 @@ pub enum Error {
     #[error("{0}")]
     Invalid(String),
 
-    /// The job needs more memory than it may have. None of that memory was allocated.
+    /// The job needs more memory than it may have. That is found before the memory is taken.
     #[error("the board needs {} of memory, and the limit is {}", size(*.needed), size(*.limit))]
     #[non_exhaustive]
     OutOfMemory {

@@ -19,7 +19,8 @@ const LONGEST_BATCHED_RUN: u64 = 1 << 14;
 /// it names one, every grid must be of that size. Consecutive grids of one size are stepped as a
 /// batch, side by side, which is much faster than one at a time when they are small.
 ///
-/// Sizes and states are checked before any grid is changed.
+/// Sizes and states are checked before any grid is changed. After [`Error::OutOfMemory`], some
+/// grids may have been advanced and the others not.
 ///
 /// ```
 /// use cellerity::{Grid, Options, Rule, evolve};

@@ -4,6 +4,8 @@ use std::fmt;
 
 use crate::bits;
 use crate::error::{Error, Result};
+use crate::geometry::Extent;
+use crate::memory;
 
 /// A rectangle of cells, each in a state from 0 to 255, stored at as few bits a cell as its
 /// states need. It has no position and no rule. (0, 0) is the top left cell.
@@ -29,15 +31,21 @@ pub struct Grid {
 }
 
 impl Grid {
-    /// A grid with every cell in state 0.
-    pub fn new(width: usize, height: usize) -> Self {
+    /// A grid with every cell in state 0. One that the memory cannot hold is refused.
+    pub fn new(width: usize, height: usize) -> Result<Self> {
+        memory::check(Self::bytes_needed(width, height, 1), None)?;
+        Ok(Self::blank(width, height))
+    }
+
+    /// [`Grid::new`], for a size that is known to fit.
+    pub(crate) fn blank(width: usize, height: usize) -> Self {
         Grid { width, height, planes: Vec::new() }
     }
 
     /// A grid of the given rows of states, which must all be of one length.
     pub fn from_rows<R: AsRef<[u8]>>(rows: impl IntoIterator<Item = R>) -> Result<Self> {
         let mut rows = rows.into_iter().peekable();
-        let mut grid = Grid::new(rows.peek().map_or(0, |row| row.as_ref().len()), 0);
+        let mut grid = Grid::blank(rows.peek().map_or(0, |row| row.as_ref().len()), 0);
         rows.try_for_each(|row| grid.push_row(row.as_ref()))?;
         Ok(grid)
     }
@@ -151,16 +159,28 @@ impl Grid {
         }
     }
 
-    /// A copy with more columns or rows.
-    pub(crate) fn enlarged(&self, width: usize, height: usize) -> Grid {
-        let mut larger = Grid::new(width, height);
-        larger.ensure_planes(self.plane_count());
-        for plane in 0..self.plane_count() {
-            for y in 0..self.height {
-                larger.row_mut(plane, y)[..self.row_words()].copy_from_slice(self.row(plane, y));
-            }
-        }
-        larger
+    pub(crate) fn planes(&self) -> impl Iterator<Item = &[u64]> {
+        self.planes.iter().map(Vec::as_slice)
+    }
+
+    /// The cells not in state 0, in reading order, as a column, a row and the 64 cells from there.
+    pub(crate) fn occupied_words(&self) -> impl Iterator<Item = (usize, usize, u64)> {
+        let words = self.planes.first().map_or(0, Vec::len);
+        (0..words).filter_map(|word| {
+            let cells = self.planes.iter().fold(0, |cells, plane| cells | plane[word]);
+            (cells != 0).then(|| (word % self.row_words() * 64, word / self.row_words(), cells))
+        })
+    }
+
+    pub(crate) fn extent(&self) -> Option<Extent> {
+        let extents = self.occupied_words().map(|(x, y, cells)| Extent {
+            x: x + cells.trailing_zeros() as usize..x + cells.ilog2() as usize + 1,
+            y: y..y + 1,
+        });
+        extents.reduce(|above, next| Extent {
+            x: above.x.start.min(next.x.start)..above.x.end.max(next.x.end),
+            y: above.y.start..next.y.end,
+        })
     }
 
     /// Fails, naming the first such cell, if any state is `states` or more.

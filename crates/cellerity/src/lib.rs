@@ -11,7 +11,7 @@
 //!
 //! // Charles Corderman's acorn.
 //! let acorn = "x = 7, y = 3, rule = B3/S23\nbo$3bo$2o2b3o!";
-//! let mut universe = Universe::read_rle(acorn.as_bytes(), None, &Options::default())?;
+//! let mut universe = Universe::read(acorn.as_bytes(), None, &Options::default())?;
 //! universe.advance(5206)?;
 //! assert_eq!(universe.population(), 633);
 //! # Ok::<(), cellerity::Error>(())

@@ -1,7 +1,9 @@
 //! Whole numbers of any size. Generations, populations and coordinates all outgrow 64 bits, so
 //! the public API speaks in these; engines work in machine words relative to an origin.
 
+use std::cmp::Ordering;
 use std::fmt;
+use std::ops::Add;
 use std::str::FromStr;
 
 use num_bigint::{BigInt, BigUint};
@@ -47,6 +49,12 @@ macro_rules! interoperate_with {
             }
         }
 
+        impl PartialOrd<$primitive> for $number {
+            fn partial_cmp(&self, other: &$primitive) -> Option<Ordering> {
+                Some(self.0.cmp(&(*other).into()))
+            }
+        }
+
         impl fmt::Display for $number {
             fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
                 fmt::Display::fmt(&self.0, formatter)
@@ -78,6 +86,14 @@ impl Count {
     /// The number, or `limit` if that is less.
     pub(crate) fn at_most(&self, limit: u64) -> u64 {
         self.to_u64().map_or(limit, |value| value.min(limit))
+    }
+}
+
+impl<T: Into<Count>> Add<T> for &Count {
+    type Output = Count;
+
+    fn add(self, other: T) -> Count {
+        Count(&self.0 + other.into().0)
     }
 }
 

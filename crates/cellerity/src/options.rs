@@ -55,7 +55,7 @@ impl FromStr for EngineKind {
 /// ```
 /// use cellerity::{EngineKind, Options};
 ///
-/// let options = Options::default().engine(EngineKind::Dense).threads(2).memory(4 << 30);
+/// let options = Options::default().with_engine(EngineKind::Dense).with_threads(2).with_memory(4 << 30);
 /// ```
 #[derive(Clone, Debug)]
 #[must_use]
@@ -81,28 +81,28 @@ impl Default for Options {
 
 impl Options {
     /// Chooses the engine. The default is [`EngineKind::Auto`].
-    pub fn engine(self, engine: EngineKind) -> Self {
+    pub fn with_engine(self, engine: EngineKind) -> Self {
         Options { engine, ..self }
     }
 
     /// The most threads to use; a small job uses fewer. The default, 0, is one for each core.
-    pub fn threads(self, threads: usize) -> Self {
+    pub fn with_threads(self, threads: usize) -> Self {
         Options { threads, ..self }
     }
 
     /// The most bytes that the cells may take. The memory available is always a limit too.
-    pub fn memory(self, bytes: u64) -> Self {
+    pub fn with_memory(self, bytes: u64) -> Self {
         Options { memory: Some(bytes), ..self }
     }
 
     /// Chooses the vector instructions. The default is the fastest that the processor has.
-    pub fn instruction_set(self, set: InstructionSet) -> Self {
+    pub fn with_instruction_set(self, set: InstructionSet) -> Self {
         Options { instruction_set: Some(set), ..self }
     }
 
     /// Whether to skip ahead once the cells repeat, as is the default. Turn it off to time the
     /// stepping itself.
-    pub fn detect_cycles(self, detect_cycles: bool) -> Self {
+    pub fn with_cycle_detection(self, detect_cycles: bool) -> Self {
         Options { detect_cycles, ..self }
     }
 

@@ -13,7 +13,7 @@ use crate::bits;
 use crate::error::{Error, Result};
 use crate::geometry::MAX_SIDE;
 use crate::grid::Grid;
-use crate::rule::Rule;
+use crate::rule::{Family, Rule};
 
 const DENSITY_DIGITS: u64 = 32;
 
@@ -66,6 +66,10 @@ impl Soup {
         let states = rule.states() as f64;
         let density = self.density.unwrap_or((states - 1.0) / states);
         let threshold = (density * (1u64 << DENSITY_DIGITS) as f64).round() as u64;
+        let has_state_2 = match rule.family() {
+            Family::LifeLike(_) => false,
+            Family::RockPaperScissors => true,
+        };
         rows.ensure_planes(rule.planes());
         for y in 0..rows.height() {
             let key = hash(hash(self.seed, 0), (top + y) as u64);
@@ -73,7 +77,7 @@ impl Soup {
                 let within_soup = bits::low_mask(self.width - 64 * index);
                 *word = occupied(key, 64 * index as u64, threshold) & within_soup;
             }
-            if rule.states() == 3 {
+            if has_state_2 {
                 for index in 0..self.width.div_ceil(64) {
                     let second = rows.row(0, y)[index] & hash(key, 64 * index as u64 + 32);
                     rows.row_mut(0, y)[index] ^= second;

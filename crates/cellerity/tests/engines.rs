@@ -8,7 +8,7 @@ use fastrand::Rng;
 
 fn every_path() -> impl Iterator<Item = Options> {
     InstructionSet::available().flat_map(|set| {
-        [1, 2, 5].map(|threads| Options::default().instruction_set(set).threads(threads))
+        [1, 2, 5].map(|threads| Options::default().with_instruction_set(set).with_threads(threads))
     })
 }
 
@@ -71,8 +71,26 @@ fn boards_large_enough_for_threads_and_deep_passes() {
         check(
             &format!("{rule}:{topology}{width},{height}"),
             &Soup::new(width, height).unwrap(),
-            &[5],
+            &[1, 4],
         );
+    }
+}
+
+/// Too long for the reference, and long enough to be given all the threads asked for.
+#[test]
+fn long_runs_are_the_same_on_every_path() {
+    for rule in ["B3/S23:T2051,2049", "RPS:P1500,1501", "B36/S23"] {
+        let run = |options: Options| {
+            let soup = Soup::new(1500, 1500).unwrap();
+            let mut universe =
+                Universe::from_soup(&soup, &rule.parse().unwrap(), &options).unwrap();
+            universe.advance(301).unwrap();
+            contents(&universe)
+        };
+        let expected = run(every_path().next().unwrap());
+        every_path()
+            .skip(1)
+            .for_each(|options| assert_eq!(run(options.clone()), expected, "{options:?}"));
     }
 }
 
@@ -145,7 +163,11 @@ fn a_batch_is_checked_before_it_is_changed() {
             "grid 1: the cell at x = 1, y = 0 is in state 3",
         ),
         ("RPS", Grid::from_rows([[2, 1, 4]]).unwrap(), "x = 2, y = 0 is in state 4"),
-        ("B3/S23:T3,3", Grid::new(4, 3), "grid 1: a grid of 4 x 3 is not the board of B3/S23:T3,3"),
+        (
+            "B3/S23:T3,3",
+            Grid::new(4, 3).unwrap(),
+            "grid 1: a grid of 4 x 3 is not the board of B3/S23:T3,3",
+        ),
     ] {
         let mut grids = [blinker.clone(), other];
         let error = evolve(&mut grids, &rule.parse().unwrap(), 1, &Options::default()).unwrap_err();

@@ -35,14 +35,14 @@ const _: fn() = || {
     let _: fn(&Rule) -> Topology = Rule::topology;
     let _: fn(&Rule) -> usize = Rule::states;
     let _: fn(&Rule) -> bool = Rule::is_cyclic;
-    let _: [fn(u64, u64) -> Result<Topology>; 2] = [Topology::plane, Topology::torus];
+    let _: [fn(u64, u64) -> Result<Topology>; 2] = [Topology::bounded_plane, Topology::torus];
     let _: Option<Rect> = Topology::UNBOUNDED.area();
 
     let Rect { x, y, width, height } = Rect::new(0i64, 0i64, 0u64, 0u64);
     let _: [Option<i64>; 2] = [x.to_i64(), y.to_i64()];
     let _: (Option<u64>, Option<Count>) = (width.to_u64(), width.checked_sub(&height));
 
-    let _: fn(usize, usize) -> Grid = Grid::new;
+    let _: fn(usize, usize) -> Result<Grid> = Grid::new;
     let _: fn(Vec<Vec<u8>>) -> Result<Grid> = Grid::from_rows;
     let _: [fn(&Grid) -> usize; 2] = [Grid::width, Grid::height];
     let _: fn(&Grid, usize, usize) -> u8 = Grid::get;
@@ -54,16 +54,16 @@ const _: fn() = || {
     let _: fn(Soup, u64) -> Soup = Soup::with_seed;
     let _: fn(Soup, f64) -> Result<Soup> = Soup::with_density;
 
-    let _: fn(Options, EngineKind) -> Options = Options::engine;
-    let _: fn(Options, usize) -> Options = Options::threads;
-    let _: fn(Options, u64) -> Options = Options::memory;
-    let _: fn(Options, InstructionSet) -> Options = Options::instruction_set;
-    let _: fn(Options, bool) -> Options = Options::detect_cycles;
+    let _: fn(Options, EngineKind) -> Options = Options::with_engine;
+    let _: fn(Options, usize) -> Options = Options::with_threads;
+    let _: fn(Options, u64) -> Options = Options::with_memory;
+    let _: fn(Options, InstructionSet) -> Options = Options::with_instruction_set;
+    let _: fn(Options, bool) -> Options = Options::with_cycle_detection;
     let _: Vec<InstructionSet> = InstructionSet::available().collect();
 
     let _: fn(&Grid, &Rule, &Options) -> Result<Universe> = Universe::from_grid;
     let _: fn(&Soup, &Rule, &Options) -> Result<Universe> = Universe::from_soup;
-    let _: fn(&'static [u8], Option<&Rule>, &Options) -> Result<Universe> = Universe::read_rle;
+    let _: fn(&'static [u8], Option<&Rule>, &Options) -> Result<Universe> = Universe::read;
     let _: fn(&Universe, Vec<u8>) -> Result<()> = Universe::write_rle;
     let _: fn(&mut Universe, u64) -> Result<()> = Universe::advance;
     let _: fn(&mut Universe, Count, fn(&Count) -> ControlFlow<()>) -> Result<()> =

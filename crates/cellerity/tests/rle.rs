@@ -37,7 +37,7 @@ fn soups_survive_a_round_trip_through_any_buffer() {
         let text = saved(&universe);
         assert!(text.lines().all(|line| line.len() <= 70));
         let input = BufReader::with_capacity([1, 7, 4096][rng.usize(..3)], text.as_bytes());
-        let read = Universe::read_rle(input, None, &Options::default()).unwrap();
+        let read = Universe::read(input, None, &Options::default()).unwrap();
         assert_eq!(
             (read.rule(), contents(&read)),
             (universe.rule(), contents(&universe)),
@@ -52,7 +52,12 @@ fn a_board_of_several_strips_survives_a_round_trip() {
     for rule in ["B3/S23", "B3/S23:T5001,4003"] {
         let universe =
             Universe::from_soup(&soup, &rule.parse().unwrap(), &Options::default()).unwrap();
-        assert_eq!(contents(&load(&saved(&universe))), contents(&universe));
+        let text = saved(&universe);
+        // With room for one copy only.
+        let read = Universe::read(text.as_bytes(), None, &Options::default().with_memory(6 << 20));
+        assert_eq!(contents(&read.unwrap()), contents(&universe));
+        let wrong_header = text.replace("x = 5000, y = 4000", "x = 1, y = 1");
+        assert!(wrong_header != text && contents(&load(&wrong_header)) == contents(&universe));
     }
 }
 
@@ -74,6 +79,25 @@ fn untidy_files_give_the_same_cells() {
             ("B3/S23".into(), expected.clone()),
             "{text:?}"
         );
+    }
+}
+
+#[test]
+fn an_old_rule_line_counts_on_either_side_of_the_header() {
+    for text in ["#r 23/36\nx = 1, y = 1\no!", "x = 1, y = 1\n#r 23/36\no!"] {
+        assert_eq!(load(text).rule().to_string(), "B36/S23");
+    }
+}
+
+#[test]
+fn memory_follows_the_cells_and_not_the_header() {
+    let options = Options::default().with_memory(1 << 20);
+    for (text, x, y) in [
+        ("x = 1000000000, y = 1000000000\no!", 0, 0),
+        ("x = 0, y = 0\n1000000000$100000bo!", 100_000, 1_000_000_000),
+    ] {
+        let universe = Universe::read(text.as_bytes(), None, &options).unwrap();
+        assert_eq!(universe.bounding_box(), Some(Rect::new(x, y, 1, 1)));
     }
 }
 
@@ -102,7 +126,12 @@ fn errors_name_the_line_the_column_and_the_cause() {
         ("<html>", (1, 1), "web page"),
         ("!Name: glider\n.O.", (1, 1), "plaintext"),
         ("#Life 1.06\n0 0", (1, 1), "Life 1.06"),
-        (".o.\n..o\nooo", (3, 4), "not an RLE file"),
+        (".o.\n..o\nooo\n!", (1, 1), "not an RLE file"),
+        ("bob", (1, 4), "not an RLE file"),
+        ("sorry you too!", (1, 1), "not an RLE file"),
+        ("x = 3, y = 3\n2 3bo!", (2, 2), "space inside a run count"),
+        ("x = 3, y = 3\nbo$2bo$", (2, 8), "after 2 of 3 rows"),
+        ("x = 3, y = 3\nbo$\n#r 23/36\no!", (3, 1), "before the cells"),
         ("x = 3 y\no!", (1, 7), "expected a header"),
         ("x = -3, y = 3\no!", (1, 5), "expected a header"),
         ("x = 3, y = 3, rule = B39/S23\no!", (1, 24), "neighbour count 9"),
@@ -119,7 +148,7 @@ fn errors_name_the_line_the_column_and_the_cause() {
         ("x = 3, y = 1, rule = B3/S23:T4,4\nobobo!", (2, 5), "does not fit"),
         ("#CXRLE Pos=0,-3\nx = 1, y = 1, rule = B3/S23:T4,4\no!", (3, 1), "does not fit"),
     ] {
-        match Universe::read_rle(text.as_bytes(), None, &Options::default()) {
+        match Universe::read(text.as_bytes(), None, &Options::default()) {
             Err(Error::Format { line, column, cause, .. }) => {
                 assert!(
                     (line, column) == at && cause.contains(because),
@@ -134,7 +163,7 @@ fn errors_name_the_line_the_column_and_the_cause() {
 #[test]
 fn a_small_file_cannot_ask_for_a_huge_box() {
     for text in ["99999999999999999o!", "o99999999999999$o!", "o1000000000$1000000000bo!"] {
-        let outcome = Universe::read_rle(text.as_bytes(), None, &Options::default());
+        let outcome = Universe::read(text.as_bytes(), None, &Options::default());
         assert!(matches!(outcome, Err(Error::OutOfMemory { .. })), "{text}: {outcome:?}");
     }
 }
@@ -146,7 +175,7 @@ fn damaged_files_load_whole_or_are_refused() {
         "#CXRLE Pos=-2,1 Gen=5\nx = 3, y = 3, rule = B3/S23\nbo$2bo$3o!",
         "x = 3, y = 2, rule = RPS:T9,8\n2A.$pAB!",
     ];
-    let (options, mut loaded) = (Options::default().memory(1 << 20), 0);
+    let (options, mut loaded) = (Options::default().with_memory(1 << 20), 0);
     for _ in 0..5000 {
         let mut bytes = files[rng.usize(..2)].as_bytes().to_vec();
         for _ in 0..rng.usize(1..4) {
@@ -158,7 +187,7 @@ fn damaged_files_load_whole_or_are_refused() {
                 _ => drop(bytes.remove(at)),
             }
         }
-        if let Ok(universe) = Universe::read_rle(&bytes[..], None, &options) {
+        if let Ok(universe) = Universe::read(&bytes[..], None, &options) {
             assert_eq!(contents(&load(&saved(&universe))), contents(&universe), "{bytes:?}");
             loaded += 1;
         }

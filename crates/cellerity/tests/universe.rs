@@ -28,7 +28,7 @@ fn methuselahs_settle_as_the_life_lexicon_says() {
 
 #[test]
 fn the_reference_engine_has_a_known_answer_too() {
-    let mut universe = Universe::read_rle(&b"b2o$2o$bo!"[..], None, &reference()).unwrap();
+    let mut universe = Universe::read(&b"b2o$2o$bo!"[..], None, &reference()).unwrap();
     universe.advance(1103).unwrap();
     assert_eq!(universe.population(), 116);
 }
@@ -53,8 +53,7 @@ fn a_glider_circles_a_torus() {
     for (rule, remainder) in [("B3/S23:T31,17", 10u64.pow(18) % 2108), ("B3/S23:T1024,256", 0)] {
         let after = |steps: u64, options: Options| {
             let mut universe =
-                Universe::read_rle(GLIDER.as_bytes(), Some(&rule.parse().unwrap()), &options)
-                    .unwrap();
+                Universe::read(GLIDER.as_bytes(), Some(&rule.parse().unwrap()), &options).unwrap();
             universe.advance(steps).unwrap();
             contents(&universe)
         };
@@ -72,6 +71,35 @@ fn a_large_settled_board_answers_at_once() {
     let mut universe = load("#CXRLE Pos=2040,2040\nx = 3, y = 1, rule = B3/S23:P4096,4096\n3o!");
     universe.advance(10u64.pow(18) + 1).unwrap();
     assert_eq!(universe.bounding_box(), Some(Rect::new(2041, 2039, 1, 3)));
+}
+
+#[test]
+fn far_apart_still_lifes_answer_at_once() {
+    let mut universe = load("2o$2o9000$9000b2o$9000b2o!");
+    universe.advance(10u64.pow(18)).unwrap();
+    assert_eq!(universe.bounding_box(), Some(Rect::new(0, 0, 9002, 9003)));
+}
+
+/// Each call is shorter than the period, which is found all the same.
+#[test]
+fn the_search_for_a_cycle_goes_on_between_calls() {
+    let mut universe = load("x = 3, y = 3, rule = B3/S23:T31,17\nbo$2bo$3o!");
+    (0..200).for_each(|_| universe.advance(1000).unwrap());
+    let mut reports = Vec::new();
+    let watch = |generation: &Count| {
+        reports.push(generation.clone());
+        ControlFlow::Continue(())
+    };
+    universe.advance_with(count("1e30"), watch).unwrap();
+    assert!(reports[0] > count("1e30"));
+    assert_eq!(reports.last(), Some(&(&count("1e30") + 200_000)));
+}
+
+#[test]
+fn threads_do_not_decide_whether_a_board_fits() {
+    let options = Options::default().with_memory(11 << 20).with_threads(32);
+    let rule = "B3/S23:T8192,8192".parse().unwrap();
+    assert!(Universe::from_soup(&Soup::new(5, 5).unwrap(), &rule, &options).is_ok());
 }
 
 #[test]
@@ -97,9 +125,9 @@ fn a_cancelled_run_can_be_resumed() {
 fn a_pattern_that_outgrows_its_memory_stays_whole() {
     let seeds = "x = 2, y = 2, rule = B2/S\n2o$2o!";
     let mut capped =
-        Universe::read_rle(seeds.as_bytes(), None, &Options::default().memory(400 << 10)).unwrap();
+        Universe::read(seeds.as_bytes(), None, &Options::default().with_memory(400 << 10)).unwrap();
     assert!(matches!(capped.advance(100_000), Err(Error::OutOfMemory { .. })));
-    assert!(*capped.generation() > 100.into());
+    assert!(*capped.generation() > 100);
 
     let mut free = load(seeds);
     free.advance(capped.generation()).unwrap();
@@ -108,24 +136,27 @@ fn a_pattern_that_outgrows_its_memory_stays_whole() {
 
 #[test]
 fn a_board_that_cannot_fit_is_refused() {
-    let (small, huge) =
-        (Soup::new(5, 5).unwrap(), Soup::new(2_000_000_000, 2_000_000_000).unwrap());
+    let (small, large) = (Soup::new(5, 5).unwrap(), Soup::new(8192, 8192).unwrap());
     for engine in [Options::default(), reference()] {
         for (soup, rule, options) in [
             (&small, "B3/S23:T2000000000,2000000000", engine.clone()),
-            (&huge, "B3/S23", engine.clone()),
-            (&small, "B3/S23:T8192,8192", engine.clone().memory(1 << 20)),
+            (&large, "B3/S23", engine.clone().with_memory(1 << 20)),
+            (&small, "B3/S23:T8192,8192", engine.clone().with_memory(1 << 20)),
         ] {
             let outcome = Universe::from_soup(soup, &rule.parse().unwrap(), &options);
             assert!(matches!(outcome, Err(Error::OutOfMemory { .. })), "{rule}: {outcome:?}");
         }
     }
+    let huge = Soup::new(2_000_000_000, 2_000_000_000).unwrap();
+    let outcome = Universe::from_soup(&huge, &Rule::life(), &Options::default());
+    assert!(matches!(outcome, Err(Error::OutOfMemory { .. })));
+    assert!(matches!(Grid::new(1 << 40, 1 << 40), Err(Error::OutOfMemory { .. })));
 }
 
 #[test]
 fn a_cyclic_rule_needs_a_board() {
     let (rule, options) = (Rule::rock_paper_scissors(), Options::default());
-    let error = Universe::from_grid(&Grid::new(3, 3), &rule, &options).unwrap_err();
+    let error = Universe::from_grid(&Grid::new(3, 3).unwrap(), &rule, &options).unwrap_err();
     assert!(error.to_string().contains("needs a bounded board"));
     let soup = Universe::from_soup(&Soup::new(30, 20).unwrap(), &rule, &options).unwrap();
     assert_eq!(soup.rule().to_string(), "R1/T1/C3/NN:T30,20");
@@ -136,7 +167,10 @@ fn cells_can_be_read_anywhere() {
     let universe = load("#CXRLE Pos=-1,-1\nx = 3, y = 3, rule = B3/S23:T3,3\nbo$2bo$3o!");
     let corner = Grid::from_rows([[0, 1, 0], [1, 1, 0], [0, 0, 0]]).unwrap();
     assert_eq!(universe.cells(&Rect::new(0, 0, 3, 3)).unwrap(), corner);
-    assert_eq!(universe.cells(&Rect::new(i64::MAX, i64::MIN, 2, 2)).unwrap(), Grid::new(2, 2));
+    assert_eq!(
+        universe.cells(&Rect::new(i64::MAX, i64::MIN, 2, 2)).unwrap(),
+        Grid::new(2, 2).unwrap()
+    );
     assert!(matches!(
         universe.cells(&Rect::new(0, 0, u64::MAX, u64::MAX)),
         Err(Error::OutOfMemory { .. })

@@ -1,6 +1,6 @@
 //! Solving cases of one size together, which is several times faster than one at a time.
 
-use std::io;
+use std::io::{self, Write};
 
 use anyhow::{Context, Result};
 use cellerity::{Count, Grid, Options, Rule};
@@ -11,19 +11,25 @@ use super::scanner::Scanner;
 /// Enough to fill the vectors, and little enough to stay in the cache.
 const BATCH_CELLS: usize = 1 << 19;
 const BATCH_CASES: usize = 512;
+const QUICK_STEPS: u64 = 1000;
 
 /// Reads cases until there are none, and prints each one's board after its steps. If reading
 /// fails, the cases before it are answered first.
-pub(super) fn solve_all(
+pub(super) fn solve_all<W: Write>(
     scanner: &mut Scanner,
+    output: &mut W,
     rule: Rule,
     options: &Options,
     mut read: impl FnMut(&mut Scanner) -> Result<Option<Case>>,
-    mut print: impl FnMut(&Grid, &Count) -> io::Result<()>,
+    mut print: impl FnMut(&mut W, &Grid, &Count) -> io::Result<()>,
 ) -> Result<()> {
     let mut solve = |Batch { mut grids, steps, place }| {
+        // The earlier answers should not wait for a long case, or be lost if it is interrupted.
+        if steps > QUICK_STEPS {
+            output.flush()?;
+        }
         cellerity::evolve(&mut grids, &rule, &steps, options).context(place)?;
-        anyhow::Ok(grids.iter().try_for_each(|grid| print(grid, &steps))?)
+        anyhow::Ok(grids.iter().try_for_each(|grid| print(output, grid, &steps))?)
     };
     let mut waiting: Option<Batch> = None;
     loop {

@@ -62,12 +62,23 @@ impl<const STATES: usize> Alphabet<STATES> {
         let place = scanner.place(scanner.line());
         let columns = scanner.number("the number of columns")?;
         let steps = scanner.digits("the number of steps")?.parse()?;
+        if let Some(next @ ('e' | 'E' | '^' | ',' | '_')) = scanner.peek_any()? {
+            return Err(scanner.error(format_args!(
+                "the number of steps must be plain digits, with no {next:?}"
+            )));
+        }
 
         let mut lines = Lines::new(columns);
         let grid = match columns {
-            0 => Grid::new(0, rows),
+            0 => Grid::new(0, rows)?,
             _ => read_board(scanner, self, (rows, columns), &mut lines)?,
         };
+        if scanner
+            .peek_on_line()?
+            .is_some_and(|next| !next.is_ascii_digit() && next != '+' && !self.has_char(next))
+        {
+            return Err(scanner.expected("the end of the board"));
+        }
         // Looking past the end of a typed line would wait for the next one.
         let next = if scanner.is_typed() { scanner.peek_on_line()? } else { scanner.peek()? };
         if next.is_some_and(|next| self.has_char(next)) {
@@ -103,11 +114,14 @@ fn read_board<const STATES: usize>(
     (rows, columns): (usize, usize),
     lines: &mut Lines,
 ) -> Result<Grid> {
-    let (mut grid, mut row) = (Grid::new(columns, 0), Vec::new());
+    let (mut grid, mut row) = (Grid::new(columns, 0)?, Vec::new());
     while grid.height() < rows {
         let first = match scanner.peek()? {
             Some(next) if alphabet.has_char(next) => next as u8,
-            Some(next) if !next.is_ascii_digit() => return Err(scanner.expected(alphabet)),
+            // After some cells, a digit at the start of a line is likely to be the next header.
+            Some(next) if !next.is_ascii_digit() || !lines.is_past(scanner.line()) => {
+                return Err(scanner.expected(alphabet));
+            }
             next => {
                 let found =
                     next.map_or("the input ends".into(), |digit| format!("{digit:?} stands"));
@@ -160,6 +174,11 @@ impl Lines {
         }
     }
 
+    /// Whether there have been cells, and all of them before `line`.
+    fn is_past(&self, line: u64) -> bool {
+        self.current.is_some_and(|(current, _)| current < line)
+    }
+
     fn odd_so_far(&self) -> Option<(u64, usize)> {
         self.odd.or(self.current.filter(|&(_, cells)| cells != self.columns))
     }
@@ -168,7 +187,7 @@ impl Lines {
     fn hint(&self) -> String {
         let hint =
             |(line, cells)| format!(" (line {line} has length {cells}, not {})", self.columns);
-        self.odd.map(hint).unwrap_or_default()
+        self.odd_so_far().map(hint).unwrap_or_default()
     }
 
     /// A whole board on one line has no rows to be unequal.

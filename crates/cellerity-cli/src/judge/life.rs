@@ -18,7 +18,7 @@ pub(super) fn solve(
 ) -> Result<()> {
     let read =
         |scanner: &mut Scanner| scanner.peek()?.map(|_| CELLS.read_case(scanner)).transpose();
-    solve_all(scanner, Rule::life(), options, read, |grid, steps| {
+    solve_all(scanner, output, Rule::life(), options, read, |output, grid, steps| {
         writeln!(output, "{} {} {steps}", grid.height(), grid.width())?;
         CELLS.write_board(grid, output)
     })

@@ -23,7 +23,7 @@ pub(super) fn solve(
     let cases = scanner.number("the number of cases")?;
     let (mut unread, mut separator) = (0..cases, "");
     let read = |scanner: &mut Scanner| unread.next().map(|_| CELLS.read_case(scanner)).transpose();
-    solve_all(scanner, Rule::rock_paper_scissors(), options, read, |grid, _| {
+    solve_all(scanner, output, Rule::rock_paper_scissors(), options, read, |output, grid, _| {
         output.write_all(std::mem::replace(&mut separator, "\n").as_bytes())?;
         CELLS.write_board(grid, output)
     })?;

@@ -11,10 +11,12 @@ use std::time::Instant;
 
 use anyhow::{Context, Result, anyhow, bail};
 use cellerity::{Count, Rule, Soup, Universe};
+use clap::ArgGroup;
 
 use crate::engine_args::EngineArgs;
 use crate::input::Input;
 use crate::interrupt::Interrupt;
+use crate::message;
 use crate::output::Destination;
 use progress::Progress;
 
@@ -30,8 +32,9 @@ Ctrl-C stops a run, and reports and saves the generation that it has reached.";
 /// Advance a pattern or a random soup by some generations
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
+#[command(group = ArgGroup::new("start").args(["pattern", "soup"]).required(true))]
 pub(crate) struct Args {
-    #[arg(required_unless_present = "soup", conflicts_with_all = ["soup", "density", "seed"])]
+    #[arg(conflicts_with_all = ["density", "seed"])]
     #[arg(help = format!("An RLE file, - for standard input, or one of: {}", builtin::names()))]
     pattern: Option<PathBuf>,
 
@@ -88,35 +91,48 @@ pub(crate) fn execute(args: &Args, interrupt: &Interrupt) -> Result<()> {
     let mut universe = load(args)?;
     let steps = steps(args, universe.generation())?;
 
-    let mut progress = Progress::new(universe.generation(), &steps);
+    let mut progress = Progress::new(&universe, &steps);
     let start = Instant::now();
     let outcome = interrupt.deferred(|| {
         universe.advance_with(steps, |generation| {
             progress.reached(generation);
-            if interrupt.requested() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+            if interrupt.is_requested() {
+                ControlFlow::Break(())
+            } else {
+                ControlFlow::Continue(())
+            }
         })
     });
     let elapsed = start.elapsed();
     drop(progress);
 
     // A run that stopped early is still whole, and worth keeping.
-    if let Some(destination) = &destination {
+    let saved = destination.as_ref().map_or(Ok(()), |destination| {
+        if matches!(outcome, Err(cellerity::Error::Cancelled)) {
+            message::print("note", "saving the generation reached; Ctrl-C again abandons that");
+        }
         destination.save(interrupt, |output| {
             Ok(universe.write_rle(progress::saving(output, !prints_cells))?)
-        })?;
+        })
+    });
+    let summary = if args.json { summary::json } else { summary::text };
+    let printed = match prints_cells {
+        true => Ok(()),
+        false => io::stdout().write_all(summary(&universe, elapsed).as_bytes()),
+    };
+
+    let Err(error) = outcome else { return saved.and(printed.map_err(Into::into)) };
+    let mut report = format!("stopped at generation {}", universe.generation());
+    if destination.is_some() && saved.is_ok() {
+        report += ", which is saved";
     }
-    if !prints_cells {
-        let summary = if args.json { summary::json } else { summary::text };
-        io::stdout().write_all(summary(&universe, elapsed).as_bytes())?;
+    if !matches!(error, cellerity::Error::Cancelled) {
+        report += &format!(": {error}");
     }
-    outcome.map_err(|error| {
-        let saved = if destination.is_some() { ", which is saved" } else { "" };
-        let stopped = format!("stopped at generation {}{saved}", universe.generation());
-        match error {
-            cellerity::Error::Cancelled => anyhow!(stopped),
-            error => anyhow!(error).context(stopped),
-        }
-    })
+    if let Err(error) = saved {
+        report += &format!("; {error:#}");
+    }
+    Err(anyhow!(report))
 }
 
 fn prepare_destination(path: &Path) -> Result<Destination> {
@@ -138,7 +154,7 @@ fn load(args: &Args) -> Result<Universe> {
     }
     let Input { name, text, .. } =
         open_pattern(args.pattern.as_deref().context("no pattern was given")?)?;
-    Universe::read_rle(text, rule.as_ref(), &options).context(name)
+    Universe::read(text, rule.as_ref(), &options).context(name)
 }
 
 fn open_pattern(path: &Path) -> Result<Input> {

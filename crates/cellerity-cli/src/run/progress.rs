@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 use std::time::{Duration, Instant};
 
-use cellerity::Count;
+use cellerity::{Count, Topology, Universe};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use super::summary::grouped;
@@ -42,16 +42,21 @@ pub(super) struct Progress {
 }
 
 impl Progress {
-    pub(super) fn new(start: &Count, steps: &Count) -> Self {
-        // A longer run ends by finding a cycle or not at all, so a time left would mean nothing.
+    pub(super) fn new(universe: &Universe, steps: &Count) -> Self {
+        // A longer run ends by finding a cycle or not at all, so a share done would mean nothing.
         const LONGEST_FORECAST: u64 = 1_000_000_000_000;
+        // None fills the line, where the echo of Ctrl-C would wrap and leave the bar behind.
         let bar = match steps.to_u64().filter(|&steps| steps < LONGEST_FORECAST) {
-            Some(steps) => {
-                LazyBar::new("{wide_bar} {percent:>2}%  generation {msg}  {eta} left", steps)
-            }
             None => LazyBar::new("{spinner} generation {msg}  {elapsed} so far", u64::MAX),
+            // A pattern that grows gets slower, so its time left cannot be told.
+            Some(steps) if universe.rule().topology() == Topology::UNBOUNDED => {
+                LazyBar::new("{bar:24} {percent:>2}%  generation {msg}  {elapsed} so far", steps)
+            }
+            Some(steps) => {
+                LazyBar::new("{bar:24} {percent:>2}%  generation {msg}  {eta} left", steps)
+            }
         };
-        Progress { bar, start: start.clone() }
+        Progress { bar, start: universe.generation().clone() }
     }
 
     pub(super) fn reached(&mut self, generation: &Count) {

@@ -3,116 +3,85 @@
 //!
 //! What is found is a multiple of the true period, which is as good for skipping ahead.
 
-use sha2::{Digest, Sha256};
-
-/// The interval between comparisons is a multiple of this. The commonest periods divide it.
+/// The interval between looks is a multiple of this. The commonest periods divide it.
 pub(super) const INTERVAL: u64 = 60;
 
-/// When to move the anchor.
-#[derive(Default)]
-pub(super) struct Schedule {
-    age: u64,
-    lifetime: u64,
+/// SHA-256.
+pub(super) type Digest = [u8; 32];
+
+#[derive(Debug, PartialEq)]
+pub(super) enum Look {
+    /// The cells are as they were this many generations ago.
+    Repeats(u64),
+    /// The cells have become the anchor.
+    Anchored,
+    Differs,
 }
 
-impl Schedule {
-    /// Notes that `steps` generations have passed, and returns the anchor's age.
-    pub(super) fn pass(&mut self, steps: u64) -> u64 {
-        self.age += steps;
-        self.age
-    }
-
-    /// Whether the present state should become the anchor, which the caller then makes it.
-    pub(super) fn renew(&mut self) -> bool {
-        let due = self.age >= self.lifetime;
-        if due {
-            (self.age, self.lifetime) = (0, 2 * self.age);
-        }
-        due
-    }
-}
-
-/// Finds a period in the raw storage of a board.
-///
-/// A small board is compared bit for bit. Of a large one there is no room for a second copy: its
-/// start is compared bit for bit, and the rest by SHA-256. That hash is slower than many
-/// generations, so it is taken only once the start has been seen to repeat.
+/// There may be no room for a copy of the cells. So a state is a *sample*, which is kept and
+/// compared bit for bit, and a digest of whatever the sample leaves out. A digest takes as long as
+/// many generations, so none is taken until a sample has been seen to repeat.
 #[derive(Default)]
 pub(super) struct Detector {
-    schedule: Schedule,
-    start: Vec<u64>,
-    rest: Option<[u8; 32]>,
-    start_has_repeated: bool,
+    age: u64,
+    lifetime: u64,
+    sample: Vec<u64>,
+    digest: Option<Digest>,
+    sample_has_repeated: bool,
 }
 
 impl Detector {
-    /// The most that a detector stores.
-    pub(super) const BYTES: usize = 1 << 20;
-
-    /// Looks at the board `steps` generations after the last look. It comes in pieces that are
-    /// cut in the same way each time.
-    pub(super) fn period<'a, I>(&mut self, steps: u64, pieces: I) -> Option<u64>
-    where
-        I: Iterator<Item = &'a [u64]> + Clone,
-    {
-        const WORDS: usize = Detector::BYTES / size_of::<u64>();
-        let split = pieces.scan(0, |seen, piece| {
-            let parts = piece.split_at(piece.len().min(WORDS.saturating_sub(*seen)));
-            *seen += piece.len();
-            Some(parts)
-        });
-        let start = split.clone().map(|(start, _)| start).take_while(|start| !start.is_empty());
-        let rest = split.map(|(_, rest)| rest).filter(|rest| !rest.is_empty());
-
-        let age = self.schedule.pass(steps);
-        let mut stored = &self.start[..];
-        if start.clone().all(|piece| stored.split_off(..piece.len()) == Some(piece)) {
-            self.start_has_repeated = true;
-            if self.start.len() < WORDS
-                || self.rest.is_some_and(|hash| hash == digest(rest.clone()))
-            {
-                return Some(age);
+    /// Looks at the cells `steps` generations after the last look. The sample is always of the
+    /// same length, and `rest` is `None` if it is all that there is.
+    pub(super) fn look<'a>(
+        &mut self,
+        steps: u64,
+        sample: impl Iterator<Item = &'a [u64]> + Clone,
+        rest: Option<impl Fn() -> Digest>,
+    ) -> Look {
+        self.age += steps;
+        let mut kept = &self.sample[..];
+        if sample.clone().all(|piece| kept.split_off(..piece.len()) == Some(piece)) {
+            self.sample_has_repeated = true;
+            if rest.as_ref().is_none_or(|rest| self.digest.is_some_and(|digest| digest == rest())) {
+                return Look::Repeats(self.age);
             }
         }
-        if self.schedule.renew() {
-            self.start.clear();
-            start.for_each(|piece| self.start.extend_from_slice(piece));
-            self.rest = self.start_has_repeated.then(|| digest(rest));
+        if self.age < self.lifetime {
+            return Look::Differs;
         }
-        None
+        (self.age, self.lifetime) = (0, 2 * self.age);
+        self.sample.clear();
+        sample.for_each(|piece| self.sample.extend_from_slice(piece));
+        self.digest = rest.filter(|_| self.sample_has_repeated).map(|rest| rest());
+        Look::Anchored
     }
-}
-
-fn digest<'a>(pieces: impl Iterator<Item = &'a [u64]>) -> [u8; 32] {
-    let mut hash = Sha256::new();
-    pieces.for_each(|piece| hash.update(bytemuck::cast_slice(piece)));
-    hash.finalize().into()
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
 
-    /// The first period found in a board of `words` whose last word is `last(generation)`.
-    fn first_period(words: usize, last: impl Fn(u64) -> u64) -> Option<u64> {
-        let (mut board, mut detector) = (vec![7; words], Detector::default());
-        (1..100).find_map(|generation| {
-            board[words - 1] = last(generation);
-            detector.period(1, board.chunks(1000))
+    /// `state` gives the sample and the rest at each generation.
+    fn first_period(state: impl Fn(u8) -> (u8, Option<u8>)) -> Option<u64> {
+        let mut detector = Detector::default();
+        (1..=255).map(state).find_map(|(sample, rest)| {
+            let (sample, rest) = ([sample.into()], rest.map(|rest| move || [rest; 32]));
+            match detector.look(1, [&sample[..]].into_iter(), rest) {
+                Look::Repeats(period) => Some(period),
+                _ => None,
+            }
         })
     }
 
     #[test]
-    fn periods_are_found_in_small_and_large_boards() {
-        for words in [10, Detector::BYTES / 8, Detector::BYTES / 8 + 1] {
-            let settling =
-                |generation| if generation < 20 { 100 + generation } else { generation % 7 };
-            assert_eq!(first_period(words, settling), Some(7));
-        }
-    }
-
-    #[test]
-    fn a_change_past_the_stored_start_is_seen() {
-        assert_eq!(first_period(Detector::BYTES / 8 + 1, |generation| generation), None);
+    fn a_period_is_one_of_both_the_sample_and_the_rest() {
+        let settling = |generation| if generation < 20 { 100 + generation } else { generation % 7 };
+        assert_eq!(first_period(|generation| (settling(generation), None)), Some(7));
+        assert_eq!(
+            first_period(|generation| (generation % 2, Some(settling(generation)))),
+            Some(14)
+        );
+        assert_eq!(first_period(|generation| (0, Some(generation))), None);
     }
 }

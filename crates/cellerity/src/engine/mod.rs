@@ -30,33 +30,41 @@ pub(crate) trait Engine: Send + Sync {
     /// Fills `window`, which is in state 0, with the cells from `corner` on.
     fn read(&self, corner: &Point, window: &mut Grid);
 
-    /// Adds the cells of `window`, from `corner` on. They must fall on cells in state 0, within
-    /// the area for which the engine was created.
-    fn write(&mut self, corner: &Point, window: &Grid);
+    /// Adds the cells of `window`, from `corner` on. They must fall on cells in state 0, and on the
+    /// board if there is one. If there is no memory for them, nothing changes.
+    fn write(&mut self, corner: &Point, window: &Grid) -> Result<()>;
 }
 
-/// An empty engine for `rule`, with room for cells anywhere in `area`.
-pub(crate) fn create(rule: &Rule, area: &Rect, options: &Options) -> Result<Box<dyn Engine>> {
-    use EngineKind::{Auto, Dense, Reference};
-    Ok(match (options.engine, rule.topology().bounds()) {
-        (_, None) if rule.is_cyclic() => {
-            return Err(Error::Invalid(format!(
-                "{rule} has no empty state, so it needs a bounded board, such as {rule}:T100,100"
-            )));
+/// An empty engine for `rule`. On the infinite plane, it may make room for `expected` in advance.
+pub(crate) fn create(rule: &Rule, expected: &Rect, options: &Options) -> Result<Box<dyn Engine>> {
+    if rule.is_cyclic() && rule.topology().bounds().is_none() {
+        return Err(Error::Invalid(format!(
+            "{rule} has no empty state, so it needs a bounded board, such as {rule}:T100,100"
+        )));
+    }
+    Ok(match options.engine {
+        EngineKind::Auto | EngineKind::Dense => {
+            Box::new(dense::Dense::new(rule, expected, options)?)
         }
-        (Auto | Dense, Some(bounds)) => Box::new(dense::Bounded::new(rule, bounds, options)?),
-        (Auto | Dense, None) => Box::new(dense::Growing::new(rule, area, options)?),
-        (Reference, _) => Box::new(reference::Reference::new(rule, area, options)?),
+        EngineKind::Reference => Box::new(reference::Reference::new(rule, expected, options)?),
     })
 }
 
-/// The rows of a `width` by `height` rectangle in strips of about a megabyte a plane, as
-/// `(top, rows)`: the windows through which a whole board is moved.
-pub(crate) fn strips(width: usize, height: usize) -> impl Iterator<Item = (usize, usize)> {
-    let rows = strip_rows(width);
-    (0..height).step_by(rows).map(move |top| (top, rows.min(height - top)))
+/// Cuts `area` into strips, from the top down, and gives `visit` each one's corner and a window of
+/// its size in state 0.
+pub(crate) fn for_each_strip<E>(
+    area: &Rect,
+    mut visit: impl FnMut(&Point, &mut Grid) -> std::result::Result<(), E>,
+) -> std::result::Result<(), E> {
+    let (width, height) = area.size();
+    let (mut window, rows) = (Grid::blank(width, 0), strip_rows(width));
+    (0..height).step_by(rows).try_for_each(|top| {
+        window.reset(rows.min(height - top));
+        visit(&area.corner().moved(0, top as i64), &mut window)
+    })
 }
 
+/// The rows in about a megabyte a plane.
 pub(crate) fn strip_rows(width: usize) -> usize {
     ((8 << 20) / width.max(64)).max(1)
 }

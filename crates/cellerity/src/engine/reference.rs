@@ -3,6 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use super::{Engine, Run};
+use crate::bits;
 use crate::error::Result;
 use crate::geometry::{Bounds, Edges, Point, Rect};
 use crate::grid::Grid;
@@ -106,14 +107,14 @@ impl Reference {
                 memory::check(2 * bounds.width as u128 * bounds.height as u128, options.memory)?;
                 (bounds.corner(), Cells::Bounded(bounds, vec![0; bounds.width * bounds.height]))
             }
-            None => {
-                let (width, height) = area.size();
-                let table_bytes = (width as u128 * height as u128).saturating_mul(32);
-                memory::check(table_bytes, options.memory)?;
-                (area.corner(), Cells::Unbounded(HashMap::new()))
-            }
+            None => (area.corner(), Cells::Unbounded(HashMap::new())),
         };
         Ok(Reference { rule: rule.clone(), origin, cells, memory: options.memory })
+    }
+
+    fn check_memory(&self, new_cells: u128) -> Result<()> {
+        let Cells::Unbounded(states) = &self.cells else { return Ok(()) };
+        memory::check((states.len() as u128 + new_cells) * UNBOUNDED_BYTES_A_CELL, self.memory)
     }
 }
 
@@ -124,11 +125,9 @@ impl Engine for Reference {
 
     fn advance(&mut self, run: &mut Run) -> Result<()> {
         while run.next_steps(1).is_some() {
-            if let Cells::Unbounded(states) = &self.cells {
-                memory::check(states.len() as u128 * UNBOUNDED_BYTES_A_CELL, self.memory)?;
-            }
+            self.check_memory(0)?;
             self.cells = self.cells.next_generation(&self.rule);
-            run.took(1)?;
+            run.record(1)?;
         }
         Ok(())
     }
@@ -157,10 +156,13 @@ impl Engine for Reference {
         }
     }
 
-    fn write(&mut self, corner: &Point, window: &Grid) {
+    fn write(&mut self, corner: &Point, window: &Grid) -> Result<()> {
+        self.check_memory(
+            window.occupied_words().map(|(_, _, cells)| u128::from(cells.count_ones())).sum(),
+        )?;
         let (left, top) = corner.offset_from(&self.origin);
-        for row in 0..window.height() {
-            for column in (0..window.width()).filter(|&column| window.get(column, row) != 0) {
+        for (first_column, row, cells) in window.occupied_words() {
+            for column in bits::ones(cells).map(|bit| first_column + bit) {
                 let (x, y, state) =
                     (left + column as i64, top + row as i64, window.get(column, row));
                 match &mut self.cells {
@@ -171,5 +173,6 @@ impl Engine for Reference {
                 }
             }
         }
+        Ok(())
     }
 }

@@ -2,6 +2,8 @@
 
 use std::ops::ControlFlow;
 
+use num_bigint::BigUint;
+
 use crate::error::{Error, Result};
 use crate::number::Count;
 
@@ -27,7 +29,7 @@ impl<'a> Run<'a> {
     }
 
     /// Records `steps` generations taken. Fails if the caller wants no more.
-    pub(crate) fn took(&mut self, steps: u64) -> Result<()> {
+    pub(crate) fn record(&mut self, steps: u64) -> Result<()> {
         self.generation.0 += steps;
         self.remaining.0 -= steps;
         match (self.watch)(self.generation) {
@@ -41,6 +43,10 @@ impl<'a> Run<'a> {
         let periods = &self.remaining.0 / period;
         self.generation.0 += &periods * period;
         self.remaining.0 %= period;
+        if periods != BigUint::ZERO {
+            // A wish to cancel is heard at the next report, if there is anything left to do.
+            let _ = (self.watch)(self.generation);
+        }
         Count(periods)
     }
 }

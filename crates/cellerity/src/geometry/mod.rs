@@ -3,7 +3,7 @@
 mod rect;
 mod topology;
 
-pub(crate) use rect::Point;
 pub use rect::Rect;
+pub(crate) use rect::{Extent, Point};
 pub use topology::Topology;
 pub(crate) use topology::{Bounds, Edges, MAX_SIDE};

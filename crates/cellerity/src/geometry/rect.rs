@@ -1,3 +1,5 @@
+use std::ops::Range;
+
 use num_bigint::BigInt;
 
 use crate::number::{Coordinate, Count};
@@ -31,6 +33,18 @@ impl Point {
     }
 }
 
+/// The columns and rows of a board or grid in which there are cells not in state 0.
+pub(crate) struct Extent {
+    pub(crate) x: Range<usize>,
+    pub(crate) y: Range<usize>,
+}
+
+impl Extent {
+    pub(crate) fn placed_at(&self, origin: &Point) -> Rect {
+        Rect::at(origin.moved(self.x.start as i64, self.y.start as i64), self.x.len(), self.y.len())
+    }
+}
+
 /// A rectangle of cells.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Rect {
@@ -57,6 +71,19 @@ impl Rect {
 
     pub(crate) fn corner(&self) -> Point {
         Point { x: self.x.clone(), y: self.y.clone() }
+    }
+
+    /// The smallest rectangle round both.
+    pub(crate) fn union(&self, other: &Rect) -> Rect {
+        let span = |sides: [(&Coordinate, &Count); 2]| {
+            let start = sides[0].0.min(sides[1].0).clone();
+            let [one, other] =
+                sides.map(|(from, length)| (&from.0 - &start.0).magnitude() + &length.0);
+            (start, Count(one.max(other)))
+        };
+        let (x, width) = span([(&self.x, &self.width), (&other.x, &other.width)]);
+        let (y, height) = span([(&self.y, &self.height), (&other.y, &other.height)]);
+        Rect { x, y, width, height }
     }
 
     /// Width and height, saturated: a side that saturates never passes a memory check.

@@ -42,7 +42,7 @@ impl Topology {
     pub const UNBOUNDED: Topology = Topology(None);
 
     /// A board with nothing beyond its edges. Each side must be from 1 to 2,000,000,000.
-    pub fn plane(width: u64, height: u64) -> Result<Self> {
+    pub fn bounded_plane(width: u64, height: u64) -> Result<Self> {
         Self::bounded(width, height, Edges::Closed)
     }
 

@@ -13,6 +13,8 @@ pub(super) fn parse(cursor: &mut Cursor) -> Result<Topology> {
         Edges::Closed
     } else if cursor.take('t') {
         Edges::Wrapped
+    } else if matches!(cursor.peek(), Some('k' | 'c' | 's')) {
+        return Err(cursor.error("Klein bottles, cross-surfaces and spheres are not supported"));
     } else {
         return Err(cursor.expected("P (a bounded plane) or T (a torus)"));
     };

@@ -5,7 +5,7 @@ mod files;
 use std::fmt;
 use std::ops::ControlFlow;
 
-use crate::engine::{self, Engine, Run, strips};
+use crate::engine::{self, Engine, Run, for_each_strip};
 use crate::error::{Error, Result};
 use crate::geometry::{Point, Rect, Topology};
 use crate::grid::Grid;
@@ -21,7 +21,7 @@ use crate::soup::Soup;
 /// use cellerity::{Options, Rect, Universe};
 ///
 /// let glider = "x = 3, y = 3, rule = B3/S23\nbo$2bo$3o!";
-/// let mut universe = Universe::read_rle(glider.as_bytes(), None, &Options::default())?;
+/// let mut universe = Universe::read(glider.as_bytes(), None, &Options::default())?;
 /// universe.advance(400)?;
 /// assert_eq!(universe.population(), 5);
 /// assert_eq!(universe.bounding_box(), Some(Rect::new(100, 100, 3, 3)));
@@ -39,7 +39,7 @@ impl Universe {
         grid.check_states(rule.states())?;
         let area = centred("grid", grid.width(), grid.height(), rule)?;
         let mut universe = Self::empty(rule.clone(), &area, options)?;
-        universe.engine.write(&area.corner(), grid);
+        universe.engine.write(&area.corner(), grid)?;
         Ok(universe)
     }
 
@@ -52,12 +52,10 @@ impl Universe {
         }
         let area = centred("soup", soup.width, soup.height, &rule)?;
         let mut universe = Self::empty(rule, &area, options)?;
-        let mut window = Grid::new(soup.width, 0);
-        for (top, rows) in strips(soup.width, soup.height) {
-            window.reset(rows);
-            soup.fill(&universe.rule, top, &mut window);
-            universe.engine.write(&area.corner().moved(0, top as i64), &window);
-        }
+        for_each_strip(&area, |corner, window| {
+            soup.fill(&universe.rule, corner.offset_from(&area.corner()).1 as usize, window);
+            universe.engine.write(corner, window)
+        })?;
         Ok(universe)
     }
 
@@ -88,10 +86,10 @@ impl Universe {
     /// let soup = Soup::new(64, 64)?;
     /// let mut universe = Universe::from_soup(&soup, &Rule::life(), &Options::default())?;
     /// let outcome = universe.advance_with(1_000_000, |generation| {
-    ///     if *generation < 100.into() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+    ///     if *generation < 100 { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
     /// });
     /// assert!(matches!(outcome, Err(Error::Cancelled)));
-    /// assert!(*universe.generation() >= 100.into());
+    /// assert!(*universe.generation() >= 100);
     /// # Ok::<(), cellerity::Error>(())
     /// ```
     pub fn advance_with(
@@ -140,7 +138,7 @@ impl Universe {
     pub fn cells(&self, area: &Rect) -> Result<Grid> {
         let (width, height) = area.size();
         memory::check(Grid::bytes_needed(width, height, self.rule.planes()), None)?;
-        let mut grid = Grid::new(width, height);
+        let mut grid = Grid::blank(width, height);
         self.engine.read(&area.corner(), &mut grid);
         Ok(grid)
     }

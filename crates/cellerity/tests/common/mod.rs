@@ -3,11 +3,11 @@
 use cellerity::{EngineKind, Grid, Options, Rect, Universe};
 
 pub(crate) fn reference() -> Options {
-    Options::default().engine(EngineKind::Reference)
+    Options::default().with_engine(EngineKind::Reference)
 }
 
 pub(crate) fn load(rle: &str) -> Universe {
-    Universe::read_rle(rle.as_bytes(), None, &Options::default()).unwrap()
+    Universe::read(rle.as_bytes(), None, &Options::default()).unwrap()
 }
 
 pub(crate) fn saved(universe: &Universe) -> String {

@@ -1,11 +1,13 @@
 //! The lines that a thread steps in one go, and how neighbouring bands pass halos to each other.
 
 use std::cell::Cell;
+use std::collections::VecDeque;
 use std::ops::Range;
-use std::sync::mpsc::{Receiver, Sender, channel};
+use std::sync::{Arc, Mutex};
 
 use bytemuck::Pod;
 
+use super::plan::Plan;
 use crate::error::Result;
 use crate::memory::AlignedWords;
 
@@ -15,6 +17,8 @@ use crate::memory::AlignedWords;
 /// lines creep upwards through their storage, and that storage is a ring.
 pub(super) struct Band {
     pub(super) lines: Range<usize>,
+    /// `None` if the band is the whole board.
+    links: Option<Links>,
     words: AlignedWords,
     line_words: usize,
     capacity: usize,
@@ -23,10 +27,16 @@ pub(super) struct Band {
 }
 
 impl Band {
-    pub(super) fn new(lines: Range<usize>, line_words: usize, depth: usize) -> Result<Self> {
-        let capacity = lines.len() + 2 * depth;
-        let words = AlignedWords::zeroed(capacity * line_words)?;
-        Ok(Band { lines, words, line_words, capacity, first: 0 })
+    pub(super) fn all_of(plan: &Plan) -> Result<Vec<Self>> {
+        let line_words = plan.layout.line_words();
+        let linked = if plan.bands > 1 { plan.bands } else { 0 };
+        let mut links = Links::circle(linked, (plan.depth + 1) * line_words)?.into_iter();
+        let band = |lines: Range<usize>| {
+            let capacity = lines.len() + 2 * plan.depth;
+            let words = AlignedWords::zeroed(capacity * line_words)?;
+            Ok(Band { lines, links: links.next(), words, line_words, capacity, first: 0 })
+        };
+        (0..plan.bands).map(|index| plan.lines_of(index)).map(band).collect()
     }
 
     /// `line` counts from the top of the board, not of the band.
@@ -48,10 +58,10 @@ impl Band {
     /// Opens a pass of `depth` generations. In the ring returned, the upper halo starts at line 0
     /// and the band's own lines at `depth`. The pass must leave them starting at line 0.
     #[inline(always)]
-    pub(super) fn begin_pass<C: Pod>(&mut self, depth: usize) -> Ring<'_, C> {
+    pub(super) fn begin_pass<C: Pod>(&mut self, depth: usize) -> (Ring<'_, C>, Option<&mut Links>) {
         self.first =
             if self.first >= depth { self.first } else { self.first + self.capacity } - depth;
-        Ring::new(&mut self.words, self.line_words, self.first)
+        (Ring::new(&mut self.words, self.line_words, self.first), self.links.as_mut())
     }
 }
 
@@ -83,9 +93,11 @@ impl<'a, C: Pod> Ring<'a, C> {
 /// and after each pass they trade.
 pub(super) struct Link {
     buffer: Option<AlignedWords>,
-    outbox: Sender<AlignedWords>,
-    inbox: Receiver<AlignedWords>,
+    outbox: Mailbox,
+    inbox: Mailbox,
 }
+
+type Mailbox = Arc<Mutex<VecDeque<AlignedWords>>>;
 
 /// A band's two connections.
 pub(super) struct Links {
@@ -95,34 +107,32 @@ pub(super) struct Links {
 
 impl Links {
     /// Joins `bands` bands in a circle, with buffers of `words` words.
-    pub(super) fn circle(bands: usize, words: usize) -> Result<Vec<Links>> {
-        let (mut lower_ends, mut upper_ends) = (Vec::new(), Vec::new());
-        for _ in 0..bands {
-            let ((send_down, from_above), (send_up, from_below)) = (channel(), channel());
-            let buffer = || AlignedWords::zeroed(words).map(Some);
-            lower_ends.push(Link { buffer: buffer()?, outbox: send_down, inbox: from_below });
-            upper_ends.push(Link { buffer: buffer()?, outbox: send_up, inbox: from_above });
-        }
-        upper_ends.rotate_right(1);
-        Ok(upper_ends
-            .into_iter()
-            .zip(lower_ends)
-            .map(|(above, below)| Links { above, below })
-            .collect())
+    fn circle(bands: usize, words: usize) -> Result<Vec<Links>> {
+        let mailboxes = || (0..bands).map(|_| Mailbox::default()).collect::<Vec<_>>();
+        let (from_above, from_below) = (mailboxes(), mailboxes());
+        let link = |inbox: &Mailbox, outbox: &Mailbox| -> Result<Link> {
+            let buffer = Some(AlignedWords::zeroed(words)?);
+            Ok(Link { buffer, inbox: inbox.clone(), outbox: outbox.clone() })
+        };
+        let links = |band: usize| {
+            let above = link(&from_above[band], &from_below[(band + bands - 1) % bands])?;
+            Ok(Links { above, below: link(&from_below[band], &from_above[(band + 1) % bands])? })
+        };
+        (0..bands).map(links).collect()
     }
 }
 
 impl Link {
     /// Hands the buffer to the neighbour.
     pub(super) fn send(&mut self) {
-        if let Some(buffer) = self.buffer.take() {
-            self.outbox.send(buffer).expect("the neighbour outlives the last pass");
-        }
+        self.outbox.lock().expect("nothing panics under the lock").extend(self.buffer.take());
     }
 
-    /// The buffer; after [`Link::send`], the one that the neighbour sends.
+    /// The buffer; after [`Link::send`], the one that the neighbour has sent.
     pub(super) fn buffer(&mut self) -> &mut [u64] {
-        self.buffer
-            .get_or_insert_with(|| self.inbox.try_recv().expect("the neighbour has had its turn"))
+        self.buffer.get_or_insert_with(|| {
+            let received = self.inbox.lock().expect("nothing panics under the lock").pop_front();
+            received.expect("the neighbour has had its turn")
+        })
     }
 }

@@ -30,7 +30,7 @@ pub(crate) fn evolve_batch(
     let evolve_group = |group: &mut [Grid], options: &Options| {
         let mut board = Board::new(rule, bounds, group.len(), options, 0)?;
         board.write((0, 0), group);
-        board.advance(generations)?;
+        board.advance(generations);
         group.iter_mut().for_each(|grid| grid.reset(bounds.height));
         board.read((0, 0), group);
         Ok(())
@@ -39,8 +39,11 @@ pub(crate) fn evolve_batch(
     if groups.len() == 1 || fitting == 1 {
         return { groups }.try_for_each(|group| evolve_group(group, options));
     }
-    let one_thread = options.clone().threads(1);
-    let threads = options.thread_limit().min(groups.len());
+    let one_thread = options.clone().with_threads(1);
+    // A group and what is kept beside it take up to four times its cells.
+    let affordable =
+        options.memory.map_or(usize::MAX, |cap| (u128::from(cap) / (4 * GROUP_BYTES)) as usize);
+    let threads = options.thread_limit().min(groups.len()).min(affordable).max(1);
     let queue = Mutex::new(groups);
     let mut outcomes: Vec<_> = (0..threads).map(|_| Ok(())).collect();
     work_in_rounds(&mut outcomes, 1, threads, |outcome, _| {

@@ -1,167 +1,104 @@
-//! The dense engine on the infinite plane: a box with a margin round the pattern.
+//! The infinite plane: a box with a margin round the pattern.
 //!
 //! Nothing spreads faster than a cell a generation. So a margin of `n` cells is good for `n`
 //! generations, after which the pattern is measured again, and moved to a new box if need be.
 
+use std::convert::Infallible;
 use std::slice;
 
-use num_bigint::BigInt;
-
 use super::board::Board;
-use super::survey::Extent;
-use crate::engine::cycle::{INTERVAL, Schedule};
-use crate::engine::{Engine, Run, strips};
+use super::engine::Dense;
+use crate::engine::cycle::INTERVAL;
+use crate::engine::{Engine, for_each_strip};
 use crate::error::Result;
 use crate::geometry::{Bounds, Edges, Point, Rect};
 use crate::grid::Grid;
 use crate::memory;
-use crate::number::Count;
-use crate::options::{EngineKind, Options};
+use crate::options::Options;
 use crate::rule::Rule;
 
-const MIN_MARGIN: usize = 2 * INTERVAL as usize;
-/// A new box has a margin of the pattern's side over this. A wider one wastes steps on empty
-/// cells; a narrower one means more moves.
-const SIDE_PER_MARGIN: usize = 32;
-/// Larger patterns are not copied to look for cycles.
-const MAX_ANCHOR_CELLS: usize = 1 << 26;
-
-pub(crate) struct Growing {
-    board: Board,
-    origin: Point,
-    rule: Rule,
-    options: Options,
+/// A wider margin wastes steps on empty cells; a narrower one means more moves.
+fn margin_for(side: usize) -> usize {
+    (side / 32).max(2 * INTERVAL as usize)
 }
 
-/// An earlier state of the pattern.
-struct Anchor {
-    corner: Point,
-    population: u64,
-    cells: Grid,
+fn with_margins(side: usize) -> usize {
+    side + 2 * margin_for(side)
 }
 
-impl Growing {
-    pub(crate) fn new(rule: &Rule, area: &Rect, options: &Options) -> Result<Self> {
-        Self::around(rule, area, options, 0)
-    }
-
-    fn around(rule: &Rule, area: &Rect, options: &Options, bytes_held: u128) -> Result<Self> {
+impl Dense {
+    /// An empty board, and where its top left cell is.
+    pub(super) fn box_round(
+        area: &Rect,
+        rule: &Rule,
+        options: &Options,
+        bytes_held: u128,
+    ) -> Result<(Board, Point)> {
         let (width, height) = area.size();
         // Refusing the absurd here keeps the sums below from overflowing.
-        memory::check(Grid::bytes_needed(width, height, rule.planes()), options.memory)?;
-        let [x_margin, y_margin] =
-            [width, height].map(|side| MIN_MARGIN.max(side / SIDE_PER_MARGIN));
-        let (width, height) = (width + 2 * x_margin, height + 2 * y_margin);
-        Ok(Growing {
-            board: Board::new(
-                rule,
-                Bounds { width, height, edges: Edges::Closed },
-                1,
-                options,
-                bytes_held,
-            )?,
-            origin: area.corner().moved(-(x_margin as i64), -(y_margin as i64)),
-            rule: rule.clone(),
-            options: options.clone(),
-        })
+        memory::check(
+            Grid::bytes_needed(width.max(64), height.max(64), rule.planes()),
+            options.memory,
+        )?;
+        let bounds = Bounds {
+            width: with_margins(width),
+            height: with_margins(height),
+            edges: Edges::Closed,
+        };
+        let origin = area.corner().moved(-(margin_for(width) as i64), -(margin_for(height) as i64));
+        Ok((Board::new(rule, bounds, 1, options, bytes_held)?, origin))
     }
 
-    fn margin(&self, extent: &Extent) -> u64 {
-        let layout = self.board.layout();
-        let (right, below) = (layout.x.cells - extent.x.end, layout.y.cells - extent.y.end);
-        extent.x.start.min(extent.y.start).min(right).min(below) as u64
-    }
-
-    fn move_to_new_box(&mut self, pattern: &Rect) -> Result<()> {
-        let mut moved =
-            Self::around(&self.rule, pattern, &self.options, self.board.setting.plan.bytes())?;
-        let (width, height) = pattern.size();
-        let mut window = Grid::new(width, 0);
-        for (top, rows) in strips(width, height) {
-            let corner = pattern.corner().moved(0, top as i64);
-            window.reset(rows);
-            self.read(&corner, &mut window);
-            moved.write(&corner, &window);
+    /// Makes room for some of `steps` generations, and returns for how many.
+    pub(super) fn claim_room(&mut self, steps: u64) -> Result<u64> {
+        let worth_taking = steps.min(INTERVAL);
+        if self.safe_steps < worth_taking
+            && let Some(pattern) = self.measure()
+            && self.safe_steps < worth_taking
+        {
+            self.move_to_box_round(&pattern, Some(&pattern))?;
+            self.safe_steps = margin_for(0) as u64;
         }
-        *self = moved;
-        Ok(())
+        let steps = steps.min(self.safe_steps);
+        self.safe_steps -= steps;
+        Ok(steps)
     }
 
-    fn cells_in(&self, pattern: &Rect) -> Grid {
-        let (width, height) = pattern.size();
-        let mut cells = Grid::new(width, height);
-        self.read(&pattern.corner(), &mut cells);
-        cells
+    /// The pattern's box. Brings `safe_steps` up to date, or makes it 0 if the board has become
+    /// much too large, so that the pattern will move.
+    pub(super) fn measure(&mut self) -> Option<Rect> {
+        self.safe_steps = u64::MAX;
+        let (extent, (width, height)) = (self.board.extent()?, self.board.size());
+        let margin =
+            extent.x.start.min(extent.y.start).min(width - extent.x.end).min(height - extent.y.end);
+        let is_too_large =
+            width * height / 4 > with_margins(extent.x.len()) * with_margins(extent.y.len());
+        self.safe_steps = if is_too_large { 0 } else { margin as u64 };
+        Some(extent.placed_at(&self.origin))
     }
 
-    fn anchor(&self, pattern: &Rect) -> Option<Anchor> {
-        let (width, height) = pattern.size();
-        (width * height <= MAX_ANCHOR_CELLS).then(|| Anchor {
-            corner: pattern.corner(),
-            population: self.board.count(1),
-            cells: self.cells_in(pattern),
-        })
-    }
-
-    /// Whether the pattern is the anchor's, wherever it is now. The cheapest tests come first.
-    fn repeats(&self, anchor: &Anchor, pattern: &Rect) -> bool {
-        pattern.size() == (anchor.cells.width(), anchor.cells.height())
-            && self.board.count(1) == anchor.population
-            && self.cells_in(pattern) == anchor.cells
-    }
-}
-
-impl Engine for Growing {
-    fn kind(&self) -> EngineKind {
-        EngineKind::Dense
-    }
-
-    fn advance(&mut self, run: &mut Run) -> Result<()> {
-        let (mut schedule, mut anchor, mut last_steps) = (Schedule::default(), None, 0);
-        while let Some(steps) = run.next_steps(INTERVAL) {
-            let Some(extent) = self.board.extent() else {
-                run.skip_periods(1);
-                break;
-            };
-            let pattern = extent.placed_at(&self.origin);
-            if self.options.detect_cycles && last_steps > 0 {
-                let age = schedule.pass(last_steps);
-                if let Some(Anchor { corner, .. }) =
-                    anchor.take_if(|anchor| self.repeats(anchor, &pattern))
-                {
-                    // A spaceship has moved in that time, and does so in every period skipped.
-                    let (right, down) = pattern.corner().offset_from(&corner);
-                    let periods = BigInt::from(run.skip_periods(age).0);
-                    self.origin.x.0 += &periods * right;
-                    self.origin.y.0 += &periods * down;
-                    last_steps = 0;
-                    continue;
-                }
-                if schedule.renew() {
-                    anchor = self.anchor(&pattern);
-                }
-            }
-            if self.margin(&extent) < steps {
-                self.move_to_new_box(&pattern)?;
-            }
-            last_steps = self.board.take(steps, run)?;
+    pub(super) fn grow_to_hold(&mut self, area: &Rect) -> Result<()> {
+        let (width, height) = self.board.size();
+        let board = Rect::at(self.origin.clone(), width, height);
+        if board.union(area) == board {
+            return Ok(());
         }
+        let pattern = self.bounding_box();
+        let both = pattern.as_ref().map_or(area.clone(), |pattern| pattern.union(area));
+        self.move_to_box_round(&both, pattern.as_ref())
+    }
+
+    fn move_to_box_round(&mut self, area: &Rect, pattern: Option<&Rect>) -> Result<()> {
+        let (mut board, origin) =
+            Self::box_round(area, &self.rule, &self.options, self.board.bytes())?;
+        if let Some(pattern) = pattern {
+            let Ok(()) = for_each_strip::<Infallible>(pattern, |corner, window| {
+                self.read(corner, window);
+                board.write(corner.offset_from(&origin), slice::from_ref(window));
+                Ok(())
+            });
+        }
+        (self.board, self.origin) = (board, origin);
         Ok(())
-    }
-
-    fn state_counts(&self) -> Vec<Count> {
-        self.board.state_counts()
-    }
-
-    fn bounding_box(&self) -> Option<Rect> {
-        Some(self.board.extent()?.placed_at(&self.origin))
-    }
-
-    fn read(&self, corner: &Point, window: &mut Grid) {
-        self.board.read(corner.offset_from(&self.origin), slice::from_mut(window));
-    }
-
-    fn write(&mut self, corner: &Point, window: &Grid) {
-        self.board.write(corner.offset_from(&self.origin), slice::from_ref(window));
     }
 }

@@ -22,8 +22,9 @@
 mod band;
 mod batch;
 mod board;
-mod bounded;
 mod crew;
+mod cycles;
+mod engine;
 mod growing;
 mod layout;
 mod plan;
@@ -35,5 +36,4 @@ mod tests;
 mod transfer;
 
 pub(crate) use batch::evolve_batch;
-pub(super) use bounded::Bounded;
-pub(super) use growing::Growing;
+pub(super) use engine::Dense;

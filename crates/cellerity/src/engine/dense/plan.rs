@@ -7,6 +7,7 @@ use super::layout::{Layout, Shape};
 
 /// A band smaller than this takes less time to step than to hand to a thread.
 const MIN_BAND_BYTES: usize = 128 << 10;
+const BYTES_PER_THREAD: u128 = 16 << 20;
 const MIN_BAND_LINES: usize = 16;
 /// Every band has halos, and the threads search through the bands for work.
 const MAX_BANDS: usize = 512;
@@ -26,6 +27,8 @@ const STRIDE: usize = 8;
 pub(super) struct Plan {
     pub(super) layout: Layout,
     pub(super) threads: usize,
+    /// How many bytes a thread must have to step, over all generations, to be worth starting.
+    pub(super) bytes_per_thread: u128,
     pub(super) bands: usize,
     /// The most generations in a pass, and so the lines in a halo. Either it is 1 and there is one
     /// band, or every band has more lines than this.
@@ -51,7 +54,12 @@ impl Plan {
         };
         let depth = depth(&layout, bands);
         let stride = if depth == 1 { layout.y.span } else { STRIDE };
-        Plan { layout, threads, bands, depth, stride }
+        Plan { layout, threads, bytes_per_thread: BYTES_PER_THREAD, bands, depth, stride }
+    }
+
+    pub(super) fn threads_for(&self, generations: u64) -> usize {
+        let repaid = self.bytes().saturating_mul(generations.into()) / self.bytes_per_thread;
+        repaid.clamp(1, self.threads as u128) as usize
     }
 
     pub(super) fn lines_of(&self, band: usize) -> Range<usize> {

@@ -1,4 +1,4 @@
-//! Moving cells between lanes, where sub-boards meet. The topology lives here and nowhere else.
+//! Moving cells between lanes, where sub-boards meet. The edges of the board are seams too.
 
 use super::layout::{Axis, Layout, SubBoard};
 use crate::geometry::Edges;

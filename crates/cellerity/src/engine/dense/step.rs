@@ -9,7 +9,7 @@ use crate::kernel::{Kernel, KernelJob};
 use crate::simd::{Cpu, Job, Vector, Words};
 
 /// What all the bands of a board have in common.
-pub(super) struct Setting {
+pub(super) struct Shared {
     pub(super) cpu: Cpu,
     pub(super) plan: Plan,
     pub(super) across: Seam<Words>,
@@ -17,22 +17,20 @@ pub(super) struct Setting {
     pub(super) walled: bool,
 }
 
-/// Takes one band through some generations: with links, through one pass at most.
+/// Takes one band through some generations: one pass at most, unless it is the whole board.
 pub(super) struct Advance<'a> {
-    pub(super) setting: &'a Setting,
+    pub(super) shared: &'a Shared,
     pub(super) band: &'a mut Band,
-    /// `None` if the band is the whole board.
-    pub(super) links: Option<&'a mut Links>,
     pub(super) generations: u64,
-    /// Whether cells have been written since the ghosts were last set.
-    pub(super) ghosts_are_stale: bool,
+    /// Whether the ghosts have to be set first.
+    pub(super) is_stale: bool,
 }
 
 impl KernelJob for Advance<'_> {
     type Output = ();
 
     fn run<const PLANES: usize, K: Kernel<PLANES>>(self, kernel: K) {
-        self.setting.cpu.run(WithKernel(self, kernel));
+        self.shared.cpu.run(WithKernel(self, kernel));
     }
 }
 
@@ -43,33 +41,32 @@ impl<const PLANES: usize, K: Kernel<PLANES>> Job for WithKernel<'_, PLANES, K> {
 
     #[inline(always)]
     fn run<V: Vector>(self) {
-        let WithKernel(Advance { setting, band, mut links, generations, ghosts_are_stale }, kernel) =
-            self;
+        let WithKernel(Advance { shared, band, generations, is_stale }, kernel) = self;
         let stepper = Stepper::<V, PLANES, K> {
             kernel,
-            across: setting.across.load(),
-            down: setting.down.load(),
-            plan: setting.plan,
-            walled: setting.walled,
+            across: shared.across.load(),
+            down: shared.down.load(),
+            plan: shared.plan,
+            walled: shared.walled,
             first_line: band.lines.start,
             lines: band.lines.len(),
         };
-        if ghosts_are_stale {
-            let ring = band.begin_pass(0);
+        if is_stale {
+            let (ring, _) = band.begin_pass(0);
             for line in 0..stepper.lines {
                 stepper.set_ghosts(ring.line(line));
             }
         }
         let (mut remaining, mut scratch) = (generations, K::scratch());
         while remaining > 0 {
-            let depth = remaining.min(setting.plan.depth as u64) as usize;
-            let ring = band.begin_pass(depth);
-            stepper.fill_halos(ring, depth, links.as_deref_mut());
+            let depth = remaining.min(shared.plan.depth as u64) as usize;
+            let (ring, links) = band.begin_pass(depth);
+            stepper.fill_halos(ring, depth, links);
             stepper.pass(ring, depth, &mut scratch);
             remaining -= depth as u64;
         }
-        if let Some(links) = links {
-            stepper.send_halos(band.begin_pass(0), links);
+        if let (ring, Some(links)) = band.begin_pass(0) {
+            stepper.send_halos(ring, links);
         }
     }
 }

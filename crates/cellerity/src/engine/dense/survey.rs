@@ -5,35 +5,17 @@ use std::ops::Range;
 use super::board::Board;
 use super::layout::Layout;
 use crate::bits;
-use crate::geometry::{Point, Rect};
-use crate::number::Count;
+use crate::geometry::Extent;
 use crate::simd::{Job, Vector, Words};
 
-/// The columns and rows of a board in which there are cells not in state 0.
-#[derive(Clone)]
-pub(super) struct Extent {
-    pub(super) x: Range<usize>,
-    pub(super) y: Range<usize>,
-}
-
-impl Extent {
-    pub(super) fn placed_at(&self, origin: &Point) -> Rect {
-        Rect::at(origin.moved(self.x.start as i64, self.y.start as i64), self.x.len(), self.y.len())
-    }
-}
-
 impl Board {
-    pub(super) fn state_counts(&self) -> Vec<Count> {
-        (1..self.states).map(|state| self.count(state).into()).collect()
-    }
-
     /// The cells in `state`.
     pub(super) fn count(&self, state: usize) -> u64 {
-        self.setting.cpu.run(CountState { board: self, state })
+        self.shared.cpu.run(CountState { board: self, state })
     }
 
     pub(super) fn extent(&self) -> Option<Extent> {
-        self.setting.cpu.run(FindExtent(self))
+        self.shared.cpu.run(FindExtent(self))
     }
 }
 
@@ -50,8 +32,8 @@ impl<V: Vector> RealLanes<V> {
     fn of(board: &Board) -> Self {
         RealLanes {
             most: V::from_words(&board.layout().mask(|_| true)),
-            last_column: V::from_words(&board.setting.across.long_lanes),
-            last_line: V::from_words(&board.setting.down.long_lanes),
+            last_column: V::from_words(&board.shared.across.long_lanes),
+            last_line: V::from_words(&board.shared.down.long_lanes),
             spans: (board.layout().x.span, board.layout().y.span),
         }
     }

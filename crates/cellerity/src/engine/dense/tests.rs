@@ -45,14 +45,22 @@ fn random_plan(rng: &mut Rng, cpu: Cpu, planes: usize) -> Plan {
     );
     let bands = rng.usize(1..=(layout.y.span / 2).clamp(1, 4));
     let depth = rng.usize(1..=(layout.y.span / bands - 1).max(1));
-    Plan { layout, threads: rng.usize(1..=bands), bands, depth, stride: rng.usize(1..=6) }
+    Plan {
+        layout,
+        threads: rng.usize(1..=bands),
+        bytes_per_thread: 1,
+        bands,
+        depth,
+        stride: rng.usize(1..=6),
+    }
 }
 
 fn reference_after(rule: &Rule, grid: &Grid, generations: u64) -> Box<dyn Engine> {
     let area = rule.topology().area().unwrap();
     let mut engine =
-        engine::create(rule, &area, &Options::default().engine(EngineKind::Reference)).unwrap();
-    engine.write(&area.corner(), grid);
+        engine::create(rule, &area, &Options::default().with_engine(EngineKind::Reference))
+            .unwrap();
+    engine.write(&area.corner(), grid).unwrap();
     let (mut generation, mut watch) = (Count::default(), |_: &Count| ControlFlow::Continue(()));
     engine.advance(&mut Run::new(&mut generation, generations.into(), &mut watch)).unwrap();
     engine
@@ -73,12 +81,19 @@ fn check(seed: u64, cpu: Cpu) {
     let mut board = Board::with_plan(&rule, edges, cpu, plan).unwrap();
     board.write((0, 0), &grids);
     let steps = [rng.u64(..=2 * plan.depth as u64), rng.u64(1..=3)];
-    steps.iter().for_each(|&steps| board.advance(steps).unwrap());
+    board.advance(steps[0]);
+    // Half the time, as if cells had been written in between.
+    if rng.bool() {
+        board.line_mut(0);
+    }
+    board.advance(steps[1]);
 
     let references: Vec<_> =
         grids.iter().map(|grid| reference_after(&rule, grid, steps.iter().sum())).collect();
     if let [reference] = &references[..] {
-        assert_eq!(board.state_counts(), reference.state_counts(), "{context}");
+        let counts: Vec<Count> =
+            (1..rule.states()).map(|state| board.count(state).into()).collect();
+        assert_eq!(counts, reference.state_counts(), "{context}");
         let bounding_box = board.extent().map(|extent| extent.placed_at(&origin));
         assert_eq!(bounding_box, reference.bounding_box(), "{context}");
     }
@@ -86,10 +101,10 @@ fn check(seed: u64, cpu: Cpu) {
     for (corner, width, height) in
         [((0, 0), width, height), (anywhere, rng.usize(..=width), rng.usize(..=height))]
     {
-        let mut windows = vec![Grid::new(width, height); boards];
+        let mut windows = vec![Grid::blank(width, height); boards];
         board.read(corner, &mut windows);
         for (window, reference) in windows.iter().zip(&references) {
-            let mut expected = Grid::new(width, height);
+            let mut expected = Grid::blank(width, height);
             reference.read(&origin.moved(corner.0, corner.1), &mut expected);
             assert_eq!(*window, expected, "{context}, window at {corner:?}");
         }

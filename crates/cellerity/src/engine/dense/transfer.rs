@@ -6,7 +6,7 @@
 use std::ops::Range;
 
 use super::board::Board;
-use super::layout::Layout;
+use super::layout::{Layout, SubBoard};
 use crate::bits;
 use crate::grid::Grid;
 
@@ -82,6 +82,14 @@ struct Row {
     y: usize,
 }
 
+/// The [`Row`]s that some lanes hold, one in each line.
+#[derive(Clone)]
+struct Stack {
+    first_lane: usize,
+    board: usize,
+    rows: Range<usize>,
+}
+
 /// The part of a lane's 64 cells that is in the window.
 #[derive(Default)]
 struct CellRun {
@@ -120,7 +128,7 @@ impl<'a> Overlap<'a> {
         let (column_words, lanes_in_row) = (self.layout.column_words(), x.parts.min(64));
         // Runs are worked out for many matrices at once, yet not for all of a very long line.
         const GROUP: usize = 64 * 16;
-        let (mut rows, mut runs) = (Vec::new(), Vec::new());
+        let (stacks, mut rows, mut runs) = (self.stacks_by_word(), Vec::new(), Vec::new());
         for group in (0..x.span).step_by(GROUP) {
             let starts = (group..x.span.min(group + GROUP)).step_by(64);
             runs.clear();
@@ -128,9 +136,9 @@ impl<'a> Overlap<'a> {
                 runs.extend((0..x.parts).map(|slot| self.run(slot, start)));
             }
             for line in self.lines() {
-                for word in 0..self.layout.lanes().div_ceil(64) {
+                for (word, stacks) in stacks.iter().enumerate() {
                     rows.clear();
-                    rows.extend(self.rows_in(line, word));
+                    rows.extend(stacks.iter().filter_map(|stack| self.row_at(stack, line)));
                     if rows.is_empty() {
                         continue;
                     }
@@ -156,16 +164,25 @@ impl<'a> Overlap<'a> {
         indices.map(move |index| if all { index } else { y.position_of(index) })
     }
 
-    fn rows_in(&self, line: usize, word: usize) -> impl Iterator<Item = Row> {
-        let lanes = 64 * word..self.layout.lanes().min(64 * word + 64);
-        lanes.step_by(self.layout.x.parts).filter_map(move |lane| {
-            let sub_board = self.layout.sub_board_in(lane);
-            let y = self.layout.y.range(sub_board.y).nth(line).filter(|y| self.rows.contains(y))?;
-            Some(Row {
-                first_lane: lane % 64,
-                board: sub_board.board,
-                y: (y as i64 - self.corner.1) as usize,
-            })
+    /// For each word, the rows of sub-boards that reach into the window.
+    fn stacks_by_word(&self) -> Vec<Vec<Stack>> {
+        let mut by_word = vec![Vec::new(); self.layout.vector_words];
+        for lane in (0..self.layout.lanes()).step_by(self.layout.x.parts.min(64)) {
+            let SubBoard { board, y, .. } = self.layout.sub_board_in(lane);
+            let rows = self.layout.y.range(y);
+            if rows.start < self.rows.end && self.rows.start < rows.end {
+                by_word[lane / 64].push(Stack { first_lane: lane % 64, board, rows });
+            }
+        }
+        by_word
+    }
+
+    fn row_at(&self, stack: &Stack, line: usize) -> Option<Row> {
+        let y = stack.rows.clone().nth(line).filter(|y| self.rows.contains(y))?;
+        Some(Row {
+            first_lane: stack.first_lane,
+            board: stack.board,
+            y: (y as i64 - self.corner.1) as usize,
         })
     }
 

@@ -36,9 +36,10 @@ impl Header {
                         header.read_comment(&line, place)?;
                     }
                 }
+                _ if header.size.is_some() => return Ok(header),
                 Some(b'x' | b'X') => {
                     header.read_size_line(&source.rest_of_line()?, place)?;
-                    return Ok(header);
+                    at_top = false;
                 }
                 Some(b'!') => {
                     return Err(
@@ -74,7 +75,7 @@ impl Header {
     }
 
     fn read_comment(&mut self, line: &str, place: Place) -> Result<()> {
-        if let Some(rule) = line.strip_prefix("#r") {
+        if let Some(rule) = line.strip_prefix("#r ") {
             self.rule =
                 Some((rule.trim().to_owned(), place.further(line.len() - rule.trim_start().len())));
         } else if line.starts_with("#Life 1.0") || line.starts_with("#MCell") {
@@ -120,6 +121,12 @@ impl Header {
             }
             other => other,
         })
+    }
+
+    /// (0, 0) if there is no header line.
+    pub(crate) fn claimed_size(&self) -> (usize, usize) {
+        let (width, height) = self.size.unwrap_or_default();
+        [width, height].map(|side| side.try_into().unwrap_or(usize::MAX)).into()
     }
 
     /// Where the top left of the data goes.

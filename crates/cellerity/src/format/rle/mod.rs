@@ -5,7 +5,7 @@ mod header;
 mod read;
 mod write;
 
-pub(crate) use read::Reader;
+pub(crate) use read::{Cells, Reader};
 pub(crate) use write::Writer;
 
 /// States past 24 take a prefix from `p` up before their letter.

@@ -70,10 +70,12 @@ impl<'a> Reader<'a> {
     ) -> Result<bool> {
         match self.source.peek()? {
             end @ (None | Some(b'!')) => return self.check_end(end.is_some()).map(|()| false),
-            Some(b'#') => drop(self.source.rest_of_line()?),
-            Some(byte) if byte.is_ascii_whitespace() || !byte.is_ascii() => {
-                self.source.skip_blanks()?
+            Some(b'#') => {
+                if self.source.rest_of_line()?.starts_with("#r ") {
+                    return Err(Error::Invalid("a #r line must come before the cells".into()));
+                }
             }
+            Some(byte) if byte.is_ascii_whitespace() || !byte.is_ascii() => self.skip_gap()?,
             Some(digit @ b'0'..=b'9') => {
                 self.source.skip(1);
                 let tens = self.count.unwrap_or(0).saturating_mul(10);
@@ -85,7 +87,7 @@ impl<'a> Reader<'a> {
             }
             Some(letter) => {
                 self.source.skip(1);
-                let state = self.state_starting_with(letter)?;
+                let state = self.state_starting_with(letter, states)?;
                 if state >= states {
                     return Err(Error::Invalid(format!(
                         "state {state} in a rule that has only {states} states"
@@ -105,7 +107,25 @@ impl<'a> Reader<'a> {
         Ok(true)
     }
 
-    fn state_starting_with(&mut self, letter: u8) -> Result<usize> {
+    fn skip_gap(&mut self) -> Result<()> {
+        let line = self.source.place.line;
+        self.source.skip_blanks()?;
+        let is_within_count =
+            self.count.is_some() && self.source.peek()?.is_some_and(|next| next.is_ascii_digit());
+        if is_within_count && self.source.place.line == line {
+            return Err(Error::Invalid("there is a space inside a run count".into()));
+        }
+        Ok(())
+    }
+
+    fn state_starting_with(&mut self, letter: u8, states: usize) -> Result<usize> {
+        // Without a header, a picture or a sentence could pass for RLE if more were allowed.
+        if self.claimed_height.is_none() && states == 2 && !matches!(letter, b'b' | b'o') {
+            return Err(Error::Invalid(format!(
+                "this is not an RLE file: it has no header, and {:?} is not b, o, $, ! or a digit",
+                char::from(letter)
+            )));
+        }
         match letter {
             b'b' | b'.' => return Ok(0),
             b'o' => return Ok(1),
@@ -140,15 +160,15 @@ impl<'a> Reader<'a> {
 
     /// The `!` is optional, but a file without it must not look cut off.
     fn check_end(&self, has_mark: bool) -> Result<()> {
+        let rows = self.y + u64::from(self.x > 0);
         let cause = match self.claimed_height {
             _ if self.count.is_some() => "the pattern ends in the middle of a run".to_owned(),
             None if !has_mark && self.y == 0 => {
                 "this is not an RLE file: it has no header, '$' or '!'".to_owned()
             }
-            Some(height) if !has_mark && self.y + 1 < height => {
+            Some(height) if !has_mark && rows < height => {
                 format!(
-                    "the file ends in row {} of {height}, with no '!': it looks cut off",
-                    self.y + 1
+                    "the file ends after {rows} of {height} rows, with no '!': it looks cut off"
                 )
             }
             _ => return Ok(()),

@@ -1,0 +1,89 @@
+//! One board as an [`Engine`].
+
+use std::slice;
+
+use num_bigint::BigInt;
+
+use super::board::Board;
+use super::cycles::{Cycle, CycleSearch};
+use crate::engine::{Engine, Run};
+use crate::error::Result;
+use crate::geometry::{Point, Rect};
+use crate::grid::Grid;
+use crate::number::Count;
+use crate::options::{EngineKind, Options};
+use crate::rule::Rule;
+
+pub(crate) struct Dense {
+    /// The rule's board, or on the infinite plane a box round the pattern.
+    pub(super) board: Board,
+    /// Where the board's top left cell is.
+    pub(super) origin: Point,
+    pub(super) rule: Rule,
+    pub(super) options: Options,
+    /// On the infinite plane, the generations for which the pattern is sure to stay in its box.
+    pub(super) safe_steps: u64,
+    pub(super) search: CycleSearch,
+}
+
+impl Dense {
+    pub(crate) fn new(rule: &Rule, expected: &Rect, options: &Options) -> Result<Self> {
+        let (board, origin) = match rule.topology().bounds() {
+            Some(bounds) => (Board::new(rule, bounds, 1, options, 0)?, bounds.corner()),
+            None => Self::box_round(expected, rule, options, 0)?,
+        };
+        let (rule, options) = (rule.clone(), options.clone());
+        Ok(Dense { board, origin, rule, options, safe_steps: 0, search: CycleSearch::default() })
+    }
+
+    pub(super) fn is_unbounded(&self) -> bool {
+        self.rule.topology().bounds().is_none()
+    }
+}
+
+impl Engine for Dense {
+    fn kind(&self) -> EngineKind {
+        EngineKind::Dense
+    }
+
+    fn advance(&mut self, run: &mut Run) -> Result<()> {
+        loop {
+            if let Some(Cycle { period, right, down }) = self.search.found {
+                let periods = BigInt::from(run.skip_periods(period).0);
+                self.origin.x.0 += &periods * right;
+                self.origin.y.0 += &periods * down;
+            }
+            let limit = self.board.generations_per_report().min(self.steps_to_next_look());
+            let Some(mut steps) = run.next_steps(limit) else { return Ok(()) };
+            if self.is_unbounded() {
+                steps = self.claim_room(steps)?;
+            }
+            self.board.advance(steps);
+            self.look_for_cycle(steps);
+            run.record(steps)?;
+        }
+    }
+
+    fn state_counts(&self) -> Vec<Count> {
+        (1..self.rule.states()).map(|state| self.board.count(state).into()).collect()
+    }
+
+    fn bounding_box(&self) -> Option<Rect> {
+        Some(self.board.extent()?.placed_at(&self.origin))
+    }
+
+    fn read(&self, corner: &Point, window: &mut Grid) {
+        self.board.read(corner.offset_from(&self.origin), slice::from_mut(window));
+    }
+
+    fn write(&mut self, corner: &Point, window: &Grid) -> Result<()> {
+        if self.is_unbounded()
+            && let Some(cells) = window.extent()
+        {
+            self.grow_to_hold(&cells.placed_at(corner))?;
+        }
+        self.board.write(corner.offset_from(&self.origin), slice::from_ref(window));
+        (self.safe_steps, self.search) = (0, CycleSearch::default());
+        Ok(())
+    }
+}

@@ -45,7 +45,6 @@ impl Progress {
     pub(super) fn new(universe: &Universe, steps: &Count) -> Self {
         // A longer run ends by finding a cycle or not at all, so a share done would mean nothing.
         const LONGEST_FORECAST: u64 = 1_000_000_000_000;
-        // None fills the line, where the echo of Ctrl-C would wrap and leave the bar behind.
         let bar = match steps.to_u64().filter(|&steps| steps < LONGEST_FORECAST) {
             None => LazyBar::new("{spinner} generation {msg}  {elapsed} so far", u64::MAX),
             // A pattern that grows gets slower, so its time left cannot be told.

@@ -17,9 +17,10 @@ use crate::memory;
 use crate::options::Options;
 use crate::rule::Rule;
 
-/// A wider margin wastes steps on empty cells; a narrower one means more moves.
+/// A wider margin wastes steps and memory on empty cells. A narrower one means more moves, each
+/// of which takes as long as about a hundred generations.
 fn margin_for(side: usize) -> usize {
-    (side / 32).max(2 * INTERVAL as usize)
+    (side / 32).clamp(2 * INTERVAL as usize, 512)
 }
 
 fn with_margins(side: usize) -> usize {

@@ -139,7 +139,7 @@ pub(crate) trait Job {
 }
 
 /// A family of vector instructions. The widest that the processor has is used unless
-/// [`Options::instruction_set`](crate::Options::instruction_set) names another. All give the same
+/// [`with_instruction_set`](crate::Options::with_instruction_set) names another. All give the same
 /// cells.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]

@@ -8,16 +8,28 @@ use cellerity::InstructionSet;
 use crate::Bench;
 use crate::measure::{Board, best_of, seconds};
 
-pub(crate) fn table(bench: &Bench, ports: u32) -> Result<()> {
+/// How many vector logic instructions the processor can start in a cycle.
+#[derive(Clone, Copy, clap::Args)]
+pub(crate) struct Ports {
+    /// The vector logic instructions of up to 256 bits that this processor can start in a cycle
+    #[arg(long = "ports", value_name = "N", default_value_t = 4)]
+    narrow: u32,
+
+    /// The same for 512 bits
+    #[arg(long = "wide-ports", value_name = "N", default_value_t = 2)]
+    wide: u32,
+}
+
+pub(crate) fn table(bench: &Bench, ports: Ports) -> Result<()> {
     println!(
-        "\n| Life, one thread | Torus | G cells/s | GHz | Cells a cycle | Limit of {ports} ports | Share |"
+        "\n| Life, one thread | Torus | G cells/s | GHz | Cells a cycle | Ports | Limit | Share |"
     );
-    println!("|---|---|--:|--:|--:|--:|--:|");
+    println!("|---|---|--:|--:|--:|--:|--:|--:|");
     for set in InstructionSet::available() {
-        let (lanes, gates) = match set {
-            InstructionSet::Avx512 => (512.0, 8.5),
-            InstructionSet::Avx2 => (256.0, 17.0),
-            _ => (128.0, 17.0),
+        let (lanes, gates, ports) = match set {
+            InstructionSet::Avx512 => (512.0, 8.5, ports.wide),
+            InstructionSet::Avx2 => (256.0, 17.0, ports.narrow),
+            _ => (128.0, 17.0, ports.narrow),
         };
         let limit = lanes * f64::from(ports) / gates;
         for side in [256, 1024, 16_384] {
@@ -32,7 +44,7 @@ pub(crate) fn table(bench: &Bench, ports: u32) -> Result<()> {
             let cells = per_cycle / per_cell;
             let (rate, clock, share) = (1e-9 / per_cell, 1e-9 / per_cycle, 100.0 * cells / limit);
             println!(
-                "| {set} | {side}² | {rate:.0} | {clock:.2} | {cells:.0} | {limit:.0} | {share:.0}% |"
+                "| {set} | {side}² | {rate:.0} | {clock:.2} | {cells:.0} | {ports} | {limit:.0} | {share:.0}% |"
             );
         }
     }

@@ -27,9 +27,8 @@ struct Args {
     #[arg(long, value_name = "SET")]
     simd: Option<InstructionSet>,
 
-    /// The vector logic instructions that this processor can start in a cycle
-    #[arg(long, default_value_t = 4)]
-    ports: u32,
+    #[command(flatten)]
+    ports: ports::Ports,
 
     /// Run only these groups of rows
     #[arg(long, value_delimiter = ',')]

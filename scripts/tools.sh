@@ -16,3 +16,7 @@ apt_install() {
 need_program() {
     command -v "$1" >/dev/null || apt_install "${@:2}"
 }
+
+need_c_compiler() {
+    need_program cc gcc libc6-dev
+}

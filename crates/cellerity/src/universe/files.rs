@@ -13,8 +13,8 @@ use crate::options::Options;
 use crate::rule::Rule;
 
 impl Universe {
-    /// Reads a pattern file, which must be RLE. `rule`, if given, takes the place of the file's rule and topology; a file
-    /// that names none is Life.
+    /// Reads a pattern file, which must be RLE. `rule`, if given, takes the place of the file's
+    /// rule and topology; a file that names none is Life.
     ///
     /// The pattern is placed as Golly places it: where `#CXRLE Pos=` says; otherwise centred on a
     /// bounded board, and with its top left at (0, 0) on the infinite plane. A cell that falls off a

@@ -36,7 +36,7 @@ pub(crate) fn lifealg(bench: &Bench, program: &Path) -> Result<()> {
             ensure!(plane.population() == population.parse::<u64>()?, "avx23 differs at {side}");
             Ok(time.parse::<f64>()? / updates as f64)
         };
-        let mut torus = Board::new("B3/S23", 'T', (side, side), &bench.options(1))?;
+        let mut torus = Board::checked("B3/S23", 'T', (side, side), &bench.options(1))?;
         let times = best_of(rounds, [&mut || torus.time_per_cell(updates), &mut peer])?;
         print_row(
             &format!("Life, {side}² torus"),

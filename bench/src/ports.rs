@@ -1,8 +1,9 @@
 //! Cells a cycle, and how far that is from what the vector ports could do.
 
+use std::collections::HashMap;
 use std::hint::black_box;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use cellerity::InstructionSet;
 
 use crate::Bench;
@@ -25,6 +26,7 @@ pub(crate) fn table(bench: &Bench, ports: Ports) -> Result<()> {
         "\n| Life, one thread | Torus | G cells/s | GHz | Cells a cycle | Ports | Limit | Share |"
     );
     println!("|---|---|--:|--:|--:|--:|--:|--:|");
+    let mut portable_cells = HashMap::new();
     for set in InstructionSet::available() {
         let (lanes, gates, ports) = match set {
             InstructionSet::Avx512 => (512.0, 8.5, ports.wide),
@@ -41,6 +43,10 @@ pub(crate) fn table(bench: &Bench, ports: Ports) -> Result<()> {
             )?;
             let [per_cell, per_cycle] =
                 best_of(20, [&mut || board.time_per_cell(1 << 32), &mut cycle_time])?;
+            let reached = board.cells()?;
+            let expected = portable_cells.entry(side).or_insert_with(|| reached.clone());
+            ensure!(reached == *expected, "{set} differs from portable at {side}");
+
             let cells = per_cycle / per_cell;
             let (rate, clock, share) = (1e-9 / per_cell, 1e-9 / per_cycle, 100.0 * cells / limit);
             println!(

@@ -1,16 +1,15 @@
 //! Opening what the user names.
 
 use std::fs::File;
-use std::io::{self, BufReader, IsTerminal, Read};
+use std::io::{self, Cursor, IsTerminal, Read};
 use std::path::Path;
 
 use anyhow::{Context, Result};
-use encoding_rs_io::DecodeReaderBytesBuilder;
 
-/// Text, and what to call it in a message.
+/// Bytes, and what to call them in a message.
 pub(crate) struct Input {
     pub(crate) name: String,
-    pub(crate) text: BufReader<Box<dyn Read>>,
+    pub(crate) bytes: Box<dyn Read>,
     pub(crate) is_terminal: bool,
 }
 
@@ -18,20 +17,18 @@ impl Input {
     /// A file, or standard input for `-`.
     pub(crate) fn open(path: &Path) -> Result<Self> {
         if path == Path::new("-") {
-            let is_terminal = io::stdin().is_terminal();
-            return Ok(Input { is_terminal, ..Self::new("standard input".into(), io::stdin()) });
+            let (bytes, is_terminal) = (Box::new(io::stdin()), io::stdin().is_terminal());
+            return Ok(Input { name: "standard input".into(), bytes, is_terminal });
         }
         let name = path.display().to_string();
         let file = File::open(path).with_context(|| format!("cannot open {name}"))?;
-        Ok(Self::new(name, file))
+        Ok(Input { name, bytes: Box::new(file), is_terminal: false })
     }
 
-    /// UTF-16 with a byte order mark, as Windows saves it, becomes UTF-8.
-    pub(crate) fn new(name: String, bytes: impl Read + 'static) -> Self {
-        let decoded = DecodeReaderBytesBuilder::new().utf8_passthru(true).build(bytes);
+    pub(crate) fn of_text(name: &str, text: &str) -> Self {
         Input {
-            name,
-            text: BufReader::with_capacity(1 << 16, Box::new(decoded)),
+            name: name.into(),
+            bytes: Box::new(Cursor::new(text.to_owned())),
             is_terminal: false,
         }
     }

@@ -1,12 +1,17 @@
 //! The `cellerity` command.
 
+mod convert;
 mod engine_args;
+mod info;
 mod input;
 mod interrupt;
 mod judge;
 mod message;
 mod output;
+mod pattern_args;
+mod progress;
 mod run;
+mod summary;
 
 use std::io::{self, ErrorKind};
 use std::process::ExitCode;
@@ -26,6 +31,8 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     Run(run::Args),
+    Info(info::Args),
+    Convert(convert::Args),
     Judge(judge::Args),
 }
 
@@ -34,6 +41,8 @@ fn main() -> ExitCode {
     let interrupt = Interrupt::install();
     let outcome = match command {
         Command::Run(args) => run::execute(&args, &interrupt),
+        Command::Info(args) => info::execute(&args),
+        Command::Convert(args) => convert::execute(&args, &interrupt),
         Command::Judge(args) => judge::execute(&args),
     };
     match outcome {

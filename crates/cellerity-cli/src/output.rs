@@ -1,109 +1,109 @@
-//! Saving, so that a failed or interrupted write leaves the old file whole.
+//! Where a pattern is written, and in which format.
 
-use std::fs::{self, File};
-use std::io::{self, ErrorKind, Write};
-use std::path::{Path, PathBuf};
+use std::io::{self, IsTerminal, Write};
+use std::path::Path;
 
-use anyhow::{Context, Result, bail};
-use tempfile::NamedTempFile;
+use anyhow::{Context, Result};
+use cellerity::{Destination, Format, Metadata, Rule};
 
 use crate::interrupt::Interrupt;
+use crate::{message, progress};
 
-/// Somewhere that has been found fit to write to.
-pub(crate) enum Destination {
-    StandardOutput,
-    /// A device or a pipe, which must be written to and never replaced.
-    Stream(PathBuf),
-    /// A file, which is written beside its place and then renamed.
-    File(PathBuf),
+#[derive(clap::Args)]
+pub(crate) struct FormatArg {
+    /// rle, mc, cells, txt (a bare picture), lif (Life 1.06) or apgcode [default: from the output's
+    /// extension, or rle]
+    #[arg(short, long, requires = "output", value_parser = parse_format)]
+    format: Option<Format>,
 }
 
-impl Destination {
+fn parse_format(text: &str) -> cellerity::Result<Format> {
+    let format: Format = text.parse()?;
+    format.check_writable(&Rule::life()).map(|()| format)
+}
+
+/// Somewhere that has been found fit to write to.
+pub(crate) struct Output {
+    name: String,
+    /// `None` for standard output.
+    destination: Option<Destination>,
+    format: Format,
+}
+
+impl Output {
     /// Checks now that `path` can be written, so that a long run is not wasted.
-    pub(crate) fn prepare(path: &Path) -> Result<Self> {
-        if path == Path::new("-") {
-            return Ok(Self::StandardOutput);
-        }
-        Self::probe(path).with_context(|| format!("cannot write {}", path.display()))
+    pub(crate) fn prepare(path: &Path, format: &FormatArg) -> Result<Self> {
+        let is_dash = path == Path::new("-");
+        let name = if is_dash { "standard output".into() } else { path.display().to_string() };
+        let checked = || {
+            let destination = (!is_dash).then(|| Destination::new(path)).transpose()?;
+            let format = format.format.map_or_else(|| Format::from_path(path), Ok)?;
+            format.check_writable(&Rule::life()).map(|()| (destination, format))
+        };
+        let (destination, format) = checked().with_context(|| format!("cannot write {name}"))?;
+        Ok(Output { name, destination, format })
     }
 
-    fn probe(path: &Path) -> Result<Self> {
-        match fs::metadata(path) {
-            Ok(found) if found.is_dir() => bail!("it is a folder"),
-            Ok(found) if !found.is_file() => return Ok(Self::Stream(path.into())),
-            // Renaming would get round a file's being read-only.
-            Ok(_) => drop(File::options().write(true).open(path)?),
-            Err(error) if error.kind() != ErrorKind::NotFound => return Err(error.into()),
-            Err(_) if path.to_string_lossy().ends_with(std::path::is_separator) => {
-                bail!("there is no such folder")
-            }
-            Err(_) => {}
-        }
-        // A link stays a link. The check above has ruled out a loop.
-        let mut target = std::path::absolute(path)?;
-        while let Ok(next) = fs::read_link(&target) {
-            target = target.with_file_name(next);
-        }
-        temporary_beside(&target)?;
-        Ok(Self::File(target))
+    pub(crate) fn is_standard_output(&self) -> bool {
+        self.destination.is_none()
     }
 
+    /// Checks now that whatever `rule` leads to can be written.
+    pub(crate) fn check_rule(&self, rule: &Rule) -> Result<()> {
+        self.format.check_writable(rule).with_context(|| format!("cannot write {}", self.name))
+    }
+
+    /// A file keeps its comments as they are, but a terminal must not be sent control characters.
+    pub(crate) fn make_safe(&self, metadata: &mut Metadata) {
+        if self.is_standard_output() && io::stdout().is_terminal() {
+            let labels = metadata.name.iter_mut().chain(&mut metadata.author);
+            labels.chain(&mut metadata.comments).for_each(|text| *text = message::escaped(text));
+        }
+    }
+
+    /// `write` returns the warnings.
     pub(crate) fn save(
         &self,
         interrupt: &Interrupt,
-        write: impl FnOnce(&mut dyn Write) -> Result<()>,
+        write: impl FnOnce(&mut dyn Write, Format) -> cellerity::Result<Vec<String>>,
     ) -> Result<()> {
-        let failed = |path: &Path| format!("cannot write {}", path.display());
-        match self {
-            Self::StandardOutput => {
-                write(&mut io::stdout().lock()).context("cannot write to standard output")
+        let Output { name, format, .. } = self;
+        let warnings = match &self.destination {
+            Some(file) if file.is_atomic() => {
+                let save = || {
+                    file.save(|output| {
+                        write(
+                            &mut Interruptible { output: progress::saving(output), interrupt },
+                            *format,
+                        )
+                    })
+                };
+                interrupt.deferred(save).with_context(|| format!("nothing was saved to {name}"))
             }
-            Self::Stream(path) => {
-                let opened = File::options().write(true).open(path).map_err(Into::into);
-                opened.and_then(|mut stream| write(&mut stream)).with_context(|| failed(path))
-            }
-            Self::File(path) => interrupt
-                .deferred(|| replace(path, interrupt, write))
-                .with_context(|| format!("nothing was saved to {}", path.display())),
-        }
+            Some(stream) => (stream.save(|output| write(output, *format)))
+                .with_context(|| format!("cannot write {name}")),
+            None => write(&mut io::stdout().lock(), *format)
+                .with_context(|| format!("cannot write to {name}")),
+        };
+        warnings?.iter().for_each(|warning| message::print("warning", warning));
+        Ok(())
     }
 }
 
-fn replace(
-    path: &Path,
-    interrupt: &Interrupt,
-    write: impl FnOnce(&mut dyn Write) -> Result<()>,
-) -> Result<()> {
-    let temporary = temporary_beside(path)?;
-    if let Ok(old) = fs::metadata(path) {
-        temporary.as_file().set_permissions(old.permissions())?;
-    }
-    write(&mut Interruptible { file: temporary.as_file(), interrupt })?;
-    temporary.as_file().sync_all()?;
-    temporary.persist(path).map_err(|failure| failure.error)?;
-    Ok(())
-}
-
-/// Removed when dropped. Unlike most temporary files, it has the permissions of any new file.
-fn temporary_beside(path: &Path) -> io::Result<NamedTempFile> {
-    let folder = path.parent().unwrap_or(path);
-    tempfile::Builder::new().prefix(".cellerity-").make_in(folder, |path| File::create_new(path))
-}
-
-struct Interruptible<'a> {
-    file: &'a File,
+struct Interruptible<'a, W> {
+    output: W,
     interrupt: &'a Interrupt,
 }
 
-impl Write for Interruptible<'_> {
+impl<W: Write> Write for Interruptible<'_, W> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         if self.interrupt.is_requested() {
             return Err(io::Error::other("saving was stopped"));
         }
-        self.file.write(bytes)
+        self.output.write(bytes)
     }
 
     fn flush(&mut self) -> io::Result<()> {
-        self.file.flush()
+        self.output.flush()
     }
 }

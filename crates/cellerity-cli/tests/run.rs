@@ -29,7 +29,10 @@ fn built_in_patterns_have_their_known_populations() {
         ("r-pentomino -g 1103", "116"),
         ("acorn -g 4408", "1,057"),
         ("diehard -g 1e18", "0"),
+        ("rabbits -g 17331", "1,744"),
         ("gosper-gun -g 1e3", "213"),
+        // Its 36 cells, and a glider for each period.
+        ("simkin-gun -g 1200", "86"),
     ] {
         let summary = Sandbox::new().run(&format!("run {arguments}")).clean();
         assert!(summary.contains(&format!("population    {population}\n")), "{summary}");
@@ -106,7 +109,7 @@ fn bad_input_exits_with_1() {
         ("run bad.rle -g 1", "bad.rle: line 3, column 3: unexpected character 'z'"),
         ("run missing.rle -g 1", "cannot open missing.rle"),
         ("run a\u{1b}[2J.rle -g 1", "a\\u{1b}[2J.rle"),
-        ("run glidr -g 1", "the built-in ones are glider"),
+        ("run glidr -g 1", "the built-in ones are block"),
         ("run late.rle --until 9", "at generation 10"),
         ("run glider -g 1 --rule B9", "character 2"),
         ("run glider -g 1 --rule RPS", "needs a bounded board"),
@@ -115,7 +118,7 @@ fn bad_input_exits_with_1() {
         ("run --soup 8x8 --rule B3/S23:T8192 -g 1 --memory 1M", "the limit is 1.0 MiB"),
         ("run gosper-gun -g 1e18 -o missing/out.rle", "cannot write missing/out.rle"),
         ("run gosper-gun -g 1e18 -o .", "it is a folder"),
-        ("run gosper-gun -g 1e18 -o out.mc", "only RLE"),
+        ("run gosper-gun -g 1e18 -o out.png", "no format has the extension"),
     ] {
         let outcome = sandbox.run(arguments);
         outcome.assert_fails(1, message);
@@ -139,7 +142,14 @@ fn a_run_that_outgrows_its_memory_is_saved() {
 fn the_flags_stay() {
     let engine = "--engine --threads --memory --simd --no-cycle-detection";
     let run = "-g, --generations --until -r, --rule -o, --output --json --soup --density --seed";
-    for (command, flags) in [("judge", engine), ("run", engine), ("run", run)] {
+    for (command, flags) in [
+        ("judge", engine),
+        ("run", engine),
+        ("run", run),
+        ("run", "-f, --format"),
+        ("info", "-r, --rule --json"),
+        ("convert", "-r, --rule -f, --format"),
+    ] {
         let help = Sandbox::new().run(&format!("{command} --help")).clean();
         for flag in flags.split(' ') {
             assert!(help.split_whitespace().any(|word| word == flag), "{command} {flag}");

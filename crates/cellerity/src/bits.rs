@@ -6,6 +6,12 @@ pub(crate) fn low_mask(count: usize) -> u64 {
     if count >= 64 { !0 } else { (1 << count) - 1 }
 }
 
+/// The bits that a state needs.
+#[inline]
+pub(crate) fn bit_length(state: u8) -> usize {
+    (u8::BITS - state.leading_zeros()) as usize
+}
+
 /// The 64 bits from `start` on, with zeros beyond the row's end.
 #[inline]
 pub(crate) fn extract(row: &[u64], start: usize) -> u64 {

@@ -8,7 +8,7 @@ pub type Result<T> = std::result::Result<T, Error>;
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
-    /// A rule string is malformed, or names a rule or topology that cannot be run.
+    /// A rule string is malformed.
     #[error("rule {text:?}, character {position}: {cause}")]
     #[non_exhaustive]
     Rule {
@@ -21,13 +21,15 @@ pub enum Error {
     },
 
     /// A pattern file is malformed.
-    #[error("line {line}, column {column}: {cause}")]
+    #[error("line {line}, column {column}: {cause}{}", near(.text))]
     #[non_exhaustive]
     Format {
         /// The offending line, counted from 1.
         line: u64,
         /// The offending column, counted from 1.
         column: u64,
+        /// The text round that place, if there is any.
+        text: String,
         /// What is wrong there.
         cause: String,
     },
@@ -37,7 +39,7 @@ pub enum Error {
     Invalid(String),
 
     /// The job needs more memory than it may have. That is found before the memory is taken.
-    #[error("the board needs {} of memory, and the limit is {}", size(*.needed), size(*.limit))]
+    #[error("the cells need {} of memory, and the limit is {}", size(*.needed), size(*.limit))]
     #[non_exhaustive]
     OutOfMemory {
         /// The bytes that the job needs.
@@ -53,6 +55,10 @@ pub enum Error {
     /// Reading, writing or a request to the operating system failed.
     #[error(transparent)]
     Io(#[from] std::io::Error),
+}
+
+fn near(text: &str) -> String {
+    if text.is_empty() { String::new() } else { format!("; near {text:?}") }
 }
 
 fn size(bytes: u128) -> String {

@@ -37,6 +37,7 @@ pub fn evolve(
     generations: impl Into<Count>,
     options: &Options,
 ) -> Result<()> {
+    rule.family()?;
     let generations = generations.into();
     let size = |grid: &Grid| (grid.width(), grid.height());
     for (index, grid) in grids.iter().enumerate() {

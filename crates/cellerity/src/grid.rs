@@ -2,10 +2,11 @@
 
 use std::fmt;
 
-use crate::bits;
+use crate::bits::{self, bit_length};
 use crate::error::{Error, Result};
 use crate::geometry::Extent;
 use crate::memory;
+use crate::rows::{self, MAX_PLANES, RowSink};
 
 /// A rectangle of cells, each in a state from 0 to 255, stored at as few bits a cell as its
 /// states need. It has no position and no rule. (0, 0) is the top left cell.
@@ -35,6 +36,14 @@ impl Grid {
     pub fn new(width: usize, height: usize) -> Result<Self> {
         memory::check(Self::bytes_needed(width, height, 1), None)?;
         Ok(Self::blank(width, height))
+    }
+
+    /// [`Grid::new`], with room for states of this many bits.
+    pub(crate) fn with_planes(width: usize, height: usize, planes: usize) -> Result<Self> {
+        memory::check(Self::bytes_needed(width, height, planes), None)?;
+        let mut grid = Self::blank(width, height);
+        grid.ensure_planes(planes);
+        Ok(grid)
     }
 
     /// [`Grid::new`], for a size that is known to fit.
@@ -140,13 +149,20 @@ impl Grid {
         &mut self.planes[plane][y * words..][..words]
     }
 
-    /// Puts the cells that `cells` marks, from `x` on, into `state`. They must be in state 0, and
-    /// the grid must have the planes.
-    #[inline]
-    pub(crate) fn add_cells(&mut self, x: usize, y: usize, cells: u64, state: u8) {
-        for plane in bits::ones(state.into()) {
-            bits::deposit(self.row_mut(plane, y), x, cells);
+    /// Sends the cells, as the rows from `top` on.
+    pub(crate) fn send_rows(&self, top: u64, sink: &mut dyn RowSink) -> Result<()> {
+        let mut word = [0; MAX_PLANES];
+        let word = &mut word[..self.planes.len()];
+        for y in 0..self.height {
+            for column in 0..self.row_words() {
+                let index = y * self.row_words() + column;
+                word.iter_mut().zip(&self.planes).for_each(|(cells, plane)| *cells = plane[index]);
+                if rows::occupied(word) != 0 {
+                    sink.word(64 * column as u64, top + y as u64, word)?;
+                }
+            }
         }
+        Ok(())
     }
 
     /// Makes this a grid of `height` rows in state 0, reusing its memory.
@@ -226,8 +242,15 @@ impl Grid {
     }
 }
 
-fn bit_length(state: u8) -> usize {
-    (u8::BITS - state.leading_zeros()) as usize
+/// The grid must have the planes, and the cells must fall within it, on cells in state 0.
+impl RowSink for Grid {
+    #[inline]
+    fn word(&mut self, x: u64, y: u64, planes: &[u64]) -> Result<()> {
+        for (plane, &cells) in planes.iter().enumerate().take(self.planes.len()) {
+            bits::deposit(self.row_mut(plane, y as usize), x as usize, cells);
+        }
+        Ok(())
+    }
 }
 
 impl PartialEq for Grid {

@@ -1,8 +1,10 @@
 //! A fast, exact cellular-automaton engine: Conway's Life, every Life-like rule without `B0`, and
 //! Rock-Paper-Scissors, on bounded planes, tori and the infinite plane.
 //!
-//! - [`Universe`] runs a pattern from an RLE file, a [`Soup`] or a [`Grid`], for any number of
-//!   generations, with progress and cancellation.
+//! - [`Universe`] runs a pattern file, a [`Soup`] or a [`Grid`], for any number of generations,
+//!   with progress and cancellation.
+//! - [`Pattern`] is cells as a value, to move, turn, crop and combine. [`PatternFile`] reads and
+//!   writes one in any [`Format`].
 //! - [`evolve`] steps one bounded [`Grid`], or thousands side by side.
 //! - [`step_life_in_place`] steps a matrix of your own.
 //!
@@ -33,6 +35,7 @@ mod bits;
 mod engine;
 mod error;
 mod evolve;
+mod file;
 mod format;
 mod geometry;
 mod grid;
@@ -41,6 +44,8 @@ mod matrix;
 mod memory;
 mod number;
 mod options;
+mod pattern;
+mod rows;
 mod rule;
 mod simd;
 mod soup;
@@ -48,11 +53,14 @@ mod universe;
 
 pub use error::{Error, Result};
 pub use evolve::evolve;
+pub use file::{BUILT_IN_PATTERNS, Destination, PatternFile};
+pub use format::{Format, Metadata};
 pub use geometry::{Rect, Topology};
 pub use grid::Grid;
 pub use matrix::step_life_in_place;
 pub use number::{Coordinate, Count};
 pub use options::{EngineKind, Options};
+pub use pattern::{Pattern, Symmetry};
 pub use rule::Rule;
 pub use simd::InstructionSet;
 pub use soup::Soup;

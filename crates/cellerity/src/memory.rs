@@ -38,9 +38,7 @@ impl AlignedWords {
     pub(crate) fn zeroed(len: usize) -> Result<Self> {
         let bytes = len * size_of::<u64>();
         if bytes < Self::HUGE_PAGE_BYTES / 4 {
-            let words = vec![0; len + Self::CACHE_LINE_WORDS];
-            let start = words.as_ptr().align_offset(Self::CACHE_LINE_WORDS * size_of::<u64>());
-            return Ok(Self::Heap { words, start, len });
+            return Ok(Self::on_heap(len));
         }
         let map = MmapMut::map_anon(bytes).map_err(|error| {
             std::io::Error::new(error.kind(), format!("cannot allocate the board: {error}"))
@@ -49,6 +47,17 @@ impl AlignedWords {
         #[cfg(target_os = "linux")]
         let _ = map.advise(memmap2::Advice::HugePage);
         Ok(Self::Mapped(map))
+    }
+
+    /// The same, failing only as a `Vec` would.
+    pub(crate) fn infallibly(len: usize) -> Self {
+        Self::zeroed(len).unwrap_or_else(|_| Self::on_heap(len))
+    }
+
+    fn on_heap(len: usize) -> Self {
+        let words = vec![0; len + Self::CACHE_LINE_WORDS];
+        let start = words.as_ptr().align_offset(Self::CACHE_LINE_WORDS * size_of::<u64>());
+        Self::Heap { words, start, len }
     }
 }
 

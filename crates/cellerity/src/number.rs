@@ -3,7 +3,7 @@
 
 use std::cmp::Ordering;
 use std::fmt;
-use std::ops::Add;
+use std::ops::{Add, Neg};
 use std::str::FromStr;
 
 use num_bigint::{BigInt, BigUint};
@@ -83,6 +83,10 @@ impl Count {
         (self >= other).then(|| Count(&self.0 - &other.0))
     }
 
+    pub(crate) fn sum(counts: &[Count]) -> Count {
+        Count(counts.iter().map(|count| &count.0).sum())
+    }
+
     /// The number, or `limit` if that is less.
     pub(crate) fn at_most(&self, limit: u64) -> u64 {
         self.to_u64().map_or(limit, |value| value.min(limit))
@@ -94,6 +98,14 @@ impl<T: Into<Count>> Add<T> for &Count {
 
     fn add(self, other: T) -> Count {
         Count(&self.0 + other.into().0)
+    }
+}
+
+impl Neg for &Coordinate {
+    type Output = Coordinate;
+
+    fn neg(self) -> Coordinate {
+        Coordinate(-&self.0)
     }
 }
 

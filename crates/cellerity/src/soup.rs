@@ -62,11 +62,11 @@ impl Soup {
     }
 
     /// Fills `rows`, which is as wide as the soup, with the rows from `top` on.
-    pub(crate) fn fill(&self, rule: &Rule, top: usize, rows: &mut Grid) {
+    pub(crate) fn fill(&self, rule: &Rule, top: usize, rows: &mut Grid) -> Result<()> {
         let states = rule.states() as f64;
         let density = self.density.unwrap_or((states - 1.0) / states);
         let threshold = (density * (1u64 << DENSITY_DIGITS) as f64).round() as u64;
-        let has_state_2 = match rule.family() {
+        let has_state_2 = match rule.family()? {
             Family::LifeLike(_) => false,
             Family::RockPaperScissors => true,
         };
@@ -85,6 +85,7 @@ impl Soup {
                 }
             }
         }
+        Ok(())
     }
 }
 

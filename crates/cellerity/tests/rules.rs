@@ -1,6 +1,6 @@
 //! Rule strings.
 
-use cellerity::{Error, Rule};
+use cellerity::{Error, Grid, Options, Rule, Soup, Universe, evolve};
 
 #[test]
 fn every_spelling_has_one_canonical_form() {
@@ -25,6 +25,24 @@ fn every_spelling_has_one_canonical_form() {
         ("B/S", &["/"]),
         ("B36/S23:T30,20", &["b36s23:t30,20", "23/36 : T30, 20"]),
         ("B3/S23:P30,30", &["life:p30"]),
+        ("B03/S23", &["23/03"]),
+        ("B2/S34H", &["34/2h"]),
+        ("B2-a3aceij/S12", &["b2ceikn3-knqry_s1ce2", "B2-a3aceij/S21"]),
+        ("345/2/4", &["B2/S345/4", "S345/B2/C4", "B2/S345/G4", "g4b2s345"]),
+        ("12/34/3H", &["B34/S12H/3"]),
+        ("MAP/+/+/A/3", &["map/+/+/A==/3"]),
+        ("W30:T80,0", &["w30:t80,0"]),
+        ("R5,C0,M1,S34..58,B34..45,NM", &["5,34,45,34,58", "r5b34t45s34t58"]),
+        ("R5,C0,M1,S1..2,B1..2,NN:T10,20", &["r5,c2,m1,s1..2,b1..2,nn:t0,20"]),
+        ("R2,C3,S,B3,5-7", &["R2,C3,S,B3-3,5-7,NM"]),
+        ("R2,C0,S5,B6,N@ABCDEF", &["R2,C2,S5,B6,N@abcdef"]),
+        ("R2/T3/C4/NM/GH", &["r2/t3/c4/nm/gh"]),
+        ("LifeHistory:T30-7,20", &["b3/s23history:t30-37,20"]),
+        ("B36/S23Super:K40,20*", &["23/36Super:k40,20"]),
+        ("B3/S23:K40*+1,20", &["life:k40*+5,20"]),
+        ("B3/S23:K41*,20", &["life:k41*+1,20"]),
+        ("B3/S23:S30", &["life:s30"]),
+        ("B3/S23:C30,30", &["life:c30"]),
         ("R1/T1/C3/NN:T5,2000000000", &["r1/t1/c3/nn:t5,2000000000", "RPS:T5,2000000000"]),
     ] {
         let rule: Rule = canonical.parse().unwrap();
@@ -42,22 +60,32 @@ fn errors_point_at_the_character() {
         ("Brian's Brain", 1, "unknown rule"),
         ("23", 1, "unknown rule"),
         ("B39/S23", 3, "neighbour count 9"),
-        ("B03/S23", 2, "B0"),
-        ("23/03", 4, "B0"),
         ("B3/B23", 4, "one B part and one S part"),
-        ("B2-a/S12", 3, "non-totalistic"),
-        ("B2/S34H", 7, "neighbourhood"),
-        ("345/2/4", 6, "Generations"),
+        ("B2-z/S12", 4, "no letter 'z'"),
+        ("B2-/S12", 4, "a letter after the minus"),
+        ("B2/S37H", 6, "only 6 neighbours"),
+        ("B2a/S3V", 1, "eight-cell neighbourhood"),
+        ("345/2/257", 7, "from 2 to 256"),
+        ("345/02/4", 5, "cannot have B0"),
         ("B3/S2é", 6, "found 'é'"),
-        ("R1/T3/C3/NM", 5, "only cyclic rule"),
-        ("R1/T1/C3/NN/GH", 12, "only cyclic rule"),
+        ("R1/T9/C3/NM", 5, "from 1 to 8"),
+        ("R1/T1/C3/NN/G", 14, "'H'"),
+        ("R501,C0,M1,S1..2,B1..2,NM", 2, "from 1 to 500"),
+        ("R5,C0,M1,S9..2,B1..2,NM", 14, "from 9"),
+        ("R2,C2,S5,B6,NQ", 14, "a neighbourhood"),
+        ("MAPAAAA", 4, "86, 22 or 6"),
+        ("W31", 2, "even"),
+        ("345/2/4History", 1, "two-state"),
         ("B3/S23:", 8, "found the end"),
-        ("B3/S23:K10,10", 8, "Klein bottles"),
+        ("B3/S23:K10*,10*", 13, "one twisted side"),
         ("B3/S23:10,10", 8, "P (a bounded plane) or T"),
         ("B3/S23:T10x10", 11, "found 'x'"),
         ("B3/S23:T10 10", 12, "found '1'"),
-        ("B3/S23:T10+1,10", 11, "shifted"),
-        ("B3/S23:T0,10", 9, "infinite side"),
+        ("B3/S23:T10+1,10+1", 14, "both axes"),
+        ("B3/S23:P10+1,10", 9, "no shift"),
+        ("B3/S23:T10*,10", 9, "twist"),
+        ("B3/S23:S10,10", 11, "found ','"),
+        ("B3/S23:C0,10", 9, "infinite side"),
         ("B3/S23:T5,99999999999999999999999", 11, "at most 2000000000"),
     ] {
         match text.parse::<Rule>() {
@@ -65,6 +93,31 @@ fn errors_point_at_the_character() {
                 assert!(position == at && cause.contains(because), "{text}: {position}: {cause}");
             }
             other => panic!("{text}: {other:?}"),
+        }
+    }
+}
+
+#[test]
+fn what_parses_but_cannot_be_run_is_refused_on_every_path() {
+    let (grid, options) = (Grid::new(4, 4).unwrap(), Options::default());
+    for (text, because) in [
+        ("B03/S23", "B0"),
+        ("B2-a/S12", "non-totalistic"),
+        ("B2/S34H", "neighbourhood"),
+        ("345/2/4", "Generations"),
+        ("R1/T3/C3/NM", "cyclic rules other than"),
+        ("B3/S23:K4,4", "Klein bottles"),
+        ("B3/S23:T4+1,4", "shifted"),
+        ("B3/S23:T0,4", "infinite side"),
+    ] {
+        let rule: Rule = text.parse().unwrap();
+        for error in [
+            Universe::from_grid(&grid, &rule, &options).unwrap_err(),
+            Universe::from_soup(&Soup::new(4, 4).unwrap(), &rule, &options).unwrap_err(),
+            Universe::read(&b"o!"[..], Some(&rule), &options).unwrap_err(),
+            evolve(&mut [grid.clone(), grid.clone()], &rule, 1, &options).unwrap_err(),
+        ] {
+            assert!(error.to_string().contains(because), "{text}: {error}");
         }
     }
 }

@@ -1,15 +1,18 @@
 //! Reading a contest's input, and knowing which case and line is being read.
 
 use std::fmt::Display;
-use std::io::{BufRead, ErrorKind};
+use std::io::{BufRead, BufReader, ErrorKind, Read};
 
 use anyhow::{Context, Error, Result, anyhow};
+use encoding_rs_io::DecodeReaderBytesBuilder;
 
 use crate::input::Input;
 use crate::message;
 
 pub(super) struct Scanner {
-    input: Input,
+    name: String,
+    text: BufReader<Box<dyn Read>>,
+    is_terminal: bool,
     /// The character at the reading position, if it has been taken from the input.
     ahead: Option<char>,
     at_end: bool,
@@ -21,9 +24,13 @@ pub(super) struct Scanner {
 }
 
 impl Scanner {
-    pub(super) fn new(input: Input) -> Self {
+    pub(super) fn new(Input { name, bytes, is_terminal }: Input) -> Self {
+        // UTF-16 with a byte order mark, as Windows saves it, becomes UTF-8.
+        let decoded = DecodeReaderBytesBuilder::new().utf8_passthru(true).build(bytes);
         Scanner {
-            input,
+            name,
+            text: BufReader::with_capacity(1 << 16, Box::new(decoded)),
+            is_terminal,
             ahead: None,
             at_end: false,
             after_carriage_return: false,
@@ -39,7 +46,7 @@ impl Scanner {
 
     /// Whether someone is typing the input, and waiting for each answer.
     pub(super) fn is_typed(&self) -> bool {
-        self.input.is_terminal
+        self.is_terminal
     }
 
     pub(super) fn begin_case(&mut self) {
@@ -95,7 +102,7 @@ impl Scanner {
     pub(super) fn take_bytes(&mut self, read: impl FnOnce(&[u8]) -> usize) -> Result<()> {
         debug_assert!(self.ahead.is_none());
         let used = read(self.buffer()?);
-        self.input.text.consume(used);
+        self.text.consume(used);
         Ok(())
     }
 
@@ -145,8 +152,8 @@ impl Scanner {
 
     pub(super) fn place(&self, line: u64) -> String {
         match self.case {
-            0 => format!("{}: line {line}", self.input.name),
-            case => format!("{}: case {case}, line {line}", self.input.name),
+            0 => format!("{}: line {line}", self.name),
+            case => format!("{}: case {case}, line {line}", self.name),
         }
     }
 
@@ -164,7 +171,7 @@ impl Scanner {
 
     fn take_byte_if(&mut self, test: impl FnOnce(u8) -> bool) -> Result<Option<u8>> {
         let byte = self.buffer()?.first().copied().filter(|&byte| test(byte));
-        self.input.text.consume(byte.is_some().into());
+        self.text.consume(byte.is_some().into());
         Ok(byte)
     }
 
@@ -172,16 +179,16 @@ impl Scanner {
     fn buffer(&mut self) -> Result<&[u8]> {
         // At a terminal, reading again after the end would wait for more.
         while !self.at_end {
-            match self.input.text.fill_buf() {
+            match self.text.fill_buf() {
                 Ok([]) => self.at_end = true,
                 Ok(_) => break,
                 Err(error) if error.kind() == ErrorKind::Interrupted => {}
                 Err(error) => {
-                    return Err(error).with_context(|| format!("cannot read {}", self.input.name));
+                    return Err(error).with_context(|| format!("cannot read {}", self.name));
                 }
             }
         }
-        Ok(self.input.text.buffer())
+        Ok(self.text.buffer())
     }
 }
 

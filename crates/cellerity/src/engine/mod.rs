@@ -3,8 +3,10 @@
 mod cycle;
 pub(crate) mod dense;
 mod reference;
+mod rows;
 mod run;
 
+pub(crate) use rows::{Loader, send_rows, to_pattern};
 pub(crate) use run::Run;
 
 use crate::error::{Error, Result};
@@ -37,6 +39,7 @@ pub(crate) trait Engine: Send + Sync {
 
 /// An empty engine for `rule`. On the infinite plane, it may make room for `expected` in advance.
 pub(crate) fn create(rule: &Rule, expected: &Rect, options: &Options) -> Result<Box<dyn Engine>> {
+    rule.family()?;
     if rule.is_cyclic() && rule.topology().bounds().is_none() {
         return Err(Error::Invalid(format!(
             "{rule} has no empty state, so it needs a bounded board, such as {rule}:T100,100"
@@ -65,6 +68,6 @@ pub(crate) fn for_each_strip<E>(
 }
 
 /// The rows in about a megabyte a plane.
-pub(crate) fn strip_rows(width: usize) -> usize {
+fn strip_rows(width: usize) -> usize {
     ((8 << 20) / width.max(64)).max(1)
 }

@@ -49,12 +49,12 @@ impl Cells {
         }
     }
 
-    fn next_state(&self, rule: &Rule, x: i64, y: i64) -> u8 {
+    fn next_state(&self, rule: Family, x: i64, y: i64) -> u8 {
         let state = self.get(x, y).unwrap_or(0);
         let count = |neighbours: &[(i64, i64)], wanted: u8| {
             neighbours.iter().filter(|(dx, dy)| self.get(x + dx, y + dy) == Some(wanted)).count()
         };
-        match rule.family() {
+        match rule {
             Family::LifeLike(rule) => rule.lives(state == 1, count(&EIGHT_NEIGHBOURS, 1)).into(),
             Family::RockPaperScissors => {
                 let predator = (state + 1) % 3;
@@ -63,7 +63,7 @@ impl Cells {
         }
     }
 
-    fn next_generation(&self, rule: &Rule) -> Cells {
+    fn next_generation(&self, rule: Family) -> Cells {
         match self {
             Cells::Bounded(bounds, _) => {
                 let next = positions(bounds).map(|(x, y)| self.next_state(rule, x, y));
@@ -126,7 +126,7 @@ impl Engine for Reference {
     fn advance(&mut self, run: &mut Run) -> Result<()> {
         while run.next_steps(1).is_some() {
             self.check_memory(0)?;
-            self.cells = self.cells.next_generation(&self.rule);
+            self.cells = self.cells.next_generation(self.rule.family()?);
             run.record(1)?;
         }
         Ok(())

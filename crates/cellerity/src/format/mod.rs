@@ -1,4 +1,119 @@
 //! Pattern files: one reader and one writer for each format.
+//!
+//! A file's bytes go through [`unpack`] to a [`source::Source`]; [`detect`] strips what a paste
+//! added and names the format; that format's reader fills a [`Header`] and yields the cells.
 
+pub(crate) mod apgcode;
+mod detect;
+mod header;
+pub(crate) mod life;
+pub(crate) mod limits;
+mod line;
+pub(crate) mod macrocell;
+mod mcell;
+mod metadata;
+mod name;
+mod paste;
+mod pen;
+pub(crate) mod plaintext;
 pub(crate) mod rle;
 mod source;
+mod unpack;
+
+use std::io::Read;
+
+pub(crate) use header::{Header, Purpose};
+pub use metadata::Metadata;
+pub use name::Format;
+pub(crate) use name::is_gzip;
+
+use crate::error::{Error, Result, excerpt};
+use crate::geometry::{Point, Topology};
+use crate::number::Count;
+use crate::pattern::Pattern;
+use crate::rule::Rule;
+
+/// The cells of a file that has been opened.
+pub(crate) enum Body<'a> {
+    /// RLE is still to be read, so that a large board can go straight into an engine.
+    Stream(Box<rle::Reader<'a>>),
+    Whole(Pattern),
+}
+
+/// `rule`, if given, takes the place of the file's. The cells are on its board and in its states.
+pub(crate) fn open<'a>(
+    input: impl Read + 'a,
+    rule: Option<&Rule>,
+    purpose: Purpose,
+) -> Result<(Header, Body<'a>)> {
+    let mut source = source::Source::new(unpack::unpack(input)?);
+    let mut header = Header::new(rule, purpose);
+    let format = detect::detect(&mut source, &mut header)?;
+    header.metadata.format = Some(format);
+    let pattern = match format {
+        Format::Rle => {
+            let reader = rle::Reader::open(source, &mut header)?;
+            return Ok((header, Body::Stream(Box::new(reader))));
+        }
+        Format::Macrocell => macrocell::read(source, &mut header),
+        Format::Plaintext | Format::Picture => plaintext::read(source, &mut header),
+        Format::Life105 | Format::Life106 => life::read(source, &mut header, format),
+        Format::MCell => mcell::read(source, &mut header),
+        Format::Apgcode => apgcode::read(source, &mut header),
+    }?;
+    check_on_board(&pattern, &header.rule()?)?;
+    Ok((header, Body::Whole(pattern)))
+}
+
+/// Whether `pattern` can stand under `rule`.
+pub(crate) fn check_fit(pattern: &Pattern, rule: &Rule) -> Result<()> {
+    match pattern.state_counts().len() {
+        highest if highest >= rule.states() => Err(state_error(highest, rule)),
+        _ => check_on_board(pattern, rule),
+    }
+}
+
+fn check_on_board(pattern: &Pattern, rule: &Rule) -> Result<()> {
+    let is_bounded = rule.topology() != Topology::UNBOUNDED;
+    match is_bounded.then(|| pattern.bounding_box()).flatten() {
+        Some(area) if !rule.topology().holds(&area) => {
+            Err(off_board_error(&format!("the pattern, {},", excerpt(&area.to_string())), rule))
+        }
+        _ => Ok(()),
+    }
+}
+
+fn off_board_error(what: &str, rule: &Rule) -> Error {
+    Error::Invalid(format!("{what} does not fit on the board of {}", excerpt(&rule.to_string())))
+}
+
+fn state_error(state: usize, rule: &Rule) -> Error {
+    Error::Invalid(match rule.states() {
+        2 => format!("state {state} in a two-state rule"),
+        states => format!("state {state} in a rule that has only {states} states"),
+    })
+}
+
+/// Where Golly puts the top left of cells that have a size and no position: at (0, 0) on the
+/// infinite plane, and else centred, or at the board's top left if the size is 0 or does not fit.
+fn centred(size: [u64; 2], topology: Topology) -> Point {
+    let fits = |axis: usize| match topology.sides[axis] {
+        0 => (1..=i64::MAX as u64).contains(&size[axis]),
+        side => (1..=side).contains(&size[axis]),
+    };
+    if topology != Topology::UNBOUNDED && fits(0) && fits(1) {
+        Point::centring(size[0], size[1])
+    } else {
+        topology.corner()
+    }
+}
+
+/// Golly groups the digits with commas in places. Powers are not taken, since a few characters
+/// could then ask for much work.
+fn parse_generation(text: &str) -> Result<Count> {
+    let digits = text.trim().replace(',', "");
+    if digits.is_empty() || !digits.bytes().all(|byte| byte.is_ascii_digit()) {
+        return Err(Error::Invalid("a generation must be a whole number from 0 up".into()));
+    }
+    digits.parse()
+}

@@ -1,117 +1,186 @@
-//! Bytes from a file, with the line and column of each.
+//! A file's text, by bytes or by lines, with the place of each and as much look-ahead as is asked.
 
-use std::io::{self, BufRead, ErrorKind};
+use std::io::{self, ErrorKind, Read};
 
+use super::limits::MAX_LINE_BYTES;
+use super::line::{self, CONTEXT, Line, Place};
 use crate::error::{Error, Result};
 
-/// A line and a column, each counted from 1.
-#[derive(Clone, Copy)]
-pub(super) struct Place {
-    pub(super) line: u64,
-    pub(super) column: u64,
-    after_carriage_return: bool,
-}
-
-impl Place {
-    /// Moves past a byte. LF, CRLF and a bare CR each end a line.
-    #[inline]
-    pub(super) fn pass(&mut self, byte: u8) {
-        match byte {
-            b'\n' if self.after_carriage_return => {}
-            b'\n' | b'\r' => (self.line, self.column) = (self.line + 1, 1),
-            _ => self.column += 1,
-        }
-        self.after_carriage_return = byte == b'\r';
-    }
-
-    /// The place this many bytes further along the line.
-    #[inline]
-    pub(super) fn further(self, columns: usize) -> Place {
-        let after_carriage_return = self.after_carriage_return && columns == 0;
-        Place { column: self.column + columns as u64, after_carriage_return, ..self }
-    }
-
-    pub(super) fn error(self, cause: impl ToString) -> Error {
-        Error::Format { line: self.line, column: self.column, cause: cause.to_string() }
-    }
-}
-
 pub(super) struct Source<'a> {
-    input: &'a mut dyn BufRead,
+    /// `None` once it has ended: asking again would wait for a second end of input at a terminal.
+    input: Option<Box<dyn Read + 'a>>,
+    /// The unread bytes are `buffer[start..end]`. A few before them are kept, for errors to quote.
+    buffer: Vec<u8>,
+    start: usize,
+    end: usize,
     /// Where the next byte is.
     pub(super) place: Place,
 }
 
+/// The length of the first line, and of its ending, unless it has none. LF, CRLF and CR each end a
+/// line, and so does the CR CR LF of a file converted twice.
+#[inline]
+pub(super) fn measure_line(bytes: &[u8]) -> Option<(usize, usize)> {
+    let length = memchr::memchr2(b'\n', b'\r', bytes)?;
+    Some((length, ending_length(&bytes[length..])))
+}
+
+fn ending_length(bytes: &[u8]) -> usize {
+    match bytes {
+        [b'\r', b'\r', b'\n', ..] => 3,
+        [b'\r', b'\n', ..] => 2,
+        [b'\r' | b'\n', ..] => 1,
+        _ => 0,
+    }
+}
+
+const LONGEST_ENDING: usize = 3;
+
+/// Each line with where it starts, without its ending.
+pub(super) fn lines(bytes: &[u8]) -> impl Iterator<Item = (usize, &[u8])> + Clone {
+    let mut start = 0;
+    std::iter::from_fn(move || {
+        let rest = bytes.get(start..).filter(|rest| !rest.is_empty())?;
+        let (length, ending) = measure_line(rest).unwrap_or((rest.len(), 0));
+        start += length + ending;
+        Some((start - length - ending, &rest[..length]))
+    })
+}
+
 impl<'a> Source<'a> {
-    pub(super) fn new(input: &'a mut dyn BufRead) -> Self {
-        Source { input, place: Place { line: 1, column: 1, after_carriage_return: false } }
+    pub(super) fn new(input: Box<dyn Read + 'a>) -> Self {
+        let place = Place { line: 1, column: 1 };
+        Source { input: Some(input), buffer: Vec::new(), start: 0, end: 0, place }
     }
 
-    /// The next bytes; none at the end of the file.
-    pub(super) fn buffer(&mut self) -> io::Result<&[u8]> {
-        loop {
-            match self.input.fill_buf() {
-                // Asking again would wait for a second end of input at a terminal.
-                Ok([]) => return Ok(&[]),
-                Ok(_) => return self.input.fill_buf(),
+    /// The unread bytes: at least `wanted` of them, unless the file ends first.
+    #[inline]
+    pub(super) fn ahead(&mut self, wanted: usize) -> io::Result<&mut [u8]> {
+        if self.end - self.start < wanted && self.input.is_some() {
+            self.fill(wanted)?;
+        }
+        Ok(&mut self.buffer[self.start..self.end])
+    }
+
+    #[cold]
+    fn fill(&mut self, wanted: usize) -> io::Result<()> {
+        const READ_BYTES: usize = 1 << 16;
+        let dropped = self.start.saturating_sub(CONTEXT);
+        self.buffer.copy_within(dropped..self.end, 0);
+        (self.start, self.end) = (self.start - dropped, self.end - dropped);
+        while let Some(input) = self.input.as_mut().filter(|_| self.end - self.start < wanted) {
+            self.buffer.resize(self.buffer.len().max(self.end + READ_BYTES), 0);
+            match input.read(&mut self.buffer[self.end..]) {
+                Ok(0) => self.input = None,
+                Ok(bytes) => self.end += bytes,
                 Err(error) if error.kind() == ErrorKind::Interrupted => {}
                 Err(error) => return Err(error),
             }
         }
+        Ok(())
     }
 
-    /// Moves past bytes of the buffer that are all on one line.
-    pub(super) fn skip(&mut self, bytes: usize) {
-        self.input.consume(bytes);
-        self.place = self.place.further(bytes);
+    /// Makes the file end after this many more bytes, all of which have been looked at.
+    pub(super) fn end_after(&mut self, bytes: usize) {
+        (self.input, self.end) = (None, self.start + bytes);
     }
 
+    #[inline]
     pub(super) fn peek(&mut self) -> io::Result<Option<u8>> {
-        Ok(self.buffer()?.first().copied())
+        Ok(self.ahead(1)?.first().copied())
     }
 
-    /// Moves past the next byte, and returns it, if it passes a test.
-    pub(super) fn take_if(&mut self, test: impl FnOnce(u8) -> bool) -> io::Result<Option<u8>> {
-        let byte = self.peek()?.filter(|&byte| test(byte));
-        if let Some(byte) = byte {
-            self.input.consume(1);
-            self.place.pass(byte);
-        }
-        Ok(byte)
+    /// Moves past bytes that have been looked at and are all on one line.
+    #[inline]
+    pub(super) fn skip(&mut self, bytes: usize) {
+        self.start += bytes;
+        self.place.column += bytes as u64;
     }
 
-    /// Moves past whitespace, non-breaking spaces and byte order marks. Any other character
-    /// beyond ASCII is an error.
-    pub(super) fn skip_blanks(&mut self) -> Result<()> {
+    /// Moves past bytes that have been looked at and are the rest of a line, with its ending.
+    #[inline]
+    pub(super) fn skip_line(&mut self, bytes: usize) {
+        self.start += bytes;
+        self.place = Place { line: self.place.line + 1, column: 1 };
+    }
+
+    /// The next character and its length in bytes. A byte that is not UTF-8 is taken as Latin-1.
+    pub(super) fn peek_character(&mut self) -> io::Result<Option<(char, usize)>> {
+        let bytes = self.ahead(4)?;
+        let Some(chunk) = bytes[..bytes.len().min(4)].utf8_chunks().next() else { return Ok(None) };
+        let valid = chunk.valid().chars().next().map(|first| (first, first.len_utf8()));
+        Ok(Some(valid.unwrap_or((bytes[0].into(), 1))))
+    }
+
+    /// Moves past white space, line endings and invisible characters.
+    #[inline]
+    pub(super) fn skip_blanks(&mut self) -> io::Result<()> {
         loop {
-            while self.take_if(|byte| byte.is_ascii_whitespace())?.is_some() {}
-            let start = self.place;
-            let Some(first) = self.take_if(|byte| !byte.is_ascii())? else { return Ok(()) };
-            let mut bytes = vec![first];
-            for _ in 1..first.leading_ones() {
-                bytes.extend(self.take_if(|byte| byte.leading_ones() == 1)?);
+            match *self.ahead(LONGEST_ENDING)? {
+                [] | [b'!'..=b'~', ..] => return Ok(()),
+                ref bytes @ [b'\r' | b'\n', ..] => {
+                    let ending = ending_length(bytes);
+                    self.skip_line(ending);
+                }
+                [b' ' | b'\t', ..] => self.skip(1),
+                _ => match self.peek_character()? {
+                    Some((next, bytes)) if next.is_whitespace() || line::is_invisible(next) => {
+                        self.start += bytes;
+                        self.place.column += u64::from(next.is_whitespace());
+                    }
+                    _ => return Ok(()),
+                },
             }
-            self.place = match str::from_utf8(&bytes) {
-                Ok("\u{feff}") => start,
-                Ok(text) if text.trim().is_empty() => start.further(1),
-                Ok(text) => return Err(start.error(format!("unexpected character {text:?}"))),
-                Err(_) => return Err(start.error(format!("byte {first:#04x} is not text"))),
-            };
         }
     }
 
-    /// Moves to the end of the line, and returns as much of it as anyone could need.
-    pub(super) fn rest_of_line(&mut self) -> io::Result<String> {
-        const KEPT: usize = 1 << 20;
-        let mut line = Vec::new();
-        loop {
-            let buffer = self.buffer()?;
-            let length = buffer.iter().take_while(|byte| !matches!(byte, b'\n' | b'\r')).count();
-            if length == 0 {
-                return Ok(String::from_utf8_lossy(&line).into_owned());
+    /// The rest of the current line; `None` at the end of the file.
+    #[inline]
+    pub(super) fn next_line(&mut self) -> Result<Option<Line<'_>>> {
+        let mut wanted = LONGEST_ENDING;
+        let (length, ending) = loop {
+            let bytes = self.ahead(wanted)?;
+            let (available, found) = (bytes.len(), measure_line(bytes));
+            let (length, ending) = found.unwrap_or((available, 0));
+            if length > MAX_LINE_BYTES {
+                return Err(self.error("the line is too long: the limit is 64 MiB"));
             }
-            line.extend_from_slice(&buffer[..length.min(KEPT - line.len())]);
-            self.skip(length);
+            if available < wanted || length + LONGEST_ENDING <= available {
+                break (length, ending);
+            }
+            wanted = 2 * available;
+        };
+        if length + ending == 0 {
+            return Ok(None);
         }
+        let line = self.take(length).start;
+        let bytes = self.start - length..self.start;
+        if ending > 0 {
+            self.skip_line(ending);
+        }
+        Ok(Some(Line { start: line, text: line::decode(&self.buffer[bytes]) }))
+    }
+
+    /// The start of the rest of the line: this many bytes, which have been looked at.
+    pub(super) fn take(&mut self, bytes: usize) -> Line<'_> {
+        let start = self.place;
+        self.skip(bytes);
+        Line { start, text: line::decode(&self.buffer[self.start - bytes..self.start]) }
+    }
+
+    pub(super) fn error(&mut self, cause: impl ToString) -> Error {
+        self.error_at(self.place, cause)
+    }
+
+    /// `place` is at most a few bytes back.
+    pub(super) fn error_at(&mut self, place: Place, cause: impl ToString) -> Error {
+        // If this fails, the error only quotes less.
+        let _ = self.ahead(CONTEXT);
+        let is_ending = |byte: &u8| matches!(byte, b'\r' | b'\n');
+        let before = &self.buffer[self.start.saturating_sub(CONTEXT)..self.start];
+        let after = &self.buffer[self.start..self.end.min(self.start + CONTEXT)];
+        let [before, after] = [before.rsplit(is_ending).next(), after.split(is_ending).next()]
+            .map(|bytes| String::from_utf8_lossy(bytes.unwrap_or_default()));
+        place.error(&before, &after, cause)
     }
 }

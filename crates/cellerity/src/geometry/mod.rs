@@ -6,4 +6,4 @@ mod topology;
 pub use rect::Rect;
 pub(crate) use rect::{Extent, Point};
 pub use topology::Topology;
-pub(crate) use topology::{Bounds, Edges, MAX_SIDE};
+pub(crate) use topology::{Bounds, Edges, MAX_SIDE, Surface};

@@ -1,3 +1,4 @@
+use std::fmt;
 use std::ops::Range;
 
 use num_bigint::BigInt;
@@ -15,6 +16,10 @@ impl Point {
     /// The top left cell of a rectangle centred on (0, 0), as Golly centres it.
     pub(crate) fn centring(width: u64, height: u64) -> Self {
         Point::default().moved(-((width / 2) as i64), -((height / 2) as i64))
+    }
+
+    pub(crate) fn axes(&self) -> [&BigInt; 2] {
+        [&self.x.0, &self.y.0]
     }
 
     pub(crate) fn moved(&self, right: i64, down: i64) -> Self {
@@ -90,5 +95,13 @@ impl Rect {
     pub(crate) fn size(&self) -> (usize, usize) {
         let side = |count: &Count| count.at_most(isize::MAX as u64) as usize;
         (side(&self.width), side(&self.height))
+    }
+}
+
+/// `30 x 20 at (-15, -10)`.
+impl fmt::Display for Rect {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Rect { x, y, width, height } = self;
+        write!(formatter, "{width} x {height} at ({x}, {y})")
     }
 }

@@ -20,8 +20,24 @@ pub(crate) const MAX_SIDE: u64 = 2_000_000_000;
 /// # Ok::<(), cellerity::Error>(())
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Topology(Option<Bounds>);
+pub struct Topology {
+    /// Width and height; 0 is infinite.
+    pub(crate) sides: [u64; 2],
+    pub(crate) surface: Surface,
+}
 
+/// How the edges are joined. An `axis` is an index into [`Topology::sides`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Surface {
+    Plane,
+    Torus,
+    ShiftedTorus { axis: usize, shift: i64 },
+    KleinBottle { axis: usize, is_shifted: bool },
+    Cross,
+    Sphere,
+}
+
+/// A board that the engines can run.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Bounds {
     pub(crate) width: usize,
@@ -39,7 +55,7 @@ pub(crate) enum Edges {
 
 impl Topology {
     /// The infinite plane.
-    pub const UNBOUNDED: Topology = Topology(None);
+    pub const UNBOUNDED: Topology = Topology { sides: [0; 2], surface: Surface::Plane };
 
     /// A board with nothing beyond its edges. Each side must be from 1 to 2,000,000,000.
     pub fn bounded_plane(width: u64, height: u64) -> Result<Self> {
@@ -57,16 +73,51 @@ impl Topology {
                 "a board cannot be {width} x {height}: each side must be from 1 to {MAX_SIDE}"
             )));
         }
-        Ok(Topology(Some(Bounds { width: width as usize, height: height as usize, edges })))
+        let surface = if edges == Edges::Closed { Surface::Plane } else { Surface::Torus };
+        Ok(Topology { sides: [width, height], surface })
     }
 
-    /// The cells of a bounded board; `None` for the infinite plane.
+    /// The cells of a bounded board; `None` if either side is infinite.
     pub fn area(&self) -> Option<Rect> {
-        self.0.map(|bounds| Rect::at(bounds.corner(), bounds.width, bounds.height))
+        let [width, height] = self.sides.map(|side| side as usize);
+        (width > 0 && height > 0).then(|| Rect::at(self.corner(), width, height))
     }
 
+    /// The top left cell. On an infinite axis it is at 0.
+    pub(crate) fn corner(&self) -> Point {
+        Point::centring(self.sides[0], self.sides[1])
+    }
+
+    /// Whether all of `area` is on the board.
+    pub(crate) fn holds(&self, area: &Rect) -> bool {
+        let (left, top) = area.corner().offset_from(&self.corner());
+        let fits = |start: i64, length: u64, side: u64| {
+            side == 0 || u64::try_from(start).is_ok_and(|start| start + length <= side)
+        };
+        fits(left, area.width.at_most(MAX_SIDE + 1), self.sides[0])
+            && fits(top, area.height.at_most(MAX_SIDE + 1), self.sides[1])
+    }
+
+    /// What kind of topology this is, if no engine runs that kind.
+    pub(crate) fn unsupported(&self) -> Option<&'static str> {
+        match self.surface {
+            Surface::Plane | Surface::Torus => {
+                let infinite_sides = self.sides.iter().filter(|&&side| side == 0).count();
+                (infinite_sides == 1).then_some("boards with one infinite side (0)")
+            }
+            Surface::ShiftedTorus { .. } => Some("shifted tori"),
+            Surface::KleinBottle { .. } => Some("Klein bottles"),
+            Surface::Cross => Some("cross-surfaces"),
+            Surface::Sphere => Some("spheres"),
+        }
+    }
+
+    /// `None` for the infinite plane. The topology must be one that the engines run.
     pub(crate) fn bounds(&self) -> Option<Bounds> {
-        self.0
+        debug_assert_eq!(self.unsupported(), None);
+        let [width, height] = self.sides.map(|side| side as usize);
+        let edges = if self.surface == Surface::Plane { Edges::Closed } else { Edges::Wrapped };
+        (*self != Self::UNBOUNDED).then_some(Bounds { width, height, edges })
     }
 }
 
@@ -79,11 +130,22 @@ impl Bounds {
 /// The suffix of a rule string, colon included; nothing for the infinite plane.
 impl fmt::Display for Topology {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Some(Bounds { width, height, edges }) = self.0 else { return Ok(()) };
-        let letter = match edges {
-            Edges::Closed => 'P',
-            Edges::Wrapped => 'T',
+        let mut sides = self.sides.map(|side| side.to_string());
+        let letter = match self.surface {
+            _ if *self == Self::UNBOUNDED => return Ok(()),
+            Surface::Sphere => return write!(formatter, ":S{}", sides[0]),
+            Surface::Plane => 'P',
+            Surface::Torus => 'T',
+            Surface::Cross => 'C',
+            Surface::ShiftedTorus { axis, shift } => {
+                sides[axis] += &format!("{shift:+}");
+                'T'
+            }
+            Surface::KleinBottle { axis, is_shifted } => {
+                sides[axis] += if is_shifted { "*+1" } else { "*" };
+                'K'
+            }
         };
-        write!(formatter, ":{letter}{width},{height}")
+        write!(formatter, ":{letter}{}", sides.join(","))
     }
 }

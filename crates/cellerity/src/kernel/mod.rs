@@ -13,7 +13,7 @@ pub(crate) use conway::Conway;
 use life_like::LifeLikeKernel;
 use rock_paper_scissors::RockPaperScissors;
 
-use crate::rule::{Family, LifeLike, Rule};
+use crate::rule::{Family, LifeLike};
 use crate::simd::Vector;
 
 /// A rule of radius one whose states take `PLANES` bits. Vector `p` of a `[V; PLANES]` holds bit
@@ -57,8 +57,8 @@ pub(crate) enum CompiledRule {
 }
 
 impl CompiledRule {
-    pub(crate) fn new(rule: &Rule) -> Self {
-        match *rule.family() {
+    pub(crate) fn new(family: Family) -> Self {
+        match family {
             Family::LifeLike(LifeLike::CONWAY) => Self::Conway,
             Family::LifeLike(rule) => Self::LifeLike(LifeLikeKernel::new(rule)),
             Family::RockPaperScissors => Self::RockPaperScissors,

@@ -1,5 +1,7 @@
 //! A position in a rule string, for parsers whose errors point at a character.
 
+use std::ops::RangeInclusive;
+
 use crate::error::{Error, Result, excerpt};
 
 /// Ignores letter case, and whitespace anywhere but inside a number.
@@ -33,14 +35,47 @@ impl<'a> Cursor<'a> {
         found
     }
 
+    /// [`Cursor::take`] for several characters, which must come next.
+    pub(super) fn require(&mut self, expected: &str) -> Result<()> {
+        match expected.chars().find(|&next| !self.take(next)) {
+            Some(missing) => Err(self.expected(&format!("{:?}", missing.to_ascii_uppercase()))),
+            None => Ok(()),
+        }
+    }
+
+    /// Whether `letter` and a digit come next.
+    pub(super) fn at_numbered(mut self, letter: char) -> bool {
+        self.take(letter) && self.take_digit().is_some()
+    }
+
+    /// Moves to the topology, and returns the text passed.
+    pub(super) fn take_to_topology(&mut self) -> &'a str {
+        let passed = &self.rest[..self.rest.find(':').unwrap_or(self.rest.len())];
+        self.skip(passed.len());
+        passed.trim_end()
+    }
+
     /// Moves past `name` if that is all there is before the topology.
     pub(super) fn take_name(&mut self, name: &str) -> bool {
-        let end = self.rest.find(':').unwrap_or(self.rest.len());
-        let found = self.rest[..end].trim_end().eq_ignore_ascii_case(name);
+        let mut ahead = *self;
+        let found = ahead.take_to_topology().eq_ignore_ascii_case(name);
         if found {
-            self.skip(end);
+            *self = ahead;
         }
         found
+    }
+
+    /// If the rule proper ends in `suffix`, moves past it and returns a cursor over what comes
+    /// before the suffix.
+    pub(super) fn take_with_suffix(&mut self, suffix: &str) -> Option<Cursor<'a>> {
+        let mut ahead = *self;
+        let proper = ahead.take_to_topology();
+        let (stem, end) = proper.split_at_checked(proper.len().checked_sub(suffix.len())?)?;
+        let text = &self.text[..self.text.len() - self.rest.len() + stem.len()];
+        end.eq_ignore_ascii_case(suffix).then(|| {
+            *self = ahead;
+            Cursor { text, rest: stem }
+        })
     }
 
     pub(super) fn take_digit(&mut self) -> Option<u32> {
@@ -58,6 +93,20 @@ impl<'a> Cursor<'a> {
         let value = self.rest[..length].parse().unwrap_or(u64::MAX);
         self.skip(length);
         Ok(value)
+    }
+
+    pub(super) fn number_in(&mut self, what: &str, range: RangeInclusive<u64>) -> Result<u64> {
+        let (start, value) = (*self, self.number(what)?);
+        if !range.contains(&value) {
+            let (least, most) = range.into_inner();
+            return Err(start.error(format!("{what} must be from {least} to {most}")));
+        }
+        Ok(value)
+    }
+
+    /// The number of states that a rule has. No file format holds more than 256.
+    pub(super) fn states(&mut self, least: u64) -> Result<usize> {
+        Ok(self.number_in("the number of states", least..=256)?.max(2) as usize)
     }
 
     pub(super) fn expected(&self, what: &str) -> Error {

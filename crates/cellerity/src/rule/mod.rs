@@ -1,18 +1,27 @@
 //! What a rule is. Each notation has its own parser, and each rule one canonical spelling.
 
+mod birth_survival;
 mod cursor;
 mod cyclic;
+mod definition;
+mod larger_than_life;
 mod life_like;
+mod lookup;
 mod topology;
 
 use std::fmt;
 use std::str::FromStr;
 
 use cursor::Cursor;
+pub(crate) use definition::Family;
+use definition::{Definition, Kind};
 pub(crate) use life_like::LifeLike;
 
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, excerpt};
 use crate::geometry::Topology;
+
+/// The longest rule string, as in Golly 5.
+const MAX_LENGTH: usize = 2000;
 
 /// How cells change, and the [`Topology`] on which they do it.
 ///
@@ -25,35 +34,37 @@ use crate::geometry::Topology;
 ///
 /// `:P30,20` after the rule makes a bounded plane, and `:T30,20` a torus.
 ///
+/// Golly's other notations and topologies parse too, so that their patterns can be read and
+/// written, but a [`Universe`](crate::Universe) refuses them. So it does a rule that a pattern file
+/// gives only by name, such as `WireWorld`; such a name does not parse on its own.
+///
 /// ```
 /// use cellerity::Rule;
 ///
 /// let high_life: Rule = "23/36:t64".parse()?;
 /// assert_eq!(high_life.to_string(), "B36/S23:T64,64");
+/// assert_eq!("g4b2s345".parse::<Rule>()?.to_string(), "345/2/4");
 /// # Ok::<(), cellerity::Error>(())
 /// ```
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Rule {
-    family: Family,
+    definition: Definition,
     topology: Topology,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Family {
-    LifeLike(LifeLike),
-    RockPaperScissors,
-}
+const CONWAY: Definition = Definition::Runnable(Family::LifeLike(LifeLike::CONWAY));
+const ROCK_PAPER_SCISSORS: Definition = Definition::Runnable(Family::RockPaperScissors);
 
 impl Rule {
     /// Conway's Life, `B3/S23`, on the infinite plane.
     pub fn life() -> Self {
-        Rule { family: Family::LifeLike(LifeLike::CONWAY), topology: Topology::UNBOUNDED }
+        Rule { definition: CONWAY, topology: Topology::UNBOUNDED }
     }
 
     /// Rock-Paper-Scissors, `R1/T1/C3/NN`. States 0, 1 and 2 are rock, paper and scissors, and a
     /// cell is taken by any of its four neighbours that beats it. It needs a bounded topology.
     pub fn rock_paper_scissors() -> Self {
-        Rule { family: Family::RockPaperScissors, topology: Topology::UNBOUNDED }
+        Rule { definition: ROCK_PAPER_SCISSORS, topology: Topology::UNBOUNDED }
     }
 
     /// The same rule on another topology.
@@ -67,21 +78,57 @@ impl Rule {
         self.topology
     }
 
-    /// The number of states that a cell can be in, counting state 0.
+    /// The number of states that a cell can be in, counting state 0. It is 256 for a rule of which
+    /// only the name is known.
     pub fn states(&self) -> usize {
-        match self.family {
-            Family::LifeLike(_) => 2,
-            Family::RockPaperScissors => 3,
-        }
+        self.definition.states()
     }
 
     /// Whether state 0 is a colour like any other, and not empty space.
     pub fn is_cyclic(&self) -> bool {
-        self.family == Family::RockPaperScissors
+        self.definition == ROCK_PAPER_SCISSORS || self.definition.kind() == Some(Kind::Cyclic)
     }
 
-    pub(crate) fn family(&self) -> &Family {
-        &self.family
+    /// Parses a pattern file's rule, which may be the name of a rule file.
+    pub(crate) fn parse_or_name(text: &str) -> Result<Self> {
+        text.parse().or_else(|error| {
+            let mut cursor = Cursor::new(text);
+            let name = cursor.take_to_topology();
+            let is_a_name = text.len() <= MAX_LENGTH
+                && name.contains(char::is_alphabetic)
+                && name.chars().all(|c| c.is_alphanumeric() || "-_+.'& ".contains(c));
+            if !is_a_name {
+                return Err(error);
+            }
+            let definition =
+                Definition::Described { kind: Kind::Named, spelling: name.into(), states: 256 };
+            Ok(Rule { definition, topology: topology::parse(&mut cursor, 0)? })
+        })
+    }
+
+    /// If only the rule's name is known, says so.
+    pub(crate) fn why_unknown(&self) -> Option<String> {
+        let Definition::Described { kind: Kind::Named, spelling, .. } = &self.definition else {
+            return None;
+        };
+        let name = excerpt(spelling);
+        let as_notation = match spelling.parse::<Rule>() {
+            Err(Error::Rule { position: 2.., cause, .. }) => format!(" ({cause})"),
+            _ => String::new(),
+        };
+        Some(format!("unknown rule {name:?}{as_notation}: no rule file named {name} is built in"))
+    }
+
+    /// What the engines need, or why they cannot run this rule.
+    pub(crate) fn family(&self) -> Result<Family> {
+        let unsupported = match (&self.definition, self.topology.unsupported()) {
+            (Definition::Runnable(family), None) => return Ok(*family),
+            (Definition::Described { kind, .. }, _) => kind.plural(),
+            (_, Some(topologies)) => topologies,
+        };
+        let what = (self.why_unknown())
+            .map_or_else(|| format!("rule {}:", excerpt(&self.to_string())), |why| why + ", and");
+        Err(Error::Invalid(format!("{what} running {unsupported} is not supported")))
     }
 
     /// The bits needed for a state.
@@ -95,30 +142,63 @@ impl FromStr for Rule {
 
     fn from_str(text: &str) -> Result<Self> {
         let mut cursor = Cursor::new(text);
-        let family = if cursor.take_name("life") {
-            Family::LifeLike(LifeLike::CONWAY)
-        } else if cursor.take_name("rps") {
-            Family::RockPaperScissors
-        } else if let Some(family) = cyclic::parse(&mut cursor)? {
-            family
-        } else if let Some(rule) = life_like::parse(&mut cursor)? {
-            Family::LifeLike(rule)
-        } else {
-            return Err(cursor.error(
-                "unknown rule; the rules supported are Life-like ones, such as B3/S23, and \
-                 Rock-Paper-Scissors, R1/T1/C3/NN",
-            ));
+        if text.len() > MAX_LENGTH {
+            return Err(cursor.error(format!("a rule can have at most {MAX_LENGTH} characters")));
+        }
+        let definition = match parse_annotated(&mut cursor)? {
+            Some(definition) => definition,
+            None => parse_plain(&mut cursor)?,
         };
-        Ok(Rule { family, topology: topology::parse(&mut cursor)? })
+        // Golly widens a board that is narrower than the neighbourhood.
+        let least_side = match definition.kind() {
+            Some(Kind::LargerThanLife { range }) => 2 * range,
+            _ => 0,
+        };
+        Ok(Rule { definition, topology: topology::parse(&mut cursor, least_side)? })
     }
+}
+
+/// Reads up to the topology.
+fn parse_plain(cursor: &mut Cursor) -> Result<Definition> {
+    for (name, definition) in [("life", CONWAY), ("rps", ROCK_PAPER_SCISSORS)] {
+        if cursor.take_name(name) {
+            return Ok(definition);
+        }
+    }
+    for parse in [
+        cyclic::parse,
+        larger_than_life::parse,
+        lookup::parse_map,
+        lookup::parse_elementary,
+        birth_survival::parse,
+    ] {
+        match parse(cursor)? {
+            Some(definition) if cursor.at_topology() => return Ok(definition),
+            Some(_) => return Err(cursor.expected("the end of the rule")),
+            None => {}
+        }
+    }
+    Err(cursor.error("unknown rule; expected one such as B3/S23, 345/2/4 or R1/T1/C3/NN"))
+}
+
+/// A two-state rule with extra states that mark cells: `LifeHistory`, `B36/S23Super`.
+fn parse_annotated(cursor: &mut Cursor) -> Result<Option<Definition>> {
+    for (suffix, states) in [("History", 7), ("Super", 26), ("Investigator", 21)] {
+        let Some(mut stem) = cursor.take_with_suffix(suffix) else { continue };
+        let start = stem;
+        let spelling = match parse_plain(&mut stem)? {
+            base if base == CONWAY => format!("Life{suffix}"),
+            base if base.states() == 2 => format!("{base}{suffix}"),
+            _ => return Err(start.error(format!("{suffix} goes only with a two-state rule"))),
+        };
+        return Ok(Some(Definition::Described { kind: Kind::Annotated, spelling, states }));
+    }
+    Ok(None)
 }
 
 impl fmt::Display for Rule {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match &self.family {
-            Family::LifeLike(rule) => write!(formatter, "{rule}{}", self.topology),
-            Family::RockPaperScissors => write!(formatter, "R1/T1/C3/NN{}", self.topology),
-        }
+        write!(formatter, "{}{}", self.definition, self.topology)
     }
 }
 

@@ -5,13 +5,15 @@ mod files;
 use std::fmt;
 use std::ops::ControlFlow;
 
-use crate::engine::{self, Engine, Run, for_each_strip};
+use crate::engine::{self, Engine, Loader, Run, for_each_strip};
 use crate::error::{Error, Result};
+use crate::format::{self, Metadata};
 use crate::geometry::{Point, Rect, Topology};
 use crate::grid::Grid;
 use crate::memory;
 use crate::number::Count;
 use crate::options::{EngineKind, Options};
+use crate::pattern::Pattern;
 use crate::rule::Rule;
 use crate::soup::Soup;
 
@@ -30,6 +32,7 @@ use crate::soup::Soup;
 pub struct Universe {
     rule: Rule,
     generation: Count,
+    metadata: Metadata,
     engine: Box<dyn Engine>,
 }
 
@@ -43,6 +46,17 @@ impl Universe {
         Ok(universe)
     }
 
+    /// A universe at generation 0 with the cells of `pattern`, where they are.
+    pub fn from_pattern(pattern: &Pattern, rule: &Rule, options: &Options) -> Result<Self> {
+        format::check_fit(pattern, rule)?;
+        let area = pattern.bounding_box().unwrap_or_else(|| Rect::new(0, 0, 0, 0));
+        let (mut universe, corner) = (Self::empty(rule.clone(), &area, options)?, area.corner());
+        let mut loader = Loader::new(&mut *universe.engine, &corner, rule, options);
+        pattern.send_rows(&corner, &mut loader)?;
+        loader.flush()?;
+        Ok(universe)
+    }
+
     /// A universe at generation 0 with `soup` centred on (0, 0). A cyclic rule that names no
     /// topology gets a torus of the soup's size.
     pub fn from_soup(soup: &Soup, rule: &Rule, options: &Options) -> Result<Self> {
@@ -53,7 +67,7 @@ impl Universe {
         let area = centred("soup", soup.width, soup.height, &rule)?;
         let mut universe = Self::empty(rule, &area, options)?;
         for_each_strip(&area, |corner, window| {
-            soup.fill(&universe.rule, corner.offset_from(&area.corner()).1 as usize, window);
+            soup.fill(&universe.rule, corner.offset_from(&area.corner()).1 as usize, window)?;
             universe.engine.write(corner, window)
         })?;
         Ok(universe)
@@ -61,7 +75,7 @@ impl Universe {
 
     fn empty(rule: Rule, area: &Rect, options: &Options) -> Result<Self> {
         let engine = engine::create(&rule, area, options)?;
-        Ok(Universe { rule, generation: Count::default(), engine })
+        Ok(Universe { rule, generation: Count::default(), metadata: Metadata::default(), engine })
     }
 
     /// Takes exactly this many steps. Once the cells repeat, the whole periods that remain take
@@ -110,6 +124,17 @@ impl Universe {
         &self.generation
     }
 
+    /// The name, author and comments that were read and will be written, and any warnings from
+    /// reading.
+    pub fn metadata(&self) -> &Metadata {
+        &self.metadata
+    }
+
+    /// The same, for changing.
+    pub fn metadata_mut(&mut self) -> &mut Metadata {
+        &mut self.metadata
+    }
+
     /// The engine in use; never [`EngineKind::Auto`].
     pub fn engine_kind(&self) -> EngineKind {
         self.engine.kind()
@@ -117,7 +142,7 @@ impl Universe {
 
     /// The number of cells that are not in state 0.
     pub fn population(&self) -> Count {
-        total(&self.engine.state_counts())
+        Count::sum(&self.engine.state_counts())
     }
 
     /// The number of cells in each state, from state 0 up. `None` on the infinite plane, where
@@ -125,13 +150,18 @@ impl Universe {
     pub fn state_counts(&self) -> Option<Vec<Count>> {
         let board = self.rule.topology().area()?;
         let mut counts = self.engine.state_counts();
-        counts.insert(0, Count(board.width.0 * board.height.0 - total(&counts).0));
+        counts.insert(0, Count(board.width.0 * board.height.0 - Count::sum(&counts).0));
         Some(counts)
     }
 
     /// The smallest rectangle round the cells that are not in state 0, if there are any.
     pub fn bounding_box(&self) -> Option<Rect> {
         self.engine.bounding_box()
+    }
+
+    /// A copy of all the cells. It fails only for lack of memory.
+    pub fn pattern(&self) -> Result<Pattern> {
+        engine::to_pattern(&*self.engine)
     }
 
     /// A copy of the cells in `area`. Those beyond a bounded board read as state 0.
@@ -148,18 +178,15 @@ impl Universe {
     }
 }
 
-fn total(counts: &[Count]) -> Count {
-    Count(counts.iter().map(|count| &count.0).sum())
-}
-
 /// A rectangle centred on (0, 0), which must fit on the rule's board.
 fn centred(what: &str, width: usize, height: usize, rule: &Rule) -> Result<Rect> {
-    if rule.topology().bounds().is_some_and(|board| width > board.width || height > board.height) {
+    let area = Rect::at(Point::centring(width as u64, height as u64), width, height);
+    if !rule.topology().holds(&area) {
         return Err(Error::Invalid(format!(
             "a {what} of {width} x {height} does not fit on the board of {rule}"
         )));
     }
-    Ok(Rect::at(Point::centring(width as u64, height as u64), width, height))
+    Ok(area)
 }
 
 impl fmt::Debug for Universe {

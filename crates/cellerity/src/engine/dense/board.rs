@@ -59,7 +59,7 @@ impl Board {
                 down: Seam::down(&plan.layout, edges),
                 walled: edges == Edges::Closed,
             },
-            rule: CompiledRule::new(rule),
+            rule: CompiledRule::new(rule.family()?),
             bands: Band::all_of(&plan)?,
             is_stale: true,
         })

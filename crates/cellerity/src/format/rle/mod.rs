@@ -1,12 +1,13 @@
 //! Run-length encoding, the usual format for Life patterns, with Golly's extensions for position,
 //! generation and more than two states. Both directions stream.
 
-mod header;
+mod preface;
 mod read;
+mod shortcut;
 mod write;
 
-pub(crate) use read::{Cells, Reader};
+pub(crate) use read::Reader;
 pub(crate) use write::Writer;
 
-/// States past 24 take a prefix from `p` up before their letter.
-const LETTERS: u8 = 24;
+/// From a line that starts like this, the text after the `!` is a rule file for Golly 5.
+const EMBEDDED_RULE: &str = "@RULE";

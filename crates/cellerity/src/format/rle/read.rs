@@ -1,108 +1,114 @@
-//! The cells of an RLE file.
+//! The cells of an RLE file, and the text after them.
 
-use std::hint::select_unpredictable;
-use std::io::BufRead;
+use std::ops::Range;
 
-use super::LETTERS;
-use super::header::Header;
-use crate::bits;
+use super::EMBEDDED_RULE;
+use super::preface::Preface;
+use super::shortcut::{LETTER_PLANES, Symbols, Word};
 use crate::error::{Error, Result};
-use crate::format::source::{Place, Source};
+use crate::format::header::Header;
+use crate::format::line::split_tag;
+use crate::format::pen::{self, LETTERS, Pen};
+use crate::format::source::Source;
+use crate::format::{self, state_error};
+use crate::geometry::Point;
+use crate::rows::{self, MAX_EXTENT, RowSink};
+use crate::rule::Rule;
 
-/// No count, column or row may exceed this, so sums of them cannot overflow.
-const MAX_EXTENT: u64 = (isize::MAX >> 5) as u64;
-
-/// Up to 64 cells side by side in one state that is not 0, counted from the top left of the data.
-pub(crate) struct Cells {
-    pub(crate) x: u64,
-    pub(crate) y: u64,
-    /// Bit `i` is the cell `i` to the right of `x`. Bit 0 is set.
-    pub(crate) bits: u64,
-    pub(crate) state: u8,
-}
-
-impl Cells {
-    /// The column after the last cell.
-    pub(crate) fn end(&self) -> u64 {
-        self.x + u64::from(self.bits.ilog2()) + 1
-    }
-}
-
+/// A file that has been read up to its cells.
 pub(crate) struct Reader<'a> {
     source: Source<'a>,
-    claimed_height: Option<u64>,
-    /// Where the next run starts.
-    x: u64,
-    y: u64,
-    /// That run's count, as far as it has been read. A line break may cut it.
-    count: Option<u64>,
+    rule: Rule,
+    /// Where the top left of the data goes.
+    pub(crate) corner: Point,
+    /// The width and height in the header, which may be wrong.
+    pub(crate) claimed_size: Option<[u64; 2]>,
+    pen: Pen,
 }
 
 impl<'a> Reader<'a> {
-    pub(crate) fn open(input: &'a mut dyn BufRead) -> Result<(Self, Header)> {
-        let mut source = Source::new(input);
-        let header = Header::read(&mut source)?;
-        let claimed_height = header.size.map(|(_, height)| height);
-        Ok((Reader { source, claimed_height, x: 0, y: 0, count: None }, header))
+    pub(in crate::format) fn open(mut source: Source<'a>, header: &mut Header) -> Result<Self> {
+        let preface = Preface::read(&mut source, header)?;
+        let rule = header.rule()?;
+        let corner = preface.corner(rule.topology(), header);
+        Ok(Reader { source, rule, corner, claimed_size: preface.size, pen: Pen::default() })
     }
 
-    /// Hands over the cells row by row. When `add` fails it must have done nothing, and an
-    /// [`Error::Invalid`] from it is given the line and column.
-    pub(crate) fn read_cells(
-        mut self,
-        states: usize,
-        mut add: impl FnMut(Cells) -> Result<()>,
-    ) -> Result<()> {
+    /// Reads the rest of the file. An [`Error::Invalid`] from `sink` is given its line and column.
+    pub(crate) fn read_cells(mut self, header: &mut Header, sink: &mut impl RowSink) -> Result<()> {
+        let (states, rule) = (self.rule.states(), self.rule.clone());
+        let (symbols, sink) = (Symbols::new(states), &mut OnBoard::new(sink, &self.corner, &rule));
         loop {
-            while states == 2 && self.read_word(&mut add)? {}
+            if states == 2 {
+                while self.read_word::<1>(&symbols, sink)? {}
+            } else {
+                while self.read_word::<LETTER_PLANES>(&symbols, sink)? {}
+            }
             let place = self.source.place;
-            if !self.read_one(states, &mut add).map_err(|error| locate(error, place))? {
-                return Ok(());
+            match self.read_one(header, sink) {
+                Ok(true) => {}
+                Ok(false) => return self.read_ending(header),
+                Err(Error::Invalid(cause)) => return Err(self.source.error_at(place, cause)),
+                Err(other) => return Err(other),
             }
         }
     }
 
-    /// Reads one digit, state, row end or gap. Returns whether the pattern goes on.
-    fn read_one(
+    /// Tries the short cut, and returns whether it got anywhere.
+    #[inline]
+    fn read_word<const PLANES: usize>(
         &mut self,
-        states: usize,
-        add: &mut impl FnMut(Cells) -> Result<()>,
+        symbols: &Symbols,
+        sink: &mut impl RowSink,
     ) -> Result<bool> {
+        if self.pen.count.is_some() || self.pen.x > MAX_EXTENT - 64 {
+            return Ok(false);
+        }
+        let Word { planes, cells, bytes } = symbols.read::<PLANES>(self.source.ahead(1)?);
+        let occupied = rows::occupied(&planes);
+        if occupied != 0 {
+            let first = occupied.trailing_zeros();
+            let planes = planes.map(|plane| plane >> first);
+            let used = planes.iter().rposition(|&plane| plane != 0).unwrap_or(0);
+            // The plain reader will meet the same error, at the very cell.
+            if sink.word(self.pen.x + u64::from(first), self.pen.y, &planes[..=used]).is_err() {
+                return Ok(false);
+            }
+        }
+        self.pen.x += u64::from(cells);
+        self.source.skip(bytes);
+        Ok(bytes > 0)
+    }
+
+    /// Reads one digit, state, row end, gap or comment. Returns whether the cells go on.
+    #[inline]
+    fn read_one(&mut self, header: &mut Header, sink: &mut impl RowSink) -> Result<bool> {
         match self.source.peek()? {
             end @ (None | Some(b'!')) => return self.check_end(end.is_some()).map(|()| false),
             Some(b'#') => {
-                if self.source.rest_of_line()?.starts_with("#r ") {
-                    return Err(Error::Invalid("a #r line must come before the cells".into()));
+                let Some(line) = self.source.next_line()? else { return Ok(true) };
+                match split_tag(&line.text) {
+                    ("#r", rule) => header.set_rule(&line, rule)?,
+                    _ => header.add_note(&line)?,
                 }
             }
-            Some(byte) if byte.is_ascii_whitespace() || !byte.is_ascii() => self.skip_gap()?,
             Some(digit @ b'0'..=b'9') => {
                 self.source.skip(1);
-                let tens = self.count.unwrap_or(0).saturating_mul(10);
-                self.count = Some(tens.saturating_add((digit - b'0').into()));
+                self.pen.add_digit(digit)?;
             }
             Some(b'$') => {
                 self.source.skip(1);
-                (self.x, self.y) = (0, self.y + self.take_count(self.y)?);
+                self.pen.end_rows()?;
             }
-            Some(letter) => {
+            Some(letter) if letter.is_ascii_graphic() => {
                 self.source.skip(1);
-                let state = self.state_starting_with(letter, states)?;
-                if state >= states {
-                    return Err(Error::Invalid(format!(
-                        "state {state} in a rule that has only {states} states"
-                    )));
+                let state = self.state_starting_with(letter)?;
+                if state >= self.rule.states() {
+                    return Err(state_error(state, &self.rule));
                 }
-                let (x, length) = (self.x, self.take_count(self.x)?);
-                self.x += length;
-                if state != 0 {
-                    // From right to left, so that a run too long to hold is refused at once.
-                    for start in (0..length.div_ceil(64)).rev().map(|word| 64 * word) {
-                        let bits = bits::low_mask((length - start) as usize);
-                        add(Cells { x: x + start, y: self.y, bits, state: state as u8 })?;
-                    }
-                }
+                self.pen.draw(state as u8, sink)?;
             }
+            Some(_) => self.skip_gap()?,
         }
         Ok(true)
     }
@@ -110,125 +116,133 @@ impl<'a> Reader<'a> {
     fn skip_gap(&mut self) -> Result<()> {
         let line = self.source.place.line;
         self.source.skip_blanks()?;
-        let is_within_count =
-            self.count.is_some() && self.source.peek()?.is_some_and(|next| next.is_ascii_digit());
-        if is_within_count && self.source.place.line == line {
-            return Err(Error::Invalid("there is a space inside a run count".into()));
+        match self.source.peek()? {
+            Some(b'0'..=b'9') if self.pen.count.is_some() && self.source.place.line == line => {
+                Err(Error::Invalid("there is a space inside a run count".into()))
+            }
+            Some(byte) if !byte.is_ascii_graphic() => {
+                let (character, _) = self.source.peek_character()?.unwrap_or_default();
+                Err(self.source.error(unexpected(character)))
+            }
+            _ => Ok(()),
         }
-        Ok(())
     }
 
-    fn state_starting_with(&mut self, letter: u8, states: usize) -> Result<usize> {
-        // Without a header, a picture or a sentence could pass for RLE if more were allowed.
-        if self.claimed_height.is_none() && states == 2 && !matches!(letter, b'b' | b'o') {
-            return Err(Error::Invalid(format!(
-                "this is not an RLE file: it has no header, and {:?} is not b, o, $, ! or a digit",
-                char::from(letter)
-            )));
-        }
+    #[inline]
+    fn state_starting_with(&mut self, letter: u8) -> Result<usize> {
         match letter {
             b'b' | b'.' => return Ok(0),
             b'o' => return Ok(1),
-            b'A'..=b'X' => return Ok((letter - b'A' + 1).into()),
-            _ => {}
+            b'A'..=b'X' => return Ok(pen::state_of(0, letter)),
+            b'p'..=b'y' => {}
+            _ => return Err(Error::Invalid(unexpected(letter.into()))),
         }
-        if !matches!(letter, b'p'..=b'y') {
-            return Err(Error::Invalid(format!(
-                "unexpected character {:?} in RLE data",
-                char::from(letter)
-            )));
+        if self.rule.states() > usize::from(LETTERS) + 1 {
+            // A line break may have cut the two letters apart.
+            self.source.skip_blanks()?;
         }
-        Ok(match self.source.take_if(|next| matches!(next, b'A'..=b'X'))? {
-            Some(capital) => {
-                usize::from(letter - b'o') * usize::from(LETTERS) + usize::from(capital - b'A' + 1)
+        match self.source.peek()? {
+            Some(capital @ b'A'..=b'X') => {
+                self.source.skip(1);
+                Ok(pen::state_of(letter - b'o', capital))
             }
+            // Without a header, prose could pass for cells.
+            _ if self.claimed_size.is_none() => Err(Error::Invalid(unexpected(letter.into()))),
             // On their own, these letters are how old files mark live cells.
-            None => 1,
-        })
-    }
-
-    /// The count of a run that starts at `from`.
-    fn take_count(&mut self, from: u64) -> Result<u64> {
-        match self.count.take().unwrap_or(1) {
-            0 => Err(Error::Invalid("a run count cannot be 0".into())),
-            count if count > MAX_EXTENT - from => {
-                Err(Error::Invalid("the run count is too large".into()))
-            }
-            count => Ok(count),
+            _ => Ok(1),
         }
     }
 
     /// The `!` is optional, but a file without it must not look cut off.
     fn check_end(&self, has_mark: bool) -> Result<()> {
-        let rows = self.y + u64::from(self.x > 0);
-        let cause = match self.claimed_height {
-            _ if self.count.is_some() => "the pattern ends in the middle of a run".to_owned(),
-            None if !has_mark && self.y == 0 => {
-                "this is not an RLE file: it has no header, '$' or '!'".to_owned()
-            }
-            Some(height) if !has_mark && rows < height => {
-                format!(
-                    "the file ends after {rows} of {height} rows, with no '!': it looks cut off"
-                )
-            }
-            _ => return Ok(()),
-        };
-        Err(Error::Invalid(cause))
+        self.pen.check_end()?;
+        let rows = self.pen.y + u64::from(self.pen.x > 0);
+        match self.claimed_size {
+            Some([_, height]) if !has_mark && rows < height => Err(Error::Invalid(format!(
+                "the file ends after {rows} of {height} rows, with no '!': it looks cut off"
+            ))),
+            _ => Ok(()),
+        }
     }
 
-    /// A short cut for two states: reads the runs of up to 63 cells at once, and returns whether
-    /// it got anywhere. In a soup no branch on the next byte can be predicted, so this has none.
-    /// Whatever is unusual or wrong is left for [`Reader::read_one`].
-    fn read_word(&mut self, add: &mut impl FnMut(Cells) -> Result<()>) -> Result<bool> {
-        if self.count.is_some() || self.x > MAX_EXTENT - 64 {
-            return Ok(false);
+    /// From the `!` on, all is comment.
+    fn read_ending(mut self, header: &mut Header) -> Result<()> {
+        if self.source.peek()?.is_some() {
+            self.source.skip(1);
         }
-        let (mut bits, mut cells, mut count, mut used) = (0u64, 0, 0, 0);
-        for (index, &byte) in self.source.buffer()?.iter().enumerate() {
-            let Symbol { digit, is_letter, is_alive } = SYMBOLS[usize::from(byte)];
-            let longer_count = count * 10 + u32::from(digit);
-            let length = select_unpredictable(is_letter, count.max(1), 0);
-            count = select_unpredictable(is_letter, 0, longer_count);
-            if !(1..64 - cells).contains(&(length + count)) {
-                break;
+        let (mut is_in_rule, mut blank_lines) = (false, None);
+        while let Some(line) = self.source.next_line()? {
+            let text = line.text.trim();
+            if text.is_empty() {
+                blank_lines = blank_lines.map(|count| count + 1);
+                continue;
             }
-            bits |= ((u64::from(is_alive) << length) - u64::from(is_alive)) << cells;
-            (cells, used) = (cells + length, select_unpredictable(is_letter, index + 1, used));
-        }
-        if bits != 0 {
-            let (x, bits) =
-                (self.x + u64::from(bits.trailing_zeros()), bits >> bits.trailing_zeros());
-            if add(Cells { x, y: self.y, bits, state: 1 }).is_err() {
-                return Ok(false);
+            // Blank lines count only between others.
+            (0..blank_lines.replace(0u64).unwrap_or(0))
+                .try_for_each(|_| header.add_comment(&line, text.split_at(0).0))?;
+            is_in_rule |= text.starts_with(EMBEDDED_RULE);
+            if is_in_rule {
+                header.add_comment(&line, &line.text)?;
+            } else if text.starts_with('#') {
+                header.add_note(&line)?;
+            } else {
+                if text.replace(char::is_whitespace, "").starts_with("x=") {
+                    header.warn(line.start.line, "a second pattern is kept only as a comment");
+                }
+                header.add_comment(&line, text)?;
             }
         }
-        self.x += u64::from(cells);
-        self.source.skip(used);
-        Ok(used > 0)
+        Ok(())
     }
 }
 
-fn locate(error: Error, place: Place) -> Error {
-    if let Error::Invalid(cause) = error { place.error(cause) } else { error }
+fn unexpected(character: char) -> String {
+    format!("unexpected character {character:?} in RLE data")
 }
 
-/// A byte, as the short cut sees it. One that it cannot take looks like too large a count.
-#[derive(Clone, Copy)]
-#[repr(align(4))]
-struct Symbol {
-    digit: u8,
-    is_letter: bool,
-    is_alive: bool,
+/// Passes on the cells that are on the rule's board, and refuses any other.
+struct OnBoard<'a, S> {
+    sink: &'a mut S,
+    rule: &'a Rule,
+    /// The board's columns and rows, counted from the top left of the data.
+    board: [Range<i64>; 2],
 }
 
-static SYMBOLS: [Symbol; 256] = {
-    let mut symbols = [Symbol { digit: u8::MAX, is_letter: false, is_alive: false }; 256];
-    let mut digit = 0;
-    while digit < 10 {
-        symbols[(b'0' + digit) as usize].digit = digit;
-        digit += 1;
+impl<'a, S> OnBoard<'a, S> {
+    fn new(sink: &'a mut S, corner: &Point, rule: &'a Rule) -> Self {
+        let topology = rule.topology();
+        let starts: [i64; 2] = topology.corner().offset_from(corner).into();
+        let board = [0, 1].map(|axis| match topology.sides[axis] {
+            0 => 0..i64::MAX,
+            side => starts[axis]..starts[axis] + side as i64,
+        });
+        OnBoard { sink, rule, board }
     }
-    symbols[b'b' as usize] = Symbol { digit: 0, is_letter: true, is_alive: false };
-    symbols[b'o' as usize] = Symbol { digit: 0, is_letter: true, is_alive: true };
-    symbols
-};
+
+    #[inline]
+    fn check(&self, first: u64, last: u64, y: u64) -> Result<()> {
+        let [columns, rows] = &self.board;
+        if columns.start <= first as i64
+            && (last as i64) < columns.end
+            && rows.contains(&(y as i64))
+        {
+            return Ok(());
+        }
+        Err(format::off_board_error("the pattern", self.rule))
+    }
+}
+
+impl<S: RowSink> RowSink for OnBoard<'_, S> {
+    /// The word must start with a cell that is not in state 0.
+    #[inline]
+    fn word(&mut self, x: u64, y: u64, planes: &[u64]) -> Result<()> {
+        self.check(x, x + u64::from(rows::occupied(planes).ilog2()), y)?;
+        self.sink.word(x, y, planes)
+    }
+
+    #[inline]
+    fn run(&mut self, x: u64, y: u64, length: u64, state: u8) -> Result<()> {
+        self.check(x, x + length - 1, y)?;
+        self.sink.run(x, y, length, state)
+    }
+}

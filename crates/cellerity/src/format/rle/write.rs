@@ -1,143 +1,221 @@
 //! Writes RLE as Golly does: no count of 1, no dead run at the end of a row, row ends merged, and
 //! lines of at most 70 characters.
 
-use std::io::{self, Write};
+use std::hint::select_unpredictable;
+use std::io::Write;
 
-use super::LETTERS;
+use super::EMBEDDED_RULE;
 use crate::bits;
+use crate::error::Result;
+use crate::format::Metadata;
+use crate::format::pen::LETTERS;
 use crate::geometry::Rect;
-use crate::grid::Grid;
 use crate::number::Count;
+use crate::rows::{self, RowSink};
 use crate::rule::Rule;
 
 const LINE_LENGTH: usize = 70;
 const BUFFER_BYTES: usize = 1 << 16;
+/// More than the text that one call can add.
+const SPARE_BYTES: usize = 1 << 10;
 
 pub(crate) struct Writer<'a> {
     output: &'a mut dyn Write,
-    buffer: Vec<u8>,
-    column: usize,
+    buffer: Box<[u8; BUFFER_BYTES + SPARE_BYTES]>,
+    text: Text,
     two_states: bool,
-    /// Held back, since those after the last live cell are left out.
-    row_ends: usize,
+    y: u64,
+    /// The last cells of the row so far, which are held back since more may join them.
+    last: Run,
+    ending: String,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Run {
+    start: u64,
+    end: u64,
+    state: u8,
+}
+
+/// How far the buffer and its last line are filled.
+#[derive(Clone, Copy, Default)]
+struct Text {
+    length: usize,
+    column: usize,
 }
 
 impl<'a> Writer<'a> {
-    /// The rows that follow are those of `area`.
+    /// The cells that follow are counted from the corner of `area`.
     pub(crate) fn new(
         output: &'a mut dyn Write,
-        rule: &Rule,
         area: &Rect,
+        rule: &Rule,
         generation: &Count,
-    ) -> Self {
+        metadata: &Metadata,
+    ) -> Result<Self> {
         let Rect { x, y, width, height } = area;
         let generation =
             if *generation == 0 { String::new() } else { format!(" Gen={generation}") };
-        let header =
-            format!("#CXRLE Pos={x},{y}{generation}\nx = {width}, y = {height}, rule = {rule}\n");
-        Writer {
+        // Golly looks for an embedded rule only after the cells.
+        let mut metadata = metadata.clone();
+        let is_rule = |comment: &String| comment.trim_start().starts_with(EMBEDDED_RULE);
+        let rule_start = metadata.comments.iter().position(is_rule);
+        let ending = metadata.comments.split_off(rule_start.unwrap_or(metadata.comments.len()));
+        let comments = metadata.as_lines(["#N", "#O", "#C"]);
+        let header = format!(
+            "#CXRLE Pos={x},{y}{generation}\n{comments}x = {width}, y = {height}, rule = {rule}\n"
+        );
+        output.write_all(header.as_bytes())?;
+        Ok(Writer {
             output,
-            buffer: header.into(),
-            column: 0,
+            buffer: Box::new([0; _]),
+            text: Text::default(),
             two_states: rule.states() == 2,
-            row_ends: 0,
-        }
+            y: 0,
+            last: Run::default(),
+            ending: ending.iter().flat_map(|line| [line, "\n"]).collect(),
+        })
     }
 
-    pub(crate) fn write_rows(&mut self, rows: &Grid) -> io::Result<()> {
-        let mut planes = Vec::new();
-        for y in 0..rows.height() {
-            planes.clear();
-            planes.extend((0..rows.plane_count()).map(|plane| rows.row(plane, y)));
-            self.write_row(&planes)?;
-            self.row_ends += 1;
+    pub(crate) fn finish(mut self) -> Result<()> {
+        self.put_last();
+        self.text.put(&mut *self.buffer, 1, b"!");
+        self.output.write_all(&self.buffer[..self.text.length])?;
+        Ok(self.output.write_all(format!("\n{}", self.ending).as_bytes())?)
+    }
+
+    /// Makes room, and moves to row `y`.
+    #[inline]
+    fn prepare(&mut self, y: u64) -> Result<()> {
+        if self.text.length >= BUFFER_BYTES {
+            self.output.write_all(&self.buffer[..self.text.length])?;
+            self.text.length = 0;
+        }
+        if y != self.y {
+            self.put_last();
+            self.text.put(&mut *self.buffer, y - self.y, b"$");
+            (self.y, self.last) = (y, Run::default());
         }
         Ok(())
     }
 
-    fn write_row(&mut self, planes: &[&[u64]]) -> io::Result<()> {
-        if planes.iter().all(|plane| plane.iter().all(|&word| word == 0)) {
+    #[inline]
+    fn add(&mut self, run: Run) {
+        if (run.start, run.state) == (self.last.end, self.last.state) {
+            self.last.end = run.end;
+            return;
+        }
+        self.put_last();
+        if run.start > self.last.end {
+            self.put_cells(run.start - self.last.end, 0);
+        }
+        self.last = run;
+    }
+
+    #[inline]
+    fn put_last(&mut self) {
+        if self.last.state != 0 {
+            self.put_cells(self.last.end - self.last.start, self.last.state);
+        }
+    }
+
+    #[inline(always)]
+    fn put_cells(&mut self, count: u64, state: u8) {
+        let (text, buffer) = (&mut self.text, &mut *self.buffer);
+        match state.checked_sub(1) {
+            _ if self.two_states => text.put(buffer, count, &[b"bo"[usize::from(state != 0)]]),
+            Some(index @ LETTERS..) => {
+                text.put(buffer, count, &[b'o' + index / LETTERS, b'A' + index % LETTERS]);
+            }
+            _ => text.put(buffer, count, &[b".ABCDEFGHIJKLMNOPQRSTUVWX"[usize::from(state)]]),
+        }
+    }
+
+    /// Within a word of two states, live and dead runs simply take turns.
+    #[inline]
+    fn add_two_states(&mut self, x: u64, cells: u64) {
+        let starts = bits::ones(cells & !(cells << 1));
+        let mut runs = starts.zip(bits::ones(cells & !(cells >> 1))).map(|(first, last)| Run {
+            start: x + first as u64,
+            end: x + last as u64 + 1,
+            state: 1,
+        });
+        runs.next().into_iter().for_each(|first| self.add(first));
+        let (mut text, mut last) = (self.text, self.last);
+        for run in runs {
+            text.put(&mut *self.buffer, last.end - last.start, b"o");
+            text.put(&mut *self.buffer, run.start - last.end, b"b");
+            last = run;
+        }
+        (self.text, self.last) = (text, last);
+    }
+}
+
+impl RowSink for Writer<'_> {
+    fn word(&mut self, x: u64, y: u64, planes: &[u64]) -> Result<()> {
+        self.prepare(y)?;
+        if self.two_states {
+            self.add_two_states(x, planes[0]);
             return Ok(());
         }
-        if self.row_ends > 0 {
-            let row_ends = std::mem::take(&mut self.row_ends);
-            self.put(row_ends, b"$");
-        }
-        let (words, mut start, mut state) = (planes[0].len(), 0, 0);
-        for index in 0..words {
-            // The cells that differ from the one on their left.
-            let changes = planes.iter().enumerate().fold(0, |changes, (plane, row)| {
-                changes | (row[index] ^ (row[index] << 1 | u64::from(state >> plane & 1)))
-            });
-            for bit in bits::ones(changes) {
-                let x = 64 * index + bit;
-                if x > 0 {
-                    self.put_cells(x - start, state);
-                }
-                (start, state) = (
-                    x,
-                    planes.iter().rfold(0, |state, row| state << 1 | (row[index] >> bit) as u8 & 1),
-                );
-            }
-            if self.buffer.len() >= BUFFER_BYTES {
-                self.output.write_all(&self.buffer)?;
-                self.buffer.clear();
-            }
-        }
-        if state != 0 {
-            self.put_cells(64 * words - start, state);
+        let occupied = rows::occupied(planes);
+        let changes = planes.iter().fold(0, |changes, plane| changes | plane ^ plane << 1);
+        let ends = bits::ones(occupied & (changes >> 1 | 1 << 63));
+        for (first, last) in bits::ones(occupied & changes).zip(ends) {
+            let state = rows::state_at(planes, first);
+            self.add(Run { start: x + first as u64, end: x + last as u64 + 1, state });
         }
         Ok(())
     }
 
+    fn run(&mut self, x: u64, y: u64, length: u64, state: u8) -> Result<()> {
+        self.prepare(y)?;
+        self.add(Run { start: x, end: x + length, state });
+        Ok(())
+    }
+}
+
+/// The digits of each short count, and how many there are. 1 has none.
+static COUNTS: [([u8; 2], u8); 100] = {
+    let mut counts = [([0; 2], 0); 100];
+    let mut count = 2;
+    while count < 100 {
+        let (tens, units) = (b'0' + count / 10, b'0' + count % 10);
+        counts[count as usize] = if count < 10 { ([units, 0], 1) } else { ([tens, units], 2) };
+        count += 1;
+    }
+    counts
+};
+
+impl Text {
+    /// In a soup neither a count's length nor a line's end can be predicted, so a short count is
+    /// written with no branch on them.
     #[inline(always)]
-    fn put_cells(&mut self, count: usize, state: u8) {
-        match state.checked_sub(1) {
-            _ if self.two_states => self.put(count, &[b"bo"[usize::from(state != 0)]]),
-            None => self.put(count, b"."),
-            Some(index @ ..LETTERS) => self.put(count, &[b'A' + index]),
-            Some(index) => self.put(count, &[b'o' + index / LETTERS, b'A' + index % LETTERS]),
+    fn put<const TAG: usize>(&mut self, buffer: &mut [u8], count: u64, tag: &[u8; TAG]) {
+        match COUNTS.get(count.min(COUNTS.len() as u64) as usize) {
+            Some((digits, length)) => self.put_digits(buffer, digits, usize::from(*length), tag),
+            None => *self = self.with_long(buffer, count, tag),
         }
     }
 
+    #[inline(never)]
+    fn with_long(mut self, buffer: &mut [u8], count: u64, tag: &[u8]) -> Self {
+        let mut digits = itoa::Buffer::new();
+        let digits = digits.format(count).as_bytes();
+        self.put_digits(buffer, digits, digits.len(), tag);
+        self
+    }
+
+    /// Only the first `length` digits count.
     #[inline(always)]
-    fn put(&mut self, count: usize, tag: &[u8]) {
-        match (count, tag) {
-            // In a soup the count is 1 as often as not, so a branch on that would be mispredicted.
-            (..10, &[tag]) => {
-                let has_digit = count > 1;
-                let length = 1 + usize::from(has_digit);
-                self.make_room(length);
-                let end = self.buffer.len() + length;
-                self.buffer
-                    .extend_from_slice(&[if has_digit { b'0' + count as u8 } else { tag }, tag]);
-                self.buffer.truncate(end);
-            }
-            _ => self.put_long(count, tag),
-        }
-    }
-
-    fn put_long(&mut self, count: usize, tag: &[u8]) {
-        let digits = if count == 1 { 0 } else { count.ilog10() + 1 };
-        self.make_room(digits as usize + tag.len());
-        self.buffer
-            .extend((0..digits).rev().map(|place| b'0' + (count / 10usize.pow(place) % 10) as u8));
-        self.buffer.extend_from_slice(tag);
-    }
-
-    #[inline(always)]
-    fn make_room(&mut self, length: usize) {
-        if self.column + length > LINE_LENGTH {
-            self.buffer.push(b'\n');
-            self.column = 0;
-        }
-        self.column += length;
-    }
-
-    pub(crate) fn finish(mut self) -> io::Result<()> {
-        self.put(1, b"!");
-        self.buffer.push(b'\n');
-        self.output.write_all(&self.buffer)?;
-        self.output.flush()
+    fn put_digits(&mut self, buffer: &mut [u8], digits: &[u8], length: usize, tag: &[u8]) {
+        let (token, space) = (length + tag.len(), &mut buffer[self.length..][..32]);
+        let wraps = self.column + token > LINE_LENGTH;
+        let start = usize::from(wraps);
+        space[0] = b'\n';
+        space[start..][..digits.len()].copy_from_slice(digits);
+        space[start + length..][..tag.len()].copy_from_slice(tag);
+        self.length += start + token;
+        self.column = select_unpredictable(wraps, token, self.column + token);
     }
 }

@@ -1,24 +1,21 @@
 //! `cellerity run`.
 
-mod builtin;
-mod progress;
-mod summary;
-
 use std::io::{self, Write};
 use std::ops::ControlFlow;
-use std::path::{Path, PathBuf};
-use std::time::Instant;
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result, anyhow, bail};
+use anyhow::{Context, Result, anyhow};
 use cellerity::{Count, Rule, Soup, Universe};
 use clap::ArgGroup;
 
 use crate::engine_args::EngineArgs;
-use crate::input::Input;
 use crate::interrupt::Interrupt;
 use crate::message;
-use crate::output::Destination;
-use progress::Progress;
+use crate::output::{FormatArg, Output};
+use crate::pattern_args::{self, PATTERN_HELP, RuleArg};
+use crate::progress::Progress;
+use crate::summary::Summary;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -31,11 +28,10 @@ Ctrl-C stops a run, and reports and saves the generation that it has reached.";
 
 /// Advance a pattern or a random soup by some generations
 #[derive(clap::Args)]
-#[command(after_help = EXAMPLES)]
+#[command(after_help = pattern_args::after_help(EXAMPLES))]
 #[command(group = ArgGroup::new("start").args(["pattern", "soup"]).required(true))]
 pub(crate) struct Args {
-    #[arg(conflicts_with_all = ["density", "seed"])]
-    #[arg(help = format!("An RLE file, - for standard input, or one of: {}", builtin::names()))]
+    #[arg(conflicts_with_all = ["density", "seed"], help = PATTERN_HELP)]
     pattern: Option<PathBuf>,
 
     /// How many steps to take: 1000, 1e18 or 2^40
@@ -52,14 +48,15 @@ pub(crate) struct Args {
     #[arg(long, value_name = "N", conflicts_with = "generations", allow_negative_numbers = true)]
     until: Option<Count>,
 
-    /// The rule and topology, in place of the file's: B36/S23, B3/S23:T100,80 (a torus),
-    /// B3/S23:P100,80 (dead edges), RPS [default: the file's, or B3/S23]
-    #[arg(short, long)]
-    rule: Option<String>,
+    #[command(flatten)]
+    rule: RuleArg,
 
-    /// Save the result as RLE; - prints it
+    /// Save the result as .rle, .mc, .cells, .txt, .lif or .apg, perhaps with .gz; - prints it
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
+
+    #[command(flatten)]
+    format: FormatArg,
 
     /// Print the summary as one JSON object
     #[arg(long)]
@@ -82,13 +79,18 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn execute(args: &Args, interrupt: &Interrupt) -> Result<()> {
-    let destination = args.output.as_deref().map(prepare_destination).transpose()?;
-    let prints_cells = matches!(destination, Some(Destination::StandardOutput));
+    let output =
+        args.output.as_deref().map(|path| Output::prepare(path, &args.format)).transpose()?;
+    let prints_cells = output.as_ref().is_some_and(Output::is_standard_output);
     if prints_cells && args.json {
         let conflict = "--json and -o - would both write to standard output\n";
         clap::Error::raw(clap::error::ErrorKind::ArgumentConflict, conflict).exit();
     }
     let mut universe = load(args)?;
+    if let Some(output) = &output {
+        output.check_rule(universe.rule())?;
+        output.make_safe(universe.metadata_mut());
+    }
     let steps = steps(args, universe.generation())?;
 
     let mut progress = Progress::new(&universe, &steps);
@@ -107,23 +109,22 @@ pub(crate) fn execute(args: &Args, interrupt: &Interrupt) -> Result<()> {
     drop(progress);
 
     // A run that stopped early is still whole, and worth keeping.
-    let saved = destination.as_ref().map_or(Ok(()), |destination| {
+    let saved = output.as_ref().map_or(Ok(()), |output| {
         if matches!(outcome, Err(cellerity::Error::Cancelled)) {
             message::print("note", "saving the generation reached; Ctrl-C again abandons that");
         }
-        destination.save(interrupt, |output| {
-            Ok(universe.write_rle(progress::saving(output, !prints_cells))?)
-        })
+        output.save(interrupt, |writer, format| universe.write(writer, format))
     });
-    let summary = if args.json { summary::json } else { summary::text };
     let printed = match prints_cells {
         true => Ok(()),
-        false => io::stdout().write_all(summary(&universe, elapsed).as_bytes()),
+        false => {
+            io::stdout().write_all(summary(&universe, elapsed).into_string(args.json).as_bytes())
+        }
     };
 
     let Err(error) = outcome else { return saved.and(printed.map_err(Into::into)) };
     let mut report = format!("stopped at generation {}", universe.generation());
-    if destination.is_some() && saved.is_ok() {
+    if output.is_some() && saved.is_ok() {
         report += ", which is saved";
     }
     if !matches!(error, cellerity::Error::Cancelled) {
@@ -135,15 +136,22 @@ pub(crate) fn execute(args: &Args, interrupt: &Interrupt) -> Result<()> {
     Err(anyhow!(report))
 }
 
-fn prepare_destination(path: &Path) -> Result<Destination> {
-    if path.extension().is_some_and(|extension| !extension.eq_ignore_ascii_case("rle")) {
-        bail!("cannot write {}: only RLE can be written, so name the file .rle", path.display());
+fn summary(universe: &Universe, elapsed: Duration) -> Summary {
+    let (rule, population) = (universe.rule(), universe.population());
+    let mut summary =
+        Summary::new(rule, universe.generation(), &population, universe.bounding_box());
+    // Where state 0 is a colour, the population alone says little.
+    if let Some(counts) = rule.is_cyclic().then(|| universe.state_counts()).flatten() {
+        summary.add_state_counts(&counts.into_iter().map(Some).collect::<Vec<_>>());
     }
-    Destination::prepare(path)
+    let (engine, seconds) = (universe.engine_kind(), elapsed.as_secs_f64());
+    summary.add("engine", format!("{engine}, {seconds:.3} s"), "engine", engine.to_string());
+    summary.add("", String::new(), "seconds", seconds);
+    summary
 }
 
 fn load(args: &Args) -> Result<Universe> {
-    let rule = args.rule.as_deref().map(str::parse::<Rule>).transpose()?;
+    let rule = args.rule.parse()?;
     let options = args.engine.options();
     if let Some(soup) = &args.soup {
         let mut soup = soup.clone().with_seed(args.seed.unwrap_or(0));
@@ -152,24 +160,12 @@ fn load(args: &Args) -> Result<Universe> {
         }
         return Ok(Universe::from_soup(&soup, &rule.unwrap_or_else(Rule::life), &options)?);
     }
-    let Input { name, text, .. } =
-        open_pattern(args.pattern.as_deref().context("no pattern was given")?)?;
-    Universe::read(text, rule.as_ref(), &options).context(name)
-}
-
-fn open_pattern(path: &Path) -> Result<Input> {
-    let name = path.to_string_lossy();
-    if let Some(rle) = builtin::rle(&name).filter(|_| !path.is_file()) {
-        return Ok(Input::new(name.into(), rle.as_bytes()));
-    }
-    let is_a_bare_name = name != "-" && !name.contains(|c| c == '.' || std::path::is_separator(c));
-    if is_a_bare_name && !path.exists() {
-        bail!(
-            "there is no file or built-in pattern named {name:?}; the built-in ones are {}",
-            builtin::names()
-        );
-    }
-    Input::open(path)
+    let pattern = args.pattern.as_deref().context("no pattern was given")?;
+    pattern_args::read(
+        pattern,
+        |bytes| Universe::read(bytes, rule.as_ref(), &options),
+        Universe::metadata,
+    )
 }
 
 fn steps(args: &Args, generation: &Count) -> Result<Count> {

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use cellerity::{Count, Topology, Universe};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
-use super::summary::grouped;
+use crate::summary::grouped;
 
 /// A bar that is created when it is first due, and erased when dropped.
 struct LazyBar {
@@ -36,13 +36,13 @@ impl LazyBar {
     }
 }
 
-pub(super) struct Progress {
+pub(crate) struct Progress {
     bar: LazyBar,
     start: Count,
 }
 
 impl Progress {
-    pub(super) fn new(universe: &Universe, steps: &Count) -> Self {
+    pub(crate) fn new(universe: &Universe, steps: &Count) -> Self {
         // A longer run ends by finding a cycle or not at all, so a share done would mean nothing.
         const LONGEST_FORECAST: u64 = 1_000_000_000_000;
         let bar = match steps.to_u64().filter(|&steps| steps < LONGEST_FORECAST) {
@@ -58,7 +58,7 @@ impl Progress {
         Progress { bar, start: universe.generation().clone() }
     }
 
-    pub(super) fn reached(&mut self, generation: &Count) {
+    pub(crate) fn reached(&mut self, generation: &Count) {
         if let Some(bar) = self.bar.if_due() {
             let taken = generation.checked_sub(&self.start).and_then(|taken| taken.to_u64());
             bar.set_position(taken.unwrap_or(u64::MAX));
@@ -67,15 +67,14 @@ impl Progress {
     }
 }
 
-/// Passes bytes on to `output`, and shows how many if `shown`.
-pub(super) fn saving(output: impl Write, shown: bool) -> impl Write {
-    let bar = shown.then(|| LazyBar::new("{spinner} saving: {bytes}", u64::MAX));
-    Saving { output, bar, bytes: 0 }
+/// Passes bytes on to `output`, and shows how many.
+pub(crate) fn saving(output: impl Write) -> impl Write {
+    Saving { output, bar: LazyBar::new("{spinner} saving: {bytes}", u64::MAX), bytes: 0 }
 }
 
 struct Saving<W> {
     output: W,
-    bar: Option<LazyBar>,
+    bar: LazyBar,
     bytes: u64,
 }
 
@@ -83,7 +82,7 @@ impl<W: Write> Write for Saving<W> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         let written = self.output.write(bytes)?;
         self.bytes += written as u64;
-        if let Some(bar) = self.bar.as_mut().and_then(LazyBar::if_due) {
+        if let Some(bar) = self.bar.if_due() {
             bar.set_position(self.bytes);
         }
         Ok(written)

@@ -1,0 +1,90 @@
+//! What `run` and `info` print: one set of facts, as a table or as JSON.
+
+use cellerity::{Count, Rect, Rule};
+use serde_json::{Map, Value, json};
+
+use crate::message;
+
+pub(crate) struct Summary {
+    rows: Vec<(&'static str, String)>,
+    /// Numbers that can outgrow 2^53 are strings.
+    fields: Map<String, Value>,
+}
+
+impl Summary {
+    pub(crate) fn new(
+        rule: &Rule,
+        generation: &Count,
+        population: &Count,
+        area: Option<Rect>,
+    ) -> Self {
+        let mut summary = Summary { rows: Vec::new(), fields: Map::new() };
+        summary.add("rule", rule.to_string(), "rule", rule.to_string());
+        summary.add("generation", grouped(generation), "generation", generation.to_string());
+        summary.add("population", grouped(population), "population", population.to_string());
+        let text = area.as_ref().map_or("empty".into(), Rect::to_string);
+        let object = area.map(|Rect { x, y, width, height }| {
+            json!({
+                "x": x.to_string(),
+                "y": y.to_string(),
+                "width": width.to_string(),
+                "height": height.to_string(),
+            })
+        });
+        summary.add("bounding box", text, "bounding_box", object);
+        summary
+    }
+
+    /// Empty text makes no row, and each line of it makes one.
+    pub(crate) fn add(
+        &mut self,
+        label: &'static str,
+        text: String,
+        key: &str,
+        value: impl Into<Value>,
+    ) {
+        let labels = std::iter::once(label).chain(std::iter::repeat(""));
+        self.rows.extend(labels.zip(text.lines().map(message::escaped)));
+        self.fields.insert(key.into(), value.into());
+    }
+
+    /// From state 0 up; `None` where that is infinite.
+    pub(crate) fn add_state_counts(&mut self, counts: &[Option<Count>]) {
+        let present = counts.iter().enumerate().filter_map(|(state, count)| {
+            count
+                .as_ref()
+                .filter(|count| **count != 0)
+                .map(|count| format!("{state}: {}", grouped(count)))
+        });
+        let strings: Vec<_> =
+            counts.iter().map(|count| count.as_ref().map(Count::to_string)).collect();
+        self.add("states", present.collect::<Vec<_>>().join("; "), "state_counts", strings);
+    }
+
+    pub(crate) fn into_string(self, as_json: bool) -> String {
+        if as_json {
+            return json_line(&self.fields.into());
+        }
+        let row = |(label, value)| format!("{label:<14}{value}").trim_end().to_owned() + "\n";
+        self.rows.into_iter().map(row).collect()
+    }
+}
+
+/// JSON escapes only some of the control characters that a terminal obeys.
+fn json_line(value: &Value) -> String {
+    let mut line = String::new();
+    for character in value.to_string().chars() {
+        match character.is_control() {
+            true => line += &format!("\\u{:04x}", u32::from(character)),
+            false => line.push(character),
+        }
+    }
+    line + "\n"
+}
+
+/// With commas between the thousands.
+pub(crate) fn grouped(count: &Count) -> String {
+    let digits = count.to_string();
+    let groups = digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy);
+    groups.collect::<Vec<_>>().join(",")
+}

@@ -1,0 +1,89 @@
+//! Between a stream of rows and an engine's windows, a strip at a time.
+
+use super::{Engine, for_each_strip, strip_rows};
+use crate::error::Result;
+use crate::geometry::{Point, Rect};
+use crate::grid::Grid;
+use crate::memory;
+use crate::options::Options;
+use crate::pattern::{Pattern, RowBuilder};
+use crate::rows::{self, RowSink};
+use crate::rule::Rule;
+
+/// Sends the cells of `area`, counted from its corner.
+pub(crate) fn send_rows(engine: &dyn Engine, area: &Rect, sink: &mut dyn RowSink) -> Result<()> {
+    for_each_strip(area, |corner, window| {
+        engine.read(corner, window);
+        window.send_rows(corner.offset_from(&area.corner()).1 as u64, sink)
+    })
+}
+
+pub(crate) fn to_pattern(engine: &dyn Engine) -> Result<Pattern> {
+    let Some(area) = engine.bounding_box() else { return Ok(Pattern::default()) };
+    let mut rows = RowBuilder::default();
+    send_rows(engine, &area, &mut rows)?;
+    rows.finish(area.corner())
+}
+
+/// Gathers cells into strips for an engine.
+pub(crate) struct Loader<'a> {
+    engine: &'a mut dyn Engine,
+    /// Of the stream.
+    corner: &'a Point,
+    planes: usize,
+    memory: Option<u64>,
+    window: Grid,
+    window_top: u64,
+}
+
+impl<'a> Loader<'a> {
+    pub(crate) fn new(
+        engine: &'a mut dyn Engine,
+        corner: &'a Point,
+        rule: &Rule,
+        options: &Options,
+    ) -> Self {
+        let (planes, memory) = (rule.planes(), options.memory);
+        Loader { engine, corner, planes, memory, window: Grid::blank(0, 0), window_top: 0 }
+    }
+
+    /// Hands over the last strip.
+    pub(crate) fn flush(&mut self) -> Result<()> {
+        self.engine.write(&self.corner.moved(0, self.window_top as i64), &self.window)
+    }
+
+    /// Makes the window reach up to column `end` of row `y`, and returns that row's index in it.
+    #[inline]
+    fn reach(&mut self, end: u64, y: u64) -> Result<u64> {
+        if end > self.window.width() as u64 || y - self.window_top >= self.window.height() as u64 {
+            self.start_strip(end, y)?;
+        }
+        Ok(y - self.window_top)
+    }
+
+    fn start_strip(&mut self, least_width: u64, top: u64) -> Result<()> {
+        let least_width = least_width.next_power_of_two().try_into().unwrap_or(usize::MAX);
+        let width = self.window.width().max(least_width).max(1 << 10);
+        memory::check(Grid::bytes_needed(width, 1, self.planes), self.memory)?;
+        self.flush()?;
+        // A small pattern does not pay for a whole strip: they start low, and double.
+        let height = strip_rows(width).min(2 * self.window.height().max(32));
+        self.window = Grid::blank(width, height);
+        self.window.ensure_planes(self.planes);
+        self.window_top = top;
+        Ok(())
+    }
+}
+
+impl RowSink for Loader<'_> {
+    #[inline]
+    fn word(&mut self, x: u64, y: u64, planes: &[u64]) -> Result<()> {
+        let row = self.reach(x + u64::from(rows::occupied(planes).ilog2()) + 1, y)?;
+        self.window.word(x, row, planes)
+    }
+
+    fn run(&mut self, x: u64, y: u64, length: u64, state: u8) -> Result<()> {
+        let row = self.reach(x + length, y)?;
+        self.window.run(x, row, length, state)
+    }
+}

@@ -1,0 +1,108 @@
+//! Saving, so that a failed or interrupted write leaves the old file whole.
+
+use std::fs::{self, File};
+use std::io::{self, ErrorKind, Write};
+use std::path::{Path, PathBuf};
+
+use flate2::Compression;
+use flate2::write::GzEncoder;
+use tempfile::NamedTempFile;
+
+use crate::error::Result;
+use crate::format::is_gzip;
+
+/// On pattern files, gzip's usual 6 takes over twice as long and saves a few percent.
+const GZIP_LEVEL: u32 = 3;
+
+/// A path that has been found fit to write to. Make it before a long run, and save to it after.
+///
+/// A file is written beside its place and then renamed, so it is replaced whole or not at all. A
+/// symbolic link stays a link, and a device or a pipe is written to directly. If the name ends in
+/// `.gz`, what is saved is gzipped.
+///
+/// ```no_run
+/// use cellerity::{Destination, Format, Options, Universe};
+///
+/// let destination = Destination::new("later.mc.gz")?;
+/// let mut universe = Universe::read(std::fs::File::open("gun.rle")?, None, &Options::default())?;
+/// universe.advance(10_000)?;
+/// destination.save(|output| universe.write(output, Format::Macrocell))?;
+/// # Ok::<(), cellerity::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Destination {
+    path: PathBuf,
+    is_stream: bool,
+    is_gzip: bool,
+}
+
+impl Destination {
+    /// Checks that `path` can be written, and leaves it as it is.
+    pub fn new(path: impl AsRef<Path>) -> Result<Self> {
+        let (path, is_gzip) = (path.as_ref(), is_gzip(path.as_ref()));
+        let refusal = |kind, cause| Err(io::Error::new(kind, cause).into());
+        match fs::metadata(path) {
+            Ok(found) if found.is_dir() => {
+                return refusal(ErrorKind::IsADirectory, "it is a folder");
+            }
+            Ok(found) if !found.is_file() => {
+                return Ok(Destination { path: path.into(), is_stream: true, is_gzip });
+            }
+            // Renaming would get round a file's being read-only.
+            Ok(_) => drop(File::options().write(true).open(path)?),
+            Err(error) if error.kind() != ErrorKind::NotFound => return Err(error.into()),
+            Err(_) if path.to_string_lossy().ends_with(std::path::is_separator) => {
+                return refusal(ErrorKind::NotFound, "there is no such folder");
+            }
+            Err(_) => {}
+        }
+        // The check above has ruled out a loop of links.
+        let mut target = std::path::absolute(path)?;
+        while let Ok(next) = fs::read_link(&target) {
+            target = target.with_file_name(next);
+        }
+        temporary_beside(&target)?;
+        Ok(Destination { path: target, is_stream: false, is_gzip })
+    }
+
+    /// Whether a failed [`save`](Self::save) changes nothing. That is so for a file, and not for a
+    /// device or a pipe.
+    pub fn is_atomic(&self) -> bool {
+        !self.is_stream
+    }
+
+    /// Saves what `write` writes, unless that fails. It can be called again and again.
+    pub fn save<T>(&self, write: impl FnOnce(&mut dyn Write) -> Result<T>) -> Result<T> {
+        if self.is_stream {
+            return self.fill(&File::options().write(true).open(&self.path)?, write);
+        }
+        let temporary = temporary_beside(&self.path)?;
+        if let Ok(old) = fs::metadata(&self.path) {
+            temporary.as_file().set_permissions(old.permissions())?;
+        }
+        let outcome = self.fill(temporary.as_file(), write)?;
+        temporary.as_file().sync_all()?;
+        temporary.persist(&self.path).map_err(|failure| failure.error)?;
+        Ok(outcome)
+    }
+
+    fn fill<T>(
+        &self,
+        mut file: &File,
+        write: impl FnOnce(&mut dyn Write) -> Result<T>,
+    ) -> Result<T> {
+        if !self.is_gzip {
+            return write(&mut file);
+        }
+        let mut encoder = GzEncoder::new(file, Compression::new(GZIP_LEVEL));
+        let outcome = write(&mut encoder)?;
+        encoder.finish()?;
+        Ok(outcome)
+    }
+}
+
+/// Removed when dropped. Unlike most temporary files, it has the permissions of any new file.
+fn temporary_beside(path: &Path) -> io::Result<NamedTempFile> {
+    let folder = path.parent().unwrap_or(path);
+    tempfile::Builder::new().prefix(".cellerity-").make_in(folder, |path| File::create_new(path))
+}

@@ -1,0 +1,102 @@
+//! The public ways to read and write pattern files.
+
+mod built_in;
+mod destination;
+mod object;
+mod write;
+
+use std::io::{Read, Write};
+use std::path::Path;
+use std::str::FromStr;
+
+pub use built_in::BUILT_IN_PATTERNS;
+pub use destination::Destination;
+pub(crate) use write::{Cells, Contents};
+
+use crate::error::{Error, Result};
+use crate::format::{self, Body, Format, Metadata, Purpose};
+use crate::number::Count;
+use crate::pattern::{Pattern, RowBuilder};
+use crate::rule::Rule;
+
+/// All that a pattern file holds. To run a file, [`Universe::read`](crate::Universe::read) takes
+/// less memory.
+///
+/// ```
+/// use cellerity::{Format, PatternFile};
+///
+/// let mut file = PatternFile::read("!Name: glider\n.O.\n..O\nOOO\n".as_bytes(), None)?;
+/// assert_eq!(file.pattern.population(), 5);
+/// file.rule = "B36/S23".parse()?;
+///
+/// let mut text = Vec::new();
+/// let warnings = file.write(&mut text, Format::Rle)?;
+/// assert_eq!(text, b"#CXRLE Pos=0,0\n#N glider\nx = 3, y = 3, rule = B36/S23\nbo$2bo$3o!\n");
+/// assert!(warnings.is_empty());
+/// # Ok::<(), cellerity::Error>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct PatternFile {
+    /// The cells, where the file puts them.
+    pub pattern: Pattern,
+    /// The rule, with its topology. A file that names none is Life.
+    pub rule: Rule,
+    /// The generation that the cells are in.
+    pub generation: Count,
+    /// The name, the author and the comments, and any warnings from reading.
+    pub metadata: Metadata,
+}
+
+impl PatternFile {
+    /// A pattern at generation 0, with no comments.
+    pub fn new(pattern: Pattern, rule: Rule) -> Self {
+        PatternFile { pattern, rule, generation: Count::default(), metadata: Metadata::default() }
+    }
+
+    /// Reads a file in any [`Format`], gzipped or not, to its end. `input` needs no buffer. `rule`,
+    /// if given, takes the place of the file's rule and topology.
+    ///
+    /// Cells that have no position of their own are centred on a bounded board, and have their top
+    /// left at (0, 0) on the infinite plane. A cell off the board, or in a state that the rule
+    /// lacks, is an error.
+    pub fn read(input: impl Read, rule: Option<&Rule>) -> Result<Self> {
+        let (mut header, body) = format::open(input, rule, Purpose::Look)?;
+        let pattern = match body {
+            Body::Whole(pattern) => pattern,
+            Body::Stream(reader) => {
+                let (mut rows, corner) = (RowBuilder::default(), reader.corner.clone());
+                reader.read_cells(&mut header, &mut rows)?;
+                rows.finish(corner)?
+            }
+        };
+        let rule = header.rule()?;
+        Ok(PatternFile { pattern, rule, generation: header.generation, metadata: header.metadata })
+    }
+
+    /// Writes the file, and returns a warning for whatever the format cannot hold. If cells would
+    /// change, or be too many to spell out, it fails before it writes. `output` needs no buffer.
+    ///
+    /// An apgcode is the canonical one, which is found by running the pattern.
+    pub fn write(&self, output: impl Write, format: Format) -> Result<Vec<String>> {
+        format::check_fit(&self.pattern, &self.rule)?;
+        let PatternFile { pattern, rule, generation, metadata } = self;
+        Contents { cells: Cells::Pattern(pattern), rule, generation, metadata }
+            .write(output, format)
+    }
+
+    /// [`write`](Self::write) to a [`Destination`], in the format of the path's extension.
+    pub fn save(&self, path: impl AsRef<Path>) -> Result<Vec<String>> {
+        let format = Format::from_path(&path)?;
+        Destination::new(path)?.save(|output| self.write(output, format))
+    }
+}
+
+/// Reads the cells of a pattern file's text, in any [`Format`].
+impl FromStr for Pattern {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        Ok(PatternFile::read(text.as_bytes(), None)?.pattern)
+    }
+}

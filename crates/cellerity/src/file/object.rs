@@ -1,0 +1,97 @@
+//! The canonical apgcode of a pattern, which takes running it through one period.
+
+use crate::error::{Error, Result};
+use crate::format::apgcode;
+use crate::geometry::{Rect, Topology};
+use crate::options::Options;
+use crate::pattern::Pattern;
+use crate::rule::Rule;
+use crate::universe::Universe;
+
+/// With these, a pattern that never repeats is given up within seconds.
+const MAX_PERIOD: u64 = 10_000;
+const MAX_SIDE: u64 = 2048;
+/// Summed over the phases.
+const MAX_CELLS: u64 = 10_000_000;
+
+pub(super) struct Object {
+    pub(super) apgcode: String,
+    /// Whether the code shows the phase and orientation that the pattern was in.
+    pub(super) is_as_given: bool,
+}
+
+/// The shortest code, and of those the first in ASCII order, over all phases and orientations.
+pub(super) fn identify(pattern: &Pattern, rule: &Rule) -> Result<Object> {
+    let Some(area) = pattern.bounding_box() else {
+        return Ok(Object { apgcode: "xs0_0".into(), is_as_given: true });
+    };
+    check_size(&area)?;
+    let start = at_origin(pattern, &area);
+    let rule = rule.clone().with_topology(Topology::UNBOUNDED);
+    let options = Options::default().with_threads(1).with_cycle_detection(false);
+    let mut universe = Universe::from_pattern(&start, &rule, &options)
+        .map_err(|error| refusal(&format!("this one cannot be run: {error}")))?;
+    let (period, has_moved) = find_period(&mut universe, &start, &area)?;
+
+    let (mut codes, mut visited) = (Vec::new(), 0);
+    for _ in 0..period {
+        visited += universe.population().at_most(u64::MAX);
+        if visited > MAX_CELLS {
+            return Err(refusal("this one has over 10^7 cells in its phases, which is the limit"));
+        }
+        let cells = coordinates(&universe.pattern()?);
+        codes.extend((0..8).map(|orientation| encode_turned(&cells, orientation)));
+        codes.sort_by(|one, other| (one.len(), one).cmp(&(other.len(), other)));
+        codes.truncate(1);
+        universe.advance(1)?;
+    }
+    let prefix = match (has_moved, period) {
+        (true, _) => format!("xq{period}"),
+        (false, 1) => format!("xs{}", start.population()),
+        (false, _) => format!("xp{period}"),
+    };
+    let is_as_given = codes[0] == apgcode::encode(&coordinates(&start));
+    Ok(Object { apgcode: format!("{prefix}_{}", codes[0]), is_as_given })
+}
+
+/// Leaves `universe` one period on. Also returns whether the pattern has moved by then.
+fn find_period(universe: &mut Universe, start: &Pattern, area: &Rect) -> Result<(u64, bool)> {
+    for period in 1..=MAX_PERIOD {
+        universe.advance(1)?;
+        let now = universe.bounding_box().ok_or_else(|| refusal("this one dies"))?;
+        check_size(&now)?;
+        if now.size() == area.size()
+            && universe.population() == start.population()
+            && at_origin(&universe.pattern()?, &now) == *start
+        {
+            return Ok((period, now.x != 0 || now.y != 0));
+        }
+    }
+    Err(refusal("this one does not return to its shape in 10,000 generations, which is the limit"))
+}
+
+fn check_size(area: &Rect) -> Result<()> {
+    if area.width > MAX_SIDE || area.height > MAX_SIDE {
+        return Err(refusal("this one is or grows over 2048 cells a side, which is the limit"));
+    }
+    Ok(())
+}
+
+fn refusal(why: &str) -> Error {
+    Error::Invalid(format!("only a still life, oscillator or spaceship has an apgcode, and {why}"))
+}
+
+fn at_origin(pattern: &Pattern, area: &Rect) -> Pattern {
+    pattern.translated(-&area.x, -&area.y)
+}
+
+fn coordinates(pattern: &Pattern) -> Vec<(i64, i64)> {
+    pattern.cells().filter_map(|(x, y, _)| x.to_i64().zip(y.to_i64())).collect()
+}
+
+/// The three bits of `orientation` exchange the axes and negate each.
+fn encode_turned(cells: &[(i64, i64)], orientation: u8) -> String {
+    let sign = |bit: u8| 1 - 2 * i64::from(orientation >> bit & 1);
+    let exchanged = cells.iter().map(|&(x, y)| if orientation & 4 == 0 { (x, y) } else { (y, x) });
+    apgcode::encode(&exchanged.map(|(x, y)| (x * sign(0), y * sign(1))).collect::<Vec<_>>())
+}

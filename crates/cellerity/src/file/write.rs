@@ -1,0 +1,169 @@
+//! Writing cells in any format, and saying what that format leaves out.
+
+use std::io::{BufWriter, Write};
+
+use super::object;
+use crate::engine::{self, Engine};
+use crate::error::{Result, excerpt};
+use crate::format::limits::MAX_WRITTEN;
+use crate::format::{Format, Metadata, life, macrocell, plaintext, rle};
+use crate::geometry::{Point, Rect};
+use crate::number::Count;
+use crate::pattern::Pattern;
+use crate::rows::{MAX_EXTENT, RowSink};
+use crate::rule::Rule;
+
+#[derive(Clone, Copy)]
+pub(crate) enum Cells<'a> {
+    Pattern(&'a Pattern),
+    /// These are streamed where the format allows, so that they are not held twice.
+    Engine(&'a dyn Engine),
+}
+
+impl Cells<'_> {
+    fn bounding_box(self) -> Option<Rect> {
+        match self {
+            Self::Pattern(pattern) => pattern.bounding_box(),
+            Self::Engine(engine) => engine.bounding_box(),
+        }
+    }
+
+    fn state_counts(self) -> Vec<Count> {
+        match self {
+            Self::Pattern(pattern) => pattern.state_counts().to_vec(),
+            Self::Engine(engine) => engine.state_counts(),
+        }
+    }
+
+    fn send_rows(self, area: &Rect, sink: &mut dyn RowSink) -> Result<()> {
+        match self {
+            Self::Pattern(pattern) => pattern.send_rows(&area.corner(), sink),
+            Self::Engine(engine) => engine::send_rows(engine, area, sink),
+        }
+    }
+
+    fn to_pattern(self) -> Result<Pattern> {
+        match self {
+            Self::Pattern(pattern) => Ok(pattern.clone()),
+            Self::Engine(engine) => engine::to_pattern(engine),
+        }
+    }
+}
+
+pub(crate) struct Contents<'a> {
+    pub(crate) cells: Cells<'a>,
+    pub(crate) rule: &'a Rule,
+    pub(crate) generation: &'a Count,
+    pub(crate) metadata: &'a Metadata,
+}
+
+impl Contents<'_> {
+    /// Returns the warnings.
+    pub(crate) fn write(&self, mut output: impl Write, format: Format) -> Result<Vec<String>> {
+        self.write_buffered(&mut BufWriter::with_capacity(1 << 16, &mut output), format)
+    }
+
+    fn write_buffered(&self, output: &mut dyn Write, format: Format) -> Result<Vec<String>> {
+        let Contents { cells, rule, generation, metadata } = *self;
+        // In a cyclic rule state 0 is a colour, so the whole board is the pattern.
+        let area = rule.topology().area().filter(|_| rule.is_cyclic());
+        let area = area.or_else(|| cells.bounding_box()).unwrap_or_else(|| Rect::new(0, 0, 0, 0));
+        self.check(format, &area)?;
+        let mut lost = self.losses(format, &area);
+        match format {
+            Format::Rle => {
+                let mut writer = rle::Writer::new(output, &area, rule, generation, metadata)?;
+                cells.send_rows(&area, &mut writer)?;
+                writer.finish()?;
+            }
+            Format::Plaintext | Format::Picture => {
+                let mut writer = plaintext::Writer::new(output, format, &area, metadata)?;
+                cells.send_rows(&area, &mut writer)?;
+                writer.finish()?;
+            }
+            Format::Life106 => {
+                cells.send_rows(&area, &mut life::Writer::new(output, area.corner())?)?
+            }
+            Format::Macrocell => {
+                macrocell::write(output, &cells.to_pattern()?, rule, generation, metadata)?;
+            }
+            Format::Apgcode => {
+                let object = object::identify(&cells.to_pattern()?, rule)?;
+                lost.extend((!object.is_as_given).then(|| "the phase and orientation".to_owned()));
+                writeln!(output, "{}", object.apgcode)?;
+            }
+            Format::Life105 | Format::MCell => unreachable!("the check refuses these"),
+        }
+        output.flush()?;
+        let lost =
+            (!lost.is_empty()).then(|| format!("{} cannot hold {}", format.title(), list(lost)));
+        Ok(lost.into_iter().chain(beyond_golly(format, &area)).collect())
+    }
+
+    fn check(&self, format: Format, area: &Rect) -> Result<()> {
+        if format.check_writable(self.rule).is_err() {
+            let counts = self.cells.state_counts();
+            let highest = counts.iter().rposition(|count| *count != 0).map_or(0, |index| index + 1);
+            format.check_states(highest + 1, || {
+                format!("the pattern has cells in state {highest}")
+            })?;
+        }
+        let limit = match (format, self.cells) {
+            (Format::Rle | Format::Life106, _) if *(&area.width).max(&area.height) > MAX_EXTENT => {
+                "10^18 cells a side"
+            }
+            (Format::Rle, Cells::Pattern(pattern)) if pattern.runs() > MAX_WRITTEN as f64 => {
+                "about 10^10 runs"
+            }
+            (Format::Life106, cells) if Count::sum(&cells.state_counts()) > MAX_WRITTEN => {
+                "10^10 live cells"
+            }
+            _ => return Ok(()),
+        };
+        Err(format.too_large(limit, area))
+    }
+
+    /// What a reader of the file would get wrong, apart from the cells.
+    fn losses(&self, format: Format, area: &Rect) -> Vec<String> {
+        let holds_all = matches!(format, Format::Rle | Format::Macrocell);
+        let holds_position = holds_all || format == Format::Life106;
+        let holds_text = holds_all || format == Format::Plaintext;
+        let Metadata { name, author, comments, .. } = self.metadata;
+        let losses = [
+            (!holds_all && *self.rule != Rule::life(), format!("the rule ({})", self.rule)),
+            (!holds_all && *self.generation != 0, format!("the generation ({})", self.generation)),
+            (
+                !holds_position && area.corner() != Point::default(),
+                format!("the position ({}, {})", area.x, area.y),
+            ),
+            (!holds_text && name.is_some(), "the name".into()),
+            (!holds_text && author.is_some(), "the author".into()),
+            (!holds_text && !comments.is_empty(), "the comments".into()),
+        ];
+        losses.into_iter().filter(|loss| loss.0).map(|loss| excerpt(&loss.1)).collect()
+    }
+}
+
+/// Golly misreads these files without a word.
+fn beyond_golly(format: Format, area: &Rect) -> Option<String> {
+    const LONGEST_LINE: u64 = 19_999;
+    let reach = Rect::new(i32::MIN.into(), i32::MIN.into(), u32::MAX.into(), u32::MAX.into());
+    let cause = match format {
+        Format::Rle | Format::Life106
+            if reach.union(area) != reach || *(&area.width).max(&area.height) > i32::MAX as u64 =>
+        {
+            "coordinates beyond 2^31"
+        }
+        Format::Plaintext | Format::Picture if area.width > LONGEST_LINE => "20,000 cells a row",
+        _ => return None,
+    };
+    Some(format!("Golly cannot read {} with {cause}; it can read macrocell", format.title()))
+}
+
+/// `a`, `a or b`, `a, b or c`.
+fn list(mut items: Vec<String>) -> String {
+    match items.pop() {
+        Some(last) if !items.is_empty() => format!("{} or {last}", items.join(", ")),
+        last => last.unwrap_or_default(),
+    }
+}

@@ -1,0 +1,142 @@
+//! Everything in a file but its cells, gathered in the same way for every format.
+
+use std::fmt::Display;
+use std::ops::Range;
+
+use super::Metadata;
+use super::limits::MAX_COMMENT_BYTES;
+use super::line::{Line, split_tag};
+use crate::error::{Error, Result};
+use crate::number::Count;
+use crate::rule::Rule;
+
+/// Why a file is being read.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Purpose {
+    Look,
+    /// A rule that no engine runs is then an error, at its place in the file.
+    Run,
+}
+
+pub(crate) struct Header {
+    pub(crate) generation: Count,
+    pub(crate) metadata: Metadata,
+    /// The user's rule, or the file's once it has been parsed.
+    rule: Option<Rule>,
+    /// The file's rule, which is not parsed if the user gives another.
+    rule_text: Option<(Line<'static>, Range<usize>)>,
+    is_rule_settled: bool,
+    purpose: Purpose,
+    comment_bytes: usize,
+}
+
+impl Header {
+    pub(super) fn new(rule: Option<&Rule>, purpose: Purpose) -> Self {
+        Header {
+            generation: Count::default(),
+            metadata: Metadata::default(),
+            rule: rule.cloned(),
+            rule_text: None,
+            is_rule_settled: false,
+            purpose,
+            comment_bytes: 0,
+        }
+    }
+
+    /// Notes the file's rule, in place of any before it. Blank text is no rule.
+    pub(super) fn set_rule(&mut self, line: &Line, part: &str) -> Result<()> {
+        if self.is_rule_settled {
+            return Err(line.error(line.text.trim_start(), "the rule must come before the cells"));
+        }
+        let (start, length) = (line.offset_of(part.trim()), part.trim().len());
+        if length > 0 {
+            self.rule_text = Some((line.to_owned(), start..start + length));
+        }
+        Ok(())
+    }
+
+    pub(super) fn has_rule(&self) -> bool {
+        self.rule.is_some() || self.rule_text.is_some()
+    }
+
+    /// The user's rule, or the file's, or Life.
+    pub(crate) fn rule(&mut self) -> Result<Rule> {
+        self.rule_with(Ok)
+    }
+
+    /// The same, where the file's rule is still to be completed from other lines.
+    pub(super) fn rule_with(&mut self, complete: impl Fn(Rule) -> Result<Rule>) -> Result<Rule> {
+        self.is_rule_settled = true;
+        let rule = match (self.rule.take(), self.rule_text.take()) {
+            (Some(rule), _) => rule,
+            (None, Some((line, range))) => complete(self.parse_rule(&line, &line.text[range])?)?,
+            (None, None) => complete(Rule::life())?,
+        };
+        Ok(self.rule.insert(rule).clone())
+    }
+
+    fn parse_rule(&mut self, line: &Line, text: &str) -> Result<Rule> {
+        let rule = Rule::parse_or_name(text).map_err(|error| match error {
+            Error::Rule { position, cause, .. } => {
+                let start = text.char_indices().nth(position - 1).map_or(text.len(), |at| at.0);
+                line.error(&text[start..], format!("bad rule: {cause}"))
+            }
+            other => other,
+        })?;
+        if self.purpose == Purpose::Run {
+            line.locate(text, rule.family())?;
+        }
+        if let Some(why) = rule.why_unknown() {
+            self.warn(line.start.line, format!("{why}, so the cells' states are not checked"));
+        }
+        Ok(rule)
+    }
+
+    /// A line that starts with `#` and means nothing special in its format: `#N` is the name, `#O`
+    /// the author, and all else a comment.
+    pub(super) fn add_note(&mut self, line: &Line) -> Result<()> {
+        let note = line.text.trim();
+        match split_tag(note) {
+            ("#N", name) => self.add_label(line, name, |metadata| &mut metadata.name),
+            ("#O", author) => self.add_label(line, author, |metadata| &mut metadata.author),
+            ("#" | "#C" | "#c" | "#D" | "#d", comment) => self.add_comment(line, comment),
+            _ => {
+                let unspaced =
+                    note.strip_prefix("#C").filter(|s| !s.starts_with(char::is_alphabetic));
+                self.add_comment(line, unspaced.unwrap_or(&note[1..]))
+            }
+        }
+    }
+
+    /// A second name or author is a comment.
+    pub(super) fn add_label(
+        &mut self,
+        line: &Line,
+        text: &str,
+        field: fn(&mut Metadata) -> &mut Option<String>,
+    ) -> Result<()> {
+        match field(&mut self.metadata) {
+            _ if text.trim().is_empty() => {}
+            Some(_) => self.add_comment(line, text)?,
+            label => *label = Some(text.trim().to_owned()),
+        }
+        Ok(())
+    }
+
+    pub(super) fn add_comment(&mut self, line: &Line, text: &str) -> Result<()> {
+        self.comment_bytes += text.len() + size_of::<String>();
+        if self.comment_bytes > MAX_COMMENT_BYTES {
+            return Err(line.error(text, "the comments are too long: the limit is 64 MiB"));
+        }
+        self.metadata.comments.push(text.trim_end().to_owned());
+        Ok(())
+    }
+
+    /// After a few, more warnings would only hide the first.
+    pub(super) fn warn(&mut self, line: u64, message: impl Display) {
+        const MOST_WARNINGS: usize = 10;
+        if self.metadata.warnings.len() < MOST_WARNINGS {
+            self.metadata.warnings.push(format!("line {line}: {message}"));
+        }
+    }
+}

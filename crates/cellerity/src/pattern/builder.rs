@@ -1,0 +1,180 @@
+//! Making trees, from the leaves up or from the top down.
+
+use std::hash::{BuildHasher, Hash};
+
+use hashbrown::{DefaultHashBuilder, HashMap};
+
+use super::index::Index;
+use super::leaf::{LEAF_LEVEL, Leaf};
+use super::tree::{EMPTY, Id, Quadrants, Tree};
+use crate::error::{Error, Result};
+use crate::{memory, rows};
+
+/// Makes a tree from the leaves up.
+#[derive(Default)]
+pub(crate) struct TreeBuilder {
+    tree: Tree,
+    leaves: Index,
+    branches: Vec<Index>,
+    hasher: DefaultHashBuilder,
+    nodes: usize,
+    nodes_allowed: usize,
+}
+
+impl TreeBuilder {
+    #[inline]
+    pub(crate) fn leaf(&mut self, planes: &[u64]) -> Id {
+        if rows::occupied(planes) == 0 {
+            return EMPTY;
+        }
+        let (hash, stored) = (self.hash_planes(planes), &self.tree.planes);
+        let is_equal = |id: Id| {
+            let word = |plane: usize| stored.get(plane).map_or(0, |words| words[id as usize]);
+            (0..planes.len().max(stored.len()))
+                .all(|plane| word(plane) == planes.get(plane).copied().unwrap_or(0))
+        };
+        let new = next_id(&stored[0]);
+        let id = self.leaves.find_or_add(hash, is_equal, new);
+        if id == new { self.unshared_leaf(planes) } else { id }
+    }
+
+    /// Makes [`TreeBuilder::leaf`] faster for a leaf that is soon to come.
+    #[inline]
+    pub(super) fn expect_leaf(&self, planes: &[u64]) {
+        self.leaves.prefetch(self.hash_planes(planes));
+    }
+
+    #[inline]
+    pub(crate) fn branch(&mut self, level: usize, children: Quadrants) -> Id {
+        if children == [EMPTY; 4] {
+            return EMPTY;
+        }
+        let height = self.reach(level);
+        let stored = &self.tree.branches[height];
+        let [upper, lower] =
+            [0, 2].map(|at| u64::from(children[at]) << 32 | u64::from(children[at + 1]));
+        let (hash, new) = (self.hasher.hash_one((upper, lower)), next_id(stored));
+        let id = self.branches[height].find_or_add(hash, |id| stored[id as usize] == children, new);
+        if id == new { self.unshared_branch(level, children) } else { id }
+    }
+
+    /// A leaf that is taken to be new, and that nothing will be compared with.
+    #[inline]
+    pub(crate) fn unshared_leaf(&mut self, planes: &[u64]) -> Id {
+        let Some(highest) = planes.iter().rposition(|&word| word != 0) else { return EMPTY };
+        let (id, stored) = (next_id(&self.tree.planes[0]), &mut self.tree.planes);
+        while stored.len() <= highest {
+            stored.push(vec![0; id as usize]);
+        }
+        for (plane, words) in stored.iter_mut().enumerate() {
+            words.push(planes.get(plane).copied().unwrap_or(0));
+        }
+        self.nodes += 1;
+        id
+    }
+
+    /// The same for a branch.
+    #[inline]
+    pub(crate) fn unshared_branch(&mut self, level: usize, children: Quadrants) -> Id {
+        if children == [EMPTY; 4] {
+            return EMPTY;
+        }
+        let height = self.reach(level);
+        let id = next_id(&self.tree.branches[height]);
+        self.tree.branches[height].push(children);
+        self.nodes += 1;
+        id
+    }
+
+    /// Makes sure of a level, and returns its index.
+    #[inline]
+    fn reach(&mut self, level: usize) -> usize {
+        while self.tree.level() < level {
+            self.branches.push(Index::default());
+            self.tree.branches.push(vec![[EMPTY; 4]]);
+        }
+        level - LEAF_LEVEL - 1
+    }
+
+    /// Planes of zeros at the end do not count.
+    #[inline]
+    fn hash_planes(&self, planes: &[u64]) -> u64 {
+        let used = planes.iter().rev().skip_while(|&&word| word == 0);
+        used.fold(0, |hash, &word| self.hasher.hash_one((hash, word)))
+    }
+
+    /// Fails if there is no memory for the tree to double. It is cheap to call often.
+    #[inline]
+    pub(crate) fn check_memory(&mut self) -> Result<()> {
+        const BYTES_A_NODE: u128 = 64;
+        if self.nodes > self.nodes_allowed {
+            if self.nodes > 1_000_000_000 {
+                return Err(Error::Invalid("the pattern has over 10^9 different squares".into()));
+            }
+            memory::check(self.nodes as u128 * BYTES_A_NODE, None)?;
+            self.nodes_allowed = 2 * self.nodes;
+        }
+        Ok(())
+    }
+
+    /// Every node made must be part of the last one.
+    pub(crate) fn finish(self) -> Tree {
+        self.tree
+    }
+
+    /// The tree of one node, without the others.
+    pub(crate) fn finish_at(self, level: usize, root: Id) -> Tree {
+        build(level, root, |level, id| self.tree.children(level, id), |id| self.tree.leaf(id))
+    }
+}
+
+fn next_id<T>(nodes: &[T]) -> Id {
+    nodes.len().try_into().expect("a level has fewer than 2^32 different squares")
+}
+
+/// Makes a tree from the top down. A `Key` describes a square, and its default is the empty one.
+/// Each key is worked out once, so the time follows the number of different squares, not the area.
+///
+/// Nodes are numbered as a walk of the result first meets them, so equal squares give equal trees.
+pub(super) fn build<Key: Copy + Default + Eq + Hash>(
+    level: usize,
+    root: Key,
+    split: impl Fn(usize, Key) -> Quadrants<Key>,
+    leaf: impl Fn(Key) -> Leaf,
+) -> Tree {
+    struct Unfinished<Key> {
+        key: Key,
+        parts: Quadrants<Key>,
+        children: Quadrants,
+        next: usize,
+    }
+    let (mut builder, mut known) = (TreeBuilder::default(), HashMap::new());
+    let (mut path, mut key) = (Vec::<Unfinished<Key>>::new(), root);
+    loop {
+        let key_level = level - path.len();
+        let mut id = if key == Key::default() {
+            EMPTY
+        } else if key_level == LEAF_LEVEL {
+            builder.leaf(&leaf(key))
+        } else if let Some(&id) = known.get(&(key_level as u32, key)) {
+            id
+        } else {
+            let parts = split(key_level, key);
+            path.push(Unfinished { key, parts, children: [EMPTY; 4], next: 0 });
+            key = parts[0];
+            continue;
+        };
+        key = loop {
+            let parent_level = level + 1 - path.len();
+            let Some(parent) = path.last_mut() else { return builder.finish() };
+            parent.children[parent.next] = id;
+            parent.next += 1;
+            if let Some(&part) = parent.parts.get(parent.next) {
+                break part;
+            }
+            id = builder.branch(parent_level, parent.children);
+            known.insert((parent_level as u32, parent.key), id);
+            path.pop();
+        };
+    }
+}

@@ -9,38 +9,55 @@ use crate::measure::{Board, Unit, best_of, print_row, seconds};
 
 const UPDATES: u64 = 1 << 32;
 
-/// The second row of each size shows what the machine gives two threads that share nothing.
+/// On 2, 4, 8 and so on, up to the machine's cores. The second row of each pair shows what the
+/// machine gives as many threads that share nothing.
 pub(crate) fn threads(bench: &Bench) -> Result<()> {
+    let cores = thread::available_parallelism()?.get().max(2);
     for (side, updates, rounds) in
         [(4096, 1 << 34, 60), (16_384, 1 << 35, 40), (65_536, 1 << 37, 10)]
     {
-        let board =
-            |height, threads| Board::new("B3/S23", 'T', (side, height), &bench.options(threads));
-        let (mut two, mut one) = (board(side, 2)?, board(side, 1)?);
-        let (mut upper, mut lower) = (board(side / 2, 1)?, board(side / 2, 1)?);
-        let mut halves = || {
-            let both = || {
-                thread::scope(|scope| {
-                    let other = scope.spawn(|| upper.time_per_cell(updates / 2));
-                    lower
-                        .time_per_cell(updates / 2)
-                        .and(other.join().expect("the thread has panicked"))
-                        .map(drop)
-                })
-            };
-            Ok(seconds(both)? / updates as f64)
-        };
-        let [two_threads, one_thread, apart] = best_of(
-            rounds,
-            [&mut || two.time_per_cell(updates), &mut || one.time_per_cell(updates), &mut halves],
-        )?;
-        ensure!(two.cells()? == one.cells()?, "two threads differ from one at {side}");
-
-        let work = format!("Life, {side}² torus, two threads");
-        print_row(&work, "one thread", Unit::SecondsPerCell, [two_threads, one_thread], Some(1.8));
-        let work = "the same as two separate half-boards (control)";
-        print_row(work, "one thread", Unit::SecondsPerCell, [apart, one_thread], None);
+        for count in (1..=cores.ilog2()).map(|power| 1 << power) {
+            let rounds = if count == 2 { rounds } else { rounds / 2 };
+            compare_threads(bench, count, side, updates, rounds)?;
+        }
     }
+    Ok(())
+}
+
+fn compare_threads(
+    bench: &Bench,
+    count: u64,
+    side: u64,
+    updates: u64,
+    rounds: usize,
+) -> Result<()> {
+    let board =
+        |height, threads| Board::new("B3/S23", 'T', (side, height), &bench.options(threads));
+    let (mut many, mut one) = (board(side, count as usize)?, board(side, 1)?);
+    let mut parts = (0..count).map(|_| board(side / count, 1)).collect::<Result<Vec<_>>>()?;
+    let mut apart = || {
+        let all = || {
+            thread::scope(|scope| {
+                let start = |part| scope.spawn(move || Board::time_per_cell(part, updates / count));
+                let threads: Vec<_> = parts.iter_mut().map(start).collect();
+                threads
+                    .into_iter()
+                    .try_for_each(|part| part.join().expect("it has panicked").map(drop))
+            })
+        };
+        Ok(seconds(all)? / updates as f64)
+    };
+    let [together, alone, apart] = best_of(
+        rounds,
+        [&mut || many.time_per_cell(updates), &mut || one.time_per_cell(updates), &mut apart],
+    )?;
+    ensure!(many.cells()? == one.cells()?, "{count} threads differ from one at {side}");
+
+    let (work, target) =
+        (format!("Life, {side}² torus, {count} threads"), (count == 2).then_some(1.8));
+    print_row(&work, "one thread", Unit::SecondsPerCell, [together, alone], target);
+    let work = format!("the same as {count} separate boards (control)");
+    print_row(&work, "one thread", Unit::SecondsPerCell, [apart, alone], None);
     Ok(())
 }
 

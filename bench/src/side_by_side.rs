@@ -3,6 +3,7 @@
 //! The two sides of a row take turns, and each side's best time counts. A row whose answers differ
 //! ends the run with an error.
 
+mod files;
 mod judges;
 mod measure;
 mod peers;
@@ -22,6 +23,10 @@ struct Args {
     /// The `lifealgo` program of github.com/rokicki/lifealg; without it, its rows are left out
     #[arg(long, value_name = "PATH")]
     lifealg: Option<PathBuf>,
+
+    /// A folder that holds `caterpillar.mc.gz`; without it, its rows are left out
+    #[arg(long, value_name = "DIR")]
+    patterns: Option<PathBuf>,
 
     /// Our instruction set [default: the fastest that this processor has]
     #[arg(long, value_name = "SET")]
@@ -50,7 +55,9 @@ enum Group {
     Sizes,
     Rules,
     Judges,
+    Files,
     Ports,
+    Limits,
 }
 
 /// What every row needs.
@@ -87,15 +94,14 @@ fn main() -> Result<()> {
     let simd = args.simd.or(InstructionSet::available().last()).unwrap_or(InstructionSet::Portable);
     let bench = Bench { program: args.cellerity, simd, scratch: tempfile::tempdir()? };
     let wanted = |group| args.only.is_empty() || args.only.contains(&group);
+    // Cargo runs a bench in its package's folder.
+    let caller = std::env::var_os("BENCH_CALLER_DIR").unwrap_or_default();
+    let as_given = |path: PathBuf| Path::new(&caller).join(path);
 
     println!("| Work | Cellerity ({simd}) | Beside | Its figure | Ratio | Target |");
     println!("|---|--:|---|--:|--:|---|");
     match args.lifealg.filter(|_| wanted(Group::Lifealg)) {
-        Some(program) => {
-            // Cargo runs a bench in its package's folder.
-            let caller = std::env::var_os("BENCH_CALLER_DIR").unwrap_or_default();
-            peers::lifealg(&bench, &Path::new(&caller).join(program))?;
-        }
+        Some(program) => peers::lifealg(&bench, &as_given(program))?,
         None if wanted(Group::Lifealg) => {
             println!("| avx23: not run; give `--lifealg PATH` | | | | | |")
         }
@@ -112,8 +118,15 @@ fn main() -> Result<()> {
             rows(&bench)?;
         }
     }
+    if wanted(Group::Files) {
+        files::beside_golly(&bench, args.patterns.map(as_given).as_deref())?;
+    }
     if wanted(Group::Ports) {
         ports::table(&bench, args.ports)?;
+    }
+    if wanted(Group::Limits) {
+        files::growth(&bench)?;
+        files::refusals(&bench)?;
     }
     Ok(())
 }

@@ -56,8 +56,10 @@ fn a_board_of_several_strips_survives_a_round_trip() {
         // With room for one copy only.
         let read = Universe::read(text.as_bytes(), None, &Options::default().with_memory(6 << 20));
         assert_eq!(contents(&read.unwrap()), contents(&universe));
-        let wrong_header = text.replace("x = 5000, y = 4000", "x = 1, y = 1");
-        assert!(wrong_header != text && contents(&load(&wrong_header)) == contents(&universe));
+        for size in ["x = 1, y = 1", "x = 2500, y = 3001"] {
+            let wrong_header = text.replace("x = 5000, y = 4000", size);
+            assert!(wrong_header != text && contents(&load(&wrong_header)) == contents(&universe));
+        }
     }
 }
 

@@ -10,11 +10,12 @@ use super::source::Source;
 use crate::bits;
 use crate::error::Result;
 use crate::geometry::Point;
+use crate::number::Coordinate;
 use crate::pattern::{Pattern, Scatter};
-use crate::rows::RowSink;
+use crate::rows::{MAX_EXTENT, RowSink};
 
 pub(super) fn read(mut source: Source, header: &mut Header, format: Format) -> Result<Pattern> {
-    let (mut cells, mut row_start) = (Scatter::default(), Point::default());
+    let (mut cells, mut row_start) = (Scatter::default(), [0; 2]);
     while let Some(line) = source.next_line()? {
         let text = line.text.trim();
         if text.starts_with('#') {
@@ -23,18 +24,17 @@ pub(super) fn read(mut source: Source, header: &mut Header, format: Format) -> R
                 // "Normal" rules.
                 ("#N", "") => {}
                 ("#R" | "#r", rule) => header.set_rule(&line, rule)?,
-                ("#P", "") => row_start = Point::default(),
+                ("#P", "") => row_start = [0; 2],
                 ("#P", position) if format == Format::Life105 => {
-                    let [x, y] = line.coordinates(position)?;
-                    row_start = Point { x, y };
+                    row_start = read_position(&line, position)?;
                 }
                 _ => header.add_note(&line)?,
             }
         } else if text.is_empty() {
             continue;
         } else if format == Format::Life105 {
-            read_row(&line, text, &row_start, &mut cells)?;
-            row_start.y.0 += 1;
+            read_row(&line, text, row_start, &mut cells)?;
+            row_start[1] += 1;
         } else if let Some((x, y)) = small_coordinates(text) {
             cells.set(x, y, 1);
         } else {
@@ -52,24 +52,26 @@ fn small_coordinates(text: &str) -> Option<(i64, i64)> {
     x.parse().ok().zip(y.parse().ok())
 }
 
-fn read_row(line: &Line, row: &str, start: &Point, cells: &mut Scatter) -> Result<()> {
-    let near = start.x.to_i64().filter(|x| x.unsigned_abs() < 1 << 62).zip(start.y.to_i64());
-    let mut column = 0;
+fn read_position(line: &Line, text: &str) -> Result<[i64; 2]> {
+    let near = |at: Coordinate| at.to_i64().filter(|at| at.unsigned_abs() <= MAX_EXTENT);
+    match line.coordinates(text)?.map(near) {
+        [Some(x), Some(y)] => Ok([x, y]),
+        _ => Err(line.error(text, "the block is too far from (0, 0): the limit is 10^18")),
+    }
+}
+
+fn read_row(line: &Line, row: &str, [mut x, y]: [i64; 2], cells: &mut Scatter) -> Result<()> {
     for (offset, character) in row.char_indices() {
-        match (character, near) {
-            ('.', _) => {}
-            ('…', _) => column += 2,
-            ('*' | 'O' | 'o', Some((x, y))) => cells.set(x + column, y, 1),
-            ('*' | 'O' | 'o', None) => {
-                let Point { x, y } = start.moved(column, 0);
-                cells.set_anywhere(x, y, 1);
-            }
+        match character {
+            '.' => {}
+            '…' => x += 2,
+            '*' | 'O' | 'o' => cells.set(x, y, 1),
             _ => {
                 let cause = format!("unexpected character {character:?}: Life 1.05 has . and *");
                 return Err(line.error(&row[offset..], cause));
             }
         }
-        column += 1;
+        x += 1;
     }
     Ok(())
 }

@@ -73,11 +73,10 @@ pub(super) fn read(mut source: Source, header: &mut Header) -> Result<Pattern> {
             header.add_note(&line)?;
         } else if !text.is_empty() {
             // A whole file may be indented, but in a bare picture blanks are cells, as in Golly.
-            let mut row = line.text.trim_end();
-            for _ in 0..*indent.get_or_insert(0) {
-                row = row.strip_prefix(char::is_whitespace).unwrap_or(row);
-            }
-            picture.add_row(&line, row)?;
+            let row = line.text.trim_end();
+            let margin =
+                row.chars().take(*indent.get_or_insert(0)).take_while(|c| c.is_whitespace());
+            picture.add_row(&line, &row[margin.map(char::len_utf8).sum()..])?;
         } else if indent.is_some() {
             picture.y += 1;
         }
@@ -111,6 +110,27 @@ struct Doubts {
 
 impl Picture {
     fn add_row(&mut self, line: &Line, row: &str) -> Result<()> {
+        let live = self.live.and_then(|(live, _)| u8::try_from(live).ok()).unwrap_or(b'.');
+        // Without an early exit, this test is done on vectors.
+        let is_tidy = row.bytes().fold(true, |all, byte| all & (byte == b'.' || byte == live));
+        let width = if is_tidy { self.add_tidy_row(row)? } else { self.add_any_row(line, row)? };
+        self.doubts.look_at(line, row, self.size[1] == self.y);
+        self.y += 1;
+        self.size = [self.size[0].max(width), self.y];
+        Ok(())
+    }
+
+    /// A short cut for a row of only dots and the live mark. Returns its width.
+    fn add_tidy_row(&mut self, row: &str) -> Result<u64> {
+        for (x, marks) in (0..).step_by(64).zip(row.as_bytes().chunks(64)) {
+            let mut states = [0; 64];
+            states.iter_mut().zip(marks).for_each(|(state, &mark)| *state = u8::from(mark != b'.'));
+            self.add_word(x, bits::pack(&states, 0))?;
+        }
+        Ok(row.len() as u64)
+    }
+
+    fn add_any_row(&mut self, line: &Line, row: &str) -> Result<u64> {
         let (mut x, mut start, mut word) = (0, 0, 0u64);
         for (offset, character) in row.char_indices() {
             if let Mark::Dead(cells) = mark(character) {
@@ -127,11 +147,7 @@ impl Picture {
             word |= 1 << (x - start);
             x += 1;
         }
-        self.add_word(start, word)?;
-        self.doubts.look_at(line, row, self.size[1] == self.y);
-        self.y += 1;
-        self.size = [self.size[0].max(x), self.y];
-        Ok(())
+        self.add_word(start, word).map(|()| x)
     }
 
     fn add_word(&mut self, x: u64, word: u64) -> Result<()> {
@@ -181,7 +197,7 @@ impl Doubts {
         let indent = row[..row.len() - cells.len()].chars().count();
         if self.odd_blanks.is_none()
             && (*self.first_indent.get_or_insert(indent) != indent
-                || cells.contains([' ', '\t', '\u{a0}']))
+                || [" ", "\t", "\u{a0}"].iter().any(|blank| cells.contains(blank)))
         {
             self.odd_blanks = Some(line.start.line);
         }

@@ -68,7 +68,7 @@ impl Scan<'_> {
             }
             let spans = children.len() as u128 + 2 * u128::from(end - start);
             if spans > children.capacity() as u128 {
-                // Half as much again is held for the levels above, and more for the band's words.
+                // The strips of the levels above, and the band's words, take a few times as much.
                 memory::check(8 * spans * size_of::<Span<Id>>() as u128, None)?;
                 children.reserve(2 * (end - start) as usize);
             }

@@ -6,36 +6,50 @@ use super::Universe;
 use crate::engine::Loader;
 use crate::error::Result;
 use crate::file::{Cells, Contents, PatternFile};
-use crate::format::{self, Body, Format, Purpose};
-use crate::geometry::Rect;
+use crate::format::{self, Body, Format, Header, Purpose, rle};
+use crate::geometry::{Rect, Topology};
 use crate::options::Options;
+use crate::pattern::RowBuilder;
+use crate::rows::{self, RowSink};
 use crate::rule::Rule;
 
 impl Universe {
-    /// Reads a pattern file as [`PatternFile::read`] does. RLE goes straight into the engine, so
-    /// that a large board is not held twice.
+    /// Reads a pattern file as [`PatternFile::read`] does. RLE with a true header goes straight
+    /// into the engine, so that a large board is not held twice.
     pub fn read(input: impl Read, rule: Option<&Rule>, options: &Options) -> Result<Self> {
         let (mut header, body) = format::open(input, rule, Purpose::Run)?;
         let rule = header.rule()?;
         let mut universe = match body {
             Body::Whole(pattern) => Universe::from_pattern(&pattern, &rule, options)?,
-            Body::Stream(reader) => {
-                let corner = reader.corner.clone();
-                let size = reader.claimed_size.unwrap_or_default();
-                let [width, height] = size.map(|side| side.try_into().unwrap_or(usize::MAX));
-                let with_room_for = |width, height| {
-                    Universe::empty(rule.clone(), &Rect::at(corner.clone(), width, height), options)
-                };
-                // The header's size saves growing the box, but it can be wrong.
-                let mut universe = with_room_for(width, height).or_else(|_| with_room_for(0, 0))?;
-                let mut loader = Loader::new(&mut *universe.engine, &corner, &rule, options);
-                reader.read_cells(&mut header, &mut loader)?;
-                loader.flush()?;
-                universe
-            }
+            Body::Stream(reader) => Universe::from_stream(*reader, &mut header, options)?,
         };
         (universe.generation, universe.metadata) = (header.generation, header.metadata);
         Ok(universe)
+    }
+
+    fn from_stream(reader: rle::Reader, header: &mut Header, options: &Options) -> Result<Self> {
+        let (rule, corner) = (header.rule()?, reader.corner.clone());
+        let with_room_for = |size: [u64; 2]| {
+            let [width, height] = size.map(|side| side.try_into().unwrap_or(usize::MAX));
+            let area = Rect::at(corner.clone(), width, height);
+            Universe::empty(rule.clone(), &area, options).map(|universe| (universe, size))
+        };
+        let (mut universe, size) = with_room_for(reader.claimed_size.unwrap_or_default())
+            .or_else(|_| with_room_for([0; 2]))?;
+        let mut sink = Overflowing {
+            loader: Loader::new(&mut *universe.engine, &corner, &rule, options),
+            room: if rule.topology() == Topology::UNBOUNDED { size } else { [u64::MAX; 2] },
+            overflow: RowBuilder::default(),
+        };
+        reader.read_cells(header, &mut sink)?;
+        sink.loader.flush()?;
+        let overflow = sink.overflow.finish(corner.clone())?;
+        if overflow.is_empty() {
+            return Ok(universe);
+        }
+        let whole = universe.pattern()?.union(&overflow);
+        drop(universe);
+        Universe::from_pattern(&whole, &rule, options)
     }
 
     /// A universe with the file's cells, rule, generation and metadata.
@@ -56,5 +70,32 @@ impl Universe {
     /// [`write`](Self::write) as RLE, which holds everything.
     pub fn write_rle(&self, output: impl Write) -> Result<()> {
         self.write(output, Format::Rle).map(drop)
+    }
+}
+
+/// A header's size can be missing or wrong. Growing the engine's box for each strip beyond it would
+/// take quadratic time, so those cells are kept aside until their extent is known.
+struct Overflowing<'a> {
+    loader: Loader<'a>,
+    room: [u64; 2],
+    overflow: RowBuilder,
+}
+
+impl RowSink for Overflowing<'_> {
+    #[inline]
+    fn word(&mut self, x: u64, y: u64, planes: &[u64]) -> Result<()> {
+        if x + u64::from(rows::occupied(planes).ilog2()) < self.room[0] && y < self.room[1] {
+            self.loader.word(x, y, planes)
+        } else {
+            self.overflow.word(x, y, planes)
+        }
+    }
+
+    fn run(&mut self, x: u64, y: u64, length: u64, state: u8) -> Result<()> {
+        if x + length <= self.room[0] && y < self.room[1] {
+            self.loader.run(x, y, length, state)
+        } else {
+            self.overflow.run(x, y, length, state)
+        }
     }
 }

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
+use cellerity::PatternReader;
 
 use crate::interrupt::Interrupt;
 use crate::output::{FormatArg, Output};
@@ -38,7 +39,7 @@ pub(crate) struct Args {
 
 pub(crate) fn execute(args: &Args, interrupt: &Interrupt) -> Result<()> {
     let output = Output::prepare(&args.output, &args.format)?;
-    let mut file = pattern_args::read_file(&args.pattern, &args.rule)?;
+    let (mut file, _) = pattern_args::read(&args.pattern, &args.rule, PatternReader::read)?;
     output.make_safe(&mut file.metadata);
     output.save(interrupt, |writer, format| file.write(writer, format))
 }

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 
 use anyhow::Result;
-use cellerity::{Count, Metadata, PatternFile};
+use cellerity::{Count, Metadata, PatternFile, PatternReader};
 
 use crate::pattern_args::{self, PATTERN_HELP, RuleArg};
 use crate::summary::Summary;
@@ -31,13 +31,13 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn execute(args: &Args) -> Result<()> {
-    let file = pattern_args::read_file(&args.pattern, &args.rule)?;
+    let (file, format) = pattern_args::read(&args.pattern, &args.rule, PatternReader::read)?;
     let PatternFile { pattern, rule, generation, .. } = &file;
     let mut summary = Summary::new(rule, generation, &pattern.population(), pattern.bounding_box());
     if rule.states() > 2 || rule.is_cyclic() {
         summary.add_state_counts(&state_counts(&file));
     }
-    let Metadata { name, author, comments, format, .. } = file.metadata;
+    let Metadata { name, author, comments, .. } = file.metadata;
     let format = format.map(|format| format.to_string());
     for (label, text) in [("format", format), ("name", name), ("author", author)] {
         summary.add(label, text.clone().unwrap_or_default(), label, text);

@@ -4,7 +4,7 @@ use std::io::{self, IsTerminal, Write};
 use std::path::Path;
 
 use anyhow::{Context, Result};
-use cellerity::{Destination, Format, Metadata, Rule};
+use cellerity::{Destination, Format, Metadata, Rule, Warning};
 
 use crate::interrupt::Interrupt;
 use crate::{message, progress};
@@ -33,7 +33,7 @@ pub(crate) struct Output {
 impl Output {
     /// Checks now that `path` can be written, so that a long run is not wasted.
     pub(crate) fn prepare(path: &Path, format: &FormatArg) -> Result<Self> {
-        let is_dash = path == Path::new("-");
+        let is_dash = ["-", "/dev/stdout"].iter().any(|name| path == Path::new(name));
         let name = if is_dash { "standard output".into() } else { path.display().to_string() };
         let checked = || {
             let destination = (!is_dash).then(|| Destination::new(path)).transpose()?;
@@ -65,7 +65,7 @@ impl Output {
     pub(crate) fn save(
         &self,
         interrupt: &Interrupt,
-        write: impl FnOnce(&mut dyn Write, Format) -> cellerity::Result<Vec<String>>,
+        write: impl FnOnce(&mut dyn Write, Format) -> cellerity::Result<Vec<Warning>>,
     ) -> Result<()> {
         let Output { name, format, .. } = self;
         let warnings = match &self.destination {

@@ -4,7 +4,7 @@ use std::io::Read;
 use std::path::Path;
 
 use anyhow::{Context, Result, bail};
-use cellerity::{BUILT_IN_PATTERNS, Metadata, PatternFile, Rule};
+use cellerity::{Format, PatternReader, Rule, built_in_names, named_pattern};
 
 use crate::input::Input;
 use crate::message;
@@ -14,7 +14,7 @@ pub(crate) const PATTERN_HELP: &str =
 
 /// For the end of a command's help.
 pub(crate) fn after_help(examples: &str) -> String {
-    format!("Built-in patterns: {}\n\n{examples}", built_in_names())
+    format!("Built-in patterns: {}\n\n{examples}", names())
 }
 
 #[derive(clap::Args)]
@@ -31,57 +31,35 @@ impl RuleArg {
     }
 }
 
-pub(crate) fn read_file(pattern: &Path, rule: &RuleArg) -> Result<PatternFile> {
-    let rule = rule.parse()?;
-    read(pattern, |bytes| PatternFile::read(bytes, rule.as_ref()), |file| &file.metadata)
-}
-
-/// Errors and warnings are given the pattern's name.
+/// Errors and warnings are given the pattern's name. Also returns the format that was read.
 pub(crate) fn read<T>(
     pattern: &Path,
-    parse: impl FnOnce(Box<dyn Read>) -> cellerity::Result<T>,
-    metadata: impl FnOnce(&T) -> &Metadata,
-) -> Result<T> {
+    rule: &RuleArg,
+    parse: impl FnOnce(&mut PatternReader, Box<dyn Read>) -> cellerity::Result<T>,
+) -> Result<(T, Option<Format>)> {
+    let mut reader = rule.parse()?.into_iter().fold(PatternReader::new(), PatternReader::with_rule);
     let Input { name, bytes, .. } = open(pattern)?;
-    let parsed = parse(bytes).with_context(|| name.clone())?;
-    for warning in &metadata(&parsed).warnings {
+    let parsed = parse(&mut reader, bytes).with_context(|| name.clone())?;
+    for warning in reader.warnings() {
         message::print("warning", format_args!("{name}: {warning}"));
     }
-    Ok(parsed)
+    Ok((parsed, reader.format()))
 }
 
 fn open(pattern: &Path) -> Result<Input> {
     let name = pattern.to_string_lossy();
-    let is_a_bare_name = name != "-" && !name.contains(|c| c == '.' || std::path::is_separator(c));
-    if !is_a_bare_name || pattern.exists() && !pattern.is_dir() {
+    if name == "-" || pattern.exists() && !pattern.is_dir() {
+        return Input::open(pattern);
+    } else if let Some(text) = named_pattern(&name) {
+        return Ok(Input::of_text(if text == name { "the apgcode" } else { &name }, text));
+    } else if pattern.is_dir() {
+        bail!("cannot open {name}: it is a folder");
+    } else if name.contains(|c| c == '.' || std::path::is_separator(c)) {
         return Input::open(pattern);
     }
-    let wanted = simplified(&name);
-    if let Some((_, rle)) = BUILT_IN_PATTERNS.iter().find(|(known, _)| simplified(known) == wanted)
-    {
-        return Ok(Input::of_text(&name, rle));
-    }
-    let starts_like_an_apgcode = ["xs", "xp", "xq", "yl", "ov", "zz"].iter().any(|prefix| {
-        name.strip_prefix(prefix)
-            .is_some_and(|rest| rest.starts_with(|c: char| c == '_' || c.is_ascii_digit()))
-    });
-    if starts_like_an_apgcode && name.contains('_') {
-        return Ok(Input::of_text("the apgcode", &name));
-    }
-    if pattern.is_dir() {
-        bail!("cannot open {name}: it is a folder");
-    }
-    bail!(
-        "there is no file or built-in pattern named {name:?}; the built-in ones are {}",
-        built_in_names()
-    )
+    bail!("there is no file or built-in pattern named {name:?}; the built-in ones are {}", names())
 }
 
-/// So that `Gosper gun` and `gosper_gun` are `gosper-gun`.
-fn simplified(name: &str) -> String {
-    name.replace(['-', '_', ' '], "").to_lowercase()
-}
-
-fn built_in_names() -> String {
-    BUILT_IN_PATTERNS.iter().map(|(name, _)| *name).collect::<Vec<_>>().join(", ")
+fn names() -> String {
+    built_in_names().collect::<Vec<_>>().join(", ")
 }

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, anyhow};
-use cellerity::{Count, Rule, Soup, Universe};
+use cellerity::{Count, PatternReader, Rule, Soup, Universe};
 use clap::ArgGroup;
 
 use crate::engine_args::EngineArgs;
@@ -151,21 +151,21 @@ fn summary(universe: &Universe, elapsed: Duration) -> Summary {
 }
 
 fn load(args: &Args) -> Result<Universe> {
-    let rule = args.rule.parse()?;
     let options = args.engine.options();
     if let Some(soup) = &args.soup {
         let mut soup = soup.clone().with_seed(args.seed.unwrap_or(0));
         if let Some(density) = args.density {
             soup = soup.with_density(density)?;
         }
-        return Ok(Universe::from_soup(&soup, &rule.unwrap_or_else(Rule::life), &options)?);
+        return Ok(Universe::from_soup(
+            &soup,
+            &args.rule.parse()?.unwrap_or_else(Rule::life),
+            &options,
+        )?);
     }
     let pattern = args.pattern.as_deref().context("no pattern was given")?;
-    pattern_args::read(
-        pattern,
-        |bytes| Universe::read(bytes, rule.as_ref(), &options),
-        Universe::metadata,
-    )
+    let read = |reader: &mut PatternReader, bytes| reader.read_universe(bytes, &options);
+    Ok(pattern_args::read(pattern, &args.rule, read)?.0)
 }
 
 fn steps(args: &Args, generation: &Count) -> Result<Count> {

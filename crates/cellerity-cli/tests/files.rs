@@ -18,7 +18,7 @@ const NOT_RUN: [(&str, &str, &str); 11] = [
     ("generations-catagolue.rle", "345/2/4", "7"),
     ("many-states.rle", "23/3/60", "8"),
     ("lifehistory.rle", "LifeHistory", "9"),
-    ("hrot.rle", "R2,C0,S5-9,B6-7", "10"),
+    ("hrot.rle", "R2,C0,M0,S5..9,B6..7,NM", "10"),
     ("multistate.mc", "/2/3", "6"),
     ("board.mcl", "345/2/4:T20,16", "9"),
 ];
@@ -140,6 +140,7 @@ fn a_conversion_that_fails_leaves_the_old_file() {
         ),
         ("convert missing.rle old.cells", 1, "cannot open missing.rle"),
         ("convert glider new.png", 1, "no format has the extension \"png\""),
+        ("convert glider new/.", 1, "no such folder"),
         ("convert glider new.mcl", 1, "MCell can only be read"),
         ("convert glider old.cells --format life105", 2, "can only be read"),
         ("convert glider old.cells --format gif", 2, "not a format"),

@@ -106,3 +106,21 @@ fn saving_keeps_links_permissions_and_pipes() {
     assert!(child.wait().unwrap().success());
     assert!(fs::metadata(sandbox.path("pipe")).unwrap().file_type().is_fifo());
 }
+
+#[test]
+fn saving_to_an_open_descriptor_keeps_what_it_holds() {
+    for path in ["/dev/stdout", "/dev/fd/1"] {
+        let sandbox = Sandbox::new();
+        sandbox.write("log", "before\n");
+        let log = File::options().append(true).open(sandbox.path("log")).unwrap();
+        assert!(
+            sandbox
+                .command(&format!("convert xp2_7 {path} -f txt"))
+                .stdout(log)
+                .status()
+                .unwrap()
+                .success()
+        );
+        assert_eq!(sandbox.read("log"), "before\n*\n*\n*\n");
+    }
+}

@@ -3,8 +3,8 @@
 //!
 //! - [`Universe`] runs a pattern file, a [`Soup`] or a [`Grid`], for any number of generations,
 //!   with progress and cancellation.
-//! - [`Pattern`] is cells as a value, to move, turn, crop and combine. [`PatternFile`] reads and
-//!   writes one in any [`Format`].
+//! - [`Pattern`] is cells as a value, to move, turn, crop and combine. A [`PatternReader`] reads a
+//!   [`PatternFile`] in any [`Format`], and the file writes itself.
 //! - [`evolve`] steps one bounded [`Grid`], or thousands side by side.
 //! - [`step_life_in_place`] steps a matrix of your own.
 //!
@@ -53,14 +53,14 @@ mod universe;
 
 pub use error::{Error, Result};
 pub use evolve::evolve;
-pub use file::{BUILT_IN_PATTERNS, Destination, PatternFile};
-pub use format::{Format, Metadata};
+pub use file::{Destination, PatternFile, PatternReader, built_in_names, named_pattern};
+pub use format::{Format, Metadata, Warning};
 pub use geometry::{Rect, Topology};
 pub use grid::Grid;
 pub use matrix::step_life_in_place;
 pub use number::{Coordinate, Count};
 pub use options::{EngineKind, Options};
-pub use pattern::{Pattern, Symmetry};
+pub use pattern::{Pattern, Transform};
 pub use rule::Rule;
 pub use simd::InstructionSet;
 pub use soup::Soup;

@@ -2,7 +2,7 @@
 
 use std::io::{self, Read, Write};
 
-use cellerity::{Error, Format, Pattern, PatternFile, Rect};
+use cellerity::{Error, Format, Pattern, PatternFile, PatternReader, Rect};
 use flate2::Compression;
 use flate2::write::GzEncoder;
 
@@ -20,14 +20,20 @@ const GLIDERS: [(Format, &str); 9] = [
 ];
 
 fn glider() -> Pattern {
-    Pattern::from_cells([(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)]).unwrap()
+    Pattern::from_live_cells([(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)]).unwrap()
 }
 
 #[track_caller]
 fn read(bytes: impl AsRef<[u8]>) -> PatternFile {
-    let bytes = bytes.as_ref();
-    PatternFile::read(bytes, None)
-        .unwrap_or_else(|error| panic!("{:?}: {error}", String::from_utf8_lossy(bytes)))
+    read_with_report(bytes).0
+}
+
+#[track_caller]
+fn read_with_report(bytes: impl AsRef<[u8]>) -> (PatternFile, Format, Vec<String>) {
+    let (mut reader, bytes) = (PatternReader::new(), bytes.as_ref());
+    let file = reader.read(bytes);
+    let file = file.unwrap_or_else(|error| panic!("{:?}: {error}", String::from_utf8_lossy(bytes)));
+    (file, reader.format().unwrap(), reader.warnings().iter().map(ToString::to_string).collect())
 }
 
 fn gzip(bytes: &[u8]) -> Vec<u8> {
@@ -71,6 +77,9 @@ fn every_untidiness_goes_with_every_format() {
             format!("Look at this:\n\n```life\r\n{text}```\r\nNice, isn't it?\n"),
             format!("# A heading\n~~~~\n{text}~~~~"),
             format!("```{}```", text.trim_end()),
+            format!("---\n`Life` is fun.\n```sh\nls -l\n```\n``` {{.life}}\n{text}```"),
+            format!("[quote=\"bob\"]Look: [code]{text}[/code][/quote]"),
+            text.replace('\n', "\u{200d}\n"),
             format!("[CODE]{}[/CODE] thanks", text.trim_end()),
         ]
         .map(String::into_bytes)
@@ -78,27 +87,71 @@ fn every_untidiness_goes_with_every_format() {
         variants.extend([utf16(text, u16::to_le_bytes), utf16(text, u16::to_be_bytes)]);
         variants.push(text.bytes().map(|byte| if byte == b' ' { 0xa0 } else { byte }).collect());
         variants.extend([gzip(text.as_bytes()), gzip(&utf16(text, u16::to_le_bytes))]);
+        variants.push([gzip(text.as_bytes()), b"\0\0\n".into()].concat());
+        if format != Format::Apgcode {
+            variants
+                .push(format!("{text}\nIt flies, for 1000 steps.\n[[ ZOOM 4 ]]\n-- \nBob").into());
+        }
         variants.push([gzip(&text.as_bytes()[..5]), gzip(&text.as_bytes()[5..])].concat());
         // In a picture, blanks and empty lines are cells and rows.
         if format != Format::Picture {
             for margin in ["    ", "\t", "\u{a0}\u{a0}", "> > "] {
                 variants.push(each_line(text, margin, "").into());
             }
+            variants.push(format!("Bob wrote:\n{}\nSo do I.", each_line(text, "> ", "")).into());
         }
         if ![Format::Picture, Format::Plaintext].contains(&format) {
             variants.push(each_line(text, "", "\n").into());
         }
         for bytes in variants {
-            let (file, shown) = (read(&bytes), String::from_utf8_lossy(&bytes));
-            assert_eq!(
-                (file.metadata.format, &file.pattern),
-                (Some(format), &glider()),
-                "{shown:?}"
-            );
-            assert_eq!(file.metadata.warnings, [""; 0], "{shown:?}");
+            let ((file, found, warnings), shown) =
+                (read_with_report(&bytes), String::from_utf8_lossy(&bytes));
+            assert_eq!((found, &file.pattern, warnings), (format, &glider(), vec![]), "{shown:?}");
             assert_eq!(PatternFile::read(OneByteAtATime(&bytes), None).unwrap(), file);
         }
     }
+}
+
+#[test]
+fn prose_before_a_pattern_is_left_out_with_a_warning() {
+    for (format, text) in GLIDERS {
+        for prose in ["Code: Select all", "<bob> here is one", ":glider: (c/4, p4)"] {
+            let (file, found, warnings) = read_with_report(format!("{prose}\n{text}"));
+            assert_eq!((found, file.pattern), (format, glider()), "{prose} {text:?}");
+            assert_eq!(warnings, ["line 2: the text before this line is left out"]);
+        }
+    }
+}
+
+#[test]
+fn the_rule_is_found_however_it_is_written() {
+    for text in [
+        "#r23/36\nx = 1, y = 1\no!",
+        "#R b36s23\nx = 1, y = 1\no!",
+        "x = 1, y = 1,\nrule = B36/S23\no!",
+        "x = 1, y = 1, rule =\nB36/S23\no!",
+        "x = 1, y = 1, rule = B36 S23\no!",
+        "#Life 1.05\n#N\n#R23/36\n*",
+        "#R 23/36\n*",
+        "!Rule: B36/S23\nO",
+        "[M2]\n#RB36/S23\n#Glider\n*$",
+    ] {
+        let file = read(text);
+        assert_eq!(
+            (file.rule.to_string(), file.pattern.population()),
+            ("B36/S23".into(), 1.into()),
+            "{text:?}"
+        );
+    }
+    assert_eq!(read("#Life 1.05\n#R 23/36\n#N\n*").rule.to_string(), "B3/S23");
+    assert_eq!(read("#CXRLE Gen=7\n#C a\nb c\nx = 1, y = 1\no!").generation, 7);
+    assert_eq!(read("[M2]\n#g100\n*$").generation, 100);
+    assert_eq!(read("x = 3, y = 2, rule = LifeHistory 2A.\nA$A!").pattern.population(), 4);
+}
+
+#[test]
+fn a_long_apgcode_may_be_wrapped() {
+    assert_eq!(read(format!("xp2_{}\n7", "7w".repeat(30))).pattern.population(), 93);
 }
 
 #[test]
@@ -119,10 +172,18 @@ fn other_ways_to_write_a_glider() {
         "#C a picture\n,x\n,,x\nxxx",
         ".%\n..%\n%%%",
         "!\n.o…\n..*\n! between\nOOO",
-        "`xq4_4\n56`",
+        "`xq4_456`",
+        "x = 3, y = 3, rule = B3/S23\u{a0}bo\n$2bo$3o!",
+        "x = 3, y = 3, rule = B3/S23 #Conway\nbo$2bo$3o!",
+        "#CXRLE Pos=0,0, Gen=0\nx = 3, y = 3\nbo$2bo$3o!",
+        "#####\n# my glider\n#####\n.O.\n..O\nOOO",
+        "# glider\n.*\n..#\n#*#",
+        "#Life 1.05\n#p0 0\n.*\n#P2 1\n*\n#P0 2\n***",
+        "#D two blocks\n.*\n..*\n#P 0 2\n***",
+        "#MCell\n#L.A$..A$\n3A",
     ] {
-        let file = read(text);
-        assert_eq!((file.pattern, file.metadata.warnings), (glider(), vec![]), "{text:?}");
+        let (file, _, warnings) = read_with_report(text);
+        assert_eq!((file.pattern, warnings), (glider(), vec![]), "{text:?}");
     }
 }
 
@@ -193,21 +254,32 @@ fn what_is_doubtful_gets_a_warning() {
             "Code: Select all\n#C x\nx = 1, y = 1\no!",
             "line 2: the text before this line is left out",
         ),
-        ("```\no!\n```\n```\n2o!\n```", "line 1: only this first block"),
+        ("```\no!\n```\n```\n2o!\n```", "line 1: only this block"),
         ("x = 1, y = 1\no!\nx = 2, y = 1\n2o!", "line 3: a second pattern"),
         ("#C\n#CXRLE Gen=5\nx = 1, y = 1\no!", "line 2: #CXRLE is ignored"),
         ("#P 1 1\nx = 1, y = 1, rule = B3/S23:P9\no!", "line 1: on a bounded board"),
         ("x = 1, y = 1, rule = Lfie\no!", "line 1: unknown rule \"Lfie\""),
-        ("x = 1, y = 1, rule = b39s23\no!", "neighbour count 9"),
+        ("x = 1, y = 1, rule = b39s23a\no!", "neighbour count 9"),
         (". O .\n. . O", "line 1: the picture has both dots and blanks"),
         ("*.*\n\t***", "line 2: the picture has both dots and blanks"),
         ("!\n.O\n\n..O\n\nOOO", "double-spaced"),
-        ("!Name: nothing", "no row of cells"),
+        ("!Name: nothing", "no cells"),
+        (
+            "#C found by the search\nprogram\nx = 1, y = 1\no!",
+            "line 2: this line is taken for a comment",
+        ),
+        ("#Life 1.05\n#D cut", "no cells"),
+        ("#Life 1.05\n *\n***", "line 3: the rows are unevenly indented"),
+        ("xp2_7\nthanks", "line 2: the text after the apgcode"),
+        ("x = 3, y = 3\nbo$2bo$3o\nsorry", "the cells are 8 x 3"),
+        ("x = 3, y = 3\n.o.\n..o\nooo\n!", "the cells are 9 x 1"),
+        ("x = 3, y = 3\n!foo\nbo$2bo$3o!", "the cells are 0 x 0"),
+        ("x = 1, y = 1, rule = B3/S23, zoom = 2\no!", "what follows the rule"),
         ("[M2]\n*$\n**$\n4 2 0 0 0", "line 4: the file may be cut off"),
         ("[M2]\n#FRAMES 1 0 1 2^1\n*$\n4 1 0 0 0\n#FRAME 0 2", "line 2: of a timeline"),
         ("#MCell\n#RULE 23/3\n#L AC", "line 3: states that the rule lacks"),
     ] {
-        let warnings = read(text).metadata.warnings;
+        let warnings = read_with_report(text).2;
         assert!(warnings.len() == 1 && warnings[0].contains(warning), "{text:?}: {warnings:?}");
     }
 }
@@ -222,7 +294,13 @@ fn errors_show_the_line_the_column_and_the_text() {
         ("PK\u{3}\u{4}", (1, 1), "zip archive"),
         ("@RULE Wires", (1, 1), "rule file"),
         ("!\n.O.\n.0O", (3, 2), "'0' is out of place"),
-        ("!\n.O.\nThanks", (3, 1), "'T' is out of place"),
+        ("!\n.O.\nThanks\nOOO", (3, 1), "in the middle of the cells"),
+        (".O.\u{2028}..O", (1, 4), "out of place"),
+        ("#Life 1.06 0 0 1 0", (1, 12), "joined"),
+        ("[M2] (golly) #R B3/S23 .*$ 4 0 0 0 1", (1, 14), "joined"),
+        ("#MCell 4.20 #L .A", (1, 13), "joined"),
+        ("x = 1, y = 1, rule = B3S239\no!", (1, 27), "neighbour count 9"),
+        ("#Life 1.05\n#P 0 2000000000000000000\n*", (2, 4), "the limit is 10^18"),
         ("#Life 1.05\n#P 1\n*", (2, 5), "only one number"),
         ("#Life 1.05\n.*\n\u{a0}.3*", (3, 3), "'3'"),
         ("#Life 1.05\n#R 23/9\n*", (2, 7), "neighbour count 9"),
@@ -276,8 +354,10 @@ fn a_gzip_file_is_checked_to_its_end() {
 
 #[test]
 fn a_gzip_bomb_is_refused_before_it_is_parsed() {
-    // The first line would be an error of its own.
-    let bomb = [gzip(b"<"), gzip(&vec![b'o'; 1 << 22]).repeat(1 << 9)].concat();
+    // Parsing would meet an error of its own, after 8 MiB.
+    let cells = gzip(&vec![b'o'; 1 << 22]);
+    let bomb =
+        [gzip(b"x = 0, y = 0\n"), cells.repeat(2), gzip(b"?"), cells.repeat(1 << 9)].concat();
     let error = PatternFile::read(&bomb[..], None).unwrap_err().to_string();
     assert!(error.contains("unpacks to over 1 GiB"), "{error}");
 }

@@ -3,8 +3,8 @@
 mod common;
 
 use cellerity::{
-    BUILT_IN_PATTERNS, Destination, Error, Format, Options, Pattern, PatternFile, Rule, Symmetry,
-    Universe,
+    Destination, Error, Format, Options, Pattern, PatternFile, PatternReader, Rule, Transform,
+    Universe, built_in_names, named_pattern,
 };
 use common::random_grid;
 use fastrand::Rng;
@@ -13,11 +13,21 @@ fn read(bytes: impl AsRef<[u8]>) -> PatternFile {
     PatternFile::read(bytes.as_ref(), None).unwrap()
 }
 
+fn format_of(bytes: impl AsRef<[u8]>) -> Option<Format> {
+    let mut reader = PatternReader::new();
+    reader.read(bytes.as_ref()).unwrap();
+    reader.format()
+}
+
+fn texts(warnings: &[cellerity::Warning]) -> Vec<String> {
+    warnings.iter().map(ToString::to_string).collect()
+}
+
 fn written(file: &PatternFile, format: Format) -> cellerity::Result<(String, Vec<String>)> {
     let mut text = Vec::new();
     let outcome = file.write(&mut text, format);
     assert!(outcome.is_ok() || text.is_empty(), "a refusal comes before any writing");
-    outcome.map(|warnings| (String::from_utf8(text).unwrap(), warnings))
+    outcome.map(|warnings| (String::from_utf8(text).unwrap(), texts(&warnings)))
 }
 
 fn at_origin(pattern: &Pattern) -> Pattern {
@@ -32,8 +42,8 @@ fn random_file(rng: &mut Rng, rule: &str, spread: i64) -> PatternFile {
             (rng.usize(1..200), rng.usize(1..20), rng.usize(1..rule.states()));
         let part = match rng.u8(..3) {
             0 => Pattern::from_grid(&random_grid(rng, width, height, rule.states().min(255))),
-            1 => Pattern::from_states((0..3 * width as i64).map(|x| (x, 0, state as u8))),
-            _ => Pattern::from_cells((0..width as i64).map(|step| (step * 8, step % 3))),
+            1 => Pattern::from_cell_states((0..3 * width as i64).map(|x| (x, 0, state as u8))),
+            _ => Pattern::from_live_cells((0..width as i64).map(|step| (step * 8, step % 3))),
         };
         pattern = pattern.union(&part.unwrap().translated(rng.i64(0..spread), rng.i64(0..spread)));
     }
@@ -54,9 +64,8 @@ fn rle_and_macrocell_keep_everything() {
     let rng = &mut Rng::with_seed(1);
     for case in 0..200 {
         let rule = ["B3/S23", "B2-a/S12", "345/2/4", "LifeHistory", "/2/256"][case % 5];
-        let mut file = random_file(rng, rule, [1, 300, 1 << 55][case % 3]);
+        let file = random_file(rng, rule, [1, 300, 1 << 55][case % 3]);
         for format in [Format::Rle, Format::Macrocell] {
-            file.metadata.format = Some(format);
             let (text, warnings) = written(&file, format).unwrap();
             assert_eq!(read(&text), file, "{text}");
             assert!(warnings.iter().all(|warning| warning.starts_with("Golly cannot read RLE")));
@@ -73,7 +82,7 @@ fn the_other_formats_keep_what_they_can_and_warn_of_the_rest() {
             let (text, warnings) = written(&file, format).unwrap();
             let back = read(&text);
             assert_eq!(
-                (back.metadata.format, at_origin(&back.pattern)),
+                (format_of(&text), at_origin(&back.pattern)),
                 (Some(format), at_origin(&file.pattern))
             );
             for (what, has_survived) in [
@@ -99,13 +108,13 @@ fn a_universe_reads_and_writes_as_a_file_does() {
     let rng = &mut Rng::with_seed(3);
     for _ in 0..30 {
         let file = random_file(rng, "B36/S23", 300);
-        let universe = Universe::from_file(&file, &Options::default()).unwrap();
+        let universe = Universe::from_pattern_file(&file, &Options::default()).unwrap();
         assert_eq!(universe.pattern().unwrap(), file.pattern);
         for format in [Format::Rle, Format::Macrocell, Format::Plaintext, Format::Life106] {
             let mut text = Vec::new();
             let warnings = universe.write(&mut text, format).unwrap();
             let (expected, expected_warnings) = written(&file, format).unwrap();
-            assert_eq!((read(&text), warnings), (read(expected), expected_warnings));
+            assert_eq!((read(&text), texts(&warnings)), (read(expected), expected_warnings));
             let again = Universe::read(&text[..], None, &Options::default()).unwrap();
             assert_eq!(
                 (again.pattern().unwrap(), again.metadata()),
@@ -173,11 +182,11 @@ fn apgcodes_are_canonical_in_every_phase_and_orientation() {
         ("weekender", "xq7_7dfxg88gxfd7zw123u2222u321"),
         ("copperhead", "xq10_o5995ozes88sezw33"),
     ] {
-        let rle = BUILT_IN_PATTERNS.iter().find(|(known, _)| *known == name).unwrap().1;
+        let rle = named_pattern(name).unwrap();
         let mut universe = common::load(rle);
-        for symmetry in Symmetry::ALL {
+        for transform in Transform::ALL {
             let file =
-                PatternFile::new(universe.pattern().unwrap().transformed(symmetry), Rule::life());
+                PatternFile::new(universe.pattern().unwrap().transformed(transform), Rule::life());
             let (text, warnings) = written(&file, Format::Apgcode).unwrap();
             assert_eq!(text.trim_end(), code);
             let is_as_given = read(code).pattern == at_origin(&file.pattern);
@@ -185,18 +194,23 @@ fn apgcodes_are_canonical_in_every_phase_and_orientation() {
             universe.advance(1).unwrap();
         }
     }
-    for code in ["xs0_0", "xp30_w33z8kqrqk8zzzx33", "xs8_33yzyzy333"] {
-        let text = written(&read(code), Format::Apgcode).unwrap().0;
-        assert!(
-            text.len() <= code.len() + 1
-                && read(text).pattern.population() == read(code).pattern.population()
-        );
+    for code in ["xs0_0", "xp30_w33z8kqrqk8zzzx33"] {
+        assert_eq!(written(&read(code), Format::Apgcode).unwrap().0.trim_end(), code);
     }
+    // Gaps of 85 columns and of 16 strips.
+    let blocks = read("2o85b2o$2o85b2o$80$2o$2o!");
+    let code = written(&blocks, Format::Apgcode).unwrap().0;
+    assert!(
+        Transform::ALL
+            .iter()
+            .any(|&turn| at_origin(&blocks.pattern.transformed(turn)) == read(&code).pattern)
+    );
 }
 
 #[test]
 fn built_in_headers_are_true() {
-    for (name, rle) in BUILT_IN_PATTERNS {
+    for name in built_in_names() {
+        let rle = named_pattern(name).unwrap();
         let area = read(rle).pattern.bounding_box().unwrap();
         assert!(rle.contains(&format!("x = {}, y = {}\n", area.width, area.height)), "{name}");
     }
@@ -252,7 +266,7 @@ fn saving_follows_the_extension_and_is_all_or_nothing() {
     let bytes = std::fs::read(&path).unwrap();
     assert!(bytes.starts_with(&[0x1f, 0x8b]));
     assert_eq!(
-        (read(&bytes).metadata.format, read(&bytes).pattern),
+        (format_of(&bytes), read(&bytes).pattern),
         (Some(Format::Macrocell), file.pattern.clone())
     );
 
@@ -263,4 +277,13 @@ fn saving_follows_the_extension_and_is_all_or_nothing() {
     assert!(failed.is_err() && std::fs::read(&path).unwrap() == bytes);
     assert!(file.save(folder.path().join("glider.png")).is_err());
     assert_eq!(std::fs::read_dir(folder.path()).unwrap().count(), 1);
+}
+
+#[test]
+#[ignore = "packs and unpacks over a GiB; scripts/test runs it"]
+fn a_gzip_file_of_ours_is_never_refused_as_a_bomb() {
+    let (folder, file) = (tempfile::tempdir().unwrap(), read("o39998bo29999$o!"));
+    let path = folder.path().join("sparse.cells.gz");
+    file.save(&path).unwrap();
+    assert_eq!(read(std::fs::read(path).unwrap()), file);
 }

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashSet};
 
-use cellerity::{Coordinate, Count, Grid, Pattern, Rect, Symmetry};
+use cellerity::{Coordinate, Count, Grid, Pattern, Rect, Transform};
 use fastrand::Rng;
 
 type Model = BTreeMap<(i128, i128), u8>;
@@ -30,14 +30,15 @@ fn random_model(rng: &mut Rng, reach: i128) -> Model {
 }
 
 fn pattern_of(model: &Model) -> Pattern {
-    Pattern::from_states(model.iter().map(|(&(x, y), &state)| (big(x), big(y), state))).unwrap()
+    Pattern::from_cell_states(model.iter().map(|(&(x, y), &state)| (big(x), big(y), state)))
+        .unwrap()
 }
 
 #[track_caller]
 fn assert_same(pattern: &Pattern, model: &Model) {
     let small = |value: Coordinate| value.to_string().parse::<i128>().unwrap();
     let cells: Vec<_> =
-        pattern.cells().map(|(x, y, state)| ((small(x), small(y)), state)).collect();
+        pattern.cell_states().map(|(x, y, state)| ((small(x), small(y)), state)).collect();
     assert_eq!((cells.len(), &cells.into_iter().collect()), (model.len(), model));
     assert_eq!(
         (pattern.population(), pattern.is_empty()),
@@ -63,7 +64,7 @@ fn assert_same(pattern: &Pattern, model: &Model) {
 
 fn for_each_case(seed: u64, mut check: impl FnMut(&mut Rng, i128)) {
     let rng = &mut Rng::with_seed(seed);
-    (0..60).for_each(|case| check(rng, [3, 40, 1 << 40, 1 << 58, 1 << 100][case % 5]));
+    (0..60).for_each(|case| check(rng, [3, 40, 1 << 40, 1 << 60, 1 << 100][case % 5]));
 }
 
 #[test]
@@ -81,7 +82,8 @@ fn cells_go_in_and_come_out() {
 
 #[test]
 fn a_cell_given_twice_has_the_later_state() {
-    let pattern = Pattern::from_states([(0, 0, 200), (9, 9, 7), (0, 0, 1), (9, 9, 0), (50, 0, 0)]);
+    let pattern =
+        Pattern::from_cell_states([(0, 0, 200), (9, 9, 7), (0, 0, 1), (9, 9, 0), (50, 0, 0)]);
     assert_same(&pattern.unwrap(), &Model::from([((0, 0), 1)]));
 }
 
@@ -91,7 +93,7 @@ fn translations_and_symmetries_move_every_cell() {
         let (model, right, down) =
             (random_model(rng, reach), rng.i128(-reach..0), rng.i128(0..reach));
         let moved = pattern_of(&model).translated(big(right), big(down));
-        for (index, symmetry) in Symmetry::ALL.into_iter().enumerate() {
+        for (index, transform) in Transform::ALL.into_iter().enumerate() {
             let images = model.iter().map(|(&(x, y), &state)| {
                 let (x, y) = (x + right, y + down);
                 (
@@ -99,7 +101,7 @@ fn translations_and_symmetries_move_every_cell() {
                     state,
                 )
             });
-            assert_same(&moved.transformed(symmetry), &images.collect());
+            assert_same(&moved.transformed(transform), &images.collect());
         }
     });
 }
@@ -157,19 +159,28 @@ fn a_vast_pattern_is_handled_without_visiting_its_cells() {
     let gliders: Pattern = format!("[M2]\n.*$..*$***$\n{nodes}").parse().unwrap();
     let tiles: Count = "2^5994".parse().unwrap();
     assert_eq!(gliders.population(), (0..4).fold(tiles.clone(), |sum, _| &sum + &tiles));
-    assert_eq!(gliders.cells().take(7).count(), 7);
+    assert_eq!(gliders.live_cells().take(7).count(), 7);
 
     let beside = gliders.translated(3, 4);
     assert!(gliders.intersection(&beside).is_empty());
     assert_eq!(gliders.union(&beside).difference(&beside), gliders);
     assert_eq!(gliders.cropped(&Rect::new(0, 1, 80, 80)).population(), 500);
-    assert_ne!(gliders.transformed(Symmetry::Rotate90), gliders);
+    assert_ne!(gliders.transformed(Transform::Rotate90), gliders);
 }
 
 #[test]
 fn cells_far_apart_need_no_deep_recursion() {
     let far: Coordinate = "9".repeat(10_000).parse().unwrap();
-    let pair = Pattern::from_cells([(far.clone(), 0.into()), (-&far, 5.into())]).unwrap();
-    assert_eq!(pair.transformed(Symmetry::Rotate180).union(&pair).population(), 4);
-    assert_eq!((pair.get(&far, 0), pair.cells().count()), (1, 2));
+    let pair = Pattern::from_live_cells([(far.clone(), 0.into()), (-&far, 5.into())]).unwrap();
+    assert_eq!(pair.transformed(Transform::Rotate180).union(&pair).population(), 4);
+    assert_eq!((pair.get(&far, 0), pair.live_cells().count()), (1, 2));
+}
+
+#[test]
+fn a_far_cell_given_twice_has_the_later_state() {
+    let pattern = Pattern::from_cell_states([(i64::MAX, 0, 9), (i64::MIN, 1, 2), (i64::MAX, 0, 4)]);
+    assert_same(
+        &pattern.unwrap(),
+        &Model::from([((i64::MAX.into(), 0), 4), ((i64::MIN.into(), 1), 2)]),
+    );
 }

@@ -76,49 +76,59 @@ const _: fn() = || {
     let _: fn(&Universe) -> Option<Rect> = Universe::bounding_box;
     let _: fn(&Universe, &Rect) -> Result<Grid> = Universe::cells;
 
-    let _ = [is_a_value::<Pattern>, is_a_value::<Symmetry>, is_a_value::<Format>];
+    let _ = [is_a_value::<Pattern>, is_a_value::<Transform>, is_a_value::<Format>];
     let _ = [is_a_value::<Metadata>, can_be_shared::<PatternFile>, can_be_shared::<Destination>];
     let _ = is_text::<Format>;
     let _: (Coordinate, String) = (-&x, Rect::new(0, 0, 0, 0).to_string());
 
-    let _: fn(Vec<(i64, i64)>) -> Result<Pattern> = Pattern::from_cells;
-    let _: fn(Vec<(Coordinate, Coordinate, u8)>) -> Result<Pattern> = Pattern::from_states;
+    let _: fn(Vec<(i64, i64)>) -> Result<Pattern> = Pattern::from_live_cells;
+    let _: fn(Vec<(Coordinate, Coordinate, u8)>) -> Result<Pattern> = Pattern::from_cell_states;
     let _: fn(&Grid) -> Result<Pattern> = Pattern::from_grid;
     let _: fn(&str) -> Result<Pattern> = Pattern::from_str;
     let _: fn(&Pattern, &Rect) -> Result<Grid> = Pattern::to_grid;
-    let _: Vec<(Coordinate, Coordinate, u8)> = Pattern::default().cells().collect();
+    let _: Vec<(Coordinate, Coordinate, u8)> = Pattern::default().cell_states().collect();
+    let _: Vec<(Coordinate, Coordinate)> = Pattern::default().live_cells().collect();
     let _: fn(&Pattern, i64, Coordinate) -> u8 = Pattern::get;
     let _: fn(&Pattern) -> bool = Pattern::is_empty;
     let _: fn(&Pattern) -> Count = Pattern::population;
     let _: fn(&Pattern) -> Vec<(u8, Count)> = Pattern::population_by_state;
     let _: fn(&Pattern) -> Option<Rect> = Pattern::bounding_box;
     let _: fn(&Pattern, i64, Coordinate) -> Pattern = Pattern::translated;
-    let _: fn(&Pattern, Symmetry) -> Pattern = Pattern::transformed;
+    let _: fn(&Pattern, Transform) -> Pattern = Pattern::transformed;
     let _: fn(&Pattern, &Rect) -> Pattern = Pattern::cropped;
     let _: [fn(&Pattern, &Pattern) -> Pattern; 3] =
         [Pattern::union, Pattern::intersection, Pattern::difference];
-    let _: [Symmetry; 8] = Symmetry::ALL;
+    let _: [Transform; 8] = Transform::ALL;
 
     let PatternFile { pattern, rule, generation, metadata, .. } =
         PatternFile::new(Pattern::default(), Rule::life());
     let _: (Pattern, Rule, Count) = (pattern, rule, generation);
-    let Metadata { name, author, comments, format, warnings, .. } = metadata;
-    let _: ([Option<String>; 2], [Vec<String>; 2]) = ([name, author], [comments, warnings]);
-    let _: Option<Format> = format;
+    let Metadata { name, author, comments, .. } = metadata;
+    let _: ([Option<String>; 2], Vec<String>) = ([name, author], comments);
     let _: fn(std::fs::File, Option<&Rule>) -> Result<PatternFile> = PatternFile::read;
-    let _: fn(&PatternFile, Vec<u8>, Format) -> Result<Vec<String>> = PatternFile::write;
-    let _: fn(&PatternFile, String) -> Result<Vec<String>> = PatternFile::save;
+    let _: fn(&PatternFile, Vec<u8>, Format) -> Result<Vec<Warning>> = PatternFile::write;
+    let _: fn(&PatternFile, String) -> Result<Vec<Warning>> = PatternFile::save;
     let _: fn(String) -> Result<Format> = Format::from_path;
     let _: fn(Format, &Rule) -> Result<()> = Format::check_writable;
     let _: fn(String) -> Result<Destination> = Destination::new;
     let _: fn(&Destination) -> bool = Destination::is_atomic;
     let _: fn(&Destination, fn(&mut dyn std::io::Write) -> Result<u8>) -> Result<u8> =
         Destination::save;
-    let _: &[(&str, &str)] = BUILT_IN_PATTERNS;
+    let _: Vec<&'static str> = built_in_names().collect();
+    let _: fn(&str) -> Option<&str> = named_pattern;
+
+    let _ = [is_a_value::<Warning>, can_be_shared::<PatternReader>];
+    let _: fn(&Warning) -> (Option<u64>, String) = |warning| (warning.line(), warning.to_string());
+    let _: PatternReader = PatternReader::new().with_rule(Rule::life());
+    let _: fn(&mut PatternReader, std::fs::File) -> Result<PatternFile> = PatternReader::read;
+    let _: fn(&mut PatternReader, std::fs::File, &Options) -> Result<Universe> =
+        PatternReader::read_universe;
+    let _: fn(&PatternReader) -> Option<Format> = PatternReader::format;
+    let _: fn(&PatternReader) -> &[Warning] = PatternReader::warnings;
 
     let _: fn(&Pattern, &Rule, &Options) -> Result<Universe> = Universe::from_pattern;
-    let _: fn(&PatternFile, &Options) -> Result<Universe> = Universe::from_file;
-    let _: fn(&Universe, Vec<u8>, Format) -> Result<Vec<String>> = Universe::write;
+    let _: fn(&PatternFile, &Options) -> Result<Universe> = Universe::from_pattern_file;
+    let _: fn(&Universe, Vec<u8>, Format) -> Result<Vec<Warning>> = Universe::write;
     let _: fn(&Universe) -> Result<Pattern> = Universe::pattern;
     let _: fn(&Universe) -> &Metadata = Universe::metadata;
     let _: fn(&mut Universe) -> &mut Metadata = Universe::metadata_mut;

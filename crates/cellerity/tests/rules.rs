@@ -34,6 +34,7 @@ fn every_spelling_has_one_canonical_form() {
         ("W30:T80,0", &["w30:t80,0"]),
         ("R5,C0,M1,S34..58,B34..45,NM", &["5,34,45,34,58", "r5b34t45s34t58"]),
         ("R5,C0,M1,S1..2,B1..2,NN:T10,20", &["r5,c2,m1,s1..2,b1..2,nn:t0,20"]),
+        ("R2,C0,M0,S5..9,B6..6,NM", &["R2,C2,S5-9,B6"]),
         ("R2,C3,S,B3,5-7", &["R2,C3,S,B3-3,5-7,NM"]),
         ("R2,C0,S5,B6,N@ABCDEF", &["R2,C2,S5,B6,N@abcdef"]),
         ("R2/T3/C4/NM/GH", &["r2/t3/c4/nm/gh"]),

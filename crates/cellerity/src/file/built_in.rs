@@ -1,15 +1,31 @@
 //! Famous small patterns. Where no discoverer is given, none is on record.
 
-/// Famous small patterns of Life, each as its short name and its RLE file.
+use crate::format::apgcode;
+
+/// The text to read for a built-in pattern's name or for an apgcode; `None` for any other name.
+/// Letter case, dashes, underscores and spaces in a built-in name do not count.
 ///
 /// ```
-/// use cellerity::{BUILT_IN_PATTERNS, PatternFile};
+/// use cellerity::{Pattern, named_pattern};
 ///
-/// let (_, rle) = BUILT_IN_PATTERNS.iter().find(|(name, _)| *name == "gosper-gun").unwrap();
-/// assert_eq!(PatternFile::read(rle.as_bytes(), None)?.pattern.population(), 36);
+/// let gun: Pattern = named_pattern("gosper-gun").unwrap().parse()?;
+/// assert_eq!(gun.population(), 36);
+/// assert_eq!((named_pattern("xs4_33"), named_pattern("gun.rle")), (Some("xs4_33"), None));
 /// # Ok::<(), cellerity::Error>(())
 /// ```
-pub const BUILT_IN_PATTERNS: &[(&str, &str)] = &[
+pub fn named_pattern(name: &str) -> Option<&str> {
+    let simplified = |name: &str| name.replace(['-', '_', ' '], "").to_lowercase();
+    let built_in = PATTERNS.iter().find(|(known, _)| simplified(known) == simplified(name));
+    let is_an_apgcode = apgcode::looks_like_one(name) && !name.contains(['.', '/']);
+    built_in.map(|&(_, rle)| rle).or(is_an_apgcode.then_some(name))
+}
+
+/// The names of the famous small patterns that are built in.
+pub fn built_in_names() -> impl Iterator<Item = &'static str> {
+    PATTERNS.iter().map(|&(name, _)| name)
+}
+
+const PATTERNS: &[(&str, &str)] = &[
     ("block", "#N Block\nx = 2, y = 2\n2o$2o!"),
     ("beehive", "#N Beehive\nx = 4, y = 3\nb2o$o2bo$b2o!"),
     ("eater", "#N Eater 1\nx = 4, y = 4\n2o$obo$2bo$2b2o!"),

@@ -1,18 +1,13 @@
 //! Saving, so that a failed or interrupted write leaves the old file whole.
 
 use std::fs::{self, File};
-use std::io::{self, ErrorKind, Write};
+use std::io::{self, BufWriter, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
-use flate2::Compression;
-use flate2::write::GzEncoder;
 use tempfile::NamedTempFile;
 
 use crate::error::Result;
-use crate::format::is_gzip;
-
-/// On pattern files, gzip's usual 6 takes over twice as long and saves a few percent.
-const GZIP_LEVEL: u32 = 3;
+use crate::format::{Packer, is_gzip};
 
 /// A path that has been found fit to write to. Make it before a long run, and save to it after.
 ///
@@ -45,13 +40,13 @@ impl Destination {
             Ok(found) if found.is_dir() => {
                 return refusal(ErrorKind::IsADirectory, "it is a folder");
             }
-            Ok(found) if !found.is_file() => {
+            Ok(found) if !found.is_file() || is_open_already(path) => {
                 return Ok(Destination { path: path.into(), is_stream: true, is_gzip });
             }
             // Renaming would get round a file's being read-only.
             Ok(_) => drop(File::options().write(true).open(path)?),
             Err(error) if error.kind() != ErrorKind::NotFound => return Err(error.into()),
-            Err(_) if path.to_string_lossy().ends_with(std::path::is_separator) => {
+            Err(_) if names_a_folder(path) => {
                 return refusal(ErrorKind::NotFound, "there is no such folder");
             }
             Err(_) => {}
@@ -74,7 +69,7 @@ impl Destination {
     /// Saves what `write` writes, unless that fails. It can be called again and again.
     pub fn save<T>(&self, write: impl FnOnce(&mut dyn Write) -> Result<T>) -> Result<T> {
         if self.is_stream {
-            return self.fill(&File::options().write(true).open(&self.path)?, write);
+            return self.fill(&File::options().append(true).open(&self.path)?, write);
         }
         let temporary = temporary_beside(&self.path)?;
         if let Ok(old) = fs::metadata(&self.path) {
@@ -94,11 +89,22 @@ impl Destination {
         if !self.is_gzip {
             return write(&mut file);
         }
-        let mut encoder = GzEncoder::new(file, Compression::new(GZIP_LEVEL));
+        let mut encoder = Packer::new(BufWriter::new(file));
         let outcome = write(&mut encoder)?;
         encoder.finish()?;
         Ok(outcome)
     }
+}
+
+/// Such a path may lead to a file that the shell has redirected to, and that has other output in it.
+fn is_open_already(path: &Path) -> bool {
+    ["/dev/stdout", "/dev/stderr", "/dev/fd", "/proc"].iter().any(|start| path.starts_with(start))
+}
+
+/// `Path` overlooks a final `/` or `/.`.
+fn names_a_folder(path: &Path) -> bool {
+    let text = path.as_os_str().as_encoded_bytes();
+    path.file_name().is_none_or(|name| !text.ends_with(name.as_encoded_bytes()))
 }
 
 /// Removed when dropped. Unlike most temporary files, it has the permissions of any new file.

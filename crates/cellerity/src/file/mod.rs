@@ -3,20 +3,22 @@
 mod built_in;
 mod destination;
 mod object;
+mod reader;
 mod write;
 
 use std::io::{Read, Write};
 use std::path::Path;
 use std::str::FromStr;
 
-pub use built_in::BUILT_IN_PATTERNS;
+pub use built_in::{built_in_names, named_pattern};
 pub use destination::Destination;
+pub use reader::PatternReader;
 pub(crate) use write::{Cells, Contents};
 
 use crate::error::{Error, Result};
-use crate::format::{self, Body, Format, Metadata, Purpose};
+use crate::format::{self, Format, Metadata, Warning};
 use crate::number::Count;
-use crate::pattern::{Pattern, RowBuilder};
+use crate::pattern::Pattern;
 use crate::rule::Rule;
 
 /// All that a pattern file holds. To run a file, [`Universe::read`](crate::Universe::read) takes
@@ -44,7 +46,7 @@ pub struct PatternFile {
     pub rule: Rule,
     /// The generation that the cells are in.
     pub generation: Count,
-    /// The name, the author and the comments, and any warnings from reading.
+    /// The name, the author and the comments.
     pub metadata: Metadata,
 }
 
@@ -54,31 +56,17 @@ impl PatternFile {
         PatternFile { pattern, rule, generation: Count::default(), metadata: Metadata::default() }
     }
 
-    /// Reads a file in any [`Format`], gzipped or not, to its end. `input` needs no buffer. `rule`,
-    /// if given, takes the place of the file's rule and topology.
-    ///
-    /// Cells that have no position of their own are centred on a bounded board, and have their top
-    /// left at (0, 0) on the infinite plane. A cell off the board, or in a state that the rule
-    /// lacks, is an error.
+    /// Reads a file as a [`PatternReader`] does, but without its warnings. `rule`, if given, takes the
+    /// place of the file's rule and topology.
     pub fn read(input: impl Read, rule: Option<&Rule>) -> Result<Self> {
-        let (mut header, body) = format::open(input, rule, Purpose::Look)?;
-        let pattern = match body {
-            Body::Whole(pattern) => pattern,
-            Body::Stream(reader) => {
-                let (mut rows, corner) = (RowBuilder::default(), reader.corner.clone());
-                reader.read_cells(&mut header, &mut rows)?;
-                rows.finish(corner)?
-            }
-        };
-        let rule = header.rule()?;
-        Ok(PatternFile { pattern, rule, generation: header.generation, metadata: header.metadata })
+        PatternReader::with_optional_rule(rule).read(input)
     }
 
     /// Writes the file, and returns a warning for whatever the format cannot hold. If cells would
     /// change, or be too many to spell out, it fails before it writes. `output` needs no buffer.
     ///
     /// An apgcode is the canonical one, which is found by running the pattern.
-    pub fn write(&self, output: impl Write, format: Format) -> Result<Vec<String>> {
+    pub fn write(&self, output: impl Write, format: Format) -> Result<Vec<Warning>> {
         format::check_fit(&self.pattern, &self.rule)?;
         let PatternFile { pattern, rule, generation, metadata } = self;
         Contents { cells: Cells::Pattern(pattern), rule, generation, metadata }
@@ -86,7 +74,7 @@ impl PatternFile {
     }
 
     /// [`write`](Self::write) to a [`Destination`], in the format of the path's extension.
-    pub fn save(&self, path: impl AsRef<Path>) -> Result<Vec<String>> {
+    pub fn save(&self, path: impl AsRef<Path>) -> Result<Vec<Warning>> {
         let format = Format::from_path(&path)?;
         Destination::new(path)?.save(|output| self.write(output, format))
     }

@@ -86,7 +86,7 @@ fn at_origin(pattern: &Pattern, area: &Rect) -> Pattern {
 }
 
 fn coordinates(pattern: &Pattern) -> Vec<(i64, i64)> {
-    pattern.cells().filter_map(|(x, y, _)| x.to_i64().zip(y.to_i64())).collect()
+    pattern.live_cells().filter_map(|(x, y)| x.to_i64().zip(y.to_i64())).collect()
 }
 
 /// The three bits of `orientation` exchange the axes and negate each.

@@ -6,7 +6,7 @@ use super::object;
 use crate::engine::{self, Engine};
 use crate::error::{Result, excerpt};
 use crate::format::limits::MAX_WRITTEN;
-use crate::format::{Format, Metadata, life, macrocell, plaintext, rle};
+use crate::format::{Format, Metadata, Warning, life, macrocell, plaintext, rle};
 use crate::geometry::{Point, Rect};
 use crate::number::Count;
 use crate::pattern::Pattern;
@@ -59,11 +59,11 @@ pub(crate) struct Contents<'a> {
 
 impl Contents<'_> {
     /// Returns the warnings.
-    pub(crate) fn write(&self, mut output: impl Write, format: Format) -> Result<Vec<String>> {
+    pub(crate) fn write(&self, mut output: impl Write, format: Format) -> Result<Vec<Warning>> {
         self.write_buffered(&mut BufWriter::with_capacity(1 << 16, &mut output), format)
     }
 
-    fn write_buffered(&self, output: &mut dyn Write, format: Format) -> Result<Vec<String>> {
+    fn write_buffered(&self, output: &mut dyn Write, format: Format) -> Result<Vec<Warning>> {
         let Contents { cells, rule, generation, metadata } = *self;
         // In a cyclic rule state 0 is a colour, so the whole board is the pattern.
         let area = rule.topology().area().filter(|_| rule.is_cyclic());
@@ -97,7 +97,11 @@ impl Contents<'_> {
         output.flush()?;
         let lost =
             (!lost.is_empty()).then(|| format!("{} cannot hold {}", format.title(), list(lost)));
-        Ok(lost.into_iter().chain(beyond_golly(format, &area)).collect())
+        Ok(lost
+            .into_iter()
+            .chain(beyond_golly(format, &area))
+            .map(|text| Warning::new(None, text))
+            .collect())
     }
 
     fn check(&self, format: Format, area: &Rect) -> Result<()> {

@@ -27,26 +27,35 @@ fn split(code: &str) -> Option<(char, &str, &str)> {
 /// Whether `text` starts as an apgcode does.
 pub(crate) fn looks_like_one(text: &str) -> bool {
     let is_one_word = !text.contains(|c: char| c == '.' || c.is_whitespace());
-    let lacks_cells = WITHOUT_CELLS.iter().any(|prefix| text.starts_with(prefix));
+    let lacks_cells = WITHOUT_CELLS.iter().any(|prefix| text.starts_with(prefix))
+        && (text.contains('_') || !text.starts_with("yl"));
     split(text).is_some() || is_one_word && lacks_cells && !text.contains(char::is_control)
 }
 
 pub(super) fn read(mut source: Source, header: &mut Header) -> Result<Pattern> {
-    let (mut decoder, mut first) = (Decoder::default(), None::<Line>);
+    // No mail program wraps a line that is shorter than this.
+    const WRAPPED_LENGTH: usize = 60;
+    let (mut decoder, mut first, mut may_go_on) = (Decoder::default(), None::<Line>, false);
     while let Some(line) = source.next_line()? {
         let text = line.text.trim();
+        let goes_on = std::mem::take(&mut may_go_on) && !text.contains([' ', '_']);
         if text.starts_with('#') {
             header.add_note(&line)?;
         } else if text.starts_with('!') {
             super::plaintext::read_comment(&line, header)?;
-        } else if first.is_some() {
-            // A long code may have been wrapped.
-            decoder.read(&line, text)?;
-        } else if !text.is_empty() {
+        } else if text.is_empty() {
+            continue;
+        } else if first.is_none() {
             let no_cells =
                 || line.error(text, "this apgcode holds no cells; xs, xp and xq ones do");
             decoder.read(&line, split(text).ok_or_else(no_cells)?.2)?;
-            first = Some(line.to_owned());
+            (first, may_go_on) = (Some(line.to_owned()), text.len() >= WRAPPED_LENGTH);
+        } else if goes_on {
+            decoder.read(&line, text)?;
+            may_go_on = text.len() >= WRAPPED_LENGTH;
+        } else {
+            header.warn(line.start.line, "the text after the apgcode is kept only as a comment");
+            header.add_comment(&line, text)?;
         }
     }
     let pattern = decoder.cells.finish()?;

@@ -3,9 +3,9 @@
 use std::fmt::Display;
 use std::ops::Range;
 
-use super::Metadata;
 use super::limits::MAX_COMMENT_BYTES;
 use super::line::{Line, split_tag};
+use super::{Format, Metadata, Warning};
 use crate::error::{Error, Result};
 use crate::number::Count;
 use crate::rule::Rule;
@@ -21,6 +21,8 @@ pub(crate) enum Purpose {
 pub(crate) struct Header {
     pub(crate) generation: Count,
     pub(crate) metadata: Metadata,
+    pub(crate) format: Option<Format>,
+    pub(crate) warnings: Vec<Warning>,
     /// The user's rule, or the file's once it has been parsed.
     rule: Option<Rule>,
     /// The file's rule, which is not parsed if the user gives another.
@@ -35,6 +37,8 @@ impl Header {
         Header {
             generation: Count::default(),
             metadata: Metadata::default(),
+            format: None,
+            warnings: Vec::new(),
             rule: rule.cloned(),
             rule_text: None,
             is_rule_settled: false,
@@ -53,6 +57,11 @@ impl Header {
             self.rule_text = Some((line.to_owned(), start..start + length));
         }
         Ok(())
+    }
+
+    /// Forgets the file's rule, so that it is Life.
+    pub(super) fn reset_rule(&mut self) {
+        self.rule_text = None;
     }
 
     pub(super) fn has_rule(&self) -> bool {
@@ -135,8 +144,12 @@ impl Header {
     /// After a few, more warnings would only hide the first.
     pub(super) fn warn(&mut self, line: u64, message: impl Display) {
         const MOST_WARNINGS: usize = 10;
-        if self.metadata.warnings.len() < MOST_WARNINGS {
-            self.metadata.warnings.push(format!("line {line}: {message}"));
+        match self.warnings.len() {
+            ..MOST_WARNINGS => self.warnings.push(Warning::new(Some(line), message)),
+            MOST_WARNINGS => {
+                self.warnings.push(Warning::new(Some(line), "further warnings are left out"))
+            }
+            _ => {}
         }
     }
 }

@@ -3,10 +3,10 @@
 
 use std::io::Write;
 
-use super::Format;
 use super::header::Header;
-use super::line::{Line, split_tag};
+use super::line::{Line, directive, fields};
 use super::source::Source;
+use super::{Format, NO_CELLS, check_banner, detect, paste};
 use crate::bits;
 use crate::error::Result;
 use crate::geometry::Point;
@@ -15,33 +15,50 @@ use crate::pattern::{Pattern, Scatter};
 use crate::rows::{MAX_EXTENT, RowSink};
 
 pub(super) fn read(mut source: Source, header: &mut Header, format: Format) -> Result<Pattern> {
-    let (mut cells, mut row_start) = (Scatter::default(), [0; 2]);
+    let (mut cells, mut has_cells) = (Scatter::default(), false);
+    let (mut row_start, mut block_indent) = ([0; 2], None);
     while let Some(line) = source.next_line()? {
         let text = line.text.trim();
-        if text.starts_with('#') {
-            match split_tag(text) {
-                (tag, _) if tag.eq_ignore_ascii_case("#Life") => {}
+        if let Some((x, y)) = small_coordinates(text).filter(|_| format == Format::Life106) {
+            cells.set(x, y, 1);
+        } else if text.starts_with('#') || text.is_empty() {
+            match directive(text) {
+                ("", _) => {}
+                _ if detect::announced(text).is_some() => {
+                    let rest = text.split_once("1.0").map_or(text, |(_, rest)| rest);
+                    let is_data = |field: &&str| {
+                        field.starts_with(['#', '*']) || field.parse::<i64>().is_ok()
+                    };
+                    check_banner(&line, fields(rest).skip(1).find(is_data))?;
+                }
                 // "Normal" rules.
-                ("#N", "") => {}
-                ("#R" | "#r", rule) => header.set_rule(&line, rule)?,
-                ("#P", "") => row_start = [0; 2],
+                ("#N", "") => header.reset_rule(),
+                ("#R", rule) => header.set_rule(&line, rule)?,
                 ("#P", position) if format == Format::Life105 => {
-                    row_start = read_position(&line, position)?;
+                    (row_start, block_indent) = (read_position(&line, position)?, None);
                 }
                 _ => header.add_note(&line)?,
             }
-        } else if text.is_empty() {
             continue;
+        } else if has_cells && paste::is_afterword(text) {
+            paste::read_afterword(&line.to_owned(), &mut source, header)?;
         } else if format == Format::Life105 {
+            let indent = line.text[..line.offset_of(text)].chars().count();
+            if *block_indent.get_or_insert(indent) != indent {
+                header
+                    .warn(line.start.line, "the rows are unevenly indented; blanks are not cells");
+            }
             read_row(&line, text, row_start, &mut cells)?;
             row_start[1] += 1;
-        } else if let Some((x, y)) = small_coordinates(text) {
-            cells.set(x, y, 1);
         } else {
             let [x, y] = line.coordinates(text)?;
             cells.set_anywhere(x, y, 1);
         }
+        has_cells = true;
         cells.check_memory()?;
+    }
+    if !has_cells {
+        header.warn(source.place.line, NO_CELLS);
     }
     cells.finish()
 }
@@ -53,6 +70,9 @@ fn small_coordinates(text: &str) -> Option<(i64, i64)> {
 }
 
 fn read_position(line: &Line, text: &str) -> Result<[i64; 2]> {
+    if text.is_empty() {
+        return Ok([0; 2]);
+    }
     let near = |at: Coordinate| at.to_i64().filter(|at| at.unsigned_abs() <= MAX_EXTENT);
     match line.coordinates(text)?.map(near) {
         [Some(x), Some(y)] => Ok([x, y]),

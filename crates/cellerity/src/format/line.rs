@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use crate::error::{Error, Result};
 use crate::number::Coordinate;
+use crate::rule::Rule;
 
 /// A line and a column, each counted from 1.
 #[derive(Clone, Copy)]
@@ -31,7 +32,7 @@ impl Place {
 
 /// Web pages and editors leave these in text. So does DOS its end-of-file mark.
 pub(super) fn is_invisible(character: char) -> bool {
-    matches!(character, '\u{1a}' | '\u{ad}' | '\u{200b}' | '\u{200e}' | '\u{2060}' | '\u{feff}')
+    matches!(character, '\u{1a}' | '\u{ad}' | '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{feff}')
 }
 
 /// UTF-8, or else Windows-1252, without the invisible characters.
@@ -42,7 +43,14 @@ pub(super) fn decode(bytes: &[u8]) -> Cow<'_, str> {
         Ok(text) => text.into(),
         Err(_) => encoding_rs::WINDOWS_1252.decode_without_bom_handling(bytes).0,
     };
-    text.replace(is_invisible, "").into()
+    let mut kept = String::new();
+    for character in text.chars() {
+        // Within other scripts and emoji, joiners are part of the spelling.
+        let is_spelling = matches!(character, '\u{200c}' | '\u{200d}')
+            && kept.ends_with(|last: char| !last.is_ascii() && !last.is_whitespace());
+        kept.extend((is_spelling || !is_invisible(character)).then_some(character));
+    }
+    kept.into()
 }
 
 /// A line, or the rest of one, without its ending. Where a method takes a `part`, that is a slice
@@ -99,6 +107,23 @@ pub(super) fn fields(text: &str) -> impl Iterator<Item = &str> {
 /// The first word, and the rest without the one blank between them.
 pub(super) fn split_tag(text: &str) -> (&str, &str) {
     text.split_once(char::is_whitespace).unwrap_or((text, &text[text.len()..]))
+}
+
+/// [`split_tag`], but `#R`, `#P` and `#G` may be in lower case, and need no blank before a value that
+/// is clearly no comment.
+pub(super) fn directive(text: &str) -> (&str, &str) {
+    let is_number =
+        |value: &str| value.starts_with(|c: char| c.is_ascii_digit() || "+-".contains(c));
+    for tag in ["#R", "#P", "#G"] {
+        if let Some(value) = after_prefix(text, tag)
+            && (value.chars().next().is_none_or(char::is_whitespace)
+                || is_number(value)
+                || tag == "#R" && value.parse::<Rule>().is_ok())
+        {
+            return (tag, value.trim_start());
+        }
+    }
+    split_tag(text)
 }
 
 /// What follows `prefix`, in any letter case.

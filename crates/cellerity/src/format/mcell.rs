@@ -1,9 +1,10 @@
 //! The files of Mirek's Cellebration (`.mcl`). They are only read.
 
 use super::header::Header;
-use super::line::{Line, split_tag};
+use super::line::{Line, fields, split_tag};
 use super::pen::{self, Pen};
 use super::source::Source;
+use super::{NO_CELLS, check_banner, paste};
 use crate::error::Result;
 use crate::geometry::{Edges, Point, Topology};
 use crate::pattern::{Pattern, RowBuilder};
@@ -13,7 +14,7 @@ use crate::rule::Rule;
 const GAMES: [&str; 4] = ["Life", "Generations", "Larger than Life", "Cyclic CA"];
 
 /// How the pattern is shown and played, which changes no cell.
-const SETTINGS: [&str; 5] = ["#MCELL", "#SPEED", "#CCOLORS", "#COLORING", "#PALETTE"];
+const SETTINGS: [&str; 4] = ["#SPEED", "#CCOLORS", "#COLORING", "#PALETTE"];
 
 #[derive(Default)]
 struct Reader {
@@ -32,7 +33,15 @@ struct Reader {
 pub(super) fn read(mut source: Source, header: &mut Header) -> Result<Pattern> {
     let mut reader = Reader::default();
     while let Some(line) = source.next_line()? {
-        reader.read_line(&line, header)?;
+        let text = line.text.trim();
+        if reader.rule.is_some() && !text.starts_with('#') && paste::is_afterword(text) {
+            paste::read_afterword(&line.to_owned(), &mut source, header)?;
+        } else {
+            reader.read_line(&line, header)?;
+        }
+    }
+    if reader.rule.is_none() {
+        header.warn(source.place.line, NO_CELLS);
     }
     if reader.pen.check_end().is_err() || reader.prefix != 0 {
         return Err(source.error("the pattern ends in the middle of a run"));
@@ -56,6 +65,7 @@ impl Reader {
         let (tag, value) = split_tag(text);
         match tag.to_ascii_uppercase().as_str() {
             "" => {}
+            "#MCELL" => check_banner(line, fields(value).find(|field| field.starts_with('#')))?,
             "#L" => self.read_cells(line, value, header)?,
             "#GAME" | "#RULE" | "#GOLLY" | "#BOARD" | "#WRAP" if self.rule.is_some() => {
                 return Err(line.error(text, format!("{tag} must come before the cells")));
@@ -73,6 +83,12 @@ impl Reader {
             "#WRAP" => return Err(line.error(value, "#WRAP must be 0 or 1")),
             "#DIV" => header.warn(line.start.line, "MCell's diversities (#DIV) are left out"),
             setting if SETTINGS.contains(&setting) => {}
+            _ if text.starts_with("#L")
+                && !text.contains(' ')
+                && !paste::is_afterword(&text[2..]) =>
+            {
+                self.read_cells(line, &text[2..], header)?;
+            }
             _ if text.starts_with('#') => header.add_note(line)?,
             // A mail program may have wrapped a line.
             _ if self.rule.is_some() => self.read_cells(line, text, header)?,

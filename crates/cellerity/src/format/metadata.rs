@@ -1,8 +1,6 @@
 //! The text that goes with a pattern.
 
-use super::Format;
-
-/// What a file says of its pattern, and what was noticed in reading it.
+/// What a file says of its pattern.
 ///
 /// The text is the file's own, so escape it before it goes to a terminal or a page.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
@@ -14,10 +12,6 @@ pub struct Metadata {
     pub author: Option<String>,
     /// One for each line, without the mark that made it a comment.
     pub comments: Vec<String>,
-    /// The format that was read, if the pattern came from a file. Writing does not look at this.
-    pub format: Option<Format>,
-    /// What was doubtful in that file, for the end user. Writing does not look at these.
-    pub warnings: Vec<String>,
 }
 
 impl Metadata {

@@ -1,10 +1,11 @@
 //! Pattern files: one reader and one writer for each format.
 //!
-//! A file's bytes go through [`unpack`] to a [`source::Source`]; [`detect`] strips what a paste
+//! A file's bytes go through [`gzip`] and a UTF-16 decoder to a [`source::Source`]; [`detect`] strips what a paste
 //! added and names the format; that format's reader fills a [`Header`] and yields the cells.
 
 pub(crate) mod apgcode;
 mod detect;
+mod gzip;
 mod header;
 pub(crate) mod life;
 pub(crate) mod limits;
@@ -18,20 +19,25 @@ mod pen;
 pub(crate) mod plaintext;
 pub(crate) mod rle;
 mod source;
-mod unpack;
+mod warning;
 
 use std::io::Read;
 
+use encoding_rs_io::DecodeReaderBytesBuilder;
+pub(crate) use gzip::Packer;
 pub(crate) use header::{Header, Purpose};
 pub use metadata::Metadata;
 pub use name::Format;
 pub(crate) use name::is_gzip;
+pub use warning::Warning;
 
 use crate::error::{Error, Result, excerpt};
 use crate::geometry::{Point, Topology};
 use crate::number::Count;
 use crate::pattern::Pattern;
 use crate::rule::Rule;
+
+const NO_CELLS: &str = "the file ends with no cells: it may be cut off";
 
 /// The cells of a file that has been opened.
 pub(crate) enum Body<'a> {
@@ -46,10 +52,13 @@ pub(crate) fn open<'a>(
     rule: Option<&Rule>,
     purpose: Purpose,
 ) -> Result<(Header, Body<'a>)> {
-    let mut source = source::Source::new(unpack::unpack(input)?);
+    // UTF-16 with a byte order mark becomes UTF-8. Any other text is passed on as it is.
+    let bytes = gzip::unpack(input)?;
+    let text = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(bytes);
+    let mut source = source::Source::new(Box::new(text));
     let mut header = Header::new(rule, purpose);
     let format = detect::detect(&mut source, &mut header)?;
-    header.metadata.format = Some(format);
+    header.format = Some(format);
     let pattern = match format {
         Format::Rle => {
             let reader = rle::Reader::open(source, &mut header)?;
@@ -65,6 +74,11 @@ pub(crate) fn open<'a>(
     Ok((header, Body::Whole(pattern)))
 }
 
+/// The line that announces a format has no data on it, unless a web page has joined the lines.
+fn check_banner(line: &line::Line, data: Option<&str>) -> Result<()> {
+    data.map_or(Ok(()), |data| Err(line.error(data, "the file's lines have been joined into one")))
+}
+
 /// Whether `pattern` can stand under `rule`.
 pub(crate) fn check_fit(pattern: &Pattern, rule: &Rule) -> Result<()> {
     match pattern.state_counts().len() {
@@ -76,15 +90,19 @@ pub(crate) fn check_fit(pattern: &Pattern, rule: &Rule) -> Result<()> {
 fn check_on_board(pattern: &Pattern, rule: &Rule) -> Result<()> {
     let is_bounded = rule.topology() != Topology::UNBOUNDED;
     match is_bounded.then(|| pattern.bounding_box()).flatten() {
-        Some(area) if !rule.topology().holds(&area) => {
-            Err(off_board_error(&format!("the pattern, {},", excerpt(&area.to_string())), rule))
-        }
+        Some(area) if !rule.topology().holds(&area) => Err(off_board_error(&area.corner(), rule)),
         _ => Ok(()),
     }
 }
 
-fn off_board_error(what: &str, rule: &Rule) -> Error {
-    Error::Invalid(format!("{what} does not fit on the board of {}", excerpt(&rule.to_string())))
+fn off_board_error(corner: &Point, rule: &Rule) -> Error {
+    let [place, board] =
+        [corner, &rule.topology().corner()].map(|at| excerpt(&format!("({}, {})", at.x, at.y)));
+    Error::Invalid(format!(
+        "the pattern, with its top left at {place}, does not fit on the board of {}, whose top left \
+         is at {board}",
+        excerpt(&rule.to_string())
+    ))
 }
 
 fn state_error(state: usize, rule: &Rule) -> Error {

@@ -80,6 +80,18 @@ impl<'a> Source<'a> {
         Ok(())
     }
 
+    /// Puts `text` in before each of these unread bytes, which have been looked at.
+    pub(super) fn insert(&mut self, offsets: &[usize], text: &[u8]) {
+        let (mut buffer, mut copied) = (Vec::new(), 0);
+        for position in offsets.iter().map(|offset| self.start + offset) {
+            buffer.extend_from_slice(&self.buffer[copied..position]);
+            buffer.extend_from_slice(text);
+            copied = position;
+        }
+        buffer.extend_from_slice(&self.buffer[copied..self.end]);
+        (self.end, self.buffer) = (buffer.len(), buffer);
+    }
+
     /// Makes the file end after this many more bytes, all of which have been looked at.
     pub(super) fn end_after(&mut self, bytes: usize) {
         (self.input, self.end) = (None, self.start + bytes);
@@ -159,6 +171,15 @@ impl<'a> Source<'a> {
             self.skip_line(ending);
         }
         Ok(Some(Line { start: line, text: line::decode(&self.buffer[bytes]) }))
+    }
+
+    pub(super) fn skip_lines(&mut self, count: usize) -> Result<()> {
+        for _ in 0..count {
+            if self.next_line()?.is_none() {
+                break;
+            }
+        }
+        Ok(())
     }
 
     /// The start of the rest of the line: this many bytes, which have been looked at.

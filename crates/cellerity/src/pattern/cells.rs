@@ -11,9 +11,15 @@ use crate::number::Coordinate;
 use crate::rows;
 
 impl Pattern {
+    /// The x and y of every cell that is not in state 0, as [`cell_states`](Self::cell_states) finds
+    /// them.
+    pub fn live_cells(&self) -> impl Iterator<Item = (Coordinate, Coordinate)> + Send + use<> {
+        self.cell_states().map(|(x, y, _)| (x, y))
+    }
+
     /// The x, y and state of every cell that is not in state 0, in no promised order. They are found
     /// as they are asked for, so a few of a vast pattern's cells come at once.
-    pub fn cells(&self) -> impl Iterator<Item = (Coordinate, Coordinate, u8)> + Send + use<> {
+    pub fn cell_states(&self) -> impl Iterator<Item = (Coordinate, Coordinate, u8)> + Send + use<> {
         let pattern = self.clone();
         let mut unvisited = vec![(self.tree().level(), self.tree().root(), self.corner.clone())];
         let leaves = std::iter::from_fn(move || {

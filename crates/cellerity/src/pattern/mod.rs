@@ -12,8 +12,8 @@ mod measure;
 mod reshape;
 mod scatter;
 mod strip;
-mod symmetry;
 mod to_rows;
+mod transform;
 mod tree;
 
 use std::array;
@@ -26,7 +26,7 @@ pub(crate) use from_rows::RowBuilder;
 pub(crate) use leaf::{LEAF_LEVEL, Leaf};
 use num_bigint::{BigInt, BigUint};
 pub(crate) use scatter::Scatter;
-pub use symmetry::Symmetry;
+pub use transform::Transform;
 pub(crate) use tree::{EMPTY, Id, Tree};
 
 use crate::error::Result;
@@ -42,16 +42,16 @@ use crate::rows::occupied;
 /// take time by the number of different squares, so 10^12 cells need not be much.
 ///
 /// ```
-/// use cellerity::{Pattern, Rect, Symmetry};
+/// use cellerity::{Pattern, Rect, Transform};
 ///
-/// let glider = Pattern::from_cells([(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)])?;
+/// let glider = Pattern::from_live_cells([(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)])?;
 /// assert_eq!(glider, "bo$2bo$3o!".parse()?);
 ///
-/// let pair = glider.union(&glider.transformed(Symmetry::Rotate180).translated(20, 20));
+/// let pair = glider.union(&glider.transformed(Transform::Rotate180).translated(20, 20));
 /// assert_eq!(pair.population(), 10);
 /// assert_eq!(pair.bounding_box(), Some(Rect::new(0, 0, 21, 21)));
 /// assert_eq!(pair.cropped(&Rect::new(0, 0, 10, 10)), glider);
-/// assert!(glider.cells().all(|(x, y, state)| pair.get(x, y) == state));
+/// assert!(glider.cell_states().all(|(x, y, state)| pair.get(x, y) == state));
 /// # Ok::<(), cellerity::Error>(())
 /// ```
 #[derive(Clone, Default)]
@@ -71,14 +71,14 @@ struct Shared {
 impl Pattern {
     /// The pattern in which these cells, given as (x, y), are in state 1. They may come in any
     /// order, and more than once. It fails only for lack of memory.
-    pub fn from_cells<C: Into<Coordinate>>(
+    pub fn from_live_cells<C: Into<Coordinate>>(
         cells: impl IntoIterator<Item = (C, C)>,
     ) -> Result<Self> {
-        Self::from_states(cells.into_iter().map(|(x, y)| (x, y, 1)))
+        Self::from_cell_states(cells.into_iter().map(|(x, y)| (x, y, 1)))
     }
 
     /// The same for cells given as (x, y, state). Where a cell comes twice, the later state counts.
-    pub fn from_states<C: Into<Coordinate>>(
+    pub fn from_cell_states<C: Into<Coordinate>>(
         cells: impl IntoIterator<Item = (C, C, u8)>,
     ) -> Result<Self> {
         let mut scatter = Scatter::default();
@@ -137,13 +137,13 @@ impl Pattern {
 
     /// The same cells, turned or mirrored about the cell (0, 0).
     #[must_use]
-    pub fn transformed(&self, symmetry: Symmetry) -> Self {
-        let (exchanges, negates) = symmetry.steps();
+    pub fn transformed(&self, transform: Transform) -> Self {
+        let (exchanges, negates) = transform.steps();
         let [x, y] = array::from_fn(|axis| {
             let start = self.corner.axes()[axis ^ usize::from(exchanges)].clone();
             Coordinate(if negates[axis] { 1 - start - self.side() } else { start })
         });
-        Self::new(Point { x, y }, self.tree().transformed(symmetry))
+        Self::new(Point { x, y }, self.tree().transformed(transform))
     }
 
     /// Only the cells within `area`, where they are.

@@ -1,28 +1,27 @@
 //! Making a pattern from cells in any order, at any position.
 
-use std::collections::BTreeMap;
+use std::array;
+use std::cmp::Ordering;
 
 use hashbrown::HashMap;
-use num_bigint::BigInt;
+use num_bigint::{BigInt, BigUint};
 
 use super::Pattern;
-use super::leaf::Leaf;
+use super::builder::build;
+use super::leaf::{LEAF_LEVEL, Leaf};
 use super::strip::{self, Stacker, Strip};
-use crate::bits;
 use crate::error::Result;
 use crate::geometry::Point;
-use crate::memory;
 use crate::number::Coordinate;
+use crate::{bits, memory, rows};
 
-/// The plane is cut into regions 2^this cells wide, one of them centred on (0, 0), and within each
-/// a position is a machine word.
-const REGION_LEVEL: usize = 59;
-const HALF_REGION: i64 = 1 << (REGION_LEVEL - 1);
+/// Up to this far from (0, 0), a position is a machine word.
+const REACH: i64 = 1 << 60;
 
 #[derive(Default)]
 pub(crate) struct Scatter {
-    central: Region,
-    others: BTreeMap<[BigInt; 2], Region>,
+    near: Region,
+    far: Vec<([BigInt; 2], u8)>,
     bytes_allowed: u128,
 }
 
@@ -39,37 +38,28 @@ impl Scatter {
     /// A cell that is set twice has the later state.
     #[inline]
     pub(crate) fn set(&mut self, x: i64, y: i64, state: u8) {
-        if [x, y].iter().all(|at| (-HALF_REGION..HALF_REGION).contains(at)) {
-            self.central.set((x + HALF_REGION) as u64, (y + HALF_REGION) as u64, state);
+        if [x, y].iter().all(|at| (-REACH..REACH).contains(at)) {
+            self.near.set((x + REACH) as u64, (y + REACH) as u64, state);
         } else {
-            self.set_far(x.into(), y.into(), state);
+            self.far.push(([x.into(), y.into()], state));
         }
     }
 
     pub(crate) fn set_anywhere(&mut self, x: Coordinate, y: Coordinate, state: u8) {
         match x.to_i64().zip(y.to_i64()) {
             Some((x, y)) => self.set(x, y, state),
-            None => self.set_far(x, y, state),
+            None => self.far.push(([x.0, y.0], state)),
         }
-    }
-
-    fn set_far(&mut self, x: Coordinate, y: Coordinate, state: u8) {
-        let shifted = [x, y].map(|at| at.0 + HALF_REGION);
-        let region = shifted.each_ref().map(|at| at >> REGION_LEVEL);
-        let [x, y] = [0, 1].map(|axis| {
-            let within = &shifted[axis] - (&region[axis] << REGION_LEVEL);
-            within.iter_u64_digits().next().unwrap_or(0)
-        });
-        self.others.entry(region).or_default().set(x, y, state);
     }
 
     /// Fails if there is no memory for twice the cells so far. It is cheap to call often.
     #[inline]
     pub(crate) fn check_memory(&mut self) -> Result<()> {
         const BYTES_A_LEAF: u128 = 100;
-        const BYTES_A_REGION: u128 = 1000;
-        let (leaves, regions) = (self.central.leaves.len() as u128, self.others.len() as u128);
-        let bytes = leaves * BYTES_A_LEAF + regions * BYTES_A_REGION;
+        /// With a node of its own on each of a hundred levels.
+        const BYTES_A_FAR_CELL: u128 = 10_000;
+        let bytes = self.near.leaves.len() as u128 * BYTES_A_LEAF
+            + self.far.len() as u128 * BYTES_A_FAR_CELL;
         if bytes > self.bytes_allowed {
             memory::check(bytes, None)?;
             self.bytes_allowed = 2 * bytes;
@@ -78,18 +68,53 @@ impl Scatter {
     }
 
     pub(crate) fn finish(self) -> Result<Pattern> {
-        let regions = self.others.into_iter().chain([(Default::default(), self.central)]);
-        let parts = regions.map(|(index, region)| {
-            let [x, y] = index.map(|index| Coordinate((index << REGION_LEVEL) - HALF_REGION));
-            region.finish(Point { x, y })
-        });
-        let mut parts = parts.collect::<Result<Vec<_>>>()?;
-        // In pairs, so that no cell is copied more than a logarithmic number of times.
-        while parts.len() > 1 {
-            parts = parts.chunks(2).map(|pair| pair[0].union(&pair[pair.len() - 1])).collect();
-        }
-        Ok(parts.pop().unwrap_or_default())
+        let near = self.near.finish(Point::default().moved(-REACH, -REACH))?;
+        Ok(if self.far.is_empty() { near } else { near.union(&from_far_cells(self.far)) })
     }
+}
+
+/// Sorted as a walk of the tree meets them, the cells of each square are side by side.
+fn from_far_cells(cells: Vec<([BigInt; 2], u8)>) -> Pattern {
+    let [x, y] = [0, 1]
+        .map(|axis| cells.iter().map(|cell| &cell.0[axis]).min().cloned().unwrap_or_default());
+    let from_corner = |([right, down], state): ([BigInt; 2], u8)| {
+        ([right - &x, down - &y].map(|offset| offset.into_parts().1), state)
+    };
+    let mut cells: Vec<_> = cells.into_iter().map(from_corner).collect();
+    cells.sort_by(|one, other| walk_order(&one.0, &other.0));
+    let bit = |at: &BigUint, index: usize| usize::from(at.bit(index as u64));
+
+    let split = |level: usize, (start, end): (usize, usize)| {
+        let quadrant = |[x, y]: &[BigUint; 2]| bit(x, level - 1) + 2 * bit(y, level - 1);
+        let bounds: [_; 5] = array::from_fn(|first| {
+            start + cells[start..end].partition_point(|cell| quadrant(&cell.0) < first)
+        });
+        array::from_fn(|part| {
+            Some((bounds[part], bounds[part + 1]))
+                .filter(|(from, to)| from < to)
+                .unwrap_or_default()
+        })
+    };
+    let leaf = |(start, end): (usize, usize)| {
+        cells[start..end].iter().fold(Leaf::default(), |leaf, ([x, y], state)| {
+            let cell =
+                1 << (0..LEAF_LEVEL).map(|at| (bit(x, at) + 8 * bit(y, at)) << at).sum::<usize>();
+            array::from_fn(|plane| leaf[plane] & !cell | rows::planes_of(cell, *state)[plane])
+        })
+    };
+    let bits = cells.iter().flat_map(|cell| &cell.0).map(BigUint::bits).max().unwrap_or(0);
+    let tree = build(LEAF_LEVEL.max(bits as usize), (0, cells.len()), split, leaf);
+    Pattern::new(Point { x: Coordinate(x), y: Coordinate(y) }, tree)
+}
+
+/// The axis with the highest differing bit decides, and y before x.
+fn walk_order(one: &[BigUint; 2], other: &[BigUint; 2]) -> Ordering {
+    let differing = |axis: usize| match (one[axis].bits(), other[axis].bits()) {
+        (ours, theirs) if ours != theirs => ours.max(theirs),
+        _ => (&one[axis] ^ &other[axis]).bits(),
+    };
+    let axis = usize::from(differing(1) >= differing(0));
+    one[axis].cmp(&other[axis])
 }
 
 impl Region {

@@ -34,7 +34,7 @@ fn parse_short(cursor: &mut Cursor, marks: [&str; 5]) -> Result<Parts> {
     let range = cursor.number_in("the range", RANGES)?;
     let birth = parse_interval(cursor, marks[1], marks[2])?;
     let survival = parse_interval(cursor, marks[3], marks[4])?;
-    Ok((range, states, format!("M1,S{survival},B{birth},NM")))
+    Ok((range, states, spell(1, &[survival], &[birth], "M")))
 }
 
 fn parse_golly(cursor: &mut Cursor) -> Result<Parts> {
@@ -43,20 +43,37 @@ fn parse_golly(cursor: &mut Cursor) -> Result<Parts> {
     cursor.require(",c")?;
     let states = cursor.states(0)?;
     cursor.require(",")?;
-    let is_hrot = !cursor.take('m');
-    let mut rest = if is_hrot {
-        let survival = parse_list(cursor, "s")?;
-        format!("S{survival},B{}", parse_list(cursor, ",b")?)
-    } else {
+    let (middle, survival, birth) = if cursor.take('m') {
         let middle = cursor.number_in("M", 0..=1)?;
-        let survival = parse_interval(cursor, ",s", "..")?;
-        format!("M{middle},S{survival},B{}", parse_interval(cursor, ",b", "..")?)
+        (
+            middle,
+            vec![parse_interval(cursor, ",s", "..")?],
+            vec![parse_interval(cursor, ",b", "..")?],
+        )
+    } else {
+        (0, parse_list(cursor, "s")?, parse_list(cursor, ",b")?)
     };
     let shape = if cursor.at_topology() { "M".into() } else { parse_neighbourhood(cursor)? };
-    if !(is_hrot && shape == "M") {
-        rest += &format!(",N{shape}");
+    Ok((range, states, spell(middle, &survival, &birth, &shape)))
+}
+
+/// The least and the most neighbours.
+type Interval = (u64, u64);
+
+/// As HROT only if Larger than Life cannot say it, since Golly 3.3 has no HROT.
+fn spell(middle: u64, survival: &[Interval], birth: &[Interval], shape: &str) -> String {
+    if let ([(s_least, s_most)], [(b_least, b_most)]) = (survival, birth)
+        && (middle == 1 || ["M", "N", "C"].contains(&shape))
+    {
+        return format!("M{middle},S{s_least}..{s_most},B{b_least}..{b_most},N{shape}");
     }
-    Ok((range, states, rest))
+    let item = |&(least, most): &Interval| {
+        if least == most { least.to_string() } else { format!("{least}-{most}") }
+    };
+    let [survival, birth] =
+        [survival, birth].map(|list| list.iter().map(item).collect::<Vec<_>>().join(","));
+    let shape = if shape == "M" { String::new() } else { format!(",N{shape}") };
+    format!("S{survival},B{birth}{shape}")
 }
 
 fn parse_count(cursor: &mut Cursor, least: u64) -> Result<u64> {
@@ -64,26 +81,26 @@ fn parse_count(cursor: &mut Cursor, least: u64) -> Result<u64> {
     cursor.number_in("a neighbour count", least..=i32::MAX as u64)
 }
 
-fn parse_interval(cursor: &mut Cursor, before: &str, between: &str) -> Result<String> {
+fn parse_interval(cursor: &mut Cursor, before: &str, between: &str) -> Result<Interval> {
     cursor.require(before)?;
     let least = parse_count(cursor, 0)?;
     cursor.require(between)?;
-    Ok(format!("{least}..{}", parse_count(cursor, least)?))
+    Ok((least, parse_count(cursor, least)?))
 }
 
 /// `3,5-7`, or nothing.
-fn parse_list(cursor: &mut Cursor, before: &str) -> Result<String> {
+fn parse_list(cursor: &mut Cursor, before: &str) -> Result<Vec<Interval>> {
     cursor.require(before)?;
     let mut items = Vec::new();
     while cursor.peek().is_some_and(|next| next.is_ascii_digit()) {
         let least = parse_count(cursor, 0)?;
         let most = if cursor.take('-') { parse_count(cursor, least)? } else { least };
-        items.push(if most == least { least.to_string() } else { format!("{least}-{most}") });
+        items.push((least, most));
         if !(cursor.at_numbered(',') && cursor.take(',')) {
             break;
         }
     }
-    Ok(items.join(","))
+    Ok(items)
 }
 
 fn parse_neighbourhood(cursor: &mut Cursor) -> Result<String> {

@@ -95,8 +95,8 @@ impl Rule {
             let mut cursor = Cursor::new(text);
             let name = cursor.take_to_topology();
             let is_a_name = text.len() <= MAX_LENGTH
-                && name.contains(char::is_alphabetic)
-                && name.chars().all(|c| c.is_alphanumeric() || "-_+.'& ".contains(c));
+                && name.contains(|c: char| c.is_alphabetic() && !"bsBS".contains(c))
+                && name.chars().all(|c| c.is_alphanumeric() || "-_+.".contains(c));
             if !is_a_name {
                 return Err(error);
             }

@@ -5,29 +5,27 @@ use std::io::{Read, Write};
 use super::Universe;
 use crate::engine::Loader;
 use crate::error::Result;
-use crate::file::{Cells, Contents, PatternFile};
-use crate::format::{self, Body, Format, Header, Purpose, rle};
+use crate::file::{Cells, Contents, PatternFile, PatternReader};
+use crate::format::{Format, Header, Metadata, Warning, rle};
 use crate::geometry::{Rect, Topology};
+use crate::number::Count;
 use crate::options::Options;
 use crate::pattern::RowBuilder;
 use crate::rows::{self, RowSink};
 use crate::rule::Rule;
 
 impl Universe {
-    /// Reads a pattern file as [`PatternFile::read`] does. RLE with a true header goes straight
-    /// into the engine, so that a large board is not held twice.
+    /// Reads a pattern file as [`PatternReader::read_universe`] does, but without its warnings.
+    /// `rule`, if given, takes the place of the file's rule and topology.
     pub fn read(input: impl Read, rule: Option<&Rule>, options: &Options) -> Result<Self> {
-        let (mut header, body) = format::open(input, rule, Purpose::Run)?;
-        let rule = header.rule()?;
-        let mut universe = match body {
-            Body::Whole(pattern) => Universe::from_pattern(&pattern, &rule, options)?,
-            Body::Stream(reader) => Universe::from_stream(*reader, &mut header, options)?,
-        };
-        (universe.generation, universe.metadata) = (header.generation, header.metadata);
-        Ok(universe)
+        PatternReader::with_optional_rule(rule).read_universe(input, options)
     }
 
-    fn from_stream(reader: rle::Reader, header: &mut Header, options: &Options) -> Result<Self> {
+    pub(crate) fn from_stream(
+        reader: rle::Reader,
+        header: &mut Header,
+        options: &Options,
+    ) -> Result<Self> {
         let (rule, corner) = (header.rule()?, reader.corner.clone());
         let with_room_for = |size: [u64; 2]| {
             let [width, height] = size.map(|side| side.try_into().unwrap_or(usize::MAX));
@@ -53,21 +51,24 @@ impl Universe {
     }
 
     /// A universe with the file's cells, rule, generation and metadata.
-    pub fn from_file(file: &PatternFile, options: &Options) -> Result<Self> {
+    pub fn from_pattern_file(file: &PatternFile, options: &Options) -> Result<Self> {
         let universe = Universe::from_pattern(&file.pattern, &file.rule, options)?;
-        let (generation, metadata) = (file.generation.clone(), file.metadata.clone());
-        Ok(Universe { generation, metadata, ..universe })
+        Ok(universe.with_history(file.generation.clone(), file.metadata.clone()))
+    }
+
+    pub(crate) fn with_history(self, generation: Count, metadata: Metadata) -> Self {
+        Universe { generation, metadata, ..self }
     }
 
     /// Writes the cells, rule, generation and metadata as [`PatternFile::write`] does. For a cyclic
     /// rule, whose state 0 is a colour, the size and position are those of the whole board.
-    pub fn write(&self, output: impl Write, format: Format) -> Result<Vec<String>> {
+    pub fn write(&self, output: impl Write, format: Format) -> Result<Vec<Warning>> {
         let Universe { rule, generation, metadata, engine } = self;
         Contents { cells: Cells::Engine(&**engine), rule, generation, metadata }
             .write(output, format)
     }
 
-    /// [`write`](Self::write) as RLE, which holds everything.
+    /// [`write`](Self::write) as RLE, which holds everything, and without the warnings.
     pub fn write_rle(&self, output: impl Write) -> Result<()> {
         self.write(output, Format::Rle).map(drop)
     }

@@ -124,8 +124,7 @@ impl Universe {
         &self.generation
     }
 
-    /// The name, author and comments that were read and will be written, and any warnings from
-    /// reading.
+    /// The name, author and comments that were read and will be written.
     pub fn metadata(&self) -> &Metadata {
         &self.metadata
     }

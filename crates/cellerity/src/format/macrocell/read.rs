@@ -6,9 +6,9 @@ use crate::bits;
 use crate::error::Result;
 use crate::format::header::Header;
 use crate::format::limits::MAX_LEVEL;
-use crate::format::line::{Line, after_prefix, fields, split_tag};
+use crate::format::line::{Line, after_prefix, directive, fields};
 use crate::format::source::Source;
-use crate::format::{parse_generation, state_error};
+use crate::format::{NO_CELLS, check_banner, parse_generation, paste, state_error};
 use crate::pattern::{EMPTY, Id, LEAF_LEVEL, Leaf, Pattern, TreeBuilder};
 use crate::rule::Rule;
 
@@ -44,8 +44,8 @@ pub(in crate::format) fn read(mut source: Source, header: &mut Header) -> Result
         }
         let Some(line) = source.next_line()? else { break };
         let text = line.text.trim();
-        match split_tag(text) {
-            ("#R" | "#r", rule) => header.set_rule(&line, rule)?,
+        match directive(text) {
+            ("#R", rule) => header.set_rule(&line, rule)?,
             ("#G", number) => header.generation = line.locate(number, parse_generation(number))?,
             ("#FRAMES", _) => {
                 has_frames = true;
@@ -53,7 +53,12 @@ pub(in crate::format) fn read(mut source: Source, header: &mut Header) -> Result
             }
             ("" | "#FRAME", _) => {}
             _ if text.starts_with('#') => header.add_note(&line)?,
-            _ if reader.is_none() && after_prefix(text, "[M2]").is_some() => {}
+            _ if reader.is_none() && after_prefix(text, "[M2]").is_some() => {
+                check_banner(&line, fields(text).find(|field| field.contains(['#', '$'])))?;
+            }
+            _ if reader.is_some() && paste::is_afterword(text) => {
+                paste::read_afterword(&line.to_owned(), &mut source, header)?;
+            }
             _ => {
                 let reader = match &mut reader {
                     Some(reader) => reader,
@@ -64,7 +69,10 @@ pub(in crate::format) fn read(mut source: Source, header: &mut Header) -> Result
             }
         }
     }
-    let Some(reader) = reader else { return Ok(Pattern::default()) };
+    let Some(reader) = reader else {
+        header.warn(source.place.line, NO_CELLS);
+        return Ok(Pattern::default());
+    };
     let unused = reader.nodes.iter().filter(|node| !node.is_used).count() - 1;
     if unused > 0 && !has_frames {
         let doubt = "the file may be cut off: this last node leaves out";

@@ -2,10 +2,11 @@
 
 use crate::error::{Error, Result};
 use crate::format::header::Header;
-use crate::format::line::{Line, split_tag};
+use crate::format::line::{Line, after_prefix, decode, directive};
 use crate::format::source::{Source, lines};
 use crate::format::{self, plaintext};
 use crate::geometry::{Point, Topology};
+use crate::rule::Rule;
 
 #[derive(Default)]
 pub(super) struct Preface {
@@ -47,10 +48,11 @@ impl Preface {
         let tight = line.split_whitespace().collect::<Vec<_>>().join(" ");
         let tight =
             tight.replace(" =", "=").replace("= ", "=").replace(" ,", ",").replace(", ", ",");
+        let tight = tight.to_ascii_lowercase().replace(",gen", " gen").replace(",pos", " pos");
         for (key, value) in tight.split(' ').filter_map(|field| field.split_once('=')) {
-            if key.eq_ignore_ascii_case("gen") {
+            if key == "gen" {
                 header.generation = format::parse_generation(value)?;
-            } else if key.eq_ignore_ascii_case("pos") {
+            } else if key == "pos" {
                 let (x, y) = value.split_once(',').ok_or(Error::Invalid("Pos needs x,y".into()))?;
                 self.position = Some(Point { x: x.parse()?, y: y.parse()? });
             }
@@ -59,7 +61,7 @@ impl Preface {
     }
 
     fn read_comment(&mut self, line: &Line, header: &mut Header) -> Result<()> {
-        match split_tag(&line.text) {
+        match directive(line.text.trim_end()) {
             ("#CXRLE", _) => {
                 header
                     .warn(line.start.line, "#CXRLE is ignored, as in Golly, unless it comes first");
@@ -68,10 +70,7 @@ impl Preface {
                 let [x, y] = line.coordinates(position)?;
                 self.old_position = Some((line.start.line, Point { x, y }));
             }
-            ("#r", rule) => header.set_rule(line, rule)?,
-            ("#R", rule) if rule.contains('/') && !rule.trim().contains(char::is_whitespace) => {
-                header.set_rule(line, rule)?;
-            }
+            ("#R", rule) if is_a_rule(rule) => header.set_rule(line, rule)?,
             _ => header.add_note(line)?,
         }
         Ok(())
@@ -94,6 +93,11 @@ impl Preface {
     }
 }
 
+/// Some programs use `#R` for a remark.
+fn is_a_rule(text: &str) -> bool {
+    text.contains('/') || !text.contains(char::is_whitespace)
+}
+
 /// Whatever blanks are between the two.
 fn starts_with_x_equals(text: &[u8]) -> bool {
     let mut visible = first_bytes(text, 64).iter().filter(|byte| byte.is_ascii_graphic());
@@ -106,10 +110,8 @@ fn first_bytes(bytes: &[u8], most: usize) -> &[u8] {
 
 /// `x = 3, y = 3, rule = B3/S23`. The rule comes last, and may hold commas.
 fn read_size_line(source: &mut Source, header: &mut Header) -> Result<[u64; 2]> {
-    const LONGEST: usize = 1 << 12;
-    let text = lines(first_bytes(source.ahead(LONGEST)?, LONGEST)).next().unwrap_or_default().1;
-    let length = length_before_cells(text);
-    if length == LONGEST {
+    let length = length_before_cells(first_line(source)?);
+    if length == LONGEST_HEADER {
         return Err(source.error("the header line is too long"));
     }
     let line = source.take(length);
@@ -127,26 +129,54 @@ fn read_size_line(source: &mut Source, header: &mut Header) -> Result<[u64; 2]> 
         rest = after.trim_start_matches(is_separator);
     }
     if !rest.is_empty() {
-        let rule = value_of("rule", rest).ok_or_else(|| malformed(rest))?;
+        let mut rule = value_of("rule", rest).ok_or_else(|| malformed(rest))?;
+        if let Some((before, _)) = rule.split_once('=').and_then(|(key, _)| key.rsplit_once(',')) {
+            header.warn(line.start.line, "what follows the rule in the header is left out");
+            rule = before;
+        }
         header.set_rule(&line, rule.trim_end_matches(is_separator))?;
     }
-    Ok(size)
+    let awaits_value = line.text.trim_end().ends_with('=');
+    read_wrapped_rule(source, header, awaits_value).map(|()| size)
 }
 
-/// A web page or a chat may have joined the cells to the header, with a blank between them.
+/// A line break may have come before `rule`, or after its `=`.
+fn read_wrapped_rule(source: &mut Source, header: &mut Header, awaits_value: bool) -> Result<()> {
+    source.skip_blanks()?;
+    let text = decode(first_line(source)?);
+    let has_key =
+        after_prefix(&text, "rule").is_some_and(|rest| rest.trim_start().starts_with('='));
+    if (has_key || awaits_value && text.contains('/') && text.parse::<Rule>().is_ok())
+        && let Some(line) = source.next_line()?
+    {
+        header.set_rule(&line, value_of("rule", &line.text).unwrap_or(&line.text))?;
+    }
+    Ok(())
+}
+
+const LONGEST_HEADER: usize = 1 << 12;
+
+fn first_line<'a>(source: &'a mut Source) -> Result<&'a [u8]> {
+    let text = first_bytes(source.ahead(LONGEST_HEADER)?, LONGEST_HEADER);
+    Ok(lines(text).next().unwrap_or_default().1)
+}
+
+/// A web page or a chat may have joined the cells or a comment to the header, after a blank. A rule
+/// can have blanks too, but none of the marks that show cells.
 fn length_before_cells(line: &[u8]) -> usize {
-    let Some(mark) = line.iter().position(|byte| matches!(byte, b'$' | b'!')) else {
-        return line.len();
-    };
-    let last_key = line[..mark].iter().rposition(|&byte| byte == b'=').unwrap_or(0);
+    let is_blank = |byte: &u8| !byte.is_ascii_graphic();
     let is_joint = |byte: Option<&u8>| byte.is_some_and(|byte| b"=/,:".contains(byte));
-    let ends_the_value = |&blank: &usize| {
+    let starts_cells = |&blank: &usize| {
         let (before, after) = line.split_at(blank);
-        line[blank].is_ascii_whitespace()
-            && !is_joint(before.trim_ascii_end().last())
-            && !is_joint(after.trim_ascii_start().first())
+        let mut visible = after.iter().filter(|byte| !is_blank(byte));
+        let cells = visible.clone().take_while(|&&byte| byte != b'!');
+        let is_rle = |byte: &u8| matches!(byte, b'0'..=b'9' | b'A'..=b'X' | b'o'..=b'y' | b'b' | b'.' | b'$');
+        !is_joint(before.iter().rfind(|byte| !is_blank(byte)))
+            && (visible.clone().next() == Some(&b'#')
+                || cells.clone().all(is_rle) && visible.any(|byte| b"o.$!".contains(byte)))
     };
-    (last_key..mark).find(ends_the_value).unwrap_or(line.len())
+    let mut blanks = (1..line.len()).filter(|&at| is_blank(&line[at]) && !is_blank(&line[at - 1]));
+    blanks.find(starts_cells).unwrap_or(line.len())
 }
 
 /// What follows `key =` at the start of `text`.

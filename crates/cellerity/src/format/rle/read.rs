@@ -7,7 +7,7 @@ use super::preface::Preface;
 use super::shortcut::{LETTER_PLANES, Symbols, Word};
 use crate::error::{Error, Result};
 use crate::format::header::Header;
-use crate::format::line::split_tag;
+use crate::format::line::directive;
 use crate::format::pen::{self, LETTERS, Pen};
 use crate::format::source::Source;
 use crate::format::{self, state_error};
@@ -24,6 +24,7 @@ pub(crate) struct Reader<'a> {
     /// The width and height in the header, which may be wrong.
     pub(crate) claimed_size: Option<[u64; 2]>,
     pen: Pen,
+    widest_row: u64,
 }
 
 impl<'a> Reader<'a> {
@@ -31,13 +32,20 @@ impl<'a> Reader<'a> {
         let preface = Preface::read(&mut source, header)?;
         let rule = header.rule()?;
         let corner = preface.corner(rule.topology(), header);
-        Ok(Reader { source, rule, corner, claimed_size: preface.size, pen: Pen::default() })
+        Ok(Reader {
+            source,
+            rule,
+            corner,
+            claimed_size: preface.size,
+            pen: Pen::default(),
+            widest_row: 0,
+        })
     }
 
     /// Reads the rest of the file. An [`Error::Invalid`] from `sink` is given its line and column.
     pub(crate) fn read_cells(mut self, header: &mut Header, sink: &mut impl RowSink) -> Result<()> {
-        let (states, rule) = (self.rule.states(), self.rule.clone());
-        let (symbols, sink) = (Symbols::new(states), &mut OnBoard::new(sink, &self.corner, &rule));
+        let (states, rule, corner) = (self.rule.states(), self.rule.clone(), self.corner.clone());
+        let (symbols, sink) = (Symbols::new(states), &mut OnBoard::new(sink, &corner, &rule));
         loop {
             if states == 2 {
                 while self.read_word::<1>(&symbols, sink)? {}
@@ -84,11 +92,13 @@ impl<'a> Reader<'a> {
     #[inline]
     fn read_one(&mut self, header: &mut Header, sink: &mut impl RowSink) -> Result<bool> {
         match self.source.peek()? {
-            end @ (None | Some(b'!')) => return self.check_end(end.is_some()).map(|()| false),
+            end @ (None | Some(b'!')) => {
+                return self.check_end(end.is_some(), header).map(|()| false);
+            }
             Some(b'#') => {
                 let Some(line) = self.source.next_line()? else { return Ok(true) };
-                match split_tag(&line.text) {
-                    ("#r", rule) => header.set_rule(&line, rule)?,
+                match directive(line.text.trim_end()) {
+                    ("#R", rule) if rule.contains('/') => header.set_rule(&line, rule)?,
                     _ => header.add_note(&line)?,
                 }
             }
@@ -98,6 +108,7 @@ impl<'a> Reader<'a> {
             }
             Some(b'$') => {
                 self.source.skip(1);
+                self.widest_row = self.widest_row.max(self.pen.x);
                 self.pen.end_rows()?;
             }
             Some(letter) if letter.is_ascii_graphic() => {
@@ -153,16 +164,25 @@ impl<'a> Reader<'a> {
         }
     }
 
-    /// The `!` is optional, but a file without it must not look cut off.
-    fn check_end(&self, has_mark: bool) -> Result<()> {
+    /// The `!` is optional and the header may be wrong, but together they must not look like damage.
+    fn check_end(&self, has_mark: bool, header: &mut Header) -> Result<()> {
         self.pen.check_end()?;
-        let rows = self.pen.y + u64::from(self.pen.x > 0);
-        match self.claimed_size {
-            Some([_, height]) if !has_mark && rows < height => Err(Error::Invalid(format!(
+        let Some([width, height]) = self.claimed_size else { return Ok(()) };
+        let (columns, rows) =
+            (self.widest_row.max(self.pen.x), self.pen.y + u64::from(self.pen.x > 0));
+        if !has_mark && rows < height {
+            return Err(Error::Invalid(format!(
                 "the file ends after {rows} of {height} rows, with no '!': it looks cut off"
-            ))),
-            _ => Ok(()),
+            )));
         }
+        let is_too_wide = (1..columns).contains(&width);
+        let is_wrongly_empty = rows == 0 && height > 0 && !self.rule.is_cyclic();
+        if is_too_wide && (!has_mark || rows < height) || is_wrongly_empty {
+            let sizes =
+                format!("the cells are {columns} x {rows}, and the header says {width} x {height}");
+            header.warn(self.source.place.line, sizes);
+        }
+        Ok(())
     }
 
     /// From the `!` on, all is comment.
@@ -204,19 +224,20 @@ fn unexpected(character: char) -> String {
 struct OnBoard<'a, S> {
     sink: &'a mut S,
     rule: &'a Rule,
+    corner: &'a Point,
     /// The board's columns and rows, counted from the top left of the data.
     board: [Range<i64>; 2],
 }
 
 impl<'a, S> OnBoard<'a, S> {
-    fn new(sink: &'a mut S, corner: &Point, rule: &'a Rule) -> Self {
+    fn new(sink: &'a mut S, corner: &'a Point, rule: &'a Rule) -> Self {
         let topology = rule.topology();
         let starts: [i64; 2] = topology.corner().offset_from(corner).into();
         let board = [0, 1].map(|axis| match topology.sides[axis] {
             0 => 0..i64::MAX,
             side => starts[axis]..starts[axis] + side as i64,
         });
-        OnBoard { sink, rule, board }
+        OnBoard { sink, rule, corner, board }
     }
 
     #[inline]
@@ -228,7 +249,7 @@ impl<'a, S> OnBoard<'a, S> {
         {
             return Ok(());
         }
-        Err(format::off_board_error("the pattern", self.rule))
+        Err(format::off_board_error(self.corner, self.rule))
     }
 }
 

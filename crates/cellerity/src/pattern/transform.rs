@@ -8,7 +8,7 @@ use super::tree::Tree;
 /// One of the eight ways to turn or mirror a [`Pattern`](crate::Pattern). Each leaves the cell
 /// (0, 0) where it is. x grows to the right and y grows down.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Symmetry {
+pub enum Transform {
     /// (x, y) stays where it is.
     Identity,
     /// A quarter turn clockwise: (x, y) goes to (-y, x).
@@ -27,9 +27,9 @@ pub enum Symmetry {
     MirrorAntidiagonal,
 }
 
-impl Symmetry {
+impl Transform {
     /// All eight.
-    pub const ALL: [Symmetry; 8] = [
+    pub const ALL: [Transform; 8] = [
         Self::Identity,
         Self::Rotate90,
         Self::Rotate180,
@@ -57,8 +57,8 @@ impl Symmetry {
 
 impl Tree {
     /// Turned or mirrored within its own square.
-    pub(super) fn transformed(&self, symmetry: Symmetry) -> Tree {
-        let (exchanges, [negates_x, negates_y]) = symmetry.steps();
+    pub(super) fn transformed(&self, transform: Transform) -> Tree {
+        let (exchanges, [negates_x, negates_y]) = transform.steps();
         let square = |square| {
             let square = if exchanges { leaf::transpose(square) } else { square };
             let square = if negates_x { leaf::mirror_left_right(square) } else { square };

@@ -1,0 +1,98 @@
+//! Reading with settings, and with a report of what was read.
+
+use std::io::Read;
+
+use super::PatternFile;
+use crate::error::Result;
+use crate::format::{self, Body, Format, Header, Purpose, Warning};
+use crate::options::Options;
+use crate::pattern::RowBuilder;
+use crate::rule::Rule;
+use crate::universe::Universe;
+
+/// Reads pattern files in any [`Format`], gzipped or not, and tells what it noticed in the last.
+///
+/// Cells that have no position of their own are centred on a bounded board, and have their top left
+/// at (0, 0) on the infinite plane. A cell off the board, or in a state that the rule lacks, is an
+/// error. The input is read to its end, and needs no buffer.
+///
+/// ```
+/// use cellerity::{Format, PatternReader};
+///
+/// let mut reader = PatternReader::new().with_rule("B3/S23:T10,10".parse()?);
+/// let file = reader.read("Code: Select all\nx = 3, y = 1\n3o!".as_bytes())?;
+/// assert_eq!(file.pattern.get(-1, 0), 1);
+/// assert_eq!(reader.format(), Some(Format::Rle));
+/// assert_eq!(reader.warnings()[0].to_string(), "line 2: the text before this line is left out");
+/// # Ok::<(), cellerity::Error>(())
+/// ```
+#[derive(Clone, Debug, Default)]
+pub struct PatternReader {
+    rule: Option<Rule>,
+    format: Option<Format>,
+    warnings: Vec<Warning>,
+}
+
+impl PatternReader {
+    /// A reader that takes each file's own rule.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// A rule and topology to take the place of the file's, which are then not parsed.
+    #[must_use]
+    pub fn with_rule(self, rule: Rule) -> Self {
+        PatternReader { rule: Some(rule), ..self }
+    }
+
+    pub(crate) fn with_optional_rule(rule: Option<&Rule>) -> Self {
+        PatternReader { rule: rule.cloned(), ..Self::default() }
+    }
+
+    /// Reads a file, whether or not its rule can be run.
+    pub fn read(&mut self, input: impl Read) -> Result<PatternFile> {
+        let (mut header, body) = self.open(input, Purpose::Look)?;
+        let pattern = match body {
+            Body::Whole(pattern) => pattern,
+            Body::Stream(reader) => {
+                let (mut rows, corner) = (RowBuilder::default(), reader.corner.clone());
+                reader.read_cells(&mut header, &mut rows)?;
+                rows.finish(corner)?
+            }
+        };
+        self.take_report(&mut header);
+        let rule = header.rule()?;
+        Ok(PatternFile { pattern, rule, generation: header.generation, metadata: header.metadata })
+    }
+
+    /// Reads a file to run it. RLE with a true header goes straight into the engine, so that a large
+    /// board is not held twice.
+    pub fn read_universe(&mut self, input: impl Read, options: &Options) -> Result<Universe> {
+        let (mut header, body) = self.open(input, Purpose::Run)?;
+        let universe = match body {
+            Body::Whole(pattern) => Universe::from_pattern(&pattern, &header.rule()?, options)?,
+            Body::Stream(reader) => Universe::from_stream(*reader, &mut header, options)?,
+        };
+        self.take_report(&mut header);
+        Ok(universe.with_history(header.generation, header.metadata))
+    }
+
+    /// The format of the last file, if it was read.
+    pub fn format(&self) -> Option<Format> {
+        self.format
+    }
+
+    /// What was doubtful in the last file, if it was read.
+    pub fn warnings(&self) -> &[Warning] {
+        &self.warnings
+    }
+
+    fn open<'a>(&mut self, input: impl Read + 'a, purpose: Purpose) -> Result<(Header, Body<'a>)> {
+        (self.format, self.warnings) = Default::default();
+        format::open(input, self.rule.as_ref(), purpose)
+    }
+
+    fn take_report(&mut self, header: &mut Header) {
+        (self.format, self.warnings) = (header.format, std::mem::take(&mut header.warnings));
+    }
+}

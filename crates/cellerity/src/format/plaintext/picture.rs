@@ -1,0 +1,141 @@
+//! The rows of a picture, and what is doubtful about them.
+
+use super::{Mark, mark};
+use crate::bits;
+use crate::error::{Error, Result};
+use crate::format::header::Header;
+use crate::format::line::Line;
+use crate::format::{NO_CELLS, centred};
+use crate::pattern::{Pattern, RowBuilder};
+use crate::rows::RowSink;
+
+#[derive(Default)]
+pub(super) struct Picture {
+    cells: RowBuilder,
+    y: u64,
+    /// Up to the last row that is not empty.
+    size: [u64; 2],
+    /// The first live mark, and whether it is not one of the usual ones.
+    live: Option<(char, bool)>,
+    /// What can be told only at the end.
+    doubts: Doubts,
+}
+
+#[derive(Default)]
+struct Doubts {
+    has_dots: bool,
+    /// For if there turn out to be no dots.
+    unusual_mark: Option<Error>,
+    first_indent: Option<usize>,
+    /// The first line whose blanks may not be meant as cells.
+    odd_blanks: Option<u64>,
+    rows: u64,
+    has_adjacent_rows: bool,
+}
+
+impl Picture {
+    pub(super) fn has_rows(&self) -> bool {
+        self.doubts.rows > 0
+    }
+
+    pub(super) fn add_empty_row(&mut self) {
+        self.y += 1;
+    }
+
+    pub(super) fn add_row(&mut self, line: &Line, row: &str) -> Result<()> {
+        let live = self.live.and_then(|(live, _)| u8::try_from(live).ok()).unwrap_or(b'.');
+        // Without an early exit, this test is done on vectors.
+        let is_tidy = row.bytes().fold(true, |all, byte| all & (byte == b'.' || byte == live));
+        let width = if is_tidy { self.add_tidy_row(row)? } else { self.add_any_row(line, row)? };
+        self.doubts.look_at(line, row, self.size[1] == self.y);
+        self.y += 1;
+        self.size = [self.size[0].max(width), self.y];
+        Ok(())
+    }
+
+    /// A short cut for a row of only dots and the live mark. Returns its width.
+    fn add_tidy_row(&mut self, row: &str) -> Result<u64> {
+        for (x, marks) in (0..).step_by(64).zip(row.as_bytes().chunks(64)) {
+            let mut states = [0; 64];
+            states.iter_mut().zip(marks).for_each(|(state, &mark)| *state = u8::from(mark != b'.'));
+            self.add_word(x, bits::pack(&states, 0))?;
+        }
+        Ok(row.len() as u64)
+    }
+
+    fn add_any_row(&mut self, line: &Line, row: &str) -> Result<u64> {
+        let (mut x, mut start, mut word) = (0, 0, 0u64);
+        for (offset, character) in row.char_indices() {
+            if let Mark::Dead(cells) = mark(character) {
+                x += cells;
+                continue;
+            }
+            if self.live.is_none_or(|(first, _)| first != character) {
+                self.check_live_mark(line, &row[offset..], character)?;
+            }
+            if x - start >= 64 {
+                self.add_word(start, word)?;
+                (start, word) = (x, 0);
+            }
+            word |= 1 << (x - start);
+            x += 1;
+        }
+        self.add_word(start, word).map(|()| x)
+    }
+
+    fn add_word(&mut self, x: u64, word: u64) -> Result<()> {
+        if word == 0 { Ok(()) } else { self.cells.word(x, self.y, &[word]) }
+    }
+
+    /// The usual marks can be mixed. Any other must be the only one.
+    fn check_live_mark(&mut self, line: &Line, rest: &str, character: char) -> Result<()> {
+        let is_unusual = matches!(mark(character), Mark::Other);
+        let (first, is_first_unusual) = *self.live.get_or_insert((character, is_unusual));
+        if !is_unusual && !is_first_unusual {
+            return Ok(());
+        }
+        let odd = if is_first_unusual { first } else { character };
+        let cause = format!(
+            "this is not a pattern file, or {odd:?} is out of place: a picture has . for a dead \
+             cell and O or * for a live one"
+        );
+        if first != character || character.is_control() || character.is_whitespace() {
+            return Err(self.doubts.unusual_mark.take().unwrap_or_else(|| line.error(rest, cause)));
+        }
+        self.doubts.unusual_mark = Some(line.error(rest, cause));
+        Ok(())
+    }
+
+    pub(super) fn finish(self, header: &mut Header, last_line: u64) -> Result<Pattern> {
+        let Doubts { has_dots, unusual_mark, odd_blanks, rows, has_adjacent_rows, .. } =
+            self.doubts;
+        if let Some(error) = unusual_mark.filter(|_| !has_dots) {
+            return Err(error);
+        }
+        if let Some(line) = odd_blanks.filter(|_| has_dots) {
+            header.warn(line, "the picture has both dots and blanks; each blank is a dead cell");
+        }
+        if rows == 0 {
+            header.warn(last_line, NO_CELLS);
+        } else if rows > 2 && !has_adjacent_rows {
+            header.warn(last_line, "the picture may be double-spaced; each empty line is a row");
+        }
+        self.cells.finish(centred(self.size, header.rule()?.topology()))
+    }
+}
+
+impl Doubts {
+    fn look_at(&mut self, line: &Line, row: &str, follows_a_row: bool) {
+        let cells = row.trim_start();
+        let indent = row[..row.len() - cells.len()].chars().count();
+        if self.odd_blanks.is_none()
+            && (*self.first_indent.get_or_insert(indent) != indent
+                || [" ", "\t", "\u{a0}"].iter().any(|blank| cells.contains(blank)))
+        {
+            self.odd_blanks = Some(line.start.line);
+        }
+        self.has_dots = self.has_dots || cells.contains('.');
+        self.has_adjacent_rows |= follows_a_row && self.rows > 0;
+        self.rows += 1;
+    }
+}

@@ -13,7 +13,8 @@ pub fn check_file(start: &str, rest: &[u8]) {
         }
         Err(_) => return,
     };
-    let area = file.pattern.bounding_box();
+    let board = file.rule.topology().area().filter(|_| file.rule.is_cyclic());
+    let area = board.or(file.pattern.bounding_box());
     let is_small = area.is_none_or(|area| area.width < 2000 && area.height < 200);
 
     assert_survives(&file, Format::Macrocell);

@@ -244,6 +244,8 @@ fn rules_and_text_are_found() {
         assert_eq!(metadata.comments, ["one", "", "two"]);
     }
     let wires = "#MCell\n#GAME Rules table\n#RULE 1,0\n#GOLLY WireWorld\n#BOARD 9x8\n#WRAP 1\n#L C";
+    let narrow = "#MCell\n#RULE R5,C0,M1,S1..2,B1..2,NM\n#BOARD 4x40\n#L A";
+    assert!(read(narrow).rule.to_string().ends_with(":P10,40"));
     assert_eq!(read(wires).rule.to_string(), "WireWorld:T9,8");
 }
 

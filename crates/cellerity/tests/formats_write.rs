@@ -148,6 +148,12 @@ fn an_embedded_rule_stays_after_the_cells() {
 }
 
 #[test]
+fn a_letter_beyond_ascii_in_a_rules_name_is_no_blank_before_cells() {
+    let file = read("#r Fjäo3b\no!");
+    assert_eq!(read(written(&file, Format::Rle).unwrap().0), file);
+}
+
+#[test]
 fn comments_cannot_break_out_of_their_lines() {
     let mut file = read("o!");
     file.metadata.name = Some("two\r\nlines".into());

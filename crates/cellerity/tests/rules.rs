@@ -31,6 +31,8 @@ fn every_spelling_has_one_canonical_form() {
         ("345/2/4", &["B2/S345/4", "S345/B2/C4", "B2/S345/G4", "g4b2s345"]),
         ("12/34/3H", &["B34/S12H/3"]),
         ("MAP/+/+/A/3", &["map/+/+/A==/3"]),
+        ("MAPASuper", &["MAPASuper=="]),
+        ("MAPASuperSuper", &["mapASuper==super"]),
         ("W30:T80,0", &["w30:t80,0"]),
         ("R5,C0,M1,S34..58,B34..45,NM", &["5,34,45,34,58", "r5b34t45s34t58"]),
         ("R5,C0,M1,S1..2,B1..2,NN:T10,20", &["r5,c2,m1,s1..2,b1..2,nn:t0,20"]),

@@ -49,6 +49,14 @@ impl Definition {
         }
     }
 
+    /// Golly widens a board that is narrower than a Larger than Life neighbourhood.
+    pub(super) fn least_side(&self) -> u64 {
+        match self.kind() {
+            Some(Kind::LargerThanLife { range }) => 2 * range,
+            _ => 0,
+        }
+    }
+
     pub(super) fn kind(&self) -> Option<Kind> {
         match self {
             Self::Runnable(_) => None,

@@ -69,7 +69,10 @@ impl Rule {
 
     /// The same rule on another topology.
     #[must_use]
-    pub fn with_topology(self, topology: Topology) -> Self {
+    pub fn with_topology(self, mut topology: Topology) -> Self {
+        if topology != Topology::UNBOUNDED {
+            topology.sides = topology.sides.map(|side| side.max(self.definition.least_side()));
+        }
         Rule { topology, ..self }
     }
 
@@ -94,16 +97,22 @@ impl Rule {
         text.parse().or_else(|error| {
             let mut cursor = Cursor::new(text);
             let name = cursor.take_to_topology();
-            let is_a_name = text.len() <= MAX_LENGTH
-                && name.contains(|c: char| c.is_alphabetic() && !"bsBS".contains(c))
+            let is_a_name = name.contains(|c: char| c.is_alphabetic() && !"bsBS".contains(c))
                 && name.chars().all(|c| c.is_alphanumeric() || "-_+.".contains(c));
             if !is_a_name {
                 return Err(error);
             }
             let definition =
                 Definition::Described { kind: Kind::Named, spelling: name.into(), states: 256 };
-            Ok(Rule { definition, topology: topology::parse(&mut cursor, 0)? })
+            Self::finish(definition, cursor)
         })
+    }
+
+    /// Reads the topology, which is all that is left.
+    fn finish(definition: Definition, mut cursor: Cursor) -> Result<Self> {
+        let topology = topology::parse(&mut cursor, definition.least_side())?;
+        let rule = Rule { definition, topology };
+        check_length(&rule.to_string(), &cursor).map(|()| rule)
     }
 
     /// If only the rule's name is known, says so.
@@ -142,20 +151,22 @@ impl FromStr for Rule {
 
     fn from_str(text: &str) -> Result<Self> {
         let mut cursor = Cursor::new(text);
-        if text.len() > MAX_LENGTH {
-            return Err(cursor.error(format!("a rule can have at most {MAX_LENGTH} characters")));
-        }
-        let definition = match parse_annotated(&mut cursor)? {
-            Some(definition) => definition,
-            None => parse_plain(&mut cursor)?,
-        };
-        // Golly widens a board that is narrower than the neighbourhood.
-        let least_side = match definition.kind() {
-            Some(Kind::LargerThanLife { range }) => 2 * range,
-            _ => 0,
-        };
-        Ok(Rule { definition, topology: topology::parse(&mut cursor, least_side)? })
+        check_length(text, &cursor)?;
+        // In this order, because the digits of a MAP rule can spell a suffix.
+        let start = cursor;
+        let definition = parse_plain(&mut cursor).or_else(|error| {
+            cursor = start;
+            parse_annotated(&mut cursor)?.ok_or(error)
+        })?;
+        Self::finish(definition, cursor)
     }
+}
+
+fn check_length(text: &str, cursor: &Cursor) -> Result<()> {
+    if text.len() > MAX_LENGTH {
+        return Err(cursor.error(format!("a rule can have at most {MAX_LENGTH} characters")));
+    }
+    Ok(())
 }
 
 /// Reads up to the topology.

@@ -175,7 +175,10 @@ fn length_before_cells(line: &[u8]) -> usize {
             && (visible.clone().next() == Some(&b'#')
                 || cells.clone().all(is_rle) && visible.any(|byte| b"o.$!".contains(byte)))
     };
-    let mut blanks = (1..line.len()).filter(|&at| is_blank(&line[at]) && !is_blank(&line[at - 1]));
+    // The last two are a non-breaking space, in UTF-8 and in Windows-1252.
+    let is_a_space =
+        |at: usize| matches!(line[at..], [b' ' | b'\t', ..] | [0xc2, 0xa0, ..] | [0xa0, ..]);
+    let mut blanks = (1..line.len()).filter(|&at| is_a_space(at) && !is_blank(&line[at - 1]));
     blanks.find(starts_cells).unwrap_or(line.len())
 }
 

@@ -63,7 +63,7 @@ fn load_and_save(
 }
 
 /// Moved to (0, 0), because `bgolly` saves no position in RLE.
-fn cells_of(path: &Path) -> Result<Pattern> {
+pub(crate) fn cells_of(path: &Path) -> Result<Pattern> {
     let pattern = PatternFile::read(File::open(path)?, None)?.pattern;
     let area = pattern.bounding_box().context("the pattern is empty")?;
     Ok(pattern.translated(-&area.x, -&area.y))

@@ -1,14 +1,13 @@
 //! Life beside other programs.
 
 use std::fs::File;
-use std::io::BufReader;
 use std::path::Path;
 use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
-use cellerity::{Grid, Options, Universe};
 
 use crate::Bench;
+use crate::files::cells_of;
 use crate::measure::{Board, Unit, best_of, print_row, process};
 
 /// `avx23` has no torus. It steps a board with dead edges, less its top and bottom rows, so that is
@@ -70,17 +69,11 @@ pub(crate) fn golly(bench: &Bench) -> Result<()> {
             ["ours", "golly"].map(|name| bench.file(&format!("{name}-{generations}.rle")));
         ours(Some(&results[0]))?;
         golly(Some(&results[1]))?;
-        ensure!(live_cells(&results[0])? == live_cells(&results[1])?, "bgolly differs");
+        ensure!(cells_of(&results[0])? == cells_of(&results[1])?, "bgolly differs");
 
         let times = best_of(5, [&mut || ours(None), &mut || golly(None)])?;
         let work = format!("`run`, 1024² torus, {generations} generations, whole process");
         print_row(&work, "`bgolly`", Unit::Seconds, times, Some(100.0));
     }
     Ok(())
-}
-
-/// Cropped, because `bgolly` saves no position.
-fn live_cells(rle: &Path) -> Result<Grid> {
-    let universe = Universe::read(BufReader::new(File::open(rle)?), None, &Options::default())?;
-    Ok(universe.cells(&universe.bounding_box().context("the soup has died")?)?)
 }

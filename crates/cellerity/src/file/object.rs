@@ -4,7 +4,7 @@ use crate::error::{Error, Result};
 use crate::format::apgcode;
 use crate::geometry::{Rect, Topology};
 use crate::options::Options;
-use crate::pattern::Pattern;
+use crate::pattern::{Pattern, Transform};
 use crate::rule::Rule;
 use crate::universe::Universe;
 
@@ -40,7 +40,7 @@ pub(super) fn identify(pattern: &Pattern, rule: &Rule) -> Result<Object> {
             return Err(refusal("this one has over 10^7 cells in its phases, which is the limit"));
         }
         let cells = coordinates(&universe.pattern()?);
-        codes.extend((0..8).map(|orientation| encode_turned(&cells, orientation)));
+        codes.extend(Transform::ALL.map(|transform| encode_turned(&cells, transform)));
         codes.sort_by(|one, other| (one.len(), one).cmp(&(other.len(), other)));
         codes.truncate(1);
         universe.advance(1)?;
@@ -89,9 +89,9 @@ fn coordinates(pattern: &Pattern) -> Vec<(i64, i64)> {
     pattern.live_cells().filter_map(|(x, y)| x.to_i64().zip(y.to_i64())).collect()
 }
 
-/// The three bits of `orientation` exchange the axes and negate each.
-fn encode_turned(cells: &[(i64, i64)], orientation: u8) -> String {
-    let sign = |bit: u8| 1 - 2 * i64::from(orientation >> bit & 1);
-    let exchanged = cells.iter().map(|&(x, y)| if orientation & 4 == 0 { (x, y) } else { (y, x) });
-    apgcode::encode(&exchanged.map(|(x, y)| (x * sign(0), y * sign(1))).collect::<Vec<_>>())
+fn encode_turned(cells: &[(i64, i64)], transform: Transform) -> String {
+    let (exchanges, negates) = transform.steps();
+    let [x_sign, y_sign] = negates.map(|negates| if negates { -1 } else { 1 });
+    let exchanged = cells.iter().map(|&(x, y)| if exchanges { (y, x) } else { (x, y) });
+    apgcode::encode(&exchanged.map(|(x, y)| (x * x_sign, y * y_sign)).collect::<Vec<_>>())
 }

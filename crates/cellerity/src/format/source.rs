@@ -165,12 +165,12 @@ impl<'a> Source<'a> {
         if length + ending == 0 {
             return Ok(None);
         }
-        let line = self.take(length).start;
-        let bytes = self.start - length..self.start;
+        let (start, bytes) = (self.place, self.start..self.start + length);
+        self.skip(length);
         if ending > 0 {
             self.skip_line(ending);
         }
-        Ok(Some(Line { start: line, text: line::decode(&self.buffer[bytes]) }))
+        Ok(Some(Line { start, text: line::decode(&self.buffer[bytes]) }))
     }
 
     pub(super) fn skip_lines(&mut self, count: usize) -> Result<()> {

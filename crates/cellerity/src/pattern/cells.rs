@@ -3,7 +3,7 @@
 use num_bigint::BigInt;
 
 use super::Pattern;
-use super::leaf::LEAF_LEVEL;
+use super::leaf::{self, LEAF_LEVEL};
 use super::tree::EMPTY;
 use crate::bits;
 use crate::geometry::Point;
@@ -57,7 +57,9 @@ impl Pattern {
             let (east, south) = bits(level - 1);
             tree.children(level, id)[east + 2 * south]
         });
-        let bit = (0..LEAF_LEVEL).map(|bit| (bits(bit).0 + 8 * bits(bit).1) << bit).sum();
-        rows::state_at(&tree.leaf(id), bit)
+        rows::state_at(
+            &tree.leaf(id),
+            8 * leaf::within(y.magnitude()) + leaf::within(x.magnitude()),
+        )
     }
 }

@@ -1,5 +1,7 @@
 //! Squares of 8 x 8 cells. In each bit plane, cell (x, y) is bit `8y + x` of a word.
 
+use num_bigint::BigUint;
+
 use crate::bits;
 use crate::rows::MAX_PLANES;
 
@@ -10,6 +12,11 @@ pub(crate) type Leaf = [u64; MAX_PLANES];
 pub(crate) const LEAF_LEVEL: usize = 3;
 
 const FIRST_COLUMN: u64 = u64::from_le_bytes([1; 8]);
+
+/// The column or row of its leaf in which a position of the tree lies.
+pub(super) fn within(position: &BigUint) -> usize {
+    position.iter_u32_digits().next().unwrap_or(0) as usize % 8
+}
 
 /// The cells in the first `count` columns.
 pub(super) fn columns(count: usize) -> u64 {

@@ -5,13 +5,8 @@ use std::array;
 use num_bigint::{BigInt, BigUint};
 
 use super::builder::build;
-use super::leaf::{self, LEAF_LEVEL, Leaf};
+use super::leaf::{self, Leaf};
 use super::tree::{EMPTY, Quadrants, Tree};
-
-/// The bits of a position that lie within a leaf.
-fn within_leaf(bit: impl Fn(u64) -> bool) -> usize {
-    (0..LEAF_LEVEL).map(|index| usize::from(bit(index as u64)) << index).sum()
-}
 
 impl Tree {
     /// The square of 2^`level` cells a side whose corner is at `corner` in this tree, or outside it.
@@ -38,7 +33,7 @@ impl Tree {
                 reached(level - 1, across)
             })
         };
-        let [x, y] = offset.each_ref().map(|offset| within_leaf(|bit| offset.bit(bit)));
+        let [x, y] = offset.each_ref().map(leaf::within);
         let leaf = |nodes: Quadrants| {
             let mut leaf = Leaf::default();
             for (word, plane) in leaf.iter_mut().zip(&self.planes) {
@@ -79,7 +74,7 @@ impl Tree {
         let leaf = |(id, cuts): Key| {
             let [across, down] = [0, 1].map(|axis| {
                 let lines = [leaf::columns, leaf::rows][axis];
-                let [first, last] = [first, last].map(|at| within_leaf(|bit| at[axis].bit(bit)));
+                let [first, last] = [first, last].map(|at| leaf::within(&at[axis]));
                 let [has_first, has_last] = cuts[axis];
                 lines(if has_last { last + 1 } else { 8 })
                     & !lines(if has_first { first } else { 0 })

@@ -8,7 +8,7 @@ use num_bigint::{BigInt, BigUint};
 
 use super::Pattern;
 use super::builder::build;
-use super::leaf::{LEAF_LEVEL, Leaf};
+use super::leaf::{self, LEAF_LEVEL, Leaf};
 use super::strip::{self, Stacker, Strip};
 use crate::error::Result;
 use crate::geometry::Point;
@@ -97,8 +97,7 @@ fn from_far_cells(cells: Vec<([BigInt; 2], u8)>) -> Pattern {
     };
     let leaf = |(start, end): (usize, usize)| {
         cells[start..end].iter().fold(Leaf::default(), |leaf, ([x, y], state)| {
-            let cell =
-                1 << (0..LEAF_LEVEL).map(|at| (bit(x, at) + 8 * bit(y, at)) << at).sum::<usize>();
+            let cell = 1 << (8 * leaf::within(y) + leaf::within(x));
             array::from_fn(|plane| leaf[plane] & !cell | rows::planes_of(cell, *state)[plane])
         })
     };

@@ -41,7 +41,7 @@ impl Transform {
     ];
 
     /// Whether x and y are exchanged, and whether each is negated after that.
-    pub(super) fn steps(self) -> (bool, [bool; 2]) {
+    pub(crate) fn steps(self) -> (bool, [bool; 2]) {
         match self {
             Self::Identity => (false, [false, false]),
             Self::Rotate90 => (true, [true, false]),

@@ -35,7 +35,7 @@ pub(crate) fn execute(args: &Args) -> Result<()> {
     let PatternFile { pattern, rule, generation, .. } = &file;
     let mut summary = Summary::new(rule, generation, &pattern.population(), pattern.bounding_box());
     if rule.states() > 2 || rule.is_cyclic() {
-        summary.add_state_counts(&state_counts(&file));
+        summary.add_state_counts(rule, &state_counts(&file));
     }
     let Metadata { name, author, comments, .. } = file.metadata;
     let format = format.map(|format| format.to_string());

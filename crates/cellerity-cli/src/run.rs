@@ -142,7 +142,7 @@ fn summary(universe: &Universe, elapsed: Duration) -> Summary {
         Summary::new(rule, universe.generation(), &population, universe.bounding_box());
     // Where state 0 is a colour, the population alone says little.
     if let Some(counts) = rule.is_cyclic().then(|| universe.state_counts()).flatten() {
-        summary.add_state_counts(&counts.into_iter().map(Some).collect::<Vec<_>>());
+        summary.add_state_counts(rule, &counts.into_iter().map(Some).collect::<Vec<_>>());
     }
     let (engine, seconds) = (universe.engine_kind(), elapsed.as_secs_f64());
     summary.add("engine", format!("{engine}, {seconds:.3} s"), "engine", engine.to_string());

@@ -48,13 +48,12 @@ impl Summary {
         self.fields.insert(key.into(), value.into());
     }
 
-    /// From state 0 up; `None` where that is infinite.
-    pub(crate) fn add_state_counts(&mut self, counts: &[Option<Count>]) {
+    /// From state 0 up; `None` where that is infinite. A cyclic rule's colours are all shown, since
+    /// it matters that one has died out.
+    pub(crate) fn add_state_counts(&mut self, rule: &Rule, counts: &[Option<Count>]) {
         let present = counts.iter().enumerate().filter_map(|(state, count)| {
-            count
-                .as_ref()
-                .filter(|count| **count != 0)
-                .map(|count| format!("{state}: {}", grouped(count)))
+            let count = count.as_ref().filter(|count| rule.is_cyclic() || **count != 0)?;
+            Some(format!("{state}: {}", grouped(count)))
         });
         let strings: Vec<_> =
             counts.iter().map(|count| count.as_ref().map(Count::to_string)).collect();

@@ -80,6 +80,12 @@ fn a_cyclic_rule_reports_each_state() {
 }
 
 #[test]
+fn a_colour_that_has_died_out_is_still_shown() {
+    let summary = Sandbox::new().run_on("run - -g 0", "x = 2, y = 1, rule = RPS:P2,1\nB!").clean();
+    assert!(summary.contains("0: 1; 1: 0; 2: 1\n"), "{summary}");
+}
+
+#[test]
 fn bad_usage_exits_with_2() {
     for (arguments, message) in [
         ("run -g 1", "<PATTERN|--soup <WxH>>"),

@@ -61,7 +61,7 @@ fn near(text: &str) -> String {
     if text.is_empty() { String::new() } else { format!("; near {text:?}") }
 }
 
-fn size(bytes: u128) -> String {
+pub(crate) fn size(bytes: u128) -> String {
     const UNITS: [&str; 6] = ["KiB", "MiB", "GiB", "TiB", "PiB", "EiB"];
     match (bytes.max(1).ilog2() as usize / 10).min(UNITS.len()) {
         0 => format!("{bytes} bytes"),

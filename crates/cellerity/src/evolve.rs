@@ -54,7 +54,8 @@ pub fn evolve(
         let rule = rule.clone().with_topology(topology);
         let batched = generations.to_u64().filter(|&steps| {
             let looks_for_cycles = options.detect_cycles && steps > LONGEST_BATCHED_RUN;
-            batch.len() > 1 && options.engine != EngineKind::Reference && !looks_for_cycles
+            let may_be_dense = matches!(options.engine, EngineKind::Auto | EngineKind::Dense);
+            batch.len() > 1 && may_be_dense && !looks_for_cycles
         });
         if let Some(steps) = batched {
             dense::evolve_batch(batch, &rule, bounds, steps, options)?;
@@ -63,8 +64,7 @@ pub fn evolve(
         for grid in batch {
             let mut universe = Universe::from_grid(grid, &rule, options)?;
             universe.advance(&generations)?;
-            grid.reset(bounds.height);
-            universe.engine().read(&area.corner(), grid);
+            universe.copy_cells(&area, grid)?;
         }
     }
     Ok(())

@@ -87,6 +87,12 @@ impl Count {
         Count(counts.iter().map(|count| &count.0).sum())
     }
 
+    /// About the same; at most 10^300, so that it can still be multiplied.
+    pub(crate) fn to_f64(&self) -> f64 {
+        let digits = self.0.iter_u32_digits().rev().take(40);
+        digits.fold(0.0, |sum, digit| sum * 2f64.powi(32) + f64::from(digit)).min(1e300)
+    }
+
     /// The number, or `limit` if that is less.
     pub(crate) fn at_most(&self, limit: u64) -> u64 {
         self.to_u64().map_or(limit, |value| value.min(limit))

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::num::NonZero;
 use std::str::FromStr;
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use crate::error::{Error, Result, excerpt};
 use crate::simd::InstructionSet;
@@ -12,23 +12,35 @@ use crate::simd::InstructionSet;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum EngineKind {
-    /// Whichever suits the job.
+    /// Whichever suits the job. It measures as it goes, and may change engines in mid-run.
     #[default]
     Auto,
     /// One cell at a time, written to be checked by eye. It is slow, and takes no short cuts.
     Reference,
     /// Hundreds of cells in each instruction, in place, on every core.
     Dense,
+    /// Only the parts that are changing, in small tiles. Empty space costs nothing.
+    Tiles,
+    /// Gosper's HashLife: each different square is worked out once. A regular pattern can be taken
+    /// to any generation. It runs only the infinite plane.
+    HashLife,
+    /// HashLife that keeps apart streams of spaceships which pass each other, as in Goucher's
+    /// StreamLife. It runs only Conway's rule on the infinite plane.
+    StreamLife,
 }
 
 impl EngineKind {
-    const ALL: [Self; 3] = [Self::Auto, Self::Reference, Self::Dense];
+    const ALL: [Self; 6] =
+        [Self::Auto, Self::Reference, Self::Dense, Self::Tiles, Self::HashLife, Self::StreamLife];
 
     fn name(self) -> &'static str {
         match self {
             Self::Auto => "auto",
             Self::Reference => "reference",
             Self::Dense => "dense",
+            Self::Tiles => "tiles",
+            Self::HashLife => "hashlife",
+            Self::StreamLife => "streamlife",
         }
     }
 }
@@ -65,6 +77,16 @@ pub struct Options {
     pub(crate) instruction_set: Option<InstructionSet>,
     pub(crate) detect_cycles: bool,
     threads: usize,
+    log: Option<Log>,
+}
+
+#[derive(Clone)]
+struct Log(Arc<dyn Fn(&str) + Send + Sync>);
+
+impl fmt::Debug for Log {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.pad("Log")
+    }
 }
 
 impl Default for Options {
@@ -75,6 +97,7 @@ impl Default for Options {
             instruction_set: None,
             detect_cycles: true,
             threads: 0,
+            log: None,
         }
     }
 }
@@ -104,6 +127,18 @@ impl Options {
     /// stepping itself.
     pub fn with_cycle_detection(self, detect_cycles: bool) -> Self {
         Options { detect_cycles, ..self }
+    }
+
+    /// Has `log` told, a line at a time, which engine is chosen and why, and when memory runs
+    /// short. The lines are for people, and their wording may change.
+    pub fn with_log(self, log: impl Fn(&str) + Send + Sync + 'static) -> Self {
+        Options { log: Some(Log(Arc::new(log))), ..self }
+    }
+
+    pub(crate) fn log(&self, line: fmt::Arguments) {
+        if let Some(Log(log)) = &self.log {
+            log(&line.to_string());
+        }
     }
 
     pub(crate) fn thread_limit(&self) -> usize {

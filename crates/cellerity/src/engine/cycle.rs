@@ -3,11 +3,57 @@
 //!
 //! What is found is a multiple of the true period, which is as good for skipping ahead.
 
+use num_bigint::BigInt;
+
+use crate::geometry::Point;
+use crate::number::{Coordinate, Count};
+
 /// The interval between looks is a multiple of this. The commonest periods divide it.
 pub(super) const INTERVAL: u64 = 60;
 
 /// SHA-256.
 pub(super) type Digest = [u8; 32];
+
+/// The cells repeat after `period` generations, this far away.
+#[derive(Clone, Copy)]
+pub(super) struct Cycle {
+    pub(super) period: u64,
+    pub(super) right: i64,
+    pub(super) down: i64,
+}
+
+impl Cycle {
+    pub(super) fn moved(&self, point: &Point, periods: &Count) -> Point {
+        let periods = BigInt::from(periods.0.clone());
+        let (x, y) = (&point.x.0 + &periods * self.right, &point.y.0 + periods * self.down);
+        Point { x: Coordinate(x), y: Coordinate(y) }
+    }
+}
+
+/// It goes on from one call to the next, until cells are written.
+#[derive(Default)]
+pub(super) struct CycleSearch {
+    pub(super) found: Option<Cycle>,
+    pub(super) since_look: u64,
+    detector: Detector,
+    anchor_corner: Point,
+}
+
+impl CycleSearch {
+    /// `show` shows the detector the cells, given the generations since the last look. It returns
+    /// what was seen, and where the cells are.
+    pub(super) fn look(&mut self, show: impl FnOnce(&mut Detector, u64) -> (Look, Point)) {
+        match show(&mut self.detector, std::mem::take(&mut self.since_look)) {
+            (Look::Differs, _) => {}
+            (Look::Anchored, corner) => self.anchor_corner = corner,
+            (Look::Repeats(period), corner) => {
+                let (right, down) = corner.offset_from(&self.anchor_corner);
+                *self =
+                    CycleSearch { found: Some(Cycle { period, right, down }), ..Self::default() };
+            }
+        }
+    }
+}
 
 #[derive(Debug, PartialEq)]
 pub(super) enum Look {
@@ -32,18 +78,22 @@ pub(super) struct Detector {
 
 impl Detector {
     /// Looks at the cells `steps` generations after the last look. The sample is always of the
-    /// same length, and `rest` is `None` if it is all that there is.
+    /// same length, and `rest` is `None` if it is all that there is. A digest that could not be
+    /// taken matches nothing.
     pub(super) fn look<'a>(
         &mut self,
         steps: u64,
         sample: impl Iterator<Item = &'a [u64]> + Clone,
-        rest: Option<impl Fn() -> Digest>,
+        rest: Option<impl Fn() -> Option<Digest>>,
     ) -> Look {
         self.age += steps;
         let mut kept = &self.sample[..];
         if sample.clone().all(|piece| kept.split_off(..piece.len()) == Some(piece)) {
             self.sample_has_repeated = true;
-            if rest.as_ref().is_none_or(|rest| self.digest.is_some_and(|digest| digest == rest())) {
+            if rest
+                .as_ref()
+                .is_none_or(|rest| self.digest.is_some_and(|digest| Some(digest) == rest()))
+            {
                 return Look::Repeats(self.age);
             }
         }
@@ -53,7 +103,7 @@ impl Detector {
         (self.age, self.lifetime) = (0, 2 * self.age);
         self.sample.clear();
         sample.for_each(|piece| self.sample.extend_from_slice(piece));
-        self.digest = rest.filter(|_| self.sample_has_repeated).map(|rest| rest());
+        self.digest = rest.filter(|_| self.sample_has_repeated).and_then(|rest| rest());
         Look::Anchored
     }
 }
@@ -66,7 +116,7 @@ mod tests {
     fn first_period(state: impl Fn(u8) -> (u8, Option<u8>)) -> Option<u64> {
         let mut detector = Detector::default();
         (1..=255).map(state).find_map(|(sample, rest)| {
-            let (sample, rest) = ([sample.into()], rest.map(|rest| move || [rest; 32]));
+            let (sample, rest) = ([sample.into()], rest.map(|rest| move || Some([rest; 32])));
             match detector.look(1, [&sample[..]].into_iter(), rest) {
                 Look::Repeats(period) => Some(period),
                 _ => None,

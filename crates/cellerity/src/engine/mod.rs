@@ -1,22 +1,35 @@
 //! Where the cells live and which of them get stepped.
 
+mod auto;
 mod cycle;
 pub(crate) mod dense;
+mod hashlife;
+mod intake;
 mod reference;
 mod rows;
 mod run;
+mod squares;
+mod survey;
+mod tiles;
 
-pub(crate) use rows::{Loader, send_rows, to_pattern};
+pub(crate) use intake::Intake;
+pub(crate) use rows::send_rows;
 pub(crate) use run::Run;
 
+use self::auto::Auto;
+use self::hashlife::{Axis, HashLife};
+use self::rows::Loader;
+use self::survey::Survey;
+use self::tiles::Tiles;
 use crate::error::{Error, Result};
-use crate::geometry::{Point, Rect};
+use crate::geometry::{Point, Rect, Topology};
 use crate::grid::Grid;
 use crate::number::Count;
 use crate::options::{EngineKind, Options};
+use crate::pattern::Pattern;
 use crate::rule::Rule;
+use crate::simd::Cpu;
 
-/// Cells go in and out through windows, so that a large board is never held twice.
 pub(crate) trait Engine: Send + Sync {
     fn kind(&self) -> EngineKind;
 
@@ -24,11 +37,25 @@ pub(crate) trait Engine: Send + Sync {
     /// that `run` has reached.
     fn advance(&mut self, run: &mut Run) -> Result<()>;
 
-    /// The number of cells in state 1, in state 2, and so on.
+    /// The number of cells in state 1, in state 2, and so on, at least to the highest that occurs.
     fn state_counts(&self) -> Vec<Count>;
 
     fn bounding_box(&self) -> Option<Rect>;
 
+    fn pattern(&self) -> Result<Pattern>;
+
+    fn windowed(&self) -> Option<&dyn Windowed> {
+        None
+    }
+
+    /// Starts or stops keeping streams apart, if it can do that in place.
+    fn set_streams(&mut self, _: Option<Axis>) -> Option<Result<()>> {
+        None
+    }
+}
+
+/// An engine whose cells go in and out through windows, so that a large board is never held twice.
+pub(crate) trait Windowed: Engine {
     /// Fills `window`, which is in state 0, with the cells from `corner` on.
     fn read(&self, corner: &Point, window: &mut Grid);
 
@@ -37,19 +64,75 @@ pub(crate) trait Engine: Send + Sync {
     fn write(&mut self, corner: &Point, window: &Grid) -> Result<()>;
 }
 
-/// An empty engine for `rule`. On the infinite plane, it may make room for `expected` in advance.
-pub(crate) fn create(rule: &Rule, expected: &Rect, options: &Options) -> Result<Box<dyn Engine>> {
+/// The engine that `options` ask for, with these cells. They must be on the rule's board.
+pub(crate) fn from_pattern(
+    pattern: &Pattern,
+    rule: &Rule,
+    options: &Options,
+) -> Result<Box<dyn Engine>> {
+    check(options.engine, rule, options)?;
+    create(options.engine, pattern, rule, options)
+}
+
+/// Says why, if an engine cannot run a rule.
+fn check(kind: EngineKind, rule: &Rule, options: &Options) -> Result<()> {
     rule.family()?;
-    if rule.is_cyclic() && rule.topology().bounds().is_none() {
-        return Err(Error::Invalid(format!(
-            "{rule} has no empty state, so it needs a bounded board, such as {rule}:T100,100"
-        )));
-    }
-    Ok(match options.engine {
-        EngineKind::Auto | EngineKind::Dense => {
-            Box::new(dense::Dense::new(rule, expected, options)?)
+    Cpu::new(options.instruction_set)?;
+    let is_bounded = rule.topology() != Topology::UNBOUNDED;
+    Err(Error::Invalid(match kind {
+        _ if rule.is_cyclic() && !is_bounded => {
+            format!(
+                "{rule} has no empty state, so it needs a bounded board, such as {rule}:T100,100"
+            )
         }
+        EngineKind::HashLife | EngineKind::StreamLife if is_bounded => {
+            format!("{kind} runs only the infinite plane; dense and tiles run the board of {rule}")
+        }
+        EngineKind::StreamLife if *rule != Rule::life() => {
+            format!("{kind} knows only the spaceships of {}; hashlife runs {rule}", Rule::life())
+        }
+        _ => return Ok(()),
+    }))
+}
+
+fn create(
+    kind: EngineKind,
+    pattern: &Pattern,
+    rule: &Rule,
+    options: &Options,
+) -> Result<Box<dyn Engine>> {
+    Ok(match kind {
+        EngineKind::Auto => Box::new(Auto::with_pattern(pattern, rule, options)),
+        EngineKind::Tiles => Box::new(Tiles::new(pattern, rule, options)?),
+        EngineKind::HashLife => Box::new(HashLife::new(pattern, rule, options, None)?),
+        EngineKind::StreamLife => {
+            let axis = Survey::of(pattern, rule, options)?.busiest_axis;
+            Box::new(HashLife::new(pattern, rule, options, Some(axis))?)
+        }
+        EngineKind::Dense | EngineKind::Reference => {
+            let area = pattern.bounding_box().unwrap_or_else(|| Rect::new(0, 0, 0, 0));
+            let mut loader = Loader::new(
+                create_empty(kind, rule, &area, options)?,
+                area.corner(),
+                rule,
+                options,
+            );
+            pattern.send_rows(&area.corner(), &mut loader)?;
+            loader.finish()?
+        }
+    })
+}
+
+/// The reference engine, or else the dense one. On the infinite plane, it makes room for `expected`.
+fn create_empty(
+    kind: EngineKind,
+    rule: &Rule,
+    expected: &Rect,
+    options: &Options,
+) -> Result<Box<dyn Windowed>> {
+    Ok(match kind {
         EngineKind::Reference => Box::new(reference::Reference::new(rule, expected, options)?),
+        _ => Box::new(dense::Dense::new(rule, expected, options)?),
     })
 }
 

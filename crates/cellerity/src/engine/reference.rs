@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::{Engine, Run};
+use super::{Engine, Run, Windowed, rows};
 use crate::bits;
 use crate::error::Result;
 use crate::geometry::{Bounds, Edges, Point, Rect};
@@ -10,6 +10,7 @@ use crate::grid::Grid;
 use crate::memory;
 use crate::number::Count;
 use crate::options::{EngineKind, Options};
+use crate::pattern::Pattern;
 use crate::rule::{Family, Rule};
 
 const EIGHT_NEIGHBOURS: [(i64, i64); 8] =
@@ -146,6 +147,16 @@ impl Engine for Reference {
         Some(Rect::at(self.origin.moved(left, top), width as usize, height as usize))
     }
 
+    fn pattern(&self) -> Result<Pattern> {
+        rows::to_pattern(self)
+    }
+
+    fn windowed(&self) -> Option<&dyn Windowed> {
+        Some(self)
+    }
+}
+
+impl Windowed for Reference {
     fn read(&self, corner: &Point, window: &mut Grid) {
         let (left, top) = corner.offset_from(&self.origin);
         for ((x, y), state) in self.cells.occupied() {

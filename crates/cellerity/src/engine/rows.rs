@@ -1,6 +1,6 @@
 //! Between a stream of rows and an engine's windows, a strip at a time.
 
-use super::{Engine, for_each_strip, strip_rows};
+use super::{Windowed, for_each_strip, strip_rows};
 use crate::error::Result;
 use crate::geometry::{Point, Rect};
 use crate::grid::Grid;
@@ -11,14 +11,14 @@ use crate::rows::{self, RowSink};
 use crate::rule::Rule;
 
 /// Sends the cells of `area`, counted from its corner.
-pub(crate) fn send_rows(engine: &dyn Engine, area: &Rect, sink: &mut dyn RowSink) -> Result<()> {
+pub(crate) fn send_rows(engine: &dyn Windowed, area: &Rect, sink: &mut dyn RowSink) -> Result<()> {
     for_each_strip(area, |corner, window| {
         engine.read(corner, window);
         window.send_rows(corner.offset_from(&area.corner()).1 as u64, sink)
     })
 }
 
-pub(crate) fn to_pattern(engine: &dyn Engine) -> Result<Pattern> {
+pub(super) fn to_pattern(engine: &dyn Windowed) -> Result<Pattern> {
     let Some(area) = engine.bounding_box() else { return Ok(Pattern::default()) };
     let mut rows = RowBuilder::default();
     send_rows(engine, &area, &mut rows)?;
@@ -26,20 +26,20 @@ pub(crate) fn to_pattern(engine: &dyn Engine) -> Result<Pattern> {
 }
 
 /// Gathers cells into strips for an engine.
-pub(crate) struct Loader<'a> {
-    engine: &'a mut dyn Engine,
+pub(super) struct Loader {
+    engine: Box<dyn Windowed>,
     /// Of the stream.
-    corner: &'a Point,
+    corner: Point,
     planes: usize,
     memory: Option<u64>,
     window: Grid,
     window_top: u64,
 }
 
-impl<'a> Loader<'a> {
-    pub(crate) fn new(
-        engine: &'a mut dyn Engine,
-        corner: &'a Point,
+impl Loader {
+    pub(super) fn new(
+        engine: Box<dyn Windowed>,
+        corner: Point,
         rule: &Rule,
         options: &Options,
     ) -> Self {
@@ -47,8 +47,16 @@ impl<'a> Loader<'a> {
         Loader { engine, corner, planes, memory, window: Grid::blank(0, 0), window_top: 0 }
     }
 
-    /// Hands over the last strip.
-    pub(crate) fn flush(&mut self) -> Result<()> {
+    /// Hands over cells that are in a strip already.
+    pub(super) fn write(&mut self, corner: &Point, strip: &Grid) -> Result<()> {
+        self.engine.write(corner, strip)
+    }
+
+    pub(super) fn finish(mut self) -> Result<Box<dyn Windowed>> {
+        self.flush().map(|()| self.engine)
+    }
+
+    fn flush(&mut self) -> Result<()> {
         self.engine.write(&self.corner.moved(0, self.window_top as i64), &self.window)
     }
 
@@ -75,7 +83,7 @@ impl<'a> Loader<'a> {
     }
 }
 
-impl RowSink for Loader<'_> {
+impl RowSink for Loader {
     #[inline]
     fn word(&mut self, x: u64, y: u64, planes: &[u64]) -> Result<()> {
         let row = self.reach(x + u64::from(rows::occupied(planes).ilog2()) + 1, y)?;

@@ -1,6 +1,7 @@
 //! The account of one call to advance.
 
 use std::ops::ControlFlow;
+use std::time::Instant;
 
 use num_bigint::BigUint;
 
@@ -12,6 +13,8 @@ pub(crate) struct Run<'a> {
     generation: &'a mut Count,
     remaining: Count,
     watch: &'a mut dyn FnMut(&Count) -> ControlFlow<()>,
+    pause: Option<Instant>,
+    is_paused: bool,
 }
 
 impl<'a> Run<'a> {
@@ -20,33 +23,62 @@ impl<'a> Run<'a> {
         steps: Count,
         watch: &'a mut dyn FnMut(&Count) -> ControlFlow<()>,
     ) -> Self {
-        Run { generation, remaining: steps, watch }
+        Run { generation, remaining: steps, watch, pause: None, is_paused: false }
+    }
+
+    pub(super) fn generation(&self) -> &Count {
+        self.generation
+    }
+
+    pub(super) fn remaining(&self) -> &Count {
+        &self.remaining
+    }
+
+    /// From its first report after `time`, an engine sees the run as finished.
+    pub(super) fn pause_at(&mut self, time: Option<Instant>) {
+        (self.pause, self.is_paused) = (time, false);
     }
 
     /// How many generations to take next, up to `limit`; `None` when the run is finished.
-    pub(crate) fn next_steps(&self, limit: u64) -> Option<u64> {
-        Some(self.remaining.at_most(limit)).filter(|&steps| steps > 0)
+    pub(super) fn next_steps(&self, limit: u64) -> Option<u64> {
+        Some(self.remaining.at_most(limit)).filter(|&steps| steps > 0 && !self.is_paused)
+    }
+
+    /// The same, up to 2^`exponent`.
+    pub(super) fn next_long_steps(&self, exponent: u64) -> Option<BigUint> {
+        self.next_steps(1).map(|_| match self.remaining.0.bits() > exponent {
+            true => BigUint::from(1u8) << exponent,
+            false => self.remaining.0.clone(),
+        })
     }
 
     /// Records `steps` generations taken. Fails if the caller wants no more.
-    pub(crate) fn record(&mut self, steps: u64) -> Result<()> {
-        self.generation.0 += steps;
+    pub(super) fn record(&mut self, steps: impl Into<Count>) -> Result<()> {
+        let Count(steps) = steps.into();
+        self.generation.0 += &steps;
         self.remaining.0 -= steps;
+        self.is_paused = self.pause.is_some_and(|time| Instant::now() >= time);
+        self.check_in()
+    }
+
+    /// Reports the generation reached, in the course of a long step too. Fails if the caller wants
+    /// no more.
+    pub(super) fn check_in(&mut self) -> Result<()> {
         match (self.watch)(self.generation) {
             ControlFlow::Break(()) if self.remaining != 0 => Err(Error::Cancelled),
             _ => Ok(()),
         }
     }
 
-    /// Passes over as many whole periods as remain, and returns their number.
-    pub(crate) fn skip_periods(&mut self, period: u64) -> Count {
-        let periods = &self.remaining.0 / period;
-        self.generation.0 += &periods * period;
-        self.remaining.0 %= period;
-        if periods != BigUint::ZERO {
+    /// The whole periods that remain.
+    pub(super) fn periods_left(&self, period: u64) -> Count {
+        Count(&self.remaining.0 / period)
+    }
+
+    pub(super) fn skip(&mut self, periods: Count, period: u64) {
+        if periods != 0 {
             // A wish to cancel is heard at the next report, if there is anything left to do.
-            let _ = (self.watch)(self.generation);
+            let _ = self.record(Count(periods.0 * period));
         }
-        Count(periods)
     }
 }

@@ -3,7 +3,7 @@
 use std::io::{BufWriter, Write};
 
 use super::object;
-use crate::engine::{self, Engine};
+use crate::engine::{self, Windowed};
 use crate::error::{Result, excerpt};
 use crate::format::limits::MAX_WRITTEN;
 use crate::format::{Format, Metadata, Warning, life, macrocell, plaintext, rle};
@@ -17,7 +17,7 @@ use crate::rule::Rule;
 pub(crate) enum Cells<'a> {
     Pattern(&'a Pattern),
     /// These are streamed where the format allows, so that they are not held twice.
-    Engine(&'a dyn Engine),
+    Engine(&'a dyn Windowed),
 }
 
 impl Cells<'_> {
@@ -45,7 +45,7 @@ impl Cells<'_> {
     fn to_pattern(self) -> Result<Pattern> {
         match self {
             Self::Pattern(pattern) => Ok(pattern.clone()),
-            Self::Engine(engine) => engine::to_pattern(engine),
+            Self::Engine(engine) => engine.pattern(),
         }
     }
 }

@@ -117,6 +117,10 @@ impl TreeBuilder {
         Ok(())
     }
 
+    pub(super) fn bytes(&self) -> u128 {
+        self.tree.bytes()
+    }
+
     /// Every node made must be part of the last one.
     pub(crate) fn finish(self) -> Tree {
         self.tree

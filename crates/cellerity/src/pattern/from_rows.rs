@@ -26,6 +26,11 @@ impl RowBuilder {
         Ok(Pattern::new(corner, self.stacker.finish()))
     }
 
+    /// Without the band under way.
+    pub(crate) fn bytes(&self) -> u128 {
+        self.stacker.builder.bytes()
+    }
+
     #[inline]
     fn prepare(&mut self, y: u64, planes: usize) -> Result<()> {
         if y / 8 != self.band_index {

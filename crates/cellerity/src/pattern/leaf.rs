@@ -45,7 +45,8 @@ pub(super) fn mirror_left_right(square: u64) -> u64 {
 }
 
 /// Exchanges x and y, by swapping ever larger blocks.
-pub(super) fn transpose(square: u64) -> u64 {
+#[inline]
+pub(crate) fn transpose(square: u64) -> u64 {
     let swaps = [(7, 0x00aa_00aa_00aa_00aa), (14, 0x0000_cccc_0000_cccc), (28, 0xf0f0_f0f0)];
     swaps.into_iter().fold(square, |square, (distance, blocks)| {
         let differing = (square ^ square >> distance) & blocks;

@@ -19,13 +19,13 @@ impl Tree {
         }
     }
 
-    fn count_with<N>(&self, multiply: impl Fn(&N, u32) -> N) -> Vec<Count>
+    /// How often each node of `level` occurs in the root; 0 for the empty one.
+    pub(crate) fn occurrences<N>(&self, level: usize) -> Vec<N>
     where
-        N: Clone + From<u8> + Into<BigUint> + for<'a> AddAssign<&'a N>,
+        N: Clone + From<u8> + for<'a> AddAssign<&'a N>,
     {
-        // How often each node of a level occurs in the root.
         let mut times = vec![N::from(0), N::from(1)];
-        for level in (LEAF_LEVEL + 1..=self.level()).rev() {
+        for level in (level + 1..=self.level()).rev() {
             let mut below = vec![N::from(0); self.node_count(level - 1)];
             for (children, times) in self.branches(level).iter().zip(&times) {
                 for &child in children.iter().filter(|&&child| child != EMPTY) {
@@ -34,6 +34,14 @@ impl Tree {
             }
             times = below;
         }
+        times
+    }
+
+    fn count_with<N>(&self, multiply: impl Fn(&N, u32) -> N) -> Vec<Count>
+    where
+        N: Clone + From<u8> + Into<BigUint> + for<'a> AddAssign<&'a N>,
+    {
+        let times = self.occurrences::<N>(LEAF_LEVEL);
         let mut counts = Vec::new();
         for (id, times) in times.iter().enumerate().take(self.node_count(LEAF_LEVEL)) {
             let leaf = self.leaf(id as Id);

@@ -8,6 +8,7 @@ mod cells;
 mod from_rows;
 mod index;
 mod leaf;
+mod leaves;
 mod measure;
 mod reshape;
 mod scatter;
@@ -23,11 +24,12 @@ use std::sync::{Arc, OnceLock};
 
 pub(crate) use builder::TreeBuilder;
 pub(crate) use from_rows::RowBuilder;
-pub(crate) use leaf::{LEAF_LEVEL, Leaf};
+pub(crate) use leaf::{LEAF_LEVEL, Leaf, transpose as transpose_leaf};
+pub(crate) use leaves::LeafBuilder;
 use num_bigint::{BigInt, BigUint};
 pub(crate) use scatter::Scatter;
 pub use transform::Transform;
-pub(crate) use tree::{EMPTY, Id, Tree};
+pub(crate) use tree::{EMPTY, Id, Quadrants, Tree};
 
 use crate::error::Result;
 use crate::geometry::{Point, Rect};
@@ -201,7 +203,7 @@ impl Pattern {
     }
 
     /// Drops the levels that only hold empty space.
-    fn new(mut corner: Point, mut tree: Tree) -> Self {
+    pub(crate) fn new(mut corner: Point, mut tree: Tree) -> Self {
         let mut moved = [BigUint::ZERO; 2];
         while let Some(quadrant) = tree.shed_root() {
             for (axis, moved) in moved.iter_mut().enumerate() {
@@ -218,6 +220,10 @@ impl Pattern {
         Pattern { corner, shared: Arc::new(Shared { tree, ..Shared::default() }) }
     }
 
+    pub(crate) fn corner(&self) -> &Point {
+        &self.corner
+    }
+
     pub(crate) fn tree(&self) -> &Tree {
         &self.shared.tree
     }
@@ -232,7 +238,7 @@ impl Pattern {
     }
 
     /// The one form that equal patterns have in common.
-    fn in_smallest_tree(&self) -> Self {
+    pub(crate) fn in_smallest_tree(&self) -> Self {
         let Some(area) = self.bounding_box() else { return Self::default() };
         let offset = [&area.x.0 - &self.corner.x.0, &area.y.0 - &self.corner.y.0];
         Self::from_tree(area.corner(), self.tree().window(offset, level_to_hold(&area)))

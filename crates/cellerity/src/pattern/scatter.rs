@@ -9,7 +9,7 @@ use num_bigint::{BigInt, BigUint};
 use super::Pattern;
 use super::builder::build;
 use super::leaf::{self, LEAF_LEVEL, Leaf};
-use super::strip::{self, Stacker, Strip};
+use super::leaves::LeafBuilder;
 use crate::error::Result;
 use crate::geometry::Point;
 use crate::number::Coordinate;
@@ -140,19 +140,12 @@ impl Region {
         leaves.sort_unstable();
         let top = leaves.first().map_or(0, |((row, _), _)| *row);
         let left = leaves.iter().map(|((_, column), _)| *column).min().unwrap_or(0);
-        let mut stacker = Stacker::default();
-        for band in leaves.chunk_by(|one, other| one.0.0 == other.0.0) {
-            let mut strip = Strip::new();
-            for &((_, column), index) in band {
-                let mut leaf = Leaf::default();
-                leaf.iter_mut().zip(&self.planes).for_each(|(word, plane)| *word = plane[index]);
-                let id = stacker.builder.leaf(&leaf);
-                strip::extend(&mut strip, column - left, column - left + 1, id);
-            }
-            if !strip.is_empty() {
-                stacker.push(band[0].0.0 - top, strip)?;
-            }
+        let mut builder = LeafBuilder::default();
+        for ((row, column), index) in leaves {
+            let mut leaf = Leaf::default();
+            leaf.iter_mut().zip(&self.planes).for_each(|(word, plane)| *word = plane[index]);
+            builder.push(column - left, row - top, &leaf)?;
         }
-        Ok(Pattern::new(corner.moved(8 * left as i64, 8 * top as i64), stacker.finish()))
+        builder.finish(corner.moved(8 * left as i64, 8 * top as i64))
     }
 }

@@ -47,13 +47,19 @@ impl Tree {
         if level == LEAF_LEVEL { self.planes[0].len() } else { self.branches(level).len() }
     }
 
+    /// About what it takes to make such a tree.
+    pub(crate) fn bytes(&self) -> u128 {
+        let branches: usize = self.branches.iter().map(Vec::len).sum();
+        (self.planes[0].len() * (8 * self.planes.len() + 24) + branches * 40) as u128
+    }
+
     pub(crate) fn branches(&self, level: usize) -> &[Quadrants] {
         &self.branches[level - LEAF_LEVEL - 1]
     }
 
     /// Above its own level, the root stands for a larger square with the root in its corner.
     #[inline]
-    pub(super) fn children(&self, level: usize, id: Id) -> Quadrants {
+    pub(crate) fn children(&self, level: usize, id: Id) -> Quadrants {
         let nodes = self.branches.get(level - LEAF_LEVEL - 1);
         nodes.map_or([id, EMPTY, EMPTY, EMPTY], |nodes| nodes[id as usize])
     }

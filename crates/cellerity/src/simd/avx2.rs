@@ -30,6 +30,19 @@ impl Vector for Avx2 {
         Self(unsafe { _mm256_permutevar8x32_epi32(self.0, order.0) })
     }
 
+    #[inline(always)]
+    fn zip(self, other: Self) -> [Self; 2] {
+        // SAFETY: as above.
+        unsafe {
+            let even = _mm256_unpacklo_epi32(self.0, other.0);
+            let odd = _mm256_unpackhi_epi32(self.0, other.0);
+            [
+                Self(_mm256_permute2x128_si256::<0x20>(even, odd)),
+                Self(_mm256_permute2x128_si256::<0x31>(even, odd)),
+            ]
+        }
+    }
+
     /// AVX2 takes a run-time order for half-words only.
     #[inline(always)]
     fn word_order(sources: &Words) -> Self {

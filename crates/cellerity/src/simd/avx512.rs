@@ -33,6 +33,19 @@ impl Vector for Avx512 {
     }
 
     #[inline(always)]
+    fn zip(self, other: Self) -> [Self; 2] {
+        // SAFETY: as above.
+        unsafe {
+            let first = _mm512_setr_epi32(0, 16, 1, 17, 2, 18, 3, 19, 4, 20, 5, 21, 6, 22, 7, 23);
+            let second = _mm512_add_epi32(first, _mm512_set1_epi32(8));
+            [
+                Self(_mm512_permutex2var_epi32(self.0, first, other.0)),
+                Self(_mm512_permutex2var_epi32(self.0, second, other.0)),
+            ]
+        }
+    }
+
+    #[inline(always)]
     fn select(self, if_set: Self, if_clear: Self) -> Self {
         Self::ternary::<0xca>(self, if_set, if_clear)
     }

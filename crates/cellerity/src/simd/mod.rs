@@ -1,6 +1,6 @@
 //! One vector trait, a version of it for each instruction set, and the choice among them.
 //!
-//! This is the library's only `unsafe` code, and all of it rests on one argument. The types that
+//! All of the `unsafe` code for vectors is here, and it rests on one argument. The types that
 //! use special instructions are private to this module, so other code meets them only as the type
 //! parameter of [`Job::run`], and [`Cpu::run`] supplies a type only after the processor has been
 //! seen to support it.
@@ -87,6 +87,9 @@ pub(crate) trait Vector:
     /// Rearranges the words by an order made by [`Vector::word_order`].
     fn permute(self, order: Self) -> Self;
 
+    /// The half-words of `self` and `other` in turn, in the order that they have in memory.
+    fn zip(self, other: Self) -> [Self; 2];
+
     /// The argument with which [`Vector::permute`] fills word `i` from word `sources[i]`.
     #[inline(always)]
     fn word_order(sources: &Words) -> Self {
@@ -128,6 +131,22 @@ pub(crate) trait Vector:
         }
         result
     }
+}
+
+/// Starts to bring `value` into the cache.
+#[inline(always)]
+pub(crate) fn prefetch<T>(value: *const T) {
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: every x86-64 processor has the instruction, and it is a hint that cannot fault.
+    unsafe {
+        std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(value.cast());
+    }
+    #[cfg(target_arch = "aarch64")]
+    // SAFETY: the same holds on Arm.
+    unsafe {
+        std::arch::asm!("prfm pldl1keep, [{}]", in(reg) value, options(nostack, preserves_flags));
+    }
+    let _ = value;
 }
 
 /// Work that is written once and compiled for every instruction set.

@@ -33,6 +33,18 @@ impl Vector for Neon {
         })
     }
 
+    #[inline(always)]
+    fn zip(self, other: Self) -> [Self; 2] {
+        // SAFETY: as above.
+        unsafe {
+            let (one, other) = (vreinterpretq_u32_u64(self.0), vreinterpretq_u32_u64(other.0));
+            [
+                Self(vreinterpretq_u64_u32(vzip1q_u32(one, other))),
+                Self(vreinterpretq_u64_u32(vzip2q_u32(one, other))),
+            ]
+        }
+    }
+
     /// NEON takes a run-time order for bytes only.
     #[inline(always)]
     fn word_order(sources: &Words) -> Self {

@@ -3,6 +3,8 @@
 use std::array::from_fn;
 use std::ops::{BitAnd, BitOr, BitXor, Not};
 
+use bytemuck::{cast, cast_slice};
+
 use super::Vector;
 
 #[derive(Clone, Copy)]
@@ -54,5 +56,12 @@ impl<const WORDS: usize> Vector for Portable<WORDS> {
     #[inline(always)]
     fn permute(self, order: Self) -> Self {
         Self(order.0.map(|source| self.0[source as usize % WORDS]))
+    }
+
+    #[inline(always)]
+    fn zip(self, other: Self) -> [Self; 2] {
+        let [one, other]: [&[u32]; 2] = [&self.0, &other.0].map(|words| cast_slice(words));
+        let word = |index: usize| cast([one[index], other[index]]);
+        [Self(from_fn(word)), Self(from_fn(|index| word(WORDS + index)))]
     }
 }

@@ -3,15 +3,13 @@
 use std::io::{Read, Write};
 
 use super::Universe;
-use crate::engine::Loader;
+use crate::engine::Intake;
 use crate::error::Result;
 use crate::file::{Cells, Contents, PatternFile, PatternReader};
 use crate::format::{Format, Header, Metadata, Warning, rle};
-use crate::geometry::{Rect, Topology};
+use crate::geometry::Rect;
 use crate::number::Count;
 use crate::options::Options;
-use crate::pattern::RowBuilder;
-use crate::rows::{self, RowSink};
 use crate::rule::Rule;
 
 impl Universe {
@@ -27,27 +25,11 @@ impl Universe {
         options: &Options,
     ) -> Result<Self> {
         let (rule, corner) = (header.rule()?, reader.corner.clone());
-        let with_room_for = |size: [u64; 2]| {
-            let [width, height] = size.map(|side| side.try_into().unwrap_or(usize::MAX));
-            let area = Rect::at(corner.clone(), width, height);
-            Universe::empty(rule.clone(), &area, options).map(|universe| (universe, size))
-        };
-        let (mut universe, size) = with_room_for(reader.claimed_size.unwrap_or_default())
-            .or_else(|_| with_room_for([0; 2]))?;
-        let mut sink = Overflowing {
-            loader: Loader::new(&mut *universe.engine, &corner, &rule, options),
-            room: if rule.topology() == Topology::UNBOUNDED { size } else { [u64::MAX; 2] },
-            overflow: RowBuilder::default(),
-        };
-        reader.read_cells(header, &mut sink)?;
-        sink.loader.flush()?;
-        let overflow = sink.overflow.finish(corner.clone())?;
-        if overflow.is_empty() {
-            return Ok(universe);
-        }
-        let whole = universe.pattern()?.union(&overflow);
-        drop(universe);
-        Universe::from_pattern(&whole, &rule, options)
+        let size = reader.claimed_size.unwrap_or_default();
+        let [width, height] = size.map(|side| side.try_into().unwrap_or(usize::MAX));
+        let mut intake = Intake::new(Rect::at(corner, width, height), &rule, options)?;
+        reader.read_cells(header, &mut intake)?;
+        Ok(Universe::with_engine(intake.finish()?, &rule))
     }
 
     /// A universe with the file's cells, rule, generation and metadata.
@@ -64,39 +46,15 @@ impl Universe {
     /// rule, whose state 0 is a colour, the size and position are those of the whole board.
     pub fn write(&self, output: impl Write, format: Format) -> Result<Vec<Warning>> {
         let Universe { rule, generation, metadata, engine } = self;
-        Contents { cells: Cells::Engine(&**engine), rule, generation, metadata }
-            .write(output, format)
+        let cells = match engine.windowed() {
+            Some(engine) => Cells::Engine(engine),
+            None => Cells::Pattern(&engine.pattern()?),
+        };
+        Contents { cells, rule, generation, metadata }.write(output, format)
     }
 
     /// [`write`](Self::write) as RLE, which holds everything, and without the warnings.
     pub fn write_rle(&self, output: impl Write) -> Result<()> {
         self.write(output, Format::Rle).map(drop)
-    }
-}
-
-/// A header's size can be missing or wrong. Growing the engine's box for each strip beyond it would
-/// take quadratic time, so those cells are kept aside until their extent is known.
-struct Overflowing<'a> {
-    loader: Loader<'a>,
-    room: [u64; 2],
-    overflow: RowBuilder,
-}
-
-impl RowSink for Overflowing<'_> {
-    #[inline]
-    fn word(&mut self, x: u64, y: u64, planes: &[u64]) -> Result<()> {
-        if x + u64::from(rows::occupied(planes).ilog2()) < self.room[0] && y < self.room[1] {
-            self.loader.word(x, y, planes)
-        } else {
-            self.overflow.word(x, y, planes)
-        }
-    }
-
-    fn run(&mut self, x: u64, y: u64, length: u64, state: u8) -> Result<()> {
-        if x + length <= self.room[0] && y < self.room[1] {
-            self.loader.run(x, y, length, state)
-        } else {
-            self.overflow.run(x, y, length, state)
-        }
     }
 }

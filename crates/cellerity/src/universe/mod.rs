@@ -5,7 +5,7 @@ mod files;
 use std::fmt;
 use std::ops::ControlFlow;
 
-use crate::engine::{self, Engine, Loader, Run, for_each_strip};
+use crate::engine::{self, Engine, Intake, Run, for_each_strip};
 use crate::error::{Error, Result};
 use crate::format::{self, Metadata};
 use crate::geometry::{Point, Rect, Topology};
@@ -41,20 +41,15 @@ impl Universe {
     pub fn from_grid(grid: &Grid, rule: &Rule, options: &Options) -> Result<Self> {
         grid.check_states(rule.states())?;
         let area = centred("grid", grid.width(), grid.height(), rule)?;
-        let mut universe = Self::empty(rule.clone(), &area, options)?;
-        universe.engine.write(&area.corner(), grid)?;
-        Ok(universe)
+        let mut intake = Intake::new(area.clone(), rule, options)?;
+        intake.write(&area.corner(), grid)?;
+        Ok(Self::with_engine(intake.finish()?, rule))
     }
 
     /// A universe at generation 0 with the cells of `pattern`, where they are.
     pub fn from_pattern(pattern: &Pattern, rule: &Rule, options: &Options) -> Result<Self> {
         format::check_fit(pattern, rule)?;
-        let area = pattern.bounding_box().unwrap_or_else(|| Rect::new(0, 0, 0, 0));
-        let (mut universe, corner) = (Self::empty(rule.clone(), &area, options)?, area.corner());
-        let mut loader = Loader::new(&mut *universe.engine, &corner, rule, options);
-        pattern.send_rows(&corner, &mut loader)?;
-        loader.flush()?;
-        Ok(universe)
+        Ok(Self::with_engine(engine::from_pattern(pattern, rule, options)?, rule))
     }
 
     /// A universe at generation 0 with `soup` centred on (0, 0). A cyclic rule that names no
@@ -65,17 +60,19 @@ impl Universe {
             rule = rule.with_topology(Topology::torus(soup.width as u64, soup.height as u64)?);
         }
         let area = centred("soup", soup.width, soup.height, &rule)?;
-        let mut universe = Self::empty(rule, &area, options)?;
+        let mut intake = Intake::new(area.clone(), &rule, options)?;
+        // Even a thin soup is made cell by cell, so one that is absurd is not begun.
+        memory::check(Grid::bytes_needed(soup.width, soup.height, rule.planes()), options.memory)?;
         for_each_strip(&area, |corner, window| {
-            soup.fill(&universe.rule, corner.offset_from(&area.corner()).1 as usize, window)?;
-            universe.engine.write(corner, window)
+            soup.fill(&rule, corner.offset_from(&area.corner()).1 as usize, window)?;
+            intake.write(corner, window)
         })?;
-        Ok(universe)
+        Ok(Self::with_engine(intake.finish()?, &rule))
     }
 
-    fn empty(rule: Rule, area: &Rect, options: &Options) -> Result<Self> {
-        let engine = engine::create(&rule, area, options)?;
-        Ok(Universe { rule, generation: Count::default(), metadata: Metadata::default(), engine })
+    fn with_engine(engine: Box<dyn Engine>, rule: &Rule) -> Self {
+        let (generation, metadata) = Default::default();
+        Universe { rule: rule.clone(), generation, metadata, engine }
     }
 
     /// Takes exactly this many steps. Once the cells repeat, the whole periods that remain take
@@ -134,7 +131,7 @@ impl Universe {
         &mut self.metadata
     }
 
-    /// The engine in use; never [`EngineKind::Auto`].
+    /// The engine in use, which can change as it runs; never [`EngineKind::Auto`].
     pub fn engine_kind(&self) -> EngineKind {
         self.engine.kind()
     }
@@ -149,6 +146,7 @@ impl Universe {
     pub fn state_counts(&self) -> Option<Vec<Count>> {
         let board = self.rule.topology().area()?;
         let mut counts = self.engine.state_counts();
+        counts.resize(self.rule.states() - 1, Count::default());
         counts.insert(0, Count(board.width.0 * board.height.0 - Count::sum(&counts).0));
         Some(counts)
     }
@@ -160,7 +158,7 @@ impl Universe {
 
     /// A copy of all the cells. It fails only for lack of memory.
     pub fn pattern(&self) -> Result<Pattern> {
-        engine::to_pattern(&*self.engine)
+        self.engine.pattern()
     }
 
     /// A copy of the cells in `area`. Those beyond a bounded board read as state 0.
@@ -168,12 +166,19 @@ impl Universe {
         let (width, height) = area.size();
         memory::check(Grid::bytes_needed(width, height, self.rule.planes()), None)?;
         let mut grid = Grid::blank(width, height);
-        self.engine.read(&area.corner(), &mut grid);
-        Ok(grid)
+        self.copy_cells(area, &mut grid).map(|()| grid)
     }
 
-    pub(crate) fn engine(&self) -> &dyn Engine {
-        &*self.engine
+    /// The same into a grid of the area's size, whose memory is used again if it can be.
+    pub(crate) fn copy_cells(&self, area: &Rect, grid: &mut Grid) -> Result<()> {
+        match self.engine.windowed() {
+            Some(engine) => {
+                grid.reset(grid.height());
+                engine.read(&area.corner(), grid);
+            }
+            None => *grid = self.pattern()?.to_grid(area)?,
+        }
+        Ok(())
     }
 }
 

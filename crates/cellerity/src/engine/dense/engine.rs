@@ -2,16 +2,15 @@
 
 use std::slice;
 
-use num_bigint::BigInt;
-
 use super::board::Board;
-use super::cycles::{Cycle, CycleSearch};
-use crate::engine::{Engine, Run};
+use crate::engine::cycle::CycleSearch;
+use crate::engine::{Engine, Run, Windowed, rows};
 use crate::error::Result;
 use crate::geometry::{Point, Rect};
 use crate::grid::Grid;
 use crate::number::Count;
 use crate::options::{EngineKind, Options};
+use crate::pattern::Pattern;
 use crate::rule::Rule;
 
 pub(crate) struct Dense {
@@ -48,10 +47,10 @@ impl Engine for Dense {
 
     fn advance(&mut self, run: &mut Run) -> Result<()> {
         loop {
-            if let Some(Cycle { period, right, down }) = self.search.found {
-                let periods = BigInt::from(run.skip_periods(period).0);
-                self.origin.x.0 += &periods * right;
-                self.origin.y.0 += &periods * down;
+            if let Some(cycle) = self.search.found {
+                let periods = run.periods_left(cycle.period);
+                self.origin = cycle.moved(&self.origin, &periods);
+                run.skip(periods, cycle.period);
             }
             let limit = self.board.generations_per_report().min(self.steps_to_next_look());
             let Some(mut steps) = run.next_steps(limit) else { return Ok(()) };
@@ -72,6 +71,16 @@ impl Engine for Dense {
         Some(self.board.extent()?.placed_at(&self.origin))
     }
 
+    fn pattern(&self) -> Result<Pattern> {
+        rows::to_pattern(self)
+    }
+
+    fn windowed(&self) -> Option<&dyn Windowed> {
+        Some(self)
+    }
+}
+
+impl Windowed for Dense {
     fn read(&self, corner: &Point, window: &mut Grid) {
         self.board.read(corner.offset_from(&self.origin), slice::from_mut(window));
     }

@@ -9,7 +9,7 @@ use std::slice;
 use super::board::Board;
 use super::engine::Dense;
 use crate::engine::cycle::INTERVAL;
-use crate::engine::{Engine, for_each_strip};
+use crate::engine::{Engine, Windowed, for_each_strip};
 use crate::error::Result;
 use crate::geometry::{Bounds, Edges, Point, Rect};
 use crate::grid::Grid;

@@ -8,7 +8,7 @@ use fastrand::Rng;
 use super::board::Board;
 use super::layout::{Layout, Shape};
 use super::plan::Plan;
-use crate::engine::{self, Engine, Run};
+use crate::engine::{self, Run, Windowed};
 use crate::geometry::{Edges, Point, Topology};
 use crate::simd::Cpu;
 use crate::{Count, EngineKind, Grid, InstructionSet, Options, Rule};
@@ -55,11 +55,10 @@ fn random_plan(rng: &mut Rng, cpu: Cpu, planes: usize) -> Plan {
     }
 }
 
-fn reference_after(rule: &Rule, grid: &Grid, generations: u64) -> Box<dyn Engine> {
+fn reference_after(rule: &Rule, grid: &Grid, generations: u64) -> Box<dyn Windowed> {
     let area = rule.topology().area().unwrap();
     let mut engine =
-        engine::create(rule, &area, &Options::default().with_engine(EngineKind::Reference))
-            .unwrap();
+        engine::create_empty(EngineKind::Reference, rule, &area, &Options::default()).unwrap();
     engine.write(&area.corner(), grid).unwrap();
     let (mut generation, mut watch) = (Count::default(), |_: &Count| ControlFlow::Continue(()));
     engine.advance(&mut Run::new(&mut generation, generations.into(), &mut watch)).unwrap();

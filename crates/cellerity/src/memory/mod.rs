@@ -1,28 +1,56 @@
 //! Asking for memory: checked before it is taken, and aligned for vectors.
 
+mod available;
+
 use std::ops::{Deref, DerefMut};
+use std::sync::OnceLock;
 
 use memmap2::MmapMut;
-use sysinfo::System;
 
 use crate::error::{Error, Result};
 
+/// Asking the system takes longer than a job of this size does.
+const ALWAYS_AVAILABLE: u128 = 16 << 20;
+
 /// Refuses a job of `needed` bytes that exceeds `cap` or the memory available.
 pub(crate) fn check(needed: u128, cap: Option<u64>) -> Result<()> {
-    // Asking the system takes longer than a small job does.
-    const ALWAYS_AVAILABLE: u128 = 16 << 20;
-    let available = if needed > ALWAYS_AVAILABLE { available_bytes() } else { None };
-    let limit = cap.into_iter().chain(available).fold(isize::MAX as u64, u64::min).into();
+    let available = if needed > ALWAYS_AVAILABLE { available::bytes() } else { None };
+    within(needed, least(cap, available))
+}
+
+fn least(cap: Option<u64>, available: Option<u64>) -> u128 {
+    cap.into_iter().chain(available).fold(isize::MAX as u64, u64::min).into()
+}
+
+fn within(needed: u128, limit: u128) -> Result<()> {
     if needed > limit { Err(Error::OutOfMemory { needed, limit }) } else { Ok(()) }
 }
 
-fn available_bytes() -> Option<u64> {
-    let mut system = System::new();
-    system.refresh_memory();
-    // A control group's "free" memory leaves out the file cache, which it would give up.
-    let in_group = system.cgroup_limits().map(|group| group.total_memory.saturating_sub(group.rss));
-    let on_machine = Some(system.available_memory()).filter(|&bytes| bytes > 0);
-    on_machine.into_iter().chain(in_group).min()
+/// The limit on something that grows. The system is asked once, when it first gets large, since
+/// what is available shrinks as it is taken.
+pub(crate) struct Budget {
+    cap: Option<u64>,
+    limit: OnceLock<u128>,
+}
+
+impl Budget {
+    pub(crate) fn new(cap: Option<u64>) -> Self {
+        Budget { cap, limit: OnceLock::new() }
+    }
+
+    /// The limit, as far as it matters to a size of `bytes`.
+    pub(crate) fn limit_at(&self, bytes: u128) -> u128 {
+        if bytes <= ALWAYS_AVAILABLE {
+            return least(self.cap, None);
+        }
+        // A cache fills whatever it is given, so by default some is left to other programs.
+        let share = |bytes: u64| if self.cap.is_some() { bytes } else { bytes / 4 * 3 };
+        *self.limit.get_or_init(|| least(self.cap, available::bytes().map(share)))
+    }
+
+    pub(crate) fn check(&self, needed: u128) -> Result<()> {
+        within(needed, self.limit_at(needed))
+    }
 }
 
 /// Zeroed words that start on a cache line.

@@ -1,0 +1,214 @@
+//! HashLife as an [`Engine`]: how long a step to take, and what to do when memory runs out.
+
+use std::sync::{OnceLock, PoisonError, RwLock, RwLockWriteGuard};
+
+use num_bigint::BigUint;
+
+use super::collect::{Keep, collect};
+use super::evolve::Step;
+use super::exchange;
+use super::root::Root;
+use super::store::{BASE_LEVEL, Kind, Shelf, Store};
+use super::streams::Axis;
+use super::worker::{Work, work_together};
+use crate::engine::squares::Stepper;
+use crate::engine::{Engine, Run};
+use crate::error::{Error, Result, size};
+use crate::geometry::Rect;
+use crate::number::Count;
+use crate::options::{EngineKind, Options};
+use crate::pattern::Pattern;
+use crate::rule::Rule;
+
+/// A step that works out this many memos takes about a tenth of a second. Between steps the
+/// generation is reported, and a cancelled run keeps it.
+const WORK_A_STEP: u64 = 1 << 20;
+
+pub(in crate::engine) struct HashLife {
+    /// Behind a lock, since making room for a snapshot renumbers the nodes.
+    tables: RwLock<Tables>,
+    stepper: Stepper,
+    options: Options,
+    /// If streams are kept apart, their axis.
+    streams: Option<Axis>,
+    /// A step is at most 2^`exponent` generations.
+    exponent: u64,
+    /// The length of step for which the rests were worked out.
+    last_step: BigUint,
+    snapshot: OnceLock<Pattern>,
+}
+
+struct Tables {
+    store: RwLock<Store>,
+    root: Root,
+}
+
+impl HashLife {
+    /// The rule's board must be the infinite plane.
+    pub(in crate::engine) fn new(
+        pattern: &Pattern,
+        rule: &Rule,
+        options: &Options,
+        streams: Option<Axis>,
+    ) -> Result<Self> {
+        let (stepper, store) =
+            (Stepper::new(rule, options)?, RwLock::new(Store::new(options.memory)));
+        let root = import(&store, stepper.planes, pattern)?;
+        Ok(HashLife {
+            tables: RwLock::new(Tables { store, root }),
+            stepper,
+            options: options.clone(),
+            streams,
+            exponent: 4,
+            last_step: BigUint::ZERO,
+            snapshot: OnceLock::from(pattern.clone()),
+        })
+    }
+
+    /// Starts or stops keeping streams apart. What is known of single layers is kept.
+    fn change_streams(&mut self, streams: Option<Axis>) -> Result<()> {
+        let Tables { store, root } = &mut *write(&self.tables);
+        write(store).clear_all(&[Kind::Pairs, Kind::PairRests, Kind::Flows]);
+        if self.streams.is_some() {
+            let union = exchange::export(&write(store), self.stepper.planes, root, |_| true)
+                .unwrap_or_default();
+            *root = import(store, self.stepper.planes, &union.in_tree(&root.corner(), root.level))?;
+        }
+        self.streams = streams;
+        Ok(())
+    }
+
+    fn step(&mut self, generations: &BigUint, run: &mut Run) -> Result<Work> {
+        let Tables { store, root } = &mut *write(&self.tables);
+        write(store).reach(root.level_needed(generations))?;
+        if *generations != self.last_step {
+            // A level's rests are for the bits of the step below its own.
+            let same_bits = (generations ^ &self.last_step).trailing_zeros().unwrap_or(0) as usize;
+            let mut store = write(store);
+            for level in BASE_LEVEL.max(same_bits + 3)..=store.top_level() {
+                store.clear(Shelf { level, kind: Kind::Rests });
+                store.clear(Shelf { level, kind: Kind::PairRests });
+            }
+            self.last_step.clone_from(generations);
+        }
+        let step = Step::new(&self.stepper, self.streams.unwrap_or(Axis::ALL[0]), generations);
+        let (advanced, work) = work_together(
+            store,
+            || self.options.thread_limit(),
+            || run.check_in(),
+            |worker| root.advanced(worker, &step, generations, self.streams.is_some()),
+        )?;
+        *root = advanced;
+        Ok(work)
+    }
+
+    /// Steps double until they take long. While much of one goes on the levels that are too high
+    /// for it, a longer one would cost little more.
+    fn pace(&mut self, steps: &BigUint, work: Work) {
+        /// With its share of the leaves and of the tables' spare room.
+        const BYTES_A_MEMO: u128 = 64;
+        let has_room =
+            write(&write(&self.tables).store).could_hold(8 * BYTES_A_MEMO * u128::from(work.all));
+        if steps.bits() > self.exponent
+            && has_room
+            && (work.all < WORK_A_STEP || work.rests > work.all / 16)
+        {
+            self.exponent += 1;
+        } else if work.all > 4 * WORK_A_STEP && work.rests < work.all / 64 {
+            self.exponent = self.exponent.saturating_sub(1);
+        }
+    }
+
+    fn collect(&self, keep: Keep) -> Result<()> {
+        let Tables { store, root } = &mut *write(&self.tables);
+        let (mut store, planes) = (write(store), self.stepper.planes);
+        let before = store.bytes();
+        collect(&mut store, planes, root, keep)?;
+        if keep == Keep::TheirFutures && !store.has_room(store.bytes()) {
+            collect(&mut store, planes, root, Keep::Nothing)?;
+        }
+        let [before, after] = [before, store.bytes()].map(size);
+        self.options.log(format_args!("hashlife collects garbage: {before} down to {after}"));
+        Ok(())
+    }
+
+    fn snapshot(&self) -> &Pattern {
+        self.snapshot.get_or_init(|| {
+            let export = |is_affordable: &dyn Fn(&Store, usize) -> bool| {
+                let Tables { store, root } = &*write(&self.tables);
+                let store = write(store);
+                exchange::export(&store, self.stepper.planes, root, |nodes| {
+                    is_affordable(&store, nodes)
+                })
+            };
+            /// In the pattern, and on the way to it.
+            const BYTES_A_NODE: u128 = 160;
+            export(&|store, nodes| store.has_room(nodes as u128 * BYTES_A_NODE)).unwrap_or_else(
+                || {
+                    // A failure leaves the tables readable, and the next step reports it.
+                    let _ = self.collect(Keep::Nothing);
+                    export(&|_, _| true).unwrap_or_default()
+                },
+            )
+        })
+    }
+}
+
+impl Engine for HashLife {
+    fn kind(&self) -> EngineKind {
+        if self.streams.is_some() { EngineKind::StreamLife } else { EngineKind::HashLife }
+    }
+
+    fn advance(&mut self, run: &mut Run) -> Result<()> {
+        let mut failures = 0;
+        while let Some(steps) = run.next_long_steps(self.exponent) {
+            self.snapshot.take();
+            match self.step(&steps, run) {
+                Ok(work) => {
+                    failures = 0;
+                    self.pace(&steps, work);
+                    run.record(Count(steps))?;
+                }
+                Err(Error::OutOfMemory { .. }) if failures == 0 => {
+                    failures = 1;
+                    self.collect(Keep::TheirFutures)?;
+                }
+                Err(Error::OutOfMemory { .. }) if failures == 1 || steps.bits() > 1 => {
+                    failures = 2;
+                    self.exponent = steps.bits().saturating_sub(2);
+                    self.collect(Keep::Nothing)?;
+                }
+                Err(error) => return Err(error),
+            }
+        }
+        Ok(())
+    }
+
+    fn state_counts(&self) -> Vec<Count> {
+        self.snapshot().state_counts().to_vec()
+    }
+
+    fn bounding_box(&self) -> Option<Rect> {
+        self.snapshot().bounding_box()
+    }
+
+    fn pattern(&self) -> Result<Pattern> {
+        Ok(self.snapshot().clone())
+    }
+
+    fn set_streams(&mut self, streams: Option<Axis>) -> Option<Result<()>> {
+        Some(self.change_streams(streams))
+    }
+}
+
+fn import(store: &RwLock<Store>, planes: usize, pattern: &Pattern) -> Result<Root> {
+    write(store).reach(exchange::root_level(pattern))?;
+    let job =
+        work_together(store, || 1, || Ok(()), |worker| exchange::import(worker, planes, pattern));
+    job.map(|(root, _)| root)
+}
+
+/// A panic in the caller's progress function leaves the tables whole.
+fn write<T>(lock: &RwLock<T>) -> RwLockWriteGuard<'_, T> {
+    lock.write().unwrap_or_else(PoisonError::into_inner)
+}

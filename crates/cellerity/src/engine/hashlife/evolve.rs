@@ -1,0 +1,216 @@
+//! Gosper's recursion, on many squares at once.
+//!
+//! The future of a square's centre follows from the square alone. Nine overlapping squares of half
+//! the size are taken through the first half of the time, and the four squares that their centres
+//! make through the second half. Each of those stages is done for a whole batch before the next
+//! starts, so that the cache misses of its look-ups overlap.
+
+use bytemuck::{Pod, cast_slice};
+use num_bigint::BigUint;
+
+use super::leaves;
+use super::store::{BASE_LEVEL, Kind, Shelf};
+use super::streams::Axis;
+use super::table::Id;
+use super::worker::{Progress, Worker};
+use crate::engine::squares::Stepper;
+use crate::pattern::Quadrants;
+
+/// How far a square of level `k` is taken.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Time {
+    Zero,
+    /// 2^(`k` - 2) generations: all that the square can tell.
+    Full,
+    /// What is left of the step after whole multiples of that, if it is not 0. So a step of any
+    /// length is one recursion, in which each level knows only two lengths of time.
+    Rest,
+}
+
+/// A square, as its quadrants in each layer.
+pub(super) type Block<const LAYERS: usize> = [Quadrants; LAYERS];
+
+/// One step of the whole pattern.
+pub(super) struct Step<'a> {
+    pub(super) stepper: &'a Stepper,
+    /// Where there are two layers, the line along which they move.
+    pub(super) axis: Axis,
+    generations: &'a BigUint,
+    lowest_bit: usize,
+}
+
+impl<'a> Step<'a> {
+    pub(super) fn new(stepper: &'a Stepper, axis: Axis, generations: &'a BigUint) -> Self {
+        let lowest_bit = generations.trailing_zeros().map_or(usize::MAX, |bit| bit as usize);
+        Step { stepper, axis, generations, lowest_bit }
+    }
+
+    /// The centres of `blocks` after `time`.
+    pub(super) fn advance<const LAYERS: usize>(
+        &self,
+        worker: &mut Worker,
+        level: usize,
+        time: Time,
+        blocks: &[Block<LAYERS>],
+    ) -> Progress<Vec<[Id; LAYERS]>> {
+        match (time, LAYERS) {
+            (Time::Zero, _) => self.centres(worker, level, blocks.as_flattened()).map(regrouped),
+            (_, 1) => self.recall(worker, level, time, blocks),
+            _ => self.advance_streams(worker, level, time, cast_slice(blocks)).map(regrouped),
+        }
+    }
+
+    pub(super) fn recall<const LAYERS: usize>(
+        &self,
+        worker: &mut Worker,
+        level: usize,
+        time: Time,
+        blocks: &[Block<LAYERS>],
+    ) -> Progress<Vec<[Id; LAYERS]>> {
+        let ids = worker.ids(shelf(level, time, LAYERS), blocks)?;
+        self.recall_by_id(worker, level, time, &ids)
+    }
+
+    fn recall_by_id<const LAYERS: usize>(
+        &self,
+        worker: &mut Worker,
+        level: usize,
+        time: Time,
+        ids: &[Id],
+    ) -> Progress<Vec<[Id; LAYERS]>> {
+        worker.memos(shelf(level, time, LAYERS), ids, |worker, blocks: &[Block<LAYERS>]| {
+            worker.work.rests += if time == Time::Rest { blocks.len() as u64 } else { 0 };
+            match (level, LAYERS) {
+                (BASE_LEVEL, 1) => {
+                    let generations = match time {
+                        Time::Full => 8,
+                        _ => self.generations.iter_u32_digits().next().unwrap_or(0) as usize % 8,
+                    };
+                    leaves::advance(worker, self.stepper, cast_slice(blocks), generations)
+                        .map(regrouped)
+                }
+                (BASE_LEVEL, _) => {
+                    self.sort_into_streams(worker, time, cast_slice(blocks)).map(regrouped)
+                }
+                _ => self.work_out(worker, level, time, blocks),
+            }
+        })
+    }
+
+    fn work_out<const LAYERS: usize>(
+        &self,
+        worker: &mut Worker,
+        level: usize,
+        time: Time,
+        blocks: &[Block<LAYERS>],
+    ) -> Progress<Vec<[Id; LAYERS]>> {
+        let [first, second] = self.halves(level, time);
+        let ninths = if (LAYERS, first) == (1, Time::Full) {
+            let ids = ninths_by_id(worker, level, blocks.as_flattened())?;
+            self.recall_by_id(worker, level - 1, first, &ids)?
+        } else {
+            let ninths = ninths(worker, level, blocks);
+            self.advance(worker, level - 1, first, &ninths)?
+        };
+        let quarters: Vec<[Block<LAYERS>; 4]> = (ninths.as_chunks::<9>().0.iter())
+            .map(|ninths| [0, 1, 3, 4].map(|at| gathered(ninths, [at, at + 1, at + 3, at + 4])))
+            .collect();
+        let quarters = self.advance(worker, level - 1, second, quarters.as_flattened())?;
+        let centres: Vec<Block<LAYERS>> =
+            quarters.as_chunks::<4>().0.iter().map(|four| gathered(four, [0, 1, 2, 3])).collect();
+        worker.ids(Shelf::nodes(level - 1), centres.as_flattened()).map(regrouped)
+    }
+
+    fn halves(&self, level: usize, time: Time) -> [Time; 2] {
+        let half = level - 3;
+        match time {
+            Time::Rest => [
+                if self.generations.bit(half as u64) { Time::Full } else { Time::Zero },
+                if self.lowest_bit < half { Time::Rest } else { Time::Zero },
+            ],
+            _ => [time; 2],
+        }
+    }
+
+    pub(super) fn centres(
+        &self,
+        worker: &mut Worker,
+        level: usize,
+        blocks: &[Quadrants],
+    ) -> Progress<Vec<Id>> {
+        if level == BASE_LEVEL {
+            return leaves::advance(worker, self.stepper, blocks, 0);
+        }
+        let below = worker.view(Shelf::nodes(level - 1));
+        let centres: Vec<_> =
+            blocks.iter().map(|block| overlaps(block.map(|id| below.key(id)))[2]).collect();
+        worker.ids(Shelf::nodes(level - 1), &centres)
+    }
+}
+
+fn shelf(level: usize, time: Time, layers: usize) -> Shelf {
+    let kind = match (time, layers) {
+        (Time::Full, 1) => Kind::Nodes,
+        (_, 1) => Kind::Rests,
+        (Time::Full, _) => Kind::Pairs,
+        _ => Kind::PairRests,
+    };
+    Shelf { level, kind }
+}
+
+/// The nine overlapping squares of each block, in reading order.
+pub(super) fn ninths<const LAYERS: usize>(
+    worker: &Worker,
+    level: usize,
+    blocks: &[Block<LAYERS>],
+) -> Vec<Block<LAYERS>> {
+    let below = worker.view(Shelf::nodes(level - 1));
+    let of_layer = |layer: Quadrants| {
+        let quadrants = layer.map(|id| below.key(id));
+        in_reading_order(quadrants, overlaps(quadrants))
+    };
+    let of_block = |block: &Block<LAYERS>| -> [Block<LAYERS>; 9] {
+        let layers = block.map(of_layer);
+        std::array::from_fn(|ninth| layers.map(|layer| layer[ninth]))
+    };
+    blocks.iter().map(of_block).collect::<Vec<_>>().into_flattened()
+}
+
+/// The same as nodes. Four of the nine are nodes already, which saves as many look-ups.
+fn ninths_by_id(worker: &mut Worker, level: usize, blocks: &[Quadrants]) -> Progress<Vec<Id>> {
+    let below = worker.view(Shelf::nodes(level - 1));
+    blocks.as_flattened().iter().for_each(|&id| below.prefetch(id));
+    let keys: Vec<_> = blocks.iter().map(|block| overlaps(block.map(|id| below.key(id)))).collect();
+    let ids = worker.ids(Shelf::nodes(level - 1), keys.as_flattened())?;
+    let both = blocks.iter().zip(ids.as_chunks().0);
+    Ok(both.map(|(&block, &ids)| in_reading_order(block, ids)).collect::<Vec<_>>().into_flattened())
+}
+
+/// The squares across the quadrants' borders: north, west, centre, east and south.
+#[inline(always)]
+fn overlaps([nw, ne, sw, se]: Quadrants<Quadrants>) -> [Quadrants; 5] {
+    [
+        [nw[1], ne[0], nw[3], ne[2]],
+        [nw[2], nw[3], sw[0], sw[1]],
+        [nw[3], ne[2], sw[1], se[0]],
+        [ne[2], ne[3], se[0], se[1]],
+        [sw[1], se[0], sw[3], se[2]],
+    ]
+}
+
+#[inline(always)]
+fn in_reading_order<T>(quadrants: Quadrants<T>, overlaps: [T; 5]) -> [T; 9] {
+    let ([nw, ne, sw, se], [north, west, centre, east, south]) = (quadrants, overlaps);
+    [nw, north, ne, west, centre, east, sw, south, se]
+}
+
+/// The block whose quadrants are these of `squares`.
+#[inline(always)]
+fn gathered<const LAYERS: usize>(squares: &[[Id; LAYERS]], at: [usize; 4]) -> Block<LAYERS> {
+    std::array::from_fn(|layer| at.map(|at| squares[at][layer]))
+}
+
+/// The same ids, `LAYERS` to an element.
+fn regrouped<const LAYERS: usize>(ids: Vec<impl Pod>) -> Vec<[Id; LAYERS]> {
+    bytemuck::allocation::try_cast_vec(ids).unwrap_or_else(|(_, ids)| cast_slice(&ids).to_vec())
+}

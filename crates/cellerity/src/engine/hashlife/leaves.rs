@@ -1,0 +1,58 @@
+//! The bottom of the tree, where there are cells.
+
+use super::store::Shelf;
+use super::table::Id;
+use super::worker::{Progress, Worker};
+use crate::engine::squares::{Square, Stepper};
+use crate::pattern::Quadrants;
+use crate::rows::MAX_PLANES;
+
+/// One bit plane of a leaf: a word for each column, with the top cell in bit 0.
+pub(super) type Plane = [u16; 16];
+
+/// The same, aligned as a table's key.
+pub(super) type PlaneKey = [u32; 8];
+
+/// The leaves that have these cells. `cells` has all the planes of one leaf, then of the next.
+pub(super) fn ids(worker: &mut Worker, planes: usize, cells: &[PlaneKey]) -> Progress<Vec<Id>> {
+    let ids = worker.ids(Shelf::PLANES, cells)?;
+    if planes == 1 {
+        return Ok(ids);
+    }
+    let stack = |ids: &[Id]| -> [Id; MAX_PLANES] {
+        std::array::from_fn(|plane| ids.get(plane).copied().unwrap_or(0))
+    };
+    worker.ids(Shelf::STACKS, &ids.chunks(planes).map(stack).collect::<Vec<_>>())
+}
+
+/// The cells of blocks of four leaves: all the planes of one, then of the next.
+pub(super) fn squares(worker: &Worker, planes: usize, blocks: &[Quadrants]) -> Vec<Square> {
+    if planes > 1 {
+        let stacks = worker.view(Shelf::STACKS);
+        let by_plane = blocks.iter().flat_map(|block| {
+            let stacks = block.map(|id| stacks.key::<[Id; MAX_PLANES]>(id));
+            (0..planes).map(move |plane| stacks.map(|stack| stack[plane]))
+        });
+        return squares(worker, 1, &by_plane.collect::<Vec<_>>());
+    }
+    let view = worker.view(Shelf::PLANES);
+    blocks.as_flattened().iter().for_each(|&id| view.prefetch(id));
+    let keys: Vec<PlaneKey> = worker.keys(Shelf::PLANES, blocks.as_flattened());
+    let blocks: &[Quadrants<Plane>] = bytemuck::cast_slice(&keys);
+    blocks.iter().map(|block| Square::of_quadrants(block.each_ref())).collect()
+}
+
+/// The centres of blocks of four leaves, after at most 8 generations.
+pub(super) fn advance(
+    worker: &mut Worker,
+    stepper: &Stepper,
+    blocks: &[Quadrants],
+    generations: usize,
+) -> Progress<Vec<Id>> {
+    let mut squares = squares(worker, stepper.planes, blocks);
+    stepper.step(&mut squares, generations);
+    let centre =
+        |square: &Square| -> Plane { std::array::from_fn(|x| (square.0[8 + x] >> 8) as u16) };
+    let centres: Vec<_> = squares.iter().map(|square| bytemuck::cast(centre(square))).collect();
+    ids(worker, stepper.planes, &centres)
+}

@@ -1,0 +1,98 @@
+//! The node that holds the whole pattern, and keeping it large enough.
+
+use num_bigint::{BigInt, BigUint};
+
+use super::evolve::{Block, Step, Time};
+use super::store::{BASE_LEVEL, Shelf};
+use super::table::Id;
+use super::worker::{Progress, Worker};
+use crate::geometry::Point;
+use crate::pattern::{EMPTY, Quadrants};
+
+/// Every cell outside it is in state 0.
+#[derive(Clone)]
+pub(super) struct Root {
+    /// Growing and shrinking leave this where it is.
+    pub(super) centre: Point,
+    /// At least [`BASE_LEVEL`].
+    pub(super) level: usize,
+    /// The pattern is their union. Only streams use the second.
+    pub(super) layers: [Id; 2],
+}
+
+impl Root {
+    pub(super) fn at_corner(corner: &Point, level: usize, id: Id) -> Self {
+        Root { centre: moved(corner, BigInt::from(1) << (level - 1)), level, layers: [id, EMPTY] }
+    }
+
+    pub(super) fn corner(&self) -> Point {
+        moved(&self.centre, BigInt::from(-1) << (self.level - 1))
+    }
+
+    /// The highest level that [`Root::advanced`] uses.
+    pub(super) fn level_needed(&self, generations: &BigUint) -> usize {
+        self.level.max(least_level(generations)) + 2
+    }
+
+    pub(super) fn advanced(
+        &self,
+        worker: &mut Worker,
+        step: &Step,
+        generations: &BigUint,
+        has_streams: bool,
+    ) -> Progress<Root> {
+        let (mut level, mut layers) = (self.level, self.layers);
+        let top = self.level_needed(generations);
+        let block = loop {
+            let block = padded(worker, level, layers)?;
+            level += 1;
+            if level == top {
+                break block;
+            }
+            layers.copy_from_slice(&worker.ids(Shelf::nodes(level), &block)?);
+        };
+        layers = match has_streams {
+            true => step.advance(worker, top, Time::Rest, &[block])?[0],
+            false => [step.advance(worker, top, Time::Rest, &[[block[0]]])?[0][0], EMPTY],
+        };
+        level = top - 1;
+
+        // Not further than the next step, if it is as long, would have to grow it again.
+        while level > least_level(generations) {
+            let block: Vec<Quadrants> = worker.keys(Shelf::nodes(level), &layers);
+            let parts: Vec<Quadrants> = worker.keys(Shelf::nodes(level - 1), block.as_flattened());
+            let has_empty_rim = |(index, part): (usize, &Quadrants)| {
+                (0..4).all(|corner| corner == 3 - index % 4 || part[corner] == EMPTY)
+            };
+            if !parts.iter().enumerate().all(has_empty_rim) {
+                break;
+            }
+            layers.copy_from_slice(&step.centres(worker, level, &block)?);
+            level -= 1;
+        }
+        Ok(Root { centre: self.centre.clone(), level, layers })
+    }
+}
+
+/// The pattern can spread by a cell a generation. From a root of this level, it stays within one
+/// of twice the size.
+fn least_level(generations: &BigUint) -> usize {
+    BASE_LEVEL.max(generations.bits() as usize + 1)
+}
+
+/// The square of twice the size, with this one in its centre.
+fn padded(worker: &mut Worker, level: usize, layers: [Id; 2]) -> Progress<Block<2>> {
+    let quadrants: Vec<Quadrants> = worker.keys(Shelf::nodes(level), &layers);
+    let in_inner_corner = |(index, &id): (usize, &Id)| -> Quadrants {
+        std::array::from_fn(|corner| if corner == 3 - index % 4 { id } else { EMPTY })
+    };
+    let parts: Vec<_> = quadrants.as_flattened().iter().enumerate().map(in_inner_corner).collect();
+    Ok(*bytemuck::from_bytes(bytemuck::cast_slice(&worker.ids(Shelf::nodes(level), &parts)?)))
+}
+
+fn moved(point: &Point, right_and_down: BigInt) -> Point {
+    let mut point = point.clone();
+    point.x.0 += &right_and_down;
+    point.y.0 += right_and_down;
+    point
+}

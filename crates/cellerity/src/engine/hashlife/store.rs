@@ -1,0 +1,191 @@
+//! Every table of one HashLife, within one budget.
+
+use std::ops::{Index, IndexMut};
+
+use super::table::Table;
+use crate::error::{Error, Result};
+use crate::memory::Budget;
+
+/// A node of level `k` is 2^k cells wide. A leaf is 16 x 16.
+pub(super) const LEAF_LEVEL: usize = 4;
+
+/// Nodes of this level are stepped cell by cell.
+pub(super) const BASE_LEVEL: usize = LEAF_LEVEL + 1;
+
+/// What a table holds. Above the leaves, a key is the four quadrants of a square, in each layer.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Kind {
+    /// The squares that others are made of. A memo is the centre after a [`Time::Full`] step.
+    ///
+    /// [`Time::Full`]: super::evolve::Time::Full
+    Nodes,
+    /// A memo is the centre after what is left of the current step.
+    Rests,
+    /// The same two for squares of two layers.
+    Pairs,
+    PairRests,
+    /// A memo says how a square moves.
+    Flows,
+}
+
+impl Kind {
+    pub(super) const ALL: [Kind; 5] =
+        [Kind::Nodes, Kind::Rests, Kind::Pairs, Kind::PairRests, Kind::Flows];
+
+    fn table(self, level: usize) -> Table {
+        match self {
+            _ if level <= LEAF_LEVEL => Table::new(8, 0),
+            Kind::Nodes | Kind::Rests => Table::new(4, 1),
+            Kind::Pairs | Kind::PairRests => Table::new(8, 2),
+            Kind::Flows => Table::new(4, 2),
+        }
+    }
+}
+
+/// Names a table.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Shelf {
+    pub(super) level: usize,
+    pub(super) kind: Kind,
+}
+
+impl Shelf {
+    /// Bit planes of 16 x 16 cells. Where a rule has one plane, they are the leaves.
+    pub(super) const PLANES: Shelf = Shelf::nodes(LEAF_LEVEL - 1);
+
+    /// Where a rule has more planes, a leaf is the ids of eight.
+    pub(super) const STACKS: Shelf = Shelf::nodes(LEAF_LEVEL);
+
+    pub(super) const fn nodes(level: usize) -> Shelf {
+        Shelf { level, kind: Kind::Nodes }
+    }
+
+    #[inline]
+    pub(super) fn number(self) -> usize {
+        (self.level - Self::PLANES.level) * Kind::ALL.len() + self.kind as usize
+    }
+
+    pub(super) fn numbered(number: usize) -> Shelf {
+        let kinds = Kind::ALL.len();
+        Shelf { level: Self::PLANES.level + number / kinds, kind: Kind::ALL[number % kinds] }
+    }
+}
+
+pub(super) struct Store {
+    tables: Vec<Table>,
+    /// Of all tables, used or not.
+    bytes: u128,
+    budget: Budget,
+}
+
+impl Store {
+    const LEAST_CAPACITY: usize = 16;
+
+    pub(super) fn new(cap: Option<u64>) -> Self {
+        Store { tables: Vec::new(), bytes: 0, budget: Budget::new(cap) }
+    }
+
+    pub(super) fn bytes(&self) -> u128 {
+        self.bytes
+    }
+
+    /// Whether there is room for this much more.
+    pub(super) fn has_room(&self, bytes: u128) -> bool {
+        self.budget.check(self.bytes + bytes).is_ok()
+    }
+
+    /// Whether the tables, if they were empty, would have room for this much.
+    pub(super) fn could_hold(&self, bytes: u128) -> bool {
+        self.budget.check(bytes).is_ok()
+    }
+
+    pub(super) fn top_level(&self) -> usize {
+        Shelf::numbered(self.tables.len().saturating_sub(1)).level
+    }
+
+    /// Makes sure that the levels up to `level` have tables, in which the empty node can be read.
+    pub(super) fn reach(&mut self, level: usize) -> Result<()> {
+        while self.top_level() < level {
+            self.budget.check(self.bytes + (Kind::ALL.len() * size_of::<Table>()) as u128)?;
+            let next = Shelf::numbered(self.tables.len()).level;
+            self.tables.extend(Kind::ALL.map(|kind| kind.table(next)));
+            self.bytes += (Kind::ALL.len() * size_of::<Table>()) as u128;
+            self.resize(Shelf::nodes(next), 0, Self::LEAST_CAPACITY)?;
+        }
+        Ok(())
+    }
+
+    pub(super) fn drop_above(&mut self, level: usize) {
+        for table in self.tables.drain(Shelf::nodes(level + 1).number()..) {
+            self.bytes -= Self::bytes_of(&table) + size_of::<Table>() as u128;
+        }
+    }
+
+    /// Gives a table more room. Near the limit it takes less, so that the others have some too.
+    pub(super) fn grow(&mut self, shelf: Shelf) -> Result<()> {
+        const SMALL: usize = 1 << 17;
+        let (table, held) = (&self[shelf], self.bytes);
+        let (len, entry_bytes) = (table.len(), table.bytes_an_entry() as u128);
+        let capacity = table.capacity().max(len);
+        let wanted = (capacity * if capacity < SMALL { 3 } else { 1 }).max(Self::LEAST_CAPACITY);
+        let limit = self.budget.limit_at(held + 8 * wanted as u128 * entry_bytes);
+        let least = (capacity / 8).max(Self::LEAST_CAPACITY);
+        let affordable = (limit.saturating_sub(held) / 8 / entry_bytes).min(wanted as u128);
+        let extra = least.max(affordable as usize);
+        let needed = held + extra as u128 * entry_bytes;
+        if needed > limit || capacity + extra > Table::MAX_CAPACITY {
+            return Err(Error::OutOfMemory { needed, limit: limit.min(needed - 1) });
+        }
+        self.resize(shelf, len, capacity + extra)
+    }
+
+    /// Keeps the first `len` entries, and little room for more.
+    pub(super) fn shrink(&mut self, shelf: Shelf, len: usize) -> Result<()> {
+        let capacity =
+            (len + len / 4 + Self::LEAST_CAPACITY).min(self[shelf].capacity().max(len + 1));
+        self.resize(shelf, len, capacity)
+    }
+
+    pub(super) fn clear(&mut self, shelf: Shelf) {
+        self.bytes -= Self::bytes_of(&self[shelf]);
+        self[shelf] = shelf.kind.table(shelf.level);
+    }
+
+    /// Clears these kinds on every level.
+    pub(super) fn clear_all(&mut self, kinds: &[Kind]) {
+        for level in BASE_LEVEL..=self.top_level() {
+            kinds.iter().for_each(|&kind| self.clear(Shelf { level, kind }));
+        }
+    }
+
+    fn resize(&mut self, shelf: Shelf, len: usize, capacity: usize) -> Result<()> {
+        self.bytes -= Self::bytes_of(&self[shelf]);
+        let outcome = self[shelf].resize(len, capacity);
+        self.bytes += Self::bytes_of(&self[shelf]);
+        // The system has refused, as under `ulimit -v`, so that is the limit from now on.
+        outcome.map_err(|_| {
+            let needed = self.bytes + (capacity * self[shelf].bytes_an_entry()) as u128;
+            self.budget = Budget::new(Some(self.bytes as u64));
+            Error::OutOfMemory { needed, limit: self.bytes }
+        })
+    }
+
+    fn bytes_of(table: &Table) -> u128 {
+        (table.capacity().max(table.len()) * table.bytes_an_entry()) as u128
+    }
+}
+
+impl Index<Shelf> for Store {
+    type Output = Table;
+
+    #[inline]
+    fn index(&self, shelf: Shelf) -> &Table {
+        &self.tables[shelf.number()]
+    }
+}
+
+impl IndexMut<Shelf> for Store {
+    fn index_mut(&mut self, shelf: Shelf) -> &mut Table {
+        &mut self.tables[shelf.number()]
+    }
+}

@@ -1,0 +1,241 @@
+//! Streams of spaceships that pass each other, after Adam P. Goucher's StreamLife.
+//!
+//! A square that holds two opposed streams of `n` ships takes about `n`² different forms, while
+//! each stream alone takes `n`. So the cells are kept in two layers, whose union is the pattern:
+//! those that move *forward* along one axis, and all the others.
+//!
+//! A square *drifts* if four generations only move its cells, by the axis's ships' distance. Then
+//! every later four do the same, so its cells stay in the *lanes* that they have in the first four.
+//! If both layers of a square drift, and their lanes are too far apart for any cell to have
+//! neighbours in both, the union of their separate futures is exactly the future of their union.
+//! That is all that correctness rests on. Which layer a cell is put in matters only to speed.
+
+use std::fmt;
+
+use bytemuck::cast_slice;
+
+use super::evolve::{Block, Step, Time, ninths};
+use super::leaves::{self, PlaneKey};
+use super::store::{BASE_LEVEL, Kind, Shelf};
+use super::table::Id;
+use super::worker::{Progress, Worker};
+use crate::engine::squares::{SIDE, Square, Stepper, unspoiled};
+use crate::pattern::Quadrants;
+
+/// Of Life's glider and of its three common orthogonal ships.
+pub(in crate::engine) const PERIOD: usize = 4;
+
+/// Above this, lanes would overflow. There are too few such squares to matter.
+const HIGHEST_DRIFTING_LEVEL: usize = 27;
+
+/// A line along which Life's common ships move, as how far they go forward in a period.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) struct Axis {
+    right: i32,
+    down: i32,
+}
+
+impl Axis {
+    pub(in crate::engine) const ALL: [Axis; 4] = [
+        Axis { right: 1, down: 1 },
+        Axis { right: 1, down: -1 },
+        Axis { right: 2, down: 0 },
+        Axis { right: 0, down: 2 },
+    ];
+
+    /// Whether a square has only moved, backward and forward, as far as can be told.
+    pub(in crate::engine) fn drifts(self, before: &Square, after_period: &Square) -> [bool; 2] {
+        [-1, 1].map(|sign| {
+            after_period.is_moved(before, [sign * self.right, sign * self.down], PERIOD)
+        })
+    }
+
+    /// The same number for all cells on a line along the axis.
+    fn lane(self, x: i32, y: i32) -> i32 {
+        x * self.down.signum() - y * self.right.signum()
+    }
+}
+
+impl fmt::Display for Axis {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.pad(match (self.right, self.down) {
+            (0, _) => "north and south",
+            (_, 0) => "west and east",
+            (_, 1..) => "north-west and south-east",
+            _ => "south-west and north-east",
+        })
+    }
+}
+
+/// How a square moves. Lanes count from the one through its centre.
+#[derive(Clone, Copy)]
+struct Flow {
+    /// Backward and forward. A square with no cells to tell by does both.
+    drifts: [bool; 2],
+    first_lane: i32,
+    last_lane: i32,
+}
+
+impl Flow {
+    const FAR: i32 = 1 << (HIGHEST_DRIFTING_LEVEL + 1);
+    const EMPTY: Flow = Flow { drifts: [true; 2], first_lane: Self::FAR, last_lane: -Self::FAR };
+
+    /// [`Flow::EMPTY`] is zeros, as the memo of the empty square must be.
+    fn to_memo(self) -> [u32; 2] {
+        let [backward, forward] = self.drifts.map(|drifts| u32::from(!drifts));
+        let first = (Self::FAR - self.first_lane) as u32;
+        [(self.last_lane + Self::FAR) as u32, first << 2 | backward << 1 | forward]
+    }
+
+    fn from_memo([last, rest]: [u32; 2]) -> Self {
+        let (first_lane, last_lane) = (Self::FAR - (rest >> 2) as i32, last as i32 - Self::FAR);
+        Flow { drifts: [rest & 2 == 0, rest & 1 == 0], first_lane, last_lane }
+    }
+
+    /// With a part whose centre is in lane `offset`.
+    fn with(mut self, part: Flow, offset: i32) -> Self {
+        self.drifts = [0, 1].map(|way| self.drifts[way] & part.drifts[way]);
+        if part.first_lane <= part.last_lane {
+            self.first_lane = self.first_lane.min(part.first_lane + offset);
+            self.last_lane = self.last_lane.max(part.last_lane + offset);
+        }
+        self
+    }
+
+    fn passes(self, other: Flow) -> bool {
+        /// Two neighbours of one cell are at most this many lanes apart.
+        const REACH: i32 = 4;
+        self.drifts != [false; 2]
+            && other.drifts != [false; 2]
+            && (self.last_lane + REACH < other.first_lane
+                || other.last_lane + REACH < self.first_lane)
+    }
+
+    fn belongs_in_front(self) -> bool {
+        self.drifts == [false, true]
+    }
+}
+
+impl Step<'_> {
+    /// [`Step::advance`] for two layers: the others, and those that move forward.
+    pub(super) fn advance_streams(
+        &self,
+        worker: &mut Worker,
+        level: usize,
+        time: Time,
+        pairs: &[Block<2>],
+    ) -> Progress<Vec<[Id; 2]>> {
+        if level > HIGHEST_DRIFTING_LEVEL {
+            return self.recall(worker, level, time, pairs);
+        }
+        let flows = self.flows(worker, level, pairs.as_flattened())?;
+        let flows = flows.as_chunks::<2>().0;
+        let (mut apart, mut entangled) = (Vec::new(), Vec::new());
+        for (pair, [back, front]) in pairs.iter().zip(flows) {
+            if back.passes(*front) { &mut apart } else { &mut entangled }.push(*pair);
+        }
+        let apart = self.recall::<1>(worker, level, time, cast_slice(&apart))?;
+        let entangled = self.recall(worker, level, time, &entangled)?;
+
+        let (mut apart, mut entangled) = (cast_slice(&apart).iter(), entangled.iter());
+        let results = flows.iter().filter_map(|[back, front]| {
+            if !back.passes(*front) {
+                return entangled.next().copied();
+            }
+            apart.next().map(|&result: &[Id; 2]| match result {
+                [alone, 0] if back.belongs_in_front() => [0, alone],
+                [0, alone] if !front.drifts[1] => [alone, 0],
+                both => both,
+            })
+        });
+        Ok(results.collect())
+    }
+
+    /// At the base, two layers that may touch are stepped as one. The result goes whole into the
+    /// layer that suits it.
+    pub(super) fn sort_into_streams(
+        &self,
+        worker: &mut Worker,
+        time: Time,
+        pairs: &[Block<2>],
+    ) -> Progress<Vec<[Id; 2]>> {
+        let layers: Vec<PlaneKey> = worker.keys(Shelf::PLANES, cast_slice(pairs));
+        let unions = layers.as_chunks::<8>().0.iter().flat_map(|leaves| {
+            (0..4)
+                .map(|part| std::array::from_fn(|word| leaves[part][word] | leaves[part + 4][word]))
+        });
+        let unions = leaves::ids(worker, 1, &unions.collect::<Vec<_>>())?;
+        let flows = self.flows(worker, BASE_LEVEL, cast_slice(&unions))?;
+        let results = self.recall::<1>(worker, BASE_LEVEL, time, cast_slice(&unions))?;
+        let sorted =
+            |(flow, [id]): (Flow, [Id; 1])| if flow.belongs_in_front() { [0, id] } else { [id, 0] };
+        Ok(flows.into_iter().zip(results).map(sorted).collect())
+    }
+
+    fn flows(
+        &self,
+        worker: &mut Worker,
+        level: usize,
+        blocks: &[Quadrants],
+    ) -> Progress<Vec<Flow>> {
+        let shelf = Shelf { level, kind: Kind::Flows };
+        let ids = worker.ids(shelf, blocks)?;
+        let memos = worker.memos(shelf, &ids, |worker, blocks: &[Quadrants]| {
+            let flows = match level {
+                BASE_LEVEL => {
+                    flows_of_cells(self.stepper, self.axis, leaves::squares(worker, 1, blocks))
+                }
+                _ => self.flows_of_parts(worker, level, blocks)?,
+            };
+            Ok(flows.into_iter().map(Flow::to_memo).collect())
+        })?;
+        Ok(memos.into_iter().map(Flow::from_memo).collect())
+    }
+
+    /// The ninths overlap by more than their spoiled rims, so between them they tell all.
+    fn flows_of_parts(
+        &self,
+        worker: &mut Worker,
+        level: usize,
+        blocks: &[Quadrants],
+    ) -> Progress<Vec<Flow>> {
+        let ninths = ninths::<1>(worker, level, cast_slice(blocks));
+        let parts = self.flows(worker, level - 1, ninths.as_flattened())?;
+        let offsets: [i32; 9] = std::array::from_fn(|ninth| {
+            self.axis.lane(ninth as i32 % 3 - 1, ninth as i32 / 3 - 1) << (level - 2)
+        });
+        let whole = |parts: &[Flow; 9]| {
+            parts
+                .iter()
+                .zip(offsets)
+                .fold(Flow::EMPTY, |flow, (&part, offset)| flow.with(part, offset))
+        };
+        Ok(parts.as_chunks().0.iter().map(whole).collect())
+    }
+}
+
+fn flows_of_cells(stepper: &Stepper, axis: Axis, before: Vec<Square>) -> Vec<Flow> {
+    let (mut now, mut visited) = (before.clone(), vec![Square::default(); before.len()]);
+    for generation in 0..PERIOD {
+        for (visited, now) in visited.iter_mut().zip(&now) {
+            (generation..SIDE - generation)
+                .for_each(|x| visited.0[x] |= now.0[x] & unspoiled(generation));
+        }
+        stepper.step(&mut now, 1);
+    }
+    let flow = |((before, after), visited): ((&Square, &Square), &Square)| {
+        let mut flow = Flow { drifts: axis.drifts(before, after), ..Flow::EMPTY };
+        if flow.drifts == [false; 2] {
+            return flow;
+        }
+        for (x, &column) in (-16..).zip(&visited.0).filter(|(_, column)| **column != 0) {
+            for y in [column.trailing_zeros(), column.ilog2()] {
+                let lane = axis.lane(x, y as i32 - 16);
+                (flow.first_lane, flow.last_lane) =
+                    (flow.first_lane.min(lane), flow.last_lane.max(lane));
+            }
+        }
+        flow
+    };
+    before.iter().zip(&now).zip(&visited).map(flow).collect()
+}

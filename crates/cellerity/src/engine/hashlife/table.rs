@@ -1,0 +1,320 @@
+//! A hash table that threads read and add to at once, without locks. `tests/loom.rs` checks it.
+//!
+//! An *entry* is a key and a *memo*, in an array in the order of their making, so an entry's id
+//! stays when the table grows. The *index* is open-addressed and at most half full. Each of its
+//! slots has an id in the low bits, and as much of the key's hash as fits above it.
+//!
+//! - A key is written before its id is put in the index, with `Release`, and never changes after.
+//! - A memo is unknown, then perhaps claimed, then known. Its first word tells which, and is
+//!   written last. Threads that work out the same memo write the same words.
+//! - Entry 0 has a key and a memo of zeros, and is not in the index. Any other entry with that key
+//!   is a hole, which a thread has reserved and not used.
+
+use std::io;
+use std::ops::Range;
+use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
+
+use bytemuck::Pod;
+
+use super::words::{Word, Words, prefetch};
+
+pub(super) type Id = u32;
+
+/// The first word of a memo that is known is below this.
+const NOT_KNOWN: u32 = u32::MAX - 1;
+/// That word is stored inverted, so these are the two values above.
+const UNKNOWN: u32 = 0;
+const CLAIMED: u32 = 1;
+
+/// How many cache misses are started before the first is waited for.
+const GROUP: usize = 64;
+
+#[derive(Debug)]
+pub(super) struct Full;
+
+/// Ids that one thread may use without asking the others.
+pub(super) type Reserved = Range<Id>;
+
+pub(super) struct Table {
+    key_words: usize,
+    entry_words: usize,
+    capacity: usize,
+    entries: Words,
+    index: Words,
+    /// The ids handed out.
+    len: Word,
+}
+
+impl Table {
+    pub(super) const MAX_CAPACITY: usize = 1 << 31;
+
+    /// It has no room until it is resized.
+    pub(super) fn new(key_words: usize, memo_words: usize) -> Self {
+        let (entries, index, len) = (Words::default(), Words::default(), Word::new(0));
+        Table { key_words, entry_words: key_words + memo_words, capacity: 0, entries, index, len }
+    }
+
+    /// With entry 0 and the holes.
+    pub(super) fn len(&self) -> usize {
+        self.len.load(Relaxed) as usize
+    }
+
+    pub(super) fn capacity(&self) -> usize {
+        self.capacity
+    }
+
+    pub(super) fn bytes_an_entry(&self) -> usize {
+        (self.entry_words + 2) * size_of::<u32>()
+    }
+
+    #[inline]
+    pub(super) fn view(&self) -> View<'_> {
+        let id_mask = (self.capacity.next_power_of_two() - 1) as u32;
+        let (entries, index) = (&*self.entries, &*self.index);
+        View { entries, index, key_words: self.key_words, entry_words: self.entry_words, id_mask }
+    }
+
+    /// Gives each of `keys` its id, adding those that are new. If the table is full, some may have
+    /// been added.
+    pub(super) fn find_or_add<Key: Pod>(
+        &self,
+        keys: &[Key],
+        ids: &mut [Id],
+        reserved: &mut Reserved,
+    ) -> Result<(), Full> {
+        debug_assert_eq!(size_of::<Key>(), 4 * self.key_words);
+        if self.capacity == 0 {
+            return Err(Full);
+        }
+        let view = self.view();
+        // Each loop asks for the memory that the next one reads, and only the last has branches.
+        let (mut hashes, mut misses) = ([0; GROUP], [0u8; GROUP]);
+        for (keys, ids) in keys.chunks(GROUP).zip(ids.chunks_mut(GROUP)) {
+            for (key, hash) in keys.iter().zip(&mut hashes) {
+                *hash = hash_of(words_of(key));
+                prefetch(view.index.as_ptr().wrapping_add(view.first_place(*hash)));
+            }
+            for (id, &hash) in ids.iter_mut().zip(&hashes) {
+                let found = view.index[view.first_place(hash)].load(Acquire) ^ view.tag(hash);
+                *id = std::hint::select_unpredictable(found <= view.id_mask, found, 0);
+                view.prefetch(*id);
+            }
+            let mut missed = 0;
+            for (position, (key, &id)) in keys.iter().zip(&*ids).enumerate() {
+                misses[missed % GROUP] = position as u8;
+                missed += usize::from(!view.has_key(id, words_of(key)));
+            }
+            for position in misses[..missed].iter().map(|&position| usize::from(position)) {
+                let (key, hash) = (words_of(&keys[position]), hashes[position]);
+                ids[position] = self.search(view, key, hash, reserved)?;
+            }
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn search(
+        &self,
+        view: View,
+        key: &[u32],
+        hash: u64,
+        reserved: &mut Reserved,
+    ) -> Result<Id, Full> {
+        if key.iter().fold(0, |any, word| any | word) == 0 {
+            return Ok(0);
+        }
+        let mut place = view.first_place(hash);
+        loop {
+            let mut slot = view.index[place].load(Acquire);
+            if slot == 0 {
+                if reserved.start == reserved.end {
+                    *reserved = self.reserve()?;
+                }
+                let (id, entry) = (reserved.start, view.entry(reserved.start));
+                entry.iter().zip(key).for_each(|(to, &word)| to.store(word, Relaxed));
+                match view.index[place].compare_exchange(0, view.tag(hash) | id, Release, Acquire) {
+                    Ok(_) => {
+                        reserved.start += 1;
+                        return Ok(id);
+                    }
+                    Err(winner) => slot = winner,
+                }
+                entry.iter().for_each(|word| word.store(0, Relaxed));
+            }
+            let found = slot ^ view.tag(hash);
+            if found <= view.id_mask && view.has_key(found, key) {
+                return Ok(found);
+            }
+            place = view.next_place(place);
+        }
+    }
+
+    /// In blocks, or the threads would fight over the counter, and over the entries' cache lines.
+    #[cold]
+    fn reserve(&self) -> Result<Reserved, Full> {
+        let block = (self.capacity / 64).clamp(1, 256) as u32;
+        let claim = |len| Some(len + block).filter(|&end| end as usize <= self.capacity);
+        let start = self.len.fetch_update(Acquire, Relaxed, claim).map_err(|_| Full)?;
+        let words = start as usize * self.entry_words..(start + block) as usize * self.entry_words;
+        self.entries[words].iter().for_each(|word| word.store(0, Relaxed));
+        Ok(start..start + block)
+    }
+
+    /// Gives back ids that were not used, unless later ones have been handed out.
+    pub(super) fn release(&self, unused: Reserved) {
+        if !unused.is_empty() {
+            let _ = self.len.compare_exchange(unused.end, unused.start, Release, Relaxed);
+        }
+    }
+
+    /// Keeps the first `len` entries, and makes room for `capacity`, which is more. After an error
+    /// they can still be read by id, but the table is full.
+    pub(super) fn resize(&mut self, len: usize, capacity: usize) -> io::Result<()> {
+        (self.index, self.capacity) = (Words::default(), 0);
+        self.len.store(len as u32, Relaxed);
+        self.entries.resize(capacity * self.entry_words, len * self.entry_words)?;
+        self.index = Words::zeroed(2 * capacity)?;
+        self.capacity = capacity;
+        self.len.store(len.max(1) as u32, Relaxed);
+        self.view().entry(0)[self.key_words..].iter().for_each(|memo| memo.store(!0, Relaxed));
+        match self.key_words {
+            4 => self.fill_index::<4>(),
+            8 => self.fill_index::<8>(),
+            words => unreachable!("no key has {words} words"),
+        }
+        Ok(())
+    }
+
+    fn fill_index<const KEY_WORDS: usize>(&mut self) {
+        let (view, len) = (self.view(), self.len() as Id);
+        let mut hashes = [0; GROUP];
+        for start in (1..len).step_by(GROUP) {
+            for (id, hash) in (start..len).zip(&mut hashes) {
+                *hash = hash_of(&view.words::<KEY_WORDS>(id));
+                prefetch(view.index.as_ptr().wrapping_add(view.first_place(*hash)));
+            }
+            for (id, &hash) in (start..len).zip(&hashes) {
+                if hash == hash_of(&[0; KEY_WORDS]) && view.has_key(id, &[0; KEY_WORDS]) {
+                    continue;
+                }
+                let mut place = view.first_place(hash);
+                while view.index[place].load(Relaxed) != 0 {
+                    place = view.next_place(place);
+                }
+                view.index[place].store(view.tag(hash) | id, Relaxed);
+            }
+        }
+    }
+}
+
+/// A table's fields as plain values, which a loop can keep in registers.
+#[derive(Clone, Copy)]
+pub(super) struct View<'a> {
+    entries: &'a [Word],
+    index: &'a [Word],
+    key_words: usize,
+    entry_words: usize,
+    id_mask: u32,
+}
+
+impl<'a> View<'a> {
+    #[inline(always)]
+    pub(super) fn key<Key: Pod>(&self, id: Id) -> Key {
+        let mut key = Key::zeroed();
+        let words: &mut [u32] = bytemuck::cast_slice_mut(std::slice::from_mut(&mut key));
+        let stored = &self.entries[id as usize * self.entry_words..][..words.len()];
+        words.iter_mut().zip(stored).for_each(|(word, stored)| *word = stored.load(Relaxed));
+        key
+    }
+
+    /// The memo, and whether it is known; if not, its words mean nothing.
+    #[inline(always)]
+    pub(super) fn memo<const WORDS: usize>(&self, id: Id) -> ([u32; WORDS], bool) {
+        let stored = self.memo_words::<WORDS>(id);
+        let mut memo = [!stored[0].load(Acquire); WORDS];
+        (1..WORDS).for_each(|word| memo[word] = !stored[word].load(Relaxed));
+        (memo, memo[0] < NOT_KNOWN)
+    }
+
+    /// Whether this thread is the first to want an unknown memo.
+    #[inline(always)]
+    pub(super) fn claim(&self, id: Id) -> bool {
+        let state = &self.memo_words::<1>(id)[0];
+        state.load(Relaxed) == UNKNOWN
+            && state.compare_exchange(UNKNOWN, CLAIMED, Relaxed, Relaxed).is_ok()
+    }
+
+    #[inline(always)]
+    pub(super) fn set_memo<const WORDS: usize>(&self, id: Id, memo: [u32; WORDS]) {
+        debug_assert!(memo[0] < NOT_KNOWN);
+        let stored = self.memo_words::<WORDS>(id);
+        (1..WORDS).for_each(|word| stored[word].store(!memo[word], Relaxed));
+        stored[0].store(!memo[0], Release);
+    }
+
+    /// For compacting, while no other thread has the table. The memo becomes unknown.
+    #[inline(always)]
+    pub(super) fn overwrite<Key: Pod>(&self, id: Id, key: Key) {
+        let words = words_of(&key).iter().chain(&[UNKNOWN]);
+        self.entry(id).iter().zip(words).for_each(|(to, &word)| to.store(word, Relaxed));
+    }
+
+    #[inline(always)]
+    pub(super) fn prefetch(&self, id: Id) {
+        let first = self.entries.as_ptr().wrapping_add(id as usize * self.entry_words);
+        prefetch(first);
+        prefetch(first.wrapping_add(self.entry_words - 1));
+    }
+
+    #[inline(always)]
+    fn entry(&self, id: Id) -> &'a [Word] {
+        &self.entries[id as usize * self.entry_words..][..self.entry_words]
+    }
+
+    #[inline(always)]
+    fn words<const WORDS: usize>(&self, id: Id) -> [u32; WORDS] {
+        self.key(id)
+    }
+
+    #[inline(always)]
+    fn memo_words<const WORDS: usize>(&self, id: Id) -> &'a [Word] {
+        &self.entries[id as usize * self.entry_words + self.key_words..][..WORDS]
+    }
+
+    #[inline(always)]
+    fn has_key(&self, id: Id, key: &[u32]) -> bool {
+        let stored = &self.entries[id as usize * self.entry_words..][..key.len()];
+        stored.iter().zip(key).fold(0, |differs, (ours, word)| differs | ours.load(Relaxed) ^ word)
+            == 0
+    }
+
+    #[inline(always)]
+    fn first_place(&self, hash: u64) -> usize {
+        (((hash >> 32) * self.index.len() as u64) >> 32) as usize
+    }
+
+    #[inline(always)]
+    fn next_place(&self, place: usize) -> usize {
+        if place + 1 == self.index.len() { 0 } else { place + 1 }
+    }
+
+    #[inline(always)]
+    fn tag(&self, hash: u64) -> u32 {
+        hash as u32 & !self.id_mask
+    }
+}
+
+#[inline(always)]
+fn words_of<Key: Pod>(key: &Key) -> &[u32] {
+    bytemuck::cast_slice(std::slice::from_ref(key))
+}
+
+#[inline(always)]
+fn hash_of(key: &[u32]) -> u64 {
+    const GOLDEN_RATIO: u128 = 0x9e37_79b9_7f4a_7c15;
+    let folded = key.as_chunks::<2>().0.iter().fold(0, |hash, &pair| {
+        let product = u128::from(hash ^ bytemuck::cast::<_, u64>(pair)) * GOLDEN_RATIO;
+        product as u64 ^ (product >> 64) as u64
+    });
+    folded.wrapping_mul(GOLDEN_RATIO as u64)
+}

@@ -1,0 +1,266 @@
+//! One thread's access to the tables, and how threads share out the work.
+//!
+//! There is no queue of tasks. Every thread starts from the root, and *claims* the unknown memos
+//! that it meets, a batch at a time. It leaves those that another has claimed until last, and if
+//! they are still unknown then, it starts on them too, and so finds unclaimed work further down.
+//! No thread ever waits for another's result.
+
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{OnceLock, PoisonError, RwLock, RwLockReadGuard, TryLockError};
+use std::thread;
+
+use bytemuck::Pod;
+
+use super::store::{Shelf, Store};
+use super::table::{Id, Reserved, View};
+use crate::error::{Error, Result};
+
+/// The most memos that are worked out together. Their look-ups overlap in time, and their cells
+/// fill the vectors.
+const BATCH: usize = 128;
+
+/// How many memos the calling thread works out between two reports.
+const REPORT_EVERY: u64 = 1 << 11;
+
+/// The job is over: another thread has finished it, or it has failed.
+pub(super) struct Stopped;
+
+pub(super) type Progress<T> = std::result::Result<T, Stopped>;
+
+/// The memos worked out, by one thread or by all.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Work {
+    pub(super) all: u64,
+    /// Of those, the ones that hold only for this length of step.
+    pub(super) rests: u64,
+}
+
+/// What the threads on one job share.
+struct Crew<'a> {
+    store: &'a RwLock<Store>,
+    /// The threads that wait to grow a table. Each of the others lets go of the store when it sees
+    /// that.
+    growers: AtomicUsize,
+    is_over: OnceLock<()>,
+    failure: OnceLock<Error>,
+}
+
+/// Runs `job` on this thread, and also on others if it proves long, up to `threads` in all. The
+/// first to finish gives the answer. `report` is called on this thread, and can cancel the job.
+pub(super) fn work_together<T: Send>(
+    store: &RwLock<Store>,
+    threads: impl FnOnce() -> usize,
+    mut report: impl FnMut() -> Result<()>,
+    job: impl Fn(&mut Worker) -> Progress<T> + Sync,
+) -> Result<(T, Work)> {
+    let (growers, is_over, failure) = Default::default();
+    let crew = Crew { store, growers, is_over, failure };
+    let work = |report: &mut dyn FnMut() -> Result<()>| {
+        let mut worker = Worker::new(&crew, report);
+        (job(&mut worker).ok(), worker.work)
+    };
+    let (answer, work) = thread::scope(|scope| {
+        let (mut helpers, mut threads) = (Vec::new(), Some(threads));
+        let own = work(&mut || {
+            let start =
+                |_| thread::Builder::new().spawn_scoped(scope, || work(&mut || Ok(()))).ok();
+            if let Some(threads) = threads.take() {
+                helpers.extend((1..threads()).map_while(start));
+            }
+            report()
+        });
+        helpers.into_iter().fold(own, |(answer, total), helper| {
+            let (other, work) = helper.join().unwrap_or_else(|why| std::panic::resume_unwind(why));
+            (answer.or(other), Work { all: total.all + work.all, rests: total.rests + work.rests })
+        })
+    });
+    // A wish to cancel counts even if another thread has just finished.
+    match crew.failure.into_inner() {
+        Some(error) => Err(error),
+        None => Ok((answer.expect("a job is over only when it is done or has failed"), work)),
+    }
+}
+
+pub(super) struct Worker<'a> {
+    crew: &'a Crew<'a>,
+    /// `None` only while a table grows.
+    store: Option<RwLockReadGuard<'a, Store>>,
+    /// By the number of their shelves. On the levels beyond these, little is ever added.
+    reserved: Vec<Reserved>,
+    report: &'a mut dyn FnMut() -> Result<()>,
+    unreported: u64,
+    pub(super) work: Work,
+}
+
+impl<'a> Worker<'a> {
+    const SHELVES_WITH_RESERVES: usize = 256;
+
+    fn new(crew: &'a Crew<'a>, report: &'a mut dyn FnMut() -> Result<()>) -> Self {
+        let reserved = vec![0..0; Self::SHELVES_WITH_RESERVES];
+        let mut worker =
+            Worker { crew, store: None, reserved, report, unreported: 0, work: Work::default() };
+        worker.wait_for_growers();
+        worker
+    }
+
+    #[inline]
+    fn store(&self) -> &Store {
+        self.store.as_ref().expect("no table is growing")
+    }
+
+    #[inline]
+    pub(super) fn view(&self, shelf: Shelf) -> View<'_> {
+        self.store()[shelf].view()
+    }
+
+    pub(super) fn keys<Key: Pod>(&self, shelf: Shelf, ids: &[Id]) -> Vec<Key> {
+        let view = self.view(shelf);
+        ids.iter().map(|&id| view.key(id)).collect()
+    }
+
+    /// The id of each key, which is added if it is new.
+    pub(super) fn ids<Key: Pod>(&mut self, shelf: Shelf, keys: &[Key]) -> Progress<Vec<Id>> {
+        let mut ids = vec![0; keys.len()];
+        loop {
+            let table = &self.store.as_ref().expect("no table is growing")[shelf];
+            let mut passing = 0..0;
+            let reserved = self.reserved.get_mut(shelf.number()).unwrap_or(&mut passing);
+            let outcome = table.find_or_add(keys, &mut ids, reserved);
+            table.release(passing);
+            match outcome {
+                Ok(()) => return Ok(ids),
+                Err(_) => self.grow(shelf, table.capacity())?,
+            }
+        }
+    }
+
+    /// The memo of each entry. `work_out` gives those that are unknown, from their keys.
+    pub(super) fn memos<Key: Pod, const WORDS: usize>(
+        &mut self,
+        shelf: Shelf,
+        ids: &[Id],
+        work_out: impl Fn(&mut Self, &[Key]) -> Progress<Vec<[u32; WORDS]>>,
+    ) -> Progress<Vec<[u32; WORDS]>> {
+        let view = self.view(shelf);
+        let (mut unknown, mut count) = (vec![0; ids.len()], 0);
+        let read = |(position, &id): (usize, &Id)| {
+            let (memo, is_known) = view.memo(id);
+            unknown[count] = position as u32;
+            count += usize::from(!is_known);
+            memo
+        };
+        let mut memos: Vec<_> = ids.iter().enumerate().map(read).collect();
+        if count == 0 {
+            return Ok(memos);
+        }
+        unknown.truncate(count);
+
+        let mut unclaimed = unknown.iter().map(|&position| ids[position as usize]);
+        let mut batch = Vec::with_capacity(count.min(BATCH));
+        loop {
+            let view = self.view(shelf);
+            batch.clear();
+            batch.extend(unclaimed.by_ref().filter(|&id| view.claim(id)).take(BATCH));
+            if batch.is_empty() {
+                break;
+            }
+            self.learn(shelf, &batch, &work_out)?;
+        }
+        loop {
+            let view = self.view(shelf);
+            unknown.retain(|&position| {
+                let is_known;
+                (memos[position as usize], is_known) = view.memo(ids[position as usize]);
+                !is_known
+            });
+            if unknown.is_empty() {
+                return Ok(memos);
+            }
+            batch.clear();
+            batch.extend(unknown.iter().rev().take(BATCH).map(|&position| ids[position as usize]));
+            batch.sort_unstable();
+            batch.dedup();
+            self.learn(shelf, &batch, &work_out)?;
+        }
+    }
+
+    fn learn<Key: Pod, const WORDS: usize>(
+        &mut self,
+        shelf: Shelf,
+        ids: &[Id],
+        work_out: impl Fn(&mut Self, &[Key]) -> Progress<Vec<[u32; WORDS]>>,
+    ) -> Progress<()> {
+        /// The recursion goes down a level at a time, and there can be thousands.
+        const DEEP: usize = 32;
+        self.check_in(ids.len() as u64)?;
+        let keys = self.keys(shelf, ids);
+        let memos = match shelf.level {
+            ..DEEP => work_out(self, &keys),
+            _ => stacker::maybe_grow(256 << 10, 4 << 20, || work_out(self, &keys)),
+        }?;
+        let view = self.view(shelf);
+        ids.iter().zip(memos).for_each(|(&id, memo)| view.set_memo(id, memo));
+        Ok(())
+    }
+
+    #[inline]
+    fn check_in(&mut self, work: u64) -> Progress<()> {
+        self.work.all += work;
+        self.unreported += work;
+        if self.unreported >= REPORT_EVERY {
+            self.unreported = 0;
+            (self.report)().map_err(|error| self.fail(error))?;
+        }
+        if self.crew.growers.load(Ordering::Relaxed) > 0 {
+            self.wait_for_growers();
+        }
+        self.crew.is_over.get().map_or(Ok(()), |()| Err(Stopped))
+    }
+
+    fn fail(&self, error: Error) -> Stopped {
+        let _ = self.crew.failure.set(error);
+        Stopped
+    }
+
+    /// Unless another thread has done so since the table had `capacity`.
+    #[cold]
+    fn grow(&mut self, shelf: Shelf, capacity: usize) -> Progress<()> {
+        self.store = None;
+        self.crew.growers.fetch_add(1, Ordering::Relaxed);
+        // The others come within microseconds, which is sooner than a sleeping thread wakes.
+        let mut store = loop {
+            match self.crew.store.try_write() {
+                Ok(store) => break store,
+                Err(TryLockError::Poisoned(store)) => break store.into_inner(),
+                Err(TryLockError::WouldBlock) => thread::yield_now(),
+            }
+        };
+        self.crew.growers.fetch_sub(1, Ordering::Relaxed);
+        let outcome = if store[shelf].capacity() == capacity { store.grow(shelf) } else { Ok(()) };
+        drop(store);
+        self.wait_for_growers();
+        outcome.map_err(|error| self.fail(error))
+    }
+
+    #[cold]
+    fn wait_for_growers(&mut self) {
+        self.store = None;
+        while self.crew.growers.load(Ordering::Relaxed) > 0 || self.is_locked() {
+            thread::yield_now();
+        }
+        self.store = Some(self.crew.store.read().unwrap_or_else(PoisonError::into_inner));
+    }
+
+    fn is_locked(&self) -> bool {
+        matches!(self.crew.store.try_read(), Err(TryLockError::WouldBlock))
+    }
+}
+
+impl Drop for Worker<'_> {
+    fn drop(&mut self) {
+        let _ = self.crew.is_over.set(());
+        let Some(store) = &self.store else { return };
+        let unused = self.reserved.drain(..).enumerate().filter(|(_, ids)| !ids.is_empty());
+        unused.for_each(|(number, ids)| store[Shelf::numbered(number)].release(ids));
+    }
+}

@@ -1,0 +1,146 @@
+//! Making an engine from cells that come row by row, without holding a large board twice.
+//!
+//! Whether they are dense is not known until some have come. So they start as a [`Pattern`], and
+//! move to a dense board once that pattern has grown to a small share of the board's size.
+
+use super::auto::Auto;
+use super::rows::Loader;
+use super::{Engine, check, create, create_empty};
+use crate::error::Result;
+use crate::geometry::{Point, Rect, Topology};
+use crate::grid::Grid;
+use crate::memory::Budget;
+use crate::options::{EngineKind, Options};
+use crate::pattern::RowBuilder;
+use crate::rows::{self, RowSink};
+use crate::rule::Rule;
+
+/// A board of this many bytes is not worth a second thought.
+const SMALL_BOARD: u128 = 1 << 19;
+
+/// The pattern may grow to the board's size divided by this.
+const SHARE_OF_BOARD: u128 = 32;
+
+pub(crate) struct Intake<'a> {
+    rule: &'a Rule,
+    options: &'a Options,
+    /// Where the cells should lie, with its corner at the stream's.
+    expected: Rect,
+    board: Option<Loader>,
+    /// The columns and rows that go to the board. A file's header can be wrong, and growing the
+    /// board for each strip beyond it would take quadratic time.
+    room: [u64; 2],
+    others: RowBuilder,
+    /// The size of `others` at which they move to a board.
+    limit: u128,
+    budget: Budget,
+    row: u64,
+}
+
+impl<'a> Intake<'a> {
+    pub(crate) fn new(expected: Rect, rule: &'a Rule, options: &'a Options) -> Result<Self> {
+        check(options.engine, rule, options)?;
+        let (width, height) = rule.topology().area().as_ref().unwrap_or(&expected).size();
+        let board_bytes = Grid::bytes_needed(width, height, rule.planes());
+        let mut intake = Intake {
+            rule,
+            options,
+            expected,
+            board: None,
+            room: [0; 2],
+            others: RowBuilder::default(),
+            limit: u128::MAX,
+            budget: Budget::new(options.memory),
+            row: 0,
+        };
+        match options.engine {
+            EngineKind::Dense | EngineKind::Reference => {
+                // A size that is too large may be untrue.
+                if !intake.move_to_board()? {
+                    intake.expected = Rect::at(intake.expected.corner(), 0, 0);
+                    intake.start_board()?;
+                }
+            }
+            EngineKind::Auto if board_bytes <= SMALL_BOARD => _ = intake.move_to_board()?,
+            EngineKind::Auto => intake.limit = board_bytes / SHARE_OF_BOARD,
+            _ => {}
+        }
+        Ok(intake)
+    }
+
+    /// Adds the rows from `corner` down, which lie within the expected area and start at its left.
+    pub(crate) fn write(&mut self, corner: &Point, rows: &Grid) -> Result<()> {
+        match &mut self.board {
+            Some(board) => board.write(corner, rows),
+            None => rows.send_rows(corner.offset_from(&self.expected.corner()).1 as u64, self),
+        }
+    }
+
+    pub(crate) fn finish(self) -> Result<Box<dyn Engine>> {
+        let Intake { rule, options, expected, board, others, .. } = self;
+        let mut pattern = others.finish(expected.corner())?;
+        if let Some(board) = board.map(Loader::finish).transpose()? {
+            match (pattern.is_empty(), options.engine) {
+                (true, EngineKind::Auto) => return Ok(Box::new(Auto::new(board, rule, options))),
+                (true, _) => return Ok(board),
+                (false, _) => pattern = board.pattern()?.union(&pattern),
+            }
+        }
+        create(options.engine, &pattern, rule, options)
+    }
+
+    fn start_board(&mut self) -> Result<&mut Loader> {
+        let Intake { rule, options, expected, .. } = self;
+        let engine = create_empty(options.engine, rule, expected, options)?;
+        self.room = [&expected.width, &expected.height].map(|side| match rule.topology() {
+            Topology::UNBOUNDED => side.at_most(u64::MAX),
+            _ => u64::MAX,
+        });
+        Ok(self.board.insert(Loader::new(engine, expected.corner(), rule, options)))
+    }
+
+    /// Returns whether there was memory for one.
+    fn move_to_board(&mut self) -> Result<bool> {
+        self.limit = u128::MAX;
+        if self.start_board().is_err() {
+            return Ok(false);
+        }
+        let corner = self.expected.corner();
+        let earlier = std::mem::take(&mut self.others).finish(corner.clone())?;
+        earlier.send_rows(&corner, self).map(|()| true)
+    }
+
+    /// Where the cells up to column `end` of row `y` go.
+    #[inline]
+    fn board_for(&mut self, end: u64, y: u64) -> Result<Option<&mut Loader>> {
+        if y != self.row {
+            self.start_row(y)?;
+        }
+        Ok(self.board.as_mut().filter(|_| end <= self.room[0] && y < self.room[1]))
+    }
+
+    fn start_row(&mut self, y: u64) -> Result<()> {
+        if self.others.bytes() > self.limit {
+            self.move_to_board()?;
+        }
+        self.row = y;
+        self.budget.check(self.others.bytes())
+    }
+}
+
+impl RowSink for Intake<'_> {
+    #[inline]
+    fn word(&mut self, x: u64, y: u64, planes: &[u64]) -> Result<()> {
+        match self.board_for(x + u64::from(rows::occupied(planes).ilog2()) + 1, y)? {
+            Some(board) => board.word(x, y, planes),
+            None => self.others.word(x, y, planes),
+        }
+    }
+
+    fn run(&mut self, x: u64, y: u64, length: u64, state: u8) -> Result<()> {
+        match self.board_for(x + length, y)? {
+            Some(board) => board.run(x, y, length, state),
+            None => self.others.run(x, y, length, state),
+        }
+    }
+}

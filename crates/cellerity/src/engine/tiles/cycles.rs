@@ -1,0 +1,127 @@
+//! Skipping ahead once all tiles sleep, or the whole pattern repeats, in place or somewhere else.
+
+use std::hash::{Hash, Hasher};
+
+use num_bigint::{BigInt, Sign};
+use sha2::{Digest as _, Sha256};
+
+use super::HALO;
+use super::engine::Tiles;
+use crate::engine::cycle::{Cycle, CycleSearch, Digest, INTERVAL};
+use crate::engine::{Engine, Run};
+use crate::error::Result;
+use crate::geometry::{Bounds, Edges, Point, Rect};
+use crate::number::{Coordinate, Count};
+use crate::pattern::Pattern;
+
+impl Tiles {
+    pub(super) fn steps_to_next_look(&mut self) -> u64 {
+        /// A look visits every tile, and this many times as many are stepped between two.
+        const WORK_A_LOOK: usize = 100;
+        if !self.options.detect_cycles || self.search.found.is_some() {
+            return u64::MAX;
+        }
+        if self.search.since_look == 0 {
+            // It never shrinks, so it is steady once the cells repeat.
+            let steps = HALO * WORK_A_LOOK * self.mesh.len() / self.mesh.awake().max(16);
+            let wanted = INTERVAL * (steps as u64).div_ceil(INTERVAL).next_power_of_two();
+            self.interval = self.interval.max(wanted);
+        }
+        self.interval - self.search.since_look
+    }
+
+    /// To be called after each `steps` generations, which are at most `steps_to_next_look`.
+    pub(super) fn look_for_cycle(&mut self, steps: u64) {
+        if !self.options.detect_cycles || self.search.found.is_some() {
+            return;
+        } else if self.mesh.awake() == 0 {
+            self.search.found = Some(Cycle { period: HALO as u64, right: 0, down: 0 });
+            return;
+        }
+        self.search.since_look += steps;
+        if self.search.since_look < self.interval {
+            return;
+        }
+        let area = self.bounding_box().unwrap_or_else(|| Rect::new(0, 0, 0, 0));
+        let sample = [&area.width, &area.height, &Count::sum(&self.state_counts())];
+        let sample = sample.map(|count| count.at_most(u64::MAX));
+        let mut search = std::mem::take(&mut self.search);
+        search.look(|detector, steps| {
+            let rest = || self.digest(&area);
+            (detector.look(steps, [&sample[..]].into_iter(), Some(rest)), area.corner())
+        });
+        self.search = search;
+    }
+
+    fn digest(&self, area: &Rect) -> Option<Digest> {
+        let mut hasher = Sha256Hasher(Sha256::new());
+        self.pattern().ok()?.translated(-&area.x, -&area.y).hash(&mut hasher);
+        Some(hasher.0.finalize().into())
+    }
+
+    pub(super) fn skip_cycles(&mut self, run: &mut Run) -> Result<()> {
+        let Some(cycle) = self.search.found else { return Ok(()) };
+        let mut periods = run.periods_left(cycle.period);
+        match self.topology.bounds() {
+            _ if periods == 0 => return Ok(()),
+            _ if (cycle.right, cycle.down) == (0, 0) => {}
+            None => self.origin = cycle.moved(&self.origin, &periods),
+            Some(bounds) => {
+                let pattern = self.pattern()?;
+                if bounds.edges == Edges::Closed {
+                    periods = periods.min(periods_clear_of_edges(&pattern, cycle, bounds).into());
+                    self.search = CycleSearch::default();
+                }
+                self.load(&wrapped(&pattern, cycle.moved(&Point::default(), &periods), bounds))?;
+            }
+        }
+        run.skip(periods, cycle.period);
+        Ok(())
+    }
+}
+
+/// A cycle that moves holds only where no edge is within its reach, as it was found and after.
+fn periods_clear_of_edges(pattern: &Pattern, cycle: Cycle, bounds: Bounds) -> u64 {
+    let Some(area) = pattern.bounding_box() else { return 0 };
+    let ((left, top), (width, height)) = (area.corner().offset_from(&bounds.corner()), area.size());
+    let reach = 2 * cycle.period as i64;
+    let along = |start: i64, length: usize, side: usize, shift: i64| {
+        let [before, after] = [start - reach, (side - length) as i64 - start - reach];
+        let room = if shift < 0 { before } else { after };
+        if before.min(after) < 0 {
+            0
+        } else {
+            (room as u64).checked_div(shift.unsigned_abs()).unwrap_or(u64::MAX)
+        }
+    };
+    along(left, width, bounds.width, cycle.right).min(along(top, height, bounds.height, cycle.down))
+}
+
+/// Moved by `shift` on a torus.
+fn wrapped(pattern: &Pattern, shift: Point, bounds: Bounds) -> Pattern {
+    let board = Rect::at(bounds.corner(), bounds.width, bounds.height);
+    let both_ways = |shift: &BigInt, side: usize| {
+        let (near, side) = (shift % side, BigInt::from(side));
+        [
+            Coordinate(if near.sign() == Sign::Minus { &near + side } else { &near - side }),
+            Coordinate(near),
+        ]
+    };
+    let (across, down) =
+        (both_ways(&shift.x.0, bounds.width), both_ways(&shift.y.0, bounds.height));
+    let pieces =
+        (0..4).map(|part| pattern.translated(&across[part % 2], &down[part / 2]).cropped(&board));
+    pieces.fold(Pattern::default(), |all, piece| all.union(&piece))
+}
+
+struct Sha256Hasher(Sha256);
+
+impl Hasher for Sha256Hasher {
+    fn write(&mut self, bytes: &[u8]) {
+        self.0.update(bytes);
+    }
+
+    fn finish(&self) -> u64 {
+        bytemuck::pod_read_unaligned(&self.0.clone().finalize()[..8])
+    }
+}

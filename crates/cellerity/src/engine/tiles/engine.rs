@@ -1,0 +1,253 @@
+//! Tiles as an [`Engine`]: loading them, running passes, and looking at the cells.
+
+use std::array;
+
+use super::mesh::{Core, Id, Mesh, NOWHERE, Place};
+use super::pass::{BATCH, Pass, Rules, core_of, reached_by};
+use super::rim::Rim;
+use super::{CORE, HALO};
+use crate::engine::cycle::CycleSearch;
+use crate::engine::squares::{Square, Stepper};
+use crate::engine::{Engine, Run};
+use crate::error::{Error, Result};
+use crate::geometry::{Point, Rect, Topology};
+use crate::memory::Budget;
+use crate::number::Count;
+use crate::options::{EngineKind, Options};
+use crate::pattern::{LeafBuilder, Pattern, transpose_leaf};
+use crate::rows::{self, MAX_EXTENT, MAX_PLANES};
+use crate::rule::Rule;
+
+/// The leaves of a [`Pattern`] along a tile's side.
+const LEAVES: usize = CORE / 8;
+
+pub(in crate::engine) struct Tiles {
+    pub(super) rules: Rules,
+    pub(super) mesh: Mesh,
+    /// Where the top left cell of tile (0, 0) is.
+    pub(super) origin: Point,
+    pub(super) lag: usize,
+    pub(super) topology: Topology,
+    pub(super) options: Options,
+    pub(super) search: CycleSearch,
+    /// Between two looks for a cycle.
+    pub(super) interval: u64,
+    budget: Budget,
+    pass: Pass,
+}
+
+impl Tiles {
+    pub(in crate::engine) fn new(
+        pattern: &Pattern,
+        rule: &Rule,
+        options: &Options,
+    ) -> Result<Self> {
+        let (stepper, topology) = (Stepper::new(rule, options)?, rule.topology());
+        let mut tiles = Tiles {
+            rules: Rules { stepper, rim: topology.bounds().map(Rim::new) },
+            mesh: Mesh::new(stepper.planes),
+            origin: Point::default(),
+            lag: 0,
+            topology,
+            options: options.clone(),
+            search: CycleSearch::default(),
+            interval: 0,
+            budget: Budget::new(options.memory),
+            pass: Pass::default(),
+        };
+        tiles.load(pattern).map(|()| tiles)
+    }
+
+    /// With its share of the lists, and of a pattern that is made from it for saving.
+    pub(in crate::engine) fn bytes_for(tiles: f64, planes: usize) -> u128 {
+        (tiles * (384 + 288 * planes) as f64) as u128
+    }
+
+    /// Takes the place of all cells. If it fails, nothing changes.
+    pub(super) fn load(&mut self, pattern: &Pattern) -> Result<()> {
+        let (planes, mut mesh) = (self.rules.stepper.planes, Mesh::new(self.rules.stepper.planes));
+        let pattern = match (self.topology.bounds(), pattern.bounding_box()) {
+            (Some(bounds), _) => pattern.in_tree(&bounds.corner(), 31),
+            (_, Some(area)) if area.width > MAX_EXTENT || area.height > MAX_EXTENT => {
+                let cause =
+                    "tiles cannot hold a pattern over 10^18 cells wide or high; hashlife can";
+                return Err(Error::Invalid(cause.into()));
+            }
+            _ if pattern.tree().level() > 60 => pattern.in_smallest_tree(),
+            _ => pattern.clone(),
+        };
+        // A pattern can have far more leaves than could be visited.
+        let leaves: f64 = pattern.tree().occurrences::<f64>(3).iter().sum();
+        self.budget.check(Self::bytes_for(leaves / (LEAVES * LEAVES) as f64, planes))?;
+
+        let mut recent = ([-1; 2], NOWHERE);
+        pattern.tree().try_for_each_leaf(|column, row, leaf| {
+            let place = [column, row].map(|at| (at / LEAVES as u64) as i64);
+            if recent.0 != place {
+                self.budget.check(Self::bytes_for(mesh.len() as f64, planes))?;
+                recent = (place, mesh.wake_at(place));
+            }
+            let [left, top] = [column, row].map(|at| 8 * (at % LEAVES as u64) as usize);
+            for (plane, &word) in leaf[..planes].iter().enumerate() {
+                let columns = &mut mesh.core_mut(recent.1, plane)[left..left + 8];
+                for (column, cells) in columns.iter_mut().zip(transpose_leaf(word).to_le_bytes()) {
+                    *column |= u32::from(cells) << (HALO + top);
+                }
+            }
+            Ok(())
+        })?;
+        for id in mesh.tiles().collect::<Vec<_>>() {
+            self.budget.check(Self::bytes_for(mesh.len() as f64, planes))?;
+            let place = mesh.place(id);
+            match self.rules.rim.filter(|rim| rim.has(place)) {
+                Some(rim) => rim.wake_round(&mut mesh, place),
+                None => {
+                    let reached =
+                        (0..planes).fold(0, |all, plane| all | reached_by(mesh.core(id, plane)));
+                    mesh.wake_round(&[id], |_| reached);
+                }
+            }
+        }
+        (self.mesh, self.origin, self.lag) = (mesh, pattern.corner().clone(), 0);
+        Ok(())
+    }
+
+    /// Takes up to `limit` generations, in some milliseconds at most. Returns how many.
+    fn advance_by_passes(&mut self, limit: u64) -> Result<u64> {
+        const TILES_A_REPORT: usize = 1 << 14;
+        let (mut taken, mut work) = (0, 0);
+        while taken < limit && work < TILES_A_REPORT {
+            let steps = (limit - taken).min((HALO - self.lag) as u64);
+            if self.lag + steps as usize == HALO {
+                let bytes = Self::bytes_for(self.mesh.len() as f64, self.rules.stepper.planes);
+                match self.budget.check(bytes) {
+                    Err(error) if taken == 0 => return Err(error),
+                    Err(_) => break,
+                    Ok(()) => work += self.mesh.awake() + BATCH / 2,
+                }
+                self.pass.run(&self.rules, &mut self.mesh, || self.options.thread_limit());
+            }
+            (self.lag, taken) = ((self.lag + steps as usize) % HALO, taken + steps);
+        }
+        Ok(taken)
+    }
+
+    /// Gives `visit` the place and the planes of each of `tiles`, with the lag applied.
+    fn for_each_core(
+        &self,
+        tiles: impl IntoIterator<Item = Id>,
+        mut visit: impl FnMut(Place, &[Core]),
+    ) {
+        let (planes, mut tiles) = (self.rules.stepper.planes, tiles.into_iter());
+        let (mut windows, mut cores) =
+            (vec![Square::default(); BATCH * planes], vec![Core::default(); planes]);
+        let mut batch = Vec::with_capacity(BATCH);
+        loop {
+            batch.clear();
+            batch.extend(tiles.by_ref().take(BATCH));
+            if batch.is_empty() {
+                return;
+            } else if self.lag > 0 {
+                self.rules.step(&self.mesh, &batch, self.lag, &mut windows);
+            }
+            for (&id, windows) in batch.iter().zip(windows.chunks(planes)) {
+                for (plane, core) in cores.iter_mut().enumerate() {
+                    *core = if self.lag > 0 {
+                        core_of(&windows[plane])
+                    } else {
+                        *self.mesh.core(id, plane)
+                    };
+                }
+                visit(self.mesh.place(id), &cores);
+            }
+        }
+    }
+}
+
+impl Engine for Tiles {
+    fn kind(&self) -> EngineKind {
+        EngineKind::Tiles
+    }
+
+    fn advance(&mut self, run: &mut Run) -> Result<()> {
+        loop {
+            self.skip_cycles(run)?;
+            let Some(limit) = run.next_steps(self.steps_to_next_look()) else { return Ok(()) };
+            let steps = self.advance_by_passes(limit)?;
+            self.look_for_cycle(steps);
+            run.record(steps)?;
+        }
+    }
+
+    fn state_counts(&self) -> Vec<Count> {
+        let mut counts = vec![0; (1 << self.rules.stepper.planes) - 1];
+        self.for_each_core(self.mesh.tiles(), |_, cores| {
+            if let [core] = cores {
+                counts[0] += u64::from(core.iter().map(|column| column.count_ones()).sum::<u32>());
+                return;
+            }
+            for x in 0..CORE {
+                let column: [u64; MAX_PLANES] =
+                    array::from_fn(|plane| cores.get(plane).map_or(0, |core| core[x].into()));
+                for (state, count) in (1..=u8::MAX).zip(&mut counts) {
+                    *count += u64::from(rows::in_state(&column, state).count_ones());
+                }
+            }
+        });
+        counts.into_iter().map(Count::from).collect()
+    }
+
+    fn bounding_box(&self) -> Option<Rect> {
+        let (mut first, mut last) = ([i64::MAX; 2], [i64::MIN; 2]);
+        self.for_each_core(self.mesh.tiles(), |place, cores| {
+            let (mut columns, mut rows) = (0u32, 0);
+            for (x, &cells) in cores.iter().flat_map(|core| core.iter().enumerate()) {
+                (columns, rows) = (columns | u32::from(cells != 0) << x, rows | cells >> HALO);
+            }
+            for (axis, lines) in [columns, rows].into_iter().enumerate().filter(|_| rows != 0) {
+                let start = place[axis] * CORE as i64;
+                first[axis] = first[axis].min(start + i64::from(lines.trailing_zeros()));
+                last[axis] = last[axis].max(start + i64::from(lines.ilog2()));
+            }
+        });
+        (first[0] <= last[0]).then(|| {
+            let [width, height] = [0, 1].map(|axis| (last[axis] - first[axis] + 1) as usize);
+            Rect::at(self.origin.moved(first[0], first[1]), width, height)
+        })
+    }
+
+    fn pattern(&self) -> Result<Pattern> {
+        let mut tiles: Vec<_> = self.mesh.tiles().map(|id| (self.mesh.place(id), id)).collect();
+        tiles.sort_unstable_by_key(|&([column, row], _)| (row, column));
+        // Rounded down to eight tiles, so that the leaves keep their larger squares.
+        let least = |axis: usize| tiles.iter().map(|tile| tile.0[axis]).min().unwrap_or(0) & !7;
+        let (left, top, planes) = (least(0), least(1), self.rules.stepper.planes);
+
+        let (mut builder, mut band) = (LeafBuilder::default(), Vec::new());
+        for tiles in tiles.chunk_by(|one, other| one.0[1] == other.0[1]) {
+            band.clear();
+            self.for_each_core(tiles.iter().map(|tile| tile.1), |_, cores| {
+                band.extend_from_slice(cores)
+            });
+            for y in 0..LEAVES {
+                for (&([column, row], _), cores) in tiles.iter().zip(band.chunks(planes)) {
+                    for x in 0..LEAVES {
+                        let mut leaf = [0; MAX_PLANES];
+                        for (word, core) in leaf.iter_mut().zip(cores) {
+                            let bytes =
+                                array::from_fn(|at| (core[8 * x + at] >> (HALO + 8 * y)) as u8);
+                            *word = transpose_leaf(u64::from_le_bytes(bytes));
+                        }
+                        let position = |tile: i64, leaf| tile as u64 * LEAVES as u64 + leaf as u64;
+                        builder.push(
+                            position(column - left, x),
+                            position(row - top, y),
+                            &leaf[..planes],
+                        )?;
+                    }
+                }
+            }
+        }
+        builder.finish(self.origin.moved(left * CORE as i64, top * CORE as i64))
+    }
+}

@@ -4,10 +4,12 @@ use std::num::NonZero;
 
 use cellerity::{EngineKind, InstructionSet, Options};
 
+use crate::message;
+
 #[derive(clap::Args)]
 #[command(next_help_heading = "Engine (none of these changes a result)")]
 pub(crate) struct EngineArgs {
-    /// auto, dense, or reference (slow and plain, for checking)
+    /// auto, dense, tiles, hashlife, streamlife, or reference (slow and plain, for checking)
     #[arg(long, default_value = "auto")]
     engine: EngineKind,
 
@@ -23,9 +25,13 @@ pub(crate) struct EngineArgs {
     #[arg(long, value_name = "SET", value_parser = parse_instruction_set)]
     simd: Option<InstructionSet>,
 
-    /// Step every generation, even after the cells repeat (for timing)
+    /// Step every generation, even after the cells repeat (for timing); auto leaves HashLife out
     #[arg(long)]
     no_cycle_detection: bool,
+
+    /// Say which engine is chosen and why, on standard error
+    #[arg(short, long)]
+    verbose: bool,
 }
 
 impl EngineArgs {
@@ -39,6 +45,9 @@ impl EngineArgs {
         }
         if let Some(set) = self.simd {
             options = options.with_instruction_set(set);
+        }
+        if self.verbose {
+            options = options.with_log(|line| message::print("engine", line));
         }
         options
     }

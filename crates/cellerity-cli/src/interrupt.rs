@@ -42,10 +42,13 @@ impl Interrupt {
     /// Runs `work`, which watches [`Interrupt::is_requested`] and stops by itself. If it is slow
     /// to, another Ctrl-C ends the program.
     pub(crate) fn deferred<T>(&self, work: impl FnOnce() -> T) -> T {
-        self.is_requested.store(false, Ordering::SeqCst);
+        let is_within_other_work = self.is_deferred.load(Ordering::SeqCst);
+        if !is_within_other_work {
+            self.is_requested.store(false, Ordering::SeqCst);
+        }
         self.is_deferred.store(true, Ordering::SeqCst);
         let outcome = work();
-        self.is_deferred.store(false, Ordering::SeqCst);
+        self.is_deferred.store(is_within_other_work, Ordering::SeqCst);
         outcome
     }
 

@@ -33,11 +33,16 @@ pub(crate) struct Output {
 impl Output {
     /// Checks now that `path` can be written, so that a long run is not wasted.
     pub(crate) fn prepare(path: &Path, format: &FormatArg) -> Result<Self> {
+        Self::prepare_as(path, format.format)
+    }
+
+    /// The same; with no format, that of the extension.
+    pub(crate) fn prepare_as(path: &Path, format: Option<Format>) -> Result<Self> {
         let is_dash = ["-", "/dev/stdout"].iter().any(|name| path == Path::new(name));
         let name = if is_dash { "standard output".into() } else { path.display().to_string() };
         let checked = || {
             let destination = (!is_dash).then(|| Destination::new(path)).transpose()?;
-            let format = format.format.map_or_else(|| Format::from_path(path), Ok)?;
+            let format = format.map_or_else(|| Format::from_path(path), Ok)?;
             format.check_writable(&Rule::life()).map(|()| (destination, format))
         };
         let (destination, format) = checked().with_context(|| format!("cannot write {name}"))?;
@@ -46,6 +51,14 @@ impl Output {
 
     pub(crate) fn is_standard_output(&self) -> bool {
         self.destination.is_none()
+    }
+
+    pub(crate) fn is_atomic(&self) -> bool {
+        self.destination.as_ref().is_some_and(Destination::is_atomic)
+    }
+
+    pub(crate) fn format(&self) -> Format {
+        self.format
     }
 
     /// Checks now that whatever `rule` leads to can be written.

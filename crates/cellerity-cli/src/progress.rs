@@ -1,6 +1,6 @@
 //! The progress bar. It shows only on a terminal, and only once there has been a wait.
 
-use std::io::{self, Write};
+use std::io::{self, IsTerminal, Write};
 use std::time::{Duration, Instant};
 
 use cellerity::{Count, Topology, Universe};
@@ -39,11 +39,14 @@ impl LazyBar {
 pub(crate) struct Progress {
     bar: LazyBar,
     start: Count,
+    is_shown: bool,
 }
 
 impl Progress {
-    pub(crate) fn new(universe: &Universe, steps: &Count) -> Self {
-        // A longer run ends by finding a cycle or not at all, so a share done would mean nothing.
+    /// `prints_rows` says that the run writes to standard output as it goes.
+    pub(crate) fn new(universe: &Universe, last: &Count, prints_rows: bool) -> Self {
+        let steps = last.checked_sub(universe.generation()).unwrap_or_default();
+        // A longer run ends in ever longer leaps or not at all, so a share done would mean nothing.
         const LONGEST_FORECAST: u64 = 1_000_000_000_000;
         let bar = match steps.to_u64().filter(|&steps| steps < LONGEST_FORECAST) {
             None => LazyBar::new("{spinner} generation {msg}  {elapsed} so far", u64::MAX),
@@ -55,11 +58,20 @@ impl Progress {
                 LazyBar::new("{bar:24} {percent:>2}%  generation {msg}  {eta} left", steps)
             }
         };
-        Progress { bar, start: universe.generation().clone() }
+        // Rows on the same terminal show the progress themselves, and the bar would garble them.
+        let is_shown = !(prints_rows && io::stdout().is_terminal());
+        Progress { bar, start: universe.generation().clone(), is_shown }
+    }
+
+    /// Until the next report.
+    pub(crate) fn hide(&mut self) {
+        self.bar.bar = None;
     }
 
     pub(crate) fn reached(&mut self, generation: &Count) {
-        if let Some(bar) = self.bar.if_due() {
+        if self.is_shown
+            && let Some(bar) = self.bar.if_due()
+        {
             let taken = generation.checked_sub(&self.start).and_then(|taken| taken.to_u64());
             bar.set_position(taken.unwrap_or(u64::MAX));
             bar.set_message(grouped(generation));

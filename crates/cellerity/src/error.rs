@@ -39,7 +39,7 @@ pub enum Error {
     Invalid(String),
 
     /// The job needs more memory than it may have. That is found before the memory is taken.
-    #[error("the cells need {} of memory, and the limit is {}", size(*.needed), size(*.limit))]
+    #[error("the cells need {} of memory, and the limit is {}", need(*.needed, *.limit), size(*.limit))]
     #[non_exhaustive]
     OutOfMemory {
         /// The bytes that the job needs.
@@ -59,6 +59,11 @@ pub enum Error {
 
 fn near(text: &str) -> String {
     if text.is_empty() { String::new() } else { format!("; near {text:?}") }
+}
+
+/// Something that grows stops just past the limit, and what it would really need is not known.
+fn need(needed: u128, limit: u128) -> String {
+    if needed - needed / 8 < limit { format!("more than {}", size(limit)) } else { size(needed) }
 }
 
 pub(crate) fn size(bytes: u128) -> String {

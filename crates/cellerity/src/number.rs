@@ -83,6 +83,11 @@ impl Count {
         (self >= other).then(|| Count(&self.0 - &other.0))
     }
 
+    /// The least multiple of `other` that is not below `self`, unless `other` is 0.
+    pub fn checked_next_multiple_of(&self, other: &Count) -> Option<Count> {
+        (*other != 0).then(|| Count((&self.0 + &other.0 - 1u8) / &other.0 * &other.0))
+    }
+
     pub(crate) fn sum(counts: &[Count]) -> Count {
         Count(counts.iter().map(|count| &count.0).sum())
     }
@@ -91,6 +96,14 @@ impl Count {
     pub(crate) fn to_f64(&self) -> f64 {
         let digits = self.0.iter_u32_digits().rev().take(40);
         digits.fold(0.0, |sum, digit| sum * 2f64.powi(32) + f64::from(digit)).min(1e300)
+    }
+
+    /// For a message, which has no use for a hundred digits.
+    pub(crate) fn abridged(&self) -> String {
+        match self.0.bits() {
+            ..100 => self.to_string(),
+            bits => format!("about 2^{}", bits - 1),
+        }
     }
 
     /// The number, or `limit` if that is less.

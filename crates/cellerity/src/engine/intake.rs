@@ -81,7 +81,9 @@ impl<'a> Intake<'a> {
         let mut pattern = others.finish(expected.corner())?;
         if let Some(board) = board.map(Loader::finish).transpose()? {
             match (pattern.is_empty(), options.engine) {
-                (true, EngineKind::Auto) => return Ok(Box::new(Auto::new(board, rule, options))),
+                (true, EngineKind::Auto) => {
+                    return Ok(Box::new(Auto::with_dense(board, rule, options)));
+                }
                 (true, _) => return Ok(board),
                 (false, _) => pattern = board.pattern()?.union(&pattern),
             }

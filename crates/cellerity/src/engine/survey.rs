@@ -14,13 +14,16 @@ const LEVEL: usize = SIDE.ilog2() as usize;
 const SAMPLE: usize = 512;
 
 /// Counts are of squares of 32 x 32 on the pattern's own grid.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(super) struct Survey {
     /// Of the bounding box.
     pub(super) sides: [f64; 2],
     pub(super) occupied: f64,
     pub(super) different: f64,
-    /// Those that are not the same four generations later.
+    /// Of the pattern's tree, from 16 x 16 up, and what the whole tree takes.
+    pub(super) nodes: f64,
+    pub(super) bytes: f64,
+    /// The squares that are not the same four generations later.
     pub(super) changing: f64,
     /// The axis with the most ships that go against the others.
     pub(super) busiest_axis: Axis,
@@ -34,10 +37,14 @@ impl Survey {
         let sides = pattern
             .bounding_box()
             .map_or([0.0; 2], |area| [area.width.to_f64(), area.height.to_f64()]);
+        if pattern.is_empty() {
+            return Ok(Survey::default());
+        }
         let pattern = pattern.in_tree(pattern.corner(), pattern.tree().level().max(LEVEL));
         let tree = pattern.tree();
-        let times: Vec<f64> = if pattern.is_empty() { Vec::new() } else { tree.occurrences(LEVEL) };
-        let occupied = times.iter().sum::<f64>().min(f64::MAX);
+        let mut times: Vec<f64> = tree.occurrences(LEVEL);
+        times.iter_mut().for_each(|times| *times = times.min(1e100));
+        let occupied = times.iter().sum::<f64>();
 
         // At even steps through all the occurrences, so that a common square is not missed.
         let (mut sample, mut passed, stride) =
@@ -85,6 +92,8 @@ impl Survey {
             .reduce(|best, next| if (next.1, next.2) > (best.1, best.2) { next } else { best })
             .expect("there are axes");
         let different = tree.node_count(LEVEL) as f64;
-        Ok(Survey { sides, occupied, different, changing, busiest_axis, opposed })
+        let nodes = (LEVEL - 1..=tree.level()).map(|level| tree.node_count(level) as f64).sum();
+        let bytes = tree.bytes() as f64;
+        Ok(Survey { sides, occupied, different, nodes, bytes, changing, busiest_axis, opposed })
     }
 }

@@ -1,5 +1,6 @@
 //! HashLife as an [`Engine`]: how long a step to take, and what to do when memory runs out.
 
+use std::ops::RangeInclusive;
 use std::sync::{OnceLock, PoisonError, RwLock, RwLockWriteGuard};
 
 use num_bigint::BigUint;
@@ -8,7 +9,7 @@ use super::collect::{Keep, collect};
 use super::evolve::Step;
 use super::exchange;
 use super::root::Root;
-use super::store::{BASE_LEVEL, Kind, Shelf, Store};
+use super::store::{BASE_LEVEL, Kind, LEAF_LEVEL, Shelf, Store};
 use super::streams::Axis;
 use super::worker::{Work, work_together};
 use crate::engine::squares::Stepper;
@@ -41,6 +42,7 @@ pub(in crate::engine) struct HashLife {
 struct Tables {
     store: RwLock<Store>,
     root: Root,
+    collections: u64,
 }
 
 impl HashLife {
@@ -55,11 +57,11 @@ impl HashLife {
             (Stepper::new(rule, options)?, RwLock::new(Store::new(options.memory)));
         let root = import(&store, stepper.planes, pattern)?;
         Ok(HashLife {
-            tables: RwLock::new(Tables { store, root }),
+            tables: RwLock::new(Tables { store, root, collections: 0 }),
             stepper,
             options: options.clone(),
             streams,
-            exponent: 4,
+            exponent: first_exponent(pattern),
             last_step: BigUint::ZERO,
             snapshot: OnceLock::from(pattern.clone()),
         })
@@ -67,7 +69,7 @@ impl HashLife {
 
     /// Starts or stops keeping streams apart. What is known of single layers is kept.
     fn change_streams(&mut self, streams: Option<Axis>) -> Result<()> {
-        let Tables { store, root } = &mut *write(&self.tables);
+        let Tables { store, root, .. } = &mut *write(&self.tables);
         write(store).clear_all(&[Kind::Pairs, Kind::PairRests, Kind::Flows]);
         if self.streams.is_some() {
             let union = exchange::export(&write(store), self.stepper.planes, root, |_| true)
@@ -79,7 +81,7 @@ impl HashLife {
     }
 
     fn step(&mut self, generations: &BigUint, run: &mut Run) -> Result<Work> {
-        let Tables { store, root } = &mut *write(&self.tables);
+        let Tables { store, root, .. } = &mut *write(&self.tables);
         write(store).reach(root.level_needed(generations))?;
         if *generations != self.last_step {
             // A level's rests are for the bits of the step below its own.
@@ -91,7 +93,7 @@ impl HashLife {
             }
             self.last_step.clone_from(generations);
         }
-        let step = Step::new(&self.stepper, self.streams.unwrap_or(Axis::ALL[0]), generations);
+        let step = Step::new(&self.stepper, self.streams.unwrap_or_default(), generations);
         let (advanced, work) = work_together(
             store,
             || self.options.thread_limit(),
@@ -120,22 +122,26 @@ impl HashLife {
     }
 
     fn collect(&self, keep: Keep) -> Result<()> {
-        let Tables { store, root } = &mut *write(&self.tables);
+        let Tables { store, root, collections } = &mut *write(&self.tables);
         let (mut store, planes) = (write(store), self.stepper.planes);
         let before = store.bytes();
         collect(&mut store, planes, root, keep)?;
         if keep == Keep::TheirFutures && !store.has_room(store.bytes()) {
             collect(&mut store, planes, root, Keep::Nothing)?;
         }
-        let [before, after] = [before, store.bytes()].map(size);
-        self.options.log(format_args!("hashlife collects garbage: {before} down to {after}"));
+        *collections += 1;
+        if collections.is_power_of_two() {
+            let [before, after] = [before, store.bytes()].map(size);
+            self.options
+                .log(format_args!("garbage collection {collections}: {before} down to {after}"));
+        }
         Ok(())
     }
 
     fn snapshot(&self) -> &Pattern {
         self.snapshot.get_or_init(|| {
             let export = |is_affordable: &dyn Fn(&Store, usize) -> bool| {
-                let Tables { store, root } = &*write(&self.tables);
+                let Tables { store, root, .. } = &*write(&self.tables);
                 let store = write(store);
                 exchange::export(&store, self.stepper.planes, root, |nodes| {
                     is_affordable(&store, nodes)
@@ -199,6 +205,18 @@ impl Engine for HashLife {
     fn set_streams(&mut self, streams: Option<Axis>) -> Option<Result<()>> {
         Some(self.change_streams(streams))
     }
+}
+
+/// A step goes through all the levels that are too high for it and remembers nothing of them. So the
+/// first is long enough that those hold few of the pattern's nodes.
+fn first_exponent(pattern: &Pattern) -> u64 {
+    const LEVELS: RangeInclusive<usize> = 6..=14;
+    let tree = pattern.tree();
+    let above = |level: usize| {
+        (level + 1..=tree.level()).map(|level| tree.node_count(level)).sum::<usize>()
+    };
+    let few = (above(LEAF_LEVEL) / 8).max(1000);
+    LEVELS.into_iter().find(|&level| above(level) < few).unwrap_or(*LEVELS.end()) as u64 - 2
 }
 
 fn import(store: &RwLock<Store>, planes: usize, pattern: &Pattern) -> Result<Root> {

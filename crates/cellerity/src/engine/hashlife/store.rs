@@ -37,7 +37,7 @@ impl Kind {
             _ if level <= LEAF_LEVEL => Table::new(8, 0),
             Kind::Nodes | Kind::Rests => Table::new(4, 1),
             Kind::Pairs | Kind::PairRests => Table::new(8, 2),
-            Kind::Flows => Table::new(4, 2),
+            Kind::Flows => Table::new(4, 4),
         }
     }
 }

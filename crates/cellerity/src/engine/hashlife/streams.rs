@@ -19,14 +19,15 @@ use super::leaves::{self, PlaneKey};
 use super::store::{BASE_LEVEL, Kind, Shelf};
 use super::table::Id;
 use super::worker::{Progress, Worker};
+use crate::bits;
 use crate::engine::squares::{SIDE, Square, Stepper, unspoiled};
 use crate::pattern::Quadrants;
 
 /// Of Life's glider and of its three common orthogonal ships.
 pub(in crate::engine) const PERIOD: usize = 4;
 
-/// Above this, lanes would overflow. There are too few such squares to matter.
-const HIGHEST_DRIFTING_LEVEL: usize = 27;
+/// There are too few squares above this level to matter.
+const HIGHEST_DRIFTING_LEVEL: usize = 30;
 
 /// A line along which Life's common ships move, as how far they go forward in a period.
 #[derive(Clone, Copy, PartialEq)]
@@ -56,6 +57,12 @@ impl Axis {
     }
 }
 
+impl Default for Axis {
+    fn default() -> Self {
+        Self::ALL[0]
+    }
+}
+
 impl fmt::Display for Axis {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter.pad(match (self.right, self.down) {
@@ -67,48 +74,64 @@ impl fmt::Display for Axis {
     }
 }
 
-/// How a square moves. Lanes count from the one through its centre.
+/// How a square moves.
 #[derive(Clone, Copy)]
 struct Flow {
     /// Backward and forward. A square with no cells to tell by does both.
     drifts: [bool; 2],
-    first_lane: i32,
-    last_lane: i32,
+    /// A bit for each road in which it has cells, counted from the road through its centre, modulo
+    /// each of [`Flow::MODULI`]. Two roads that are far apart are seldom close in both.
+    roads: [u64; 2],
 }
 
 impl Flow {
-    const FAR: i32 = 1 << (HIGHEST_DRIFTING_LEVEL + 1);
-    const EMPTY: Flow = Flow { drifts: [true; 2], first_lane: Self::FAR, last_lane: -Self::FAR };
+    const MODULI: [i32; 2] = [61, 59];
+
+    /// The lanes in a road. Two neighbours of one cell are at most this many lanes apart.
+    const ROAD: i32 = 4;
+
+    const EMPTY: Flow = Flow { drifts: [true; 2], roads: [0; 2] };
 
     /// [`Flow::EMPTY`] is zeros, as the memo of the empty square must be.
-    fn to_memo(self) -> [u32; 2] {
-        let [backward, forward] = self.drifts.map(|drifts| u32::from(!drifts));
-        let first = (Self::FAR - self.first_lane) as u32;
-        [(self.last_lane + Self::FAR) as u32, first << 2 | backward << 1 | forward]
+    fn to_memo(self) -> [u32; 4] {
+        let ([backward, forward], [one, other]) =
+            (self.drifts.map(|drifts| u32::from(!drifts)), self.roads);
+        [
+            (one >> 32) as u32 | backward << 29 | forward << 30,
+            one as u32,
+            (other >> 32) as u32,
+            other as u32,
+        ]
     }
 
-    fn from_memo([last, rest]: [u32; 2]) -> Self {
-        let (first_lane, last_lane) = (Self::FAR - (rest >> 2) as i32, last as i32 - Self::FAR);
-        Flow { drifts: [rest & 2 == 0, rest & 1 == 0], first_lane, last_lane }
+    fn from_memo([first, one, high, other]: [u32; 4]) -> Self {
+        let join = |high: u32, low: u32| u64::from(high) << 32 | u64::from(low);
+        let roads = [join(first & !(3 << 29), one), join(high, other)];
+        Flow { drifts: [29, 30].map(|bit| first >> bit & 1 == 0), roads }
     }
 
-    /// With a part whose centre is in lane `offset`.
-    fn with(mut self, part: Flow, offset: i32) -> Self {
-        self.drifts = [0, 1].map(|way| self.drifts[way] & part.drifts[way]);
-        if part.first_lane <= part.last_lane {
-            self.first_lane = self.first_lane.min(part.first_lane + offset);
-            self.last_lane = self.last_lane.max(part.last_lane + offset);
-        }
-        self
+    /// The argument with which [`Flow::with`] moves a part by this many lanes.
+    fn offset(lanes: i32) -> [u32; 2] {
+        Self::MODULI.map(|modulus| lanes.div_euclid(Self::ROAD).rem_euclid(modulus) as u32)
+    }
+
+    fn with(self, part: Flow, offset: [u32; 2]) -> Self {
+        let roads = [0, 1]
+            .map(|index| self.roads[index] | Self::turned(part.roads[index], index, offset[index]));
+        Flow { drifts: [0, 1].map(|way| self.drifts[way] & part.drifts[way]), roads }
+    }
+
+    fn turned(roads: u64, index: usize, by: u32) -> u64 {
+        let modulus = Self::MODULI[index] as u32;
+        (roads << by | roads >> (modulus - by)) & ((1 << modulus) - 1)
     }
 
     fn passes(self, other: Flow) -> bool {
-        /// Two neighbours of one cell are at most this many lanes apart.
-        const REACH: i32 = 4;
-        self.drifts != [false; 2]
-            && other.drifts != [false; 2]
-            && (self.last_lane + REACH < other.first_lane
-                || other.last_lane + REACH < self.first_lane)
+        let is_clear = |index: usize| {
+            let [ours, theirs] = [self, other].map(|flow| flow.roads[index]);
+            (ours | Self::turned(ours, index, 1)) & (theirs | Self::turned(theirs, index, 1)) == 0
+        };
+        (self.drifts != [false; 2]) & (other.drifts != [false; 2]) & (is_clear(0) | is_clear(1))
     }
 
     fn belongs_in_front(self) -> bool {
@@ -201,8 +224,8 @@ impl Step<'_> {
     ) -> Progress<Vec<Flow>> {
         let ninths = ninths::<1>(worker, level, cast_slice(blocks));
         let parts = self.flows(worker, level - 1, ninths.as_flattened())?;
-        let offsets: [i32; 9] = std::array::from_fn(|ninth| {
-            self.axis.lane(ninth as i32 % 3 - 1, ninth as i32 / 3 - 1) << (level - 2)
+        let offsets: [_; 9] = std::array::from_fn(|ninth| {
+            Flow::offset(self.axis.lane(ninth as i32 % 3 - 1, ninth as i32 / 3 - 1) << (level - 2))
         });
         let whole = |parts: &[Flow; 9]| {
             parts
@@ -228,11 +251,10 @@ fn flows_of_cells(stepper: &Stepper, axis: Axis, before: Vec<Square>) -> Vec<Flo
         if flow.drifts == [false; 2] {
             return flow;
         }
-        for (x, &column) in (-16..).zip(&visited.0).filter(|(_, column)| **column != 0) {
-            for y in [column.trailing_zeros(), column.ilog2()] {
-                let lane = axis.lane(x, y as i32 - 16);
-                (flow.first_lane, flow.last_lane) =
-                    (flow.first_lane.min(lane), flow.last_lane.max(lane));
+        for (x, &column) in (-16..).zip(&visited.0) {
+            for y in bits::ones(column.into()) {
+                let offset = Flow::offset(axis.lane(x, y as i32 - 16));
+                flow = flow.with(Flow { roads: [1; 2], ..Flow::EMPTY }, offset);
             }
         }
         flow

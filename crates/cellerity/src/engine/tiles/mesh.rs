@@ -1,14 +1,15 @@
 //! Which tiles exist, which are awake, and what is in them.
 //!
-//! Every tile that has a cell in its window exists. Any other is freed when it is next stepped.
+//! Every tile that has a cell in its window exists. The others are freed in sweeps, so that a
+//! tile that a ship only brushes is not made again and again.
 
 use std::array;
 
 use hashbrown::HashMap;
 
 use super::{CORE, HALO};
-use crate::bits;
 use crate::engine::squares::{SIDE, Square, unspoiled};
+use crate::simd::prefetch;
 
 pub(super) type Id = u32;
 
@@ -27,10 +28,21 @@ pub(super) const CORE_ROWS: u32 = unspoiled(HALO);
 /// A bit for each of a tile and the eight round it, in reading order.
 pub(super) type Neighbours = u16;
 
+/// For each set of neighbours, their sides in a row.
+static SIDES: [[u8; 16]; 1 << 9] = {
+    let (mut table, mut set) = ([[0; 16]; 1 << 9], 1usize);
+    while set < table.len() {
+        let highest = set.ilog2();
+        table[set] = table[set ^ 1 << highest];
+        table[set][set.count_ones() as usize - 1] = highest as u8;
+        set += 1;
+    }
+    table
+};
+
 pub(super) struct Mesh {
-    planes: usize,
-    /// All the planes of one tile, then of the next.
-    cores: Vec<Core>,
+    /// For each plane, every tile's core.
+    cores: Vec<Vec<Core>>,
     /// In the order of [`Neighbours`]. They do not lead across a torus's seams.
     links: Vec<[Id; 9]>,
     places: Vec<Place>,
@@ -44,8 +56,7 @@ pub(super) struct Mesh {
 impl Mesh {
     pub(super) fn new(planes: usize) -> Self {
         Mesh {
-            planes,
-            cores: vec![Core::default(); planes],
+            cores: vec![vec![Core::default()]; planes],
             links: vec![[NOWHERE; 9]],
             places: vec![[0; 2]],
             ids: HashMap::new(),
@@ -76,28 +87,54 @@ impl Mesh {
         self.ids.get(&place).copied().unwrap_or(NOWHERE)
     }
 
+    /// By id.
     #[inline(always)]
-    pub(super) fn core(&self, id: Id, plane: usize) -> &Core {
-        &self.cores[id as usize * self.planes + plane]
+    pub(super) fn cores(&self, plane: usize) -> &[Core] {
+        &self.cores[plane]
     }
 
     #[inline(always)]
-    pub(super) fn core_mut(&mut self, id: Id, plane: usize) -> &mut Core {
-        &mut self.cores[id as usize * self.planes + plane]
+    pub(super) fn cores_mut(&mut self, plane: usize) -> &mut [Core] {
+        &mut self.cores[plane]
+    }
+
+    /// Fills `windows` with one plane of `tiles`.
+    #[inline(always)]
+    pub(super) fn read_windows<'a>(
+        &self,
+        tiles: &[Id],
+        plane: usize,
+        windows: impl Iterator<Item = &'a mut Square>,
+    ) {
+        let (links, cores) = (&self.links[..], self.cores(plane));
+        for (&id, window) in tiles.iter().zip(windows) {
+            let [nw, north, ne, west, own, east, sw, south, se] = links[id as usize];
+            let (west, east) = (
+                stacked::<HALO>(cores, [nw, west, sw], CORE - HALO),
+                stacked::<HALO>(cores, [ne, east, se], 0),
+            );
+            let middle = stacked::<CORE>(cores, [north, own, south], 0);
+            window.0[..HALO].copy_from_slice(&west);
+            window.0[HALO..SIDE - HALO].copy_from_slice(&middle);
+            window.0[SIDE - HALO..].copy_from_slice(&east);
+        }
+    }
+
+    /// For a large mesh, which the caches cannot hold. A step earlier than [`Mesh::prefetch_cores`].
+    #[inline(always)]
+    pub(super) fn prefetch_links(&self, tiles: &[Id]) {
+        tiles.iter().for_each(|&id| prefetch(&raw const self.links[id as usize][4]));
     }
 
     #[inline(always)]
-    pub(super) fn read_window(&self, id: Id, plane: usize, window: &mut Square) {
-        let [nw, north, ne, west, own, east, sw, south, se] = self.links[id as usize];
-        let mut fill = |tiles: [Id; 3], from: usize, to: usize, count: usize| {
-            let [above, level, below] = tiles.map(|id| &self.core(id, plane)[from..from + count]);
-            for (x, column) in window.0[to..to + count].iter_mut().enumerate() {
-                *column = above[x] >> CORE | level[x] | below[x] << CORE;
+    pub(super) fn prefetch_cores(&self, tiles: &[Id]) {
+        for cores in &self.cores {
+            for &id in tiles.iter().flat_map(|&id| &self.links[id as usize]) {
+                let core = &cores[id as usize];
+                prefetch(&raw const core[0]);
+                prefetch(&raw const core[CORE - 1]);
             }
-        };
-        fill([nw, west, sw], CORE - HALO, 0, HALO);
-        fill([north, own, south], 0, HALO, CORE);
-        fill([ne, east, se], 0, SIDE - HALO, HALO);
+        }
     }
 
     /// Exchanges the tiles for the next pass with `spent`, and puts them to sleep.
@@ -118,42 +155,45 @@ impl Mesh {
     }
 
     /// Wakes the neighbours given for each tile, and makes those that do not exist.
-    pub(super) fn wake_round(&mut self, tiles: &[Id], neighbours: impl Fn(usize) -> Neighbours) {
-        /// Whether a neighbour is to be woken, or is awake, cannot be predicted. So each is written
-        /// to the list, and only the list's length depends on it.
+    ///
+    /// Which neighbours are wanted, and which are awake, cannot be predicted, so neither is a branch.
+    #[inline(always)]
+    pub(super) fn wake_round(&mut self, tiles: &[Id], neighbours: &[Neighbours]) {
+        /// A place among their links fits in a byte.
         const AT_ONCE: usize = 28;
-        for (first, tiles) in (0..).step_by(AT_ONCE).zip(tiles.chunks(AT_ONCE)) {
-            let (mut woken, mut count, mut missing) = ([NOWHERE; 256], 0u8, [0; AT_ONCE]);
-            for ((index, &id), missing) in (first..).zip(tiles).zip(&mut missing) {
-                let (wanted, links) = (neighbours(index), &self.links[id as usize]);
-                for (side, &link) in links.iter().enumerate() {
-                    woken[usize::from(count)] = link;
-                    count += (wanted >> side & 1) as u8;
-                    *missing |= u16::from(link == NOWHERE) << side;
-                }
-                *missing &= wanted;
+        let (mut links, mut wanted, mut woken) = ([NOWHERE; 256], [0; 256 + 16], [NOWHERE; 256]);
+        for (tiles, neighbours) in tiles.chunks(AT_ONCE).zip(neighbours.chunks(AT_ONCE)) {
+            let mut count = 0;
+            for (index, (&id, &neighbours)) in tiles.iter().zip(neighbours).enumerate() {
+                links[9 * index..][..9].copy_from_slice(&self.links[id as usize]);
+                let sides = &SIDES[usize::from(neighbours)];
+                wanted[count..][..16].copy_from_slice(&sides.map(|side| side + 9 * index as u8));
+                count += neighbours.count_ones() as usize;
             }
-            let mut fresh = 0u8;
-            for index in 0..usize::from(count) {
-                let id = woken[index];
+            let (mut fresh, mut missing, is_awake) = (0u8, 0, &mut self.is_awake[..]);
+            for index in 0..count {
+                let (place, id) = (wanted[index], links[usize::from(wanted[index])]);
                 woken[usize::from(fresh)] = id;
-                fresh += u8::from(!std::mem::replace(&mut self.is_awake[id as usize], true));
+                fresh += u8::from(!std::mem::replace(&mut is_awake[id as usize], true));
+                if id == NOWHERE {
+                    (wanted[missing], missing) = (place, missing + 1);
+                }
             }
             self.awake.extend_from_slice(&woken[..fresh.into()]);
-            if missing != [0; AT_ONCE] {
-                for (&id, missing) in tiles.iter().zip(missing) {
-                    bits::ones(missing.into())
-                        .for_each(|side| _ = self.wake_at(beside(self.place(id), side)));
-                }
+            for place in wanted[..missing].iter().map(|&place| usize::from(place)) {
+                self.wake_at(beside(self.place(tiles[place / 9]), place % 9));
             }
         }
     }
 
-    /// The tile's window must have been empty.
-    pub(super) fn free_unless_awake(&mut self, id: Id) {
-        if self.is_awake[id as usize] {
-            return;
-        }
+    /// The tiles that are asleep and have no cells of their own.
+    pub(super) fn idle_tiles(&self) -> impl Iterator<Item = Id> {
+        let is_empty = |id: usize| self.cores.iter().all(|cores| any_of(&cores[id]) == 0);
+        self.tiles().filter(move |&id| !self.is_awake[id as usize] && is_empty(id as usize))
+    }
+
+    /// The tile must be idle, with an empty window.
+    pub(super) fn free(&mut self, id: Id) {
         for (side, neighbour) in self.links[id as usize].into_iter().enumerate() {
             self.links[neighbour as usize][8 - side] = NOWHERE;
         }
@@ -163,7 +203,7 @@ impl Mesh {
 
     fn add(&mut self, place: Place) -> Id {
         let id = self.free.pop().unwrap_or_else(|| {
-            self.cores.resize(self.cores.len() + self.planes, Core::default());
+            self.cores.iter_mut().for_each(|cores| cores.push(Core::default()));
             self.links.push([NOWHERE; 9]);
             self.places.push(place);
             self.is_awake.push(false);
@@ -179,6 +219,32 @@ impl Mesh {
         (self.links[id as usize], self.places[id as usize]) = (links, place);
         id
     }
+}
+
+/// Some columns of a tile, with their halos from the tiles above and below.
+#[inline(always)]
+fn stacked<const COUNT: usize>(
+    cores: &[Core],
+    [above, level, below]: [Id; 3],
+    first: usize,
+) -> [u32; COUNT] {
+    let (above, level, below) =
+        (&cores[above as usize], &cores[level as usize], &cores[below as usize]);
+    let mut columns = [0; COUNT];
+    for (x, column) in (first..).zip(&mut columns) {
+        *column = above[x] >> CORE | level[x] | below[x] << CORE;
+    }
+    columns
+}
+
+/// The rows in which any of these columns has a cell.
+#[inline(always)]
+pub(super) fn any_of(columns: &[u32]) -> u32 {
+    let mut rows = 0;
+    for column in columns {
+        rows |= column;
+    }
+    rows
 }
 
 fn beside([column, row]: Place, side: usize) -> Place {

@@ -2,7 +2,7 @@
 
 use std::thread;
 
-use super::mesh::{CORE_ROWS, Core, Id, Mesh, Neighbours};
+use super::mesh::{CORE_ROWS, Core, Id, Mesh, Neighbours, any_of};
 use super::rim::Rim;
 use super::{CORE, HALO};
 use crate::engine::squares::{Square, Stepper};
@@ -15,8 +15,7 @@ pub(super) const BATCH: usize = 32;
 /// Fewer tiles than this take less time than starting a thread does.
 const TILES_A_THREAD: usize = 1 << 12;
 
-/// In place of [`Neighbours`]: the window was empty.
-const EMPTY: Neighbours = 1 << 9;
+const TILES_IN_CACHE: usize = 1 << 15;
 
 /// How tiles are stepped.
 #[derive(Clone, Copy)]
@@ -26,8 +25,25 @@ pub(super) struct Rules {
 }
 
 impl Rules {
-    /// Fills `windows` with the planes of `tiles` after `generations`. Beyond the cores, and beyond
-    /// a board, they hold nothing of use. Returns a bit for each tile whose window had cells.
+    /// Fills `windows` with all the planes of one of `tiles`, then of the next. Returns the rim if
+    /// any of them is on it.
+    #[inline(always)]
+    fn read(&self, mesh: &Mesh, tiles: &[Id], windows: &mut [Square]) -> Option<Rim> {
+        let planes = self.stepper.planes;
+        for plane in 0..planes {
+            mesh.read_windows(tiles, plane, windows[plane..].iter_mut().step_by(planes));
+        }
+        let (rim, mut reached) = (self.rim?, None);
+        for (&id, windows) in tiles.iter().zip(windows.chunks_exact_mut(planes)) {
+            if rim.has(mesh.place(id)) {
+                rim.read_window(mesh, id, windows);
+                reached = Some(rim);
+            }
+        }
+        reached
+    }
+
+    /// The same, after `generations`. Only the cores are of use.
     #[inline(always)]
     pub(super) fn step(
         &self,
@@ -35,41 +51,11 @@ impl Rules {
         tiles: &[Id],
         generations: usize,
         windows: &mut [Square],
-    ) -> u64 {
-        let planes = self.stepper.planes;
-        let windows = &mut windows[..tiles.len() * planes];
-        let on_rim = |id: Id| self.rim.filter(|rim| rim.has(mesh.place(id)));
-        let (mut occupied, mut reached_rim) = (0, None);
-        for (&id, windows) in tiles.iter().zip(windows.chunks_exact_mut(planes)) {
-            if let Some(rim) = on_rim(id) {
-                rim.read_window(mesh, id, windows);
-                reached_rim = Some(rim);
-            } else {
-                for (plane, window) in windows.iter_mut().enumerate() {
-                    mesh.read_window(id, plane, window);
-                }
-            }
-        }
-        for (index, windows) in windows.chunks_exact(planes).enumerate() {
-            let cells =
-                windows.iter().flat_map(|window| window.0).fold(0, |all, column| all | column);
-            occupied |= u64::from(cells != 0) << index;
-        }
-        match reached_rim {
-            None => self.stepper.step(windows, generations),
-            Some(rim) => self.step_by_rim(rim, mesh, tiles, generations, windows),
-        }
-        occupied
-    }
-
-    fn step_by_rim(
-        &self,
-        rim: Rim,
-        mesh: &Mesh,
-        tiles: &[Id],
-        generations: usize,
-        windows: &mut [Square],
     ) {
+        let windows = &mut windows[..tiles.len() * self.stepper.planes];
+        let Some(rim) = self.read(mesh, tiles, windows) else {
+            return self.stepper.step(windows, generations);
+        };
         let boards: Vec<_> = tiles.iter().map(|&id| rim.board(mesh.place(id))).collect();
         self.stepper.step_within(
             windows,
@@ -82,16 +68,34 @@ impl Rules {
             }
         }
     }
+
+    /// Frees the tiles that nothing is near.
+    fn sweep(&self, mesh: &mut Mesh) {
+        let mut windows = vec![Square::default(); self.stepper.planes];
+        for id in mesh.idle_tiles().collect::<Vec<_>>() {
+            self.read(mesh, &[id], &mut windows);
+            if windows.iter().all(|window| any_of(&window.0) == 0) {
+                mesh.free(id);
+            }
+        }
+    }
 }
 
 #[inline(always)]
 pub(super) fn core_of(window: &Square) -> Core {
-    std::array::from_fn(|x| window.0[HALO + x] & CORE_ROWS)
+    let mut core = Core::default();
+    for (column, cells) in core.iter_mut().zip(&window.0[HALO..]) {
+        *column = cells & CORE_ROWS;
+    }
+    core
 }
 
-/// Lists that are kept from one pass to the next only for their memory.
+/// The lists are kept from one pass to the next only for their memory.
 #[derive(Default)]
 pub(super) struct Pass {
+    /// The tiles that the last sweep left, and those stepped since.
+    swept: usize,
+    stepped: usize,
     tiles: Vec<Id>,
     cores: Vec<Core>,
     /// For each tile, the neighbours whose windows its change reaches.
@@ -109,28 +113,63 @@ impl Pass {
             self.cores.resize(count * planes, Core::default());
         }
         self.windows.resize(BATCH * planes, Square::default());
-        let Pass { tiles, cores, changes, windows } = self;
+        let Pass { tiles, cores, changes, windows, .. } = self;
         let whole = Share { rules, mesh, tiles, cores, changes, windows };
         match count / TILES_A_THREAD {
             0 | 1 => rules.stepper.cpu.run(whole),
             most => whole.run_on(most.min(threads())),
         }
 
-        for (&id, cores) in tiles.iter().zip(cores.chunks_exact(planes)) {
-            cores.iter().enumerate().for_each(|(plane, core)| *mesh.core_mut(id, plane) = *core);
+        rules.stepper.cpu.run(WriteBack {
+            rules,
+            mesh,
+            tiles,
+            cores,
+            changes: &mut changes[..count],
+        });
+
+        // A sweep visits every tile, so it waits until many have been made, or far more stepped.
+        self.stepped += count;
+        if mesh.len() > self.swept + self.swept / 4 + 16
+            || self.stepped > 256 * mesh.len()
+            || mesh.awake() == 0 && count > 0
+        {
+            rules.sweep(mesh);
+            (self.swept, self.stepped) = (mesh.len(), 0);
+        }
+    }
+}
+
+struct WriteBack<'a> {
+    rules: &'a Rules,
+    mesh: &'a mut Mesh,
+    tiles: &'a [Id],
+    cores: &'a [Core],
+    changes: &'a mut [Neighbours],
+}
+
+impl Job for WriteBack<'_> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<V: Vector>(self) {
+        let WriteBack { rules, mesh, tiles, cores, changes } = self;
+        let planes = rules.stepper.planes;
+        for plane in 0..planes {
+            let stored = mesh.cores_mut(plane);
+            for (&id, cores) in tiles.iter().zip(cores.chunks_exact(planes)) {
+                stored[id as usize] = cores[plane];
+            }
         }
         if let Some(rim) = rules.rim {
             for (&id, change) in tiles.iter().zip(&mut *changes) {
-                if *change & !EMPTY != 0 && rim.has(mesh.place(id)) {
+                if *change != 0 && rim.has(mesh.place(id)) {
                     rim.wake_round(mesh, mesh.place(id));
                     *change = 0;
                 }
             }
         }
-        mesh.wake_round(tiles, |index| changes[index]);
-        for (&id, _) in tiles.iter().zip(&*changes).filter(|(_, change)| **change == EMPTY) {
-            mesh.free_unless_awake(id);
-        }
+        mesh.wake_round(tiles, changes);
     }
 }
 
@@ -175,31 +214,58 @@ impl Job for Share<'_> {
         let Share { rules, mesh, tiles, cores, changes, windows } = self;
         let planes = rules.stepper.planes;
         let results = cores.chunks_mut(BATCH * planes).zip(changes.chunks_mut(BATCH));
-        for (tiles, (cores, changes)) in tiles.chunks(BATCH).zip(results) {
-            let occupied = rules.step(mesh, tiles, HALO, windows);
-            for (index, (&id, change)) in tiles.iter().zip(changes).enumerate() {
-                let mut differing = Core::default();
-                for plane in 0..planes {
-                    let (old, new) =
-                        (mesh.core(id, plane), core_of(&windows[index * planes + plane]));
-                    (0..CORE).for_each(|x| differing[x] |= old[x] ^ new[x]);
-                    cores[index * planes + plane] = new;
+        let batch = |index: usize| tiles.chunks(BATCH).nth(index).unwrap_or_default();
+        for (index, (tiles, (cores, changes))) in tiles.chunks(BATCH).zip(results).enumerate() {
+            if mesh.len() > TILES_IN_CACHE {
+                mesh.prefetch_links(batch(index + 2));
+                mesh.prefetch_cores(batch(index + 1));
+            }
+            rules.step(mesh, tiles, HALO, windows);
+            // Gathered for the whole batch, so that the last loop is one of whole vectors.
+            let [mut west, mut all, mut east] = [[0; BATCH]; 3];
+            for plane in 0..planes {
+                let (stored, each) = (
+                    mesh.cores(plane),
+                    windows.chunks_exact(planes).zip(cores.chunks_exact_mut(planes)),
+                );
+                for ((index, &id), (windows, cores)) in (0..BATCH).zip(tiles).zip(each) {
+                    let (new, mut differing) = (core_of(&windows[plane]), stored[id as usize]);
+                    for (old, new) in differing.iter_mut().zip(&new) {
+                        *old ^= new;
+                    }
+                    cores[plane] = new;
+                    let rows = rows_of(&differing);
+                    (west[index], all[index], east[index]) =
+                        (west[index] | rows[0], all[index] | rows[1], east[index] | rows[2]);
                 }
-                *change =
-                    reached_by(&differing) | if occupied >> index & 1 == 0 { EMPTY } else { 0 };
+            }
+            for (index, change) in (0..BATCH).zip(changes) {
+                *change = reached_from([west[index], all[index], east[index]]);
             }
         }
     }
 }
 
 /// The tiles that have some of these cells in their windows.
-#[inline(always)]
 pub(super) fn reached_by(cells: &Core) -> Neighbours {
+    reached_from(rows_of(cells))
+}
+
+/// The rows with cells in the west border, anywhere, and in the east border.
+#[inline(always)]
+fn rows_of(cells: &Core) -> [u32; 3] {
+    [any_of(&cells[..HALO]), any_of(cells), any_of(&cells[CORE - HALO..])]
+}
+
+#[inline(always)]
+fn reached_from([west, all, east]: [u32; 3]) -> Neighbours {
+    sides_reached(west) | sides_reached(all) << 1 | sides_reached(east) << 2
+}
+
+/// Of the three tiles in the first column of [`Neighbours`], those that these rows reach.
+#[inline(always)]
+fn sides_reached(rows: u32) -> Neighbours {
     const TOP: u32 = CORE_ROWS & CORE_ROWS >> (CORE - HALO);
     const BOTTOM: u32 = TOP << (CORE - HALO);
-    let rows_of = |columns: &[u32]| {
-        let rows = columns.iter().fold(0, |rows, column| rows | column);
-        u16::from(rows & TOP != 0) | u16::from(rows != 0) << 3 | u16::from(rows & BOTTOM != 0) << 6
-    };
-    rows_of(&cells[..HALO]) | rows_of(cells) << 1 | rows_of(&cells[CORE - HALO..]) << 2
+    u16::from(rows & TOP != 0) | u16::from(rows != 0) << 3 | u16::from(rows & BOTTOM != 0) << 6
 }

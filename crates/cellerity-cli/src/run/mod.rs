@@ -1,20 +1,25 @@
 //! `cellerity run`.
 
-use std::io::{self, Write};
-use std::ops::ControlFlow;
-use std::path::PathBuf;
-use std::time::{Duration, Instant};
+mod checkpoint;
+mod course;
+mod series;
 
-use anyhow::{Context, Result, anyhow};
+use std::io::{self, Write};
+use std::path::PathBuf;
+use std::time::Duration;
+
+use anyhow::{Context, Result, anyhow, bail};
 use cellerity::{Count, PatternReader, Rule, Soup, Universe};
 use clap::ArgGroup;
 
+use self::checkpoint::CheckpointArgs;
+use self::course::Course;
+use self::series::Series;
 use crate::engine_args::EngineArgs;
 use crate::interrupt::Interrupt;
 use crate::message;
 use crate::output::{FormatArg, Output};
 use crate::pattern_args::{self, PATTERN_HELP, RuleArg};
-use crate::progress::Progress;
 use crate::summary::Summary;
 
 const EXAMPLES: &str = "\
@@ -23,6 +28,10 @@ Examples:
   cellerity run gun.rle -g 1e4 -o later.rle
   cellerity run --soup 4096x4096 --rule B36/S23:T4096,4096 -g 10000 --json
   cellerity run --soup 200x100 --rule RPS -g 1e18
+  cellerity run gosper-gun -g 2^1000 -v
+  cellerity run r-pentomino -g 1200 --every 10 > population.csv
+  cellerity run big.mc --until 1e12 --checkpoint now.mc
+  cellerity run now.mc --until 1e12 --checkpoint now.mc     (to resume)
 
 Ctrl-C stops a run, and reports and saves the generation that it has reached.";
 
@@ -62,6 +71,14 @@ pub(crate) struct Args {
     #[arg(long)]
     json: bool,
 
+    /// Print the population as CSV, in place of the summary: at the start, at each multiple of N,
+    /// and at the end
+    #[arg(long, value_name = "N", value_parser = series::parse_interval, allow_negative_numbers = true, conflicts_with = "json")]
+    every: Option<Count>,
+
+    #[command(flatten)]
+    checkpoint: CheckpointArgs,
+
     /// Start from random cells, this many columns by this many rows
     #[arg(long, value_name = "WxH", value_parser = parse_soup, help_heading = "Soup")]
     soup: Option<Soup>,
@@ -82,58 +99,63 @@ pub(crate) fn execute(args: &Args, interrupt: &Interrupt) -> Result<()> {
     let output =
         args.output.as_deref().map(|path| Output::prepare(path, &args.format)).transpose()?;
     let prints_cells = output.as_ref().is_some_and(Output::is_standard_output);
-    if prints_cells && args.json {
-        let conflict = "--json and -o - would both write to standard output\n";
+    if prints_cells && (args.json || args.every.is_some()) {
+        let flag = if args.json { "--json" } else { "--every" };
+        let conflict = format!("{flag} and -o - would both write to standard output\n");
         clap::Error::raw(clap::error::ErrorKind::ArgumentConflict, conflict).exit();
     }
+    let mut checkpoint = args.checkpoint.prepare(args.pattern.as_deref())?;
     let mut universe = load(args)?;
     if let Some(output) = &output {
         output.check_rule(universe.rule())?;
         output.make_safe(universe.metadata_mut());
     }
-    let steps = steps(args, universe.generation())?;
+    let last = last_generation(args, universe.generation())?;
+    if let Some(checkpoint) = &mut checkpoint {
+        checkpoint.start(&universe, interrupt)?;
+    }
+    let series = args.every.clone().map(|interval| Series::new(interval, universe.rule()));
 
-    let mut progress = Progress::new(&universe, &steps);
-    let start = Instant::now();
-    let outcome = interrupt.deferred(|| {
-        universe.advance_with(steps, |generation| {
-            progress.reached(generation);
-            if interrupt.is_requested() {
-                ControlFlow::Break(())
-            } else {
-                ControlFlow::Continue(())
-            }
-        })
-    });
-    let elapsed = start.elapsed();
-    drop(progress);
+    let mut course = Course { universe, series, checkpoint, interrupt, stepping: Duration::ZERO };
+    let outcome = course.run_until(&last);
+    let Course { universe, mut checkpoint, stepping, .. } = course;
 
     // A run that stopped early is still whole, and worth keeping.
-    let saved = output.as_ref().map_or(Ok(()), |output| {
-        if matches!(outcome, Err(cellerity::Error::Cancelled)) {
-            message::print("note", "saving the generation reached; Ctrl-C again abandons that");
-        }
-        output.save(interrupt, |writer, format| universe.write(writer, format))
-    });
-    let printed = match prints_cells {
+    let has_files = output.is_some() || checkpoint.is_some();
+    if has_files && outcome.as_ref().is_err_and(is_cancellation) {
+        message::print("note", "saving the generation reached; Ctrl-C again abandons that");
+    }
+    let kept = checkpoint.as_mut().map_or(Ok(()), |file| file.save(&universe, interrupt));
+    let save =
+        |output: &Output| output.save(interrupt, |writer, format| universe.write(writer, format));
+    let saved = output.as_ref().map_or(Ok(()), save).and(kept);
+    let printed = match prints_cells || args.every.is_some() {
         true => Ok(()),
         false => {
-            io::stdout().write_all(summary(&universe, elapsed).into_string(args.json).as_bytes())
+            io::stdout().write_all(summary(&universe, stepping).into_string(args.json).as_bytes())
         }
     };
 
-    let Err(error) = outcome else { return saved.and(printed.map_err(Into::into)) };
+    let error = match outcome {
+        Ok(()) => return saved.and(printed.map_err(Into::into)),
+        Err(error) if crate::is_closed_pipe(&error) && !has_files => return Err(error),
+        Err(error) => error,
+    };
     let mut report = format!("stopped at generation {}", universe.generation());
-    if output.is_some() && saved.is_ok() {
+    if has_files && saved.is_ok() {
         report += ", which is saved";
     }
-    if !matches!(error, cellerity::Error::Cancelled) {
-        report += &format!(": {error}");
+    if !is_cancellation(&error) {
+        report += &format!(": {error:#}");
     }
     if let Err(error) = saved {
         report += &format!("; {error:#}");
     }
     Err(anyhow!(report))
+}
+
+fn is_cancellation(error: &anyhow::Error) -> bool {
+    matches!(error.downcast_ref(), Some(cellerity::Error::Cancelled))
 }
 
 fn summary(universe: &Universe, elapsed: Duration) -> Summary {
@@ -168,12 +190,13 @@ fn load(args: &Args) -> Result<Universe> {
     Ok(pattern_args::read(pattern, &args.rule, read)?.0)
 }
 
-fn steps(args: &Args, generation: &Count) -> Result<Count> {
+fn last_generation(args: &Args, first: &Count) -> Result<Count> {
     match &args.until {
-        Some(until) => until.checked_sub(generation).with_context(|| {
-            format!("the pattern is at generation {generation}, which is past {until}")
-        }),
-        None => Ok(args.generations.clone().unwrap_or_default()),
+        Some(until) if until < first => {
+            bail!("the pattern is at generation {first}, which is past {until}")
+        }
+        Some(until) => Ok(until.clone()),
+        None => Ok(first + args.generations.clone().unwrap_or_default()),
     }
 }
 

@@ -25,6 +25,9 @@ use crate::rule::Rule;
 /// generation is reported, and a cancelled run keeps it.
 const WORK_A_STEP: u64 = 1 << 20;
 
+/// The first step has no more, since nothing is known yet of how many it can use.
+const FIRST_THREADS: usize = 16;
+
 pub(in crate::engine) struct HashLife {
     /// Behind a lock, since making room for a snapshot renumbers the nodes.
     tables: RwLock<Tables>,
@@ -34,6 +37,8 @@ pub(in crate::engine) struct HashLife {
     streams: Option<Axis>,
     /// A step is at most 2^`exponent` generations.
     exponent: u64,
+    /// For the next step.
+    threads: usize,
     /// The length of step for which the rests were worked out.
     last_step: BigUint,
     snapshot: OnceLock<Pattern>,
@@ -62,6 +67,7 @@ impl HashLife {
             options: options.clone(),
             streams,
             exponent: first_exponent(pattern),
+            threads: options.thread_limit().min(FIRST_THREADS),
             last_step: BigUint::ZERO,
             snapshot: OnceLock::from(pattern.clone()),
         })
@@ -96,7 +102,7 @@ impl HashLife {
         let step = Step::new(&self.stepper, self.streams.unwrap_or_default(), generations);
         let (advanced, work) = work_together(
             store,
-            || self.options.thread_limit(),
+            self.threads,
             || run.check_in(),
             |worker| root.advanced(worker, &step, generations, self.streams.is_some()),
         )?;
@@ -109,16 +115,24 @@ impl HashLife {
     fn pace(&mut self, steps: &BigUint, work: Work) {
         /// With its share of the leaves and of the tables' spare room.
         const BYTES_A_MEMO: u128 = 64;
-        let has_room =
-            write(&write(&self.tables).store).could_hold(8 * BYTES_A_MEMO * u128::from(work.all));
+        let has_room = write(&write(&self.tables).store)
+            .could_hold(8 * BYTES_A_MEMO * u128::from(work.claimed));
         if steps.bits() > self.exponent
             && has_room
-            && (work.all < WORK_A_STEP || work.rests > work.all / 16)
+            && (work.claimed < WORK_A_STEP || work.rests > work.claimed / 16)
         {
             self.exponent += 1;
-        } else if work.all > 4 * WORK_A_STEP && work.rests < work.all / 64 {
+        } else if work.claimed > 4 * WORK_A_STEP && work.rests < work.claimed / 64 {
             self.exponent = self.exponent.saturating_sub(1);
         }
+    }
+
+    /// Threads that find nothing of their own to do only get in the way. So a step has twice as
+    /// many as the last one kept busy.
+    fn staff(&mut self, work: Work) {
+        let busy = self.threads as f64 * (work.claimed + 1) as f64
+            / (work.claimed + work.repeated + 1) as f64;
+        self.threads = ((2.0 * busy) as usize).max(2).min(self.options.thread_limit());
     }
 
     fn collect(&self, keep: Keep) -> Result<()> {
@@ -173,6 +187,7 @@ impl Engine for HashLife {
                 Ok(work) => {
                     failures = 0;
                     self.pace(&steps, work);
+                    self.staff(work);
                     run.record(Count(steps))?;
                 }
                 Err(Error::OutOfMemory { .. }) if failures == 0 => {
@@ -222,7 +237,7 @@ fn first_exponent(pattern: &Pattern) -> u64 {
 fn import(store: &RwLock<Store>, planes: usize, pattern: &Pattern) -> Result<Root> {
     write(store).reach(exchange::root_level(pattern))?;
     let job =
-        work_together(store, || 1, || Ok(()), |worker| exchange::import(worker, planes, pattern));
+        work_together(store, 1, || Ok(()), |worker| exchange::import(worker, planes, pattern));
     job.map(|(root, _)| root)
 }
 

@@ -11,7 +11,7 @@ use num_bigint::BigUint;
 use super::leaves;
 use super::store::{BASE_LEVEL, Kind, Shelf};
 use super::streams::Axis;
-use super::table::Id;
+use super::table::{Id, View};
 use super::worker::{Progress, Worker};
 use crate::engine::squares::Stepper;
 use crate::pattern::Quadrants;
@@ -79,7 +79,6 @@ impl<'a> Step<'a> {
         ids: &[Id],
     ) -> Progress<Vec<[Id; LAYERS]>> {
         worker.memos(shelf(level, time, LAYERS), ids, |worker, blocks: &[Block<LAYERS>]| {
-            worker.work.rests += if time == Time::Rest { blocks.len() as u64 } else { 0 };
             match (level, LAYERS) {
                 (BASE_LEVEL, 1) => {
                     let generations = match time {
@@ -113,7 +112,10 @@ impl<'a> Step<'a> {
             self.advance(worker, level - 1, first, &ninths)?
         };
         let quarters: Vec<[Block<LAYERS>; 4]> = (ninths.as_chunks::<9>().0.iter())
-            .map(|ninths| [0, 1, 3, 4].map(|at| gathered(ninths, [at, at + 1, at + 3, at + 4])))
+            .map(|ninths| {
+                let quarter = |at: usize| gathered(ninths, [at, at + 1, at + 3, at + 4]);
+                [quarter(0), quarter(1), quarter(3), quarter(4)]
+            })
             .collect();
         let quarters = self.advance(worker, level - 1, second, quarters.as_flattened())?;
         let centres: Vec<Block<LAYERS>> =
@@ -143,7 +145,7 @@ impl<'a> Step<'a> {
         }
         let below = worker.view(Shelf::nodes(level - 1));
         let centres: Vec<_> =
-            blocks.iter().map(|block| overlaps(block.map(|id| below.key(id)))[2]).collect();
+            blocks.iter().map(|block| overlaps(children(&below, block))[2]).collect();
         worker.ids(Shelf::nodes(level - 1), &centres)
     }
 }
@@ -166,7 +168,7 @@ pub(super) fn ninths<const LAYERS: usize>(
 ) -> Vec<Block<LAYERS>> {
     let below = worker.view(Shelf::nodes(level - 1));
     let of_layer = |layer: Quadrants| {
-        let quadrants = layer.map(|id| below.key(id));
+        let quadrants = children(&below, &layer);
         in_reading_order(quadrants, overlaps(quadrants))
     };
     let of_block = |block: &Block<LAYERS>| -> [Block<LAYERS>; 9] {
@@ -180,10 +182,15 @@ pub(super) fn ninths<const LAYERS: usize>(
 fn ninths_by_id(worker: &mut Worker, level: usize, blocks: &[Quadrants]) -> Progress<Vec<Id>> {
     let below = worker.view(Shelf::nodes(level - 1));
     blocks.as_flattened().iter().for_each(|&id| below.prefetch(id));
-    let keys: Vec<_> = blocks.iter().map(|block| overlaps(block.map(|id| below.key(id)))).collect();
+    let keys: Vec<_> = blocks.iter().map(|block| overlaps(children(&below, block))).collect();
     let ids = worker.ids(Shelf::nodes(level - 1), keys.as_flattened())?;
     let both = blocks.iter().zip(ids.as_chunks().0);
     Ok(both.map(|(&block, &ids)| in_reading_order(block, ids)).collect::<Vec<_>>().into_flattened())
+}
+
+#[inline(always)]
+fn children(below: &View, &[nw, ne, sw, se]: &Quadrants) -> Quadrants<Quadrants> {
+    [below.key(nw), below.key(ne), below.key(sw), below.key(se)]
 }
 
 /// The squares across the quadrants' borders: north, west, centre, east and south.
@@ -206,8 +213,16 @@ fn in_reading_order<T>(quadrants: Quadrants<T>, overlaps: [T; 5]) -> [T; 9] {
 
 /// The block whose quadrants are these of `squares`.
 #[inline(always)]
-fn gathered<const LAYERS: usize>(squares: &[[Id; LAYERS]], at: [usize; 4]) -> Block<LAYERS> {
-    std::array::from_fn(|layer| at.map(|at| squares[at][layer]))
+fn gathered<const LAYERS: usize>(
+    squares: &[[Id; LAYERS]],
+    [nw, ne, sw, se]: [usize; 4],
+) -> Block<LAYERS> {
+    let mut block = [[0; 4]; LAYERS];
+    for (layer, quadrants) in block.iter_mut().enumerate() {
+        *quadrants =
+            [squares[nw][layer], squares[ne][layer], squares[sw][layer], squares[se][layer]];
+    }
+    block
 }
 
 /// The same ids, `LAYERS` to an element.

@@ -16,7 +16,7 @@ use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 
 use bytemuck::Pod;
 
-use super::words::{Word, Words, prefetch};
+use super::words::{Word, Words, prefetch, yield_now};
 
 pub(super) type Id = u32;
 
@@ -43,6 +43,10 @@ pub(super) struct Table {
     index: Words,
     /// The ids handed out.
     len: Word,
+    /// After a resize, how many entries are not yet in the index, and how many of those no thread
+    /// has taken on.
+    unindexed: Word,
+    untaken: Word,
 }
 
 impl Table {
@@ -50,8 +54,16 @@ impl Table {
 
     /// It has no room until it is resized.
     pub(super) fn new(key_words: usize, memo_words: usize) -> Self {
-        let (entries, index, len) = (Words::default(), Words::default(), Word::new(0));
-        Table { key_words, entry_words: key_words + memo_words, capacity: 0, entries, index, len }
+        Table {
+            key_words,
+            entry_words: key_words + memo_words,
+            capacity: 0,
+            entries: Words::default(),
+            index: Words::default(),
+            len: Word::new(0),
+            unindexed: Word::new(0),
+            untaken: Word::new(0),
+        }
     }
 
     /// With entry 0 and the holes.
@@ -79,26 +91,26 @@ impl Table {
     pub(super) fn find_or_add<Key: Pod>(
         &self,
         keys: &[Key],
-        ids: &mut [Id],
         reserved: &mut Reserved,
-    ) -> Result<(), Full> {
+    ) -> Result<Vec<Id>, Full> {
         debug_assert_eq!(size_of::<Key>(), 4 * self.key_words);
         if self.capacity == 0 {
             return Err(Full);
+        } else if self.unindexed.load(Acquire) > 0 {
+            self.fill_index::<Key>();
         }
         let view = self.view();
         // Each loop asks for the memory that the next one reads, and only the last has branches.
         let (mut hashes, mut misses) = ([0; GROUP], [0u8; GROUP]);
-        for (keys, ids) in keys.chunks(GROUP).zip(ids.chunks_mut(GROUP)) {
+        let mut all_ids = Vec::with_capacity(keys.len());
+        for keys in keys.chunks(GROUP) {
             for (key, hash) in keys.iter().zip(&mut hashes) {
                 *hash = hash_of(words_of(key));
                 prefetch(view.index.as_ptr().wrapping_add(view.first_place(*hash)));
             }
-            for (id, &hash) in ids.iter_mut().zip(&hashes) {
-                let found = view.index[view.first_place(hash)].load(Acquire) ^ view.tag(hash);
-                *id = std::hint::select_unpredictable(found <= view.id_mask, found, 0);
-                view.prefetch(*id);
-            }
+            let first = all_ids.len();
+            all_ids.extend(hashes[..keys.len()].iter().map(move |&hash| view.likely_id(hash)));
+            let ids = &mut all_ids[first..];
             let mut missed = 0;
             for (position, (key, &id)) in keys.iter().zip(&*ids).enumerate() {
                 misses[missed % GROUP] = position as u8;
@@ -109,7 +121,7 @@ impl Table {
                 ids[position] = self.search(view, key, hash, reserved)?;
             }
         }
-        Ok(())
+        Ok(all_ids)
     }
 
     #[inline(always)]
@@ -177,32 +189,25 @@ impl Table {
         self.capacity = capacity;
         self.len.store(len.max(1) as u32, Relaxed);
         self.view().entry(0)[self.key_words..].iter().for_each(|memo| memo.store(!0, Relaxed));
-        match self.key_words {
-            4 => self.fill_index::<4>(),
-            8 => self.fill_index::<8>(),
-            words => unreachable!("no key has {words} words"),
-        }
+        self.unindexed.store(len.max(1) as u32 - 1, Relaxed);
+        self.untaken.store(len.max(1) as u32 - 1, Relaxed);
         Ok(())
     }
 
-    fn fill_index<const KEY_WORDS: usize>(&mut self) {
-        let (view, len) = (self.view(), self.len() as Id);
-        let mut hashes = [0; GROUP];
-        for start in (1..len).step_by(GROUP) {
-            for (id, hash) in (start..len).zip(&mut hashes) {
-                *hash = hash_of(&view.words::<KEY_WORDS>(id));
-                prefetch(view.index.as_ptr().wrapping_add(view.first_place(*hash)));
-            }
-            for (id, &hash) in (start..len).zip(&hashes) {
-                if hash == hash_of(&[0; KEY_WORDS]) && view.has_key(id, &[0; KEY_WORDS]) {
-                    continue;
-                }
-                let mut place = view.first_place(hash);
-                while view.index[place].load(Relaxed) != 0 {
-                    place = view.next_place(place);
-                }
-                view.index[place].store(view.tag(hash) | id, Relaxed);
-            }
+    /// Whichever threads need the index fill it together, a piece at a time.
+    #[cold]
+    fn fill_index<Key: Pod>(&self) {
+        const PIECE: u32 = 16 * GROUP as u32;
+        let take = |left: u32| (left > 0).then(|| left.saturating_sub(PIECE));
+        while let Ok(last) = self.untaken.fetch_update(Relaxed, Relaxed, take) {
+            let ids = last.saturating_sub(PIECE) + 1..last + 1;
+            ids.clone()
+                .step_by(GROUP)
+                .for_each(|first| self.view().index_group::<Key>(first..ids.end));
+            self.unindexed.fetch_sub(ids.len() as u32, Release);
+        }
+        while self.unindexed.load(Acquire) > 0 {
+            yield_now();
         }
     }
 }
@@ -236,12 +241,16 @@ impl<'a> View<'a> {
         (memo, memo[0] < NOT_KNOWN)
     }
 
+    #[inline(always)]
+    pub(super) fn is_unclaimed(&self, id: Id) -> bool {
+        self.memo_words::<1>(id)[0].load(Relaxed) == UNKNOWN
+    }
+
     /// Whether this thread is the first to want an unknown memo.
     #[inline(always)]
     pub(super) fn claim(&self, id: Id) -> bool {
         let state = &self.memo_words::<1>(id)[0];
-        state.load(Relaxed) == UNKNOWN
-            && state.compare_exchange(UNKNOWN, CLAIMED, Relaxed, Relaxed).is_ok()
+        self.is_unclaimed(id) && state.compare_exchange(UNKNOWN, CLAIMED, Relaxed, Relaxed).is_ok()
     }
 
     #[inline(always)]
@@ -271,9 +280,34 @@ impl<'a> View<'a> {
         &self.entries[id as usize * self.entry_words..][..self.entry_words]
     }
 
+    /// The id at a hash's first place, if its tag fits, or else 0. Starts to fetch that entry.
     #[inline(always)]
-    fn words<const WORDS: usize>(&self, id: Id) -> [u32; WORDS] {
-        self.key(id)
+    fn likely_id(&self, hash: u64) -> Id {
+        let found = self.index[self.first_place(hash)].load(Acquire) ^ self.tag(hash);
+        let id = std::hint::select_unpredictable(found <= self.id_mask, found, 0);
+        self.prefetch(id);
+        id
+    }
+
+    /// Puts the first [`GROUP`] of `ids` in the index. Their keys all differ.
+    #[inline(always)]
+    fn index_group<Key: Pod>(&self, ids: Range<Id>) {
+        let mut hashes = [0; GROUP];
+        for (id, hash) in ids.clone().zip(&mut hashes) {
+            *hash = hash_of(words_of(&self.key::<Key>(id)));
+            prefetch(self.index.as_ptr().wrapping_add(self.first_place(*hash)));
+        }
+        let is_hole = |id: Id, hash: u64| hash == 0 && self.has_key(id, words_of(&Key::zeroed()));
+        for (id, &hash) in ids.zip(&hashes).filter(|&(id, &hash)| !is_hole(id, hash)) {
+            let mut place = self.first_place(hash);
+            // Not read first: a fresh page that is read and then written faults twice.
+            while self.index[place]
+                .compare_exchange(0, self.tag(hash) | id, Relaxed, Relaxed)
+                .is_err()
+            {
+                place = self.next_place(place);
+            }
+        }
     }
 
     #[inline(always)]

@@ -3,6 +3,7 @@
 
 use std::ops::Deref;
 pub(super) use std::sync::atomic::AtomicU32 as Word;
+pub(super) use std::thread::yield_now;
 use std::{io, slice};
 
 use memmap2::{MmapOptions, MmapRaw};

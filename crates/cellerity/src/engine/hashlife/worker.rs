@@ -3,7 +3,10 @@
 //! There is no queue of tasks. Every thread starts from the root, and *claims* the unknown memos
 //! that it meets, a batch at a time. It leaves those that another has claimed until last, and if
 //! they are still unknown then, it starts on them too, and so finds unclaimed work further down.
-//! No thread ever waits for another's result.
+//! So no thread depends on another's finishing anything.
+//!
+//! Large batches are faster, but a thread that claimed all it saw would leave the others nothing. So
+//! it splits a batch when, and only when, the last work that it left unclaimed has been taken.
 
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{OnceLock, PoisonError, RwLock, RwLockReadGuard, TryLockError};
@@ -11,7 +14,7 @@ use std::thread;
 
 use bytemuck::Pod;
 
-use super::store::{Shelf, Store};
+use super::store::{BASE_LEVEL, Kind, Shelf, Store};
 use super::table::{Id, Reserved, View};
 use crate::error::{Error, Result};
 
@@ -20,7 +23,11 @@ use crate::error::{Error, Result};
 const BATCH: usize = 128;
 
 /// How many memos the calling thread works out between two reports.
-const REPORT_EVERY: u64 = 1 << 11;
+const REPORT_EVERY: u64 = 512;
+
+/// Up to this level, waiting a few microseconds for another thread's memo is better than joining in.
+const BRIEF_LEVEL: usize = 6;
+const BRIEF_SPINS: usize = 100;
 
 /// The job is over: another thread has finished it, or it has failed.
 pub(super) struct Stopped;
@@ -30,9 +37,27 @@ pub(super) type Progress<T> = std::result::Result<T, Stopped>;
 /// The memos worked out, by one thread or by all.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Work {
-    pub(super) all: u64,
+    pub(super) claimed: u64,
     /// Of those, the ones that hold only for this length of step.
     pub(super) rests: u64,
+    /// Those that another thread had claimed.
+    pub(super) repeated: u64,
+}
+
+impl Work {
+    fn add(&mut self, shelf: Shelf, memos: usize) {
+        self.claimed += memos as u64;
+        self.rests +=
+            if matches!(shelf.kind, Kind::Rests | Kind::PairRests) { memos as u64 } else { 0 };
+    }
+
+    fn plus(self, other: Work) -> Work {
+        Work {
+            claimed: self.claimed + other.claimed,
+            rests: self.rests + other.rests,
+            repeated: self.repeated + other.repeated,
+        }
+    }
 }
 
 /// What the threads on one job share.
@@ -41,6 +66,7 @@ struct Crew<'a> {
     /// The threads that wait to grow a table. Each of the others lets go of the store when it sees
     /// that.
     growers: AtomicUsize,
+    has_helpers: OnceLock<()>,
     is_over: OnceLock<()>,
     failure: OnceLock<Error>,
 }
@@ -49,29 +75,30 @@ struct Crew<'a> {
 /// first to finish gives the answer. `report` is called on this thread, and can cancel the job.
 pub(super) fn work_together<T: Send>(
     store: &RwLock<Store>,
-    threads: impl FnOnce() -> usize,
+    threads: usize,
     mut report: impl FnMut() -> Result<()>,
     job: impl Fn(&mut Worker) -> Progress<T> + Sync,
 ) -> Result<(T, Work)> {
-    let (growers, is_over, failure) = Default::default();
-    let crew = Crew { store, growers, is_over, failure };
+    let (growers, has_helpers, is_over, failure) = Default::default();
+    let crew = Crew { store, growers, has_helpers, is_over, failure };
     let work = |report: &mut dyn FnMut() -> Result<()>| {
         let mut worker = Worker::new(&crew, report);
         (job(&mut worker).ok(), worker.work)
     };
     let (answer, work) = thread::scope(|scope| {
-        let (mut helpers, mut threads) = (Vec::new(), Some(threads));
+        let (mut helpers, mut unstarted) = (Vec::new(), threads - 1);
         let own = work(&mut || {
             let start =
                 |_| thread::Builder::new().spawn_scoped(scope, || work(&mut || Ok(()))).ok();
-            if let Some(threads) = threads.take() {
-                helpers.extend((1..threads()).map_while(start));
+            if unstarted > 0 {
+                let _ = crew.has_helpers.set(());
+                helpers.extend((0..std::mem::take(&mut unstarted)).map_while(start));
             }
             report()
         });
         helpers.into_iter().fold(own, |(answer, total), helper| {
             let (other, work) = helper.join().unwrap_or_else(|why| std::panic::resume_unwind(why));
-            (answer.or(other), Work { all: total.all + work.all, rests: total.rests + work.rests })
+            (answer.or(other), total.plus(work))
         })
     });
     // A wish to cancel counts even if another thread has just finished.
@@ -89,6 +116,8 @@ pub(super) struct Worker<'a> {
     reserved: Vec<Reserved>,
     report: &'a mut dyn FnMut() -> Result<()>,
     unreported: u64,
+    /// A memo that it needs and has left unclaimed.
+    offer: Option<(Shelf, Id)>,
     pub(super) work: Work,
 }
 
@@ -97,8 +126,15 @@ impl<'a> Worker<'a> {
 
     fn new(crew: &'a Crew<'a>, report: &'a mut dyn FnMut() -> Result<()>) -> Self {
         let reserved = vec![0..0; Self::SHELVES_WITH_RESERVES];
-        let mut worker =
-            Worker { crew, store: None, reserved, report, unreported: 0, work: Work::default() };
+        let mut worker = Worker {
+            crew,
+            store: None,
+            reserved,
+            report,
+            unreported: 0,
+            offer: None,
+            work: Work::default(),
+        };
         worker.wait_for_growers();
         worker
     }
@@ -120,15 +156,14 @@ impl<'a> Worker<'a> {
 
     /// The id of each key, which is added if it is new.
     pub(super) fn ids<Key: Pod>(&mut self, shelf: Shelf, keys: &[Key]) -> Progress<Vec<Id>> {
-        let mut ids = vec![0; keys.len()];
         loop {
             let table = &self.store.as_ref().expect("no table is growing")[shelf];
             let mut passing = 0..0;
             let reserved = self.reserved.get_mut(shelf.number()).unwrap_or(&mut passing);
-            let outcome = table.find_or_add(keys, &mut ids, reserved);
+            let outcome = table.find_or_add(keys, reserved);
             table.release(passing);
             match outcome {
-                Ok(()) => return Ok(ids),
+                Ok(ids) => return Ok(ids),
                 Err(_) => self.grow(shelf, table.capacity())?,
             }
         }
@@ -142,7 +177,8 @@ impl<'a> Worker<'a> {
         work_out: impl Fn(&mut Self, &[Key]) -> Progress<Vec<[u32; WORDS]>>,
     ) -> Progress<Vec<[u32; WORDS]>> {
         let view = self.view(shelf);
-        let (mut unknown, mut count) = (vec![0; ids.len()], 0);
+        // Positions in `ids`. A copy is only the quickest way to room for them.
+        let (mut unknown, mut count) = (ids.to_vec(), 0);
         let read = |(position, &id): (usize, &Id)| {
             let (memo, is_known) = view.memo(id);
             unknown[count] = position as u32;
@@ -155,17 +191,10 @@ impl<'a> Worker<'a> {
         }
         unknown.truncate(count);
 
-        let mut unclaimed = unknown.iter().map(|&position| ids[position as usize]);
-        let mut batch = Vec::with_capacity(count.min(BATCH));
-        loop {
-            let view = self.view(shelf);
-            batch.clear();
-            batch.extend(unclaimed.by_ref().filter(|&id| view.claim(id)).take(BATCH));
-            if batch.is_empty() {
-                break;
-            }
-            self.learn(shelf, &batch, &work_out)?;
-        }
+        self.learn_unclaimed(shelf, ids, &unknown, &work_out)?;
+
+        // What is left is in other hands, or was when an earlier job stopped.
+        let mut patience = if shelf.level <= BRIEF_LEVEL { BRIEF_SPINS } else { 0 };
         loop {
             let view = self.view(shelf);
             unknown.retain(|&position| {
@@ -175,13 +204,53 @@ impl<'a> Worker<'a> {
             });
             if unknown.is_empty() {
                 return Ok(memos);
+            } else if patience > 0 {
+                patience -= 1;
+                std::hint::spin_loop();
+                continue;
             }
-            batch.clear();
-            batch.extend(unknown.iter().rev().take(BATCH).map(|&position| ids[position as usize]));
+            let last = unknown.iter().rev().take(BATCH);
+            let mut batch: Vec<_> = last.map(|&position| ids[position as usize]).collect();
             batch.sort_unstable();
             batch.dedup();
+            self.work.repeated += batch.len() as u64;
             self.learn(shelf, &batch, &work_out)?;
         }
+    }
+
+    fn learn_unclaimed<Key: Pod, const WORDS: usize>(
+        &mut self,
+        shelf: Shelf,
+        ids: &[Id],
+        mut positions: &[u32],
+        work_out: impl Fn(&mut Self, &[Key]) -> Progress<Vec<[u32; WORDS]>>,
+    ) -> Progress<()> {
+        let mut batch = Vec::with_capacity(positions.len().min(BATCH));
+        while !positions.is_empty() {
+            let must_offer = shelf.level > BASE_LEVEL && self.must_offer();
+            let (view, left) = (self.view(shelf), if must_offer { positions.len() / 2 } else { 0 });
+            batch.clear();
+            while batch.len() < BATCH && positions.len() > left {
+                let id = ids[positions[0] as usize];
+                batch.extend(view.claim(id).then_some(id));
+                positions = &positions[1..];
+            }
+            if must_offer {
+                let mut left = positions.iter().rev().map(|&position| ids[position as usize]);
+                self.offer = left.find(|&id| view.is_unclaimed(id)).map(|id| (shelf, id));
+            }
+            if !batch.is_empty() {
+                self.work.add(shelf, batch.len());
+                self.learn(shelf, &batch, &work_out)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Whether there are other threads, and this one has no work left that they could take.
+    fn must_offer(&self) -> bool {
+        self.crew.has_helpers.get().is_some()
+            && self.offer.is_none_or(|(shelf, id)| !self.view(shelf).is_unclaimed(id))
     }
 
     fn learn<Key: Pod, const WORDS: usize>(
@@ -205,7 +274,6 @@ impl<'a> Worker<'a> {
 
     #[inline]
     fn check_in(&mut self, work: u64) -> Progress<()> {
-        self.work.all += work;
         self.unreported += work;
         if self.unreported >= REPORT_EVERY {
             self.unreported = 0;

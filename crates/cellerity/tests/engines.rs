@@ -1,15 +1,26 @@
-//! Instruction set x thread count x rule x topology, cell for cell against the reference engine.
+//! Engine x instruction set x thread count x rule x topology, cell for cell against the reference
+//! engine.
 
 mod common;
 
-use cellerity::{Error, Grid, InstructionSet, Options, Rule, Soup, Universe, evolve};
-use common::{contents, random_grid, reference};
+use cellerity::{EngineKind, Error, Grid, InstructionSet, Options, Rule, Soup, Universe, evolve};
+use common::{contents, engines_for, random_grid, reference};
 use fastrand::Rng;
 
 fn every_path() -> impl Iterator<Item = Options> {
     InstructionSet::available().flat_map(|set| {
         [1, 2, 5].map(|threads| Options::default().with_instruction_set(set).with_threads(threads))
     })
+}
+
+/// Each engine meets each instruction set and each thread count, though not each pair of them.
+fn every_engine(rule: &Rule) -> Vec<Options> {
+    let sets: Vec<_> = InstructionSet::available().collect();
+    let paths = (0..3).map(|turn| (sets[turn % sets.len()], [5, 1, 2][turn]));
+    let others = paths.flat_map(|(set, threads)| {
+        engines_for(rule).map(move |options| options.with_instruction_set(set).with_threads(threads))
+    });
+    every_path().map(|options| options.with_engine(EngineKind::Dense)).chain(others).collect()
 }
 
 fn random_life_like(rng: &mut Rng) -> String {
@@ -27,7 +38,7 @@ fn check(rule: &str, soup: &Soup, steps: &[u64]) {
         (contents(&universe), universe.population(), universe.state_counts())
     };
     let expected = run(&reference());
-    for options in every_path() {
+    for options in every_engine(&rule) {
         assert_eq!(run(&options), expected, "{rule}, {soup:?}, {steps:?}, {options:?}");
     }
 }
@@ -79,18 +90,22 @@ fn boards_large_enough_for_threads_and_deep_passes() {
 /// Too long for the reference, and long enough to be given all the threads asked for.
 #[test]
 fn long_runs_are_the_same_on_every_path() {
-    for rule in ["B3/S23:T2051,2049", "RPS:P1500,1501", "B36/S23"] {
-        let run = |options: Options| {
-            let soup = Soup::new(1500, 1500).unwrap();
-            let mut universe =
-                Universe::from_soup(&soup, &rule.parse().unwrap(), &options).unwrap();
-            universe.advance(301).unwrap();
+    for (rule, side, generations) in [
+        ("B3/S23:T2451,2449", 2449, 101),
+        ("RPS:P1500,1501", 1500, 101),
+        ("B36/S23", 1500, 61),
+        ("B3/S23", 200, 3001),
+    ] {
+        let rule = rule.parse().unwrap();
+        let run = |options: &Options| {
+            let soup = Soup::new(side, side).unwrap();
+            let mut universe = Universe::from_soup(&soup, &rule, options).unwrap();
+            universe.advance(generations).unwrap();
             contents(&universe)
         };
-        let expected = run(every_path().next().unwrap());
-        every_path()
-            .skip(1)
-            .for_each(|options| assert_eq!(run(options.clone()), expected, "{options:?}"));
+        let paths = every_engine(&rule);
+        let expected = run(&paths[0]);
+        paths[1..].iter().for_each(|options| assert!(run(options) == expected, "{options:?}"));
     }
 }
 
@@ -106,7 +121,7 @@ fn the_infinite_plane() {
     check("B1/S", &Soup::new(1, 1).unwrap().with_density(1.0).unwrap(), &[119, 2, 140]);
 }
 
-/// Long enough for the dense engine to find the cycle and skip, which the reference never does.
+/// Long enough for an engine to find the cycle and skip, which the reference never does.
 #[test]
 fn skipping_cycles_changes_nothing() {
     let rng = &mut Rng::with_seed(3);
@@ -142,7 +157,7 @@ fn batches_of_mixed_sizes() {
         };
         let expected = evolved(&reference());
         assert_ne!(expected, grids);
-        for options in every_path() {
+        for options in every_path().chain([Options::default().with_engine(EngineKind::Tiles)]) {
             assert!(evolved(&options) == expected, "{rule}, {options:?}");
         }
     }

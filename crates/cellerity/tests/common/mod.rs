@@ -1,9 +1,28 @@
 #![allow(dead_code, reason = "each test file uses some of this")]
 
-use cellerity::{EngineKind, Grid, Options, Rect, Universe};
+use cellerity::{Count, EngineKind, Grid, Options, Rect, Rule, Topology, Universe};
+
+pub(crate) fn on(kind: EngineKind) -> Options {
+    Options::default().with_engine(kind)
+}
 
 pub(crate) fn reference() -> Options {
-    Options::default().with_engine(EngineKind::Reference)
+    on(EngineKind::Reference)
+}
+
+/// Every engine that can run `rule`, but the reference.
+pub(crate) fn engines_for(rule: &Rule) -> impl Iterator<Item = Options> + use<> {
+    use EngineKind::*;
+    let count = match rule.topology() {
+        _ if *rule == Rule::life() => 5,
+        Topology::UNBOUNDED => 4,
+        _ => 3,
+    };
+    [Auto, Dense, Tiles, HashLife, StreamLife].into_iter().take(count).map(on)
+}
+
+pub(crate) fn count(text: &str) -> Count {
+    text.parse().unwrap()
 }
 
 pub(crate) fn load(rle: &str) -> Universe {

@@ -46,6 +46,67 @@ fn a_terminal_shows_progress_and_ctrl_c_saves_the_generation_reached() {
     );
 }
 
+fn wait_until(what: &str, mut has_happened: impl FnMut() -> bool) {
+    let deadline = Instant::now() + Duration::from_secs(120);
+    while !has_happened() {
+        assert!(Instant::now() < deadline, "waited in vain until {what}");
+        std::thread::sleep(Duration::from_millis(1));
+    }
+}
+
+fn generation_in(sandbox: &Sandbox, file: &str) -> u64 {
+    let summary = sandbox.run(&format!("info {file} --json")).json();
+    summary["generation"].as_str().unwrap().parse().unwrap()
+}
+
+/// Each run is killed a little later than the last, while it does little but save checkpoints.
+#[test]
+fn a_run_that_is_killed_resumes_from_its_checkpoint() {
+    for (engine, rule, file) in [
+        ("auto", "B36/S125:T300,300", "now.rle"),
+        ("tiles", "B3/S23", "now.mc"),
+        ("hashlife", "B2/S", "now.mc"),
+        ("streamlife", "B3/S23", "now.rle"),
+    ] {
+        let (sandbox, soup) = (Sandbox::new(), format!("run --soup 300x300 --rule {rule}"));
+        let flags = format!("--engine {engine} --checkpoint {file} --checkpoint-every 0.0001");
+        sandbox.run(&format!("{soup} -g 0 {flags}")).clean();
+        for delay in 0..4 {
+            let start = generation_in(&sandbox, file);
+            // Rows keep even HashLife to short steps.
+            let resume = format!("run {file} --until 1e18 --every 3 {flags}");
+            let mut child = sandbox.command(&resume).stdout(Stdio::null()).spawn().unwrap();
+            wait_until("a checkpoint is saved", || generation_in(&sandbox, file) > start);
+            std::thread::sleep(Duration::from_micros(700 * delay));
+            child.kill().and_then(|()| child.wait()).unwrap();
+        }
+        let last = generation_in(&sandbox, file) + 50;
+        assert_eq!(
+            sandbox.run(&format!("run {file} --until {last} -o -")).clean(),
+            sandbox.run(&format!("{soup} -g {last} -o - --engine dense")).clean(),
+            "{engine}"
+        );
+    }
+}
+
+#[test]
+fn ctrl_c_saves_the_generation_reached_on_every_engine() {
+    for engine in ["auto", "tiles", "hashlife"] {
+        let (sandbox, seeds) = (Sandbox::new(), "run acorn --rule B2/S");
+        let flags = "--checkpoint now.mc --checkpoint-every 0.02 -o out.rle";
+        let mut command = sandbox.command(&format!("{seeds} -g 1e18 --engine {engine} {flags}"));
+        let child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+        wait_until("it is under way", || {
+            sandbox.path("now.mc").exists() && generation_in(&sandbox, "now.mc") > 0
+        });
+        press_ctrl_c(child).assert_fails(130, "which is saved");
+        let generation = generation_in(&sandbox, "out.rle");
+        assert_eq!(generation_in(&sandbox, "now.mc"), generation);
+        let again = sandbox.run(&format!("{seeds} -g {generation} -o - --engine dense"));
+        assert!(again.clean() == sandbox.read("out.rle"), "{engine}");
+    }
+}
+
 #[test]
 fn ctrl_c_while_saving_leaves_the_old_file() {
     let sandbox = Sandbox::new();
@@ -53,11 +114,9 @@ fn ctrl_c_while_saving_leaves_the_old_file() {
     let mut command = sandbox.command("run --soup 20000x20000 -g 0 -o out.rle");
     let child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
     let is_growing = |entry: fs::DirEntry| entry.metadata().is_ok_and(|file| file.len() > 1000);
-    let deadline = Instant::now() + Duration::from_secs(120);
-    while !fs::read_dir(sandbox.path("")).unwrap().flatten().any(is_growing) {
-        assert!(Instant::now() < deadline, "saving never began");
-        std::thread::sleep(Duration::from_millis(1));
-    }
+    wait_until("saving begins", || {
+        fs::read_dir(sandbox.path("")).unwrap().flatten().any(is_growing)
+    });
     press_ctrl_c(child).assert_fails(130, "nothing was saved");
     assert_eq!((sandbox.read("out.rle"), sandbox.file_count()), ("old".into(), 1));
 }
@@ -77,7 +136,9 @@ fn a_failed_write_leaves_the_old_file() {
 fn a_closed_pipe_ends_the_program_quietly() {
     let sandbox = Sandbox::new();
     sandbox.write("tall.in", "1000000000 0 0");
-    for arguments in ["run --soup 2000x2000 -g 0 -o -", "judge life tall.in"] {
+    for arguments in
+        ["run --soup 2000x2000 -g 0 -o -", "run glider -g 1e18 --every 1", "judge life tall.in"]
+    {
         let mut child = sandbox
             .command(arguments)
             .stdout(Stdio::piped())

@@ -18,7 +18,8 @@ fn every_engine(rule: &Rule) -> Vec<Options> {
     let sets: Vec<_> = InstructionSet::available().collect();
     let paths = (0..3).map(|turn| (sets[turn % sets.len()], [5, 1, 2][turn]));
     let others = paths.flat_map(|(set, threads)| {
-        engines_for(rule).map(move |options| options.with_instruction_set(set).with_threads(threads))
+        engines_for(rule)
+            .map(move |options| options.with_instruction_set(set).with_threads(threads))
     });
     every_path().map(|options| options.with_engine(EngineKind::Dense)).chain(others).collect()
 }

@@ -4,8 +4,8 @@ mod common;
 
 use std::io::BufReader;
 
-use cellerity::{Error, Options, Rect, Soup, Universe};
-use common::{contents, load, saved};
+use cellerity::{EngineKind, Error, Options, Rect, Soup, Universe};
+use common::{contents, load, on, saved};
 use fastrand::Rng;
 
 #[test]
@@ -161,10 +161,18 @@ fn errors_name_the_line_the_column_and_the_cause() {
 }
 
 #[test]
-fn a_small_file_cannot_ask_for_a_huge_box() {
-    for text in ["99999999999999999o!", "o99999999999999$o!", "o1000000000$1000000000bo!"] {
-        let outcome = Universe::read(text.as_bytes(), None, &Options::default());
+fn a_small_file_with_a_huge_box_takes_little_memory() {
+    for (text, next_population) in [
+        ("99999999999999999o!", 3 * 99_999_999_999_999_997),
+        ("o99999999999999$o!", 0),
+        ("o1000000000$1000000000bo!", 0),
+    ] {
+        let outcome = Universe::read(text.as_bytes(), None, &on(EngineKind::Dense));
         assert!(matches!(outcome, Err(Error::OutOfMemory { .. })), "{text}: {outcome:?}");
+        let options = Options::default().with_memory(1 << 20);
+        let mut universe = Universe::read(text.as_bytes(), None, &options).unwrap();
+        universe.advance(1).unwrap();
+        assert_eq!(universe.population(), next_population);
     }
 }
 
@@ -188,7 +196,8 @@ fn damaged_files_load_whole_or_are_refused() {
             }
         }
         if let Ok(universe) = Universe::read(&bytes[..], None, &options) {
-            assert_eq!(contents(&load(&saved(&universe))), contents(&universe), "{bytes:?}");
+            let cells = |universe: &Universe| universe.pattern().unwrap();
+            assert_eq!(cells(&load(&saved(&universe))), cells(&universe), "{bytes:?}");
             loaded += 1;
         }
     }

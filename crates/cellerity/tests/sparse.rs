@@ -114,7 +114,8 @@ fn a_ship_that_is_skipped_ahead_still_meets_the_edge() {
             .translated(rng.i64(-40..40), rng.i64(-40..40));
         let long = rng.u64(3000..4000);
         for topology in ['P', 'T'] {
-            let (rule, steps) = (format!("B3/S23:{topology}{long},{}", long - 700), rng.u64(..12_000));
+            let (rule, steps) =
+                (format!("B3/S23:{topology}{long},{}", long - 700), rng.u64(..12_000));
             let stepped = after(&ship, &rule, steps, &on(Tiles).with_cycle_detection(false));
             assert_eq!(after(&ship, &rule, steps, &on(Tiles)), stepped, "{rule}, {steps}");
         }
@@ -151,10 +152,10 @@ fn opposed_streams_pass_or_collide_exactly() {
 #[test]
 fn a_tiny_memory_cap_slows_hashlife_but_changes_nothing() {
     for (seed, threads) in [1, 2, 3, 7].into_iter().enumerate() {
-        let start = soup(48, seed as u64);
+        let start = soup(110, seed as u64);
         let expected = after(&start, "Life", 3000, &on(Tiles));
         for kind in [HashLife, StreamLife] {
-            let (options, log) = logged(on(kind).with_memory(200 << 10).with_threads(threads));
+            let (options, log) = logged(on(kind).with_memory(160 << 10).with_threads(threads));
             assert_eq!(after(&start, "Life", 3000, &options), expected, "{options:?}");
             assert!(log.lock().unwrap().contains("garbage collection 8:"), "{log:?}");
         }
@@ -167,7 +168,8 @@ fn no_cap_is_too_small_to_fail_cleanly() {
     let (mut finished, mut stopped) = (0, 0);
     for (turn, cap) in (1..60).map(|step| 50 * step * step).enumerate() {
         for kind in [Auto, Tiles, HashLife, StreamLife] {
-            let (start, options) = (soup(40, 5), on(kind).with_memory(cap).with_threads(1 + turn % 3));
+            let (start, options) =
+                (soup(40, 5), on(kind).with_memory(cap).with_threads(1 + turn % 3));
             let mut universe = match Universe::from_pattern(&start, &Rule::life(), &options) {
                 Err(Error::OutOfMemory { .. }) => continue,
                 outcome => outcome.unwrap(),

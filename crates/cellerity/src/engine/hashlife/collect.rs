@@ -13,9 +13,14 @@ use crate::rows::MAX_PLANES;
 /// What is kept beside the pattern's own nodes.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Keep {
-    TheirFutures,
+    /// As many of the upper levels as fit in [`SHARE_KEPT`], whole, and every node and memo that
+    /// they lead to. Those took the most work, and they hold what an unfinished step has achieved.
+    UpperLevels,
     Nothing,
 }
+
+/// Of the tables' bytes. With much less, nearly all of the low levels would have to be made again.
+const SHARE_KEPT: f64 = 0.6;
 
 /// The entries of one table that stay.
 struct Marks {
@@ -33,6 +38,10 @@ impl Marks {
 
     fn set(&mut self, id: Id) {
         self.words[id as usize / 64] |= 1 << (id % 64);
+    }
+
+    fn count(&self) -> usize {
+        self.words.iter().map(|word| word.count_ones() as usize).sum()
     }
 
     fn ids(&self) -> impl Iterator<Item = Id> {
@@ -56,9 +65,14 @@ impl Marks {
 
 /// After an error too, `root` is right and can be read.
 pub(super) fn collect(store: &mut Store, planes: usize, root: &mut Root, keep: Keep) -> Result<()> {
+    let room = (SHARE_KEPT * store.bytes() as f64) as usize;
     store.clear_all(&[Kind::Rests, Kind::Pairs, Kind::PairRests, Kind::Flows]);
     store.drop_above(root.level);
-    let mut marks = mark(store, planes, root, keep);
+    let upper = (keep == Keep::UpperLevels).then(|| mark_upper_levels(store, planes, root, room));
+    let (mut marks, keeps_memos) = match upper.flatten() {
+        Some(marks) => (marks, true),
+        None => (mark(store, planes, root, None, usize::MAX).expect("there is no limit"), false),
+    };
 
     let mut outcome = Ok(());
     let mut below: Option<Marks> = None;
@@ -76,13 +90,15 @@ pub(super) fn collect(store: &mut Store, planes: usize, root: &mut Root, keep: K
                 Some(below) => {
                     let ([future], is_known) = view.memo(old);
                     view.overwrite(new, view.key::<Quadrants>(old).map(|id| below.new_id(id)));
-                    if is_known && keep == Keep::TheirFutures {
+                    if is_known && keeps_memos {
                         view.set_memo(new, [below.new_id(future)]);
                     }
                 }
             }
         }
-        outcome = outcome.and(store.shrink(shelf, own.count_up()));
+        // The tables are likely to fill as they did before, and growing means indexing again.
+        let wanted = if keeps_memos { store[shelf].len() / 10 * 9 } else { 0 };
+        outcome = outcome.and(store.shrink(shelf, own.count_up(), wanted));
         if shelf.level == root.level {
             root.layers = root.layers.map(|id| own.new_id(id));
         }
@@ -91,26 +107,58 @@ pub(super) fn collect(store: &mut Store, planes: usize, root: &mut Root, keep: K
     outcome
 }
 
-/// From the root's table down.
-fn mark(store: &Store, planes: usize, root: &Root, keep: Keep) -> Vec<(Shelf, Marks)> {
-    let lowest = if planes == 1 { BASE_LEVEL } else { LEAF_LEVEL };
-    let shelves = (lowest..=root.level).rev().map(Shelf::nodes).chain([Shelf::PLANES]);
-    let mut marks: Vec<_> = shelves.map(|shelf| (shelf, Marks::new(store, shelf))).collect();
-    root.layers.into_iter().for_each(|id| marks[0].1.set(id));
-    for index in 1..marks.len() {
-        let (above, rest) = marks.split_at_mut(index);
-        let ((shelf, parents), children) = (&above[index - 1], &mut rest[0].1);
-        let view = store[*shelf].view();
-        for id in parents.ids() {
-            if *shelf == Shelf::STACKS {
-                view.key::<[Id; MAX_PLANES]>(id).into_iter().for_each(|id| children.set(id));
-                continue;
-            }
-            view.key::<Quadrants>(id).into_iter().for_each(|id| children.set(id));
-            if let (([future], true), Keep::TheirFutures) = (view.memo(id), keep) {
-                children.set(future);
-            }
+fn mark_upper_levels(
+    store: &Store,
+    planes: usize,
+    root: &Root,
+    room: usize,
+) -> Option<Vec<(Shelf, Marks)>> {
+    let (mut best, mut levels) = (None, BASE_LEVEL..root.level + 2);
+    while !levels.is_empty() {
+        let middle = levels.start.midpoint(levels.end - 1);
+        match mark(store, planes, root, Some(middle), room) {
+            Some(marks) => (best, levels.end) = (Some(marks), middle),
+            None => levels.start = middle + 1,
         }
     }
-    marks
+    best
+}
+
+/// From the root's table down. Given `whole_from`, it marks all nodes from that level up, and
+/// follows memos too. It gives up when the marked entries take more bytes than `room`.
+fn mark(
+    store: &Store,
+    planes: usize,
+    root: &Root,
+    whole_from: Option<usize>,
+    mut room: usize,
+) -> Option<Vec<(Shelf, Marks)>> {
+    let lowest = if planes == 1 { BASE_LEVEL } else { LEAF_LEVEL };
+    let mut marks: Vec<(Shelf, Marks)> = Vec::new();
+    for shelf in (lowest..=root.level).rev().map(Shelf::nodes).chain([Shelf::PLANES]) {
+        let mut own = Marks::new(store, shelf);
+        match marks.last() {
+            _ if whole_from.is_some_and(|level| shelf.level >= level) => {
+                (0..store[shelf].len() as Id).for_each(|id| own.set(id))
+            }
+            None => root.layers.into_iter().for_each(|id| own.set(id)),
+            Some((Shelf::STACKS, parents)) => {
+                let view = store[Shelf::STACKS].view();
+                let planes = parents.ids().flat_map(|id| view.key::<[Id; MAX_PLANES]>(id));
+                planes.for_each(|id| own.set(id));
+            }
+            Some((above, parents)) => {
+                let view = store[*above].view();
+                for id in parents.ids() {
+                    view.key::<Quadrants>(id).into_iter().for_each(|id| own.set(id));
+                    if let (([future], true), Some(_)) = (view.memo(id), whole_from) {
+                        own.set(future);
+                    }
+                }
+            }
+        }
+        room = room.checked_sub(own.count() * store[shelf].bytes_an_entry())?;
+        marks.push((shelf, own));
+    }
+    Some(marks)
 }

@@ -116,7 +116,7 @@ impl HashLife {
         /// With its share of the leaves and of the tables' spare room.
         const BYTES_A_MEMO: u128 = 64;
         let has_room = write(&write(&self.tables).store)
-            .could_hold(8 * BYTES_A_MEMO * u128::from(work.claimed));
+            .could_hold(2 * BYTES_A_MEMO * u128::from(work.claimed));
         if steps.bits() > self.exponent
             && has_room
             && (work.claimed < WORK_A_STEP || work.rests > work.claimed / 16)
@@ -140,9 +140,6 @@ impl HashLife {
         let (mut store, planes) = (write(store), self.stepper.planes);
         let before = store.bytes();
         collect(&mut store, planes, root, keep)?;
-        if keep == Keep::TheirFutures && !store.has_room(store.bytes()) {
-            collect(&mut store, planes, root, Keep::Nothing)?;
-        }
         *collections += 1;
         if collections.is_power_of_two() {
             let [before, after] = [before, store.bytes()].map(size);
@@ -153,23 +150,23 @@ impl HashLife {
     }
 
     fn snapshot(&self) -> &Pattern {
+        /// In the pattern, and on the way to it.
+        const BYTES_A_NODE: u128 = 160;
+        let export = |is_capped: bool| {
+            let Tables { store, root, .. } = &*write(&self.tables);
+            let store = write(store);
+            let fits = |nodes| !is_capped || store.has_room(nodes as u128 * BYTES_A_NODE);
+            exchange::export(&store, self.stepper.planes, root, fits)
+        };
         self.snapshot.get_or_init(|| {
-            let export = |is_affordable: &dyn Fn(&Store, usize) -> bool| {
-                let Tables { store, root, .. } = &*write(&self.tables);
-                let store = write(store);
-                exchange::export(&store, self.stepper.planes, root, |nodes| {
-                    is_affordable(&store, nodes)
-                })
-            };
-            /// In the pattern, and on the way to it.
-            const BYTES_A_NODE: u128 = 160;
-            export(&|store, nodes| store.has_room(nodes as u128 * BYTES_A_NODE)).unwrap_or_else(
-                || {
-                    // A failure leaves the tables readable, and the next step reports it.
-                    let _ = self.collect(Keep::Nothing);
-                    export(&|_, _| true).unwrap_or_default()
-                },
-            )
+            for keep in [Keep::UpperLevels, Keep::Nothing] {
+                if let Some(pattern) = export(true) {
+                    return pattern;
+                }
+                // A failure leaves the tables readable, and the next step reports it.
+                let _ = self.collect(keep);
+            }
+            export(false).unwrap_or_default()
         })
     }
 }
@@ -180,6 +177,8 @@ impl Engine for HashLife {
     }
 
     fn advance(&mut self, run: &mut Run) -> Result<()> {
+        /// A step that fills the memory goes on from the memos that are kept, this many times.
+        const RESUMPTIONS: usize = 4;
         let mut failures = 0;
         while let Some(steps) = run.next_long_steps(self.exponent) {
             self.snapshot.take();
@@ -190,12 +189,12 @@ impl Engine for HashLife {
                     self.staff(work);
                     run.record(Count(steps))?;
                 }
-                Err(Error::OutOfMemory { .. }) if failures == 0 => {
-                    failures = 1;
-                    self.collect(Keep::TheirFutures)?;
+                Err(Error::OutOfMemory { .. }) if failures < RESUMPTIONS => {
+                    failures += 1;
+                    self.collect(Keep::UpperLevels)?;
                 }
-                Err(Error::OutOfMemory { .. }) if failures == 1 || steps.bits() > 1 => {
-                    failures = 2;
+                Err(Error::OutOfMemory { .. }) if failures == RESUMPTIONS || steps.bits() > 1 => {
+                    failures += 1;
                     self.exponent = steps.bits().saturating_sub(2);
                     self.collect(Keep::Nothing)?;
                 }

@@ -139,11 +139,10 @@ impl Store {
         self.resize(shelf, len, capacity + extra)
     }
 
-    /// Keeps the first `len` entries, and little room for more.
-    pub(super) fn shrink(&mut self, shelf: Shelf, len: usize) -> Result<()> {
-        let capacity =
-            (len + len / 4 + Self::LEAST_CAPACITY).min(self[shelf].capacity().max(len + 1));
-        self.resize(shelf, len, capacity)
+    /// Keeps the first `len` entries, and room for a few more, or for `wanted` in all.
+    pub(super) fn shrink(&mut self, shelf: Shelf, len: usize, wanted: usize) -> Result<()> {
+        let capacity = wanted.max(len + len / 4 + Self::LEAST_CAPACITY);
+        self.resize(shelf, len, capacity.min(self[shelf].capacity().max(len + 1)))
     }
 
     pub(super) fn clear(&mut self, shelf: Shelf) {

@@ -32,6 +32,11 @@ pub(super) struct Survey {
 }
 
 impl Survey {
+    /// Whether it is like a young soup, of which HashLife could reuse next to nothing.
+    pub(super) fn is_chaotic(&self) -> bool {
+        self.changing > (self.occupied / 2.0).max(256.0) && self.different > 0.9 * self.occupied
+    }
+
     pub(super) fn of(pattern: &Pattern, rule: &Rule, options: &Options) -> Result<Self> {
         let stepper = Stepper::new(rule, options)?;
         let sides = pattern

@@ -32,7 +32,7 @@ impl Forecast {
 
     /// Whether the board is so small that nothing could be much faster than stepping all of it.
     pub(super) fn is_tiny(&self) -> bool {
-        self.board.is_some_and(|[width, height]| width * height <= 65_536.0)
+        self.board.is_some_and(|[width, height]| width * height <= 16_384.0)
     }
 
     /// In seconds a generation. `kind` is dense or tiles.
@@ -52,13 +52,15 @@ impl Forecast {
         };
         if kind == EngineKind::Dense {
             let cells = self.dense_cells(survey.sides);
-            return (50.0 + 0.0055 * cells / threads(cells, 1e6)) * NANOSECOND;
+            return (50.0 + 0.0045 * cells / threads(cells, 1e6)) * NANOSECOND;
         }
         // A tile at a board's edge takes about twenty times as long as another.
         let on_rim =
             self.board.map_or(0.0, |[width, height]| (48.0 / width + 48.0 / height).min(1.0));
         let tiles = TILES_A_SQUARE * survey.changing * (1.0 + 20.0 * on_rim);
-        (60.0 + 7.0 * tiles / threads(tiles, 4096.0).sqrt()) * NANOSECOND
+        // From when they are too many for the caches, they take up to three times as long.
+        let a_tile = 7.0 * (TILES_A_SQUARE * survey.occupied / 6e4).clamp(1.0, 3.0);
+        (120.0 + a_tile * tiles / threads(tiles, 4096.0).sqrt()) * NANOSECOND
     }
 
     /// The seconds until an engine has the cells and is under way.
@@ -66,7 +68,7 @@ impl Forecast {
         NANOSECOND
             * match kind {
                 EngineKind::Dense => {
-                    3e4 + 0.03 * self.dense_cells(survey.sides) + 200.0 * survey.occupied
+                    3e4 + 0.3 * self.dense_cells(survey.sides) + 200.0 * survey.occupied
                 }
                 EngineKind::Tiles => 1e4 + 500.0 * survey.occupied,
                 _ => 5e4 + 800.0 * survey.nodes,

@@ -14,11 +14,8 @@ use crate::engine::survey::Survey;
 use crate::options::{EngineKind, Options};
 use crate::rule::Rule;
 
-/// The share of a run's time that may be lost in trials.
+/// Of the time that a run has taken, the share that may be lost in trials.
 const STAKE: f64 = 0.06;
-
-/// The same where most squares of the pattern are copies, so that HashLife is likely to win.
-const STAKE_IF_REGULAR: f64 = 0.25;
 
 /// In seconds. A shorter slice tells little.
 const LEAST_SLICE: f64 = 2e-4;
@@ -67,6 +64,8 @@ struct Stint {
     epoch_paces: [f64; 2],
     /// The older slices weigh less.
     recent: Stretch,
+    /// The seconds of `whole` and the pace of `recent`, at the last survey.
+    surveyed: Option<(f64, f64)>,
 }
 
 pub(super) struct Planner {
@@ -79,6 +78,8 @@ pub(super) struct Planner {
     earlier_generations: f64,
     survey: Option<Survey>,
     survey_seconds: Option<f64>,
+    /// The generations of `whole` at the first survey, and the squares that were changing.
+    first_survey: Option<[f64; 2]>,
     /// A time of `whole`.
     next_survey: f64,
     /// In trials that failed, and the last stake of each of HashLife and StreamLife that did.
@@ -102,6 +103,7 @@ impl Planner {
             earlier_generations: 0.0,
             survey: None,
             survey_seconds: None,
+            first_survey: None,
             next_survey: if forecast.is_tiny() { f64::INFINITY } else { LEAST_SLICE },
             lost: 0.0,
             failed_stakes: [0.0; 2],
@@ -172,27 +174,36 @@ impl Planner {
 
     /// `remaining` is the generations left in this call.
     pub(super) fn wants_survey(&self, remaining: f64) -> bool {
-        /// A chaotic board takes as long to survey as this many generations.
+        /// A dense board takes about as long to survey as this many generations.
         const GENERATIONS_A_SURVEY: f64 = 200.0;
         let (Some(stint), horizon) = (&self.stint, self.horizon(remaining)) else { return true };
-        let is_due = self.whole.seconds >= self.next_survey;
-        match self.survey_seconds {
-            None => is_due && STAKE * horizon > GENERATIONS_A_SURVEY,
-            Some(seconds) => {
-                let is_worthwhile = stint.recent.pace() * horizon > 4.0 * seconds;
-                is_worthwhile && (is_due || stint.has_lost() || self.try_streams(horizon).is_some())
-            }
-        }
+        let pace = stint.recent.pace();
+        let seconds = match (stint.kind, self.survey_seconds) {
+            (Dense, _) | (_, None) => GENERATIONS_A_SURVEY * pace,
+            (_, Some(seconds)) => seconds,
+        };
+        // A dense board's first survey is often its only use, so it has to cost little.
+        let share = if self.survey_seconds.is_some() { 0.25 } else { STAKE };
+        let is_worthwhile = seconds < (share * pace * horizon).max(LEAST_SLICE);
+        let has_slowed = stint.trial.is_none()
+            && stint.surveyed.is_some_and(|(time, earlier_pace)| {
+                pace > 2.0 * earlier_pace && stint.whole.seconds > time + 3.0 * seconds
+            });
+        let is_due = self.whole.seconds >= self.next_survey || has_slowed;
+        is_worthwhile && (is_due || stint.has_lost() || self.try_streams(horizon).is_some())
     }
 
     /// `None` if there was no memory for one.
     pub(super) fn surveyed(&mut self, survey: Option<Survey>, seconds: f64) {
         (self.survey, self.survey_seconds) = (survey, Some(seconds));
-        if let (Some(stint), Some(survey)) = (&self.stint, &survey)
-            && matches!(stint.kind, Dense | Tiles)
-        {
-            self.forecast.correct(stint.kind, survey, stint.recent.pace());
+        if let Some(stint) = &mut self.stint {
+            stint.surveyed = Some((stint.whole.seconds, stint.recent.pace()));
+            if let (Dense | Tiles, Some(survey)) = (stint.kind, &survey) {
+                self.forecast.correct(stint.kind, survey, stint.recent.pace());
+            }
         }
+        let now = survey.map(|survey| [self.whole.generations, survey.changing]);
+        self.first_survey = self.first_survey.or(now);
         self.schedule_survey();
     }
 
@@ -222,6 +233,12 @@ impl Planner {
             let reason = format!("streamlife takes {own} a generation, and hashlife took {rival}");
             let trial = Some(Trial { rival_pace: plain_pace, loss: 0.0, ..trial });
             return Some(Choice { kind: HashLife, reason, trial });
+        }
+        // A pattern that has grown meanwhile justifies more.
+        let stake = plain.map_or(0.0, |plain| self.hashlife_odds(&survey, plain, horizon).1);
+        if stake > 1.25 * trial.loss {
+            self.stint.as_mut()?.trial = Some(Trial { rival_pace: plain_pace, stake, ..trial });
+            return None;
         }
         let choice = plain.and_then(|plain| self.change_to(plain, &survey, horizon));
         if choice.is_none() {
@@ -305,13 +322,9 @@ impl Planner {
                 trial,
             });
         };
-        let is_running = self.stint.as_ref().is_some_and(|stint| stint.kind == rival);
+        let (expected, stake) = self.hashlife_odds(survey, (rival, rival_pace), horizon);
         let way_back = self.forecast.start_up(rival, survey);
-        let expected = rival_pace * horizon + if is_running { 0.0 } else { way_back };
-        let is_regular = survey.occupied > 4.0 * survey.different && self.failed_stakes[0] == 0.0;
-        let stake =
-            self.stake(expected * if is_regular { STAKE_IF_REGULAR } else { STAKE }, start_up);
-        let entry = if is_regular { start_up } else { 2.0 * (start_up + way_back) };
+        let entry = if self.is_regular(survey) { start_up } else { 2.0 * (start_up + way_back) };
         (stake > entry.max(2.0 * self.failed_stakes[0])).then(|| Choice {
             kind: HashLife,
             reason: format!("{rival} would take {}, so it is worth a try", time(expected)),
@@ -319,8 +332,40 @@ impl Planner {
         })
     }
 
-    /// Opposed streams show as a HashLife that gains nothing from longer steps. StreamLife starts
-    /// about as slowly as HashLife did.
+    /// The seconds that a rival would take for the rest of the run, and the stake that they justify.
+    fn hashlife_odds(
+        &self,
+        survey: &Survey,
+        (rival, pace): (EngineKind, f64),
+        horizon: f64,
+    ) -> (f64, f64) {
+        let is_running = self.stint.as_ref().is_some_and(|stint| stint.kind == rival);
+        let start_up = if is_running { 0.0 } else { self.forecast.start_up(rival, survey) };
+        let expected = pace * horizon * self.growth(survey, horizon) + start_up;
+        // HashLife is likelier to win a long run, and one whose squares are mostly copies.
+        let share = match (0.15 * (horizon / 1e4).sqrt()).clamp(0.15, 0.6) {
+            _ if survey.is_chaotic() => STAKE,
+            share if self.is_regular(survey) => share.max(0.25),
+            share => share,
+        };
+        (expected, self.stake(share * expected, self.forecast.start_up(HashLife, survey)))
+    }
+
+    fn is_regular(&self, survey: &Survey) -> bool {
+        survey.occupied > 4.0 * survey.different && self.failed_stakes[0] == 0.0
+    }
+
+    /// The mean work to come over the work now, if the pattern grows on as it has so far.
+    fn growth(&self, survey: &Survey, horizon: f64) -> f64 {
+        let Some([generations, changing]) = self.first_survey else { return 1.0 };
+        // A few squares more or less are chance.
+        let added = survey.changing - changing - 2.0 * survey.changing.sqrt();
+        let age = (self.whole.generations - generations).max(1.0);
+        1.0 + (added / survey.changing.max(1.0)).max(0.0) * horizon.min(1e30) / age / 2.0
+    }
+
+    /// Opposed streams show as a HashLife that gains nothing from longer steps. StreamLife's first
+    /// step can take a few times as long as all of HashLife's so far.
     fn try_streams(&self, horizon: f64) -> Option<Choice> {
         let (stint, survey) = (self.stint.as_ref()?, self.survey.as_ref()?);
         let [earlier, pace] = stint.epoch_paces;
@@ -328,10 +373,10 @@ impl Planner {
         let stake = self.stake(STAKE * pace * horizon, stint.whole.seconds);
         let is_promising = stint.kind == HashLife
             && self.may_use(StreamLife)
-            && survey.opposed > survey.changing / 5.0
+            && survey.opposed > (survey.changing / 5.0).max(64.0)
             && pace > 0.7 * earlier
             && earlier > 0.0
-            && stake > (8.0 * start_up).max(2.0 * self.failed_stakes[1]);
+            && stake > (8.0 * start_up + 4.0 * stint.whole.seconds).max(2.0 * self.failed_stakes[1]);
         is_promising.then(|| Choice {
             kind: StreamLife,
             reason: format!(
@@ -346,7 +391,7 @@ impl Planner {
     /// `share` is what the rest of the run would justify. Even in a run that only HashLife could
     /// finish, it is not left to lose for long, since it may do better once the chaos has settled.
     fn stake(&self, share: f64, start_up: f64) -> f64 {
-        let patience = 0.02 + self.whole.seconds / 2.0 + 8.0 * start_up;
+        let patience = 0.25 + self.whole.seconds / 2.0 + 8.0 * start_up;
         STAKE * self.whole.seconds + share.min(patience) - self.lost
     }
 }

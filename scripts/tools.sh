@@ -20,3 +20,10 @@ need_program() {
 need_c_compiler() {
     need_program cc gcc libc6-dev
 }
+
+# python_with FOLDER REQUIREMENT...: a virtual environment in that folder
+python_with() {
+    python3 -c 'import ensurepip' 2>/dev/null || apt_install python3-venv
+    [[ -x $1/bin/pip ]] || python3 -m venv "$1"
+    "$1/bin/pip" install --quiet --disable-pip-version-check "${@:2}" >&2
+}

@@ -108,15 +108,25 @@ pub(crate) fn print_row(
     times: [f64; 2],
     target: Option<f64>,
 ) {
-    let [ours, theirs] = times.map(|time| match unit {
-        Unit::SecondsPerCell => format!("{:.0} G/s", 1e-9 / time),
-        Unit::Seconds if time < 1.0 => format!("{:.1} ms", 1e3 * time),
-        Unit::Seconds => format!("{time:.2} s"),
+    let figures = times.map(|seconds| match unit {
+        Unit::SecondsPerCell => format!("{:.0} G/s", 1e-9 / seconds),
+        Unit::Seconds => time(seconds),
     });
-    let ratio = times[1] / times[0];
+    print(work, beside, figures, times[1] / times[0], target);
+}
+
+pub(crate) fn print_ratio(work: &str, beside: &str, ratio: f64, target: f64) {
+    print(work, beside, Default::default(), ratio, Some(target));
+}
+
+fn print(work: &str, beside: &str, [ours, theirs]: [String; 2], ratio: f64, target: Option<f64>) {
     let target = target.map_or(String::new(), |target| {
         format!("{target}: {}", if ratio >= target { "met" } else { "**missed**" })
     });
     let digits = if ratio < 10.0 { 2 } else { 0 };
     println!("| {work} | {ours} | {beside} | {theirs} | {ratio:.digits$} | {target} |");
+}
+
+pub(crate) fn time(seconds: f64) -> String {
+    if seconds < 1.0 { format!("{:.1} ms", 1e3 * seconds) } else { format!("{seconds:.2} s") }
 }

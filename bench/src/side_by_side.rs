@@ -3,10 +3,13 @@
 //! The two sides of a row take turns, and each side's best time counts. A row whose answers differ
 //! ends the run with an error.
 
+mod choice;
 mod files;
+mod jobs;
 mod judges;
 mod measure;
 mod peers;
+mod plane;
 mod ports;
 mod scaling;
 
@@ -14,8 +17,10 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::Result;
-use cellerity::{InstructionSet, Options};
+use cellerity::{EngineKind, InstructionSet, Options};
 use clap::Parser;
+
+use self::jobs::Job;
 
 #[derive(Parser)]
 #[command(bin_name = "bench/run", about = "Cellerity beside its peers")]
@@ -24,7 +29,8 @@ struct Args {
     #[arg(long, value_name = "PATH")]
     lifealg: Option<PathBuf>,
 
-    /// A folder that holds `caterpillar.mc.gz`; without it, its rows are left out
+    /// A folder with the six large patterns of docs/performance.md; without it, their rows are left
+    /// out
     #[arg(long, value_name = "DIR")]
     patterns: Option<PathBuf>,
 
@@ -42,6 +48,10 @@ struct Args {
     #[arg(long, hide = true)]
     cellerity: PathBuf,
 
+    /// A Python that has `python-lifelib`.
+    #[arg(long, hide = true)]
+    python: PathBuf,
+
     /// Passed by `cargo bench`.
     #[arg(long, hide = true)]
     bench: bool,
@@ -56,6 +66,11 @@ enum Group {
     Rules,
     Judges,
     Files,
+    Tiles,
+    Hashlife,
+    Cores,
+    Caps,
+    Auto,
     Ports,
     Limits,
 }
@@ -63,14 +78,16 @@ enum Group {
 /// What every row needs.
 struct Bench {
     program: PathBuf,
+    python: PathBuf,
     simd: InstructionSet,
     scratch: tempfile::TempDir,
 }
 
 impl Bench {
-    /// Every generation is really stepped, so that settling gives us no advantage.
+    /// Every cell of every generation is really stepped, so that settling gives us no advantage.
     fn options(&self, threads: usize) -> Options {
         Options::default()
+            .with_engine(EngineKind::Dense)
             .with_instruction_set(self.simd)
             .with_threads(threads)
             .with_cycle_detection(false)
@@ -79,7 +96,7 @@ impl Bench {
     /// The same, as a process on one thread.
     fn command(&self, subcommand: &str) -> Command {
         let mut command = Command::new(&self.program);
-        command.args([subcommand, "--threads=1", "--no-cycle-detection"]);
+        command.args([subcommand, "--engine=dense", "--threads=1", "--no-cycle-detection"]);
         command.arg(format!("--simd={}", self.simd));
         command
     }
@@ -92,7 +109,8 @@ impl Bench {
 fn main() -> Result<()> {
     let args = Args::parse();
     let simd = args.simd.or(InstructionSet::available().last()).unwrap_or(InstructionSet::Portable);
-    let bench = Bench { program: args.cellerity, simd, scratch: tempfile::tempdir()? };
+    let bench =
+        Bench { program: args.cellerity, python: args.python, simd, scratch: tempfile::tempdir()? };
     let wanted = |group| args.only.is_empty() || args.only.contains(&group);
     // Cargo runs a bench in its package's folder.
     let caller = std::env::var_os("BENCH_CALLER_DIR").unwrap_or_default();
@@ -113,13 +131,32 @@ fn main() -> Result<()> {
         (Group::Sizes, scaling::odd_sizes),
         (Group::Rules, scaling::rules),
         (Group::Judges, judges::both),
+        (Group::Tiles, plane::tiles),
     ] {
         if wanted(group) {
             rows(&bench)?;
         }
     }
+    let patterns = args.patterns.map(as_given);
     if wanted(Group::Files) {
-        files::beside_golly(&bench, args.patterns.map(as_given).as_deref())?;
+        files::beside_golly(&bench, patterns.as_deref())?;
+    }
+    let large = patterns.map_or(Ok(Vec::new()), |folder| Job::large_patterns(&bench, &folder))?;
+    for (group, rows) in [
+        (Group::Hashlife, plane::hashlife as fn(&Bench, &[Job]) -> Result<()>),
+        (Group::Cores, plane::threads),
+        (Group::Caps, plane::caps),
+    ] {
+        match wanted(group) {
+            true if large.is_empty() => {
+                println!("| the large patterns: not run; give `--patterns DIR` | | | | | |")
+            }
+            true => rows(&bench, &large)?,
+            false => {}
+        }
+    }
+    if wanted(Group::Auto) {
+        choice::table(&bench, &large)?;
     }
     if wanted(Group::Ports) {
         ports::table(&bench, args.ports)?;

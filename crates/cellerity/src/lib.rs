@@ -19,6 +19,18 @@
 //! # Ok::<(), cellerity::Error>(())
 //! ```
 //!
+//! The engine is chosen as the run goes, so a regular pattern can be taken to any generation:
+//!
+//! ```
+//! use cellerity::{Count, Options, Rule, Universe};
+//!
+//! let gun = cellerity::named_pattern("gosper-gun").expect("it is built in").parse()?;
+//! let mut universe = Universe::from_pattern(&gun, &Rule::life(), &Options::default())?;
+//! universe.advance("1e18".parse::<Count>()?)?;
+//! assert_eq!(universe.population(), 166_666_666_666_666_713);
+//! # Ok::<(), cellerity::Error>(())
+//! ```
+//!
 //! A board that has settled answers for any generation at once:
 //!
 //! ```

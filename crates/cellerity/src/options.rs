@@ -113,7 +113,8 @@ impl Options {
         Options { threads, ..self }
     }
 
-    /// The most bytes that the cells may take. The memory available is always a limit too.
+    /// The most bytes that the cells may take. The memory available is always a limit too. At the
+    /// limit, HashLife collects garbage and goes on more slowly.
     pub fn with_memory(self, bytes: u64) -> Self {
         Options { memory: Some(bytes), ..self }
     }
@@ -124,7 +125,7 @@ impl Options {
     }
 
     /// Whether to skip ahead once the cells repeat, as is the default. Turn it off to time the
-    /// stepping itself.
+    /// stepping itself; [`EngineKind::Auto`] then leaves HashLife out.
     pub fn with_cycle_detection(self, detect_cycles: bool) -> Self {
         Options { detect_cycles, ..self }
     }

@@ -71,6 +71,18 @@ fn bounded_boards_of_any_size() {
     }
 }
 
+/// So thin that most tiles sleep, and are woken across the board's edges.
+#[test]
+fn bounded_boards_with_little_on_them() {
+    let rng = &mut Rng::with_seed(6);
+    for seed in 0..100 {
+        let (width, height) = (rng.u64(20..80), rng.u64(20..80));
+        let rule = format!("B3/S23:{}{width},{height}", ['P', 'T', 'T'][seed % 3]);
+        let soup = Soup::new(width, height).unwrap().with_seed(seed as u64);
+        check(&rule, &soup.with_density(0.08).unwrap(), &[rng.u64(..100), rng.u64(..200)]);
+    }
+}
+
 #[test]
 fn boards_large_enough_for_threads_and_deep_passes() {
     for (rule, topology, width, height) in [

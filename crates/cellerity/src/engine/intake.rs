@@ -54,12 +54,10 @@ impl<'a> Intake<'a> {
             row: 0,
         };
         match options.engine {
-            EngineKind::Dense | EngineKind::Reference => {
-                // A size that is too large may be untrue.
-                if !intake.move_to_board()? {
-                    intake.expected = Rect::at(intake.expected.corner(), 0, 0);
-                    intake.start_board()?;
-                }
+            // A size that is too large may be untrue.
+            EngineKind::Dense | EngineKind::Reference if !intake.move_to_board()? => {
+                intake.expected = Rect::at(intake.expected.corner(), 0, 0);
+                intake.start_board()?;
             }
             EngineKind::Auto if board_bytes <= SMALL_BOARD => _ = intake.move_to_board()?,
             EngineKind::Auto => intake.limit = board_bytes / SHARE_OF_BOARD,

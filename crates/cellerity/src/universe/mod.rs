@@ -87,7 +87,8 @@ impl Universe {
     /// [`advance`](Self::advance), with progress and cancellation.
     ///
     /// `watch` is called on this thread with the generation reached: some tens of times a second,
-    /// and far more often for a small board, so keep it cheap. If it breaks, the run ends there
+    /// and far more often for a small board, so keep it cheap. During one of HashLife's long
+    /// steps it is given the same generation again. If it breaks, the run ends at that generation
     /// with [`Error::Cancelled`].
     ///
     /// ```

@@ -3,6 +3,8 @@
 
 mod forecast;
 mod planner;
+#[cfg(test)]
+mod tests;
 
 use std::time::{Duration, Instant};
 

@@ -267,14 +267,14 @@ impl Planner {
             pace * horizon
                 + if current == Some(kind) { 0.0 } else { self.forecast.start_up(kind, survey) }
         };
-        let candidates = [Dense, Tiles].into_iter().filter(|&kind| self.may_use(kind));
+        let mut candidates = [Dense, Tiles].into_iter().filter(|&kind| self.may_use(kind));
         let paces = candidates
             .clone()
             .filter(|&kind| fits(kind))
             .map(|kind| (kind, self.forecast.pace(kind, survey)));
         // With nothing else to try, only the engine itself can tell that it has no room.
         let last_resort =
-            candidates.rev().next().filter(|_| current.is_none() && !self.may_use(HashLife));
+            candidates.next_back().filter(|_| current.is_none() && !self.may_use(HashLife));
         paces
             .min_by(|one, other| total(one).total_cmp(&total(other)))
             .or(last_resort.map(|kind| (kind, f64::MAX)))
@@ -343,7 +343,7 @@ impl Planner {
         let start_up = if is_running { 0.0 } else { self.forecast.start_up(rival, survey) };
         let expected = pace * horizon * self.growth(survey, horizon) + start_up;
         // HashLife is likelier to win a long run, and one whose squares are mostly copies.
-        let share = match (0.15 * (horizon / 1e4).sqrt()).clamp(0.15, 0.6) {
+        let share = match (0.15 * (horizon / 1e4).sqrt()).clamp(0.15, 0.3) {
             _ if survey.is_chaotic() => STAKE,
             share if self.is_regular(survey) => share.max(0.25),
             share => share,
@@ -376,7 +376,8 @@ impl Planner {
             && survey.opposed > (survey.changing / 5.0).max(64.0)
             && pace > 0.7 * earlier
             && earlier > 0.0
-            && stake > (8.0 * start_up + 4.0 * stint.whole.seconds).max(2.0 * self.failed_stakes[1]);
+            && stake
+                > (8.0 * start_up + 4.0 * stint.whole.seconds).max(2.0 * self.failed_stakes[1]);
         is_promising.then(|| Choice {
             kind: StreamLife,
             reason: format!(

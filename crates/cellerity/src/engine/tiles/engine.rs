@@ -99,13 +99,11 @@ impl Tiles {
         for id in mesh.tiles().collect::<Vec<_>>() {
             self.budget.check(Self::bytes_for(mesh.len() as f64, planes))?;
             let place = mesh.place(id);
+            let reached =
+                (0..planes).fold(0, |all, plane| all | reached_by(&mesh.cores(plane)[id as usize]));
             match self.rules.rim.filter(|rim| rim.has(place)) {
-                Some(rim) => rim.wake_round(&mut mesh, place),
-                None => {
-                    let reached = (0..planes)
-                        .fold(0, |all, plane| all | reached_by(&mesh.cores(plane)[id as usize]));
-                    mesh.wake_round(&[id], &[reached]);
-                }
+                Some(rim) => rim.wake_round(&mut mesh, place, reached),
+                None => mesh.wake_round(&[id], &[reached]),
             }
         }
         (self.mesh, self.origin, self.lag) = (mesh, pattern.corner().clone(), 0);

@@ -164,8 +164,7 @@ impl Job for WriteBack<'_> {
         if let Some(rim) = rules.rim {
             for (&id, change) in tiles.iter().zip(&mut *changes) {
                 if *change != 0 && rim.has(mesh.place(id)) {
-                    rim.wake_round(mesh, mesh.place(id));
-                    *change = 0;
+                    rim.wake_round(mesh, mesh.place(id), std::mem::take(change));
                 }
             }
         }

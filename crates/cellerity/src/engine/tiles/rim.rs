@@ -3,7 +3,7 @@
 
 use std::iter;
 
-use super::mesh::{Id, Mesh, Place};
+use super::mesh::{Id, Mesh, Neighbours, Place};
 use super::{CORE, HALO};
 use crate::bits;
 use crate::engine::squares::{SIDE, Square};
@@ -61,9 +61,20 @@ impl Rim {
         Square(std::array::from_fn(|x| if columns >> x & 1 == 1 { rows } else { 0 }))
     }
 
-    /// Wakes the tiles that this one's window shows, which are those whose windows show it.
-    pub(super) fn wake_round(&self, mesh: &mut Mesh, place: Place) {
-        self.parts(place).for_each(|(columns, rows)| _ = mesh.wake_at([columns.tile, rows.tile]));
+    /// Wakes the tiles that this one's window shows, which are those whose windows show it, on the
+    /// sides given.
+    pub(super) fn wake_round(&self, mesh: &mut Mesh, place: Place, reached: Neighbours) {
+        let side = |axis: usize, piece: Piece| match piece.in_window {
+            ..HALO => 0,
+            // A tile that is cut short has its far border somewhere in its middle.
+            _ if piece.in_window == HALO || (place[axis] + 1) * CORE as i64 > self.sides[axis] => 1,
+            _ => 2,
+        };
+        for (columns, rows) in self.parts(place) {
+            if reached >> (3 * side(1, rows) + side(0, columns)) & 1 == 1 {
+                mesh.wake_at([columns.tile, rows.tile]);
+            }
+        }
     }
 
     fn parts(&self, [column, row]: Place) -> impl Iterator<Item = (Piece, Piece)> {

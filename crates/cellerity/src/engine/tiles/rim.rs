@@ -3,7 +3,7 @@
 
 use std::iter;
 
-use super::mesh::{Id, Mesh, Neighbours, Place};
+use super::mesh::{Id, Mesh, NOWHERE, Neighbours, Place};
 use super::{CORE, HALO};
 use crate::bits;
 use crate::engine::squares::{SIDE, Square};
@@ -39,8 +39,11 @@ impl Rim {
 
     pub(super) fn read_window(&self, mesh: &Mesh, id: Id, planes: &mut [Square]) {
         planes.fill(Square::default());
-        for (columns, rows) in self.parts(mesh.place(id)) {
+        self.for_each_part(mesh.place(id), |columns, rows| {
             let source = mesh.find([columns.tile, rows.tile]);
+            if source == NOWHERE {
+                return;
+            }
             for (plane, window) in planes.iter_mut().enumerate() {
                 let cells = &mesh.cores(plane)[source as usize][columns.in_core..][..columns.count];
                 for (column, cells) in window.0[columns.in_window..].iter_mut().zip(cells) {
@@ -48,7 +51,7 @@ impl Rim {
                     *column |= piece << rows.in_window;
                 }
             }
-        }
+        });
     }
 
     /// The cells of the tile's window that are on the board without wrapping.
@@ -70,18 +73,21 @@ impl Rim {
             _ if piece.in_window == HALO || (place[axis] + 1) * CORE as i64 > self.sides[axis] => 1,
             _ => 2,
         };
-        for (columns, rows) in self.parts(place) {
+        self.for_each_part(place, |columns, rows| {
             if reached >> (3 * side(1, rows) + side(0, columns)) & 1 == 1 {
                 mesh.wake_at([columns.tile, rows.tile]);
             }
+        });
+    }
+
+    #[inline]
+    fn for_each_part(&self, [column, row]: Place, mut visit: impl FnMut(Piece, Piece)) {
+        for columns in self.pieces(0, column) {
+            self.pieces(1, row).for_each(|rows| visit(columns, rows));
         }
     }
 
-    fn parts(&self, [column, row]: Place) -> impl Iterator<Item = (Piece, Piece)> {
-        self.pieces(0, column)
-            .flat_map(move |columns| iter::repeat(columns).zip(self.pieces(1, row)))
-    }
-
+    #[inline]
     fn pieces(&self, axis: usize, tile: i64) -> impl Iterator<Item = Piece> {
         let (side, core, halo) = (self.sides[axis], CORE as i64, HALO as i64);
         let start = tile * core - halo;
@@ -90,7 +96,9 @@ impl Rim {
             (next, end) = (next.max(0), end.min(side));
         }
         iter::from_fn(move || {
-            let (in_window, cell) = ((next - start) as usize, next.rem_euclid(side));
+            // Dividing is slow, and seldom needed.
+            let cell = if (0..side).contains(&next) { next } else { next.rem_euclid(side) };
+            let in_window = (next - start) as usize;
             let count = (end - next).min(core - cell % core).min(side - cell);
             next += count;
             let (in_core, count) = ((cell % core) as usize, count as usize);

@@ -3,6 +3,7 @@
 
 mod forecast;
 mod planner;
+mod stint;
 #[cfg(test)]
 mod tests;
 

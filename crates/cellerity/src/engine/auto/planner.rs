@@ -9,6 +9,7 @@
 use EngineKind::{Dense, HashLife, StreamLife, Tiles};
 
 use super::forecast::Forecast;
+use super::stint::{LEAST_SLICE, Stint, Stretch, Trial};
 use crate::engine::check;
 use crate::engine::survey::Survey;
 use crate::options::{EngineKind, Options};
@@ -17,55 +18,10 @@ use crate::rule::Rule;
 /// Of the time that a run has taken, the share that may be lost in trials.
 const STAKE: f64 = 0.06;
 
-/// In seconds. A shorter slice tells little.
-const LEAST_SLICE: f64 = 2e-4;
-
 pub(super) struct Choice {
     pub(super) kind: EngineKind,
     pub(super) reason: String,
     trial: Option<Trial>,
-}
-
-#[derive(Clone, Copy)]
-struct Trial {
-    rival_pace: f64,
-    stake: f64,
-    /// Since it was last ahead: an old lead does not excuse it for ever.
-    loss: f64,
-}
-
-/// Generations taken, and the seconds that they took.
-#[derive(Clone, Copy, Default)]
-struct Stretch {
-    generations: f64,
-    seconds: f64,
-}
-
-impl Stretch {
-    fn add(&mut self, other: Stretch) {
-        self.generations += other.generations;
-        self.seconds += other.seconds;
-    }
-
-    /// In seconds a generation, as all paces are.
-    fn pace(&self) -> f64 {
-        self.seconds / self.generations.max(1.0)
-    }
-}
-
-/// One engine's turn.
-#[derive(Default)]
-struct Stint {
-    kind: EngineKind,
-    trial: Option<Trial>,
-    whole: Stretch,
-    /// Since the generations last doubled, and the paces of the two such stretches before.
-    epoch: Stretch,
-    epoch_paces: [f64; 2],
-    /// The older slices weigh less.
-    recent: Stretch,
-    /// The seconds of `whole` and the pace of `recent`, at the last survey.
-    surveyed: Option<(f64, f64)>,
 }
 
 pub(super) struct Planner {
@@ -98,7 +54,7 @@ impl Planner {
         Planner {
             allowed: [Dense, Tiles, HashLife, StreamLife].into_iter().filter(may_run).collect(),
             ruled_out: Vec::new(),
-            stint: Some(Stint { kind: Dense, ..Stint::default() }),
+            stint: Some(Stint::new(Dense, None)),
             whole: Stretch::default(),
             earlier_generations: 0.0,
             survey: None,
@@ -117,7 +73,7 @@ impl Planner {
 
     pub(super) fn started(&mut self, choice: &Choice) {
         self.stopped();
-        self.stint = Some(Stint { kind: choice.kind, trial: choice.trial, ..Stint::default() });
+        self.stint = Some(Stint::new(choice.kind, choice.trial));
         self.schedule_survey();
         // An engine is not judged by its first moments, when its memory is new and all tiles are awake.
         self.next_survey +=
@@ -155,20 +111,8 @@ impl Planner {
     pub(super) fn ran(&mut self, generations: f64, seconds: f64) {
         let slice = Stretch { generations, seconds };
         self.whole.add(slice);
-        let Some(stint) = &mut self.stint else { return };
-        stint.whole.add(slice);
-        stint.epoch.add(slice);
-        if 2.0 * stint.epoch.generations >= stint.whole.generations.max(1.0) {
-            stint.epoch_paces = [stint.epoch_paces[1], std::mem::take(&mut stint.epoch).pace()];
-        }
-        let kept = 0.5f64.powf(seconds / (stint.whole.seconds / 16.0).max(LEAST_SLICE)).min(1.0);
-        stint.recent = Stretch {
-            generations: stint.recent.generations * kept,
-            seconds: stint.recent.seconds * kept,
-        };
-        stint.recent.add(slice);
-        if let Some(trial) = &mut stint.trial {
-            trial.loss = (trial.loss + seconds - generations * trial.rival_pace).max(0.0);
+        if let Some(stint) = &mut self.stint {
+            stint.add(slice);
         }
     }
 
@@ -394,13 +338,6 @@ impl Planner {
     fn stake(&self, share: f64, start_up: f64) -> f64 {
         let patience = 0.25 + self.whole.seconds / 2.0 + 8.0 * start_up;
         STAKE * self.whole.seconds + share.min(patience) - self.lost
-    }
-}
-
-impl Stint {
-    fn has_lost(&self) -> bool {
-        self.trial
-            .is_some_and(|trial| trial.loss > trial.stake && self.recent.pace() > trial.rival_pace)
     }
 }
 

@@ -122,6 +122,18 @@ fn a_ship_that_is_skipped_ahead_still_meets_the_edge() {
     }
 }
 
+/// The edge turns this ship into a glider, during calls that are too short to skip anything.
+#[test]
+fn a_ship_s_period_is_forgotten_before_the_edge_changes_it() {
+    let (ship, rule) = (pattern("bo2bo$o$o3bo$4o!"), "B3/S23:P20000");
+    let mut universe = Universe::from_pattern(&ship, &rule.parse().unwrap(), &on(Tiles)).unwrap();
+    (0..1500).for_each(|_| universe.advance(20).unwrap());
+    universe.advance(20_000).unwrap();
+    let stepped = after(&ship, rule, 50_000, &on(Tiles).with_cycle_detection(false));
+    assert_eq!(stepped.population(), 5);
+    assert_eq!(universe.pattern().unwrap(), stepped);
+}
+
 /// The lanes go from head-on, through grazing, to well apart.
 #[test]
 fn opposed_streams_pass_or_collide_exactly() {

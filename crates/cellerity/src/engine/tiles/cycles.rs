@@ -63,14 +63,20 @@ impl Tiles {
         let Some(cycle) = self.search.found else { return Ok(()) };
         let mut periods = run.periods_left(cycle.period);
         match self.topology.bounds() {
-            _ if periods == 0 => return Ok(()),
             _ if (cycle.right, cycle.down) == (0, 0) => {}
             None => self.origin = cycle.moved(&self.origin, &periods),
             Some(bounds) => {
-                let pattern = self.pattern()?;
-                if bounds.edges == Edges::Closed {
-                    periods = periods.min(periods_clear_of_edges(&pattern, cycle, bounds).into());
+                // It holds only until an edge is met, so it is not kept for a later call.
+                let is_closed = bounds.edges == Edges::Closed;
+                if is_closed {
                     self.search = CycleSearch::default();
+                }
+                if periods == 0 {
+                    return Ok(());
+                }
+                let pattern = self.pattern()?;
+                if is_closed {
+                    periods = periods.min(periods_clear_of_edges(&pattern, cycle, bounds).into());
                 }
                 self.load(&wrapped(&pattern, cycle.moved(&Point::default(), &periods), bounds))?;
             }

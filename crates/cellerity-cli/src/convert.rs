@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 use cellerity::PatternReader;
 
-use crate::interrupt::Interrupt;
+use crate::interrupt::{Interrupt, StopAt};
 use crate::output::{FormatArg, Output};
 use crate::pattern_args::{self, PATTERN_HELP, RuleArg};
 
@@ -41,5 +41,5 @@ pub(crate) fn execute(args: &Args, interrupt: &Interrupt) -> Result<()> {
     let output = Output::prepare(&args.output, &args.format)?;
     let (mut file, _) = pattern_args::read(&args.pattern, &args.rule, PatternReader::read)?;
     output.make_safe(&mut file.metadata);
-    output.save(interrupt, |writer, format| file.write(writer, format))
+    output.save(interrupt, StopAt::FirstPress, |writer, format| file.write(writer, format))
 }

@@ -1,12 +1,12 @@
 //! Where a pattern is written, and in which format.
 
 use std::io::{self, IsTerminal, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use cellerity::{Destination, Format, Metadata, Rule, Warning};
 
-use crate::interrupt::Interrupt;
+use crate::interrupt::{Interrupt, StopAt};
 use crate::{message, progress};
 
 #[derive(clap::Args)]
@@ -24,6 +24,7 @@ fn parse_format(text: &str) -> cellerity::Result<Format> {
 
 /// Somewhere that has been found fit to write to.
 pub(crate) struct Output {
+    path: PathBuf,
     name: String,
     /// `None` for standard output.
     destination: Option<Destination>,
@@ -46,7 +47,11 @@ impl Output {
             format.check_writable(&Rule::life()).map(|()| (destination, format))
         };
         let (destination, format) = checked().with_context(|| format!("cannot write {name}"))?;
-        Ok(Output { name, destination, format })
+        Ok(Output { path: path.into(), name, destination, format })
+    }
+
+    pub(crate) fn path(&self) -> &Path {
+        &self.path
     }
 
     pub(crate) fn is_standard_output(&self) -> bool {
@@ -78,6 +83,7 @@ impl Output {
     pub(crate) fn save(
         &self,
         interrupt: &Interrupt,
+        stop_at: StopAt,
         write: impl FnOnce(&mut dyn Write, Format) -> cellerity::Result<Vec<Warning>>,
     ) -> Result<()> {
         let Output { name, format, .. } = self;
@@ -91,7 +97,8 @@ impl Output {
                         )
                     })
                 };
-                interrupt.deferred(save).with_context(|| format!("nothing was saved to {name}"))
+                (interrupt.deferred(stop_at, save))
+                    .with_context(|| format!("nothing was saved to {name}"))
             }
             Some(stream) => (stream.save(|output| write(output, *format)))
                 .with_context(|| format!("cannot write {name}")),

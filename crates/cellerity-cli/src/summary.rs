@@ -87,3 +87,11 @@ pub(crate) fn grouped(count: &Count) -> String {
     let groups = digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy);
     groups.collect::<Vec<_>>().join(",")
 }
+
+/// For a message, which has no use for a thousand digits.
+pub(crate) fn abridged(count: &Count) -> String {
+    match count.to_string() {
+        digits if digits.len() <= 40 => digits,
+        digits => format!("about {}.{}e{}", &digits[..1], &digits[1..3], digits.len() - 1),
+    }
+}

@@ -201,7 +201,23 @@ fn starting_afresh_keeps_the_old_checkpoint() {
     let old = sandbox.read("now.rle");
     let outcome = sandbox.run("run acorn -g 5 --checkpoint now.rle");
     assert!(outcome.status == Some(0) && outcome.stderr.contains("now.rle.bak"), "{outcome:?}");
+    assert!(sandbox.run("run acorn -g 5 --checkpoint now.rle").stderr.contains("now.rle.2.bak"));
     assert_eq!(sandbox.run("run now.rle.bak -g 0 -o -").clean(), old);
+}
+
+#[test]
+fn a_result_that_outgrows_its_format_is_kept_as_macrocell() {
+    let sandbox = Sandbox::new();
+    let population =
+        |file| sandbox.run(&format!("info {file} --json")).json()["population"].clone();
+    sandbox.write("gun.rle.mc", "another file");
+    sandbox.run("run gosper-gun -g 1e18 -o gun.rle").assert_fails(1, "kept in gun.rle.2.mc");
+    assert_eq!(population("gun.rle.2.mc"), "166666666666666713");
+    assert_eq!((sandbox.read("gun.rle.mc"), sandbox.file_count()), ("another file".into(), 2));
+
+    let outcome = sandbox.run("run gosper-gun -g 1e18 --checkpoint now.rle");
+    assert!(outcome.status == Some(0) && outcome.stderr.contains("now now.rle.mc"), "{outcome:?}");
+    assert_eq!(population("now.rle.mc"), "166666666666666713");
 }
 
 /// Scripts are written against these, so this list may only grow.

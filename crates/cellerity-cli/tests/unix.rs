@@ -107,18 +107,42 @@ fn ctrl_c_saves_the_generation_reached_on_every_engine() {
     }
 }
 
-#[test]
-fn ctrl_c_while_saving_leaves_the_old_file() {
-    let sandbox = Sandbox::new();
+/// Starts a command that saves to `out.rle`, and waits until it is doing that.
+fn saving(sandbox: &Sandbox, arguments: &str) -> Child {
     sandbox.write("out.rle", "old");
-    let mut command = sandbox.command("run --soup 20000x20000 -g 0 -o out.rle");
+    let mut command = sandbox.command(arguments);
     let child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
-    let is_growing = |entry: fs::DirEntry| entry.metadata().is_ok_and(|file| file.len() > 1000);
+    let is_growing = |entry: fs::DirEntry| {
+        entry.file_name() != "gun.mc" && entry.metadata().is_ok_and(|file| file.len() > 1000)
+    };
     wait_until("saving begins", || {
         fs::read_dir(sandbox.path("")).unwrap().flatten().any(is_growing)
     });
-    press_ctrl_c(child).assert_fails(130, "nothing was saved");
-    assert_eq!((sandbox.read("out.rle"), sandbox.file_count()), ("old".into(), 1));
+    child
+}
+
+#[test]
+fn ctrl_c_while_a_run_is_saved_lets_that_finish() {
+    let sandbox = Sandbox::new();
+    let outcome = press_ctrl_c(saving(&sandbox, "run --soup 14000x14000 -g 3 -o out.rle"));
+    assert!(outcome.status == Some(0) && outcome.stderr.contains("still saving"), "{outcome:?}");
+    assert_eq!(generation_in(&sandbox, "out.rle"), 3);
+}
+
+#[test]
+fn a_save_that_is_abandoned_leaves_the_old_file() {
+    // As RLE this would take many gigabytes.
+    let sandbox = Sandbox::new();
+    sandbox.run("run gosper-gun -g 1e10 -o gun.mc").clean();
+    for (arguments, presses) in [("convert gun.mc out.rle", 1), ("run gun.mc -g 1 -o out.rle", 2)] {
+        let child = saving(&sandbox, arguments);
+        for _ in 1..presses {
+            kill(Pid::from_raw(child.id() as i32), Signal::SIGINT).unwrap();
+            std::thread::sleep(Duration::from_millis(1500));
+        }
+        press_ctrl_c(child).assert_fails(130, "nothing was saved");
+        assert_eq!((sandbox.read("out.rle"), sandbox.file_count()), ("old".into(), 2));
+    }
 }
 
 #[test]

@@ -8,6 +8,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result, ensure};
 use cellerity::{Count, Destination, Format, Universe};
 
+use super::rescue;
 use crate::interrupt::Interrupt;
 use crate::message;
 use crate::output::Output;
@@ -61,8 +62,7 @@ impl Checkpoint {
     /// where resuming was meant, must not destroy what the file held.
     pub(super) fn start(&mut self, universe: &Universe, interrupt: &Interrupt) -> Result<()> {
         if let Some(path) = &self.other_run {
-            let mut backup = path.clone().into_os_string();
-            backup.push(".bak");
+            let backup = rescue::unused_name(path, "bak");
             let (name, backup_name) = (path.display(), backup.display());
             let copy = |output: &mut dyn io::Write| Ok(io::copy(&mut File::open(path)?, output)?);
             (Destination::new(&backup).and_then(|backup| backup.save(copy)))
@@ -97,9 +97,19 @@ impl Checkpoint {
             return Ok(());
         }
         let start = Instant::now();
-        // Its warnings are about other programs, and would come again and again.
-        let outcome = (self.output)
-            .save(interrupt, |writer, format| universe.write(writer, format).map(|_| Vec::new()));
+        let outcome = rescue::save_quietly(&self.output, universe, interrupt).or_else(|error| {
+            let Some(output) = rescue::save_as_macrocell(&self.output, &error, universe, interrupt)
+            else {
+                return Err(error);
+            };
+            let [old, new] = [&self.output, &output].map(|output| output.path().display());
+            message::print(
+                "warning",
+                format_args!("the pattern has outgrown {old}; the checkpoint is now {new}"),
+            );
+            self.output = output;
+            Ok(())
+        });
         self.due =
             Instant::now() + self.interval.unwrap_or(USUAL_INTERVAL.max(10 * start.elapsed()));
         outcome.map(|()| self.saved = Some(universe.generation().clone()))

@@ -22,22 +22,22 @@ pub(super) struct Course<'a> {
 impl Course<'_> {
     pub(super) fn run_until(&mut self, last: &Count) -> Result<()> {
         let mut progress = Progress::new(&self.universe, last, self.series.is_some());
-        let outcome = self.interrupt.deferred(|| {
-            self.record()?;
-            while self.universe.generation() < last {
-                let next = self
-                    .series
-                    .as_ref()
-                    .map(|series| series.next_after(self.universe.generation()));
-                let stop = next.filter(|next| next < last).unwrap_or_else(|| last.clone());
-                self.advance_to(&stop, &mut progress)?;
-                self.record()?;
-            }
-            Ok(())
-        });
+        let outcome = self.run_in_stages(last, &mut progress);
         // The row of the generation at which it stopped early.
         let closed = self.series.as_mut().map_or(Ok(()), |series| series.finish(&self.universe));
         outcome.and(closed)
+    }
+
+    fn run_in_stages(&mut self, last: &Count, progress: &mut Progress) -> Result<()> {
+        self.record()?;
+        while self.universe.generation() < last {
+            let next =
+                self.series.as_ref().map(|series| series.next_after(self.universe.generation()));
+            let stop = next.filter(|next| next < last).unwrap_or_else(|| last.clone());
+            self.advance_to(&stop, progress)?;
+            self.record()?;
+        }
+        Ok(())
     }
 
     fn advance_to(&mut self, stop: &Count, progress: &mut Progress) -> Result<()> {

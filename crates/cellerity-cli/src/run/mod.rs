@@ -2,6 +2,7 @@
 
 mod checkpoint;
 mod course;
+mod rescue;
 mod series;
 
 use std::io::{self, Write};
@@ -16,11 +17,11 @@ use self::checkpoint::CheckpointArgs;
 use self::course::Course;
 use self::series::Series;
 use crate::engine_args::EngineArgs;
-use crate::interrupt::Interrupt;
+use crate::interrupt::{Interrupt, StopAt};
 use crate::message;
 use crate::output::{FormatArg, Output};
 use crate::pattern_args::{self, PATTERN_HELP, RuleArg};
-use crate::summary::Summary;
+use crate::summary::{Summary, abridged};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -117,18 +118,16 @@ pub(crate) fn execute(args: &Args, interrupt: &Interrupt) -> Result<()> {
     let series = args.every.clone().map(|interval| Series::new(interval, universe.rule()));
 
     let mut course = Course { universe, series, checkpoint, interrupt, stepping: Duration::ZERO };
-    let outcome = course.run_until(&last);
-    let Course { universe, mut checkpoint, stepping, .. } = course;
-
-    // A run that stopped early is still whole, and worth keeping.
-    let has_files = output.is_some() || checkpoint.is_some();
-    if has_files && outcome.as_ref().is_err_and(is_cancellation) {
-        message::print("note", "saving the generation reached; Ctrl-C again abandons that");
-    }
-    let kept = checkpoint.as_mut().map_or(Ok(()), |file| file.save(&universe, interrupt));
-    let save =
-        |output: &Output| output.save(interrupt, |writer, format| universe.write(writer, format));
-    let saved = output.as_ref().map_or(Ok(()), save).and(kept);
+    let has_files = output.is_some() || course.checkpoint.is_some();
+    let (outcome, saved) = interrupt.deferred(StopAt::FirstPress, || {
+        let outcome = course.run_until(&last);
+        // A run that stopped early is still whole, and worth keeping.
+        if has_files && outcome.as_ref().is_err_and(is_cancellation) {
+            message::print("note", "saving the generation reached; Ctrl-C again abandons that");
+        }
+        (outcome, save(&mut course, output.as_ref()))
+    });
+    let Course { universe, stepping, .. } = course;
     let printed = match prints_cells || args.every.is_some() {
         true => Ok(()),
         false => {
@@ -141,7 +140,7 @@ pub(crate) fn execute(args: &Args, interrupt: &Interrupt) -> Result<()> {
         Err(error) if crate::is_closed_pipe(&error) && !has_files => return Err(error),
         Err(error) => error,
     };
-    let mut report = format!("stopped at generation {}", universe.generation());
+    let mut report = format!("stopped at generation {}", abridged(universe.generation()));
     if has_files && saved.is_ok() {
         report += ", which is saved";
     }
@@ -152,6 +151,21 @@ pub(crate) fn execute(args: &Args, interrupt: &Interrupt) -> Result<()> {
         report += &format!("; {error:#}");
     }
     Err(anyhow!(report))
+}
+
+fn save(course: &mut Course, output: Option<&Output>) -> Result<()> {
+    let Course { universe, checkpoint, interrupt, .. } = course;
+    let kept = checkpoint.as_mut().map(|file| file.save(universe, interrupt));
+    let Some(output) = output else { return kept.unwrap_or(Ok(())) };
+    let write = |writer: &mut dyn Write, format| universe.write(writer, format);
+    match output.save(interrupt, StopAt::SecondPress, write) {
+        Ok(()) => kept.unwrap_or(Ok(())),
+        Err(error) if matches!(kept, Some(Ok(()))) => Err(error),
+        Err(error) => match rescue::save_as_macrocell(output, &error, universe, interrupt) {
+            Some(file) => bail!("{error:#}; the result is kept in {}", file.path().display()),
+            None => Err(error),
+        },
+    }
 }
 
 fn is_cancellation(error: &anyhow::Error) -> bool {

@@ -2,7 +2,8 @@
 
 use std::num::NonZero;
 
-use cellerity::{EngineKind, InstructionSet, Options};
+use anyhow::anyhow;
+use cellerity::{EngineKind, Error, InstructionSet, Options};
 
 use crate::message;
 
@@ -50,6 +51,17 @@ impl EngineArgs {
             options = options.with_log(|line| message::print("engine", line));
         }
         options
+    }
+
+    /// Where the cells do not fit, names a flag that keeps them from an engine that may have room.
+    pub(crate) fn with_hint(&self, error: anyhow::Error) -> anyhow::Error {
+        let flag = match self.engine {
+            _ if !matches!(error.downcast_ref(), Some(Error::OutOfMemory { .. })) => return error,
+            EngineKind::Auto if self.no_cycle_detection => "--no-cycle-detection",
+            EngineKind::Auto => return error,
+            _ => "--engine",
+        };
+        anyhow!("{error:#}; without {flag}, another engine may have room")
     }
 }
 

@@ -129,6 +129,7 @@ fn bad_input_exits_with_1() {
         ("run glider -g 1 --rule RPS", "needs a bounded board"),
         ("run --soup 9x9 --rule B3/S23:T8,9 -g 1", "does not fit"),
         ("run --soup 8x8 --rule B3/S23:T2000000000 -g 1 --engine dense", "of memory"),
+        ("run --soup 8x8 --rule B3/S23:T2000000000 -g 1 --engine dense", "without --engine"),
         ("run --soup 8x8 --rule B3/S23:T8192 -g 1 --memory 1M --engine dense", "limit is 1.0 MiB"),
         ("run glider --rule B3/S23:T9 -g 1 --engine hashlife", "only the infinite plane"),
         ("run acorn -r B2/S -g 1e18 -o missing/out.rle", "cannot write missing/out.rle"),

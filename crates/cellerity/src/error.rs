@@ -39,7 +39,7 @@ pub enum Error {
     Invalid(String),
 
     /// The job needs more memory than it may have. That is found before the memory is taken.
-    #[error("the cells need {} of memory, and the limit is {}", need(*.needed, *.limit), size(*.limit))]
+    #[error("{}", shortage(*.needed, *.limit))]
     #[non_exhaustive]
     OutOfMemory {
         /// The bytes that the job needs.
@@ -61,14 +61,19 @@ fn near(text: &str) -> String {
     if text.is_empty() { String::new() } else { format!("; near {text:?}") }
 }
 
-/// Something that grows stops just past the limit, and what it would really need is not known.
-fn need(needed: u128, limit: u128) -> String {
-    if needed - needed / 8 < limit { format!("more than {}", size(limit)) } else { size(needed) }
+/// Something that grows stops just past the limit, and an absurd size is not worked out. In both
+/// cases what it would really need is not known.
+fn shortage(needed: u128, limit: u128) -> String {
+    if needed - needed / 8 < limit || needed > u64::MAX.into() {
+        return format!("the cells need more memory than the limit of {}", size(limit));
+    }
+    format!("the cells need {} of memory, and the limit is {}", size(needed), size(limit))
 }
 
 pub(crate) fn size(bytes: u128) -> String {
     const UNITS: [&str; 6] = ["KiB", "MiB", "GiB", "TiB", "PiB", "EiB"];
     match (bytes.max(1).ilog2() as usize / 10).min(UNITS.len()) {
+        0 if bytes == 1 => "1 byte".into(),
         0 => format!("{bytes} bytes"),
         unit => format!("{:.1} {}", bytes as f64 / 1024f64.powi(unit as i32), UNITS[unit - 1]),
     }

@@ -143,13 +143,15 @@ impl Options {
     }
 
     pub(crate) fn thread_limit(&self) -> usize {
-        // Counting the cores reads files, which takes longer than a small job does.
-        static CORES: OnceLock<usize> = OnceLock::new();
         match self.threads {
-            0 => {
-                *CORES.get_or_init(|| std::thread::available_parallelism().map_or(1, NonZero::get))
-            }
+            0 => cores(),
             threads => threads,
         }
     }
+}
+
+pub(crate) fn cores() -> usize {
+    // Counting them reads files, which takes longer than a small job does.
+    static CORES: OnceLock<usize> = OnceLock::new();
+    *CORES.get_or_init(|| std::thread::available_parallelism().map_or(1, NonZero::get))
 }

@@ -174,6 +174,15 @@ fn a_tiny_memory_cap_slows_hashlife_but_changes_nothing() {
     }
 }
 
+#[test]
+fn a_time_that_the_cap_cannot_hold_stops_the_run() {
+    let (options, end) = (on(HashLife).with_memory(1 << 20), count("2^5000"));
+    let mut universe = Universe::from_pattern(&glider(), &Rule::life(), &options).unwrap();
+    assert!(matches!(universe.advance(end.clone()), Err(Error::OutOfMemory { .. })));
+    assert!(*universe.generation() > u64::MAX && *universe.generation() < end);
+    assert_eq!(universe.population(), 5);
+}
+
 /// Whatever the cap, a run ends with the right cells for the generation that it has reached.
 #[test]
 fn no_cap_is_too_small_to_fail_cleanly() {

@@ -106,7 +106,7 @@ pub(crate) fn execute(args: &Args, interrupt: &Interrupt) -> Result<()> {
         clap::Error::raw(clap::error::ErrorKind::ArgumentConflict, conflict).exit();
     }
     let mut checkpoint = args.checkpoint.prepare(args.pattern.as_deref())?;
-    let mut universe = load(args)?;
+    let mut universe = load(args).map_err(|error| args.engine.with_hint(error))?;
     if let Some(output) = &output {
         output.check_rule(universe.rule())?;
         output.make_safe(universe.metadata_mut());
@@ -145,7 +145,7 @@ pub(crate) fn execute(args: &Args, interrupt: &Interrupt) -> Result<()> {
         report += ", which is saved";
     }
     if !is_cancellation(&error) {
-        report += &format!(": {error:#}");
+        report += &format!(": {:#}", args.engine.with_hint(error));
     }
     if let Err(error) = saved {
         report += &format!("; {error:#}");

@@ -1,4 +1,4 @@
-//! How much memory the machine, and the control groups that we are in, have left.
+//! How much memory the machine, the control groups that we are in and `ulimit -v` have left.
 //!
 //! `sysinfo` knows only the outermost group, which is a container's. Slurm and systemd put their
 //! limits on an inner one.
@@ -12,8 +12,20 @@ pub(super) fn bytes() -> Option<u64> {
     let mut system = System::new();
     system.refresh_memory();
     let on_machine = Some(system.available_memory()).filter(|&bytes| bytes > 0);
-    let groups = fs::read_to_string("/proc/self/cgroup").unwrap_or_default();
-    on_machine.into_iter().chain(left_in_groups(&groups, Path::new("/sys/fs/cgroup"))).min()
+    let [groups, limits, status] = ["cgroup", "limits", "status"]
+        .map(|file| fs::read_to_string(Path::new("/proc/self").join(file)).unwrap_or_default());
+    let in_groups = left_in_groups(&groups, Path::new("/sys/fs/cgroup"));
+    [on_machine, in_groups, address_space_left(&limits, &status)].into_iter().flatten().min()
+}
+
+fn address_space_left(limits: &str, status: &str) -> Option<u64> {
+    let limit = number_after("Max address space", limits)?;
+    Some(limit.saturating_sub(1024 * number_after("VmSize:", status).unwrap_or(0)))
+}
+
+/// On the line that starts with `label`.
+fn number_after(label: &str, text: &str) -> Option<u64> {
+    text.lines().find_map(|line| line.strip_prefix(label)?.split_whitespace().next()?.parse().ok())
 }
 
 /// `groups` has a line for each hierarchy: a number, its controllers and our path in it.
@@ -35,13 +47,20 @@ fn left_in_groups(groups: &str, mount: &Path) -> Option<u64> {
 fn left_in_group(group: &Path, limit_file: &str, used_label: &str) -> Option<u64> {
     let limit: u64 = fs::read_to_string(group.join(limit_file)).ok()?.trim().parse().ok()?;
     let statistics = fs::read_to_string(group.join("memory.stat")).unwrap_or_default();
-    let used = statistics.lines().find_map(|line| line.strip_prefix(used_label)?.parse().ok());
-    Some(limit.saturating_sub(used.unwrap_or(0)))
+    Some(limit.saturating_sub(number_after(used_label, &statistics).unwrap_or(0)))
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn the_soft_limit_on_address_space_counts() {
+        let status = "VmPeak:\t 9 kB\nVmSize:\t 4 kB\n";
+        let left = |limits| address_space_left(limits, status);
+        assert_eq!(left("Max address space   10000   20000   bytes\n"), Some(5904));
+        assert_eq!(left("Max address space   unlimited   unlimited   bytes\n"), None);
+    }
 
     #[test]
     fn the_tightest_group_counts_in_both_versions() {

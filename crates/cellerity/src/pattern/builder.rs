@@ -160,7 +160,9 @@ pub(super) fn build<Key: Copy + Default + Eq + Hash>(
             EMPTY
         } else if key_level == LEAF_LEVEL {
             builder.leaf(&leaf(key))
-        } else if let Some(&id) = known.get(&(key_level as u32, key)) {
+        } else if let Some(&id) =
+            (key_level > LEAF_LEVEL + 1).then(|| known.get(&(key_level as u32, key))).flatten()
+        {
             id
         } else {
             let parts = split(key_level, key);
@@ -177,7 +179,10 @@ pub(super) fn build<Key: Copy + Default + Eq + Hash>(
                 break part;
             }
             id = builder.branch(parent_level, parent.children);
-            known.insert((parent_level as u32, parent.key), id);
+            // The lowest branches are the most numerous, and are soon made again.
+            if parent_level > LEAF_LEVEL + 1 {
+                known.insert((parent_level as u32, parent.key), id);
+            }
             path.pop();
         };
     }

@@ -38,9 +38,11 @@ pub(super) struct Planner {
     first_survey: Option<[f64; 2]>,
     /// A time of `whole`.
     next_survey: f64,
-    /// In trials that failed, and the last stake of each of HashLife and StreamLife that did.
+    /// The seconds lost in trials that failed.
     lost: f64,
-    failed_stakes: [f64; 2],
+    /// The stake of each one's last trial that failed.
+    hashlife_failed: f64,
+    streamlife_failed: f64,
 }
 
 impl Planner {
@@ -62,7 +64,8 @@ impl Planner {
             first_survey: None,
             next_survey: if forecast.is_tiny() { f64::INFINITY } else { LEAST_SLICE },
             lost: 0.0,
-            failed_stakes: [0.0; 2],
+            hashlife_failed: 0.0,
+            streamlife_failed: 0.0,
             forecast,
         }
     }
@@ -85,7 +88,10 @@ impl Planner {
             && trial.loss > trial.stake
         {
             self.lost += trial.loss;
-            self.failed_stakes[usize::from(kind == StreamLife)] = trial.stake;
+            match kind {
+                StreamLife => self.streamlife_failed = trial.stake,
+                _ => self.hashlife_failed = trial.stake,
+            }
         }
     }
 
@@ -153,8 +159,8 @@ impl Planner {
 
     /// Surveys take a small and shrinking share of the time. A trial is watched without them.
     fn schedule_survey(&mut self) {
-        let is_hashed = self.stint.as_ref().is_some_and(|stint| stint.trial.is_some());
-        let (growth, spacing) = if is_hashed { (4.0, 100.0) } else { (1.25, 16.0) };
+        let is_on_trial = self.stint.as_ref().is_some_and(|stint| stint.trial.is_some());
+        let (growth, spacing) = if is_on_trial { (4.0, 100.0) } else { (1.25, 16.0) };
         self.next_survey =
             growth * self.whole.seconds + spacing * self.survey_seconds.unwrap_or(0.0);
     }
@@ -269,7 +275,7 @@ impl Planner {
         let (expected, stake) = self.hashlife_odds(survey, (rival, rival_pace), horizon);
         let way_back = self.forecast.start_up(rival, survey);
         let entry = if self.is_regular(survey) { start_up } else { 2.0 * (start_up + way_back) };
-        (stake > entry.max(2.0 * self.failed_stakes[0])).then(|| Choice {
+        (stake > entry.max(2.0 * self.hashlife_failed)).then(|| Choice {
             kind: HashLife,
             reason: format!("{rival} would take {}, so it is worth a try", time(expected)),
             trial: Some(Trial { rival_pace, stake, loss: 0.0 }),
@@ -296,7 +302,7 @@ impl Planner {
     }
 
     fn is_regular(&self, survey: &Survey) -> bool {
-        survey.occupied > 4.0 * survey.different && self.failed_stakes[0] == 0.0
+        survey.occupied > 4.0 * survey.different && self.hashlife_failed == 0.0
     }
 
     /// The mean work to come over the work now, if the pattern grows on as it has so far.
@@ -321,7 +327,7 @@ impl Planner {
             && pace > 0.7 * earlier
             && earlier > 0.0
             && stake
-                > (8.0 * start_up + 4.0 * stint.whole.seconds).max(2.0 * self.failed_stakes[1]);
+                > (8.0 * start_up + 4.0 * stint.whole.seconds).max(2.0 * self.streamlife_failed);
         is_promising.then(|| Choice {
             kind: StreamLife,
             reason: format!(

@@ -107,6 +107,12 @@ pub(super) fn collect(store: &mut Store, planes: usize, root: &mut Root, keep: K
     outcome
 }
 
+/// The pattern's own.
+pub(super) fn count_nodes(store: &Store, planes: usize, root: &Root) -> usize {
+    let marks = mark(store, planes, root, None, usize::MAX).expect("there is no limit");
+    marks.iter().map(|(_, marks)| marks.count()).sum()
+}
+
 fn mark_upper_levels(
     store: &Store,
     planes: usize,

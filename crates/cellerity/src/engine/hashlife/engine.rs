@@ -5,7 +5,7 @@ use std::sync::{OnceLock, PoisonError, RwLock, RwLockWriteGuard};
 
 use num_bigint::BigUint;
 
-use super::collect::{Keep, collect};
+use super::collect::{Keep, collect, count_nodes};
 use super::evolve::Step;
 use super::exchange;
 use super::root::Root;
@@ -17,7 +17,7 @@ use crate::engine::{Engine, Run};
 use crate::error::{Error, Result, size};
 use crate::geometry::Rect;
 use crate::number::Count;
-use crate::options::{EngineKind, Options};
+use crate::options::{self, EngineKind, Options};
 use crate::pattern::Pattern;
 use crate::rule::Rule;
 
@@ -27,6 +27,19 @@ const WORK_A_STEP: u64 = 1 << 20;
 
 /// The first step has no more, since nothing is known yet of how many it can use.
 const FIRST_THREADS: usize = 16;
+
+/// By the time that steps have this many bits, the memory goes on levels and not on anything that
+/// could settle. So shorter steps would never reach the end, and are not taken.
+const VAST_STEP: u64 = 128;
+
+/// Each thread's stack has a frame for every level, and the budget allows for one such stack.
+const DEEPEST_FOR_THREADS: usize = 2048;
+
+/// In a snapshot, and on the way to it.
+const SNAPSHOT_BYTES_A_NODE: u128 = 160;
+
+/// In the tables, with its share of their spare room.
+const STORED_BYTES_A_NODE: u128 = 48;
 
 pub(in crate::engine) struct HashLife {
     /// Behind a lock, since making room for a snapshot renumbers the nodes.
@@ -67,7 +80,7 @@ impl HashLife {
             options: options.clone(),
             streams,
             exponent: first_exponent(pattern),
-            threads: options.thread_limit().min(FIRST_THREADS),
+            threads: most_threads(options).min(FIRST_THREADS),
             last_step: BigUint::ZERO,
             snapshot: OnceLock::from(pattern.clone()),
         })
@@ -79,7 +92,7 @@ impl HashLife {
         write(store).clear_all(&[Kind::Pairs, Kind::PairRests, Kind::Flows]);
         if self.streams.is_some() {
             let union = exchange::export(&write(store), self.stepper.planes, root, |_| true)
-                .unwrap_or_default();
+                .expect("there is no limit");
             *root = import(store, self.stepper.planes, &union.in_tree(&root.corner(), root.level))?;
         }
         self.streams = streams;
@@ -88,7 +101,8 @@ impl HashLife {
 
     fn step(&mut self, generations: &BigUint, run: &mut Run) -> Result<Work> {
         let Tables { store, root, .. } = &mut *write(&self.tables);
-        write(store).reach(root.level_needed(generations))?;
+        let level = root.level_needed(generations);
+        write(store).reach(level)?;
         if *generations != self.last_step {
             // A level's rests are for the bits of the step below its own.
             let same_bits = (generations ^ &self.last_step).trailing_zeros().unwrap_or(0) as usize;
@@ -102,7 +116,7 @@ impl HashLife {
         let step = Step::new(&self.stepper, self.streams.unwrap_or_default(), generations);
         let (advanced, work) = work_together(
             store,
-            self.threads,
+            if level > DEEPEST_FOR_THREADS { 1 } else { self.threads },
             || run.check_in(),
             |worker| root.advanced(worker, &step, generations, self.streams.is_some()),
         )?;
@@ -112,13 +126,14 @@ impl HashLife {
 
     /// Steps double until they take long. While much of one goes on the levels that are too high
     /// for it, a longer one would cost little more.
-    fn pace(&mut self, steps: &BigUint, work: Work) {
+    fn adapt_step(&mut self, steps: &BigUint, work: Work) {
         /// With its share of the leaves and of the tables' spare room.
         const BYTES_A_MEMO: u128 = 64;
         let has_room = write(&write(&self.tables).store)
-            .could_hold(2 * BYTES_A_MEMO * u128::from(work.claimed));
+            .check_if_empty(2 * BYTES_A_MEMO * u128::from(work.claimed))
+            .is_ok();
         if steps.bits() > self.exponent
-            && has_room
+            && (has_room || steps.bits() > VAST_STEP)
             && (work.claimed < WORK_A_STEP || work.rests > work.claimed / 16)
         {
             self.exponent += 1;
@@ -129,10 +144,10 @@ impl HashLife {
 
     /// Threads that find nothing of their own to do only get in the way. So a step has twice as
     /// many as the last one kept busy.
-    fn staff(&mut self, work: Work) {
+    fn adapt_threads(&mut self, work: Work) {
         let busy = self.threads as f64 * (work.claimed + 1) as f64
             / (work.claimed + work.repeated + 1) as f64;
-        self.threads = ((2.0 * busy) as usize).max(2).min(self.options.thread_limit());
+        self.threads = ((2.0 * busy) as usize).max(2).min(most_threads(&self.options));
     }
 
     fn collect(&self, keep: Keep) -> Result<()> {
@@ -149,13 +164,19 @@ impl HashLife {
         Ok(())
     }
 
+    /// A pattern must not grow until it is too large to be read out and saved.
+    fn check_room_for_snapshot(&self) -> Result<()> {
+        let Tables { store, root, .. } = &*write(&self.tables);
+        let store = write(store);
+        let nodes = count_nodes(&store, self.stepper.planes, root) as u128;
+        store.check_if_empty(nodes * (STORED_BYTES_A_NODE + SNAPSHOT_BYTES_A_NODE))
+    }
+
     fn snapshot(&self) -> &Pattern {
-        /// In the pattern, and on the way to it.
-        const BYTES_A_NODE: u128 = 160;
         let export = |is_capped: bool| {
             let Tables { store, root, .. } = &*write(&self.tables);
             let store = write(store);
-            let fits = |nodes| !is_capped || store.has_room(nodes as u128 * BYTES_A_NODE);
+            let fits = |nodes| !is_capped || store.has_room(nodes as u128 * SNAPSHOT_BYTES_A_NODE);
             exchange::export(&store, self.stepper.planes, root, fits)
         };
         self.snapshot.get_or_init(|| {
@@ -166,7 +187,8 @@ impl HashLife {
                 // A failure leaves the tables readable, and the next step reports it.
                 let _ = self.collect(keep);
             }
-            export(false).unwrap_or_default()
+            // Going over the cap for a moment is better than losing the cells.
+            export(false).expect("there is no limit")
         })
     }
 }
@@ -182,18 +204,25 @@ impl Engine for HashLife {
         let mut failures = 0;
         while let Some(steps) = run.next_long_steps(self.exponent) {
             self.snapshot.take();
+            let may_shorten =
+                steps.bits() <= VAST_STEP || run.remaining().0.bits() < steps.bits() + 8;
             match self.step(&steps, run) {
                 Ok(work) => {
                     failures = 0;
-                    self.pace(&steps, work);
-                    self.staff(work);
+                    self.adapt_step(&steps, work);
+                    self.adapt_threads(work);
                     run.record(Count(steps))?;
                 }
                 Err(Error::OutOfMemory { .. }) if failures < RESUMPTIONS => {
                     failures += 1;
+                    if failures == 1 {
+                        self.check_room_for_snapshot()?;
+                    }
                     self.collect(Keep::UpperLevels)?;
                 }
-                Err(Error::OutOfMemory { .. }) if failures == RESUMPTIONS || steps.bits() > 1 => {
+                Err(Error::OutOfMemory { .. })
+                    if may_shorten && (failures == RESUMPTIONS || steps.bits() > 1) =>
+                {
                     failures += 1;
                     self.exponent = steps.bits().saturating_sub(2);
                     self.collect(Keep::Nothing)?;
@@ -218,6 +247,14 @@ impl Engine for HashLife {
 
     fn set_streams(&mut self, streams: Option<Axis>) -> Option<Result<()>> {
         Some(self.change_streams(streams))
+    }
+}
+
+/// Threads wait for each other by spinning, so far more of them than cores would mostly wait.
+fn most_threads(options: &Options) -> usize {
+    match options.thread_limit() {
+        few @ ..=4 => few,
+        many => many.min(options::cores().max(4)),
     }
 }
 

@@ -94,9 +94,9 @@ impl Store {
         self.budget.check(self.bytes + bytes).is_ok()
     }
 
-    /// Whether the tables, if they were empty, would have room for this much.
-    pub(super) fn could_hold(&self, bytes: u128) -> bool {
-        self.budget.check(bytes).is_ok()
+    /// Fails unless there would be room for this much if the tables were empty.
+    pub(super) fn check_if_empty(&self, bytes: u128) -> Result<()> {
+        self.budget.check(bytes)
     }
 
     pub(super) fn top_level(&self) -> usize {
@@ -106,19 +106,26 @@ impl Store {
     /// Makes sure that the levels up to `level` have tables, in which the empty node can be read.
     pub(super) fn reach(&mut self, level: usize) -> Result<()> {
         while self.top_level() < level {
-            self.budget.check(self.bytes + (Kind::ALL.len() * size_of::<Table>()) as u128)?;
             let next = Shelf::numbered(self.tables.len()).level;
+            self.budget.check(self.bytes + Self::overhead(next))?;
             self.tables.extend(Kind::ALL.map(|kind| kind.table(next)));
-            self.bytes += (Kind::ALL.len() * size_of::<Table>()) as u128;
+            self.bytes += Self::overhead(next);
             self.resize(Shelf::nodes(next), 0, Self::LEAST_CAPACITY)?;
         }
         Ok(())
     }
 
     pub(super) fn drop_above(&mut self, level: usize) {
+        self.bytes -= (level + 1..=self.top_level()).map(Self::overhead).sum::<u128>();
         for table in self.tables.drain(Shelf::nodes(level + 1).number()..) {
-            self.bytes -= Self::bytes_of(&table) + size_of::<Table>() as u128;
+            self.bytes -= Self::bytes_of(&table);
         }
+    }
+
+    /// What a level takes beside its entries. Its share of the recursion's stack, and of a
+    /// snapshot, matters only where there are very many.
+    fn overhead(level: usize) -> u128 {
+        (Kind::ALL.len() * size_of::<Table>() + if level > 256 { 1536 } else { 0 }) as u128
     }
 
     /// Gives a table more room. Near the limit it takes less, so that the others have some too.

@@ -60,7 +60,7 @@ impl Tiles {
 
     /// With its share of the lists, and of a pattern that is made from it for saving.
     pub(in crate::engine) fn bytes_for(tiles: f64, planes: usize) -> u128 {
-        (tiles * (384 + 288 * planes) as f64) as u128
+        (tiles * (384 + 576 * planes) as f64) as u128
     }
 
     /// Takes the place of all cells. If it fails, nothing changes.

@@ -10,6 +10,7 @@ use crate::error::{Error, Result};
 use crate::format::Metadata;
 use crate::format::limits::MAX_LEVEL;
 use crate::geometry::Rect;
+use crate::memory;
 use crate::number::Count;
 use crate::pattern::{Id, LEAF_LEVEL, Leaf, Pattern};
 use crate::rule::Rule;
@@ -28,6 +29,8 @@ pub(crate) fn write(
     }
     header += &metadata.as_lines(["#N", "#O", "#C"]);
 
+    // The format puts the origin at the centre, so every node may have to be made again.
+    memory::check(2 * pattern.tree().bytes(), None)?;
     let centred = pattern.in_tree(&corner_of_root(level), level);
     let tree = centred.tree();
     let mut lines = Lines { output, text: header.into(), count: 0, fragments: HashMap::new() };

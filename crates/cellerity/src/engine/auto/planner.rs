@@ -24,6 +24,13 @@ pub(super) struct Choice {
     trial: Option<Trial>,
 }
 
+/// A trial that HashLife lost to a forecast, which its rival has yet to live up to.
+#[derive(Clone, Copy)]
+struct Verdict {
+    hashlife_pace: f64,
+    loss: f64,
+}
+
 pub(super) struct Planner {
     pub(super) forecast: Forecast,
     allowed: Vec<EngineKind>,
@@ -43,6 +50,7 @@ pub(super) struct Planner {
     /// The stake of each one's last trial that failed.
     hashlife_failed: f64,
     streamlife_failed: f64,
+    unconfirmed: Option<Verdict>,
 }
 
 impl Planner {
@@ -66,6 +74,7 @@ impl Planner {
             lost: 0.0,
             hashlife_failed: 0.0,
             streamlife_failed: 0.0,
+            unconfirmed: None,
             forecast,
         }
     }
@@ -84,13 +93,15 @@ impl Planner {
     }
 
     pub(super) fn stopped(&mut self) {
-        if let Some(Stint { kind, trial: Some(trial), .. }) = self.stint.take()
+        if let Some(Stint { kind, trial: Some(trial), recent, .. }) = self.stint.take()
             && trial.loss > trial.stake
         {
             self.lost += trial.loss;
-            match kind {
-                StreamLife => self.streamlife_failed = trial.stake,
-                _ => self.hashlife_failed = trial.stake,
+            if kind == StreamLife {
+                self.streamlife_failed = trial.stake;
+            } else {
+                self.hashlife_failed = trial.stake;
+                self.unconfirmed = Some(Verdict { hashlife_pace: recent.pace(), loss: trial.loss });
             }
         }
     }
@@ -150,6 +161,12 @@ impl Planner {
             stint.surveyed = Some((stint.whole.seconds, stint.recent.pace()));
             if let (Dense | Tiles, Some(survey)) = (stint.kind, &survey) {
                 self.forecast.correct(stint.kind, survey, stint.recent.pace());
+                if let Some(verdict) = self.unconfirmed.take()
+                    && stint.recent.pace() > verdict.hashlife_pace
+                {
+                    self.lost -= verdict.loss;
+                    self.hashlife_failed = 0.0;
+                }
             }
         }
         let now = survey.map(|survey| [self.whole.generations, survey.changing]);

@@ -67,6 +67,14 @@ fn a_hashlife_that_never_wins_costs_little() {
 }
 
 #[test]
+fn hashlife_is_taken_back_from_a_rival_that_belies_its_forecast() {
+    let pace = |kind, _| if kind == Tiles { 12.0 * TILES_PACE } else { 3.0 * TILES_PACE };
+    let (turns, seconds) = simulate(Options::default(), scattered(), 1e5, pace);
+    assert_eq!(turns, [HashLife, Tiles, HashLife]);
+    assert!(seconds < 1.1 * 3.0 * TILES_PACE * 1e5, "{seconds}");
+}
+
+#[test]
 fn streamlife_is_tried_on_opposed_ships_and_kept_only_if_it_wins() {
     let outcome = |opposed, streamlife_pace| {
         let pace = |kind, _| match kind {

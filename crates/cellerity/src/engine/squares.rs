@@ -182,7 +182,7 @@ fn interleave<V: Vector, const PLANES: usize>(
                 let piece = &square[part * 2 * V::WORDS..][..2 * V::WORDS];
                 *row = bytemuck::pod_read_unaligned(bytemuck::cast_slice(piece));
             }
-            for (column, cells) in columns.iter_mut().zip(transposed(block)) {
+            for (column, cells) in columns.iter_mut().zip(V::transposed(block)) {
                 column[plane] = cells;
             }
         }
@@ -200,7 +200,7 @@ fn separate<V: Vector, const PLANES: usize>(
             for (row, column) in block.iter_mut().zip(columns) {
                 *row = column[plane];
             }
-            for (index, row) in transposed(block)[..2 * V::WORDS].iter().enumerate() {
+            for (index, row) in V::transposed(block)[..2 * V::WORDS].iter().enumerate() {
                 if let Some(square) = squares.get_mut(index) {
                     square[plane].0[part * 2 * V::WORDS..][..2 * V::WORDS]
                         .copy_from_slice(bytemuck::cast_slice(row.words()));
@@ -208,16 +208,4 @@ fn separate<V: Vector, const PLANES: usize>(
             }
         }
     }
-}
-
-/// Mirrors a matrix of half-words in its diagonal. Its rows are the first of `rows`.
-#[inline(always)]
-fn transposed<V: Vector>(mut rows: [V; 16]) -> [V; 16] {
-    for _ in 0..(2 * V::WORDS).ilog2() {
-        let before = rows;
-        for index in 0..V::WORDS {
-            [rows[2 * index], rows[2 * index + 1]] = before[index].zip(before[index + V::WORDS]);
-        }
-    }
-    rows
 }

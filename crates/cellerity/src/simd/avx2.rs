@@ -30,17 +30,27 @@ impl Vector for Avx2 {
         Self(unsafe { _mm256_permutevar8x32_epi32(self.0, order.0) })
     }
 
+    /// Crossing between a register's halves is slow, so the four 4 x 4 blocks are transposed where
+    /// they are, and then two of them change places.
     #[inline(always)]
-    fn zip(self, other: Self) -> [Self; 2] {
+    fn transposed(mut rows: [Self; 16]) -> [Self; 16] {
         // SAFETY: as above.
         unsafe {
-            let even = _mm256_unpacklo_epi32(self.0, other.0);
-            let odd = _mm256_unpackhi_epi32(self.0, other.0);
-            [
-                Self(_mm256_permute2x128_si256::<0x20>(even, odd)),
-                Self(_mm256_permute2x128_si256::<0x31>(even, odd)),
-            ]
+            for _ in 0..2 {
+                let before = rows;
+                for (from, to) in [(0, 0), (1, 2), (4, 4), (5, 6)] {
+                    let (one, other) = (before[from].0, before[from + 2].0);
+                    rows[to] = Self(_mm256_unpacklo_epi32(one, other));
+                    rows[to + 1] = Self(_mm256_unpackhi_epi32(one, other));
+                }
+            }
+            for index in 0..4 {
+                let (upper, lower) = (rows[index].0, rows[index + 4].0);
+                rows[index] = Self(_mm256_permute2x128_si256::<0x20>(upper, lower));
+                rows[index + 4] = Self(_mm256_permute2x128_si256::<0x31>(upper, lower));
+            }
         }
+        rows
     }
 
     /// AVX2 takes a run-time order for half-words only.

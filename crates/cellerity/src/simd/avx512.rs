@@ -2,7 +2,7 @@
 
 use std::arch::x86_64::*;
 
-use super::{Job, Vector};
+use super::{Job, Vector, Zip};
 
 #[target_feature(enable = "avx512f,popcnt")]
 pub(super) fn run<J: Job>(job: J) -> J::Output {
@@ -33,16 +33,8 @@ impl Vector for Avx512 {
     }
 
     #[inline(always)]
-    fn zip(self, other: Self) -> [Self; 2] {
-        // SAFETY: as above.
-        unsafe {
-            let first = _mm512_setr_epi32(0, 16, 1, 17, 2, 18, 3, 19, 4, 20, 5, 21, 6, 22, 7, 23);
-            let second = _mm512_add_epi32(first, _mm512_set1_epi32(8));
-            [
-                Self(_mm512_permutex2var_epi32(self.0, first, other.0)),
-                Self(_mm512_permutex2var_epi32(self.0, second, other.0)),
-            ]
-        }
+    fn transposed(rows: [Self; 16]) -> [Self; 16] {
+        Self::transposed_by_zips(rows)
     }
 
     #[inline(always)]
@@ -54,5 +46,20 @@ impl Vector for Avx512 {
     fn ternary<const TABLE: i32>(a: Self, b: Self, c: Self) -> Self {
         // SAFETY: as above.
         Self(unsafe { _mm512_ternarylogic_epi64::<TABLE>(a.0, b.0, c.0) })
+    }
+}
+
+impl Zip for Avx512 {
+    #[inline(always)]
+    fn zip(self, other: Self) -> [Self; 2] {
+        // SAFETY: as above.
+        unsafe {
+            let first = _mm512_setr_epi32(0, 16, 1, 17, 2, 18, 3, 19, 4, 20, 5, 21, 6, 22, 7, 23);
+            let second = _mm512_add_epi32(first, _mm512_set1_epi32(8));
+            [
+                Self(_mm512_permutex2var_epi32(self.0, first, other.0)),
+                Self(_mm512_permutex2var_epi32(self.0, second, other.0)),
+            ]
+        }
     }
 }

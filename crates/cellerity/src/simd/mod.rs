@@ -87,8 +87,8 @@ pub(crate) trait Vector:
     /// Rearranges the words by an order made by [`Vector::word_order`].
     fn permute(self, order: Self) -> Self;
 
-    /// The half-words of `self` and `other` in turn, in the order that they have in memory.
-    fn zip(self, other: Self) -> [Self; 2];
+    /// Mirrors a square matrix of half-words in its diagonal. Its rows are the first of `rows`.
+    fn transposed(rows: [Self; 16]) -> [Self; 16];
 
     /// The argument with which [`Vector::permute`] fills word `i` from word `sources[i]`.
     #[inline(always)]
@@ -130,6 +130,24 @@ pub(crate) trait Vector:
             }
         }
         result
+    }
+}
+
+/// [`Vector::transposed`] for an instruction set that can zip two whole vectors cheaply.
+trait Zip: Vector {
+    /// The half-words of `self` and `other` in turn, in the order that they have in memory.
+    fn zip(self, other: Self) -> [Self; 2];
+
+    #[inline(always)]
+    fn transposed_by_zips(mut rows: [Self; 16]) -> [Self; 16] {
+        for _ in 0..(2 * Self::WORDS).ilog2() {
+            let before = rows;
+            for index in 0..Self::WORDS {
+                [rows[2 * index], rows[2 * index + 1]] =
+                    before[index].zip(before[index + Self::WORDS]);
+            }
+        }
+        rows
     }
 }
 

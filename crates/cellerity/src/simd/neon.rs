@@ -2,7 +2,7 @@
 
 use std::arch::aarch64::*;
 
-use super::{Job, Vector, Words};
+use super::{Job, Vector, Words, Zip};
 
 #[target_feature(enable = "neon")]
 pub(super) fn run<J: Job>(job: J) -> J::Output {
@@ -34,15 +34,8 @@ impl Vector for Neon {
     }
 
     #[inline(always)]
-    fn zip(self, other: Self) -> [Self; 2] {
-        // SAFETY: as above.
-        unsafe {
-            let (one, other) = (vreinterpretq_u32_u64(self.0), vreinterpretq_u32_u64(other.0));
-            [
-                Self(vreinterpretq_u64_u32(vzip1q_u32(one, other))),
-                Self(vreinterpretq_u64_u32(vzip2q_u32(one, other))),
-            ]
-        }
+    fn transposed(rows: [Self; 16]) -> [Self; 16] {
+        Self::transposed_by_zips(rows)
     }
 
     /// NEON takes a run-time order for bytes only.
@@ -57,5 +50,19 @@ impl Vector for Neon {
     fn select(self, if_set: Self, if_clear: Self) -> Self {
         // SAFETY: as above.
         Self(unsafe { vbslq_u64(self.0, if_set.0, if_clear.0) })
+    }
+}
+
+impl Zip for Neon {
+    #[inline(always)]
+    fn zip(self, other: Self) -> [Self; 2] {
+        // SAFETY: as above.
+        unsafe {
+            let (one, other) = (vreinterpretq_u32_u64(self.0), vreinterpretq_u32_u64(other.0));
+            [
+                Self(vreinterpretq_u64_u32(vzip1q_u32(one, other))),
+                Self(vreinterpretq_u64_u32(vzip2q_u32(one, other))),
+            ]
+        }
     }
 }

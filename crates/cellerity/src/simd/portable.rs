@@ -5,7 +5,7 @@ use std::ops::{BitAnd, BitOr, BitXor, Not};
 
 use bytemuck::{cast, cast_slice};
 
-use super::Vector;
+use super::{Vector, Zip};
 
 #[derive(Clone, Copy)]
 #[repr(transparent)]
@@ -58,6 +58,13 @@ impl<const WORDS: usize> Vector for Portable<WORDS> {
         Self(order.0.map(|source| self.0[source as usize % WORDS]))
     }
 
+    #[inline(always)]
+    fn transposed(rows: [Self; 16]) -> [Self; 16] {
+        Self::transposed_by_zips(rows)
+    }
+}
+
+impl<const WORDS: usize> Zip for Portable<WORDS> {
     #[inline(always)]
     fn zip(self, other: Self) -> [Self; 2] {
         let [one, other]: [&[u32]; 2] = [&self.0, &other.0].map(|words| cast_slice(words));

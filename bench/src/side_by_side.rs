@@ -4,6 +4,7 @@
 //! ends the run with an error.
 
 mod choice;
+mod families;
 mod files;
 mod jobs;
 mod judges;
@@ -64,6 +65,8 @@ enum Group {
     Threads,
     Sizes,
     Rules,
+    Families,
+    Multistate,
     Judges,
     Files,
     Tiles,
@@ -130,6 +133,8 @@ fn main() -> Result<()> {
         (Group::Threads, scaling::threads),
         (Group::Sizes, scaling::odd_sizes),
         (Group::Rules, scaling::rules),
+        (Group::Families, families::soups),
+        (Group::Multistate, families::hashlife),
         (Group::Judges, judges::both),
         (Group::Tiles, plane::tiles),
     ] {

@@ -7,7 +7,8 @@ use cellerity::PatternReader;
 
 use crate::interrupt::{Interrupt, StopAt};
 use crate::output::{FormatArg, Output};
-use crate::pattern_args::{self, PATTERN_HELP, RuleArg};
+use crate::pattern_args::{self, PATTERN_HELP};
+use crate::rule_args::RuleArg;
 
 const EXAMPLES: &str = "\
 Examples:

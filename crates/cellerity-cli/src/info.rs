@@ -6,7 +6,8 @@ use std::path::PathBuf;
 use anyhow::Result;
 use cellerity::{Count, Metadata, PatternFile, PatternReader};
 
-use crate::pattern_args::{self, PATTERN_HELP, RuleArg};
+use crate::pattern_args::{self, PATTERN_HELP};
+use crate::rule_args::RuleArg;
 use crate::summary::Summary;
 
 const EXAMPLES: &str = "\

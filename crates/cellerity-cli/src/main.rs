@@ -10,6 +10,8 @@ mod message;
 mod output;
 mod pattern_args;
 mod progress;
+mod rule_args;
+mod rules;
 mod run;
 mod summary;
 
@@ -33,6 +35,7 @@ enum Command {
     Run(Box<run::Args>),
     Info(info::Args),
     Convert(convert::Args),
+    Rules(rules::Args),
     Judge(judge::Args),
 }
 
@@ -43,6 +46,7 @@ fn main() -> ExitCode {
         Command::Run(args) => run::execute(&args, &interrupt),
         Command::Info(args) => info::execute(&args),
         Command::Convert(args) => convert::execute(&args, &interrupt),
+        Command::Rules(args) => rules::execute(&args),
         Command::Judge(args) => judge::execute(&args),
     };
     match outcome {

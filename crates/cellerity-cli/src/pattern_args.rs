@@ -4,10 +4,11 @@ use std::io::Read;
 use std::path::Path;
 
 use anyhow::{Context, Result, bail};
-use cellerity::{Format, PatternReader, Rule, built_in_names, named_pattern};
+use cellerity::{Format, PatternReader, built_in_names, named_pattern};
 
 use crate::input::Input;
 use crate::message;
+use crate::rule_args::RuleArg;
 
 pub(crate) const PATTERN_HELP: &str =
     "A pattern file, - for standard input, an apgcode such as xq4_153, or a built-in name";
@@ -17,27 +18,17 @@ pub(crate) fn after_help(examples: &str) -> String {
     format!("Built-in patterns: {}\n\n{examples}", names())
 }
 
-#[derive(clap::Args)]
-pub(crate) struct RuleArg {
-    /// The rule and topology, in place of the file's: B36/S23, B3/S23:T100,80 (a torus),
-    /// B3/S23:P100,80 (dead edges), RPS [default: the file's, or B3/S23]
-    #[arg(short, long)]
-    rule: Option<String>,
-}
-
-impl RuleArg {
-    pub(crate) fn parse(&self) -> Result<Option<Rule>> {
-        Ok(self.rule.as_deref().map(str::parse).transpose()?)
-    }
-}
-
 /// Errors and warnings are given the pattern's name. Also returns the format that was read.
 pub(crate) fn read<T>(
     pattern: &Path,
     rule: &RuleArg,
     parse: impl FnOnce(&mut PatternReader, Box<dyn Read>) -> cellerity::Result<T>,
 ) -> Result<(T, Option<Format>)> {
-    let mut reader = rule.parse()?.into_iter().fold(PatternReader::new(), PatternReader::with_rule);
+    let own_folder = pattern.parent().filter(|_| pattern.is_file());
+    let reader =
+        rule.parse(own_folder)?.into_iter().fold(PatternReader::new(), PatternReader::with_rule);
+    let mut reader =
+        rule.folders.all(own_folder)?.into_iter().fold(reader, PatternReader::with_rule_folder);
     let Input { name, bytes, .. } = open(pattern)?;
     let parsed = parse(&mut reader, bytes).with_context(|| name.clone())?;
     for warning in reader.warnings() {

@@ -1,10 +1,11 @@
-//! What `run` and `info` print: one set of facts, as a table or as JSON.
+//! What `run`, `info` and `rules` print: one set of facts, as a table or as JSON.
 
 use cellerity::{Count, Rect, Rule};
 use serde_json::{Map, Value, json};
 
 use crate::message;
 
+#[derive(Default)]
 pub(crate) struct Summary {
     rows: Vec<(&'static str, String)>,
     /// Numbers that can outgrow 2^53 are strings.
@@ -18,7 +19,7 @@ impl Summary {
         population: &Count,
         area: Option<Rect>,
     ) -> Self {
-        let mut summary = Summary { rows: Vec::new(), fields: Map::new() };
+        let mut summary = Summary::default();
         summary.add("rule", rule.to_string(), "rule", rule.to_string());
         summary.add("generation", grouped(generation), "generation", generation.to_string());
         summary.add("population", grouped(population), "population", population.to_string());
@@ -70,7 +71,7 @@ impl Summary {
 }
 
 /// JSON escapes only some of the control characters that a terminal obeys.
-fn json_line(value: &Value) -> String {
+pub(crate) fn json_line(value: &Value) -> String {
     let mut line = String::new();
     for character in value.to_string().chars() {
         match character.is_control() {

@@ -8,21 +8,6 @@ use std::path::Path;
 use common::Sandbox;
 use serde_json::json;
 
-/// The cases whose rules load but do not run, with the rule and population in the file.
-const NOT_RUN: [(&str, &str, &str); 11] = [
-    ("b0-odd-generation.rle", "B03/S23", "10"),
-    ("b0-s8.rle", "B0123478/S01234678", "5"),
-    ("hensel.rle", "B3/S2-i34q", "7"),
-    ("hexagonal.rle", "B2/S34H", "10"),
-    ("generations.rle", "345/2/4", "9"),
-    ("generations-catagolue.rle", "345/2/4", "7"),
-    ("many-states.rle", "23/3/60", "8"),
-    ("lifehistory.rle", "LifeHistory", "9"),
-    ("hrot.rle", "R2,C0,M0,S5..9,B6..7,NM", "10"),
-    ("multistate.mc", "/2/3", "6"),
-    ("board.mcl", "345/2/4:T20,16", "9"),
-];
-
 #[test]
 fn every_case_gives_its_expected_value_or_error() {
     let (sandbox, folder) =
@@ -41,10 +26,6 @@ fn every_case_gives_its_expected_value_or_error() {
             {
                 outcome.assert_fails(1, word);
             }
-        } else if let Some((_, rule, population)) = NOT_RUN.iter().find(|case| case.0 == name) {
-            outcome.assert_fails(1, "is not supported");
-            let info = sandbox.run(&format!("info {name} --json")).json();
-            assert_eq!((&info["rule"], &info["population"]), (&json!(rule), &json!(population)));
         } else {
             assert_eq!(outcome.json()["population"], expected, "{name}");
         }

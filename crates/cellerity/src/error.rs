@@ -1,5 +1,7 @@
 //! Everything that can go wrong.
 
+use std::path::{Path, PathBuf};
+
 /// The result of a call into this library.
 pub type Result<T> = std::result::Result<T, Error>;
 
@@ -16,6 +18,18 @@ pub enum Error {
         text: String,
         /// The offending character, counted from 1.
         position: usize,
+        /// What is wrong there.
+        cause: String,
+    },
+
+    /// A `.rule` file is malformed.
+    #[error("{}line {line}: {cause}", in_file(.path.as_deref()))]
+    #[non_exhaustive]
+    RuleFile {
+        /// The file, unless only its text was given.
+        path: Option<PathBuf>,
+        /// The offending line, counted from 1.
+        line: u64,
         /// What is wrong there.
         cause: String,
     },
@@ -55,6 +69,10 @@ pub enum Error {
     /// Reading, writing or a request to the operating system failed.
     #[error(transparent)]
     Io(#[from] std::io::Error),
+}
+
+fn in_file(path: Option<&Path>) -> String {
+    path.map_or(String::new(), |path| format!("rule file {path:?}, "))
 }
 
 fn near(text: &str) -> String {

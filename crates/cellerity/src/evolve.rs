@@ -1,8 +1,8 @@
 //! Grids in, grids out: the short way to step bounded boards.
 
-use crate::engine::dense;
+use crate::engine::{dense, patches};
 use crate::error::{Error, Result};
-use crate::geometry::{Bounds, Edges, Topology};
+use crate::geometry::{Edges, Topology};
 use crate::grid::Grid;
 use crate::number::Count;
 use crate::options::{EngineKind, Options};
@@ -50,14 +50,16 @@ pub fn evolve(
     }
     for batch in grids.chunk_by_mut(|one, other| size(one) == size(other)) {
         let topology = topology_for(&batch[0], rule)?;
-        let (Some(bounds), Some(area)) = (topology.bounds(), topology.area()) else { continue };
-        let rule = rule.clone().with_topology(topology);
+        let Some(area) = topology.area() else { continue };
+        let rule = rule.clone().on_exactly(topology);
         let batched = generations.to_u64().filter(|&steps| {
             let looks_for_cycles = options.detect_cycles && steps > LONGEST_BATCHED_RUN;
             let may_be_dense = matches!(options.engine, EngineKind::Auto | EngineKind::Dense);
             batch.len() > 1 && may_be_dense && !looks_for_cycles
         });
-        if let Some(steps) = batched {
+        if let (Some(steps), Some(bounds), false) =
+            (batched, topology.bounds(), patches::are_needed(&rule)?)
+        {
             dense::evolve_batch(batch, &rule, bounds, steps, options)?;
             continue;
         }
@@ -73,13 +75,11 @@ pub fn evolve(
 /// The board that a grid is. A grid without cells has no bounds, and there is nothing to do.
 fn topology_for(grid: &Grid, rule: &Rule) -> Result<Topology> {
     let (width, height) = (grid.width(), grid.height());
-    match rule.topology().bounds() {
-        None if width == 0 || height == 0 => Ok(Topology::UNBOUNDED),
-        None => Topology::bounded(width as u64, height as u64, Edges::Closed),
-        Some(Bounds { width: w, height: h, .. }) if (w, h) == (width, height) => {
-            Ok(rule.topology())
-        }
-        Some(_) => {
+    match rule.topology() {
+        Topology::UNBOUNDED if width == 0 || height == 0 => Ok(Topology::UNBOUNDED),
+        Topology::UNBOUNDED => Topology::bounded(width as u64, height as u64, Edges::Closed),
+        board if board.area().is_some_and(|area| area.size() == (width, height)) => Ok(board),
+        _ => {
             Err(Error::Invalid(format!("a grid of {width} x {height} is not the board of {rule}")))
         }
     }

@@ -44,6 +44,7 @@
 //! ```
 
 mod bits;
+mod circuit;
 mod engine;
 mod error;
 mod evolve;
@@ -57,6 +58,7 @@ mod memory;
 mod number;
 mod options;
 mod pattern;
+mod program;
 mod rows;
 mod rule;
 mod simd;

@@ -42,6 +42,18 @@ pub(crate) fn state_at(planes: &[u64], bit: usize) -> u8 {
     planes.iter().rfold(0, |state, plane| state << 1 | (plane >> bit) as u8 & 1)
 }
 
+/// Adds to the count of each state but 0.
+#[inline]
+pub(crate) fn count_states(planes: &[u64], counts: &mut [u64]) {
+    let mut uncounted = occupied(planes);
+    while uncounted != 0 {
+        let state = state_at(planes, uncounted.trailing_zeros() as usize);
+        let cells = in_state(planes, state);
+        counts[usize::from(state)] += u64::from(cells.count_ones());
+        uncounted &= !cells;
+    }
+}
+
 /// The cells that are in `state`.
 #[inline]
 pub(crate) fn in_state(planes: &[u64], state: u8) -> u64 {

@@ -7,12 +7,15 @@
 //! SplitMix64, columns `64w..64w + 64` of row `y` draw on the words
 //! `hash(hash(hash(seed, 0), y), 64w + i)`, one bit to each cell. Draws 0 to 31 are the binary
 //! digits of a fraction, highest first, and the cell is occupied if that fraction is below the
-//! density. In a three-state rule, draw 32 puts an occupied cell in state 2 if set, else in state 1.
+//! density. With more than two states, the draws from 32 on are the digits of an occupied cell's state
+//! less one, lowest first. While that is no state of the rule, try `t` = 1, 2... takes its digits
+//! from `hash(hash(row's key, 64w + 63), 8t + i)`.
 
 use crate::bits;
 use crate::error::{Error, Result};
 use crate::geometry::MAX_SIDE;
 use crate::grid::Grid;
+use crate::rows::MAX_PLANES;
 use crate::rule::{Family, Rule};
 
 const DENSITY_DIGITS: u64 = 32;
@@ -63,13 +66,10 @@ impl Soup {
 
     /// Fills `rows`, which is as wide as the soup, with the rows from `top` on.
     pub(crate) fn fill(&self, rule: &Rule, top: usize, rows: &mut Grid) -> Result<()> {
-        let states = rule.states() as f64;
-        let density = self.density.unwrap_or((states - 1.0) / states);
+        // A History rule's other states are marks, not cells.
+        let states = if let Family::History(_) = rule.family()? { 2 } else { rule.states() };
+        let density = self.density.unwrap_or((states - 1) as f64 / states as f64);
         let threshold = (density * (1u64 << DENSITY_DIGITS) as f64).round() as u64;
-        let has_state_2 = match rule.family()? {
-            Family::LifeLike(_) => false,
-            Family::RockPaperScissors => true,
-        };
         rows.ensure_planes(rule.planes());
         for y in 0..rows.height() {
             let key = hash(hash(self.seed, 0), (top + y) as u64);
@@ -77,12 +77,9 @@ impl Soup {
                 let within_soup = bits::low_mask(self.width - 64 * index);
                 *word = occupied(key, 64 * index as u64, threshold) & within_soup;
             }
-            if has_state_2 {
-                for index in 0..self.width.div_ceil(64) {
-                    let second = rows.row(0, y)[index] & hash(key, 64 * index as u64 + 32);
-                    rows.row_mut(0, y)[index] ^= second;
-                    rows.row_mut(1, y)[index] = second;
-                }
+            for index in (0..self.width.div_ceil(64)).filter(|_| states > 2) {
+                let word = coloured(key, 64 * index as u64, rows.row(0, y)[index], states);
+                (0..rule.planes()).for_each(|plane| rows.row_mut(plane, y)[index] = word[plane]);
             }
         }
         Ok(())
@@ -104,6 +101,27 @@ fn occupied(key: u64, first_draw: u64, threshold: u64) -> u64 {
         (digits, draw) = (digits << 1, draw + 1);
     }
     below
+}
+
+/// The planes of a word in which the `occupied` cells have any of the states from 1 up.
+fn coloured(key: u64, first_draw: u64, mut occupied: u64, states: usize) -> [u64; MAX_PLANES] {
+    let (highest, mut planes) = (states - 2, [0; MAX_PLANES]);
+    let (mut key_and_draw, mut tries) = ((key, first_draw + DENSITY_DIGITS), 0);
+    while occupied != 0 {
+        let (mut digits, mut is_too_high) = ([0; MAX_PLANES], 0);
+        for (index, digit) in digits.iter_mut().enumerate().take(bits::bit_length(highest as u8)) {
+            *digit = hash(key_and_draw.0, key_and_draw.1 + index as u64);
+            is_too_high =
+                if highest >> index & 1 == 1 { is_too_high & *digit } else { is_too_high | *digit };
+        }
+        let (settled, mut carry) = (occupied & !is_too_high, !0);
+        for (plane, digit) in planes.iter_mut().zip(digits) {
+            (*plane, carry) = (*plane | (digit ^ carry) & settled, digit & carry);
+        }
+        (occupied, tries) = (occupied & is_too_high, tries + 1);
+        key_and_draw = (hash(key, first_draw + 63), 8 * tries);
+    }
+    planes
 }
 
 fn hash(key: u64, counter: u64) -> u64 {

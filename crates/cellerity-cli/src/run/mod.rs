@@ -20,7 +20,8 @@ use crate::engine_args::EngineArgs;
 use crate::interrupt::{Interrupt, StopAt};
 use crate::message;
 use crate::output::{FormatArg, Output};
-use crate::pattern_args::{self, PATTERN_HELP, RuleArg};
+use crate::pattern_args::{self, PATTERN_HELP};
+use crate::rule_args::RuleArg;
 use crate::summary::{Summary, abridged};
 
 const EXAMPLES: &str = "\
@@ -29,6 +30,7 @@ Examples:
   cellerity run gun.rle -g 1e4 -o later.rle
   cellerity run --soup 4096x4096 --rule B36/S23:T4096,4096 -g 10000 --json
   cellerity run --soup 200x100 --rule RPS -g 1e18
+  cellerity run --soup 300 --rule BriansBrain:T300 -g 500 -o brain.rle
   cellerity run gosper-gun -g 2^1000 -v
   cellerity run r-pentomino -g 1200 --every 10 > population.csv
   cellerity run big.mc --until 1e12 --checkpoint now.mc
@@ -84,7 +86,7 @@ pub(crate) struct Args {
     #[arg(long, value_name = "WxH", value_parser = parse_soup, help_heading = "Soup")]
     soup: Option<Soup>,
 
-    /// The share of cells that are not in state 0 [default: 0.5, or 2/3 for three states]
+    /// The share of cells that are not in state 0 [default: all states equally likely]
     #[arg(long, value_parser = parse_density, allow_negative_numbers = true, help_heading = "Soup")]
     density: Option<f64>,
 
@@ -195,7 +197,7 @@ fn load(args: &Args) -> Result<Universe> {
         }
         return Ok(Universe::from_soup(
             &soup,
-            &args.rule.parse()?.unwrap_or_else(Rule::life),
+            &args.rule.parse(None)?.unwrap_or_else(Rule::life),
             &options,
         )?);
     }

@@ -3,16 +3,38 @@
 //!
 //! What is found is a multiple of the true period, which is as good for skipping ahead.
 
+use std::hash::{Hash, Hasher};
+
 use num_bigint::BigInt;
+use sha2::{Digest as _, Sha256};
 
 use crate::geometry::Point;
 use crate::number::{Coordinate, Count};
+use crate::pattern::Pattern;
 
 /// The interval between looks is a multiple of this. The commonest periods divide it.
 pub(super) const INTERVAL: u64 = 60;
 
 /// SHA-256.
 pub(super) type Digest = [u8; 32];
+
+pub(super) fn digest_of(pattern: &Pattern) -> Digest {
+    struct Sha256Hasher(Sha256);
+
+    impl Hasher for Sha256Hasher {
+        fn write(&mut self, bytes: &[u8]) {
+            self.0.update(bytes);
+        }
+
+        fn finish(&self) -> u64 {
+            bytemuck::pod_read_unaligned(&self.0.clone().finalize()[..8])
+        }
+    }
+
+    let mut hasher = Sha256Hasher(Sha256::new());
+    pattern.hash(&mut hasher);
+    hasher.0.finalize().into()
+}
 
 /// The cells repeat after `period` generations, this far away.
 #[derive(Clone, Copy)]

@@ -5,7 +5,7 @@
 
 use super::auto::Auto;
 use super::rows::Loader;
-use super::{Engine, check, create, create_empty};
+use super::{Engine, check, create, create_empty, runs_on_patches};
 use crate::error::Result;
 use crate::geometry::{Point, Rect, Topology};
 use crate::grid::Grid;
@@ -54,6 +54,7 @@ impl<'a> Intake<'a> {
             row: 0,
         };
         match options.engine {
+            _ if runs_on_patches(options.engine, rule)? => {}
             // A size that is too large may be untrue.
             EngineKind::Dense | EngineKind::Reference if !intake.move_to_board()? => {
                 intake.expected = Rect::at(intake.expected.corner(), 0, 0);

@@ -1,10 +1,12 @@
 //! Where the cells live and which of them get stepped.
 
 mod auto;
+mod crew;
 mod cycle;
 pub(crate) mod dense;
 mod hashlife;
 mod intake;
+pub(crate) mod patches;
 mod reference;
 mod rows;
 mod run;
@@ -18,12 +20,14 @@ pub(crate) use run::Run;
 
 use self::auto::Auto;
 use self::hashlife::{Axis, HashLife};
+use self::patches::Patches;
 use self::rows::Loader;
 use self::survey::Survey;
 use self::tiles::Tiles;
 use crate::error::{Error, Result};
 use crate::geometry::{Point, Rect, Topology};
 use crate::grid::Grid;
+use crate::kernel;
 use crate::number::Count;
 use crate::options::{EngineKind, Options};
 use crate::pattern::Pattern;
@@ -76,17 +80,23 @@ pub(crate) fn from_pattern(
 
 /// Says why, if an engine cannot run a rule.
 fn check(kind: EngineKind, rule: &Rule, options: &Options) -> Result<()> {
-    rule.family()?;
+    let family = rule.family()?;
     Cpu::new(options.instruction_set)?;
     let is_bounded = rule.topology() != Topology::UNBOUNDED;
     Err(Error::Invalid(match kind {
-        _ if rule.is_cyclic() && !is_bounded => {
+        _ if rule.is_cyclic() && rule.topology().area().is_none() => {
+            let rule = rule.clone().with_topology(Topology::UNBOUNDED);
             format!(
                 "{rule} has no empty state, so it needs a bounded board, such as {rule}:T100,100"
             )
         }
         EngineKind::HashLife | EngineKind::StreamLife if is_bounded => {
             format!("{kind} runs only the infinite plane; dense and tiles run the board of {rule}")
+        }
+        EngineKind::HashLife | EngineKind::StreamLife if !kernel::is_nearby(family) => {
+            format!(
+                "{kind} runs only rules of range 1 on a square grid; tiles and dense run {rule}"
+            )
         }
         EngineKind::StreamLife if *rule != Rule::life() => {
             format!("{kind} knows only the spaceships of {}; hashlife runs {rule}", Rule::life())
@@ -102,11 +112,12 @@ fn create(
     options: &Options,
 ) -> Result<Box<dyn Engine>> {
     Ok(match kind {
+        _ if runs_on_patches(kind, rule)? => Box::new(Patches::new(kind, pattern, rule, options)?),
         EngineKind::Auto => Box::new(Auto::with_pattern(pattern, rule, options)),
         EngineKind::Tiles => Box::new(Tiles::new(pattern, rule, options)?),
         EngineKind::HashLife => Box::new(HashLife::new(pattern, rule, options, None)?),
         EngineKind::StreamLife => {
-            let axis = Survey::of(pattern, rule, options)?.busiest_axis;
+            let axis = Survey::of(pattern, rule, 0, options)?.busiest_axis;
             Box::new(HashLife::new(pattern, rule, options, Some(axis))?)
         }
         EngineKind::Dense | EngineKind::Reference => {
@@ -121,6 +132,10 @@ fn create(
             loader.finish()?
         }
     })
+}
+
+fn runs_on_patches(kind: EngineKind, rule: &Rule) -> Result<bool> {
+    Ok(kind != EngineKind::Reference && patches::are_needed(rule)?)
 }
 
 /// The reference engine, or else the dense one. On the infinite plane, it makes room for `expected`.

@@ -5,117 +5,115 @@ use std::collections::{HashMap, HashSet};
 use super::{Engine, Run, Windowed, rows};
 use crate::bits;
 use crate::error::Result;
-use crate::geometry::{Bounds, Edges, Point, Rect};
+use crate::geometry::{Point, Rect};
 use crate::grid::Grid;
 use crate::memory;
 use crate::number::Count;
 use crate::options::{EngineKind, Options};
 use crate::pattern::Pattern;
-use crate::rule::{Family, Rule};
-
-const EIGHT_NEIGHBOURS: [(i64, i64); 8] =
-    [(-1, -1), (0, -1), (1, -1), (-1, 0), (1, 0), (-1, 1), (0, 1), (1, 1)];
-const FOUR_NEIGHBOURS: [(i64, i64); 4] = [(0, -1), (-1, 0), (1, 0), (0, 1)];
+use crate::rule::{Meaning, Rule};
 
 pub(super) struct Reference {
     rule: Rule,
-    /// The position of the cell that `cells` calls (0, 0).
+    /// The position of the cell that `cells` calls (0, 0). It is a bounded side's first.
     origin: Point,
     cells: Cells,
     memory: Option<u64>,
 }
 
 enum Cells {
-    /// Every state, row by row.
-    Bounded(Bounds, Vec<u8>),
+    /// The width, and every state, row by row.
+    Finite(i64, Vec<u8>),
     /// The states that are not 0.
-    Unbounded(HashMap<(i64, i64), u8>),
+    Infinite(HashMap<[i64; 2], u8>),
 }
 
 impl Cells {
-    /// `None` beyond a closed edge.
-    fn get(&self, x: i64, y: i64) -> Option<u8> {
+    fn get(&self, [x, y]: [i64; 2]) -> u8 {
         match self {
-            Cells::Unbounded(states) => Some(states.get(&(x, y)).copied().unwrap_or(0)),
-            Cells::Bounded(bounds, states) => {
-                let (width, height) = (bounds.width as i64, bounds.height as i64);
-                if (0..width).contains(&x) && (0..height).contains(&y) {
-                    Some(states[(y * width + x) as usize])
-                } else if bounds.edges == Edges::Wrapped {
-                    Some(states[(y.rem_euclid(height) * width + x.rem_euclid(width)) as usize])
-                } else {
-                    None
-                }
-            }
-        }
-    }
-
-    fn next_state(&self, rule: Family, x: i64, y: i64) -> u8 {
-        let state = self.get(x, y).unwrap_or(0);
-        let count = |neighbours: &[(i64, i64)], wanted: u8| {
-            neighbours.iter().filter(|(dx, dy)| self.get(x + dx, y + dy) == Some(wanted)).count()
-        };
-        match rule {
-            Family::LifeLike(rule) => rule.lives(state == 1, count(&EIGHT_NEIGHBOURS, 1)).into(),
-            Family::RockPaperScissors => {
-                let predator = (state + 1) % 3;
-                if count(&FOUR_NEIGHBOURS, predator) > 0 { predator } else { state }
-            }
-        }
-    }
-
-    fn next_generation(&self, rule: Family) -> Cells {
-        match self {
-            Cells::Bounded(bounds, _) => {
-                let next = positions(bounds).map(|(x, y)| self.next_state(rule, x, y));
-                Cells::Bounded(*bounds, next.collect())
-            }
-            Cells::Unbounded(states) => {
-                // Without B0, only the occupied cells and their neighbours can be occupied next.
-                let mut candidates: HashSet<_> = states.keys().copied().collect();
-                for (x, y) in states.keys() {
-                    candidates.extend(EIGHT_NEIGHBOURS.map(|(dx, dy)| (x + dx, y + dy)));
-                }
-                let next =
-                    candidates.into_iter().map(|(x, y)| ((x, y), self.next_state(rule, x, y)));
-                Cells::Unbounded(next.filter(|&(_, state)| state != 0).collect())
-            }
+            Cells::Finite(width, states) => states[(y * width + x) as usize],
+            Cells::Infinite(states) => states.get(&[x, y]).copied().unwrap_or(0),
         }
     }
 
     /// The cells that are not in state 0.
-    fn occupied(&self) -> Box<dyn Iterator<Item = ((i64, i64), u8)> + '_> {
+    fn occupied(&self) -> Box<dyn Iterator<Item = ([i64; 2], u8)> + '_> {
         match self {
-            Cells::Bounded(bounds, states) => {
-                Box::new(positions(bounds).zip(states.iter().copied()).filter(|cell| cell.1 != 0))
+            Cells::Finite(width, states) => {
+                Box::new(positions(*width).zip(states.iter().copied()).filter(|cell| cell.1 != 0))
             }
-            Cells::Unbounded(states) => Box::new(states.iter().map(|(&at, &state)| (at, state))),
+            Cells::Infinite(states) => Box::new(states.iter().map(|(&at, &state)| (at, state))),
         }
     }
 }
 
-fn positions(bounds: &Bounds) -> impl Iterator<Item = (i64, i64)> {
-    (0..bounds.height as i64).flat_map(|y| (0..bounds.width as i64).map(move |x| (x, y)))
+fn positions(width: i64) -> impl Iterator<Item = [i64; 2]> {
+    (0..).flat_map(move |y| (0..width).map(move |x| [x, y]))
 }
 
 /// Roughly what the hash tables of one step take for each occupied cell.
-const UNBOUNDED_BYTES_A_CELL: u128 = 200;
+const INFINITE_BYTES_A_CELL: u128 = 200;
 
 impl Reference {
     pub(super) fn new(rule: &Rule, area: &Rect, options: &Options) -> Result<Self> {
-        let (origin, cells) = match rule.topology().bounds() {
-            Some(bounds) => {
-                memory::check(2 * bounds.width as u128 * bounds.height as u128, options.memory)?;
-                (bounds.corner(), Cells::Bounded(bounds, vec![0; bounds.width * bounds.height]))
+        let cells = match rule.topology().area().as_ref().map(Rect::size) {
+            Some((width, height)) => {
+                memory::check(2 * width as u128 * height as u128, options.memory)?;
+                Cells::Finite(width as i64, vec![0; width * height])
             }
-            None => (area.corner(), Cells::Unbounded(HashMap::new())),
+            None => Cells::Infinite(HashMap::new()),
         };
+        let origin = rule.topology().corner_or(area.corner());
         Ok(Reference { rule: rule.clone(), origin, cells, memory: options.memory })
     }
 
     fn check_memory(&self, new_cells: u128) -> Result<()> {
-        let Cells::Unbounded(states) = &self.cells else { return Ok(()) };
-        memory::check((states.len() as u128 + new_cells) * UNBOUNDED_BYTES_A_CELL, self.memory)
+        let Cells::Infinite(states) = &self.cells else { return Ok(()) };
+        memory::check((states.len() as u128 + new_cells) * INFINITE_BYTES_A_CELL, self.memory)
+    }
+
+    fn next_generation(&self, run: &mut Run) -> Result<Cells> {
+        let (family, topology) = (self.rule.family()?, self.rule.topology());
+        let (meaning, is_odd) = (Meaning::new(family, run.phase()), topology.is_odd(&self.origin));
+        let [across, up] = family.reach().map(|reach| reach as i64);
+        // A large neighbourhood makes even one generation long.
+        let (mut visits, a_report) = (0, (1 << 22) / ((2 * across + 1) * (2 * up + 1)));
+        let mut check_in = || {
+            visits += 1;
+            if visits % a_report == 0 { run.check_in() } else { Ok(()) }
+        };
+        let next = |[x, y]: [i64; 2]| {
+            let neighbour = |right: i32, down: i32| {
+                let cell = topology.resolve([x + i64::from(right), y + i64::from(down)])?;
+                Some(self.cells.get(cell))
+            };
+            meaning.next_state(neighbour, is_odd != ((x + y) % 2 != 0))
+        };
+        match &self.cells {
+            Cells::Finite(width, states) => {
+                let cells = positions(*width).take(states.len());
+                Ok(Cells::Finite(
+                    *width,
+                    cells.map(|cell| check_in().map(|()| next(cell))).collect::<Result<_>>()?,
+                ))
+            }
+            Cells::Infinite(states) => {
+                // Only the cells in range of an occupied one can be occupied next.
+                let mut candidates = HashSet::new();
+                for &[x, y] in states.keys() {
+                    check_in()?;
+                    let near = (y - up..=y + up)
+                        .flat_map(|y| (x - across..=x + across).map(move |x| [x, y]));
+                    candidates.extend(near.filter_map(|cell| topology.resolve(cell)));
+                }
+                let mut states = HashMap::new();
+                for cell in candidates {
+                    check_in()?;
+                    states.extend(Some((cell, next(cell))).filter(|&(_, state)| state != 0));
+                }
+                Ok(Cells::Infinite(states))
+            }
+        }
     }
 }
 
@@ -127,21 +125,21 @@ impl Engine for Reference {
     fn advance(&mut self, run: &mut Run) -> Result<()> {
         while run.next_steps(1).is_some() {
             self.check_memory(0)?;
-            self.cells = self.cells.next_generation(self.rule.family()?);
+            self.cells = self.next_generation(run)?;
             run.record(1)?;
         }
         Ok(())
     }
 
     fn state_counts(&self) -> Vec<Count> {
-        let count =
-            |state| self.cells.occupied().filter(|cell| usize::from(cell.1) == state).count();
-        (1..self.rule.states()).map(|state| (count(state) as u64).into()).collect()
+        let mut counts = vec![0u64; self.rule.states() - 1];
+        self.cells.occupied().for_each(|(_, state)| counts[usize::from(state) - 1] += 1);
+        counts.into_iter().map(Count::from).collect()
     }
 
     fn bounding_box(&self) -> Option<Rect> {
-        let xs = || self.cells.occupied().map(|((x, _), _)| x);
-        let ys = || self.cells.occupied().map(|((_, y), _)| y);
+        let xs = || self.cells.occupied().map(|([x, _], _)| x);
+        let ys = || self.cells.occupied().map(|([_, y], _)| y);
         let (left, top, right, bottom) = (xs().min()?, ys().min()?, xs().max()?, ys().max()?);
         let (width, height) = (right - left + 1, bottom - top + 1);
         Some(Rect::at(self.origin.moved(left, top), width as usize, height as usize))
@@ -159,7 +157,7 @@ impl Engine for Reference {
 impl Windowed for Reference {
     fn read(&self, corner: &Point, window: &mut Grid) {
         let (left, top) = corner.offset_from(&self.origin);
-        for ((x, y), state) in self.cells.occupied() {
+        for ([x, y], state) in self.cells.occupied() {
             let (x, y) = (x - left, y - top);
             if (0..window.width() as i64).contains(&x) && (0..window.height() as i64).contains(&y) {
                 window.set(x as usize, y as usize, state);
@@ -177,10 +175,8 @@ impl Windowed for Reference {
                 let (x, y, state) =
                     (left + column as i64, top + row as i64, window.get(column, row));
                 match &mut self.cells {
-                    Cells::Bounded(bounds, states) => {
-                        states[y as usize * bounds.width + x as usize] = state;
-                    }
-                    Cells::Unbounded(states) => _ = states.insert((x, y), state),
+                    Cells::Finite(width, states) => states[(y * *width + x) as usize] = state,
+                    Cells::Infinite(states) => _ = states.insert([x, y], state),
                 }
             }
         }

@@ -30,6 +30,11 @@ impl<'a> Run<'a> {
         self.generation
     }
 
+    /// The parity of the generation, on which a step of some rules with `B0` depends.
+    pub(super) fn phase(&self) -> usize {
+        self.generation.0.bit(0).into()
+    }
+
     pub(super) fn remaining(&self) -> &Count {
         &self.remaining
     }

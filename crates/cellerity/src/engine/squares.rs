@@ -6,9 +6,13 @@
 //! vectors, and those to the north and south are a shift away. Nothing is known of the cells round a
 //! square, so each generation spoils one more ring at its rim.
 
+use std::cell::Cell;
+
+use crate::circuit::{Circuit, Tap};
 use crate::error::Result;
-use crate::kernel::{CompiledRule, Kernel, KernelJob};
+use crate::kernel::{self, CompiledRule, Kernel, KernelJob, Programs};
 use crate::options::Options;
+use crate::program::{Address, Program, Scratch, Source, Wiring};
 use crate::rule::Rule;
 use crate::simd::{Cpu, Job, Vector};
 
@@ -52,17 +56,19 @@ pub(super) const fn unspoiled(generations: usize) -> u32 {
     !0 >> (2 * generations) << generations
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 pub(super) struct Stepper {
     rule: CompiledRule,
     pub(super) cpu: Cpu,
     pub(super) planes: usize,
+    /// The parity of the generation that the squares are in.
+    pub(super) phase: usize,
 }
 
 impl Stepper {
     pub(super) fn new(rule: &Rule, options: &Options) -> Result<Self> {
-        let cpu = Cpu::new(options.instruction_set)?;
-        Ok(Stepper { rule: CompiledRule::new(rule.family()?), cpu, planes: rule.planes() })
+        let (cpu, planes) = (Cpu::new(options.instruction_set)?, kernel::planes(rule));
+        Ok(Stepper { rule: CompiledRule::new(rule, cpu, "squares", wire)?, cpu, planes, phase: 0 })
     }
 
     /// `squares` has all the planes of one square, then of the next. There are fewer than 16
@@ -80,7 +86,7 @@ impl Stepper {
         generations: usize,
     ) {
         if generations > 0 {
-            self.rule.run(Step { cpu: self.cpu, squares, boards, generations });
+            self.rule.run(Step { cpu: self.cpu, squares, boards, generations, phase: self.phase });
         }
     }
 }
@@ -90,6 +96,7 @@ struct Step<'a> {
     squares: &'a mut [Square],
     boards: Option<&'a [Square]>,
     generations: usize,
+    phase: usize,
 }
 
 impl KernelJob for Step<'_> {
@@ -97,6 +104,10 @@ impl KernelJob for Step<'_> {
 
     fn run<const PLANES: usize, K: Kernel<PLANES>>(self, kernel: K) {
         self.cpu.run(WithKernel(self, kernel));
+    }
+
+    fn run_programs(self, programs: &Programs) {
+        self.cpu.run(WithPrograms(self, programs));
     }
 }
 
@@ -108,20 +119,65 @@ impl<const PLANES: usize, K: Kernel<PLANES>> Job for WithKernel<'_, PLANES, K> {
     #[inline(always)]
     fn run<V: Vector>(self) {
         let WithKernel(Step { squares, boards, generations, .. }, kernel) = self;
-        let (mut cells, mut board) = ([[V::zeroed(); PLANES]; SIDE], [[V::zeroed()]; SIDE]);
+        let (mut cells, mut board) = ([[V::zeroed(); PLANES]; SIDE], [V::zeroed(); SIDE]);
         let (at_once, mut scratch) = (2 * V::WORDS, K::scratch());
-        for (index, group) in squares.as_chunks_mut().0.chunks_mut(at_once).enumerate() {
-            interleave(group, &mut cells);
+        for (index, group) in squares.chunks_mut(at_once * PLANES).enumerate() {
+            interleave(group, PLANES, cells.as_flattened_mut());
             if let Some(boards) = boards {
-                interleave(boards[index * at_once..][..group.len()].as_chunks().0, &mut board);
+                interleave(&boards[index * at_once..][..group.len() / PLANES], 1, &mut board);
             }
             for spoiled in 0..generations {
                 if boards.is_some() {
-                    wall_in(&mut cells, &board, K::OUTSIDE);
+                    wall_in(cells.as_flattened_mut(), PLANES, &board, K::OUTSIDE);
                 }
                 generation(&kernel, &mut cells[spoiled..SIDE - spoiled], &mut scratch);
             }
-            separate(&cells, group);
+            separate(cells.as_flattened(), PLANES, group);
+        }
+    }
+}
+
+struct WithPrograms<'a>(Step<'a>, &'a Programs);
+
+/// The streams are the columns, and those of the next generation.
+fn wire(circuit: &Circuit, planes: usize, cpu: Cpu) -> Program {
+    let at = |stream, column: i32, plane| Address {
+        stream,
+        word: ((column + 1) as usize * planes + plane) * cpu.words(),
+    };
+    let input = |Tap { plane, right, down }| Source::Shifted(at(0, right, plane), -down);
+    let strides = &[planes * cpu.words(); 2];
+    Program::new(circuit, &Wiring { strides, input: &input, output: &|plane| at(1, 0, plane) }, cpu)
+}
+
+impl Job for WithPrograms<'_> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<V: Vector>(self) {
+        let WithPrograms(Step { squares, boards, generations, phase, .. }, programs) = self;
+        let (planes, at_once, mut scratch) = (programs.planes, 2 * V::WORDS, Scratch::default());
+        let mut memory = vec![V::zeroed(); (2 * planes + 1) * SIDE];
+        let (board, both) = memory.split_at_mut(SIDE);
+        let (mut cells, mut next) = both.split_at_mut(planes * SIDE);
+        for (index, group) in squares.chunks_mut(at_once * planes).enumerate() {
+            interleave(group, planes, cells);
+            if let Some(boards) = boards {
+                interleave(&boards[index * at_once..][..group.len() / planes], 1, board);
+            }
+            for spoiled in 0..generations {
+                if boards.is_some() {
+                    wall_in(cells, planes, board, programs.outside);
+                }
+                let streams = [&mut *cells, &mut *next].map(|cells| {
+                    V::word_cells(
+                        Cell::from_mut(&mut cells[spoiled * planes..]).as_slice_of_cells(),
+                    )
+                });
+                programs.of(phase + spoiled).run(&streams, SIDE - 2 - 2 * spoiled, &mut scratch);
+                (cells, next) = (next, cells);
+            }
+            separate(cells, planes, group);
         }
     }
 }
@@ -156,12 +212,8 @@ fn summed<V: Vector, const PLANES: usize, K: Kernel<PLANES>>(cells: [V; PLANES])
 }
 
 #[inline(always)]
-fn wall_in<V: Vector, const PLANES: usize>(
-    cells: &mut [[V; PLANES]; SIDE],
-    board: &[[V; 1]; SIDE],
-    outside: u8,
-) {
-    for (column, [board]) in cells.iter_mut().zip(board) {
+fn wall_in<V: Vector>(cells: &mut [V], planes: usize, board: &[V], outside: u8) {
+    for (column, board) in cells.chunks_exact_mut(planes).zip(board) {
         for (plane, cells) in column.iter_mut().enumerate() {
             *cells = board.select(*cells, V::splat(u64::from(outside >> plane & 1).wrapping_neg()));
         }
@@ -170,39 +222,34 @@ fn wall_in<V: Vector, const PLANES: usize>(
 
 /// Up to two squares for each word of a vector. The last one fills any lanes that are left.
 #[inline(always)]
-fn interleave<V: Vector, const PLANES: usize>(
-    squares: &[[Square; PLANES]],
-    cells: &mut [[V; PLANES]; SIDE],
-) {
-    for plane in 0..PLANES {
-        for (part, columns) in cells.chunks_exact_mut(2 * V::WORDS).enumerate() {
+fn interleave<V: Vector>(squares: &[Square], planes: usize, cells: &mut [V]) {
+    let last = squares.len() / planes - 1;
+    for plane in 0..planes {
+        for (part, columns) in cells.chunks_exact_mut(2 * V::WORDS * planes).enumerate() {
             let mut block = [V::zeroed(); 16];
             for (index, row) in block[..2 * V::WORDS].iter_mut().enumerate() {
-                let square = &squares[index.min(squares.len() - 1)][plane].0;
+                let square = &squares[index.min(last) * planes + plane].0;
                 let piece = &square[part * 2 * V::WORDS..][..2 * V::WORDS];
                 *row = bytemuck::pod_read_unaligned(bytemuck::cast_slice(piece));
             }
-            for (column, cells) in columns.iter_mut().zip(V::transposed(block)) {
-                column[plane] = cells;
+            for (index, &cells) in V::transposed(block)[..2 * V::WORDS].iter().enumerate() {
+                columns[index * planes + plane] = cells;
             }
         }
     }
 }
 
 #[inline(always)]
-fn separate<V: Vector, const PLANES: usize>(
-    cells: &[[V; PLANES]; SIDE],
-    squares: &mut [[Square; PLANES]],
-) {
-    for plane in 0..PLANES {
-        for (part, columns) in cells.chunks_exact(2 * V::WORDS).enumerate() {
+fn separate<V: Vector>(cells: &[V], planes: usize, squares: &mut [Square]) {
+    for plane in 0..planes {
+        for (part, columns) in cells.chunks_exact(2 * V::WORDS * planes).enumerate() {
             let mut block = [V::zeroed(); 16];
-            for (row, column) in block.iter_mut().zip(columns) {
-                *row = column[plane];
+            for (index, row) in block[..2 * V::WORDS].iter_mut().enumerate() {
+                *row = columns[index * planes + plane];
             }
             for (index, row) in V::transposed(block)[..2 * V::WORDS].iter().enumerate() {
-                if let Some(square) = squares.get_mut(index) {
-                    square[plane].0[part * 2 * V::WORDS..][..2 * V::WORDS]
+                if let Some(square) = squares.get_mut(index * planes + plane) {
+                    square.0[part * 2 * V::WORDS..][..2 * V::WORDS]
                         .copy_from_slice(bytemuck::cast_slice(row.words()));
                 }
             }

@@ -37,8 +37,14 @@ impl Survey {
         self.changing > (self.occupied / 2.0).max(256.0) && self.different > 0.9 * self.occupied
     }
 
-    pub(super) fn of(pattern: &Pattern, rule: &Rule, options: &Options) -> Result<Self> {
-        let stepper = Stepper::new(rule, options)?;
+    pub(super) fn of(
+        pattern: &Pattern,
+        rule: &Rule,
+        phase: usize,
+        options: &Options,
+    ) -> Result<Self> {
+        let mut stepper = Stepper::new(rule, options)?;
+        stepper.phase = phase;
         let sides = pattern
             .bounding_box()
             .map_or([0.0; 2], |area| [area.width.to_f64(), area.height.to_f64()]);

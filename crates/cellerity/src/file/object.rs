@@ -1,8 +1,9 @@
 //! The canonical apgcode of a pattern, which takes running it through one period.
 
 use crate::error::{Error, Result};
-use crate::format::apgcode;
+use crate::format::{Metadata, apgcode};
 use crate::geometry::{Rect, Topology};
+use crate::number::Count;
 use crate::options::Options;
 use crate::pattern::{Pattern, Transform};
 use crate::rule::Rule;
@@ -21,7 +22,7 @@ pub(super) struct Object {
 }
 
 /// The shortest code, and of those the first in ASCII order, over all phases and orientations.
-pub(super) fn identify(pattern: &Pattern, rule: &Rule) -> Result<Object> {
+pub(super) fn identify(pattern: &Pattern, rule: &Rule, generation: &Count) -> Result<Object> {
     let Some(area) = pattern.bounding_box() else {
         return Ok(Object { apgcode: "xs0_0".into(), is_as_given: true });
     };
@@ -30,17 +31,25 @@ pub(super) fn identify(pattern: &Pattern, rule: &Rule) -> Result<Object> {
     let rule = rule.clone().with_topology(Topology::UNBOUNDED);
     let options = Options::default().with_threads(1).with_cycle_detection(false);
     let mut universe = Universe::from_pattern(&start, &rule, &options)
-        .map_err(|error| refusal(&format!("this one cannot be run: {error}")))?;
+        .map_err(|error| refusal(&format!("this one cannot be run: {error}")))?
+        .with_history(generation.clone(), Metadata::default());
+    let background = rule.family()?.background();
     let (period, has_moved) = find_period(&mut universe, &start, &area)?;
 
+    // Only where the object turned is still the object.
+    let is_isotropic = rule.family()?.is_isotropic();
+    let symmetries = &Transform::ALL[..if is_isotropic { Transform::ALL.len() } else { 1 }];
     let (mut codes, mut visited) = (Vec::new(), 0);
     for _ in 0..period {
         visited += universe.population().at_most(u64::MAX);
         if visited > MAX_CELLS {
             return Err(refusal("this one has over 10^7 cells in its phases, which is the limit"));
         }
-        let cells = coordinates(&universe.pattern()?);
-        codes.extend(Transform::ALL.map(|transform| encode_turned(&cells, transform)));
+        // A code is read as generation 0, so it cannot show the odd ones of a rule that flashes.
+        if background.phases() == 1 || !universe.generation().0.bit(0) {
+            let cells = coordinates(&universe.pattern()?);
+            codes.extend(symmetries.iter().map(|&transform| encode_turned(&cells, transform)));
+        }
         codes.sort_by(|one, other| (one.len(), one).cmp(&(other.len(), other)));
         codes.truncate(1);
         universe.advance(1)?;
@@ -56,11 +65,13 @@ pub(super) fn identify(pattern: &Pattern, rule: &Rule) -> Result<Object> {
 
 /// Leaves `universe` one period on. Also returns whether the pattern has moved by then.
 fn find_period(universe: &mut Universe, start: &Pattern, area: &Rect) -> Result<(u64, bool)> {
+    let phases = universe.rule().family()?.background().phases() as u64;
     for period in 1..=MAX_PERIOD {
         universe.advance(1)?;
         let now = universe.bounding_box().ok_or_else(|| refusal("this one dies"))?;
         check_size(&now)?;
-        if now.size() == area.size()
+        if period.is_multiple_of(phases)
+            && now.size() == area.size()
             && universe.population() == start.population()
             && at_origin(&universe.pattern()?, &now) == *start
         {

@@ -1,6 +1,7 @@
 //! Reading with settings, and with a report of what was read.
 
 use std::io::Read;
+use std::path::PathBuf;
 
 use super::PatternFile;
 use crate::error::Result;
@@ -29,6 +30,7 @@ use crate::universe::Universe;
 #[derive(Clone, Debug, Default)]
 pub struct PatternReader {
     rule: Option<Rule>,
+    rule_folders: Vec<PathBuf>,
     format: Option<Format>,
     warnings: Vec<Warning>,
 }
@@ -43,6 +45,14 @@ impl PatternReader {
     #[must_use]
     pub fn with_rule(self, rule: Rule) -> Self {
         PatternReader { rule: Some(rule), ..self }
+    }
+
+    /// Another folder in which to look for the `.rule` file that a pattern names, as
+    /// [`Rule::parse_in`] does.
+    #[must_use]
+    pub fn with_rule_folder(mut self, folder: impl Into<PathBuf>) -> Self {
+        self.rule_folders.push(folder.into());
+        self
     }
 
     pub(crate) fn with_optional_rule(rule: Option<&Rule>) -> Self {
@@ -89,7 +99,7 @@ impl PatternReader {
 
     fn open<'a>(&mut self, input: impl Read + 'a, purpose: Purpose) -> Result<(Header, Body<'a>)> {
         (self.format, self.warnings) = Default::default();
-        format::open(input, self.rule.as_ref(), purpose)
+        format::open(input, self.rule.as_ref(), &self.rule_folders, purpose)
     }
 
     fn take_report(&mut self, header: &mut Header) {

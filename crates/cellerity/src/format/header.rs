@@ -2,6 +2,7 @@
 
 use std::fmt::Display;
 use std::ops::Range;
+use std::path::PathBuf;
 
 use super::limits::MAX_COMMENT_BYTES;
 use super::line::{Line, split_tag};
@@ -28,12 +29,13 @@ pub(crate) struct Header {
     /// The file's rule, which is not parsed if the user gives another.
     rule_text: Option<(Line<'static>, Range<usize>)>,
     is_rule_settled: bool,
+    rule_folders: Vec<PathBuf>,
     purpose: Purpose,
     comment_bytes: usize,
 }
 
 impl Header {
-    pub(super) fn new(rule: Option<&Rule>, purpose: Purpose) -> Self {
+    pub(super) fn new(rule: Option<&Rule>, rule_folders: &[PathBuf], purpose: Purpose) -> Self {
         Header {
             generation: Count::default(),
             metadata: Metadata::default(),
@@ -42,6 +44,7 @@ impl Header {
             rule: rule.cloned(),
             rule_text: None,
             is_rule_settled: false,
+            rule_folders: rule_folders.to_vec(),
             purpose,
             comment_bytes: 0,
         }
@@ -85,18 +88,19 @@ impl Header {
     }
 
     fn parse_rule(&mut self, line: &Line, text: &str) -> Result<Rule> {
-        let rule = Rule::parse_or_name(text).map_err(|error| match error {
-            Error::Rule { position, cause, .. } => {
-                let start = text.char_indices().nth(position - 1).map_or(text.len(), |at| at.0);
-                line.error(&text[start..], format!("bad rule: {cause}"))
-            }
-            other => other,
-        })?;
+        let (rule, doubt) =
+            Rule::parse_or_name(text, &self.rule_folders).map_err(|error| match error {
+                Error::Rule { position, cause, .. } => {
+                    let start = text.char_indices().nth(position - 1).map_or(text.len(), |at| at.0);
+                    line.error(&text[start..], format!("bad rule: {cause}"))
+                }
+                other => other,
+            })?;
         if self.purpose == Purpose::Run {
             line.locate(text, rule.family())?;
         }
-        if let Some(why) = rule.why_unknown() {
-            self.warn(line.start.line, format!("{why}, so the cells' states are not checked"));
+        if let Some(why) = doubt {
+            self.warn(line.start.line, format!("the cells' states are not checked: {why}"));
         }
         Ok(rule)
     }

@@ -22,6 +22,7 @@ mod source;
 mod warning;
 
 use std::io::Read;
+use std::path::PathBuf;
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
 pub(crate) use gzip::Packer;
@@ -50,13 +51,14 @@ pub(crate) enum Body<'a> {
 pub(crate) fn open<'a>(
     input: impl Read + 'a,
     rule: Option<&Rule>,
+    rule_folders: &[PathBuf],
     purpose: Purpose,
 ) -> Result<(Header, Body<'a>)> {
     // UTF-16 with a byte order mark becomes UTF-8. Any other text is passed on as it is.
     let bytes = gzip::unpack(input)?;
     let text = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(bytes);
     let mut source = source::Source::new(Box::new(text));
-    let mut header = Header::new(rule, purpose);
+    let mut header = Header::new(rule, rule_folders, purpose);
     let format = detect::detect(&mut source, &mut header)?;
     header.format = Some(format);
     let pattern = match format {

@@ -1,5 +1,7 @@
 use std::fmt;
 
+use num_bigint::BigInt;
+
 use super::{Point, Rect};
 use crate::error::{Error, Result};
 
@@ -37,7 +39,7 @@ pub(crate) enum Surface {
     Sphere,
 }
 
-/// A board that the engines can run.
+/// A finite board whose edges are closed or plainly joined.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Bounds {
     pub(crate) width: usize,
@@ -88,6 +90,18 @@ impl Topology {
         Point::centring(self.sides[0], self.sides[1])
     }
 
+    /// The same, but on an infinite axis as `other` is.
+    pub(crate) fn corner_or(&self, other: Point) -> Point {
+        let (Point { x, y }, [width, height]) = (self.corner(), self.sides);
+        Point { x: if width == 0 { other.x } else { x }, y: if height == 0 { other.y } else { y } }
+    }
+
+    /// Whether a cell's column and row, counted from [`Topology::corner`], add up to an odd number.
+    pub(crate) fn is_odd(&self, cell: &Point) -> bool {
+        let corner = self.corner();
+        cell.axes().into_iter().chain(corner.axes()).sum::<BigInt>().bit(0)
+    }
+
     /// Whether all of `area` is on the board.
     pub(crate) fn holds(&self, area: &Rect) -> bool {
         let (left, top) = area.corner().offset_from(&self.corner());
@@ -98,26 +112,47 @@ impl Topology {
             && fits(top, area.height.at_most(MAX_SIDE + 1), self.sides[1])
     }
 
-    /// What kind of topology this is, if no engine runs that kind.
-    pub(crate) fn unsupported(&self) -> Option<&'static str> {
-        match self.surface {
-            Surface::Plane | Surface::Torus => {
-                let infinite_sides = self.sides.iter().filter(|&&side| side == 0).count();
-                (infinite_sides == 1).then_some("boards with one infinite side (0)")
-            }
-            Surface::ShiftedTorus { .. } => Some("shifted tori"),
-            Surface::KleinBottle { .. } => Some("Klein bottles"),
-            Surface::Cross => Some("cross-surfaces"),
-            Surface::Sphere => Some("spheres"),
-        }
+    /// Whether it is the infinite plane, or has [`Topology::bounds`].
+    pub(crate) fn is_plain(&self) -> bool {
+        *self == Self::UNBOUNDED || self.bounds().is_some()
     }
 
-    /// `None` for the infinite plane. The topology must be one that the engines run.
+    /// Of a bounded plane, or of a torus without a shift.
     pub(crate) fn bounds(&self) -> Option<Bounds> {
-        debug_assert_eq!(self.unsupported(), None);
         let [width, height] = self.sides.map(|side| side as usize);
-        let edges = if self.surface == Surface::Plane { Edges::Closed } else { Edges::Wrapped };
-        (*self != Self::UNBOUNDED).then_some(Bounds { width, height, edges })
+        let edges = match self.surface {
+            Surface::Plane => Edges::Closed,
+            Surface::Torus => Edges::Wrapped,
+            _ => return None,
+        };
+        (width > 0 && height > 0).then_some(Bounds { width, height, edges })
+    }
+
+    /// The cell on the board that a neighbour stands for; `None` beyond a closed edge. Both count
+    /// from the top left cell. On a sphere or a cross-surface it must be next to the board.
+    pub(crate) fn resolve(&self, mut cell: [i64; 2]) -> Option<[i64; 2]> {
+        let sides = self.sides.map(|side| side as i64);
+        let laps = [0, 1].map(|axis| cell[axis].checked_div_euclid(sides[axis]).unwrap_or(0));
+        let mirrored = |cell: [i64; 2], axis: usize| sides[axis] - 1 - cell[axis];
+        match self.surface {
+            _ if laps == [0, 0] => return Some(cell),
+            Surface::Plane => return None,
+            Surface::Torus => {}
+            Surface::ShiftedTorus { axis, shift } => cell[axis] += laps[1 - axis] * shift,
+            Surface::KleinBottle { axis, is_shifted } if laps[1 - axis] % 2 != 0 => {
+                cell[axis] = mirrored(cell, axis) - i64::from(is_shifted);
+            }
+            Surface::KleinBottle { .. } => {}
+            Surface::Cross | Surface::Sphere if !laps.contains(&0) => {
+                return Some([0, 1].map(|axis| cell[axis].clamp(0, sides[axis] - 1)));
+            }
+            Surface::Cross => {
+                let along = usize::from(laps[0] != 0);
+                cell[along] = mirrored(cell, along);
+            }
+            Surface::Sphere => return Some([cell[1], cell[0]].map(|at| at.clamp(0, sides[0] - 1))),
+        }
+        Some([0, 1].map(|axis| cell[axis].checked_rem_euclid(sides[axis]).unwrap_or(cell[axis])))
     }
 }
 

@@ -1,20 +1,34 @@
 //! Rules as circuits: neighbours in, next state out, one cell in each lane of a vector.
 //!
-//! A kernel knows nothing of how cells are stored, and an engine nothing of the rule. The engine
-//! walks along a row and hands over each column of three cells once; the kernel sums it up, and
-//! that summary serves the three cells beside which the column stands.
+//! A kernel knows nothing of how cells are stored, and an engine nothing of the rule.
+//!
+//! The commonest rules have a [`Kernel`] that is compiled with the engines. The engine walks along
+//! a row and hands over each column of three cells once; the kernel sums it up, and that summary
+//! serves the three cells beside which the column stands. Every other rule becomes circuits at run
+//! time, which an engine wires to its own memory.
 
+mod compiled;
 mod conway;
+mod counting;
+mod diagram;
 mod life_like;
+mod nearby;
 mod rock_paper_scissors;
+mod stages;
+mod tabulate;
 mod tally;
 
+pub(crate) use compiled::{CompiledRule, Programs, outside, planes, relative_cost, stages};
 pub(crate) use conway::Conway;
-use life_like::LifeLikeKernel;
-use rock_paper_scissors::RockPaperScissors;
+pub(crate) use stages::Stages;
 
-use crate::rule::{Family, LifeLike};
+use crate::rule::Family;
 use crate::simd::Vector;
+
+/// Whether the next state follows from a 3 x 3 block, in the same way for every cell.
+pub(crate) fn is_nearby(family: &Family) -> bool {
+    family.reach() == [1, 1] && !family.is_triangular()
+}
 
 /// A rule of radius one whose states take `PLANES` bits. Vector `p` of a `[V; PLANES]` holds bit
 /// `p` of each lane's state. Every method must be `#[inline(always)]`.
@@ -46,30 +60,6 @@ pub(crate) trait KernelJob {
     type Output;
 
     fn run<const PLANES: usize, K: Kernel<PLANES>>(self, kernel: K) -> Self::Output;
-}
 
-/// The kernel for a rule that is known only at run time.
-#[derive(Clone, Copy)]
-pub(crate) enum CompiledRule {
-    Conway,
-    LifeLike(LifeLikeKernel),
-    RockPaperScissors,
-}
-
-impl CompiledRule {
-    pub(crate) fn new(family: Family) -> Self {
-        match family {
-            Family::LifeLike(LifeLike::CONWAY) => Self::Conway,
-            Family::LifeLike(rule) => Self::LifeLike(LifeLikeKernel::new(rule)),
-            Family::RockPaperScissors => Self::RockPaperScissors,
-        }
-    }
-
-    pub(crate) fn run<J: KernelJob>(&self, job: J) -> J::Output {
-        match *self {
-            Self::Conway => job.run(Conway),
-            Self::LifeLike(kernel) => job.run(kernel),
-            Self::RockPaperScissors => job.run(RockPaperScissors),
-        }
-    }
+    fn run_programs(self, programs: &Programs) -> Self::Output;
 }

@@ -3,14 +3,11 @@
 
 use std::fmt;
 
-use super::LifeLike;
 use super::cursor::Cursor;
-use super::definition::{Definition, Family, Kind};
+use super::definition::{Definition, Family};
+use super::hensel::{SHAPES, shape_of};
+use super::local::{Block, CENTRE, HEXAGONAL, Local, MOORE, VON_NEUMANN};
 use crate::error::Result;
-
-/// The shapes that each number of live neighbours can take. 0 and 8 have one, with no letter.
-const SHAPES: [&str; 9] =
-    ["", "ce", "aceikn", "aceijknqry", "aceijknqrtwyz", "aceijknqry", "aceikn", "ce", ""];
 
 fn all_shapes(count: usize) -> u16 {
     (1 << SHAPES[count].len().max(1)) - 1
@@ -67,11 +64,12 @@ pub(super) fn parse(cursor: &mut Cursor) -> Result<Option<Definition>> {
     define(&birth, &survival, states.unwrap_or(2), neighbourhood).map(Some)
 }
 
-/// The suffix, and the number of neighbours.
-type Neighbourhood = (&'static str, usize);
+/// The suffix, and the neighbours.
+type Neighbourhood = (&'static str, Block);
 
 fn parse_neighbourhood(cursor: &mut Cursor) -> Option<Neighbourhood> {
-    cursor.take('h').then_some(("H", 6)).or_else(|| cursor.take('v').then_some(("V", 4)))
+    let hexagonal = cursor.take('h').then_some(("H", HEXAGONAL));
+    hexagonal.or_else(|| cursor.take('v').then_some(("V", VON_NEUMANN)))
 }
 
 fn define(
@@ -80,7 +78,8 @@ fn define(
     states: usize,
     neighbourhood: Option<Neighbourhood>,
 ) -> Result<Definition> {
-    let (suffix, neighbours) = neighbourhood.unwrap_or(("", 8));
+    let (suffix, cells) = neighbourhood.unwrap_or(("", MOORE));
+    let neighbours = cells.count_ones() as usize;
     for half in [birth, survival] {
         if let Some(place) = half.places[neighbours + 1..].iter().flatten().next() {
             return Err(place.error(format!("a cell has only {neighbours} neighbours here")));
@@ -89,21 +88,16 @@ fn define(
             return Err(half.start.error("letters go only with the eight-cell neighbourhood"));
         }
     }
-    let kind = match birth.places[0] {
-        Some(zero) if states > 2 => return Err(zero.error("a Generations rule cannot have B0")),
-        _ if states > 2 => {
-            let spelling = format!("{survival}/{birth}/{states}{suffix}");
-            return Ok(Definition::Described { kind: Kind::Generations, spelling, states });
-        }
-        _ if birth.has_letters() || survival.has_letters() => Kind::NonTotalistic,
-        _ if neighbourhood.is_some() => Kind::OtherNeighbourhood,
-        Some(_) => Kind::BirthOnZero,
-        None => {
-            let rule = LifeLike { birth: birth.counts(), survival: survival.counts() };
-            return Ok(Definition::Runnable(Family::LifeLike(rule)));
-        }
+    let spelling = match birth.places[0] {
+        _ if states == 2 => format!("B{birth}/S{survival}{suffix}"),
+        Some(zero) => return Err(zero.error("a Generations rule cannot have B0")),
+        None => format!("{survival}/{birth}/{states}{suffix}"),
     };
-    Ok(Definition::Described { kind, spelling: format!("B{birth}/S{survival}{suffix}"), states })
+    let rule = Local::new(cells, states, |block| {
+        let half = if block & CENTRE == 0 { birth } else { survival };
+        half.shapes[(block & cells).count_ones() as usize] >> shape_of(block) & 1 == 1
+    });
+    Ok(Definition::new(spelling, Family::Local(rule)))
 }
 
 fn parse_half<'a>(cursor: &mut Cursor<'a>) -> Result<Half<'a>> {

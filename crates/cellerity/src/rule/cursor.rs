@@ -55,6 +55,11 @@ impl<'a> Cursor<'a> {
         passed.trim_end()
     }
 
+    /// Moves past the hexadecimal digits that come next, and returns them.
+    pub(super) fn take_hexadecimal(&mut self) -> Vec<u8> {
+        std::iter::from_fn(|| self.take_digit_in(16)).map(|digit| digit as u8).collect()
+    }
+
     /// Moves past `name` if that is all there is before the topology.
     pub(super) fn take_name(&mut self, name: &str) -> bool {
         let mut ahead = *self;
@@ -79,7 +84,11 @@ impl<'a> Cursor<'a> {
     }
 
     pub(super) fn take_digit(&mut self) -> Option<u32> {
-        let digit = self.peek()?.to_digit(10)?;
+        self.take_digit_in(10)
+    }
+
+    fn take_digit_in(&mut self, radix: u32) -> Option<u32> {
+        let digit = self.peek()?.to_digit(radix)?;
         self.skip(1);
         Some(digit)
     }

@@ -1,93 +1,141 @@
 //! What a notation's parser makes of a rule, apart from its topology.
 
-use std::fmt;
+use std::any::Any;
+use std::hash::{Hash, Hasher};
+use std::sync::OnceLock;
 
-use super::LifeLike;
+use super::{Cyclic, Local, RuleFile, Totalistic};
 
-#[derive(Clone, PartialEq, Eq, Hash)]
-pub(super) enum Definition {
-    Runnable(Family),
-    /// A rule that no engine runs, with as much as reading and writing its files needs.
-    Described {
-        kind: Kind,
-        spelling: String,
-        states: usize,
-    },
-}
-
-/// The rules that the engines run.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+/// What a rule does.
+#[derive(PartialEq, Eq)]
 pub(crate) enum Family {
-    LifeLike(LifeLike),
-    RockPaperScissors,
+    Local(Local),
+    /// A two-state rule, with five more states that mark cells.
+    History(Local),
+    Totalistic(Totalistic),
+    Cyclic(Cyclic),
+    File(RuleFile),
 }
 
-/// What sets a rule apart from those.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) enum Kind {
-    BirthOnZero,
-    OtherNeighbourhood,
-    NonTotalistic,
-    Generations,
-    Map,
-    Elementary,
-    LargerThanLife {
-        range: u64,
-    },
-    Cyclic,
-    Annotated,
-    /// Defined in a `.rule` file, or built into another program.
-    Named,
+pub(super) struct Definition {
+    /// The canonical one.
+    pub(super) spelling: String,
+    pub(super) states: usize,
+    /// Or why the rule cannot be run. Its patterns can still be read and written.
+    pub(super) family: Result<Family, String>,
+    /// What a higher layer has made of it.
+    pub(super) compiled: OnceLock<Box<dyn Any + Send + Sync>>,
+}
+
+impl Family {
+    pub(crate) fn states(&self) -> usize {
+        match self {
+            Self::Local(rule) => rule.states,
+            Self::History(_) => 7,
+            Self::Totalistic(rule) => rule.states,
+            Self::Cyclic(rule) => rule.colours(),
+            Self::File(file) => file.states,
+        }
+    }
+
+    /// The most columns, and the most rows, between a cell and a neighbour.
+    pub(crate) fn reach(&self) -> [usize; 2] {
+        match self {
+            Self::Totalistic(rule) => rule.neighbourhood.reach(),
+            Self::Cyclic(rule) => rule.neighbourhood.reach(),
+            _ => [1, 1],
+        }
+    }
+
+    pub(crate) fn background(&self) -> Background {
+        match self {
+            Self::Local(rule) | Self::History(rule) => rule.background(),
+            Self::Totalistic(rule) => rule.background(),
+            _ => Background::Dead,
+        }
+    }
+
+    /// Whether a turned or mirrored pattern is known to do the same, turned or mirrored.
+    pub(crate) fn is_isotropic(&self) -> bool {
+        match self {
+            Self::Local(rule) | Self::History(rule) => rule.is_isotropic(),
+            Self::Totalistic(rule) => rule.neighbourhood.is_isotropic(),
+            Self::Cyclic(rule) => rule.neighbourhood.is_isotropic(),
+            Self::File(_) => false,
+        }
+    }
+
+    /// Whether every other cell has its neighbourhood upside down.
+    pub(crate) fn is_triangular(&self) -> bool {
+        matches!(self, Self::Totalistic(rule) if rule.neighbourhood.is_triangular())
+    }
+}
+
+/// What becomes of empty space. As in Golly, what is stored is how the cells differ from it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Background {
+    Dead,
+    /// It would be born and then survive, so it is alive from the start.
+    Alive,
+    /// It is alive in the odd generations.
+    Flashing,
+}
+
+impl Background {
+    pub(super) fn of(is_born: bool, survives: bool) -> Self {
+        match (is_born, survives) {
+            (false, _) => Self::Dead,
+            (true, true) => Self::Alive,
+            (true, false) => Self::Flashing,
+        }
+    }
+
+    /// How many different steps the stored cells take in turn.
+    pub(crate) fn phases(self) -> usize {
+        if self == Self::Flashing { 2 } else { 1 }
+    }
+
+    /// Whether the stored cells are the opposite of the true ones, before and after a step from a
+    /// generation of this parity.
+    pub(crate) fn inverts(self, phase: usize) -> [bool; 2] {
+        match self {
+            Self::Dead => [false; 2],
+            Self::Alive => [true; 2],
+            Self::Flashing => [phase % 2 == 1, phase.is_multiple_of(2)],
+        }
+    }
 }
 
 impl Definition {
-    pub(super) fn states(&self) -> usize {
-        match self {
-            Self::Runnable(Family::LifeLike(_)) => 2,
-            Self::Runnable(Family::RockPaperScissors) => 3,
-            Self::Described { states, .. } => *states,
-        }
+    pub(super) fn new(spelling: String, family: Family) -> Self {
+        let states = family.states();
+        Definition { spelling, states, family: Ok(family), compiled: OnceLock::new() }
+    }
+
+    pub(super) fn opaque(spelling: String, states: usize, why: String) -> Self {
+        Definition { spelling, states, family: Err(why), compiled: OnceLock::new() }
     }
 
     /// Golly widens a board that is narrower than a Larger than Life neighbourhood.
     pub(super) fn least_side(&self) -> u64 {
-        match self.kind() {
-            Some(Kind::LargerThanLife { range }) => 2 * range,
+        match &self.family {
+            Ok(Family::Totalistic(rule)) => 2 * rule.neighbourhood.reach()[0] as u64,
             _ => 0,
         }
     }
+}
 
-    pub(super) fn kind(&self) -> Option<Kind> {
-        match self {
-            Self::Runnable(_) => None,
-            Self::Described { kind, .. } => Some(*kind),
-        }
+/// Two rule files can have one name.
+impl PartialEq for Definition {
+    fn eq(&self, other: &Self) -> bool {
+        self.spelling == other.spelling && self.family.as_ref().ok() == other.family.as_ref().ok()
     }
 }
 
-impl Kind {
-    pub(super) fn plural(self) -> &'static str {
-        match self {
-            Self::BirthOnZero => "rules with B0",
-            Self::OtherNeighbourhood => "hexagonal and von Neumann neighbourhoods",
-            Self::NonTotalistic => "non-totalistic rules",
-            Self::Generations => "Generations rules",
-            Self::Map => "MAP rules",
-            Self::Elementary => "Wolfram's elementary rules",
-            Self::LargerThanLife { .. } => "Larger than Life and HROT rules",
-            Self::Cyclic => "cyclic rules other than Rock-Paper-Scissors",
-            Self::Annotated => "History, Super and Investigator rules",
-            Self::Named => "rule files",
-        }
-    }
-}
+impl Eq for Definition {}
 
-impl fmt::Display for Definition {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Runnable(Family::LifeLike(rule)) => rule.fmt(formatter),
-            Self::Runnable(Family::RockPaperScissors) => formatter.write_str("R1/T1/C3/NN"),
-            Self::Described { spelling, .. } => formatter.write_str(spelling),
-        }
+impl Hash for Definition {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        self.spelling.hash(hasher);
     }
 }

@@ -1,116 +1,193 @@
-//! Rules of a larger range: Golly's `R5,C0,M1,S34..58,B34..45,NM`, Kellie Evans's
+//! Rules that count within a larger range: Golly's `R5,C0,M1,S34..58,B34..45,NM`, Kellie Evans's
 //! `5,34,45,34,58`, Catagolue's `r5b34t45s34t58`, and HROT's `R5,C2,S33-57,B34-45`.
 
 use std::ops::RangeInclusive;
 
 use super::cursor::Cursor;
-use super::definition::{Definition, Kind};
+use super::definition::{Background, Definition, Family};
+use super::neighbourhood::{Neighbourhood, RANGES};
 use crate::error::Result;
 
-pub(super) const RANGES: RangeInclusive<u64> = 1..=500;
+/// In order, with gaps between them.
+pub(crate) type Totals = Vec<RangeInclusive<i64>>;
+
+#[derive(PartialEq, Eq)]
+pub(crate) struct Totalistic {
+    pub(crate) neighbourhood: Neighbourhood,
+    /// As in Generations.
+    pub(crate) states: usize,
+    /// Whether a live cell adds 1 to its own total.
+    pub(crate) counts_itself: bool,
+    pub(crate) birth: Totals,
+    pub(crate) survival: Totals,
+    /// The neighbourhood's total when all of it is alive.
+    pub(crate) full: i64,
+}
+
+impl Totalistic {
+    /// `total` is the neighbourhood's, of the true cells.
+    pub(crate) fn lives(&self, alive: bool, total: i64) -> bool {
+        let total = total + i64::from(alive && self.counts_itself);
+        let totals = if alive { &self.survival } else { &self.birth };
+        totals.iter().any(|totals| totals.contains(&total))
+    }
+
+    /// What a neighbour's weight is multiplied by.
+    pub(crate) fn state_weight(&self, state: usize) -> u8 {
+        match &self.neighbourhood.state_weights[..] {
+            [] => u8::from(state == 1),
+            weights => weights[state],
+        }
+    }
+
+    pub(crate) fn background(&self) -> Background {
+        Background::of(self.lives(false, 0), self.lives(true, self.full))
+    }
+}
+
+/// The least and the most of a total, each with its place in the rule.
+type Interval<'a> = [(i64, Cursor<'a>); 2];
+
+struct Parts<'a> {
+    neighbourhood: Neighbourhood,
+    states: usize,
+    middle: bool,
+    birth: Vec<Interval<'a>>,
+    survival: Vec<Interval<'a>>,
+}
 
 /// `None` if the text is not in these notations at all.
 pub(super) fn parse(cursor: &mut Cursor) -> Result<Option<Definition>> {
     let mut ahead = *cursor;
     let has_prefix = ahead.take('g') && ahead.number("states").is_ok();
     let has_letter = ahead.take('r');
-    let (range, states, rest) = match (ahead.number("a range").is_ok(), has_letter, ahead.peek()) {
+    let parts = match (ahead.number("a range").is_ok(), has_letter, ahead.peek()) {
         (true, true, Some(',')) if !has_prefix => parse_golly(cursor)?,
         (true, false, Some(',')) if !has_prefix => parse_short(cursor, ["", ",", ",", ",", ","])?,
         (true, true, Some('b')) => parse_short(cursor, ["r", "b", "t", "s", "t"])?,
         _ => return Ok(None),
     };
-    let spelling = format!("R{range},C{},{rest}", if states == 2 { 0 } else { states });
-    Ok(Some(Definition::Described { kind: Kind::LargerThanLife { range }, spelling, states }))
+    let rule = define(parts)?;
+    Ok(Some(Definition::new(spell(&rule), Family::Totalistic(rule))))
 }
-
-/// The range, the states, and the canonical spelling of the rest.
-type Parts = (u64, usize, String);
 
 /// Five numbers, birth first, each after its mark.
-fn parse_short(cursor: &mut Cursor, marks: [&str; 5]) -> Result<Parts> {
+fn parse_short<'a>(cursor: &mut Cursor<'a>, marks: [&str; 5]) -> Result<Parts<'a>> {
     let states = if cursor.take('g') { cursor.states(2)? } else { 2 };
     cursor.require(marks[0])?;
-    let range = cursor.number_in("the range", RANGES)?;
-    let birth = parse_interval(cursor, marks[1], marks[2])?;
-    let survival = parse_interval(cursor, marks[3], marks[4])?;
-    Ok((range, states, spell(1, &[survival], &[birth], "M")))
+    let neighbourhood = Neighbourhood::named('M', cursor.number_in("the range", RANGES)? as usize);
+    let birth = vec![parse_interval(cursor, marks[1], marks[2])?];
+    let survival = vec![parse_interval(cursor, marks[3], marks[4])?];
+    Ok(Parts { neighbourhood, states, middle: true, birth, survival })
 }
 
-fn parse_golly(cursor: &mut Cursor) -> Result<Parts> {
+fn parse_golly<'a>(cursor: &mut Cursor<'a>) -> Result<Parts<'a>> {
     cursor.require("r")?;
-    let range = cursor.number_in("the range", RANGES)?;
+    let range = cursor.number_in("the range", RANGES)? as usize;
     cursor.require(",c")?;
     let states = cursor.states(0)?;
     cursor.require(",")?;
     let (middle, survival, birth) = if cursor.take('m') {
-        let middle = cursor.number_in("M", 0..=1)?;
         (
-            middle,
+            cursor.number_in("M", 0..=1)? == 1,
             vec![parse_interval(cursor, ",s", "..")?],
             vec![parse_interval(cursor, ",b", "..")?],
         )
     } else {
-        (0, parse_list(cursor, "s")?, parse_list(cursor, ",b")?)
+        (false, parse_list(cursor, "s")?, parse_list(cursor, ",b")?)
     };
-    let shape = if cursor.at_topology() { "M".into() } else { parse_neighbourhood(cursor)? };
-    Ok((range, states, spell(middle, &survival, &birth, &shape)))
+    let neighbourhood = match cursor.at_topology() {
+        true => Neighbourhood::named('M', range),
+        false => cursor.require(",n").and_then(|()| Neighbourhood::parse(cursor, range, states))?,
+    };
+    Ok(Parts { neighbourhood, states, middle, birth, survival })
 }
 
-/// The least and the most neighbours.
-type Interval = (u64, u64);
+fn define(Parts { neighbourhood, states, middle, birth, survival }: Parts) -> Result<Totalistic> {
+    // A list of weights has one for the cell itself, and Golly then ignores M.
+    let counts_itself = middle && neighbourhood.letter != 'W';
+    let (full, positive) = neighbourhood.cells().fold((0, 0), |(full, positive), cell| {
+        (full + i64::from(cell.weight), positive + i64::from(cell.weight.max(0)))
+    });
+    let [live, heaviest] = match &neighbourhood.state_weights[..] {
+        [] => [1, 1],
+        weights => [weights[1], weights.iter().copied().fold(0, u8::max)].map(i64::from),
+    };
+    let most = positive * heaviest + i64::from(middle);
+    if let Some((_, place)) = survival.iter().chain(&birth).flatten().find(|end| end.0 > most) {
+        return Err(place.error(format!("this neighbourhood counts only up to {most}")));
+    }
+    if let Some([(_, zero), _]) = birth.iter().find(|[least, _]| least.0 == 0 && states > 2) {
+        return Err(zero.error("a rule of more than two states cannot have B0"));
+    }
+    let [birth, survival] = [birth, survival].map(merged);
+    Ok(Totalistic { neighbourhood, states, counts_itself, birth, survival, full: full * live })
+}
+
+fn merged(mut intervals: Vec<Interval>) -> Totals {
+    intervals.sort_by_key(|[least, _]| least.0);
+    let mut totals = Totals::new();
+    for [(least, _), (most, _)] in intervals {
+        match totals.last_mut() {
+            Some(last) if least <= last.end() + 1 => *last = *last.start()..=most.max(*last.end()),
+            _ => totals.push(least..=most),
+        }
+    }
+    totals
+}
 
 /// As HROT only if Larger than Life cannot say it, since Golly 3.3 has no HROT.
-fn spell(middle: u64, survival: &[Interval], birth: &[Interval], shape: &str) -> String {
-    if let ([(s_least, s_most)], [(b_least, b_most)]) = (survival, birth)
-        && (middle == 1 || ["M", "N", "C"].contains(&shape))
+fn spell(rule: &Totalistic) -> String {
+    let Totalistic { neighbourhood, states, counts_itself, birth, survival, .. } = rule;
+    let start = format!("R{},C{}", neighbourhood.range, if *states == 2 { 0 } else { *states });
+    if let ([survival], [birth]) = (&survival[..], &birth[..])
+        && (*counts_itself || "MNC".contains(neighbourhood.letter))
     {
-        return format!("M{middle},S{s_least}..{s_most},B{b_least}..{b_most},N{shape}");
+        let [survival, birth] =
+            [survival, birth].map(|totals| format!("{}..{}", totals.start(), totals.end()));
+        return format!(
+            "{start},M{},S{survival},B{birth},{neighbourhood}",
+            u8::from(*counts_itself)
+        );
     }
-    let item = |&(least, most): &Interval| {
-        if least == most { least.to_string() } else { format!("{least}-{most}") }
+    let item = |totals: &RangeInclusive<i64>| match (totals.start(), totals.end()) {
+        (least, most) if least == most => least.to_string(),
+        (least, most) => format!("{least}-{most}"),
     };
     let [survival, birth] =
         [survival, birth].map(|list| list.iter().map(item).collect::<Vec<_>>().join(","));
-    let shape = if shape == "M" { String::new() } else { format!(",N{shape}") };
-    format!("S{survival},B{birth}{shape}")
+    match neighbourhood.letter {
+        'M' => format!("{start},S{survival},B{birth}"),
+        _ => format!("{start},S{survival},B{birth},{neighbourhood}"),
+    }
 }
 
-fn parse_count(cursor: &mut Cursor, least: u64) -> Result<u64> {
-    // Weighted neighbourhoods count far past the number of cells.
-    cursor.number_in("a neighbour count", least..=i32::MAX as u64)
+fn parse_count<'a>(cursor: &mut Cursor<'a>, least: i64) -> Result<(i64, Cursor<'a>)> {
+    let start = *cursor;
+    Ok((cursor.number_in("a neighbour count", least as u64..=i32::MAX as u64)? as i64, start))
 }
 
-fn parse_interval(cursor: &mut Cursor, before: &str, between: &str) -> Result<Interval> {
+fn parse_interval<'a>(
+    cursor: &mut Cursor<'a>,
+    before: &str,
+    between: &str,
+) -> Result<Interval<'a>> {
     cursor.require(before)?;
     let least = parse_count(cursor, 0)?;
     cursor.require(between)?;
-    Ok((least, parse_count(cursor, least)?))
+    Ok([least, parse_count(cursor, least.0)?])
 }
 
 /// `3,5-7`, or nothing.
-fn parse_list(cursor: &mut Cursor, before: &str) -> Result<Vec<Interval>> {
+fn parse_list<'a>(cursor: &mut Cursor<'a>, before: &str) -> Result<Vec<Interval<'a>>> {
     cursor.require(before)?;
     let mut items = Vec::new();
     while cursor.peek().is_some_and(|next| next.is_ascii_digit()) {
         let least = parse_count(cursor, 0)?;
-        let most = if cursor.take('-') { parse_count(cursor, least)? } else { least };
-        items.push((least, most));
+        items.push([least, if cursor.take('-') { parse_count(cursor, least.0)? } else { least }]);
         if !(cursor.at_numbered(',') && cursor.take(',')) {
             break;
         }
     }
     Ok(items)
-}
-
-fn parse_neighbourhood(cursor: &mut Cursor) -> Result<String> {
-    cursor.require(",n")?;
-    let (start, shape) = (*cursor, cursor.take_to_topology().to_ascii_uppercase());
-    let is_valid = match shape.strip_prefix(['@', 'W']) {
-        // A mask or weights, and perhaps the grid on which to draw them.
-        Some(digits) => (digits.trim_end_matches(['H', 'L']).split(','))
-            .all(|digits| !digits.is_empty() && digits.chars().all(|c| c.is_ascii_hexdigit())),
-        None => shape.len() == 1 && "MNC2BD+X*#HA3LG".contains(&shape),
-    };
-    if is_valid { Ok(shape) } else { Err(start.expected("a neighbourhood such as M, N or C")) }
 }

@@ -4,21 +4,39 @@ mod birth_survival;
 mod cursor;
 mod cyclic;
 mod definition;
+mod describe;
+mod file;
+mod hensel;
 mod larger_than_life;
 mod life_like;
+pub(crate) mod local;
 mod lookup;
+mod meaning;
+mod names;
+mod neighbourhood;
+mod notation;
+mod search;
 mod topology;
 
+use std::any::Any;
 use std::fmt;
+use std::path::PathBuf;
 use std::str::FromStr;
+use std::sync::{Arc, LazyLock};
 
 use cursor::Cursor;
+pub(crate) use cyclic::Cyclic;
+use definition::Definition;
 pub(crate) use definition::Family;
-use definition::{Definition, Kind};
+pub(crate) use file::{RuleFile, StateSet, Table, Transition, Transitions, Tree};
+pub(crate) use larger_than_life::Totalistic;
 pub(crate) use life_like::LifeLike;
+pub(crate) use local::Local;
+pub(crate) use meaning::Meaning;
+pub(crate) use neighbourhood::{Neighbour, Neighbourhood};
 
 use crate::error::{Error, Result, excerpt};
-use crate::geometry::Topology;
+use crate::geometry::{Surface, Topology};
 
 /// The longest rule string, as in Golly 5.
 const MAX_LENGTH: usize = 2000;
@@ -27,52 +45,116 @@ const MAX_LENGTH: usize = 2000;
 ///
 /// A rule parses from the usual notations and prints in a canonical form that parses back to it.
 ///
-/// | Rule | Spellings |
+/// | Family | Examples |
 /// |---|---|
-/// | Life-like, without `B0` | `B36/S23`, `b36s23`, `S23/B36`, `23/36` (survival first); `Life` |
-/// | Rock-Paper-Scissors | `R1/T1/C3/NN`, `RPS` |
+/// | Life-like | `B36/S23`, `23/36` (survival first), `B03/S23`, `B2/S34H`, `B1/S1V` |
+/// | isotropic, MAP, elementary | `B2-a/S12`, `MAP` and base 64, `W30` |
+/// | Generations | `345/2/4`, `B2/S345/C4`, `g4b2s345` |
+/// | Larger than Life, HROT | `R5,C0,M1,S34..58,B34..45,NM`, `R2,C2,S6-9,B7-8,NC` |
+/// | History | `LifeHistory`, `B36/S23History` |
+/// | cyclic | `R1/T3/C3/NM`, `R2/T4/C5/NM/GH`, `R1/T1/C5/NN/W2+3,0+4,1+3,1+4,0+2` |
+/// | by name | `HighLife`, `Brian's Brain`, `WireWorld`, `RPS` and the other [`names`](Rule::names) |
 ///
-/// `:P30,20` after the rule makes a bounded plane, and `:T30,20` a torus.
+/// Any other name is looked for as a `.rule` file of an installed Golly;
+/// [`parse_in`](Rule::parse_in) takes more folders. Golly's suffixes give a topology: `:P30,20` is
+/// a bounded plane, `:T30,20` a torus, `:K30*,20` a Klein bottle, and so on.
 ///
-/// Golly's other notations and topologies parse too, so that their patterns can be read and
-/// written, but a [`Universe`](crate::Universe) refuses them. So it does a rule that a pattern file
-/// gives only by name, such as `WireWorld`; such a name does not parse on its own.
+/// A pattern file whose rule cannot be found or run can still be read and written, but a
+/// [`Universe`](crate::Universe) refuses it.
 ///
 /// ```
 /// use cellerity::Rule;
 ///
 /// let high_life: Rule = "23/36:t64".parse()?;
 /// assert_eq!(high_life.to_string(), "B36/S23:T64,64");
-/// assert_eq!("g4b2s345".parse::<Rule>()?.to_string(), "345/2/4");
+/// assert_eq!("Star Wars".parse::<Rule>()?.to_string(), "345/2/4");
 /// # Ok::<(), cellerity::Error>(())
 /// ```
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Rule {
-    definition: Definition,
+    definition: Arc<Definition>,
     topology: Topology,
 }
-
-const CONWAY: Definition = Definition::Runnable(Family::LifeLike(LifeLike::CONWAY));
-const ROCK_PAPER_SCISSORS: Definition = Definition::Runnable(Family::RockPaperScissors);
 
 impl Rule {
     /// Conway's Life, `B3/S23`, on the infinite plane.
     pub fn life() -> Self {
-        Rule { definition: CONWAY, topology: Topology::UNBOUNDED }
+        static LIFE: LazyLock<Rule> =
+            LazyLock::new(|| notation::LIFE.parse().expect("it is valid"));
+        LIFE.clone()
     }
 
     /// Rock-Paper-Scissors, `R1/T1/C3/NN`. States 0, 1 and 2 are rock, paper and scissors, and a
     /// cell is taken by any of its four neighbours that beats it. It needs a bounded topology.
     pub fn rock_paper_scissors() -> Self {
-        Rule { definition: ROCK_PAPER_SCISSORS, topology: Topology::UNBOUNDED }
+        static RPS: LazyLock<Rule> = LazyLock::new(|| "R1/T1/C3/NN".parse().expect("it is valid"));
+        RPS.clone()
     }
 
-    /// The same rule on another topology.
+    /// Parses a rule, and looks for a name as `Name.rule` in `folders` before anywhere else.
+    /// A name with its `.rule` means that file, even if it is built in or reads as a notation.
+    pub fn parse_in(text: &str, folders: &[PathBuf]) -> Result<Self> {
+        let start = Cursor::new(text);
+        check_length(text, &start)?;
+        let mut cursor = start;
+        let slip = match notation::parse(&mut cursor) {
+            Ok(Some(definition)) => return Self::finish(definition, cursor),
+            outcome => outcome.err(),
+        };
+        cursor = start;
+        let name = cursor.take_to_topology();
+        if let Some(definition) = search::find(name, folders)? {
+            return Self::finish(definition, cursor);
+        }
+        let mut cause = String::from("unknown rule");
+        if search::is_a_file_name(name) {
+            cause += &format!(": no rule file named {}.rule was found", excerpt(name));
+        }
+        let suggestion = (!name.contains('/')).then(|| search::suggestion(name, folders)).flatten();
+        Err(match (suggestion, slip) {
+            (Some(known), _) => start.error(format!("{cause}; did you mean {known:?}?")),
+            (None, Some(slip)) => slip,
+            _ => start.error(cause + "; rules look like B3/S23, 345/2/4, R1/T3/C3/NM or HighLife"),
+        })
+    }
+
+    /// The rule that the text of one of Golly's `.rule` files defines, on the infinite plane. It
+    /// prints as its name.
+    ///
+    /// ```
+    /// let text = "@RULE Spread\n@TABLE\nn_states:2\nneighborhood:vonNeumann\nsymmetries:rotate4\n\
+    ///             010001\n@COLORS\n1 255 0 0\n";
+    /// let rule = cellerity::Rule::from_rule_file(text)?;
+    /// assert_eq!((rule.to_string(), rule.color(1)), ("Spread".into(), Some([255, 0, 0])));
+    /// # Ok::<(), cellerity::Error>(())
+    /// ```
+    pub fn from_rule_file(text: &str) -> Result<Self> {
+        let file = RuleFile::parse(text).map_err(|fault| Error::RuleFile {
+            path: None,
+            line: fault.line,
+            cause: fault.cause,
+        })?;
+        Self::finish(Definition::new(file.name.clone(), Family::File(file)), Cursor::new(""))
+    }
+
+    /// The built-in names, each with its rule's canonical form. In a name, letter case, spaces and
+    /// punctuation do not count.
+    pub fn names() -> impl Iterator<Item = (&'static str, &'static str)> {
+        names::NAMES.iter().copied()
+    }
+
+    /// The same rule on another topology. As in Golly, a Larger than Life board is widened to twice
+    /// the range.
     #[must_use]
     pub fn with_topology(self, mut topology: Topology) -> Self {
         if topology != Topology::UNBOUNDED {
             topology.sides = topology.sides.map(|side| side.max(self.definition.least_side()));
         }
+        self.on_exactly(topology)
+    }
+
+    /// The same, even on a board that Golly would widen.
+    pub(crate) fn on_exactly(self, topology: Topology) -> Self {
         Rule { topology, ..self }
     }
 
@@ -84,60 +166,82 @@ impl Rule {
     /// The number of states that a cell can be in, counting state 0. It is 256 for a rule of which
     /// only the name is known.
     pub fn states(&self) -> usize {
-        self.definition.states()
+        self.definition.states
     }
 
     /// Whether state 0 is a colour like any other, and not empty space.
     pub fn is_cyclic(&self) -> bool {
-        self.definition == ROCK_PAPER_SCISSORS || self.definition.kind() == Some(Kind::Cyclic)
+        matches!(self.definition.family, Ok(Family::Cyclic(_)))
     }
 
-    /// Parses a pattern file's rule, which may be the name of a rule file.
-    pub(crate) fn parse_or_name(text: &str) -> Result<Self> {
-        text.parse().or_else(|error| {
-            let mut cursor = Cursor::new(text);
-            let name = cursor.take_to_topology();
-            let is_a_name = name.contains(|c: char| c.is_alphabetic() && !"bsBS".contains(c))
-                && name.chars().all(|c| c.is_alphanumeric() || "-_+.".contains(c));
-            if !is_a_name {
-                return Err(error);
+    /// The red, green and blue that a rule file's `@COLORS` gives to a state.
+    pub fn color(&self, state: u8) -> Option<[u8; 3]> {
+        let Ok(Family::File(file)) = &self.definition.family else { return None };
+        *file.colours.get(usize::from(state))?
+    }
+
+    /// What the rule does, in words: the name of its family, and then a paragraph a line. The
+    /// wording may change. It can quote a rule file, so escape it for a terminal or a page.
+    pub fn describe(&self) -> String {
+        let (name, mut text) = match &self.definition.family {
+            Ok(family) => describe::family(family, &self.definition.spelling),
+            Err(why) => ("not supported", vec![format!("{why}.")]),
+        };
+        text = vec![name.into(), text.join(" ")];
+        text.push(describe::topology(self.topology, self.is_cyclic()));
+        text.join("\n")
+    }
+
+    /// Parses a pattern file's rule. A name that leads to no rule is kept, as one that cannot be
+    /// run, and then comes with the reason.
+    pub(crate) fn parse_or_name(text: &str, folders: &[PathBuf]) -> Result<(Self, Option<String>)> {
+        let error = match Self::parse_in(text, folders) {
+            Ok(rule) => return Ok((rule, None)),
+            Err(error) => error,
+        };
+        let mut cursor = Cursor::new(text);
+        let name = cursor.take_to_topology();
+        let why = match error {
+            _ if !search::is_a_file_name(name) => return Err(error),
+            Error::Rule { position: 1, cause, .. } => cause,
+            Error::Rule { position, cause, .. } if position <= name.chars().count() + 1 => {
+                format!(
+                    "unknown rule ({cause}): no rule file named {}.rule was found",
+                    excerpt(name)
+                )
             }
-            let definition =
-                Definition::Described { kind: Kind::Named, spelling: name.into(), states: 256 };
-            Self::finish(definition, cursor)
-        })
+            Error::RuleFile { .. } => error.to_string(),
+            _ => return Err(error),
+        };
+        Ok((Self::finish(Definition::opaque(name.into(), 256, why.clone()), cursor)?, Some(why)))
     }
 
     /// Reads the topology, which is all that is left.
     fn finish(definition: Definition, mut cursor: Cursor) -> Result<Self> {
         let topology = topology::parse(&mut cursor, definition.least_side())?;
-        let rule = Rule { definition, topology };
+        let rule = Rule { definition: Arc::new(definition), topology };
         check_length(&rule.to_string(), &cursor).map(|()| rule)
     }
 
-    /// If only the rule's name is known, says so.
-    pub(crate) fn why_unknown(&self) -> Option<String> {
-        let Definition::Described { kind: Kind::Named, spelling, .. } = &self.definition else {
-            return None;
-        };
-        let name = excerpt(spelling);
-        let as_notation = match spelling.parse::<Rule>() {
-            Err(Error::Rule { position: 2.., cause, .. }) => format!(" ({cause})"),
-            _ => String::new(),
-        };
-        Some(format!("unknown rule {name:?}{as_notation}: no rule file named {name} is built in"))
+    /// What the engines need, or why they cannot run this rule.
+    pub(crate) fn family(&self) -> Result<&Family> {
+        let family = self.definition.family.as_ref().map_err(|why| Error::Invalid(why.clone()))?;
+        if family.reach() != [1, 1]
+            && matches!(self.topology.surface, Surface::Cross | Surface::Sphere)
+        {
+            return Err(Error::Invalid(format!(
+                "{} has a range over 1, which has no meaning at the corners of a sphere or a \
+                 cross-surface",
+                excerpt(&self.to_string())
+            )));
+        }
+        Ok(family)
     }
 
-    /// What the engines need, or why they cannot run this rule.
-    pub(crate) fn family(&self) -> Result<Family> {
-        let unsupported = match (&self.definition, self.topology.unsupported()) {
-            (Definition::Runnable(family), None) => return Ok(*family),
-            (Definition::Described { kind, .. }, _) => kind.plural(),
-            (_, Some(topologies)) => topologies,
-        };
-        let what = (self.why_unknown())
-            .map_or_else(|| format!("rule {}:", excerpt(&self.to_string())), |why| why + ", and");
-        Err(Error::Invalid(format!("{what} running {unsupported} is not supported")))
+    /// Keeps what `compile` makes, for this rule on every topology. There is room for one type.
+    pub(crate) fn compiled<T: Any + Send + Sync>(&self, compile: impl FnOnce() -> T) -> &T {
+        let compiled = self.definition.compiled.get_or_init(|| Box::new(compile()));
+        compiled.downcast_ref().expect("only the kernels keep anything here")
     }
 
     /// The bits needed for a state.
@@ -150,15 +254,7 @@ impl FromStr for Rule {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        let mut cursor = Cursor::new(text);
-        check_length(text, &cursor)?;
-        // In this order, because the digits of a MAP rule can spell a suffix.
-        let start = cursor;
-        let definition = parse_plain(&mut cursor).or_else(|error| {
-            cursor = start;
-            parse_annotated(&mut cursor)?.ok_or(error)
-        })?;
-        Self::finish(definition, cursor)
+        Self::parse_in(text, &[])
     }
 }
 
@@ -169,47 +265,9 @@ fn check_length(text: &str, cursor: &Cursor) -> Result<()> {
     Ok(())
 }
 
-/// Reads up to the topology.
-fn parse_plain(cursor: &mut Cursor) -> Result<Definition> {
-    for (name, definition) in [("life", CONWAY), ("rps", ROCK_PAPER_SCISSORS)] {
-        if cursor.take_name(name) {
-            return Ok(definition);
-        }
-    }
-    for parse in [
-        cyclic::parse,
-        larger_than_life::parse,
-        lookup::parse_map,
-        lookup::parse_elementary,
-        birth_survival::parse,
-    ] {
-        match parse(cursor)? {
-            Some(definition) if cursor.at_topology() => return Ok(definition),
-            Some(_) => return Err(cursor.expected("the end of the rule")),
-            None => {}
-        }
-    }
-    Err(cursor.error("unknown rule; expected one such as B3/S23, 345/2/4 or R1/T1/C3/NN"))
-}
-
-/// A two-state rule with extra states that mark cells: `LifeHistory`, `B36/S23Super`.
-fn parse_annotated(cursor: &mut Cursor) -> Result<Option<Definition>> {
-    for (suffix, states) in [("History", 7), ("Super", 26), ("Investigator", 21)] {
-        let Some(mut stem) = cursor.take_with_suffix(suffix) else { continue };
-        let start = stem;
-        let spelling = match parse_plain(&mut stem)? {
-            base if base == CONWAY => format!("Life{suffix}"),
-            base if base.states() == 2 => format!("{base}{suffix}"),
-            _ => return Err(start.error(format!("{suffix} goes only with a two-state rule"))),
-        };
-        return Ok(Some(Definition::Described { kind: Kind::Annotated, spelling, states }));
-    }
-    Ok(None)
-}
-
 impl fmt::Display for Rule {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(formatter, "{}{}", self.definition, self.topology)
+        write!(formatter, "{}{}", self.definition.spelling, self.topology)
     }
 }
 

@@ -9,6 +9,7 @@
 //! Otherwise it is compiled without the instruction set, and each operation becomes a call.
 #![allow(unsafe_code)]
 
+use std::cell::Cell;
 use std::fmt;
 use std::ops::{BitAnd, BitOr, BitXor, Not};
 use std::str::FromStr;
@@ -104,6 +105,12 @@ pub(crate) trait Vector:
     #[inline(always)]
     fn words(&self) -> &[u64] {
         bytemuck::cast_slice(std::slice::from_ref(self))
+    }
+
+    #[inline(always)]
+    fn word_cells(cells: &[Cell<Self>]) -> &[Cell<u64>] {
+        // SAFETY: a vector is just its words, at least as aligned, and a `Cell` is just its value.
+        unsafe { std::slice::from_raw_parts(cells.as_ptr().cast(), cells.len() * Self::WORDS) }
     }
 
     #[inline(always)]
@@ -270,6 +277,14 @@ impl Cpu {
             InstructionSet::Avx512 => unsafe { avx512::run(job) },
             _ => job.run::<Portable<2>>(),
         }
+    }
+
+    pub(crate) fn instruction_set(self) -> InstructionSet {
+        self.0
+    }
+
+    pub(crate) fn has_ternary(self) -> bool {
+        self.0 == InstructionSet::Avx512
     }
 
     /// The words in a vector.

@@ -1,5 +1,7 @@
 #![allow(dead_code, reason = "each test file uses some of this")]
 
+pub(crate) mod random_rules;
+
 use cellerity::{Count, EngineKind, Grid, Options, Rect, Rule, Topology, Universe};
 
 pub(crate) fn on(kind: EngineKind) -> Options {

@@ -5,9 +5,11 @@
 
 use crate::engine::survey::Survey;
 use crate::engine::tiles::Tiles;
+use crate::kernel;
 use crate::memory;
 use crate::options::{EngineKind, Options};
 use crate::rule::Rule;
+use crate::simd::Cpu;
 
 const NANOSECOND: f64 = 1e-9;
 
@@ -18,6 +20,8 @@ pub(super) struct Forecast {
     /// The sides of a bounded board.
     board: Option<[f64; 2]>,
     planes: usize,
+    /// Of a step, over that of Life.
+    cost: f64,
     options: Options,
     /// The real time over the modelled time, for dense and for tiles.
     corrections: [f64; 2],
@@ -27,7 +31,15 @@ impl Forecast {
     pub(super) fn new(rule: &Rule, options: &Options) -> Self {
         let board =
             rule.topology().bounds().map(|bounds| [bounds.width as f64, bounds.height as f64]);
-        Forecast { board, planes: rule.planes(), options: options.clone(), corrections: [1.0; 2] }
+        let cpu = Cpu::new(options.instruction_set);
+        let cost = cpu.and_then(|cpu| kernel::relative_cost(rule, cpu)).unwrap_or(1.0);
+        Forecast {
+            board,
+            planes: kernel::planes(rule),
+            cost,
+            options: options.clone(),
+            corrections: [1.0; 2],
+        }
     }
 
     /// Whether the board is so small that nothing could be much faster than stepping all of it.
@@ -52,7 +64,7 @@ impl Forecast {
         };
         if kind == EngineKind::Dense {
             let cells = self.dense_cells(survey.sides);
-            return (50.0 + 0.0045 * cells / threads(cells, 1e6)) * NANOSECOND;
+            return (50.0 + 0.0045 * self.cost * cells / threads(cells, 1e6)) * NANOSECOND;
         }
         // A tile at a board's edge takes about twenty times as long as another.
         let on_rim =
@@ -60,7 +72,10 @@ impl Forecast {
         let tiles = TILES_A_SQUARE * survey.changing * (1.0 + 20.0 * on_rim);
         // From when they are too many for the caches, they take up to three times as long.
         let a_tile = 7.0 * (TILES_A_SQUARE * survey.occupied / 6e4).clamp(1.0, 3.0);
-        (120.0 + a_tile * tiles / threads(tiles, 4096.0).sqrt()) * NANOSECOND
+        // For Life, about half of that goes on the rule and half on moving cells.
+        let (stepping, a_tile) =
+            (30.0 * self.cost, a_tile * (self.planes as f64 + self.cost) / 2.0);
+        (90.0 + stepping + a_tile * tiles / threads(tiles, 4096.0).sqrt()) * NANOSECOND
     }
 
     /// The seconds until an engine has the cells and is under way.

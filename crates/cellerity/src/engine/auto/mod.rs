@@ -66,7 +66,7 @@ impl Auto {
             self.planner.surveyed(None, start.elapsed().as_secs_f64());
             return Ok(());
         };
-        let survey = Survey::of(&pattern, &self.rule, &self.options)?;
+        let survey = Survey::of(&pattern, &self.rule, run.phase(), &self.options)?;
         self.planner.surveyed(Some(survey), start.elapsed().as_secs_f64());
 
         let mut failure = None;

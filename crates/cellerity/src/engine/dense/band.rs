@@ -65,27 +65,27 @@ impl Band {
     }
 }
 
-/// Lines of columns `C`. They are `Cell`s because a step reads and writes the same line.
+/// Lines of vectors `C`. They are `Cell`s because a step reads and writes the same line.
 #[derive(Clone, Copy)]
 pub(super) struct Ring<'a, C> {
-    columns: &'a [Cell<C>],
-    line_columns: usize,
-    first_column: usize,
+    vectors: &'a [Cell<C>],
+    line_length: usize,
+    first_vector: usize,
 }
 
 impl<'a, C: Pod> Ring<'a, C> {
     #[inline(always)]
     pub(super) fn new(words: &'a mut [u64], line_words: usize, first_line: usize) -> Self {
-        let columns = Cell::from_mut(bytemuck::cast_slice_mut(words)).as_slice_of_cells();
-        let line_columns = line_words * size_of::<u64>() / size_of::<C>();
-        Ring { columns, line_columns, first_column: first_line * line_columns }
+        let vectors = Cell::from_mut(bytemuck::cast_slice_mut(words)).as_slice_of_cells();
+        let line_length = line_words * size_of::<u64>() / size_of::<C>();
+        Ring { vectors, line_length, first_vector: first_line * line_length }
     }
 
     #[inline(always)]
     pub(super) fn line(&self, line: usize) -> &'a [Cell<C>] {
-        let start = self.first_column + line * self.line_columns;
-        let start = if start < self.columns.len() { start } else { start - self.columns.len() };
-        &self.columns[start..][..self.line_columns]
+        let start = self.first_vector + line * self.line_length;
+        let start = if start < self.vectors.len() { start } else { start - self.vectors.len() };
+        &self.vectors[start..][..self.line_length]
     }
 }
 

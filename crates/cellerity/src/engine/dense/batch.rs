@@ -3,7 +3,7 @@
 use std::sync::Mutex;
 
 use super::board::Board;
-use super::crew::work_in_rounds;
+use crate::engine::crew::work_in_rounds;
 use crate::error::Result;
 use crate::geometry::Bounds;
 use crate::grid::Grid;
@@ -30,7 +30,7 @@ pub(crate) fn evolve_batch(
     let evolve_group = |group: &mut [Grid], options: &Options| {
         let mut board = Board::new(rule, bounds, group.len(), options, 0)?;
         board.write((0, 0), group);
-        board.advance(generations);
+        board.advance(generations, 0);
         group.iter_mut().for_each(|grid| grid.reset(bounds.height));
         board.read((0, 0), group);
         Ok(())

@@ -1,17 +1,18 @@
 //! A bounded board, or a batch of them, in the interleaved layout.
 
 use super::band::Band;
-use super::crew::work_in_rounds;
 use super::cycles::SAMPLE_BYTES;
 use super::layout::{Layout, Shape};
+use super::line;
 use super::plan::Plan;
 use super::seam::Seam;
 use super::step::{Advance, Shared};
+use crate::engine::crew::work_in_rounds;
 use crate::engine::strip_rows;
 use crate::error::Result;
 use crate::geometry::{Bounds, Edges};
 use crate::grid::Grid;
-use crate::kernel::CompiledRule;
+use crate::kernel::{self, CompiledRule};
 use crate::memory;
 use crate::options::Options;
 use crate::rule::Rule;
@@ -36,7 +37,7 @@ impl Board {
         bytes_held: u128,
     ) -> Result<Self> {
         let cpu = Cpu::new(options.instruction_set)?;
-        let (Bounds { width, height, edges }, planes) = (bounds, rule.planes());
+        let (Bounds { width, height, edges }, planes) = (bounds, kernel::planes(rule));
         let shape = Shape { width, height, boards, planes, vector_words: cpu.words() };
         let strip = Grid::bytes_needed(width, strip_rows(width).min(height), planes);
         let mut plan = Plan::new(shape, || options.thread_limit());
@@ -59,7 +60,7 @@ impl Board {
                 down: Seam::down(&plan.layout, edges),
                 walled: edges == Edges::Closed,
             },
-            rule: CompiledRule::new(rule.family()?),
+            rule: CompiledRule::new(rule, cpu, "lines", line::wire)?,
             bands: Band::all_of(&plan)?,
             is_stale: true,
         })
@@ -112,14 +113,16 @@ impl Board {
         for_threads.max(8 * depth as u64)
     }
 
-    pub(super) fn advance(&mut self, generations: u64) {
+    /// `phase` is the parity of the generation that the cells are in.
+    pub(super) fn advance(&mut self, generations: u64, phase: usize) {
         let Board { shared, rule, bands, is_stale } = self;
-        let advance = |band: &mut Band, generations, is_stale| {
-            rule.run(Advance { shared, band, generations, is_stale });
+        let advance = |band: &mut Band, taken: u64, generations, is_stale| {
+            let phase = (phase + (taken % 2) as usize) % 2;
+            rule.run(Advance { shared, band, generations, phase, is_stale });
         };
         let is_stale = std::mem::take(is_stale);
         if let [band] = &mut bands[..] {
-            return advance(band, generations, is_stale);
+            return advance(band, 0, generations, is_stale);
         }
         let (depth, threads) = (shared.plan.depth as u64, shared.plan.threads_for(generations));
 
@@ -127,8 +130,11 @@ impl Board {
         let extra = u64::from(is_stale);
         work_in_rounds(bands, extra + generations.div_ceil(depth), threads, |band, round| {
             match round.checked_sub(extra) {
-                None => advance(band, 0, true),
-                Some(passes) => advance(band, depth.min(generations - passes * depth), false),
+                None => advance(band, 0, 0, true),
+                Some(passes) => {
+                    let taken = passes * depth;
+                    advance(band, taken, depth.min(generations - taken), false);
+                }
             }
         });
     }

@@ -60,7 +60,7 @@ impl Dense {
     /// The cropped cells, wherever they are, so that spaceships are found too.
     fn look_at_pattern(&self, detector: &mut Detector, steps: u64, pattern: &Rect) -> Look {
         let (width, height) = pattern.size();
-        let sample = [width as u64, height as u64, self.board.count(1)];
+        let sample = [width as u64, height as u64, self.board.counts().iter().sum()];
         let rest = || {
             let mut hash = Sha256::new();
             let Ok(()) = for_each_strip::<Infallible>(pattern, |corner, window| {

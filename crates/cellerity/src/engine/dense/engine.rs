@@ -57,14 +57,14 @@ impl Engine for Dense {
             if self.is_unbounded() {
                 steps = self.claim_room(steps)?;
             }
-            self.board.advance(steps);
+            self.board.advance(steps, run.phase());
             self.look_for_cycle(steps);
             run.record(steps)?;
         }
     }
 
     fn state_counts(&self) -> Vec<Count> {
-        (1..self.rule.states()).map(|state| self.board.count(state).into()).collect()
+        self.board.counts()[1..self.rule.states()].iter().map(|&count| count.into()).collect()
     }
 
     fn bounding_box(&self) -> Option<Rect> {

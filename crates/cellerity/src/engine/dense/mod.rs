@@ -22,11 +22,11 @@
 mod band;
 mod batch;
 mod board;
-mod crew;
 mod cycles;
 mod engine;
 mod growing;
 mod layout;
+mod line;
 mod plan;
 mod seam;
 mod step;

@@ -50,36 +50,19 @@ impl Neighbour<Words> {
 }
 
 impl<V: Vector> Neighbour<V> {
-    /// What each lane sees of `column` on this side; the state `outside` if it sees a wall.
+    /// What each lane sees of one plane on this side; `outside` if it sees a wall.
     #[inline(always)]
-    pub(super) fn fetch<const PLANES: usize>(
-        &self,
-        mut column: [V; PLANES],
-        outside: u8,
-    ) -> [V; PLANES] {
-        for (plane, cells) in column.iter_mut().enumerate() {
-            let words = cells.permute(self.source_words);
-            *cells = (words.shift_up(self.up) & self.up_lanes)
-                | (words.shift_down(self.down) & self.down_lanes);
-            if outside >> plane & 1 == 1 {
-                *cells = *cells | self.walled_lanes;
-            }
-        }
-        column
+    pub(super) fn fetch(&self, cells: V, outside: bool) -> V {
+        let words = cells.permute(self.source_words);
+        let seen = (words.shift_up(self.up) & self.up_lanes)
+            | (words.shift_down(self.down) & self.down_lanes);
+        if outside { seen | self.walled_lanes } else { seen }
     }
 
-    /// `column`, with the state `outside` in the lanes that have a wall on this side.
+    /// `cells`, with `outside` in the lanes that have a wall on this side.
     #[inline(always)]
-    pub(super) fn wall<const PLANES: usize>(
-        &self,
-        mut column: [V; PLANES],
-        outside: u8,
-    ) -> [V; PLANES] {
-        for (plane, cells) in column.iter_mut().enumerate() {
-            let set = outside >> plane & 1 == 1;
-            *cells = if set { *cells | self.walled_lanes } else { *cells & !self.walled_lanes };
-        }
-        column
+    pub(super) fn wall(&self, cells: V, outside: bool) -> V {
+        if outside { cells | self.walled_lanes } else { cells & !self.walled_lanes }
     }
 }
 

@@ -1,11 +1,10 @@
 //! The hot loops: stepping one band, for any kernel and any instruction set.
 
-use std::cell::Cell;
-
 use super::band::{Band, Links, Ring};
+use super::line::{Line, LineStepper, WithKernel, WithPrograms, copy};
 use super::plan::Plan;
-use super::seam::Seam;
-use crate::kernel::{Kernel, KernelJob};
+use super::seam::{Neighbour, Seam};
+use crate::kernel::{Kernel, KernelJob, Programs};
 use crate::simd::{Cpu, Job, Vector, Words};
 
 /// What all the bands of a board have in common.
@@ -22,6 +21,8 @@ pub(super) struct Advance<'a> {
     pub(super) shared: &'a Shared,
     pub(super) band: &'a mut Band,
     pub(super) generations: u64,
+    /// The parity of the first.
+    pub(super) phase: usize,
     /// Whether the ghosts have to be set first.
     pub(super) is_stale: bool,
 }
@@ -30,23 +31,46 @@ impl KernelJob for Advance<'_> {
     type Output = ();
 
     fn run<const PLANES: usize, K: Kernel<PLANES>>(self, kernel: K) {
-        self.shared.cpu.run(WithKernel(self, kernel));
+        self.shared.cpu.run(ByKernel(self, kernel));
+    }
+
+    fn run_programs(self, programs: &Programs) {
+        self.shared.cpu.run(ByPrograms(self, programs));
     }
 }
 
-struct WithKernel<'a, const PLANES: usize, K>(Advance<'a>, K);
+struct ByKernel<'a, const PLANES: usize, K>(Advance<'a>, K);
 
-impl<const PLANES: usize, K: Kernel<PLANES>> Job for WithKernel<'_, PLANES, K> {
+impl<const PLANES: usize, K: Kernel<PLANES>> Job for ByKernel<'_, PLANES, K> {
     type Output = ();
 
     #[inline(always)]
     fn run<V: Vector>(self) {
-        let WithKernel(Advance { shared, band, generations, is_stale }, kernel) = self;
-        let stepper = Stepper::<V, PLANES, K> {
-            kernel,
+        self.0.with(WithKernel::<V, PLANES, K> { kernel: self.1, scratch: K::scratch() });
+    }
+}
+
+struct ByPrograms<'a>(Advance<'a>, &'a Programs);
+
+impl Job for ByPrograms<'_> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<V: Vector>(self) {
+        self.0.with(WithPrograms::<V>::new(self.1));
+    }
+}
+
+impl Advance<'_> {
+    #[inline(always)]
+    fn with<V: Vector>(self, mut rule: impl LineStepper<V>) {
+        let Advance { shared, band, generations, mut phase, is_stale } = self;
+        let stepper = Stepper::<V> {
             across: shared.across.load(),
             down: shared.down.load(),
             plan: shared.plan,
+            planes: rule.planes(),
+            outside: rule.outside(),
             walled: shared.walled,
             first_line: band.lines.start,
             lines: band.lines.len(),
@@ -57,13 +81,13 @@ impl<const PLANES: usize, K: Kernel<PLANES>> Job for WithKernel<'_, PLANES, K> {
                 stepper.set_ghosts(ring.line(line));
             }
         }
-        let (mut remaining, mut scratch) = (generations, K::scratch());
+        let mut remaining = generations;
         while remaining > 0 {
             let depth = remaining.min(shared.plan.depth as u64) as usize;
             let (ring, links) = band.begin_pass(depth);
             stepper.fill_halos(ring, depth, links);
-            stepper.pass(ring, depth, &mut scratch);
-            remaining -= depth as u64;
+            stepper.pass(ring, depth, phase, &mut rule);
+            (remaining, phase) = (remaining - depth as u64, (phase + depth) % 2);
         }
         if let (ring, Some(links)) = band.begin_pass(0) {
             stepper.send_halos(ring, links);
@@ -71,23 +95,23 @@ impl<const PLANES: usize, K: Kernel<PLANES>> Job for WithKernel<'_, PLANES, K> {
     }
 }
 
-type Line<V, const PLANES: usize> = [Cell<[V; PLANES]>];
-
-struct Stepper<V, const PLANES: usize, K> {
-    kernel: K,
+/// For a kernel that is compiled in, `planes` and `outside` become constants.
+struct Stepper<V> {
     across: Seam<V>,
     down: Seam<V>,
     plan: Plan,
+    planes: usize,
+    outside: u8,
     walled: bool,
     first_line: usize,
     lines: usize,
 }
 
-impl<V: Vector, const PLANES: usize, K: Kernel<PLANES>> Stepper<V, PLANES, K> {
+impl<V: Vector> Stepper<V> {
     /// Takes `depth` generations in one trip down the band. Each generation follows two lines
     /// behind the one before, and is two lines shorter, having used up a line of each halo.
     #[inline(always)]
-    fn pass(&self, ring: Ring<[V; PLANES]>, depth: usize, scratch: &mut K::Scratch<V>) {
+    fn pass(&self, ring: Ring<V>, depth: usize, phase: usize, rule: &mut impl LineStepper<V>) {
         let (stride, first_length) = (self.plan.stride, self.lines + 2 * depth - 2);
         let mut front = 0;
         while front < first_length {
@@ -98,7 +122,7 @@ impl<V: Vector, const PLANES: usize, K: Kernel<PLANES>> Stepper<V, PLANES, K> {
                 let (mut north, mut middle) = (ring.line(lines.start), ring.line(lines.start + 1));
                 for line in lines.clone() {
                     let south = ring.line(line + 2);
-                    self.step_line([north, middle, south], scratch);
+                    rule.step([north, middle, south], phase + generation);
                     self.set_ghosts(north);
                     (north, middle) = (middle, south);
                 }
@@ -111,93 +135,54 @@ impl<V: Vector, const PLANES: usize, K: Kernel<PLANES>> Stepper<V, PLANES, K> {
         }
     }
 
-    /// Writes the next generation of `middle` over `north`.
+    /// A plane of the state beyond a closed edge.
     #[inline(always)]
-    fn step_line(&self, lines: [&Line<V, PLANES>; 3], scratch: &mut K::Scratch<V>) {
-        let [north, middle, south] = lines;
-        let mut window = [Self::column(lines, 0), Self::column(lines, 1)];
-        let (results, north, middle, south) =
-            (&north[1..north.len() - 1], &north[2..], &middle[2..], &south[2..]);
-
-        // Four at a time: then the window comes round to the registers that it started in.
-        let fours = results.as_chunks::<4>().0.iter().zip(north.as_chunks::<4>().0);
-        let fours = fours.zip(middle.as_chunks::<4>().0).zip(south.as_chunks::<4>().0);
-        for (((results, north), middle), south) in fours {
-            self.step_pair(&mut window, [north, middle, south], results, 0, scratch);
-            self.step_pair(&mut window, [north, middle, south], results, 2, scratch);
-        }
-        if results.len() & 2 != 0 {
-            self.step_pair(
-                &mut window,
-                [north, middle, south],
-                results,
-                results.len() & !3,
-                scratch,
-            );
-        }
-        if results.len() & 1 != 0 {
-            let (last, [west, left]) = (results.len() - 1, window);
-            let east = Self::column([north, middle, south], last);
-            results[last].set(self.kernel.next([west, left, east, east], scratch)[0]);
-        }
-    }
-
-    /// Moves a window of two columns on by two, and writes the results between its old and new ends.
-    #[inline(always)]
-    fn step_pair(
-        &self,
-        window: &mut [K::Column<V>; 2],
-        ahead: [&Line<V, PLANES>; 3],
-        results: &Line<V, PLANES>,
-        index: usize,
-        scratch: &mut K::Scratch<V>,
-    ) {
-        let (right, east) = (Self::column(ahead, index), Self::column(ahead, index + 1));
-        let next = self.kernel.next([window[0], window[1], right, east], scratch);
-        results[index].set(next[0]);
-        results[index + 1].set(next[1]);
-        *window = [right, east];
-    }
-
-    #[inline(always)]
-    fn column([north, middle, south]: [&Line<V, PLANES>; 3], index: usize) -> K::Column<V> {
-        K::column([north[index].get(), middle[index].get(), south[index].get()])
+    fn outside(&self, plane: usize) -> bool {
+        self.outside >> plane & 1 == 1
     }
 
     /// Gives each lane of a line the cells just west and east of it.
     #[inline(always)]
-    fn set_ghosts(&self, line: &Line<V, PLANES>) {
-        let (Seam { before, after, long_lanes, .. }, last) = (&self.across, line.len() - 2);
-        let to_the_east = after.fetch(line[1].get(), K::OUTSIDE);
-        line[last + 1].set(to_the_east);
-        let mut last_cells = line[last].get();
-        if !self.plan.layout.x.is_even() {
-            line[last].set(select(*long_lanes, last_cells, to_the_east));
-            last_cells = select(*long_lanes, last_cells, line[last - 1].get());
+    fn set_ghosts(&self, line: &Line<V>) {
+        let (Seam { before, after, long_lanes, .. }, planes) = (&self.across, self.planes);
+        for plane in 0..planes {
+            let last = line.len() - 2 * planes + plane;
+            let to_the_east = after.fetch(line[planes + plane].get(), self.outside(plane));
+            line[last + planes].set(to_the_east);
+            let mut last_cells = line[last].get();
+            if !self.plan.layout.x.is_even() {
+                line[last].set(long_lanes.select(last_cells, to_the_east));
+                last_cells = long_lanes.select(last_cells, line[last - planes].get());
+            }
+            line[plane].set(before.fetch(last_cells, self.outside(plane)));
         }
-        line[0].set(before.fetch(last_cells, K::OUTSIDE));
     }
 
     /// Stepping a halo brings cells to life beyond a closed edge. This clears the two lines next
     /// to the board, if they are among `lines`; what happens further out never gets past them.
     #[inline(always)]
-    fn restore_walls(&self, ring: Ring<[V; PLANES]>, lines: std::ops::Range<usize>, halo: usize) {
+    fn restore_walls(&self, ring: Ring<V>, lines: std::ops::Range<usize>, halo: usize) {
         let y = &self.plan.layout.y;
         let below = halo + y.range(y.parts - 1).len() - self.first_line;
         if self.first_line == 0 && lines.contains(&(halo - 1)) {
-            for column in ring.line(halo - 1) {
-                column.set(self.down.before.wall(column.get(), K::OUTSIDE));
-            }
+            self.wall(&self.down.before, ring.line(halo - 1));
         }
         if lines.contains(&below) {
-            for column in ring.line(below) {
-                column.set(self.down.after.wall(column.get(), K::OUTSIDE));
+            self.wall(&self.down.after, ring.line(below));
+        }
+    }
+
+    #[inline(always)]
+    fn wall(&self, side: &Neighbour<V>, line: &Line<V>) {
+        for column in line.chunks_exact(self.planes) {
+            for (plane, cells) in column.iter().enumerate() {
+                cells.set(side.wall(cells.get(), self.outside(plane)));
             }
         }
     }
 
     #[inline(always)]
-    fn fill_halos(&self, ring: Ring<[V; PLANES]>, depth: usize, links: Option<&mut Links>) {
+    fn fill_halos(&self, ring: Ring<V>, depth: usize, links: Option<&mut Links>) {
         let end = depth + self.lines;
         let Some(Links { above, below }) = links else {
             self.join_above(ring, depth, ring, end - depth - 1);
@@ -225,7 +210,7 @@ impl<V: Vector, const PLANES: usize, K: Kernel<PLANES>> Stepper<V, PLANES, K> {
 
     /// Gives each neighbour what it needs for the deepest pass.
     #[inline(always)]
-    fn send_halos(&self, ring: Ring<[V; PLANES]>, Links { above, below }: &mut Links) {
+    fn send_halos(&self, ring: Ring<V>, Links { above, below }: &mut Links) {
         let (depth, line_words) = (self.plan.depth, self.plan.layout.line_words());
         copy_lines(ring, 0, Ring::new(above.buffer(), line_words, 0), 0, depth);
         above.send();
@@ -242,75 +227,65 @@ impl<V: Vector, const PLANES: usize, K: Kernel<PLANES>> Stepper<V, PLANES, K> {
     /// Fills the halo above the first line from the ends of the sub-boards to the north. The last
     /// `depth + 1` lines of the board start at line `start` of `source`.
     #[inline(always)]
-    fn join_above(
-        &self,
-        ring: Ring<[V; PLANES]>,
-        depth: usize,
-        source: Ring<[V; PLANES]>,
-        start: usize,
-    ) {
+    fn join_above(&self, ring: Ring<V>, depth: usize, source: Ring<V>, start: usize) {
         let Seam { before, long_lanes, .. } = &self.down;
         for line in 0..depth {
-            let (short, long) = (source.line(start + line), source.line(start + line + 1));
-            for ((halo, long), short) in ring.line(line).iter().zip(long).zip(short) {
-                halo.set(before.fetch(select(*long_lanes, long.get(), short.get()), K::OUTSIDE));
-            }
+            let sources = [source.line(start + line + 1), source.line(start + line)];
+            self.join(before, *long_lanes, sources, ring.line(line));
         }
     }
 
     /// Fills the halo below the last line from the starts of the sub-boards to the south. The first
     /// `depth` lines of the board start at line `start` of `source`.
     #[inline(always)]
-    fn join_below(
-        &self,
-        ring: Ring<[V; PLANES]>,
-        depth: usize,
-        source: Ring<[V; PLANES]>,
-        start: usize,
-    ) {
+    fn join_below(&self, ring: Ring<V>, depth: usize, source: Ring<V>, start: usize) {
         let (Seam { after, long_lanes, after_long_lanes, .. }, end) =
             (&self.down, depth + self.lines);
         for line in 0..depth {
             // The halo of a short sub-board starts a line early, so its last line is not needed.
-            let (long, short) =
-                (source.line(start + line), source.line(start + (line + 1).min(depth - 1)));
-            for ((halo, long), short) in ring.line(end + line).iter().zip(long).zip(short) {
-                halo.set(
-                    after.fetch(select(*after_long_lanes, long.get(), short.get()), K::OUTSIDE),
-                );
-            }
+            let sources =
+                [source.line(start + line), source.line(start + (line + 1).min(depth - 1))];
+            self.join(after, *after_long_lanes, sources, ring.line(end + line));
         }
         if !self.plan.layout.y.is_even() {
-            for (last, first) in ring.line(end - 1).iter().zip(source.line(start)) {
-                last.set(select(*long_lanes, last.get(), after.fetch(first.get(), K::OUTSIDE)));
+            let first = source.line(start).chunks_exact(self.planes);
+            for (last, first) in ring.line(end - 1).chunks_exact(self.planes).zip(first) {
+                for plane in 0..self.planes {
+                    let below = after.fetch(first[plane].get(), self.outside(plane));
+                    last[plane].set(long_lanes.select(last[plane].get(), below));
+                }
+            }
+        }
+    }
+
+    /// Fills `halo` with what each lane sees on `side`: of `long` in `long_lanes`, else of `short`.
+    #[inline(always)]
+    fn join(
+        &self,
+        side: &Neighbour<V>,
+        long_lanes: V,
+        [long, short]: [&Line<V>; 2],
+        halo: &Line<V>,
+    ) {
+        let sources = long.chunks_exact(self.planes).zip(short.chunks_exact(self.planes));
+        for (halo, (long, short)) in halo.chunks_exact(self.planes).zip(sources) {
+            for plane in 0..self.planes {
+                let cells = long_lanes.select(long[plane].get(), short[plane].get());
+                halo[plane].set(side.fetch(cells, self.outside(plane)));
             }
         }
     }
 }
 
 #[inline(always)]
-fn select<V: Vector, const PLANES: usize>(
-    lanes: V,
-    if_set: [V; PLANES],
-    mut if_clear: [V; PLANES],
-) -> [V; PLANES] {
-    for plane in 0..PLANES {
-        if_clear[plane] = lanes.select(if_set[plane], if_clear[plane]);
-    }
-    if_clear
-}
-
-#[inline(always)]
-fn copy_lines<C: bytemuck::Pod>(
-    from: Ring<C>,
+fn copy_lines<V: Vector>(
+    from: Ring<V>,
     from_line: usize,
-    to: Ring<C>,
+    to: Ring<V>,
     to_line: usize,
     lines: usize,
 ) {
     for line in 0..lines {
-        for (to, from) in to.line(to_line + line).iter().zip(from.line(from_line + line)) {
-            to.set(from.get());
-        }
+        copy(from.line(from_line + line), to.line(to_line + line));
     }
 }

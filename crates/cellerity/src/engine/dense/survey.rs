@@ -6,12 +6,13 @@ use super::board::Board;
 use super::layout::Layout;
 use crate::bits;
 use crate::geometry::Extent;
+use crate::rows;
 use crate::simd::{Job, Vector, Words};
 
 impl Board {
-    /// The cells in `state`.
-    pub(super) fn count(&self, state: usize) -> u64 {
-        self.shared.cpu.run(CountState { board: self, state })
+    /// The cells in each state, with 0 for state 0.
+    pub(super) fn counts(&self) -> Vec<u64> {
+        self.shared.cpu.run(CountStates(self))
     }
 
     pub(super) fn extent(&self) -> Option<Extent> {
@@ -52,30 +53,47 @@ fn columns<'a, V: Vector>(layout: &Layout, line: &'a [u64]) -> std::slice::Chunk
         .chunks_exact(layout.planes)
 }
 
-struct CountState<'a> {
-    board: &'a Board,
-    state: usize,
-}
+struct CountStates<'a>(&'a Board);
 
-impl Job for CountState<'_> {
-    type Output = u64;
+impl Job for CountStates<'_> {
+    type Output = Vec<u64>;
 
     #[inline(always)]
-    fn run<V: Vector>(self) -> u64 {
-        let (real, mut count) = (RealLanes::<V>::of(self.board), 0);
-        for (y, line) in self.board.lines().enumerate() {
-            for (x, column) in columns::<V>(self.board.layout(), line).enumerate() {
-                let mut matching = real.at(x, y);
-                for (plane, &cells) in column.iter().enumerate() {
-                    matching = matching & if self.state >> plane & 1 == 1 { cells } else { !cells };
-                }
-                for word in matching.words() {
-                    count += u64::from(word.count_ones());
+    fn run<V: Vector>(self) -> Vec<u64> {
+        let (layout, real) = (self.0.layout(), RealLanes::<V>::of(self.0));
+        let (mut counts, mut planes) = (vec![0; 1 << layout.planes], vec![0; layout.planes]);
+        for (y, line) in self.0.lines().enumerate() {
+            for (x, column) in columns::<V>(layout, line).enumerate() {
+                let real = real.at(x, y);
+                if let &[cells] = column {
+                    counts[1] += ones(cells & real);
+                } else if let &[low, high] = column {
+                    for (count, cells) in
+                        counts[1..].iter_mut().zip([low & !high, high & !low, low & high])
+                    {
+                        *count += ones(cells & real);
+                    }
+                } else {
+                    for (word, real) in real.words().iter().enumerate() {
+                        for (plane, cells) in planes.iter_mut().zip(column) {
+                            *plane = cells.words()[word] & real;
+                        }
+                        rows::count_states(&planes, &mut counts);
+                    }
                 }
             }
         }
-        count
+        counts
     }
+}
+
+#[inline(always)]
+fn ones<V: Vector>(cells: V) -> u64 {
+    let mut count = 0;
+    for word in cells.words() {
+        count += u64::from(word.count_ones());
+    }
+    count
 }
 
 struct FindExtent<'a>(&'a Board);

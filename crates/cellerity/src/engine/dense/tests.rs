@@ -10,6 +10,7 @@ use super::layout::{Layout, Shape};
 use super::plan::Plan;
 use crate::engine::{self, Run, Windowed};
 use crate::geometry::{Edges, Point, Topology};
+use crate::kernel;
 use crate::simd::Cpu;
 use crate::{Count, EngineKind, Grid, InstructionSet, Options, Rule};
 
@@ -17,7 +18,9 @@ fn random_rule(rng: &mut Rng) -> Rule {
     let mut counts =
         |from: u8| (from..=8).filter(|_| rng.bool()).map(|n| n.to_string()).collect::<String>();
     let life_like = format!("B{}/S{}", counts(1), counts(0));
-    ["Life", "RPS", &life_like, &life_like][rng.usize(..4)].parse().unwrap()
+    let as_circuits = ["B026/S13", "B2-a/S12", "Star Wars", "313", "Imperfect"];
+    let rules = [["Life", "RPS", "Life", &life_like, &life_like], as_circuits];
+    rules[usize::from(rng.u8(..3) == 0)][rng.usize(..5)].parse().unwrap()
 }
 
 fn random_grid(rng: &mut Rng, width: usize, height: usize, states: usize) -> Grid {
@@ -68,9 +71,11 @@ fn reference_after(rule: &Rule, grid: &Grid, generations: u64) -> Box<dyn Window
 fn check(seed: u64, cpu: Cpu) {
     let rng = &mut Rng::with_seed(seed);
     let rule = random_rule(rng);
-    let plan = random_plan(rng, cpu, rule.planes());
-    let (width, height, boards) = (plan.layout.x.cells, plan.layout.y.cells, plan.layout.boards);
     let edges = if rng.bool() { Edges::Closed } else { Edges::Wrapped };
+    let planes =
+        kernel::planes(&rule.clone().with_topology(Topology::bounded(1, 1, edges).unwrap()));
+    let plan = random_plan(rng, cpu, planes);
+    let (width, height, boards) = (plan.layout.x.cells, plan.layout.y.cells, plan.layout.boards);
     let rule = rule.with_topology(Topology::bounded(width as u64, height as u64, edges).unwrap());
     let origin = Point::centring(width as u64, height as u64);
     let context = format!("seed {seed}, {rule}, {cpu:?}, {plan:?}");
@@ -80,18 +85,18 @@ fn check(seed: u64, cpu: Cpu) {
     let mut board = Board::with_plan(&rule, edges, cpu, plan).unwrap();
     board.write((0, 0), &grids);
     let steps = [rng.u64(..=2 * plan.depth as u64), rng.u64(1..=3)];
-    board.advance(steps[0]);
+    board.advance(steps[0], 0);
     // Half the time, as if cells had been written in between.
     if rng.bool() {
         board.line_mut(0);
     }
-    board.advance(steps[1]);
+    board.advance(steps[1], steps[0] as usize % 2);
 
     let references: Vec<_> =
         grids.iter().map(|grid| reference_after(&rule, grid, steps.iter().sum())).collect();
     if let [reference] = &references[..] {
         let counts: Vec<Count> =
-            (1..rule.states()).map(|state| board.count(state).into()).collect();
+            board.counts()[1..rule.states()].iter().map(|&count| count.into()).collect();
         assert_eq!(counts, reference.state_counts(), "{context}");
         let bounding_box = board.extent().map(|extent| extent.placed_at(&origin));
         assert_eq!(bounding_box, reference.bounding_box(), "{context}");

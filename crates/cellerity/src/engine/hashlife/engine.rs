@@ -45,6 +45,8 @@ pub(in crate::engine) struct HashLife {
     /// Behind a lock, since making room for a snapshot renumbers the nodes.
     tables: RwLock<Tables>,
     stepper: Stepper,
+    /// Whether the rule takes two different steps in turn. Memos hold for one parity alone.
+    has_phases: bool,
     options: Options,
     /// If streams are kept apart, their axis.
     streams: Option<Axis>,
@@ -77,6 +79,7 @@ impl HashLife {
         Ok(HashLife {
             tables: RwLock::new(Tables { store, root, collections: 0 }),
             stepper,
+            has_phases: rule.family()?.background().phases() > 1,
             options: options.clone(),
             streams,
             exponent: first_exponent(pattern),
@@ -204,6 +207,10 @@ impl Engine for HashLife {
         let mut failures = 0;
         while let Some(steps) = run.next_long_steps(self.exponent) {
             self.snapshot.take();
+            if self.has_phases && self.stepper.phase != run.phase() {
+                self.collect(Keep::Nothing)?;
+                self.stepper.phase = run.phase();
+            }
             let may_shorten =
                 steps.bits() <= VAST_STEP || run.remaining().0.bits() < steps.bits() + 8;
             match self.step(&steps, run) {

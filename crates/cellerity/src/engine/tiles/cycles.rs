@@ -1,13 +1,10 @@
 //! Skipping ahead once all tiles sleep, or the whole pattern repeats, in place or somewhere else.
 
-use std::hash::{Hash, Hasher};
-
 use num_bigint::{BigInt, Sign};
-use sha2::{Digest as _, Sha256};
 
 use super::HALO;
 use super::engine::Tiles;
-use crate::engine::cycle::{Cycle, CycleSearch, Digest, INTERVAL};
+use crate::engine::cycle::{Cycle, CycleSearch, Digest, INTERVAL, digest_of};
 use crate::engine::{Engine, Run};
 use crate::error::Result;
 use crate::geometry::{Bounds, Edges, Point, Rect};
@@ -54,9 +51,7 @@ impl Tiles {
     }
 
     fn digest(&self, area: &Rect) -> Option<Digest> {
-        let mut hasher = Sha256Hasher(Sha256::new());
-        self.pattern().ok()?.translated(-&area.x, -&area.y).hash(&mut hasher);
-        Some(hasher.0.finalize().into())
+        Some(digest_of(&self.pattern().ok()?.translated(-&area.x, -&area.y)))
     }
 
     pub(super) fn skip_cycles(&mut self, run: &mut Run) -> Result<()> {
@@ -118,16 +113,4 @@ fn wrapped(pattern: &Pattern, shift: Point, bounds: Bounds) -> Pattern {
     let pieces =
         (0..4).map(|part| pattern.translated(&across[part % 2], &down[part / 2]).cropped(&board));
     pieces.fold(Pattern::default(), |all, piece| all.union(&piece))
-}
-
-struct Sha256Hasher(Sha256);
-
-impl Hasher for Sha256Hasher {
-    fn write(&mut self, bytes: &[u8]) {
-        self.0.update(bytes);
-    }
-
-    fn finish(&self) -> u64 {
-        bytemuck::pod_read_unaligned(&self.0.clone().finalize()[..8])
-    }
 }

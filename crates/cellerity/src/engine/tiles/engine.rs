@@ -44,8 +44,8 @@ impl Tiles {
     ) -> Result<Self> {
         let (stepper, topology) = (Stepper::new(rule, options)?, rule.topology());
         let mut tiles = Tiles {
-            rules: Rules { stepper, rim: topology.bounds().map(Rim::new) },
             mesh: Mesh::new(stepper.planes),
+            rules: Rules { stepper, rim: topology.bounds().map(Rim::new) },
             origin: Point::default(),
             lag: 0,
             topology,
@@ -170,6 +170,7 @@ impl Engine for Tiles {
     fn advance(&mut self, run: &mut Run) -> Result<()> {
         loop {
             self.skip_cycles(run)?;
+            self.rules.stepper.phase = (run.phase() + self.lag) % 2;
             let Some(limit) = run.next_steps(self.steps_to_next_look()) else { return Ok(()) };
             let steps = self.advance_by_passes(limit)?;
             self.look_for_cycle(steps);
@@ -178,21 +179,19 @@ impl Engine for Tiles {
     }
 
     fn state_counts(&self) -> Vec<Count> {
-        let mut counts = vec![0; (1 << self.rules.stepper.planes) - 1];
+        let mut counts = vec![0; 1 << self.rules.stepper.planes];
         self.for_each_core(self.mesh.tiles(), |_, cores| {
             if let [core] = cores {
-                counts[0] += u64::from(core.iter().map(|column| column.count_ones()).sum::<u32>());
+                counts[1] += u64::from(core.iter().map(|column| column.count_ones()).sum::<u32>());
                 return;
             }
             for x in 0..CORE {
                 let column: [u64; MAX_PLANES] =
                     array::from_fn(|plane| cores.get(plane).map_or(0, |core| core[x].into()));
-                for (state, count) in (1..=u8::MAX).zip(&mut counts) {
-                    *count += u64::from(rows::in_state(&column, state).count_ones());
-                }
+                rows::count_states(&column[..cores.len()], &mut counts);
             }
         });
-        counts.into_iter().map(Count::from).collect()
+        counts.into_iter().skip(1).map(Count::from).collect()
     }
 
     fn bounding_box(&self) -> Option<Rect> {

@@ -18,7 +18,6 @@ const TILES_A_THREAD: usize = 1 << 12;
 const TILES_IN_CACHE: usize = 1 << 15;
 
 /// How tiles are stepped.
-#[derive(Clone, Copy)]
 pub(super) struct Rules {
     pub(super) stepper: Stepper,
     pub(super) rim: Option<Rim>,

@@ -1,0 +1,141 @@
+//! The other rule families beside `bgolly`.
+
+use std::fs::{self, File};
+use std::path::Path;
+use std::process::Command;
+
+use anyhow::{Context, Result, ensure};
+use cellerity::{EngineKind, Rule, Soup, Universe};
+
+use crate::Bench;
+use crate::files::cells_of;
+use crate::jobs::{Job, MEMORY_MIB};
+use crate::measure::{Board, Unit, best_of, print_ratio, print_row, process, seconds, time};
+
+const GOLLY: &str = "/usr/share/golly";
+const SIDE: u64 = 1024;
+
+fn bgolly(algorithm: &str) -> Command {
+    let mut command = Command::new("bgolly");
+    command.args([
+        "-a",
+        algorithm,
+        "-s",
+        &format!("{GOLLY}/Rules/"),
+        "-M",
+        &MEMORY_MIB.to_string(),
+    ]);
+    command
+}
+
+/// Seconds for `generations` of one soup: our whole process, and bgolly's less what it takes to load
+/// and save.
+fn race(bench: &Bench, rule: &str, algorithm: &str, generations: u64) -> Result<[f64; 2]> {
+    let folders = [Path::new(GOLLY).join("Rules")];
+    let (rule, soup) =
+        (Rule::parse_in(&format!("{rule}:T{SIDE}"), &folders)?, bench.file("family.rle"));
+    Universe::from_soup(&Soup::new(SIDE, SIDE)?.with_seed(1), &rule, &bench.options(1))?
+        .write_rle(File::create(&soup)?)?;
+    let results = ["ours.rle", "golly.rle"].map(|name| bench.file(name));
+
+    let ours = |flags: &[&str]| {
+        let mut command = bench.command("run");
+        command
+            .arg(&soup)
+            .arg("--rules-dir")
+            .arg(&folders[0])
+            .args(["-g", &generations.to_string()]);
+        process(command.args(flags))
+    };
+    let golly = |generations: u64| {
+        let _ = fs::remove_file(&results[1]);
+        let mut command = bgolly(algorithm);
+        command.args(["-q", "-q", "-m", &generations.to_string(), "-o"]).arg(&results[1]);
+        anyhow::Ok(process(command.arg(&soup))?.0)
+    };
+    let [idle] = best_of(2, [&mut || golly(0)])?;
+    let [ours_seconds, golly_seconds] =
+        best_of(2, [&mut || Ok(ours(&[])?.0), &mut || golly(generations)])?;
+    ours(&["-o", results[0].to_str().context("the path is not text")?])?;
+    ensure!(cells_of(&results[0])? == cells_of(&results[1])?, "bgolly differs in {rule}");
+    Ok([ours_seconds, golly_seconds - idle])
+}
+
+/// Each of Hensel's shapes is in it with a chance of a half. It has no B0.
+fn isotropic(rng: &mut fastrand::Rng) -> String {
+    const SHAPES: [&str; 8] =
+        ["ce", "aceikn", "aceijknqry", "aceijknqrtwyz", "aceijknqry", "aceikn", "ce", " "];
+    let mut half = || -> String {
+        let shapes = (1..)
+            .zip(SHAPES)
+            .flat_map(|(count, all)| all.chars().map(move |one| format!("{count}{one}")));
+        shapes.filter(|_| rng.bool()).collect()
+    };
+    format!("B{}/S{}", half(), half())
+}
+
+pub(crate) fn soups(bench: &Bench) -> Result<()> {
+    for (name, rule, algorithm, generations, target) in [
+        ("Day & Night", "Day & Night", "QuickLife", 5000, 60.0),
+        ("Generations `345/2/4`", "345/2/4", "Generations", 1000, 500.0),
+        ("Bugs", "Bugs", "Larger than Life", 2000, 20.0),
+        ("WireWorld", "WireWorld", "RuleLoader", 200, 10.0),
+        ("Langton's loops", "Langtons-Loops", "RuleLoader", 500, 10.0),
+    ] {
+        let times = race(bench, rule, algorithm, generations)?;
+        let work = format!("{name}, {generations} generations");
+        print_row(&work, &format!("`bgolly`, {algorithm}"), Unit::Seconds, times, Some(target));
+    }
+
+    let (rng, mut races, mut slowest_start) = (&mut fastrand::Rng::with_seed(1), Vec::new(), 0f64);
+    for _ in 0..10 {
+        let rule = isotropic(rng);
+        races.push(race(bench, &rule, "QuickLife", 2000)?);
+        let start = || {
+            seconds(|| {
+                Ok(Board::new(&rule, 'T', (SIDE, SIDE), &bench.options(1))?.universe.advance(1)?)
+            })
+        };
+        slowest_start = slowest_start.max(best_of(3, [&mut { start }])?[0]);
+    }
+    races.sort_by(|one, other| (one[1] / one[0]).total_cmp(&(other[1] / other[0])));
+    let work = "isotropic, 2000 generations, the lower median of ten random rules";
+    print_row(work, "`bgolly`, QuickLife", Unit::Seconds, races[4], Some(20.0));
+    print_ratio(
+        &format!("the slowest of them to its first step: {}", time(slowest_start)),
+        "50 ms",
+        0.05 / slowest_start,
+        1.0,
+    );
+
+    let board = |rule| Board::checked(rule, 'T', (SIDE, SIDE), &bench.options(1));
+    let (mut cyclic, mut life) = (board("R1/T3/C3/NM")?, board("B3/S23")?);
+    let times =
+        best_of(40, [&mut || cyclic.time_per_cell(1 << 30), &mut || life.time_per_cell(1 << 30)])?;
+    print_row("`R1/T3/C3/NM`", "our Life", Unit::SecondsPerCell, times, Some(0.25));
+    Ok(())
+}
+
+/// The largest files of three different rules in Golly's collection, the von Neumann machines aside.
+pub(crate) fn hashlife(bench: &Bench) -> Result<()> {
+    for (name, path, exponent) in [
+        ("Goucher's replicator (Codd)", "Self-Rep/Codd/Goucher-replicator.mc.gz", 24),
+        ("Devore's replicator", "Self-Rep/Devore/Devore-rep.rle", 22),
+        ("the WireWorld prime computer", "WireWorld/primes.mc", 22),
+    ] {
+        let file = Path::new(GOLLY).join("Patterns").join(path);
+        let job = Job::new(format!("{name}, 2^{exponent}"), file, 1 << exponent);
+        let mut golly = || {
+            let (seconds, text) = process(
+                bgolly("RuleLoader").args(["-m", &job.generations.to_string()]).arg(&job.file),
+            )?;
+            let last = text.lines().last().and_then(|line| line.split_once(": "));
+            job.check(last.context("bgolly gave no population")?.1.replace(',', "").parse()?)?;
+            Ok(seconds)
+        };
+        let times =
+            best_of(2, [&mut || Ok(job.run(bench, EngineKind::HashLife, 1)?.seconds), &mut golly])?;
+        print_row(&job.name, "`bgolly`, RuleLoader", Unit::Seconds, times, Some(2.0));
+    }
+    Ok(())
+}

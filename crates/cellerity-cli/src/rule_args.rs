@@ -1,0 +1,55 @@
+//! The arguments that name a rule, and say where rule files are.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, ensure};
+use cellerity::Rule;
+
+#[derive(clap::Args)]
+pub(crate) struct RuleArg {
+    /// The rule and topology, in place of the file's: B36/S23, HighLife, RPS, My.rule,
+    /// B3/S23:T100,80 (a torus); `cellerity rules` lists them [default: the file's, or B3/S23]
+    #[arg(short, long)]
+    rule: Option<String>,
+
+    #[command(flatten)]
+    pub(crate) folders: RuleFolders,
+}
+
+impl RuleArg {
+    pub(crate) fn parse(&self, pattern_folder: Option<&Path>) -> Result<Option<Rule>> {
+        self.rule.as_deref().map(|text| self.folders.parse(text, pattern_folder)).transpose()
+    }
+}
+
+#[derive(clap::Args)]
+pub(crate) struct RuleFolders {
+    /// Where to find .rule files, after the pattern's own folder and before an installed Golly's
+    #[arg(long, value_name = "DIR")]
+    rules_dir: Vec<PathBuf>,
+}
+
+impl RuleFolders {
+    /// In the order of the search. The working folder stands in for a pattern that is no file.
+    pub(crate) fn all(&self, pattern_folder: Option<&Path>) -> Result<Vec<PathBuf>> {
+        for folder in &self.rules_dir {
+            ensure!(folder.is_dir(), "--rules-dir: there is no folder {}", folder.display());
+        }
+        let own = pattern_folder.map(PathBuf::from);
+        let working = own.is_none().then(PathBuf::new);
+        Ok(own.into_iter().chain(self.rules_dir.iter().cloned()).chain(working).collect())
+    }
+
+    /// `text` can be the path of a rule file too, with a topology after it.
+    pub(crate) fn parse(&self, text: &str, pattern_folder: Option<&Path>) -> Result<Rule> {
+        let Some((stem, topology)) = (text.rsplit_once(".rule"))
+            .filter(|(_, topology)| topology.is_empty() || topology.starts_with(':'))
+        else {
+            return Ok(Rule::parse_in(text, &self.all(pattern_folder)?)?);
+        };
+        ensure!(Path::new(&format!("{stem}.rule")).is_file(), "there is no file {stem}.rule");
+        let (folder, name) =
+            stem.split_at(stem.rfind(std::path::is_separator).map_or(0, |at| at + 1));
+        Ok(Rule::parse_in(&format!("{name}.rule{topology}"), &[folder.into()])?)
+    }
+}

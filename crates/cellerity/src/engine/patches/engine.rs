@@ -1,0 +1,313 @@
+//! Patches as an [`Engine`]: which are stepped, and what wakes them.
+
+use std::sync::Mutex;
+
+use hashbrown::HashMap;
+use sha2::{Digest as _, Sha256};
+
+use super::cut::{Cut, Piece, Place};
+use super::window::{Change, Stepper, Window};
+use crate::engine::crew::work_in_rounds;
+use crate::engine::cycle::{CycleSearch, INTERVAL, digest_of};
+use crate::engine::{Engine, Run};
+use crate::error::Result;
+use crate::geometry::{Point, Rect};
+use crate::memory::Budget;
+use crate::number::Count;
+use crate::options::{EngineKind, Options};
+use crate::pattern::Pattern;
+use crate::rows::{self, MAX_PLANES};
+use crate::rule::Rule;
+use crate::simd::Cpu;
+
+/// The words of windows, in all their planes, that repay starting a thread: half a millisecond.
+const WORDS_A_THREAD: u128 = 1 << 19;
+
+pub(super) struct Patch {
+    /// Plane after plane, row after row.
+    pub(super) cells: Box<[u64]>,
+    pieces: Vec<Piece>,
+    /// The steps for which it stays awake: one for each phase, after a change in its window.
+    wakefulness: usize,
+}
+
+pub(in crate::engine) struct Patches {
+    kind: EngineKind,
+    pub(super) cut: Cut,
+    pub(super) stepper: Stepper,
+    /// Where the top left cell of patch (0, 0) is.
+    pub(super) origin: Point,
+    pub(super) patches: HashMap<Place, Patch>,
+    awake: Vec<Place>,
+    /// Kept from one step to the next only for their memory.
+    windows: Vec<Window>,
+    results: Vec<(Box<[u64]>, Option<Change>)>,
+    is_triangular: bool,
+    options: Options,
+    budget: Budget,
+    search: CycleSearch,
+}
+
+impl Patches {
+    /// For `auto`, a board that is small or well filled is dense, and all else is tiles.
+    pub(in crate::engine) fn new(
+        mut kind: EngineKind,
+        pattern: &Pattern,
+        rule: &Rule,
+        options: &Options,
+    ) -> Result<Self> {
+        let (family, topology) = (rule.family()?, rule.topology());
+        if kind == EngineKind::Auto {
+            let occupied = 64.0 * pattern.tree().occurrences::<f64>(3).iter().sum::<f64>();
+            let area =
+                topology.area().map_or(f64::MAX, |area| area.width.to_f64() * area.height.to_f64());
+            let is_dense = area <= (8.0 * occupied).max(16_384.0);
+            kind = if is_dense { EngineKind::Dense } else { EngineKind::Tiles };
+            let why = if is_dense { "small or well filled" } else { "mostly empty" };
+            options.log(format_args!("{kind}: the board is {why}, and hashlife cannot run this"));
+        }
+        let (cut, origin) =
+            (Cut::new(kind, topology, family.reach()), Self::origin_for(pattern, topology)?);
+        let is_odd = topology.is_odd(&origin);
+        let mut patches = Patches {
+            kind,
+            cut,
+            stepper: Stepper::new(rule, cut, is_odd, Cpu::new(options.instruction_set)?)?,
+            origin,
+            patches: HashMap::new(),
+            awake: Vec::new(),
+            windows: Vec::new(),
+            results: Vec::new(),
+            is_triangular: family.is_triangular(),
+            options: options.clone(),
+            budget: Budget::new(options.memory),
+            search: CycleSearch::default(),
+        };
+        patches.load(pattern)?;
+        for place in patches.patches.keys().copied().collect::<Vec<_>>() {
+            patches.check_memory(patches.patches.len(), 1)?;
+            patches.wake_round(place, cut.size(place).map(|side| [0, side - 1]));
+        }
+        Ok(patches)
+    }
+
+    /// A patch is counted with its next generation, and with its share of a pattern made for saving.
+    pub(super) fn check_memory(&self, patches: usize, windows: usize) -> Result<()> {
+        let a_patch = 4 * self.stepper.planes * self.cut.plane_words() * size_of::<u64>() + 1024;
+        let windows = windows.max(self.windows.len()) as u128 * self.stepper.window_bytes();
+        self.budget.check(patches as u128 * a_patch as u128 + windows)
+    }
+
+    /// Makes the patch if it does not exist.
+    pub(super) fn wake(&mut self, place: Place) -> &mut Patch {
+        let patch = self.patches.entry(place).or_insert_with(|| Patch {
+            cells: vec![0; self.stepper.planes * self.cut.plane_words()].into(),
+            pieces: self.cut.pieces(place),
+            wakefulness: 0,
+        });
+        if std::mem::replace(&mut patch.wakefulness, self.stepper.phases()) == 0 {
+            self.awake.push(place);
+        }
+        patch
+    }
+
+    /// The patches that see a cell are those that it sees.
+    fn wake_round(&mut self, place: Place, change: Change) {
+        let (pieces, mut woken) = (std::mem::take(&mut self.wake(place).pieces), Some(place));
+        for piece in &pieces {
+            let is_in_range = (0..2).all(|axis| {
+                let ([first, last], reach) = (change[axis], self.cut.reach[axis]);
+                let start = piece.in_window[axis];
+                start <= (last + reach) as isize
+                    && (first as isize) < start + (piece.size[axis] + reach) as isize
+            });
+            if let Some(source) = piece.source.filter(|_| is_in_range && piece.source != woken) {
+                self.wake(*woken.insert(source));
+            }
+        }
+        self.wake(place).pieces = pieces;
+    }
+
+    /// If it fails, nothing changes.
+    fn step(&mut self, phase: usize) -> Result<()> {
+        self.check_memory(self.patches.len(), 1)?;
+        let repaid = self.awake.len() as u128 * self.stepper.window_bytes() / 8 / WORDS_A_THREAD;
+        let mut threads = match repaid.min(self.awake.len() as u128) as usize {
+            0 | 1 => 1,
+            most => most.min(self.options.thread_limit()),
+        };
+        while self.check_memory(self.patches.len(), threads).is_err() {
+            threads /= 2;
+        }
+        while self.windows.len() < threads {
+            self.windows.push(self.stepper.window()?);
+        }
+        let words = self.stepper.planes * self.cut.plane_words();
+        self.results.resize_with(self.awake.len(), || (vec![0; words].into(), None));
+
+        let Patches { cut, stepper, patches, awake, windows, results, .. } = self;
+        let queue = Mutex::new(awake.iter().zip(results));
+        let work = |window: &mut Window, _| {
+            while let Some((place, (next, change))) =
+                queue.lock().ok().and_then(|mut all| all.next())
+            {
+                let mut recent = (None, None);
+                let cells_of = |piece: &Piece| {
+                    if recent.0 != piece.source {
+                        recent = (piece.source, piece.source.and_then(|place| patches.get(&place)));
+                    }
+                    recent.1.map(|patch: &Patch| &patch.cells[..])
+                };
+                let patch = (&patches[place].pieces[..], cut.size(*place));
+                *change = stepper.step(window, patch, cells_of, phase, next);
+            }
+        };
+        match &mut windows[..threads] {
+            [window] => work(window, 0),
+            windows => work_in_rounds(windows, 1, threads, work),
+        }
+        self.write_back();
+        Ok(())
+    }
+
+    fn write_back(&mut self) {
+        let stepped = std::mem::take(&mut self.awake);
+        for (place, (next, _)) in stepped.iter().zip(&mut self.results) {
+            let patch = self.patches.get_mut(place).expect("what is awake exists");
+            std::mem::swap(&mut patch.cells, next);
+            patch.wakefulness -= 1;
+            self.awake.extend((patch.wakefulness > 0).then_some(place));
+        }
+        for (index, &place) in stepped.iter().enumerate() {
+            if let Some(change) = self.results[index].1 {
+                self.wake_round(place, change);
+            }
+        }
+        for place in stepped {
+            let patch = &self.patches[&place];
+            if patch.wakefulness == 0 && patch.cells.iter().all(|&word| word == 0) {
+                self.patches.remove(&place);
+            }
+        }
+    }
+
+    /// The pattern may repeat somewhere else along an infinite axis, but only in place on the others.
+    fn look_for_cycle(&mut self) {
+        self.search.since_look += 1;
+        // A look visits every patch, and some tens of times as many are stepped between two.
+        let interval =
+            INTERVAL * (self.patches.len() / self.awake.len().max(1)).next_power_of_two() as u64;
+        if !self.search.since_look.is_multiple_of(INTERVAL) || self.search.since_look < interval {
+            return;
+        }
+        let area = self.bounding_box().unwrap_or_else(|| Rect::new(0, 0, 0, 0));
+        let (topology, corner) = (self.cut.topology, area.corner());
+        let (left, top) = corner.offset_from(&self.origin);
+        let fixed = [(0, left), (1, top)]
+            .map(|(axis, at)| if topology.sides[axis] == 0 { 0 } else { at as u64 });
+        let mut sample = vec![u64::from(self.is_triangular && topology.is_odd(&corner))];
+        sample.extend(fixed);
+        sample.extend(
+            [area.width, area.height]
+                .iter()
+                .chain(&self.state_counts())
+                .map(|count| count.at_most(u64::MAX)),
+        );
+
+        let mut search = std::mem::take(&mut self.search);
+        search.look(|detector, steps| {
+            let rest = || match topology.area() {
+                Some(_) => Some(self.digest_in_place()),
+                None => Some(digest_of(&self.pattern().ok()?.translated(-&corner.x, -&corner.y))),
+            };
+            (detector.look(steps, [&sample[..]].into_iter(), Some(rest)), corner.clone())
+        });
+        self.search = search;
+    }
+
+    fn digest_in_place(&self) -> [u8; 32] {
+        let mut hash = Sha256::new();
+        for (place, cells) in self.in_reading_order() {
+            hash.update(bytemuck::bytes_of(&place));
+            hash.update(bytemuck::cast_slice(cells));
+        }
+        hash.finalize().into()
+    }
+
+    /// Those that have cells.
+    pub(super) fn in_reading_order(&self) -> Vec<(Place, &[u64])> {
+        let mut patches: Vec<_> =
+            self.patches.iter().map(|(&place, patch)| (place, &patch.cells[..])).collect();
+        patches.retain(|(_, cells)| cells.iter().any(|&word| word != 0));
+        patches.sort_unstable_by_key(|&([column, row], _)| (row, column));
+        patches
+    }
+
+    /// The planes of one of a patch's words. One that only the outside state has is left out.
+    pub(super) fn word(&self, cells: &[u64], index: usize) -> [u64; MAX_PLANES] {
+        std::array::from_fn(|plane| {
+            cells.get(plane * self.cut.plane_words() + index).copied().unwrap_or(0)
+        })
+    }
+}
+
+impl Engine for Patches {
+    fn kind(&self) -> EngineKind {
+        self.kind
+    }
+
+    fn advance(&mut self, run: &mut Run) -> Result<()> {
+        loop {
+            if let Some(cycle) = self.search.found {
+                let periods = run.periods_left(cycle.period);
+                self.origin = cycle.moved(&self.origin, &periods);
+                run.skip(periods, cycle.period);
+            }
+            if run.next_steps(1).is_none() {
+                return Ok(());
+            }
+            self.step(run.phase())?;
+            if self.options.detect_cycles && self.search.found.is_none() {
+                self.look_for_cycle();
+            }
+            run.record(1u64)?;
+        }
+    }
+
+    fn state_counts(&self) -> Vec<Count> {
+        let planes = self.stepper.planes.min(MAX_PLANES);
+        let mut counts = vec![0; 1 << planes];
+        for patch in self.patches.values() {
+            for index in 0..self.cut.plane_words() {
+                rows::count_states(&self.word(&patch.cells, index)[..planes], &mut counts);
+            }
+        }
+        counts[1..].iter().map(|&count| count.into()).collect()
+    }
+
+    fn bounding_box(&self) -> Option<Rect> {
+        let (mut first, mut last) = ([i64::MAX; 2], [i64::MIN; 2]);
+        for (&place, patch) in &self.patches {
+            let [left, top] = self.cut.corner(place);
+            let rows = patch
+                .cells
+                .chunks(self.cut.row_words())
+                .zip((top..top + self.cut.sides[1] as i64).cycle());
+            for (row, y) in rows {
+                let Some(start) = row.iter().position(|&word| word != 0) else { continue };
+                let end = row.iter().rposition(|&word| word != 0).unwrap_or(start);
+                let x = |word: usize, bit: u32| left + 64 * word as i64 + i64::from(bit);
+                first = [first[0].min(x(start, row[start].trailing_zeros())), first[1].min(y)];
+                last = [last[0].max(x(end, row[end].ilog2())), last[1].max(y)];
+            }
+        }
+        (first[0] <= last[0]).then(|| {
+            let [width, height] = [0, 1].map(|axis| (last[axis] - first[axis] + 1) as usize);
+            Rect::at(self.origin.moved(first[0], first[1]), width, height)
+        })
+    }
+
+    fn pattern(&self) -> Result<Pattern> {
+        self.to_pattern()
+    }
+}

@@ -1,0 +1,24 @@
+//! Patches: the dense engine and the tiles for what their own layouts cannot do. That is a range
+//! over 1, a triangular grid, and the boards that are twisted, shifted or infinite one way.
+//!
+//! The board is cut into *patches*, each a rectangle of plain rows of bits. To be stepped, a patch is
+//! copied into a *window* with all that is in range of it, wherever the topology puts that. Empty
+//! patches are not stored, and one whose window has not changed sleeps. The dense engine has
+//! patches as large as suits the cache, and the tiles small ones.
+
+mod cut;
+mod engine;
+mod exchange;
+mod window;
+
+pub(super) use engine::Patches;
+
+use crate::error::Result;
+use crate::kernel;
+use crate::rows::MAX_PLANES;
+use crate::rule::Rule;
+
+pub(crate) fn are_needed(rule: &Rule) -> Result<bool> {
+    let is_nearby = kernel::is_nearby(rule.family()?);
+    Ok(!is_nearby || !rule.topology().is_plain() || kernel::planes(rule) > MAX_PLANES)
+}

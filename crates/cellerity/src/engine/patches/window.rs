@@ -1,0 +1,284 @@
+//! Stepping one patch.
+//!
+//! A plane of a window is one long row of bits, so a neighbour is the same distance away from every
+//! cell, and a stage is one loop. Each row of cells starts on a word. The gap after it has the cells
+//! to its east, and then those to the west of the next row.
+
+use std::cell::Cell;
+use std::ops::Range;
+
+use super::cut::{Cut, Piece};
+use crate::bits;
+use crate::circuit::Tap;
+use crate::error::Result;
+use crate::kernel::{self, Stages};
+use crate::memory::AlignedWords;
+use crate::program::{Address, Program, Scratch, Source, Wiring};
+use crate::rule::Rule;
+use crate::simd::{Cpu, Job, Vector};
+
+/// The first and last column, and the first and last row.
+pub(super) type Change = [[usize; 2]; 2];
+
+/// A rule, compiled for the windows of one [`Cut`].
+pub(super) struct Stepper {
+    cpu: Cpu,
+    cut: Cut,
+    /// Each with the words, counted from the patch's first cell, that later ones need of it.
+    programs: Vec<(Program, Range<isize>)>,
+    orders: Vec<Vec<usize>>,
+    /// The words from one row to the next, from one plane to the next, and to the patch's first cell.
+    pitch: usize,
+    plane_words: usize,
+    origin: usize,
+    all_planes: usize,
+    /// Of a state, and the first of those of the next state.
+    pub(super) planes: usize,
+    results: usize,
+    outside: usize,
+    /// The plane that marks every other cell, and its first word.
+    upside_down: Option<(usize, u64)>,
+}
+
+/// One thread's memory.
+pub(super) struct Window {
+    words: AlignedWords,
+    scratch: Scratch,
+}
+
+impl Stepper {
+    /// `is_odd` is whether the first cell of patch (0, 0) has its neighbourhood upside down.
+    pub(super) fn new(rule: &Rule, cut: Cut, is_odd: bool, cpu: Cpu) -> Result<Self> {
+        let (stages, planes) = (kernel::stages(rule, cpu)?, kernel::planes(rule));
+        let pitch = (cut.sides[0] + 2 * cut.reach[0]).div_ceil(64);
+        let (ranges, reached) = ranges(&stages, cut, pitch);
+        let origin = reached.start.unsigned_abs().next_multiple_of(8);
+        // An odd number of cache lines, so that the planes do not all fall in one set of the cache.
+        let plane_words = (origin + reached.end as usize).next_multiple_of(8) | 8;
+
+        let address = |plane: usize, offset: isize| Address {
+            stream: 0,
+            word: (plane * plane_words + origin).wrapping_add_signed(offset),
+        };
+        let programs = stages.all.iter().zip(ranges).map(|(stage, range)| {
+            let input = |tap: Tap| {
+                let word = address(tap.plane, range.start + word_of(tap, pitch));
+                Source::Unaligned(word, tap.right.rem_euclid(64) as u32)
+            };
+            let output = |plane| address(stage.planes.start + plane, range.start);
+            let wiring = Wiring { strides: &[cpu.words()], input: &input, output: &output };
+            (Program::new(&stage.circuit, &wiring, cpu), range)
+        });
+        Ok(Stepper {
+            programs: programs.collect(),
+            orders: stages.orders.clone(),
+            all_planes: stages.planes,
+            results: stages.results().start,
+            outside: kernel::outside(rule),
+            upside_down: stages
+                .upside_down
+                .map(|plane| (plane, 0xaaaa_aaaa_aaaa_aaaa >> u32::from(is_odd))),
+            cpu,
+            cut,
+            pitch,
+            plane_words,
+            origin,
+            planes,
+        })
+    }
+
+    pub(super) fn phases(&self) -> usize {
+        self.orders.len()
+    }
+
+    pub(super) fn window_bytes(&self) -> u128 {
+        (self.all_planes * self.plane_words * size_of::<u64>()) as u128
+    }
+
+    pub(super) fn window(&self) -> Result<Window> {
+        let mut words = AlignedWords::zeroed(self.all_planes * self.plane_words)?;
+        if let Some((plane, first)) = self.upside_down {
+            let rows = words[plane * self.plane_words + self.origin..].chunks_mut(self.pitch);
+            for (y, row) in rows.take(self.cut.sides[1]).enumerate() {
+                row.fill(if y % 2 == 0 { first } else { !first });
+            }
+        }
+        Ok(Window { words, scratch: Scratch::default() })
+    }
+
+    /// Writes the next generation of a patch to `next`, and returns where that differs.
+    pub(super) fn step<'a>(
+        &self,
+        window: &mut Window,
+        (pieces, size): (&[Piece], [usize; 2]),
+        cells_of: impl FnMut(&Piece) -> Option<&'a [u64]>,
+        phase: usize,
+        next: &mut [u64],
+    ) -> Option<Change> {
+        self.cpu.run(Step { stepper: self, window, pieces, size, cells_of, phase, next })
+    }
+
+    #[inline(always)]
+    fn copy(&self, piece: &Piece, source: &[u64], plane: &mut [u64]) {
+        let (pitch, row_words, [width, height]) = (self.pitch, self.cut.row_words(), piece.size);
+        let [right, down] = piece.in_window;
+        let start = (64 * self.origin).wrapping_add_signed(64 * down * pitch as isize + right);
+        let source = &source[piece.in_source[1] * row_words..][..height * row_words];
+        let (mut from, mut to, end) = (piece.in_source[0], start, start + width);
+        if from % 64 == 0 && to % 64 == 0 && width >= 256 {
+            let whole = width / 64;
+            for (y, row) in source.chunks_exact(row_words).enumerate() {
+                plane[to / 64 + y * pitch..][..whole].copy_from_slice(&row[from / 64..][..whole]);
+            }
+            (from, to) = (from + 64 * whole, to + 64 * whole);
+        }
+        // A column of words at a time, since all its rows are shifted alike.
+        while to < end {
+            let length = (end - to).min(64 - from % 64).min(64 - to % 64);
+            let (mask, turn) =
+                (bits::low_mask(length) << (to % 64), (64 + to % 64 - from % 64) as u32);
+            let targets = plane[to / 64..].iter_mut().step_by(pitch);
+            for (target, cells) in targets.zip(source[from / 64..].iter().step_by(row_words)) {
+                *target |= cells.rotate_left(turn) & mask;
+            }
+            (from, to) = (from + length, to + length);
+        }
+    }
+
+    fn fill(&self, piece: &Piece, plane: &mut [u64]) {
+        let ([right, down], [width, height]) = (piece.in_window, piece.size);
+        for y in (down..).take(height) {
+            let start =
+                (64 * self.origin).wrapping_add_signed(64 * y * self.pitch as isize + right);
+            for x in (0..width).step_by(64) {
+                bits::deposit(plane, start + x, bits::low_mask(width - x));
+            }
+        }
+    }
+}
+
+/// The word in which a tap starts.
+fn word_of(tap: Tap, pitch: usize) -> isize {
+    tap.down as isize * pitch as isize + tap.right.div_euclid(64) as isize
+}
+
+/// For each stage the words that it must write, in whole vectors; and all the words that are used.
+fn ranges(stages: &Stages, cut: Cut, pitch: usize) -> (Vec<Range<isize>>, Range<isize>) {
+    let union = |one: &Range<isize>, other: Range<isize>| {
+        one.start.min(other.start)..one.end.max(other.end)
+    };
+    let ([left, up], patch) = (cut.reach, 0..(cut.sides[1] * pitch) as isize);
+    let rim = (up * pitch + left.div_ceil(64) + 1) as isize;
+    let mut needed = vec![patch.clone(); stages.planes];
+    let mut ranges = vec![0..0; stages.all.len()];
+    for &index in stages.orders.iter().flat_map(|order| order.iter().rev()) {
+        let stage = &stages.all[index];
+        let range = needed[stage.planes.clone()]
+            .iter()
+            .cloned()
+            .fold(patch.clone(), |all, one| union(&all, one));
+        let range = range.start & !7..(range.end + 7) & !7;
+        if std::mem::replace(&mut ranges[index], range.clone()) != range {
+            for tap in stage.circuit.taps() {
+                let (word, spills) = (word_of(tap, pitch), isize::from(tap.right % 64 != 0));
+                needed[tap.plane] =
+                    union(&needed[tap.plane], range.start + word..range.end + word + spills);
+            }
+        }
+    }
+    let all = needed
+        .into_iter()
+        .chain(ranges.clone())
+        .fold(-rim..patch.end + rim, |all, one| union(&all, one));
+    (ranges, all)
+}
+
+struct Step<'a, F> {
+    stepper: &'a Stepper,
+    window: &'a mut Window,
+    pieces: &'a [Piece],
+    size: [usize; 2],
+    cells_of: F,
+    phase: usize,
+    next: &'a mut [u64],
+}
+
+/// A job only so that its loops are compiled for the widest vectors.
+impl<'a, F: FnMut(&Piece) -> Option<&'a [u64]>> Job for Step<'_, F> {
+    type Output = Option<Change>;
+
+    #[inline(always)]
+    fn run<V: Vector>(self) -> Option<Change> {
+        let Step {
+            stepper,
+            window: Window { words, scratch },
+            pieces,
+            size,
+            mut cells_of,
+            phase,
+            next,
+        } = self;
+        let &Stepper { cut, pitch, plane_words, origin, planes, .. } = stepper;
+        let words: &mut [u64] = words;
+        words[..planes * plane_words].fill(0);
+        for piece in pieces {
+            let cells = cells_of(piece);
+            for (index, plane) in words.chunks_exact_mut(plane_words).take(planes).enumerate() {
+                if let Some(cells) = cells {
+                    stepper.copy(piece, &cells[index * cut.plane_words()..], plane);
+                } else if piece.source.is_none() && stepper.outside >> index & 1 == 1 {
+                    stepper.fill(piece, plane);
+                }
+            }
+        }
+        for &stage in &stepper.orders[phase % stepper.phases()] {
+            let (program, range) = &stepper.programs[stage];
+            program.run(
+                &[Cell::from_mut(words).as_slice_of_cells()],
+                range.len() / V::WORDS,
+                scratch,
+            );
+        }
+
+        // The rest of a patch that is cut short stays 0.
+        let (used, mut rows) = (size[0].div_ceil(64), [usize::MAX, 0]);
+        let (mut masks, mut columns) = ([0; MOST_ROW_WORDS], [0; MOST_ROW_WORDS]);
+        let (masks, columns) = (&mut masks[..used], &mut columns[..used]);
+        for (index, mask) in masks.iter_mut().enumerate() {
+            *mask = bits::low_mask(size[0] - 64 * index);
+        }
+        if size != cut.sides {
+            next.fill(0);
+        }
+        for (plane, next) in next.chunks_exact_mut(cut.plane_words()).enumerate() {
+            let [old, new] = [plane, stepper.results + plane]
+                .map(|plane| &words[plane * plane_words + origin..]);
+            for (y, next) in next.chunks_exact_mut(cut.row_words()).take(size[1]).enumerate() {
+                let (old, new, next) =
+                    (&old[y * pitch..][..used], &new[y * pitch..][..used], &mut next[..used]);
+                let mut in_row = 0;
+                for x in 0..used {
+                    let differing = (old[x] ^ new[x]) & masks[x];
+                    (next[x], columns[x], in_row) =
+                        (new[x] & masks[x], columns[x] | differing, in_row | differing);
+                }
+                if in_row != 0 {
+                    rows = [rows[0].min(y), rows[1].max(y)];
+                }
+            }
+        }
+        let mut changed = columns.iter().enumerate().filter(|column| *column.1 != 0);
+        let first = changed.next()?;
+        let last = changed.next_back().unwrap_or(first);
+        Some([
+            [
+                64 * first.0 + first.1.trailing_zeros() as usize,
+                64 * last.0 + last.1.ilog2() as usize,
+            ],
+            rows,
+        ])
+    }
+}
+
+/// Of the widest patch.
+const MOST_ROW_WORDS: usize = 32;

@@ -1,0 +1,147 @@
+//! Golly's `.rule` files: a table or a tree, and colours.
+
+mod colours;
+mod symmetry;
+mod table;
+mod tree;
+
+use std::ops::RangeInclusive;
+
+pub(crate) use table::{StateSet, Table, Transition};
+pub(crate) use tree::Tree;
+
+use super::local::Block;
+use super::search::is_a_file_name;
+use crate::error::excerpt;
+
+pub(crate) struct RuleFile {
+    pub(super) name: String,
+    pub(super) name_line: u64,
+    /// The first paragraph under the name.
+    pub(super) summary: String,
+    pub(crate) states: usize,
+    pub(crate) neighbours: Block,
+    pub(crate) transitions: Transitions,
+    pub(super) colours: Vec<Option<[u8; 3]>>,
+}
+
+#[derive(PartialEq, Eq)]
+pub(crate) enum Transitions {
+    Table(Table),
+    Tree(Tree),
+}
+
+/// What is wrong with a file.
+pub(super) struct Fault {
+    pub(super) line: u64,
+    pub(super) cause: String,
+}
+
+type Result<T> = std::result::Result<T, Fault>;
+
+/// Without its comment, and trimmed.
+#[derive(Clone, Copy)]
+struct Line<'a> {
+    number: u64,
+    text: &'a str,
+}
+
+impl<'a> Line<'a> {
+    fn fault(&self, cause: impl Into<String>) -> Fault {
+        Fault { line: self.number, cause: cause.into() }
+    }
+
+    /// What follows `key:` or `key=`.
+    fn value_of(&self, key: &str) -> Option<&'a str> {
+        let (found, value) = self.text.split_once([':', '='])?;
+        found.trim().eq_ignore_ascii_case(key).then(|| value.trim())
+    }
+
+    fn fields(&self) -> impl Iterator<Item = &'a str> + use<'a> {
+        let is_a_gap = |c: char| c == ',' || c.is_whitespace();
+        self.text.split(is_a_gap).filter(|field| !field.is_empty())
+    }
+
+    fn number(&self, text: &str, what: &str, range: RangeInclusive<usize>) -> Result<usize> {
+        text.parse().ok().filter(|number| range.contains(number)).ok_or_else(|| {
+            let (least, most) = range.into_inner();
+            self.fault(format!("{what} must be from {least} to {most}, not {:?}", excerpt(text)))
+        })
+    }
+}
+
+/// The line that starts with `@`, and those under it.
+struct Section<'a> {
+    title: Line<'a>,
+    lines: &'a [Line<'a>],
+}
+
+impl<'a> Section<'a> {
+    fn is(&self, name: &str) -> bool {
+        self.title.fields().next().is_some_and(|title| title.eq_ignore_ascii_case(name))
+    }
+
+    fn content(&self) -> impl Iterator<Item = Line<'a>> + use<'a> {
+        self.lines.iter().copied().filter(|line| !line.text.is_empty())
+    }
+}
+
+impl RuleFile {
+    pub(super) fn parse(text: &str) -> Result<Self> {
+        let text = text.trim_start_matches('\u{feff}');
+        let lines: Vec<_> = (1..)
+            .zip(text.split("\r\n").flat_map(|text| text.split(['\r', '\n'])))
+            .map(|(number, text)| Line {
+                number,
+                text: text.split('#').next().unwrap_or("").trim(),
+            })
+            .collect();
+        let sections: Vec<_> = (lines.chunk_by(|_, next| !next.text.starts_with('@')))
+            .map(|lines| Section { title: lines[0], lines: &lines[1..] })
+            .collect();
+        let missing = |what: &str| lines[0].fault(format!("the file has no {what}"));
+
+        let head = sections.iter().find(|section| section.is("@RULE"));
+        let head = head.ok_or_else(|| missing("@RULE line, so it is not a rule file"))?;
+        let name = head.title.fields().nth(1).filter(|name| is_a_file_name(name));
+        let name = name.ok_or_else(|| {
+            head.title.fault("@RULE needs a name of letters, digits, dashes and underscores")
+        })?;
+        let body = sections.iter().find(|section| section.is("@TABLE") || section.is("@TREE"));
+        let body = body.ok_or_else(|| missing("@TABLE and no @TREE"))?;
+        let (states, neighbours, transitions) =
+            if body.is("@TABLE") { table::parse(body) } else { tree::parse(body) }?;
+
+        let paragraph = head.lines.iter().map(|line| line.text).skip_while(|text| text.is_empty());
+        let file = RuleFile {
+            name: name.into(),
+            name_line: head.title.number,
+            summary: paragraph.take_while(|text| !text.is_empty()).collect::<Vec<_>>().join(" "),
+            states,
+            neighbours,
+            transitions,
+            colours: colours::parse(sections.iter().find(|section| section.is("@COLORS")), states),
+        };
+        if file.next_state([0; 9]) != 0 {
+            return Err(body.title.fault("state 0 must stay 0 among its like: it fills the plane"));
+        }
+        Ok(file)
+    }
+
+    /// `block` is in reading order.
+    pub(crate) fn next_state(&self, block: [u8; 9]) -> u8 {
+        match &self.transitions {
+            Transitions::Table(table) => table.next_state(block),
+            Transitions::Tree(tree) => tree.next_state(block),
+        }
+    }
+}
+
+/// By what they do.
+impl PartialEq for RuleFile {
+    fn eq(&self, other: &Self) -> bool {
+        self.states == other.states && self.transitions == other.transitions
+    }
+}
+
+impl Eq for RuleFile {}

@@ -1,0 +1,74 @@
+//! `@TREE`: a rule as a decision diagram, which asks for one cell's state on each level.
+
+use super::{Line, Result, Section, Transitions};
+use crate::rule::local::{Block, MOORE, VON_NEUMANN};
+
+#[derive(PartialEq, Eq)]
+pub(crate) struct Tree {
+    /// The cell that each level asks for, as a place in the block, from the bottom up. The bottom
+    /// asks for the centre.
+    pub(crate) places: Vec<usize>,
+    /// Each level's nodes, from the bottom up. A node has an entry for each state: at the bottom a
+    /// state, and elsewhere a node of the level below. The root is the last of all.
+    pub(crate) levels: Vec<Vec<Vec<u32>>>,
+}
+
+impl Tree {
+    pub(super) fn next_state(&self, block: [u8; 9]) -> u8 {
+        let root = self.levels.last().map_or(0, |nodes| nodes.len() as u32 - 1);
+        let levels = self.levels.iter().zip(&self.places);
+        levels.rfold(root, |node, (nodes, &place)| nodes[node as usize][usize::from(block[place])])
+            as u8
+    }
+}
+
+pub(super) fn parse(section: &Section) -> Result<(usize, Block, Transitions)> {
+    let is_a_setting = |line: &Line| line.text.starts_with(char::is_alphabetic);
+    let setting = |key: &str, range| {
+        let mut lines = section.content().take_while(is_a_setting);
+        let found = lines.find_map(|line| Some((line, line.value_of(key)?)));
+        let (line, value) =
+            found.ok_or_else(|| section.title.fault(format!("the tree must start with {key}=")))?;
+        Ok((line, line.number(value, key, range)?))
+    };
+    let (_, states) = setting("num_states", 2..=256)?;
+    let (neighbours, places) = match setting("num_neighbors", 4..=8)? {
+        (_, 4) => (VON_NEUMANN, vec![4, 7, 5, 3, 1]),
+        (_, 8) => (MOORE, vec![4, 7, 5, 3, 1, 8, 6, 2, 0]),
+        (line, _) => return Err(line.fault("num_neighbors must be 4 or 8")),
+    };
+    let (count_line, count) = setting("num_nodes", places.len()..=100_000_000)?;
+
+    // For each node of the file, its level and its place in that.
+    let (mut levels, mut nodes) = (vec![Vec::new(); places.len()], Vec::<(usize, u32)>::new());
+    let mut last = count_line;
+    for line in section.content().skip_while(is_a_setting) {
+        let fields: Vec<_> = line.fields().collect();
+        if fields.len() != states + 1 {
+            let (needed, found) = (states + 1, fields.len());
+            return Err(line.fault(format!("a node needs {needed} numbers, and this has {found}")));
+        }
+        let level = line.number(fields[0], "a level", 1..=places.len())? - 1;
+        let entry = |field: &&str| match level {
+            0 => Ok(line.number(field, "a state", 0..=states - 1)? as u32),
+            _ => match nodes.get(line.number(field, "a node", 0..=count - 1)?) {
+                Some(&(below, index)) if below + 1 == level => Ok(index),
+                _ => {
+                    Err(line.fault(format!("node {field} is not an earlier one of level {level}")))
+                }
+            },
+        };
+        let node = fields[1..].iter().map(entry).collect::<Result<Vec<_>>>()?;
+        nodes.push((level, levels[level].len() as u32));
+        levels[level].push(node);
+        last = line;
+    }
+    if nodes.len() != count {
+        return Err(count_line.fault(format!("the tree has {} nodes, not {count}", nodes.len())));
+    } else if nodes[count - 1].0 + 1 != places.len() {
+        return Err(
+            last.fault(format!("the last node must be the root, of level {}", places.len()))
+        );
+    }
+    Ok((states, neighbours, Transitions::Tree(Tree { places, levels })))
+}

@@ -1,0 +1,98 @@
+//! Rules that are known by name.
+
+use super::RuleFile;
+use super::cursor::Cursor;
+use super::definition::{Definition, Family};
+use super::notation;
+
+/// Each name, and the rule in a notation. Where several name one rule, the first is the usual one.
+pub(super) const NAMES: &[(&str, &str)] = &[
+    ("Life", "B3/S23"),
+    ("Conway's Life", "B3/S23"),
+    ("HighLife", "B36/S23"),
+    ("Day & Night", "B3678/S34678"),
+    ("Seeds", "B2/S"),
+    ("Life without Death", "B3/S012345678"),
+    ("34 Life", "B34/S34"),
+    ("2x2", "B36/S125"),
+    ("Diamoeba", "B35678/S5678"),
+    ("Morley", "B368/S245"),
+    ("Anneal", "B4678/S35678"),
+    ("Replicator", "B1357/S1357"),
+    ("Maze", "B3/S12345"),
+    ("Coral", "B3/S45678"),
+    ("AntiLife", "B0123478/S01234678"),
+    ("Just Friends", "B2-a/S12"),
+    ("tlife", "B3/S2-i34q"),
+    ("Brian's Brain", "/2/3"),
+    ("Star Wars", "345/2/4"),
+    ("Frogs", "12/34/3"),
+    ("Bugs", "R5,C0,M1,S34..58,B34..45,NM"),
+    ("Bosco's Rule", "R5,C0,M1,S34..58,B34..45,NM"),
+    ("Bugsmovie", "R10,C0,M1,S123..212,B123..170,NM"),
+    ("Globe", "R8,C0,M0,S163..223,B74..252,NM"),
+    ("Majority", "R4,C0,M1,S41..81,B41..81,NM"),
+    ("Waffle", "R7,C0,M1,S100..200,B75..170,NM"),
+    (WIRE_WORLD, WIRE_WORLD),
+    ("RPS", "R1/T1/C3/NN"),
+    ("Rock-Paper-Scissors", "R1/T1/C3/NN"),
+    ("RPSLS", "R1/T1/C5/NN/W2+3,0+4,1+3,1+4,0+2"),
+    ("Rock-Paper-Scissors-Lizard-Spock", "R1/T1/C5/NN/W2+3,0+4,1+3,1+4,0+2"),
+    ("313", "R1/T3/C3/NM"),
+    ("CCA", "R1/T1/C14/NN"),
+    ("Perfect", "R1/T3/C4/NM"),
+    ("Imperfect", "R1/T2/C4/NM"),
+    ("Lava Lamp", "R2/T10/C3/NM"),
+    ("Turbulent Phase", "R2/T5/C8/NM"),
+    ("Cyclic Spirals", "R3/T5/C8/NM"),
+    ("Squarish Spirals", "R2/T2/C6/NN"),
+    ("Greenberg-Hastings", "R3/T5/C8/NM/GH"),
+    ("GH", "R3/T5/C8/NM/GH"),
+    ("Macaroni", "R2/T4/C5/NM/GH"),
+];
+
+const WIRE_WORLD: &str = "WireWorld";
+
+/// Brian Silverman's rule, with the states numbered as in Golly.
+const WIRE_WORLD_FILE: &str = "\
+@RULE WireWorld
+State 1 is an electron's head, 2 its tail and 3 wire. A head becomes a tail, and a tail wire. Wire
+becomes a head if one or two of its eight neighbours are heads.
+@TABLE
+n_states:4
+neighborhood:Moore
+symmetries:permute
+var any1={0,1,2,3}
+var any2={any1}
+var any3={any1}
+var any4={any1}
+var any5={any1}
+var any6={any1}
+var any7={any1}
+var any8={any1}
+var quiet1={0,2,3}
+var quiet2={quiet1}
+var quiet3={quiet1}
+var quiet4={quiet1}
+var quiet5={quiet1}
+var quiet6={quiet1}
+1, any1,any2,any3,any4,any5,any6,any7,any8, 2
+2, any1,any2,any3,any4,any5,any6,any7,any8, 3
+3, 1,any1,quiet1,quiet2,quiet3,quiet4,quiet5,quiet6, 1
+";
+
+/// What is left of a name when case, spaces and punctuation do not count.
+pub(super) fn simplified(name: &str) -> String {
+    name.replace('&', "and").to_lowercase().chars().filter(|c| c.is_alphanumeric()).collect()
+}
+
+pub(super) fn find(name: &str) -> Option<Definition> {
+    // A slash shows a notation with a slip in it, as in 3/1/3x.
+    let wanted = Some(simplified(name)).filter(|_| !name.contains(['/', ',']))?;
+    let (_, rule) = NAMES.iter().find(|(known, _)| simplified(known) == wanted)?;
+    if *rule == WIRE_WORLD {
+        let file = RuleFile::parse(WIRE_WORLD_FILE).ok()?;
+        return Some(Definition::new(WIRE_WORLD.into(), Family::File(file)));
+    }
+    notation::parse(&mut Cursor::new(rule)).ok()?
+}

@@ -1,0 +1,193 @@
+//! Neighbourhoods of any range: what follows the `N` in Larger than Life and cyclic rules.
+
+use std::fmt;
+use std::ops::RangeInclusive;
+
+use super::cursor::Cursor;
+use crate::error::Result;
+
+pub(super) const RANGES: RangeInclusive<u64> = 1..=500;
+
+/// The shapes that a letter names.
+const SHAPES: [(char, &str); 15] = [
+    ('M', "square (Moore)"),
+    ('N', "diamond (von Neumann)"),
+    ('C', "circular"),
+    ('2', "Euclidean"),
+    ('B', "checkerboard"),
+    ('D', "aligned checkerboard"),
+    ('+', "cross"),
+    ('X', "saltire"),
+    ('*', "star"),
+    ('#', "hash"),
+    ('H', "hexagonal"),
+    ('A', "asterisk"),
+    ('3', "tripod"),
+    ('L', "triangular"),
+    ('G', "Gaussian"),
+];
+
+#[derive(Clone, PartialEq, Eq)]
+pub(crate) struct Neighbourhood {
+    pub(super) range: usize,
+    /// One of [`SHAPES`], or `@` or `W`.
+    pub(super) letter: char,
+    /// After `@` or `W`: the weight of each cell of the square in reading order, and how they and
+    /// the grid are spelled.
+    weights: Vec<i8>,
+    spelling: String,
+    /// If there are none, state 1 alone counts.
+    pub(super) state_weights: Vec<u8>,
+}
+
+/// A cell that counts, from the one whose neighbour it is.
+#[derive(Clone, Copy)]
+pub(crate) struct Neighbour {
+    pub(crate) right: i32,
+    pub(crate) down: i32,
+    pub(crate) weight: i32,
+}
+
+impl Neighbourhood {
+    pub(super) fn named(letter: char, range: usize) -> Self {
+        let (weights, spelling, state_weights) = Default::default();
+        Neighbourhood { range, letter, weights, spelling, state_weights }
+    }
+
+    /// Reads what follows the `N`.
+    pub(super) fn parse(cursor: &mut Cursor, range: usize, states: usize) -> Result<Self> {
+        let start = *cursor;
+        let mut letters = SHAPES.iter().map(|shape| shape.0).chain(['@', 'W']);
+        let Some(letter) = letters.find(|letter| cursor.take(letter.to_ascii_lowercase())) else {
+            return Err(cursor.expected("a neighbourhood such as M, N or C"));
+        };
+        let mut neighbourhood = Self::named(letter, range);
+        match letter {
+            'L' if range > 250 => return Err(start.error("NL goes only up to range 250")),
+            'G' if range > 50 => return Err(start.error("NG goes only up to range 50")),
+            '@' | 'W' => neighbourhood.parse_custom(cursor, states)?,
+            _ => {}
+        }
+        Ok(neighbourhood)
+    }
+
+    fn parse_custom(&mut self, cursor: &mut Cursor, states: usize) -> Result<()> {
+        let hexadecimal =
+            |digits: &[u8]| digits.iter().map(|digit| format!("{digit:X}")).collect::<String>();
+        let (start, digits) = (*cursor, cursor.take_hexadecimal());
+        let cells = (2 * self.range + 1).pow(2);
+        let signed =
+            |value: u8, sign: u8| (value & !sign) as i8 * if value < sign { 1 } else { -1 };
+        self.weights = match (self.letter, digits.len()) {
+            ('@', length) if length == cells / 4 => {
+                let bit = |index: usize| (digits[index / 4] >> (3 - index % 4) & 1) as i8;
+                let before = (0..cells / 2).map(bit);
+                before.chain([0]).chain((cells / 2..cells - 1).map(bit)).collect()
+            }
+            ('W', length) if length == cells => digits.iter().map(|&one| signed(one, 8)).collect(),
+            ('W', length) if length == 2 * cells => {
+                digits.chunks(2).map(|two| signed(two[0] << 4 | two[1], 128)).collect()
+            }
+            (letter, length) => {
+                let needed = match letter {
+                    '@' => (cells / 4).to_string(),
+                    _ => format!("{cells} or {}", 2 * cells),
+                };
+                return Err(start.error(format!(
+                    "at this range N{letter} needs {needed} hexadecimal digits, not {length}"
+                )));
+            }
+        };
+        self.spelling = hexadecimal(&digits);
+        if self.letter == 'W' && cursor.take(',') {
+            let start = *cursor;
+            self.state_weights = cursor.take_hexadecimal();
+            if self.state_weights.len() != states {
+                return Err(start.error(format!("expected a weight for each of {states} states")));
+            } else if self.state_weights[0] != 0 {
+                return Err(start.error("state 0 must weigh 0, since it fills the plane"));
+            }
+            self.spelling += &format!(",{}", hexadecimal(&self.state_weights));
+        }
+        let grid = ['h', 'l'].into_iter().find(|&grid| cursor.take(grid));
+        self.spelling.extend(grid.map(|grid| grid.to_ascii_uppercase()));
+        Ok(())
+    }
+
+    pub(super) fn name(&self) -> &'static str {
+        match SHAPES.iter().find(|shape| shape.0 == self.letter) {
+            Some((_, name)) => name,
+            None if self.letter == '@' => "custom",
+            None => "weighted",
+        }
+    }
+
+    pub(super) fn is_weighted(&self) -> bool {
+        matches!(self.letter, 'G' | 'W')
+    }
+
+    /// Whether it is upside down for the cells whose column and row add up to an odd number.
+    pub(crate) fn is_triangular(&self) -> bool {
+        self.letter == 'L' || self.spelling.ends_with('L')
+    }
+
+    pub(super) fn is_isotropic(&self) -> bool {
+        let is_symmetric = |Neighbour { right, down, weight }| {
+            self.weight(down, right) == weight && self.weight(-right, down) == weight
+        };
+        !self.is_triangular() && self.cells().all(is_symmetric)
+    }
+
+    pub(crate) fn reach(&self) -> [usize; 2] {
+        [if self.letter == 'L' { 2 * self.range } else { self.range }, self.range]
+    }
+
+    /// In reading order, with the cell itself if it has a weight.
+    pub(crate) fn cells(&self) -> impl Iterator<Item = Neighbour> + Clone {
+        let [across, up] = self.reach().map(|reach| reach as i32);
+        let places = (-up..=up).flat_map(move |y| (-across..=across).map(move |x| (x, y)));
+        let cells = places.map(|(x, y)| Neighbour { right: x, down: y, weight: self.weight(x, y) });
+        cells.filter(|cell| cell.weight != 0)
+    }
+
+    /// The middle row, centre included, if the weight of every cell is the product of those of its
+    /// column and its row in that.
+    pub(crate) fn profile(&self) -> Option<Vec<Neighbour>> {
+        let range = self.range as i32;
+        let weight = |x: i32| if self.letter == 'G' { range + 1 - x.abs() } else { 1 };
+        let cells = (-range..=range).map(|x| Neighbour { right: x, down: 0, weight: weight(x) });
+        matches!(self.letter, 'M' | 'G').then(|| cells.collect())
+    }
+
+    fn weight(&self, x: i32, y: i32) -> i32 {
+        let range = self.range as i32;
+        let is_in = match self.letter {
+            '@' | 'W' => {
+                return self.weights[((y + range) * (2 * range + 1) + x + range) as usize].into();
+            }
+            'G' => return (range + 1 - x.abs()) * (range + 1 - y.abs()),
+            _ if (x, y) == (0, 0) => false,
+            'N' => x.abs() + y.abs() <= range,
+            'C' => x * x + y * y <= range * range + range,
+            '2' => x * x + y * y <= range * range,
+            'B' => (x + y) % 2 != 0,
+            'D' => (x + y) % 2 == 0,
+            '+' => x == 0 || y == 0,
+            'X' => x.abs() == y.abs(),
+            '*' => x == 0 || y == 0 || x.abs() == y.abs(),
+            '#' => x.abs() == 1 || y.abs() == 1,
+            'H' => (x - y).abs() <= range,
+            'A' => x == 0 || y == 0 || x == y,
+            '3' => (x == 0 && y < 0) || (y == 0 && x < 0) || (x == y && x > 0),
+            'L' => x.abs() <= 2 * range - if y < 0 { -1 - y } else { y },
+            _ => true,
+        };
+        is_in.into()
+    }
+}
+
+impl fmt::Display for Neighbourhood {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "N{}{}", self.letter, self.spelling)
+    }
+}

@@ -1,0 +1,262 @@
+//! Random rules of every family, and random topologies.
+
+use cellerity::Rule;
+use fastrand::Rng;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Kind {
+    LifeLike,
+    Isotropic,
+    Map,
+    Elementary,
+    Generations,
+    History,
+    LargerThanLife,
+    Hrot,
+    Table,
+    Tree,
+    Cyclic,
+}
+
+pub(crate) const KINDS: [Kind; 11] = {
+    use Kind::*;
+    [
+        LifeLike,
+        Isotropic,
+        Map,
+        Elementary,
+        Generations,
+        History,
+        LargerThanLife,
+        Hrot,
+        Table,
+        Tree,
+        Cyclic,
+    ]
+};
+
+pub(crate) struct Drawn {
+    pub(crate) rule: Rule,
+    /// The text of `Random.rule`, if that is the rule.
+    pub(crate) file: Option<String>,
+    pub(crate) range: usize,
+}
+
+pub(crate) fn pick<T: Copy>(rng: &mut Rng, choices: &[T]) -> T {
+    choices[rng.usize(..choices.len())]
+}
+
+pub(crate) fn rule(rng: &mut Rng, kind: Kind) -> Drawn {
+    let range = match kind {
+        Kind::LargerThanLife | Kind::Hrot | Kind::Cyclic => pick(rng, &[1, 1, 2, 2, 3, 5]),
+        _ => 1,
+    };
+    let text = match kind {
+        Kind::LifeLike | Kind::Isotropic | Kind::Map => two_state(rng, kind, true),
+        Kind::Elementary => format!("W{}", 2 * rng.u8(..128)),
+        Kind::Generations => {
+            let (kind, states) = (pick(rng, &KINDS[..3]), pick(rng, &[3, 4, 5, 8, 17, 256]));
+            let rule = two_state(rng, kind, false);
+            let stem = if kind == Kind::Map { &rule } else { rule.trim_end_matches(['H', 'V']) };
+            format!("{stem}/{states}{}", &rule[stem.len()..])
+        }
+        Kind::History => {
+            let kind = pick(rng, &KINDS[..3]);
+            let rule = two_state(rng, kind, false);
+            format!("{}History", pick(rng, &["Life", "B0123478/S01234678", &rule, &rule]))
+        }
+        Kind::LargerThanLife => larger_than_life(rng, range),
+        Kind::Hrot => hrot(rng, range),
+        Kind::Cyclic => cyclic(rng, range),
+        Kind::Table | Kind::Tree => {
+            let file = format!(
+                "@RULE Random\n{}",
+                if kind == Kind::Table { table(rng) } else { tree(rng) }
+            );
+            let rule =
+                Rule::from_rule_file(&file).unwrap_or_else(|error| panic!("{error}\n{file}"));
+            return Drawn { rule, file: Some(file), range };
+        }
+    };
+    Drawn { rule: text.parse().unwrap_or_else(|error| panic!("{error}")), file: None, range }
+}
+
+fn two_state(rng: &mut Rng, kind: Kind, may_have_b0: bool) -> String {
+    const SHAPES: [&str; 9] =
+        ["", "ce", "aceikn", "aceijknqry", "aceijknqrtwyz", "aceijknqry", "aceikn", "ce", ""];
+    if kind == Kind::Map {
+        let digits = b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+        let length = pick(rng, &[86, 86, 22, 6]);
+        let digit = |at| digits[rng.usize(..if at == 0 && !may_have_b0 { 32 } else { 64 })] as char;
+        return "MAP".chars().chain((0..length).map(digit)).collect();
+    }
+    let (suffix, most) = if kind == Kind::Isotropic {
+        ("", 8)
+    } else {
+        pick(rng, &[("", 8), ("", 8), ("H", 6), ("V", 4)])
+    };
+    let mut half = |from: usize| {
+        let mut text = String::new();
+        for count in from..=most {
+            if rng.bool() {
+                text += &count.to_string();
+                text.extend(
+                    SHAPES[count].chars().filter(|_| kind == Kind::Isotropic && rng.bool()),
+                );
+            }
+        }
+        text
+    };
+    format!("B{}/S{}{suffix}", half(usize::from(!may_have_b0)), half(0))
+}
+
+/// Round about half of `most`, which is what a soup has.
+fn interval(rng: &mut Rng, least: usize, most: usize) -> [usize; 2] {
+    let start = rng.usize(least..=least.max(most / 2));
+    [start, rng.usize(start..=most.max(start))]
+}
+
+/// As Golly 3.3 has it: no B0, and no S0 where the cell counts itself.
+fn larger_than_life(rng: &mut Rng, range: usize) -> String {
+    let (states, middle, shape) =
+        (pick(rng, &[0, 0, 3, 6]), rng.usize(..2), pick(rng, &['M', 'N', 'C']));
+    let most = if shape == 'M' { 4 } else { 2 } * range * (range + 1);
+    let ([s, last_s], [b, last_b]) = (interval(rng, middle, most), interval(rng, 1, most));
+    format!("R{range},C{states},M{middle},S{s}..{last_s},B{b}..{last_b},N{shape}")
+}
+
+fn hrot(rng: &mut Rng, range: usize) -> String {
+    let (states, cells) = (pick(rng, &[2, 2, 3, 4]), (2 * range + 1).pow(2));
+    let mut shape = pick(rng, &Vec::from_iter("MNC2BD+X*#HA3LG@@WW".chars())).to_string();
+    let digits = match shape.as_str() {
+        "@" => cells / 4,
+        "W" => cells * rng.usize(1..=2),
+        _ => 0,
+    };
+    shape.extend((0..digits).map(|_| pick(rng, b"1123457F9B0") as char));
+    if shape.starts_with('W') && rng.bool() {
+        shape.extend(",0".chars().chain((1..states).map(|_| rng.digit(4))));
+    }
+    shape += if digits > 0 { pick(rng, &["", "", "H", "L"]) } else { "" };
+
+    let takes =
+        |count: &usize| format!("R{range},C{states},S{count},B,N{shape}").parse::<Rule>().is_ok();
+    let limits: Vec<_> = (0..40_000).collect();
+    let most = limits.partition_point(takes) - 1;
+    let mut list = |least: usize| {
+        let items =
+            (0..rng.usize(..4)).map(|_| interval(rng, least, most)).filter(|item| item[1] <= most);
+        items.map(|[least, most]| format!("{least}-{most}")).collect::<Vec<_>>().join(",")
+    };
+    format!("R{range},C{states},S{},B{},N{shape}", list(0), list(usize::from(states > 2)))
+}
+
+fn cyclic(rng: &mut Rng, range: usize) -> String {
+    let (colours, shape) =
+        (pick(rng, &[2, 3, 3, 4, 5, 8, 14, 256]), pick(rng, &['M', 'M', 'N', 'N', 'H']));
+    let threshold = rng.usize(1..=(3 * range * (range + 1) / colours).max(1));
+    let variant = match rng.u8(..3) {
+        0 => "/GH".into(),
+        1 if colours < 20 => {
+            let mut wins = |colour| {
+                let prey = (0..colours).filter(|&prey| prey != colour && rng.bool());
+                Some(prey.map(|prey| prey.to_string()).collect::<Vec<_>>().join("+"))
+                    .filter(|list| !list.is_empty())
+            };
+            format!(
+                "/W{}",
+                Vec::from_iter((0..colours).map(|colour| wins(colour).unwrap_or("-".into())))
+                    .join(",")
+            )
+        }
+        _ => String::new(),
+    };
+    format!("R{range}/T{threshold}/C{colours}/N{shape}{variant}")
+}
+
+fn table(rng: &mut Rng) -> String {
+    let (name, neighbours, symmetries) = pick(
+        rng,
+        &[
+            (
+                "Moore",
+                8,
+                "none permute rotate4 rotate8 rotate4reflect rotate8reflect reflect_horizontal",
+            ),
+            ("vonNeumann", 4, "none permute rotate4 rotate4reflect reflect_horizontal"),
+            ("hexagonal", 6, "none permute rotate2 rotate3 rotate6 rotate6reflect"),
+            ("oneDimensional", 2, "none permute reflect"),
+        ],
+    );
+    let (states, symmetry) =
+        (pick(rng, &[2, 3, 4, 5, 9]), pick(rng, &Vec::from_iter(symmetries.split(' '))));
+    let mut text =
+        format!("@TABLE\nn_states:{states}\nneighborhood:{name}\nsymmetries:{symmetry}\n");
+    text += &format!("{}0\n", "0,".repeat(neighbours + 1));
+    // Three sets, each under a name for every place.
+    for letter in ['a', 'b', 'c'] {
+        let mut values: Vec<_> = (0..states).map(|state| state.to_string()).collect();
+        rng.shuffle(&mut values);
+        values.truncate(if letter == 'a' { states } else { rng.usize(states / 2..=states) });
+        text += &format!("var {letter}0={{{}}}\n", values.join(","));
+        (1..=neighbours).for_each(|place| text += &format!("var {letter}{place}={{{letter}0}}\n"));
+    }
+    for _ in 0..rng.usize(1..if symmetry == "permute" { 5 } else { 20 }) {
+        let mut fields: Vec<_> = (0..=neighbours)
+            .map(|place| format!("{}{place}", pick(rng, &['a', 'a', 'b', 'c'])))
+            .collect();
+        fields[rng.usize(..=neighbours)] = rng.usize(..states).to_string();
+        fields[rng.usize(..=neighbours)] = fields[rng.usize(..=neighbours)].clone();
+        let output = if rng.bool() {
+            rng.usize(..states).to_string()
+        } else {
+            fields[rng.usize(..=neighbours)].clone()
+        };
+        text += &format!("{},{output}\n", fields.join(","));
+    }
+    text
+}
+
+fn tree(rng: &mut Rng) -> String {
+    let (states, neighbours, width) =
+        (pick(rng, &[2, 3, 7, 20]), pick(rng, &[4, 8]), rng.usize(2..8));
+    let nodes = neighbours * width + 1;
+    let mut text =
+        format!("@TREE\nnum_states={states}\nnum_neighbors={neighbours}\nnum_nodes={nodes}\n");
+    for node in 0..nodes {
+        let level = node / width;
+        text += &(level + 1).to_string();
+        for state in 0..states {
+            // The first entry of each level's first node keeps empty space empty.
+            let choices = if (node % width, state) == (0, 0) {
+                1
+            } else if level == 0 {
+                states
+            } else {
+                width
+            };
+            text += &format!(" {}", level.saturating_sub(1) * width + rng.usize(..choices));
+        }
+        text += "\n";
+    }
+    text
+}
+
+pub(crate) const UNBOUNDED: &[&str] = &[""];
+pub(crate) const PLAIN: &[&str] = &[":PW,H", ":TW,H"];
+pub(crate) const ENDLESS: &[&str] = &[":P0,H", ":PW,0", ":T0,H", ":TW,0"];
+pub(crate) const TWISTED: &[&str] =
+    &[":TW+Z,H", ":TW,H-Z", ":KW*,H", ":KW,H*", ":KW*+1,H", ":KW,H*+1"];
+pub(crate) const CORNERED: &[&str] = &[":CW,H", ":SW"];
+
+/// `rule` on one of `forms`, in which `W` and `H` stand for the sides and `Z` for a shift.
+pub(crate) fn on_board(
+    rng: &mut Rng,
+    rule: &Rule,
+    forms: &[&str],
+    [width, height]: [usize; 2],
+) -> Rule {
+    let form = pick(rng, forms).replace('Z', &rng.usize(1..200).to_string());
+    let form = form.replace('W', &width.to_string()).replace('H', &height.to_string());
+    rule.clone().with_topology(format!("Life{form}").parse::<Rule>().unwrap().topology())
+}

@@ -14,6 +14,7 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
             }
         }
         Err(Error::Rule { position, .. }) => assert!(position <= text.chars().count() + 1),
+        Err(Error::RuleFile { .. }) => {}
         Err(other) => panic!("an error with no position: {other}"),
     }
 });

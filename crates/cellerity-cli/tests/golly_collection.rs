@@ -1,5 +1,5 @@
 //! Every pattern file of Debian's `golly` package, with `bgolly` as the judge of what it holds and
-//! of what we make of it.
+//! of what we make of it, and of what it has become after 100 generations.
 
 mod common;
 
@@ -7,20 +7,21 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use common::Sandbox;
+use cellerity::PatternReader;
+use common::{Outcome, Sandbox};
 use serde_json::Value;
 
 const GOLLY: &str = "/usr/share/golly";
 
-fn pattern_files(folder: &Path) -> Vec<PathBuf> {
+const PATTERNS: &[&str] = &["rle", "mc", "mcl", "lif", "gz"];
+
+fn files(folder: &Path, extensions: &[&str]) -> Vec<PathBuf> {
     let paths =
         fs::read_dir(folder).expect("golly is installed").map(|entry| entry.unwrap().path());
     let files =
-        paths.flat_map(|path| if path.is_dir() { pattern_files(&path) } else { vec![path] });
+        paths.flat_map(|path| if path.is_dir() { files(&path, extensions) } else { vec![path] });
     files
-        .filter(|path| {
-            !path.extension().is_some_and(|end| end == "zip" || end == "lua" || end == "py")
-        })
+        .filter(|path| extensions.iter().any(|&end| path.extension() == Some(end.as_ref())))
         .collect()
 }
 
@@ -111,13 +112,86 @@ fn check(path: &Path) -> usize {
 #[test]
 #[ignore = "needs Debian's golly; scripts/test installs it and runs this"]
 fn every_file_loads_as_in_bgolly_and_bgolly_reads_back_what_we_write() {
-    let files = pattern_files(&Path::new(GOLLY).join("Patterns"));
-    let halves = files.chunks(files.len().div_ceil(2));
-    let read_back: usize = std::thread::scope(|scope| {
-        let start = |half: &'_ [PathBuf]| half.iter().map(|path| check(path)).sum::<usize>();
-        let threads: Vec<_> = halves.map(|half| scope.spawn(move || start(half))).collect();
-        threads.into_iter().map(|thread| thread.join().unwrap()).sum()
-    });
+    let files = files(&Path::new(GOLLY).join("Patterns"), PATTERNS);
+    let read_back = sum_on_two_threads(&files, check);
     println!("{} files loaded, {read_back} read back", files.len());
     assert!(files.len() > 300 && read_back > 2 * files.len());
+}
+
+/// Returns whether it was run.
+fn check_run(path: &Path) -> bool {
+    let (sandbox, name) = (Sandbox::new(), path.display());
+    let ours = |arguments: &str| -> Outcome {
+        sandbox.command(arguments).arg(path).output().unwrap().into()
+    };
+    let info: Value = serde_json::from_str(&ours("info --json").stdout).unwrap();
+    let (rule, last) =
+        (info["rule"].as_str().unwrap(), (number(&info["generation"]) + 100).to_string());
+    let outcome = ours("run -g 100 -o ours.mc");
+    if ["JvN29", "Nobili32", "Hutton32"].contains(&rule) {
+        outcome.assert_fails(
+            1,
+            &format!("{rule} is one of the von Neumann machines built into Golly"),
+        );
+        return false;
+    }
+    assert_eq!(outcome.status, Some(0), "{name}: {outcome:?}");
+
+    // A bundle has its rule beside its patterns.
+    let own = path.with_file_name(format!("{rule}.rule"));
+    let rules = format!(
+        "{}/",
+        if own.exists() { own.parent().unwrap().into() } else { Path::new(GOLLY).join("Rules") }
+            .display()
+    );
+    let algorithms = [
+        ("HashLife", "mc"),
+        ("QuickLife", "rle"),
+        ("Generations", "mc"),
+        ("Larger than Life", "rle"),
+        ("RuleLoader", "mc"),
+    ];
+    let theirs = algorithms.into_iter().find_map(|(algorithm, extension)| {
+        let file = format!("golly.{extension}");
+        bgolly(
+            &sandbox,
+            algorithm,
+            &["-s", &rules, "-q", "-q", "-m", &last, "-o", &file, path.to_str()?],
+        )
+        .map(|_| file)
+    });
+    let theirs = theirs.unwrap_or_else(|| panic!("bgolly cannot run {name}"));
+    let [ours, golly] = ["ours.mc", &theirs].map(|file| {
+        let file = fs::File::open(sandbox.path(file)).unwrap();
+        let cells =
+            PatternReader::new().with_rule("/2/256".parse().unwrap()).read(file).unwrap().pattern;
+        // bgolly's RLE has no position.
+        let area = cells.bounding_box().filter(|_| theirs == "golly.rle");
+        area.map_or(cells.clone(), |area| cells.translated(-&area.x, -&area.y))
+    });
+    assert!(ours == golly, "{name} differs from bgolly's {theirs}");
+    true
+}
+
+#[test]
+#[ignore = "needs Debian's golly and unzip; scripts/test installs them and runs this"]
+fn every_file_runs_as_in_bgolly() {
+    let (collection, unpacked) = (Path::new(GOLLY).join("Patterns"), Sandbox::new());
+    for (index, bundle) in files(&collection, &["zip"]).iter().enumerate() {
+        let mut unzip = Command::new("unzip");
+        unzip.args(["-qjo", "-d"]).arg(unpacked.path(&index.to_string())).arg(bundle);
+        assert!(unzip.status().expect("unzip is installed").success());
+    }
+    let files = [files(&collection, PATTERNS), files(&unpacked.path(""), PATTERNS)].concat();
+    let run = sum_on_two_threads(&files, |path| usize::from(check_run(path)));
+    println!("{} files, {run} run", files.len());
+    assert!(run > 300);
+}
+
+fn sum_on_two_threads(files: &[PathBuf], check: fn(&Path) -> usize) -> usize {
+    let half = |first| files.iter().skip(first).step_by(2).map(|path| check(path)).sum::<usize>();
+    std::thread::scope(|scope| {
+        let other = scope.spawn(|| half(1));
+        half(0) + other.join().unwrap()
+    })
 }

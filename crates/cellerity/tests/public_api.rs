@@ -35,6 +35,11 @@ const _: fn() = || {
     let _: fn(&Rule) -> Topology = Rule::topology;
     let _: fn(&Rule) -> usize = Rule::states;
     let _: fn(&Rule) -> bool = Rule::is_cyclic;
+    let _: fn(&str, &[std::path::PathBuf]) -> Result<Rule> = Rule::parse_in;
+    let _: fn(&str) -> Result<Rule> = Rule::from_rule_file;
+    let _: Vec<(&'static str, &'static str)> = Rule::names().collect();
+    let _: fn(&Rule, u8) -> Option<[u8; 3]> = Rule::color;
+    let _: fn(&Rule) -> String = Rule::describe;
     let _: [fn(u64, u64) -> Result<Topology>; 2] = [Topology::bounded_plane, Topology::torus];
     let _: Option<Rect> = Topology::UNBOUNDED.area();
 
@@ -123,7 +128,7 @@ const _: fn() = || {
 
     let _ = [is_a_value::<Warning>, can_be_shared::<PatternReader>];
     let _: fn(&Warning) -> (Option<u64>, String) = |warning| (warning.line(), warning.to_string());
-    let _: PatternReader = PatternReader::new().with_rule(Rule::life());
+    let _: PatternReader = PatternReader::new().with_rule(Rule::life()).with_rule_folder("rules");
     let _: fn(&mut PatternReader, std::fs::File) -> Result<PatternFile> = PatternReader::read;
     let _: fn(&mut PatternReader, std::fs::File, &Options) -> Result<Universe> =
         PatternReader::read_universe;

@@ -1,6 +1,9 @@
 //! Rule strings.
 
+mod common;
+
 use cellerity::{Error, Grid, Options, Rule, Soup, Universe, evolve};
+use common::random_rules::{self, CORNERED, ENDLESS, KINDS, PLAIN, TWISTED, UNBOUNDED};
 
 #[test]
 fn every_spelling_has_one_canonical_form() {
@@ -30,9 +33,16 @@ fn every_spelling_has_one_canonical_form() {
         ("B2-a3aceij/S12", &["b2ceikn3-knqry_s1ce2", "B2-a3aceij/S21"]),
         ("345/2/4", &["B2/S345/4", "S345/B2/C4", "B2/S345/G4", "g4b2s345"]),
         ("12/34/3H", &["B34/S12H/3"]),
-        ("MAP/+/+/A/3", &["map/+/+/A==/3"]),
+        ("MAPA+/+/A/3", &["mapA+/+/A==/3"]),
         ("MAPASuper", &["MAPASuper=="]),
         ("MAPASuperSuper", &["mapASuper==super"]),
+        ("R2,C0,S2-6,9,B3-4", &["R2,C2,S9,4-6,2-4,B3,4"]),
+        ("R1,C3,S2,B3,NW12340132A,021H", &["r1,c3,s2,b3,nw12340132a,021h"]),
+        ("R1/T1/C3/NN", &["Rock paper scissors", "R1/T1/C3/NN/W2,0,1"]),
+        ("R1/T2/C3/NM/W1+2,-,1", &["r1/t2/c3/nm/w2+1+2,-,1"]),
+        ("B3678/S34678:T9,9", &["Day & Night:T9", "day and night:t9", "DayAndNight:T9"]),
+        ("/2/3", &["Brian's Brain", "Brian’s Brain", "BriansBrain"]),
+        ("WireWorld:P5,5", &["wireworld:p5"]),
         ("W30:T80,0", &["w30:t80,0"]),
         ("R5,C0,M1,S34..58,B34..45,NM", &["5,34,45,34,58", "r5b34t45s34t58"]),
         ("R5,C0,M1,S1..2,B1..2,NN:T10,20", &["r5,c2,m1,s1..2,b1..2,nn:t0,20"]),
@@ -60,7 +70,22 @@ fn every_spelling_has_one_canonical_form() {
 fn errors_point_at_the_character() {
     for (text, at, because) in [
         ("", 1, "unknown rule"),
-        ("Brian's Brain", 1, "unknown rule"),
+        ("Brian's Brian", 1, "did you mean \"Brian's Brain\"?"),
+        ("HiLife:T9", 1, "no rule file named HiLife.rule was found; did you mean \"HighLife\"?"),
+        ("Bugz", 1, "did you mean \"Bugs\"?"),
+        ("HighLife:Q", 10, "P (a bounded plane)"),
+        ("R1/T5/C3/NN", 5, "from 1 to 4"),
+        ("R1/T1/C3/NG", 11, "no weights"),
+        ("R1/T1/C3/NN/W1,1,0", 16, "colour 1 cannot beat itself"),
+        ("R1/T1/C3/NN/W1,2", 17, "what colour 2 beats"),
+        ("R1/T1/C3/NN/W1,3,0", 16, "from 0 to 2"),
+        ("R2,C0,M1,S3..26,B3..4,NM", 14, "only up to 25"),
+        ("R2,C3,S3,B0-4", 11, "cannot have B0"),
+        ("R2,C2,S3,B4,N@ff", 15, "needs 6 hexadecimal digits, not 2"),
+        ("R1,C3,S3,B4,NW111101111,01", 25, "each of 3 states"),
+        ("R51,C2,S3,B4,NG", 15, "up to range 50"),
+        ("MAP/+/+/A/3", 4, "cannot have B0"),
+        ("B03/S23History", 1, "takes B0 only"),
         ("23", 1, "unknown rule"),
         ("B39/S23", 3, "neighbour count 9"),
         ("B3/B23", 4, "one B part and one S part"),
@@ -104,14 +129,10 @@ fn errors_point_at_the_character() {
 fn what_parses_but_cannot_be_run_is_refused_on_every_path() {
     let (grid, options) = (Grid::new(4, 4).unwrap(), Options::default());
     for (text, because) in [
-        ("B03/S23", "B0"),
-        ("B2-a/S12", "non-totalistic"),
-        ("B2/S34H", "neighbourhood"),
-        ("345/2/4", "Generations"),
-        ("R1/T3/C3/NM", "cyclic rules other than"),
-        ("B3/S23:K4,4", "Klein bottles"),
-        ("B3/S23:T4+1,4", "shifted"),
-        ("B3/S23:T0,4", "infinite side"),
+        ("LifeSuper", "Super rules cannot be run"),
+        ("B36/S23Investigator", "Investigator rules cannot be run"),
+        ("JvN29", "von Neumann machines"),
+        ("R2/T3/C3/NM:C4,4", "corners"),
     ] {
         let rule: Rule = text.parse().unwrap();
         for error in [
@@ -122,5 +143,41 @@ fn what_parses_but_cannot_be_run_is_refused_on_every_path() {
         ] {
             assert!(error.to_string().contains(because), "{text}: {error}");
         }
+    }
+}
+
+#[test]
+fn every_rule_prints_in_a_form_that_parses_back_to_it() {
+    let rng = &mut fastrand::Rng::with_seed(1);
+    for kind in KINDS.repeat(100) {
+        let drawn = random_rules::rule(rng, kind);
+        let forms = random_rules::pick(rng, &[UNBOUNDED, PLAIN, ENDLESS, TWISTED, CORNERED]);
+        let rule = random_rules::on_board(rng, &drawn.rule, forms, [30, 21]);
+        assert_eq!(rule.describe().lines().count(), 3, "{rule}");
+        if drawn.file.is_none() {
+            assert_eq!(rule.to_string().parse::<Rule>().unwrap(), rule);
+        }
+    }
+    for (name, canonical) in Rule::names() {
+        assert_eq!(name.parse::<Rule>().unwrap().to_string(), canonical);
+    }
+}
+
+#[test]
+fn a_rule_is_told_in_words() {
+    for (rule, words) in [
+        ("HighLife", "born with 3 or 6 live neighbours. A live cell survives with 2 or 3"),
+        ("B2-a/S", "born with 2 (shaped ceikn) live neighbours. Every live cell dies"),
+        ("B2/S34H", "six cells"),
+        ("B03/S23", "alive in every odd generation"),
+        ("345/2/4", "spends 2 generations dying, in states 2 to 3"),
+        ("W30:T9,0", "above it are 100, 011, 010 or 001"),
+        ("Bugs", "120 neighbours"),
+        ("RPSLS:P5,6", "3 beats 1 and 4"),
+        ("Life:K9*,9", "the top and bottom ones reversed"),
+        ("WireWorld", "electron"),
+    ] {
+        let description = rule.parse::<Rule>().unwrap().describe();
+        assert!(description.contains(words), "{description}");
     }
 }

@@ -1,6 +1,7 @@
 //! Where the cells live and which of them get stepped.
 
 mod auto;
+mod blocks;
 mod crew;
 mod cycle;
 pub(crate) mod dense;

@@ -2,7 +2,8 @@
 //!
 //! A *cut* of a gate is up to three earlier gates from which it follows. Each gate takes the cut with
 //! the least *area*: one, plus a share of each leaf's area by how many use that leaf. Who uses what
-//! depends on the cuts taken, so this is done a few times.
+//! depends on the cuts taken, so this is done a few times. Shares are blind to a gate that all its
+//! users could do without, as in an adder, so those are looked for afterwards.
 
 use crate::circuit::{Circuit, Gate};
 
@@ -77,17 +78,55 @@ pub(super) fn cover(circuit: &Circuit) -> Vec<Option<Cut>> {
             shares[index] = cut.map_or(0.0, |cut| area(cut, &shares) / users[index]);
             chosen.push(cut.copied());
         }
-        let mut used = vec![0f32; gates.len()];
-        circuit.outputs.iter().for_each(|wire| used[wire.gate()] += 1.0);
-        for (index, cut) in chosen.iter_mut().enumerate().rev() {
-            *cut = cut.filter(|_| used[index] > 0.0);
-            cut.iter().flat_map(Cut::leaves).for_each(|&leaf| used[leaf as usize] += 1.0);
-            users[index] = ((users[index] + 2.0 * used[index]) / 3.0).max(1.0);
+        drop_unused(circuit, &mut chosen);
+        bypass(circuit, &cuts, &mut chosen);
+        for (users, used) in users.iter_mut().zip(drop_unused(circuit, &mut chosen)) {
+            *users = ((*users + 2.0 * used as f32) / 3.0).max(1.0);
         }
         let size = chosen.iter().flatten().count();
         best = best.filter(|best| best.0 <= size).or(Some((size, chosen)));
     }
     best.map_or(Vec::new(), |best| best.1)
+}
+
+/// Returns the number of each gate's users.
+fn drop_unused(circuit: &Circuit, chosen: &mut [Option<Cut>]) -> Vec<u32> {
+    let mut users = vec![0; chosen.len()];
+    circuit.outputs.iter().for_each(|wire| users[wire.gate()] += 1);
+    for (index, cut) in chosen.iter_mut().enumerate().rev() {
+        *cut = cut.filter(|_| users[index] > 0);
+        cut.iter().flat_map(Cut::leaves).for_each(|&leaf| users[leaf as usize] += 1);
+    }
+    users
+}
+
+/// Drops each gate whose users all have another cut among the gates that stay.
+fn bypass(circuit: &Circuit, cuts: &[Vec<Cut>], chosen: &mut [Option<Cut>]) {
+    // A user that has since taken another cut stays in the list.
+    let mut users = vec![Vec::new(); chosen.len()];
+    for (index, cut) in chosen.iter().enumerate() {
+        cut.iter().flat_map(Cut::leaves).for_each(|&leaf| users[leaf as usize].push(index));
+    }
+    let mut is_output = vec![false; chosen.len()];
+    circuit.outputs.iter().for_each(|wire| is_output[wire.gate()] = true);
+    for gate in (0..chosen.len()).filter(|&gate| !is_output[gate]) {
+        let Some(own) = chosen[gate].take() else { continue };
+        let stays = |&leaf: &u32| chosen[leaf as usize].is_some() || cuts[leaf as usize].is_empty();
+        let is_served = |cut: &Cut| cut.leaves().iter().all(stays);
+        let stranded =
+            users[gate].iter().filter(|&&user| chosen[user].is_some_and(|cut| !is_served(&cut)));
+        let others: Option<Vec<_>> = stranded
+            .map(|&user| Some((user, cuts[user].iter().copied().find(is_served)?)))
+            .collect();
+        let Some(others) = others else {
+            chosen[gate] = Some(own);
+            continue;
+        };
+        for (user, cut) in others {
+            chosen[user] = Some(cut);
+            cut.leaves().iter().for_each(|&leaf| users[leaf as usize].push(user));
+        }
+    }
 }
 
 fn cuts_of(gate: &Gate, earlier: &[Vec<Cut>]) -> Vec<Cut> {

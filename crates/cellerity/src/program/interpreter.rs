@@ -7,8 +7,11 @@ use std::cell::Cell;
 use super::lower::{Logic, Op};
 use super::{Address, STREAMS, Scratch};
 
-/// The words of a value.
-const WIDTH: usize = 32;
+/// The rounds that are done together.
+const ROUNDS: usize = 32;
+
+/// A pair of words for each.
+type Slot = [[u64; 2]; ROUNDS];
 
 pub(super) struct Interpreter {
     /// Each with the slot of its result. Its operands are slots too.
@@ -52,54 +55,74 @@ impl Interpreter {
         rounds: usize,
         scratch: &mut Scratch,
     ) {
-        let slots = scratch.words(self.slots * WIDTH).as_chunks_mut::<WIDTH>().0;
-        let at_once = WIDTH / self.vector_words;
-        for first in (0..rounds).step_by(at_once) {
-            // Every vector is whole pairs of words.
-            let pairs = self.vector_words / 2;
-            let in_memory = |Address { stream, word }, pair: usize| {
-                let round = first + (pair >> pairs.ilog2());
-                &streams[stream][round * strides[stream] + word + 2 * (pair & (pairs - 1))..][..2]
-            };
-            let in_use = 0..at_once.min(rounds - first) * pairs;
-            for &(result, op) in &self.ops {
-                match op {
-                    Op::Constant(value) => slots[result] = [u64::from(value).wrapping_neg(); WIDTH],
-                    Op::Load(address) => {
-                        for (pair, words) in
-                            in_use.clone().zip(slots[result].as_chunks_mut::<2>().0)
-                        {
-                            let cells = in_memory(address, pair);
-                            *words = [cells[0].get(), cells[1].get()];
-                        }
-                    }
-                    Op::Store(slot, address) => {
-                        for (pair, words) in in_use.clone().zip(slots[slot].as_chunks::<2>().0) {
-                            let cells = in_memory(address, pair);
-                            cells[0].set(words[0]);
-                            cells[1].set(words[1]);
-                        }
-                    }
-                    Op::Shift(slot, bits @ 0..) => {
-                        slots[result] = from_fn(|at| slots[slot][at] << bits)
-                    }
-                    Op::Shift(slot, bits) => slots[result] = from_fn(|at| slots[slot][at] >> -bits),
-                    Op::Binary(logic, [a, b]) => {
-                        let Ok([result, a, b]) = slots.get_disjoint_mut([result, a, b]) else {
-                            unreachable!(
-                                "a gate's inputs differ, and outlive the making of its result"
-                            )
-                        };
-                        match logic {
-                            Logic::And => *result = from_fn(|at| a[at] & b[at]),
-                            Logic::AndNot => *result = from_fn(|at| !a[at] & b[at]),
-                            Logic::Or => *result = from_fn(|at| a[at] | b[at]),
-                            Logic::Xor => *result = from_fn(|at| a[at] ^ b[at]),
-                        }
-                    }
-                    Op::Ternary(..) => unreachable!("it is lowered without these"),
-                }
+        let slots: &mut [Slot] = bytemuck::cast_slice_mut(
+            &mut scratch.words(self.slots * 2 * ROUNDS)[..self.slots * 2 * ROUNDS],
+        );
+        for first in (0..rounds).step_by(ROUNDS) {
+            // A wider vector is so many pairs of words.
+            for pair in (0..self.vector_words).step_by(2) {
+                let streams =
+                    from_fn(|at| streams[at].get(first * strides[at] + pair..).unwrap_or(&[]));
+                self.run_piece(streams, strides, ROUNDS.min(rounds - first), slots);
             }
         }
+    }
+
+    fn run_piece(
+        &self,
+        streams: [&[Cell<u64>]; STREAMS],
+        strides: [usize; STREAMS],
+        rounds: usize,
+        slots: &mut [Slot],
+    ) {
+        let in_memory = |Address { stream, word }| {
+            streams[stream][word..].windows(2).step_by(strides[stream]).take(rounds)
+        };
+        for &(result, op) in &self.ops {
+            match op {
+                Op::Constant(value) => slots[result].fill([u64::from(value).wrapping_neg(); 2]),
+                Op::Load(address) => {
+                    let (cells, stride) =
+                        (&streams[address.stream][address.word..], strides[address.stream]);
+                    for (round, pair) in slots[result][..rounds].iter_mut().enumerate() {
+                        let cells = &cells[round * stride..round * stride + 2];
+                        *pair = [cells[0].get(), cells[1].get()];
+                    }
+                }
+                Op::Store(slot, address) => {
+                    for (cells, pair) in in_memory(address).zip(&slots[slot]) {
+                        cells[0].set(pair[0]);
+                        cells[1].set(pair[1]);
+                    }
+                }
+                Op::Shift(slot, bits @ 0..) => apply(slots, result, [slot; 2], |a, _| a << bits),
+                Op::Shift(slot, bits) => apply(slots, result, [slot; 2], |a, _| a >> -bits),
+                Op::Binary(Logic::And, operands) => apply(slots, result, operands, |a, b| a & b),
+                Op::Binary(Logic::AndNot, operands) => {
+                    apply(slots, result, operands, |a, b| !a & b)
+                }
+                Op::Binary(Logic::Or, operands) => apply(slots, result, operands, |a, b| a | b),
+                Op::Binary(Logic::Xor, operands) => apply(slots, result, operands, |a, b| a ^ b),
+                Op::Ternary(..) => unreachable!("it is lowered without these"),
+            }
+        }
+    }
+}
+
+/// `result` is neither of the operands.
+#[inline(always)]
+fn apply(slots: &mut [Slot], result: usize, operands: [usize; 2], gate: impl Fn(u64, u64) -> u64) {
+    let (before, rest) = slots.split_at_mut(result);
+    let (to, after) = rest.split_at_mut(1);
+    let [a, b] = operands.map(|slot| before.get(slot).unwrap_or_else(|| &after[slot - result - 1]));
+    combine(&mut to[0], a, b, gate);
+}
+
+/// Not inlined, so that the compiler knows that the three do not overlap.
+#[inline(never)]
+fn combine(to: &mut Slot, a: &Slot, b: &Slot, gate: impl Fn(u64, u64) -> u64) {
+    for ((to, a), b) in to.as_flattened_mut().iter_mut().zip(a.as_flattened()).zip(b.as_flattened())
+    {
+        *to = gate(*a, *b);
     }
 }

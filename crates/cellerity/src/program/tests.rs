@@ -6,7 +6,7 @@ use fastrand::Rng;
 
 use super::{Address, Program, Scratch, Source, Wiring};
 use crate::InstructionSet;
-use crate::circuit::{Builder, Circuit, Gate, Tap, Wire};
+use crate::circuit::{Builder, Circuit, Gate, Sum, Tap, Wire};
 use crate::simd::Cpu;
 
 const PLANES: usize = 40;
@@ -96,4 +96,15 @@ fn every_back_end_computes_the_circuit() {
             assert!(results == expected, "{set}, seed {seed}");
         }
     }
+}
+
+#[test]
+fn an_adder_of_three_bits_is_two_ternary_gates() {
+    let (mut builder, mut sum) = (Builder::new(true), Sum::default());
+    for bit in builder.inputs(0, 63, [0; 2]) {
+        sum.add(&mut builder, &bit.into(), 1);
+    }
+    let total = sum.finish(&mut builder).bits;
+    // Each adder leaves one bit fewer.
+    assert_eq!(super::cover::cover(&builder.finish(&total)).iter().flatten().count(), 2 * (63 - 6));
 }

@@ -97,12 +97,10 @@ fn two_state(rng: &mut Rng, kind: Kind, may_have_b0: bool) -> String {
     };
     let mut half = |from: usize| {
         let mut text = String::new();
-        for count in from..=most {
+        for (count, shapes) in SHAPES.iter().enumerate().take(most + 1).skip(from) {
             if rng.bool() {
                 text += &count.to_string();
-                text.extend(
-                    SHAPES[count].chars().filter(|_| kind == Kind::Isotropic && rng.bool()),
-                );
+                text.extend(shapes.chars().filter(|_| kind == Kind::Isotropic && rng.bool()));
             }
         }
         text

@@ -105,6 +105,8 @@ fn set<V: Vector, const PLANES: usize>(column: &[Cell<V>; PLANES], cells: [V; PL
 
 pub(super) struct WithPrograms<'a, V> {
     programs: &'a Programs,
+    /// Of a line, without its ghosts.
+    columns: usize,
     /// A program reads each column three times, so its results wait here for the old cells to be
     /// done with.
     results: Vec<Cell<V>>,
@@ -116,9 +118,10 @@ impl<'a, V: Vector> WithPrograms<'a, V> {
     const PIECE: usize = 64;
 
     #[inline(always)]
-    pub(super) fn new(programs: &'a Programs) -> Self {
-        let results = vec![Cell::new(V::zeroed()); (Self::PIECE + 1) * programs.planes];
-        WithPrograms { programs, results, scratch: Scratch::default() }
+    pub(super) fn new(programs: &'a Programs, columns: usize) -> Self {
+        let results =
+            vec![Cell::new(V::zeroed()); (Self::PIECE.min(columns) + 1) * programs.planes];
+        WithPrograms { programs, columns, results, scratch: Scratch::default() }
     }
 }
 
@@ -151,21 +154,18 @@ impl<V: Vector> LineStepper<V> for WithPrograms<'_, V> {
     #[inline(always)]
     fn step(&mut self, [north, middle, south]: [&Line<V>; 3], phase: usize) {
         let (planes, results) = (self.planes(), &self.results[..]);
-        let (mut start, end) = (0, north.len() - 2 * planes);
-        while start < end {
-            let length = (Self::PIECE * planes).min(end - start);
+        let mut start = 0;
+        for first in (0..self.columns).step_by(Self::PIECE) {
+            let columns = Self::PIECE.min(self.columns - first);
+            let length = columns * planes;
             let streams = [&north[start..], &middle[start..], &south[start..], &results[planes..]];
-            self.programs.of(phase).run(
-                &streams.map(V::word_cells),
-                length / planes,
-                &mut self.scratch,
-            );
+            self.programs.of(phase).run(&streams.map(V::word_cells), columns, &mut self.scratch);
             // The next piece needs this one's last column as it was, so that result goes with it.
             copy(&results[..length], &north[start..]);
             copy(&results[length..][..planes], results);
             start += length;
         }
-        copy(&results[..planes], &north[end..]);
+        copy(&results[..planes], &north[start..]);
     }
 }
 

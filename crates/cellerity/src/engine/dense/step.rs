@@ -57,7 +57,8 @@ impl Job for ByPrograms<'_> {
 
     #[inline(always)]
     fn run<V: Vector>(self) {
-        self.0.with(WithPrograms::<V>::new(self.1));
+        let columns = self.0.shared.plan.layout.x.span;
+        self.0.with(WithPrograms::<V>::new(self.1, columns));
     }
 }
 

@@ -12,6 +12,7 @@ use super::root::Root;
 use super::store::{BASE_LEVEL, Kind, LEAF_LEVEL, Shelf, Store};
 use super::streams::Axis;
 use super::worker::{Work, work_together};
+use crate::engine::blocks::BlockStepper;
 use crate::engine::squares::Stepper;
 use crate::engine::{Engine, Run};
 use crate::error::{Error, Result, size};
@@ -45,6 +46,7 @@ pub(in crate::engine) struct HashLife {
     /// Behind a lock, since making room for a snapshot renumbers the nodes.
     tables: RwLock<Tables>,
     stepper: Stepper,
+    blocks: Option<BlockStepper>,
     /// Whether the rule takes two different steps in turn. Memos hold for one parity alone.
     has_phases: bool,
     options: Options,
@@ -79,6 +81,7 @@ impl HashLife {
         Ok(HashLife {
             tables: RwLock::new(Tables { store, root, collections: 0 }),
             stepper,
+            blocks: BlockStepper::new(rule, options)?,
             has_phases: rule.family()?.background().phases() > 1,
             options: options.clone(),
             streams,
@@ -116,7 +119,12 @@ impl HashLife {
             }
             self.last_step.clone_from(generations);
         }
-        let step = Step::new(&self.stepper, self.streams.unwrap_or_default(), generations);
+        let step = Step::new(
+            &self.stepper,
+            self.blocks.as_ref(),
+            self.streams.unwrap_or_default(),
+            generations,
+        );
         let (advanced, work) = work_together(
             store,
             if level > DEEPEST_FOR_THREADS { 1 } else { self.threads },

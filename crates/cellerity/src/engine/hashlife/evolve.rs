@@ -13,6 +13,7 @@ use super::store::{BASE_LEVEL, Kind, Shelf};
 use super::streams::Axis;
 use super::table::{Id, View};
 use super::worker::{Progress, Worker};
+use crate::engine::blocks::BlockStepper;
 use crate::engine::squares::Stepper;
 use crate::pattern::Quadrants;
 
@@ -33,6 +34,7 @@ pub(super) type Block<const LAYERS: usize> = [Quadrants; LAYERS];
 /// One step of the whole pattern.
 pub(super) struct Step<'a> {
     pub(super) stepper: &'a Stepper,
+    pub(super) blocks: Option<&'a BlockStepper>,
     /// Where there are two layers, the line along which they move.
     pub(super) axis: Axis,
     generations: &'a BigUint,
@@ -40,9 +42,14 @@ pub(super) struct Step<'a> {
 }
 
 impl<'a> Step<'a> {
-    pub(super) fn new(stepper: &'a Stepper, axis: Axis, generations: &'a BigUint) -> Self {
+    pub(super) fn new(
+        stepper: &'a Stepper,
+        blocks: Option<&'a BlockStepper>,
+        axis: Axis,
+        generations: &'a BigUint,
+    ) -> Self {
         let lowest_bit = generations.trailing_zeros().map_or(usize::MAX, |bit| bit as usize);
-        Step { stepper, axis, generations, lowest_bit }
+        Step { stepper, blocks, axis, generations, lowest_bit }
     }
 
     /// The centres of `blocks` after `time`.
@@ -85,8 +92,7 @@ impl<'a> Step<'a> {
                         Time::Full => 8,
                         _ => self.generations.iter_u32_digits().next().unwrap_or(0) as usize % 8,
                     };
-                    leaves::advance(worker, self.stepper, cast_slice(blocks), generations)
-                        .map(regrouped)
+                    leaves::advance(worker, self, cast_slice(blocks), generations).map(regrouped)
                 }
                 (BASE_LEVEL, _) => {
                     self.sort_into_streams(worker, time, cast_slice(blocks)).map(regrouped)
@@ -141,7 +147,7 @@ impl<'a> Step<'a> {
         blocks: &[Quadrants],
     ) -> Progress<Vec<Id>> {
         if level == BASE_LEVEL {
-            return leaves::advance(worker, self.stepper, blocks, 0);
+            return leaves::advance(worker, self, blocks, 0);
         }
         let below = worker.view(Shelf::nodes(level - 1));
         let centres: Vec<_> =

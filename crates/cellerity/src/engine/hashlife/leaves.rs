@@ -1,9 +1,10 @@
 //! The bottom of the tree, where there are cells.
 
+use super::evolve::Step;
 use super::store::Shelf;
 use super::table::Id;
 use super::worker::{Progress, Worker};
-use crate::engine::squares::{Square, Stepper};
+use crate::engine::squares::Square;
 use crate::pattern::Quadrants;
 use crate::rows::MAX_PLANES;
 
@@ -45,12 +46,15 @@ pub(super) fn squares(worker: &Worker, planes: usize, blocks: &[Quadrants]) -> V
 /// The centres of blocks of four leaves, after at most 8 generations.
 pub(super) fn advance(
     worker: &mut Worker,
-    stepper: &Stepper,
+    &Step { stepper, blocks: by_blocks, .. }: &Step,
     blocks: &[Quadrants],
     generations: usize,
 ) -> Progress<Vec<Id>> {
     let mut squares = squares(worker, stepper.planes, blocks);
-    stepper.step(&mut squares, generations);
+    match by_blocks {
+        Some(by_blocks) if generations == 8 => by_blocks.step(&mut squares),
+        _ => stepper.step(&mut squares, generations),
+    }
     let centre =
         |square: &Square| -> Plane { std::array::from_fn(|x| (square.0[8 + x] >> 8) as u16) };
     let centres: Vec<_> = squares.iter().map(|square| bytemuck::cast(centre(square))).collect();

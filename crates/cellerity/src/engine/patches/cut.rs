@@ -30,12 +30,17 @@ pub(super) struct Cut {
 
 impl Cut {
     pub(super) fn new(kind: EngineKind, topology: Topology, reach: [usize; 2]) -> Self {
-        let wanted = if kind == EngineKind::Dense { [2048, 128] } else { [128, 64] };
+        let wanted = match (kind, topology.sides[0]) {
+            (EngineKind::Dense, 0) => [512, 256],
+            (EngineKind::Dense, ..=1024) => [1024, 256],
+            (EngineKind::Dense, _) => [2048, 128],
+            _ => [128, 64],
+        };
         let sides = array::from_fn(|axis| {
             // Most of a window should be its own patch.
             let (wanted, unit) = (wanted[axis].max(2 * reach[axis]), [64, 8][axis]);
             match topology.sides[axis] as usize {
-                0 => wanted.min(512.max(2 * reach[axis])).next_multiple_of(unit),
+                0 => wanted.next_multiple_of(unit),
                 side if side <= wanted => side,
                 side => side.div_ceil(side.div_ceil(wanted)).next_multiple_of(unit),
             }
@@ -43,8 +48,9 @@ impl Cut {
         Cut { topology, sides, reach }
     }
 
+    /// With an empty gap after the cells, as wide as a window needs it.
     pub(super) fn row_words(&self) -> usize {
-        self.sides[0].div_ceil(64)
+        (self.sides[0] + 2 * self.reach[0]).div_ceil(64)
     }
 
     pub(super) fn plane_words(&self) -> usize {
@@ -70,7 +76,7 @@ impl Cut {
         (place, array::from_fn(|axis| cell[axis].rem_euclid(sides[axis]) as usize))
     }
 
-    /// All of a patch's window.
+    /// All of a patch's window, with the patch itself first.
     pub(super) fn pieces(&self, place: Place) -> Vec<Piece> {
         let (corner, mut pieces) = (self.corner(place), Vec::new());
         let piece = |start: [i64; 2], size: [usize; 2]| {
@@ -91,12 +97,17 @@ impl Cut {
                     .flat_map(|y| (left..left + width as i64).map(move |x| (x, y)))
                 {
                     let cell = piece([x, y], [1; 2]);
-                    if !pieces.last_mut().is_some_and(|last| last.take_on(&cell)) {
+                    if !pieces
+                        .last_mut()
+                        .is_some_and(|last| last.in_window != [0; 2] && last.take_on(&cell))
+                    {
                         pieces.push(cell);
                     }
                 }
             }
         }
+        let own = pieces.iter().position(|piece| piece.in_window == [0; 2]);
+        pieces.swap(0, own.expect("a window has its patch"));
         pieces
     }
 

@@ -17,7 +17,7 @@ use crate::program::{Address, Program, Scratch, Source, Wiring};
 use crate::rule::Rule;
 use crate::simd::{Cpu, Job, Vector};
 
-/// The first and last column, and the first and last row.
+/// The first and last column, and the first and last row, or somewhat more.
 pub(super) type Change = [[usize; 2]; 2];
 
 /// A rule, compiled for the windows of one [`Cut`].
@@ -44,13 +44,17 @@ pub(super) struct Stepper {
 pub(super) struct Window {
     words: AlignedWords,
     scratch: Scratch,
+    /// The cells of a patch of `masked_size`.
+    mask: Vec<u64>,
+    masked_size: [usize; 2],
+    differing: Vec<u64>,
 }
 
 impl Stepper {
     /// `is_odd` is whether the first cell of patch (0, 0) has its neighbourhood upside down.
     pub(super) fn new(rule: &Rule, cut: Cut, is_odd: bool, cpu: Cpu) -> Result<Self> {
         let (stages, planes) = (kernel::stages(rule, cpu)?, kernel::planes(rule));
-        let pitch = (cut.sides[0] + 2 * cut.reach[0]).div_ceil(64);
+        let pitch = cut.row_words();
         let (ranges, reached) = ranges(&stages, cut, pitch);
         let origin = reached.start.unsigned_abs().next_multiple_of(8);
         // An odd number of cache lines, so that the planes do not all fall in one set of the cache.
@@ -103,7 +107,8 @@ impl Stepper {
                 row.fill(if y % 2 == 0 { first } else { !first });
             }
         }
-        Ok(Window { words, scratch: Scratch::default() })
+        let [mask, differing] = [(); 2].map(|()| vec![0; self.cut.plane_words()]);
+        Ok(Window { words, scratch: Scratch::default(), mask, masked_size: [0; 2], differing })
     }
 
     /// Writes the next generation of a patch to `next`, and returns where that differs.
@@ -120,14 +125,14 @@ impl Stepper {
 
     #[inline(always)]
     fn copy(&self, piece: &Piece, source: &[u64], plane: &mut [u64]) {
-        let (pitch, row_words, [width, height]) = (self.pitch, self.cut.row_words(), piece.size);
+        let (pitch, [width, height]) = (self.pitch, piece.size);
         let [right, down] = piece.in_window;
         let start = (64 * self.origin).wrapping_add_signed(64 * down * pitch as isize + right);
-        let source = &source[piece.in_source[1] * row_words..][..height * row_words];
+        let source = &source[piece.in_source[1] * pitch..][..height * pitch];
         let (mut from, mut to, end) = (piece.in_source[0], start, start + width);
-        if from % 64 == 0 && to % 64 == 0 && width >= 256 {
+        if from % 64 == 0 && to % 64 == 0 && width / 64 > height {
             let whole = width / 64;
-            for (y, row) in source.chunks_exact(row_words).enumerate() {
+            for (y, row) in source.chunks_exact(pitch).enumerate() {
                 plane[to / 64 + y * pitch..][..whole].copy_from_slice(&row[from / 64..][..whole]);
             }
             (from, to) = (from + 64 * whole, to + 64 * whole);
@@ -137,9 +142,12 @@ impl Stepper {
             let length = (end - to).min(64 - from % 64).min(64 - to % 64);
             let (mask, turn) =
                 (bits::low_mask(length) << (to % 64), (64 + to % 64 - from % 64) as u32);
-            let targets = plane[to / 64..].iter_mut().step_by(pitch);
-            for (target, cells) in targets.zip(source[from / 64..].iter().step_by(row_words)) {
-                *target |= cells.rotate_left(turn) & mask;
+            let span = (height - 1) * pitch + 1;
+            let (targets, cells) = (&mut plane[to / 64..][..span], &source[from / 64..][..span]);
+            let mut at = 0;
+            while at < span {
+                targets[at] |= cells[at].rotate_left(turn) & mask;
+                at += pitch;
             }
             (from, to) = (from + length, to + length);
         }
@@ -211,7 +219,7 @@ impl<'a, F: FnMut(&Piece) -> Option<&'a [u64]>> Job for Step<'_, F> {
     fn run<V: Vector>(self) -> Option<Change> {
         let Step {
             stepper,
-            window: Window { words, scratch },
+            window: Window { words, scratch, mask, masked_size, differing },
             pieces,
             size,
             mut cells_of,
@@ -220,8 +228,14 @@ impl<'a, F: FnMut(&Piece) -> Option<&'a [u64]>> Job for Step<'_, F> {
         } = self;
         let &Stepper { cut, pitch, plane_words, origin, planes, .. } = stepper;
         let words: &mut [u64] = words;
-        words[..planes * plane_words].fill(0);
-        for piece in pieces {
+        let (own, around) = pieces.split_first()?;
+        let (own, length) = (cells_of(own)?, cut.plane_words());
+        for (plane, own) in words.chunks_exact_mut(plane_words).zip(own.chunks_exact(length)) {
+            plane[..origin].fill(0);
+            plane[origin..][..length].copy_from_slice(own);
+            plane[origin + length..].fill(0);
+        }
+        for piece in around {
             let cells = cells_of(piece);
             for (index, plane) in words.chunks_exact_mut(plane_words).take(planes).enumerate() {
                 if let Some(cells) = cells {
@@ -240,45 +254,52 @@ impl<'a, F: FnMut(&Piece) -> Option<&'a [u64]>> Job for Step<'_, F> {
             );
         }
 
-        // The rest of a patch that is cut short stays 0.
-        let (used, mut rows) = (size[0].div_ceil(64), [usize::MAX, 0]);
-        let (mut masks, mut columns) = ([0; MOST_ROW_WORDS], [0; MOST_ROW_WORDS]);
-        let (masks, columns) = (&mut masks[..used], &mut columns[..used]);
-        for (index, mask) in masks.iter_mut().enumerate() {
-            *mask = bits::low_mask(size[0] - 64 * index);
-        }
-        if size != cut.sides {
-            next.fill(0);
-        }
-        for (plane, next) in next.chunks_exact_mut(cut.plane_words()).enumerate() {
-            let [old, new] = [plane, stepper.results + plane]
-                .map(|plane| &words[plane * plane_words + origin..]);
-            for (y, next) in next.chunks_exact_mut(cut.row_words()).take(size[1]).enumerate() {
-                let (old, new, next) =
-                    (&old[y * pitch..][..used], &new[y * pitch..][..used], &mut next[..used]);
-                let mut in_row = 0;
-                for x in 0..used {
-                    let differing = (old[x] ^ new[x]) & masks[x];
-                    (next[x], columns[x], in_row) =
-                        (new[x] & masks[x], columns[x] | differing, in_row | differing);
-                }
-                if in_row != 0 {
-                    rows = [rows[0].min(y), rows[1].max(y)];
-                }
+        if *masked_size != size {
+            *masked_size = size;
+            for (index, mask) in mask.iter_mut().enumerate() {
+                let cells = if index / pitch < size[1] {
+                    size[0].saturating_sub(index % pitch * 64)
+                } else {
+                    0
+                };
+                *mask = bits::low_mask(cells);
             }
         }
-        let mut changed = columns.iter().enumerate().filter(|column| *column.1 != 0);
-        let first = changed.next()?;
-        let last = changed.next_back().unwrap_or(first);
-        Some([
-            [
-                64 * first.0 + first.1.trailing_zeros() as usize,
-                64 * last.0 + last.1.ilog2() as usize,
-            ],
-            rows,
-        ])
+        let (mask, differing, mut any) = (&mask[..length], &mut differing[..length], 0);
+        for (plane, (next, old)) in
+            next.chunks_exact_mut(length).zip(own.chunks_exact(length)).enumerate()
+        {
+            let new = &words[(stepper.results + plane) * plane_words + origin..][..length];
+            let earlier = if plane == 0 { 0 } else { !0 };
+            for at in 0..length {
+                next[at] = new[at] & mask[at];
+                differing[at] = differing[at] & earlier | next[at] ^ old[at];
+                any |= differing[at];
+            }
+        }
+        (any != 0).then(|| extent(differing, pitch, size[0], cut.reach[0]))?
     }
 }
 
-/// Of the widest patch.
-const MOST_ROW_WORDS: usize = 32;
+/// Of the bits that are set. Of the columns, it matters only whether they are within `reach` of a side.
+fn extent(words: &[u64], pitch: usize, width: usize, reach: usize) -> Option<Change> {
+    let is_set = |&word: &u64| word != 0;
+    let rows @ [top, bottom] =
+        [words.iter().position(is_set)?, words.iter().rposition(is_set)?].map(|word| word / pitch);
+    if width <= 2 * reach {
+        return Some([[0, width - 1], rows]);
+    }
+    let is_touched = |columns: Range<usize>| {
+        (columns.start / 64..columns.end.div_ceil(64)).any(|word| {
+            let [start, end] =
+                [columns.start, columns.end].map(|x| bits::low_mask(x.saturating_sub(64 * word)));
+            words[top * pitch + word..=bottom * pitch + word]
+                .iter()
+                .step_by(pitch)
+                .any(|cells| cells & end & !start != 0)
+        })
+    };
+    let first = if is_touched(0..reach) { 0 } else { reach };
+    let last = width - 1 - if is_touched(width - reach..width) { 0 } else { reach };
+    Some([[first, last], rows])
+}

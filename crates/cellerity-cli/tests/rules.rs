@@ -1,0 +1,87 @@
+//! `cellerity rules`, and finding rule files, through the real program.
+
+mod common;
+
+use std::fs;
+
+use common::Sandbox;
+use serde_json::json;
+
+fn rule_file(name: &str, states: u8) -> String {
+    format!(
+        "@RULE {name}\nRed \x1b[31m\n@TABLE\nn_states:{states}\nneighborhood:vonNeumann\n\
+         symmetries:rotate4\n010001\n@COLORS\n1 255 0 0\n"
+    )
+}
+
+#[test]
+fn every_example_in_the_list_is_of_its_family() {
+    let sandbox = Sandbox::new();
+    fs::create_dir(sandbox.path("folder")).unwrap();
+    sandbox.write("folder/My.rule", &rule_file("My", 2));
+    let (list, text) = (sandbox.run("rules --json").json(), sandbox.run("rules").clean());
+    for (key, stem) in [("families", ""), ("topologies", "Life")] {
+        for entry in list[key].as_array().unwrap() {
+            for example in
+                entry["examples"].as_array().unwrap().iter().map(|one| one.as_str().unwrap())
+            {
+                let family = match entry["name"].as_str().unwrap() {
+                    _ if key == "topologies" => "Life-like",
+                    "HROT" => "Larger than Life",
+                    "Greenberg-Hastings" | "who beats whom" => "cyclic",
+                    name => name,
+                };
+                let told = sandbox.run(&format!("rules {stem}{example} --json")).json();
+                assert!(
+                    told["family"].as_str().unwrap().starts_with(family) && text.contains(example),
+                    "{told}"
+                );
+            }
+        }
+    }
+    assert_eq!(list["names"]["HighLife"], "B36/S23");
+}
+
+#[test]
+fn a_rule_is_explained() {
+    let expected = "\
+rule          B36/S23:T30,20
+known as      HighLife
+family        Life-like
+states        2
+
+A cell's neighbours are the eight cells round it. A dead cell is born with 3 or 6 live
+neighbours. A live cell survives with 2 or 3 live neighbours, and otherwise dies.
+
+The board is 30 x 20, a torus: its opposite edges meet.
+";
+    let sandbox = Sandbox::new();
+    assert_eq!(sandbox.run("rules 23/36:t30,20").clean(), expected);
+    sandbox.write("My.rule", &rule_file("My", 2));
+    assert!(sandbox.run("rules My").clean().contains("Red \\u{1b}[31m"));
+    assert_eq!(sandbox.run("rules My --json").json()["colors"], json!([null, "#ff0000"]));
+    sandbox.run("rules Hihglife").assert_fails(1, "did you mean \"HighLife\"?");
+}
+
+#[test]
+fn a_rule_file_is_found_beside_the_pattern_and_then_in_the_folder_given() {
+    let sandbox = Sandbox::new();
+    ["patterns", "rules"]
+        .into_iter()
+        .for_each(|folder| fs::create_dir(sandbox.path(folder)).unwrap());
+    sandbox.write("patterns/dot.rle", "x = 1, y = 1, rule = My:T9,9\no!");
+    let states = |more: &str| {
+        let summary = sandbox.run(&format!("run patterns/dot.rle -g 1 -o - {more}")).clean();
+        if summary.contains("3A") { 3 } else { usize::from(summary.contains("3o")) * 2 }
+    };
+    sandbox.run("run patterns/dot.rle -g 1").assert_fails(1, "no rule file named My.rule");
+    sandbox.run("run patterns/dot.rle -g 1 --rules-dir none").assert_fails(1, "no folder none");
+    sandbox.write("rules/My.rule", &rule_file("My", 3));
+    assert_eq!(states("--rules-dir rules"), 3);
+    sandbox.write("patterns/My.rule", &rule_file("My", 2));
+    assert_eq!((states("--rules-dir rules"), states("--rule rules/My.rule:T9")), (2, 3));
+
+    sandbox.write("patterns/My.rule", &rule_file("My", 1));
+    sandbox.run("run patterns/dot.rle -g 1").assert_fails(1, "My.rule\", line 4: n_states must be");
+    sandbox.run("info patterns/dot.rle").assert_fails(0, "states are not checked");
+}

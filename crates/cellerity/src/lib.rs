@@ -1,5 +1,5 @@
-//! A fast, exact cellular-automaton engine: Conway's Life, every Life-like rule without `B0`, and
-//! Rock-Paper-Scissors, on bounded planes, tori and the infinite plane.
+//! A fast, exact cellular-automaton engine: Conway's Life, Golly's other rule families and the
+//! Rock-Paper-Scissors family, on the infinite plane and on bounded boards. See [`Rule`].
 //!
 //! - [`Universe`] runs a pattern file, a [`Soup`] or a [`Grid`], for any number of generations,
 //!   with progress and cancellation.

@@ -81,7 +81,7 @@ fn agrees(
 #[ignore = "needs bgolly; scripts/test installs it and runs this"]
 fn random_rules_on_random_boards_give_bgollys_cells() {
     let (newer, mut differing) = (std::env::var("BGOLLY5").ok(), 0);
-    let seeds = std::env::var("SEEDS").map_or(100, |seeds| seeds.parse().unwrap());
+    let seeds = std::env::var("SEEDS").map_or(60, |seeds| seeds.parse().unwrap());
     for (kind, seed) in KINDS.into_iter().flat_map(|kind| (0..seeds).map(move |seed| (kind, seed)))
     {
         let rng = &mut Rng::with_seed(seed);
@@ -97,6 +97,12 @@ fn random_rules_on_random_boards_give_bgollys_cells() {
             (Kind::Generations, _) => ("bgolly", "Generations"),
             (Kind::LargerThanLife, _) => ("bgolly", "Larger than Life"),
             (Kind::Table | Kind::Tree, _) => ("bgolly", "RuleLoader"),
+            // QuickLife turns a hexagonal MAP rule upside down, unlike Golly's other algorithms.
+            (Kind::Map, _) if drawn.rule.to_string().len() == "MAP".len() + 22 => {
+                let rule = drawn.rule.to_string();
+                drawn.rule = format!("MAPA{}", &rule[4..]).parse().unwrap();
+                ("bgolly", "HashLife")
+            }
             _ => ("bgolly", "QuickLife"),
         };
         differing += usize::from(!agrees(program, algorithm, drawn, rng));

@@ -107,3 +107,25 @@ fn a_table_with_no_small_tree_gives_the_reference_cells() {
     });
     assert!(cells == expected && cells[0] != start);
 }
+
+#[test]
+fn a_rule_after_the_cells_is_used_and_saved_with_them() {
+    for name in ["Shift", "WireWorld"] {
+        let text = format!("x = 1, y = 1, rule = {name}:T9,9\no!\n{}", TREE.replace("Shift", name));
+        let mut universe = common::load(&text);
+        universe.advance(1u64).unwrap();
+        let mut universe = common::load(&common::saved(&universe));
+        universe.advance(2u64).unwrap();
+        assert_eq!(universe.bounding_box().unwrap().to_string(), "1 x 1 at (0, 3)");
+        for (old, new, because) in
+            [("o!", "B!", "state 2 in a two-state"), ("=9", "=8", "@RULE block, line 5")]
+        {
+            let error = PatternReader::new()
+                .read_universe(text.replace(old, new).as_bytes(), &Options::default());
+            assert!(
+                error.as_ref().is_err_and(|error| error.to_string().contains(because)),
+                "{error:?}"
+            );
+        }
+    }
+}

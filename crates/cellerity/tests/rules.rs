@@ -71,7 +71,7 @@ fn errors_point_at_the_character() {
     for (text, at, because) in [
         ("", 1, "unknown rule"),
         ("Brian's Brian", 1, "did you mean \"Brian's Brain\"?"),
-        ("HiLife:T9", 1, "no rule file named HiLife.rule was found; did you mean \"HighLife\"?"),
+        ("HghLife:T9", 1, "no rule file named HghLife.rule was found; did you mean \"HighLife\"?"),
         ("Bugz", 1, "did you mean \"Bugs\"?"),
         ("HighLife:Q", 10, "P (a bounded plane)"),
         ("R1/T5/C3/NN", 5, "from 1 to 4"),

@@ -7,7 +7,7 @@ use super::PatternFile;
 use crate::error::Result;
 use crate::format::{self, Body, Format, Header, Purpose, Warning};
 use crate::options::Options;
-use crate::pattern::RowBuilder;
+use crate::pattern::{Pattern, RowBuilder};
 use crate::rule::Rule;
 use crate::universe::Universe;
 
@@ -62,26 +62,24 @@ impl PatternReader {
     /// Reads a file, whether or not its rule can be run.
     pub fn read(&mut self, input: impl Read) -> Result<PatternFile> {
         let (mut header, body) = self.open(input, Purpose::Look)?;
-        let pattern = match body {
-            Body::Whole(pattern) => pattern,
-            Body::Stream(reader) => {
-                let (mut rows, corner) = (RowBuilder::default(), reader.corner.clone());
-                reader.read_cells(&mut header, &mut rows)?;
-                rows.finish(corner)?
-            }
-        };
+        let pattern = cells(body, &mut header)?;
+        let rule = header.last_rule(&pattern)?;
         self.take_report(&mut header);
-        let rule = header.rule()?;
         Ok(PatternFile { pattern, rule, generation: header.generation, metadata: header.metadata })
     }
 
     /// Reads a file to run it. RLE with a true header goes straight into the engine, so that a large
-    /// board is not held twice.
+    /// board is not held twice, unless its rule is a rule file's.
     pub fn read_universe(&mut self, input: impl Read, options: &Options) -> Result<Universe> {
         let (mut header, body) = self.open(input, Purpose::Run)?;
         let universe = match body {
-            Body::Whole(pattern) => Universe::from_pattern(&pattern, &header.rule()?, options)?,
-            Body::Stream(reader) => Universe::from_stream(*reader, &mut header, options)?,
+            Body::Stream(reader) if !header.awaits_rule() => {
+                Universe::from_stream(*reader, &mut header, options)?
+            }
+            body => {
+                let pattern = cells(body, &mut header)?;
+                Universe::from_pattern(&pattern, &header.last_rule(&pattern)?, options)?
+            }
         };
         self.take_report(&mut header);
         Ok(universe.with_history(header.generation, header.metadata))
@@ -104,5 +102,16 @@ impl PatternReader {
 
     fn take_report(&mut self, header: &mut Header) {
         (self.format, self.warnings) = (header.format, std::mem::take(&mut header.warnings));
+    }
+}
+
+fn cells(body: Body, header: &mut Header) -> Result<Pattern> {
+    match body {
+        Body::Whole(pattern) => Ok(pattern),
+        Body::Stream(reader) => {
+            let (mut rows, corner) = (RowBuilder::default(), reader.corner.clone());
+            reader.read_cells(header, &mut rows)?;
+            rows.finish(corner)
+        }
     }
 }

@@ -6,9 +6,11 @@ use std::path::PathBuf;
 
 use super::limits::MAX_COMMENT_BYTES;
 use super::line::{Line, split_tag};
-use super::{Format, Metadata, Warning};
+use super::rle::EMBEDDED_RULE;
+use super::{Format, Metadata, Warning, check_fit};
 use crate::error::{Error, Result};
 use crate::number::Count;
+use crate::pattern::Pattern;
 use crate::rule::Rule;
 
 /// Why a file is being read.
@@ -29,6 +31,9 @@ pub(crate) struct Header {
     /// The file's rule, which is not parsed if the user gives another.
     rule_text: Option<(Line<'static>, Range<usize>)>,
     is_rule_settled: bool,
+    /// Where the file names a rule that a `@RULE` block after the cells could define, and why that
+    /// name leads nowhere if it does not.
+    named_rule: Option<(Line<'static>, Range<usize>, Option<String>)>,
     rule_folders: Vec<PathBuf>,
     purpose: Purpose,
     comment_bytes: usize,
@@ -44,6 +49,7 @@ impl Header {
             rule: rule.cloned(),
             rule_text: None,
             is_rule_settled: false,
+            named_rule: None,
             rule_folders: rule_folders.to_vec(),
             purpose,
             comment_bytes: 0,
@@ -96,13 +102,48 @@ impl Header {
                 }
                 other => other,
             })?;
-        if self.purpose == Purpose::Run {
+        if doubt.is_some() || rule.is_from_a_file() {
+            let start = line.offset_of(text);
+            self.named_rule = Some((line.to_owned(), start..start + text.len(), doubt));
+        } else if self.purpose == Purpose::Run {
             line.locate(text, rule.family())?;
         }
-        if let Some(why) = doubt {
-            self.warn(line.start.line, format!("the cells' states are not checked: {why}"));
+        Ok(rule)
+    }
+
+    /// Whether the rule can be known only at the end of the file.
+    pub(crate) fn awaits_rule(&self) -> bool {
+        self.named_rule.is_some()
+    }
+
+    /// The rule, once all of the file has been read.
+    pub(crate) fn last_rule(&mut self, cells: &Pattern) -> Result<Rule> {
+        let (rule, comments) = (self.rule()?, &self.metadata.comments);
+        let Some((line, range, doubt)) = self.named_rule.take() else { return Ok(rule) };
+        let opens_block =
+            |text: &String| text.split_whitespace().take(2).eq([EMBEDDED_RULE, rule.name()]);
+        match (comments.iter().position(opens_block), doubt) {
+            (Some(start), _) => match Rule::from_rule_file(&comments[start..].join("\n")) {
+                Ok(own) => {
+                    let own = own.with_topology(rule.topology());
+                    return line.locate(&line.text[range], check_fit(cells, &own)).map(|()| own);
+                }
+                Err(error) => {
+                    self.doubt(&line, range, format!("in its {EMBEDDED_RULE} block, {error}"))?
+                }
+            },
+            (None, Some(why)) => self.doubt(&line, range, why)?,
+            (None, None) => {}
         }
         Ok(rule)
+    }
+
+    fn doubt(&mut self, line: &Line, rule: Range<usize>, why: String) -> Result<()> {
+        if self.purpose == Purpose::Run {
+            return Err(line.error(&line.text[rule], why));
+        }
+        self.warn(line.start.line, format!("the cells' states are not checked: {why}"));
+        Ok(())
     }
 
     /// A line that starts with `#` and means nothing special in its format: `#N` is the name, `#O`

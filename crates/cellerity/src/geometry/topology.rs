@@ -130,12 +130,23 @@ impl Topology {
 
     /// The cell on the board that a neighbour stands for; `None` beyond a closed edge. Both count
     /// from the top left cell. On a sphere or a cross-surface it must be next to the board.
-    pub(crate) fn resolve(&self, mut cell: [i64; 2]) -> Option<[i64; 2]> {
+    #[inline]
+    pub(crate) fn resolve(&self, cell: [i64; 2]) -> Option<[i64; 2]> {
+        if self.has(cell) { Some(cell) } else { self.resolve_beyond(cell) }
+    }
+
+    /// Whether a cell, counted from the top left one, is on the board.
+    #[inline]
+    pub(crate) fn has(&self, [x, y]: [i64; 2]) -> bool {
+        let [width, height] = self.sides;
+        (width == 0 || (x as u64) < width) && (height == 0 || (y as u64) < height)
+    }
+
+    fn resolve_beyond(&self, mut cell: [i64; 2]) -> Option<[i64; 2]> {
         let sides = self.sides.map(|side| side as i64);
         let laps = [0, 1].map(|axis| cell[axis].checked_div_euclid(sides[axis]).unwrap_or(0));
         let mirrored = |cell: [i64; 2], axis: usize| sides[axis] - 1 - cell[axis];
         match self.surface {
-            _ if laps == [0, 0] => return Some(cell),
             Surface::Plane => return None,
             Surface::Torus => {}
             Surface::ShiftedTorus { axis, shift } => cell[axis] += laps[1 - axis] * shift,

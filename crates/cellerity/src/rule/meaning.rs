@@ -1,7 +1,5 @@
 //! What each family does to one cell, written to be checked by eye. The reference engine runs this.
 
-use std::array;
-
 use super::definition::Background;
 use super::local::Block;
 use super::{Cyclic, Family, Local, Neighbour, Totalistic};
@@ -28,11 +26,18 @@ impl<'a> Meaning<'a> {
     /// `is_odd` is whether the cell's column and row add up to an odd number.
     pub(crate) fn next_state(&self, at: impl Fn(i32, i32) -> Option<u8>, is_odd: bool) -> u8 {
         let own = at(0, 0).unwrap_or(0);
-        let block =
-            || array::from_fn(|place| at(place as i32 % 3 - 1, place as i32 / 3 - 1).unwrap_or(0));
+        let block = || {
+            let mut block = [0; 9];
+            for (down, right) in
+                [(-1, -1), (-1, 0), (-1, 1), (0, -1), (0, 0), (0, 1), (1, -1), (1, 0), (1, 1)]
+            {
+                block[(3 * down + right + 4) as usize] = at(right, down).unwrap_or(0);
+            }
+            block
+        };
         match self.family {
             Family::Local(rule) => {
-                decay(own, rule.states, self.lives(rule, block().map(|state| state == 1)))
+                decay(own, rule.states, self.lives(rule, &block(), |state| state == 1))
             }
             Family::History(rule) => self.history(rule, block()),
             Family::Totalistic(rule) => {
@@ -44,15 +49,17 @@ impl<'a> Meaning<'a> {
         }
     }
 
-    fn lives(&self, rule: &Local, alive: [bool; 9]) -> bool {
+    fn lives(&self, rule: &Local, cells: &[u8; 9], is_alive: impl Fn(u8) -> bool) -> bool {
         let [before, after] = self.background.inverts(self.phase);
-        let block =
-            alive.iter().rfold(0, |block, &alive| block << 1 | Block::from(alive != before));
+        let mut block = 0;
+        for (place, &state) in cells.iter().enumerate() {
+            block |= Block::from(is_alive(state) != before) << place;
+        }
         rule.lives(block) != after
     }
 
     fn history(&self, rule: &Local, block: [u8; 9]) -> u8 {
-        let lives = self.lives(rule, block.map(|state| state % 2 == 1));
+        let lives = self.lives(rule, &block, |state| state % 2 == 1);
         let is_by_a_wall =
             (0..9).any(|place| rule.neighbours >> place & 1 == 1 && block[place] == 6);
         match block[4] {

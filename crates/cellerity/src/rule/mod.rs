@@ -192,6 +192,11 @@ impl Rule {
         text.join("\n")
     }
 
+    /// The rule's spelling without its topology.
+    pub(crate) fn name(&self) -> &str {
+        &self.definition.spelling
+    }
+
     /// Parses a pattern file's rule. A name that leads to no rule is kept, as one that cannot be
     /// run, and then comes with the reason.
     pub(crate) fn parse_or_name(text: &str, folders: &[PathBuf]) -> Result<(Self, Option<String>)> {
@@ -236,6 +241,10 @@ impl Rule {
             )));
         }
         Ok(family)
+    }
+
+    pub(crate) fn is_from_a_file(&self) -> bool {
+        matches!(self.definition.family, Ok(Family::File(_)))
     }
 
     /// Keeps what `compile` makes, for this rule on every topology. There is room for one type.

@@ -88,7 +88,7 @@ impl Cut {
         let is_upright = matches!(self.topology.surface, Surface::Plane | Surface::Torus);
         for (top, height) in self.spans(place, 1) {
             for (left, width) in self.spans(place, 0) {
-                if is_upright || self.has([left, top]) {
+                if is_upright || self.topology.has([left, top]) {
                     pieces.push(piece([left, top], [width, height]));
                     continue;
                 }
@@ -109,12 +109,6 @@ impl Cut {
         let own = pieces.iter().position(|piece| piece.in_window == [0; 2]);
         pieces.swap(0, own.expect("a window has its patch"));
         pieces
-    }
-
-    fn has(&self, cell: [i64; 2]) -> bool {
-        cell.iter()
-            .zip(self.topology.sides)
-            .all(|(at, side)| side == 0 || (0..side as i64).contains(at))
     }
 
     /// A window along one axis, cut where a patch or the board ends: starts and lengths.

@@ -38,7 +38,8 @@ pub(crate) fn write(
     let mut numbers = vec![0];
     for leaf in (1..tree.node_count(LEAF_LEVEL)).map(|id| tree.leaf(id as Id)) {
         // Each of Golly's algorithms reads only its own kind of leaf.
-        numbers.push(if rule.states() == 2 {
+        // Golly reads a rule file's patterns only with the leaves that hold states.
+        numbers.push(if rule.states() == 2 && !rule.is_from_a_file() {
             lines.leaf(leaf[0])
         } else {
             lines.fragments(&leaf)

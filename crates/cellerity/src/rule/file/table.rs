@@ -110,7 +110,7 @@ impl<'a> Parser<'a> {
             }
         }
         match name {
-            Some(name) if !values.is_empty() && line.text.contains('=') => {
+            Some(name) if !values.is_empty() => {
                 self.variables.insert(name, values);
                 Ok(())
             }

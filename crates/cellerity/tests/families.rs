@@ -104,6 +104,8 @@ fn soup_after(rule: &str, side: [u64; 2], generations: &str, options: &Options) 
 fn large_ranges_give_the_reference_cells() {
     for (rule, side) in [
         ("R14,C0,M1,S300..425,B380..430,NM:T40,31", [40, 31]),
+        ("R3,C4,M1,S8..13,B11..14,NM:T1100,9", [1100, 9]),
+        ("R4,C0,S30-41,B0-39:P1000,11", [1000, 11]),
         ("R13,C0,S130-190,B150-185,NB:T30,30", [30, 30]),
         ("R14,C0,S200-330,B300-335,NC:P40,30", [40, 30]),
         ("R9,C0,S4000-5000,B4800-5100,NG:T20,20", [20, 20]),
@@ -115,8 +117,11 @@ fn large_ranges_give_the_reference_cells() {
             !expected.is_empty() && expected != soup_after(rule, side, "0", &reference()),
             "{rule}"
         );
-        for engine in [EngineKind::Dense, EngineKind::Tiles] {
-            assert!(soup_after(rule, side, "1", &on(engine)) == expected, "{rule} on {engine}");
+        for options in InstructionSet::available().flat_map(|set| {
+            [EngineKind::Dense, EngineKind::Tiles]
+                .map(|engine| on(engine).with_instruction_set(set))
+        }) {
+            assert!(soup_after(rule, side, "1", &options) == expected, "{rule}, {options:?}");
         }
     }
 }

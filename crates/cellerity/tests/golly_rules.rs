@@ -97,12 +97,6 @@ fn random_rules_on_random_boards_give_bgollys_cells() {
             (Kind::Generations, _) => ("bgolly", "Generations"),
             (Kind::LargerThanLife, _) => ("bgolly", "Larger than Life"),
             (Kind::Table | Kind::Tree, _) => ("bgolly", "RuleLoader"),
-            // QuickLife turns a hexagonal MAP rule upside down, unlike Golly's other algorithms.
-            (Kind::Map, _) if drawn.rule.to_string().len() == "MAP".len() + 22 => {
-                let rule = drawn.rule.to_string();
-                drawn.rule = format!("MAPA{}", &rule[4..]).parse().unwrap();
-                ("bgolly", "HashLife")
-            }
             _ => ("bgolly", "QuickLife"),
         };
         differing += usize::from(!agrees(program, algorithm, drawn, rng));

@@ -69,15 +69,40 @@ impl Sum {
     fn push(&mut self, builder: &mut Builder, column: usize, bit: Wire) {
         self.columns.resize(self.columns.len().max(column + 1), Vec::new());
         let [a, b] = self.columns[column][..] else { return self.columns[column].push(bit) };
-        let odd = builder.xor(a, b);
-        let (both, one_and_bit) = (builder.and(a, b), builder.and(odd, bit));
-        let carry = builder.or(both, one_and_bit);
-        self.columns[column] = vec![builder.xor(odd, bit)];
+        let (sum, carry) = builder.add_bits(a, b, bit);
+        self.columns[column] = vec![sum];
         self.push(builder, column + 1, carry);
     }
 }
 
 impl Builder {
+    /// `total + gained - lost`, which must be within the span of `total`. None goes below 0, and the
+    /// last two are of one width.
+    pub(crate) fn moved_by(&mut self, total: &Number, gained: &Number, lost: &Number) -> Number {
+        let (mut borrow, mut change) = (Wire::FALSE, Vec::new());
+        for (&gained, &lost) in gained.bits.iter().zip(&lost.bits) {
+            let bit;
+            (bit, borrow) = self.add_bits(!gained, lost, borrow);
+            change.push(!bit);
+        }
+        change.resize(total.bits.len(), borrow);
+        let (mut carry, mut bits) = (Wire::FALSE, Vec::new());
+        for (&total, change) in total.bits.iter().zip(change) {
+            let bit;
+            (bit, carry) = self.add_bits(total, change, carry);
+            bits.push(bit);
+        }
+        Number::new(bits, total.span)
+    }
+
+    /// The sum and the carry.
+    fn add_bits(&mut self, a: Wire, b: Wire, c: Wire) -> (Wire, Wire) {
+        let odd = self.xor(a, b);
+        let (both, one_and_c) = (self.and(a, b), self.and(odd, c));
+        let carry = self.or(both, one_and_c);
+        (self.xor(odd, c), carry)
+    }
+
     /// Whether `number` is in one of `ranges`, which must not touch each other.
     pub(crate) fn is_within(&mut self, number: &Number, ranges: &[RangeInclusive<i64>]) -> Wire {
         let Number { bits, least, span } = number;

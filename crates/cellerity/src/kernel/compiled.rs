@@ -114,7 +114,16 @@ pub(crate) fn relative_cost(rule: &Rule, cpu: Cpu) -> Result<f64> {
 
 pub(crate) fn stages(rule: &Rule, cpu: Cpu) -> Result<Arc<Stages>> {
     let family = rule.family()?;
-    Ok(cached(rule, cpu, "stages", || Stages::new(family, planes(rule), cpu.has_ternary())))
+    Ok(cached(rule, cpu, "stages", || Stages::new(family, planes(rule), cpu.has_ternary(), false)))
+}
+
+/// The same with running totals, for an engine that can take the rows in order.
+pub(crate) fn running_stages(rule: &Rule, cpu: Cpu) -> Result<Arc<Stages>> {
+    let family = rule.family()?;
+    if !matches!(family, Family::Totalistic(_)) {
+        return stages(rule, cpu);
+    }
+    Ok(cached(rule, cpu, "running", || Stages::new(family, planes(rule), cpu.has_ternary(), true)))
 }
 
 /// Engines are made again and again in a run, and compiling takes milliseconds.

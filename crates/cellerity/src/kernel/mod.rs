@@ -18,7 +18,9 @@ mod stages;
 mod tabulate;
 mod tally;
 
-pub(crate) use compiled::{CompiledRule, Programs, outside, planes, relative_cost, stages};
+pub(crate) use compiled::{
+    CompiledRule, Programs, outside, planes, relative_cost, running_stages, stages,
+};
 pub(crate) use conway::Conway;
 pub(crate) use stages::Stages;
 

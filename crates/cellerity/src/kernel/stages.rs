@@ -1,7 +1,8 @@
 //! Any rule as circuits that are run over whole bit planes, one after another.
 //!
 //! A rule of range 1 is one such *stage*. With a larger range, earlier stages write *fields*: totals
-//! over runs of 3, 9, 27... cells, of which a neighbourhood needs far fewer than it has cells.
+//! over runs of 3, 9, 27... cells, of which a neighbourhood needs far fewer than it has cells. A large
+//! square can do better: its total is that of the cell above, with one row more and one less.
 
 use std::ops::Range;
 
@@ -14,6 +15,9 @@ pub(crate) struct Stage {
     pub(crate) circuit: Circuit,
     /// Where its outputs go.
     pub(crate) planes: Range<usize>,
+    /// For a running total, which reads its own output one row up: the rows by which it must start
+    /// above all that earlier stages have written, so that it starts from 0.
+    pub(crate) lead: Option<usize>,
 }
 
 /// The cells' own planes come first.
@@ -44,17 +48,20 @@ impl Field {
 type Terms = (Field, Vec<Neighbour>);
 
 impl Stages {
-    pub(super) fn new(family: &Family, planes: usize, has_ternary: bool) -> Self {
+    /// `may_run` allows running totals.
+    pub(super) fn new(family: &Family, planes: usize, has_ternary: bool, may_run: bool) -> Self {
         let mut stages =
             Stages { all: Vec::new(), orders: Vec::new(), planes, upside_down: None, has_ternary };
         match family {
-            Family::Totalistic(rule) if !super::is_nearby(family) => stages.add_totalistic(rule),
+            Family::Totalistic(rule) if !super::is_nearby(family) => {
+                stages.add_totalistic(rule, may_run)
+            }
             Family::Cyclic(rule) if !super::is_nearby(family) => stages.add_cyclic(rule),
             _ => {
                 let next = stages.reserve(planes);
                 for phase in 0..family.background().phases() {
                     let circuit = nearby::circuit(family, planes, phase, has_ternary);
-                    stages.all.push(Stage { circuit, planes: next.clone() });
+                    stages.all.push(Stage { circuit, planes: next.clone(), lead: None });
                     stages.orders.push(vec![phase]);
                 }
             }
@@ -62,9 +69,9 @@ impl Stages {
         stages
     }
 
-    /// The planes that get the next states.
-    pub(crate) fn results(&self) -> Range<usize> {
-        self.orders[0].last().map_or(0..0, |&last| self.all[last].planes.clone())
+    /// The first of the planes that get the next states.
+    pub(crate) fn results(&self) -> usize {
+        self.orders[0].last().map_or(0, |&last| self.all[last].planes.start)
     }
 
     fn reserve(&mut self, planes: usize) -> Range<usize> {
@@ -79,7 +86,7 @@ impl Stages {
     ) -> usize {
         let mut builder = Builder::new(self.has_ternary);
         let outputs = outputs(&mut builder);
-        self.all.push(Stage { circuit: builder.finish(&outputs), planes });
+        self.all.push(Stage { circuit: builder.finish(&outputs), planes, lead: None });
         self.all.len() - 1
     }
 
@@ -88,11 +95,11 @@ impl Stages {
         let mut builder = Builder::new(self.has_ternary);
         let Number { bits, span, .. } = number(&mut builder);
         let planes = self.reserve(bits.len());
-        self.all.push(Stage { circuit: builder.finish(&bits), planes: planes.clone() });
+        self.all.push(Stage { circuit: builder.finish(&bits), planes: planes.clone(), lead: None });
         Field { planes, span }
     }
 
-    fn add_totalistic(&mut self, rule: &Totalistic) {
+    fn add_totalistic(&mut self, rule: &Totalistic, may_run: bool) {
         let planes = self.planes;
         let own = |builder: &mut Builder| builder.inputs(0, planes, [0; 2]);
         let cell = match rule.states == 2 && rule.state_weight(1) == 1 {
@@ -102,6 +109,14 @@ impl Stages {
                 contribution(builder, rule, &cell)
             }),
         };
+        let is_large_square =
+            |row: &Vec<Neighbour>| row.len() > 5 && row.iter().all(|cell| cell.weight == 1);
+        if let Some(profile) =
+            rule.neighbourhood.profile().filter(|row| may_run && is_large_square(row))
+        {
+            let row = self.add_row(&cell, profile);
+            return self.add_running_total(rule, &row, planes);
+        }
         let (terms, has_centre) = self.add_partial_sums(&cell, &rule.neighbourhood);
         let turned = rule.neighbourhood.is_triangular().then(|| {
             let cells =
@@ -124,6 +139,29 @@ impl Stages {
             });
             self.orders.push(shared.clone().chain([last]).collect());
         }
+    }
+
+    fn add_running_total(&mut self, rule: &Totalistic, row: &Field, planes: usize) {
+        let range = rule.neighbourhood.reach()[1];
+        let span = (2 * range as u64 + 1) * row.span;
+        let (shared, outputs) = (0..self.all.len(), self.reserve(planes + Number::width_for(span)));
+        let above = Field { planes: outputs.start + planes..outputs.end, span };
+        for phase in 0..rule.background().phases() {
+            let last = self.add(outputs.clone(), |builder| {
+                let (gained, lost) =
+                    (row.at(builder, [0, range as i32]), row.at(builder, [0, -1 - range as i32]));
+                let (own, above) = (builder.inputs(0, planes, [0; 2]), above.at(builder, [0, -1]));
+                let total = builder.moved_by(&above, &gained, &lost);
+                [totalistic(builder, rule, phase, &own, (&total, true)), total.bits].concat()
+            });
+            self.all[last].lead = Some(range);
+            self.orders.push(shared.clone().chain([last]).collect());
+        }
+    }
+
+    fn add_row(&mut self, cell: &Field, profile: Vec<Neighbour>) -> Field {
+        let row = self.add_runs(vec![(cell.clone(), profile)], &[0]);
+        self.add_field(|builder| sum(builder, &row))
     }
 
     /// The colours are counted one after another, by the same stages. Between them goes the best
@@ -191,8 +229,7 @@ impl Stages {
                 false,
             );
         };
-        let row = self.add_runs(vec![(cell.clone(), profile.clone())], &[0]);
-        let row = self.add_field(|builder| sum(builder, &row));
+        let row = self.add_row(cell, profile.clone());
         let column = profile.iter().map(|cell| Neighbour { right: 0, down: cell.right, ..*cell });
         let has_centre = neighbourhood.cells().all(|cell| (cell.right, cell.down) != (0, 0));
         (self.add_runs(vec![(row, column.collect())], &[1]), has_centre)

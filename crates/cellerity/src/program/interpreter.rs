@@ -17,11 +17,13 @@ pub(super) struct Interpreter {
     /// Each with the slot of its result. Its operands are slots too.
     ops: Vec<(usize, Op)>,
     slots: usize,
+    /// So few that none reads what another writes.
+    at_once: usize,
     vector_words: usize,
 }
 
 impl Interpreter {
-    pub(super) fn new(ops: &[Op], vector_words: usize) -> Self {
+    pub(super) fn new(ops: &[Op], strides: &[usize], vector_words: usize) -> Self {
         let mut last_uses: Vec<_> = (0..ops.len()).collect();
         for (index, op) in ops.iter().enumerate() {
             op.operands().iter().for_each(|&value| last_uses[value] = index);
@@ -45,7 +47,19 @@ impl Interpreter {
                 }
             }
         }
-        Interpreter { ops: placed, slots, vector_words }
+        let mut at_once = ROUNDS;
+        for op in ops {
+            let Op::Store(_, to) = op else { continue };
+            for op in ops {
+                if let Op::Load(from) = op
+                    && from.stream == to.stream
+                    && from.word < to.word
+                {
+                    at_once = at_once.min((to.word - from.word) / strides[to.stream]).max(1);
+                }
+            }
+        }
+        Interpreter { ops: placed, slots, at_once, vector_words }
     }
 
     pub(super) fn run(
@@ -58,12 +72,12 @@ impl Interpreter {
         let slots: &mut [Slot] = bytemuck::cast_slice_mut(
             &mut scratch.words(self.slots * 2 * ROUNDS)[..self.slots * 2 * ROUNDS],
         );
-        for first in (0..rounds).step_by(ROUNDS) {
+        for first in (0..rounds).step_by(self.at_once) {
             // A wider vector is so many pairs of words.
             for pair in (0..self.vector_words).step_by(2) {
                 let streams =
                     from_fn(|at| streams[at].get(first * strides[at] + pair..).unwrap_or(&[]));
-                self.run_piece(streams, strides, ROUNDS.min(rounds - first), slots);
+                self.run_piece(streams, strides, self.at_once.min(rounds - first), slots);
             }
         }
     }

@@ -43,7 +43,7 @@ pub(crate) struct Wiring<'a> {
     /// The words by which each stream moves on.
     pub(crate) strides: &'a [usize],
     pub(crate) input: &'a dyn Fn(Tap) -> Source,
-    /// No output may be where a later input is.
+    /// An output may be read in a later round, but must not be where an input of its own is.
     pub(crate) output: &'a dyn Fn(usize) -> Address,
 }
 
@@ -88,7 +88,12 @@ impl Program {
 
     fn interpreted(circuit: &Circuit, wiring: &Wiring, cpu: Cpu) -> Self {
         let ops = lower(circuit, wiring, false);
-        Self::with_body(Body::Interpreted(Interpreter::new(&ops, cpu.words())), &ops, wiring, cpu)
+        Self::with_body(
+            Body::Interpreted(Interpreter::new(&ops, wiring.strides, cpu.words())),
+            &ops,
+            wiring,
+            cpu,
+        )
     }
 
     fn with_body(body: Body, ops: &[Op], wiring: &Wiring, cpu: Cpu) -> Self {

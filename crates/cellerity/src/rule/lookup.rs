@@ -9,7 +9,7 @@ use crate::error::Result;
 const BASE_64: &str = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
 
 /// `None` if the text is not in this notation at all.
-pub(super) fn parse_map(cursor: &mut Cursor) -> Result<Option<Definition>> {
+pub(super) fn parse_map(cursor: &mut Cursor, has_suffix: bool) -> Result<Option<Definition>> {
     let mut ahead = *cursor;
     if ahead.require("map").is_err() {
         return Ok(None);
@@ -20,8 +20,8 @@ pub(super) fn parse_map(cursor: &mut Cursor) -> Result<Option<Definition>> {
     let parts = tables.into_iter().find_map(|(length, neighbours)| {
         let (table, rest) = text.split_at_checked(length)?;
         let states = match rest.strip_prefix("==").unwrap_or(rest) {
-            "" => 2,
-            rest => rest.strip_prefix('/')?.parse().ok().filter(|n| (2..=256).contains(n))?,
+            "" => None,
+            rest => Some(rest.strip_prefix('/')?.parse().ok().filter(|n| (2..=256).contains(n))?),
         };
         let digits: Option<Vec<_>> = table.chars().map(|digit| BASE_64.find(digit)).collect();
         Some((table, digits?, neighbours, states))
@@ -29,16 +29,27 @@ pub(super) fn parse_map(cursor: &mut Cursor) -> Result<Option<Definition>> {
     let Some((table, digits, neighbours, states)) = parts else {
         return Err(start.error("MAP needs 86, 22 or 6 digits of base 64"));
     };
+    // Golly's two-state algorithms read a hexagonal table from the south, and its others do not.
+    let is_from_the_south = neighbours == HEXAGONAL && states.is_none() && !has_suffix;
+    let places: Vec<_> = match is_from_the_south {
+        true => vec![7, 8, 3, 4, 5, 0, 1],
+        false => bits::ones((neighbours | CENTRE).into()).collect(),
+    };
+    let spelling =
+        match states.filter(|&states| states > 2 || neighbours == HEXAGONAL && !has_suffix) {
+            Some(states) => format!("MAP{table}/{states}"),
+            None => format!("MAP{table}"),
+        };
+    let states = states.unwrap_or(2);
     let rule = Local::new(neighbours, states, |block| {
-        let places = bits::ones((neighbours | CENTRE).into());
-        let index = places.fold(0, |index, place| index << 1 | usize::from(block >> place & 1));
+        let index =
+            places.iter().fold(0, |index, place| index << 1 | usize::from(block >> place & 1));
         digits[index / 6] >> (5 - index % 6) & 1 == 1
     });
     if states > 2 && rule.lives(0) {
         return Err(start.error("a Generations rule cannot have B0, which is the first bit"));
     }
     *cursor = ahead;
-    let spelling = if states == 2 { format!("MAP{table}") } else { format!("MAP{table}/{states}") };
     Ok(Some(Definition::new(spelling, Family::Local(rule))))
 }
 

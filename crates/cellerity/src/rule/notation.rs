@@ -11,7 +11,7 @@ pub(super) const LIFE: &str = "B3/S23";
 pub(super) fn parse(cursor: &mut Cursor) -> Result<Option<Definition>> {
     // In this order, because the digits of a MAP rule can spell a suffix.
     let start = *cursor;
-    let plain = parse_plain(cursor);
+    let plain = parse_plain(cursor, false);
     if let Ok(Some(_)) = plain {
         return plain;
     }
@@ -19,16 +19,16 @@ pub(super) fn parse(cursor: &mut Cursor) -> Result<Option<Definition>> {
     parse_annotated(cursor)?.map_or(plain, |annotated| Ok(Some(annotated)))
 }
 
-fn parse_plain(cursor: &mut Cursor) -> Result<Option<Definition>> {
+fn parse_plain(cursor: &mut Cursor, has_suffix: bool) -> Result<Option<Definition>> {
     if cursor.take_name("life") {
         return birth_survival::parse(&mut Cursor::new(LIFE));
     }
     for parse in [
-        cyclic::parse,
-        larger_than_life::parse,
-        lookup::parse_map,
-        lookup::parse_elementary,
-        birth_survival::parse,
+        &cyclic::parse as &dyn Fn(&mut Cursor) -> _,
+        &larger_than_life::parse,
+        &|cursor| lookup::parse_map(cursor, has_suffix),
+        &lookup::parse_elementary,
+        &birth_survival::parse,
     ] {
         match parse(cursor)? {
             Some(_) if !cursor.at_topology() => return Err(cursor.expected("the end of the rule")),
@@ -45,7 +45,7 @@ fn parse_annotated(cursor: &mut Cursor) -> Result<Option<Definition>> {
         let mut ahead = *cursor;
         let Some(mut stem) = ahead.take_with_suffix(suffix) else { continue };
         let start = stem;
-        let Some(base) = parse_plain(&mut stem)? else { continue };
+        let Some(base) = parse_plain(&mut stem, true)? else { continue };
         let stem = if base.spelling == LIFE { "Life" } else { &base.spelling };
         let spelling = format!("{stem}{suffix}");
         let rule = match base.family {

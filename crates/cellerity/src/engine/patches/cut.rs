@@ -26,6 +26,8 @@ pub(super) struct Cut {
     /// Of a patch: whole words wide and whole leaves high, unless it spans the board.
     pub(super) sides: [usize; 2],
     pub(super) reach: [usize; 2],
+    /// Whether most patches are likely to be awake, so that it does not pay to see where one changed.
+    pub(super) is_full: bool,
 }
 
 impl Cut {
@@ -45,7 +47,8 @@ impl Cut {
                 side => side.div_ceil(side.div_ceil(wanted)).next_multiple_of(unit),
             }
         });
-        Cut { topology, sides, reach }
+        let is_full = kind == EngineKind::Dense && topology.area().is_some();
+        Cut { topology, sides, reach, is_full }
     }
 
     /// With an empty gap after the cells, as wide as a window needs it.

@@ -53,8 +53,11 @@ pub(super) struct Window {
 impl Stepper {
     /// `is_odd` is whether the first cell of patch (0, 0) has its neighbourhood upside down.
     pub(super) fn new(rule: &Rule, cut: Cut, is_odd: bool, cpu: Cpu) -> Result<Self> {
-        let (stages, planes) = (kernel::stages(rule, cpu)?, kernel::planes(rule));
-        let pitch = cut.row_words();
+        let (planes, pitch) = (kernel::planes(rule), cut.row_words());
+        // A running total waits for the row above, so a row has to be several vectors.
+        let is_long = pitch >= 16;
+        let stages =
+            if is_long { kernel::running_stages(rule, cpu) } else { kernel::stages(rule, cpu) }?;
         let (ranges, reached) = ranges(&stages, cut, pitch);
         let origin = reached.start.unsigned_abs().next_multiple_of(8);
         // An odd number of cache lines, so that the planes do not all fall in one set of the cache.
@@ -77,7 +80,7 @@ impl Stepper {
             programs: programs.collect(),
             orders: stages.orders.clone(),
             all_planes: stages.planes,
-            results: stages.results().start,
+            results: stages.results(),
             outside: kernel::outside(rule),
             upside_down: stages
                 .upside_down
@@ -178,27 +181,30 @@ fn ranges(stages: &Stages, cut: Cut, pitch: usize) -> (Vec<Range<isize>>, Range<
     let ([left, up], patch) = (cut.reach, 0..(cut.sides[1] * pitch) as isize);
     let rim = (up * pitch + left.div_ceil(64) + 1) as isize;
     let mut needed = vec![patch.clone(); stages.planes];
-    let mut ranges = vec![0..0; stages.all.len()];
+    let (mut ranges, mut used) = (vec![0..0; stages.all.len()], -rim..patch.end + rim);
     for &index in stages.orders.iter().flat_map(|order| order.iter().rev()) {
         let stage = &stages.all[index];
         let range = needed[stage.planes.clone()]
             .iter()
             .cloned()
             .fold(patch.clone(), |all, one| union(&all, one));
-        let range = range.start & !7..(range.end + 7) & !7;
+        // What a running total reads further up than this is never written, and stays 0.
+        let floor = stage.lead.map_or(isize::MIN, |lead| -((lead * pitch) as isize));
+        let start = stage.lead.map_or(range.start, |_| 2 * floor - 8);
+        let range = start & !7..(range.end + 7) & !7;
         if std::mem::replace(&mut ranges[index], range.clone()) != range {
             for tap in stage.circuit.taps() {
                 let (word, spills) = (word_of(tap, pitch), isize::from(tap.right % 64 != 0));
-                needed[tap.plane] =
-                    union(&needed[tap.plane], range.start + word..range.end + word + spills);
+                let read = range.start + word..range.end + word + spills;
+                used = union(&used, read.clone());
+                if !stage.planes.contains(&tap.plane) {
+                    needed[tap.plane] = union(&needed[tap.plane], read.start.max(floor)..read.end);
+                }
             }
         }
     }
-    let all = needed
-        .into_iter()
-        .chain(ranges.clone())
-        .fold(-rim..patch.end + rim, |all, one| union(&all, one));
-    (ranges, all)
+    let used = ranges.iter().cloned().fold(used, |all, one| union(&all, one));
+    (ranges, used)
 }
 
 struct Step<'a, F> {
@@ -276,6 +282,9 @@ impl<'a, F: FnMut(&Piece) -> Option<&'a [u64]>> Job for Step<'_, F> {
                 differing[at] = differing[at] & earlier | next[at] ^ old[at];
                 any |= differing[at];
             }
+        }
+        if cut.is_full {
+            return (any != 0).then(|| size.map(|side| [0, side - 1]));
         }
         (any != 0).then(|| extent(differing, pitch, size[0], cut.reach[0]))?
     }

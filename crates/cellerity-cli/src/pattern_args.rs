@@ -3,8 +3,8 @@
 use std::io::Read;
 use std::path::Path;
 
-use anyhow::{Context, Result, bail};
-use cellerity::{Format, PatternReader, built_in_names, named_pattern};
+use anyhow::{Context, Result, anyhow, bail};
+use cellerity::{Error, Format, PatternReader, built_in_names, named_pattern};
 
 use crate::input::Input;
 use crate::message;
@@ -24,17 +24,22 @@ pub(crate) fn read<T>(
     rule: &RuleArg,
     parse: impl FnOnce(&mut PatternReader, Box<dyn Read>) -> cellerity::Result<T>,
 ) -> Result<(T, Option<Format>)> {
-    let own_folder = pattern.parent().filter(|_| pattern.is_file());
-    let reader =
-        rule.parse(own_folder)?.into_iter().fold(PatternReader::new(), PatternReader::with_rule);
-    let mut reader =
-        rule.folders.all(own_folder)?.into_iter().fold(reader, PatternReader::with_rule_folder);
+    let mut reader = rule.reader(pattern.parent().filter(|_| pattern.is_file()))?;
     let Input { name, bytes, .. } = open(pattern)?;
-    let parsed = parse(&mut reader, bytes).with_context(|| name.clone())?;
+    let parsed = parse(&mut reader, bytes).map_err(with_hint).with_context(|| name.clone())?;
     for warning in reader.warnings() {
         message::print("warning", format_args!("{name}: {warning}"));
     }
     Ok((parsed, reader.format()))
+}
+
+fn with_hint(error: Error) -> anyhow::Error {
+    match &error {
+        Error::Format { cause, .. } if cause.contains("no rule file named") => {
+            anyhow!("{error}; --rules-dir says where rule files are")
+        }
+        _ => error.into(),
+    }
 }
 
 fn open(pattern: &Path) -> Result<Input> {

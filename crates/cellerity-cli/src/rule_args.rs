@@ -3,23 +3,42 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
-use cellerity::Rule;
+use cellerity::{PatternReader, Rule};
 
 #[derive(clap::Args)]
 pub(crate) struct RuleArg {
     /// The rule and topology, in place of the file's: B36/S23, HighLife, RPS, My.rule,
-    /// B3/S23:T100,80 (a torus); `cellerity rules` lists them [default: the file's, or B3/S23]
+    /// B3/S23:T100,80 (a torus), :T100,80 (the file's rule on one); `cellerity rules` lists them
+    /// [default: the file's, or B3/S23]
     #[arg(short, long)]
     rule: Option<String>,
 
     #[command(flatten)]
-    pub(crate) folders: RuleFolders,
+    folders: RuleFolders,
 }
 
 impl RuleArg {
-    pub(crate) fn parse(&self, pattern_folder: Option<&Path>) -> Result<Option<Rule>> {
-        self.rule.as_deref().map(|text| self.folders.parse(text, pattern_folder)).transpose()
+    /// For a soup.
+    pub(crate) fn parse(&self) -> Result<Rule> {
+        match self.rule.as_deref() {
+            Some(text) if !is_a_topology(text) => self.folders.parse(text, None),
+            topology => Ok(format!("B3/S23{}", topology.unwrap_or("")).parse()?),
+        }
     }
+
+    pub(crate) fn reader(&self, pattern_folder: Option<&Path>) -> Result<PatternReader> {
+        let folders = self.folders.all(pattern_folder)?.into_iter();
+        let reader = folders.fold(PatternReader::new(), PatternReader::with_rule_folder);
+        Ok(match self.rule.as_deref() {
+            Some(text) if is_a_topology(text) => reader.with_topology(self.parse()?.topology()),
+            Some(text) => reader.with_rule(self.folders.parse(text, pattern_folder)?),
+            None => reader,
+        })
+    }
+}
+
+fn is_a_topology(text: &str) -> bool {
+    text.trim_start().starts_with(':')
 }
 
 #[derive(clap::Args)]
@@ -31,7 +50,7 @@ pub(crate) struct RuleFolders {
 
 impl RuleFolders {
     /// In the order of the search. The working folder stands in for a pattern that is no file.
-    pub(crate) fn all(&self, pattern_folder: Option<&Path>) -> Result<Vec<PathBuf>> {
+    fn all(&self, pattern_folder: Option<&Path>) -> Result<Vec<PathBuf>> {
         for folder in &self.rules_dir {
             ensure!(folder.is_dir(), "--rules-dir: there is no folder {}", folder.display());
         }

@@ -81,6 +81,8 @@ fn a_rule_file_is_found_beside_the_pattern_and_then_in_the_folder_given() {
     sandbox.write("patterns/My.rule", &rule_file("My", 2));
     assert_eq!((states("--rules-dir rules"), states("--rule rules/My.rule:T9")), (2, 3));
 
+    assert_eq!(sandbox.run("info patterns/dot.rle -r :K5,6 --json").json()["rule"], "My:K5,6*");
+
     sandbox.write("patterns/My.rule", &rule_file("My", 1));
     sandbox.run("run patterns/dot.rle -g 1").assert_fails(1, "My.rule\", line 4: n_states must be");
     sandbox.run("info patterns/dot.rle").assert_fails(0, "states are not checked");

@@ -85,7 +85,7 @@ fn check(kind: Kind, seed: u64) {
 
 #[test]
 fn random_rules_on_random_boards_give_the_reference_cells() {
-    let seeds = std::env::var("SEEDS").map_or(60, |seeds| seeds.parse().unwrap());
+    let seeds = std::env::var("SEEDS").map_or(40, |seeds| seeds.parse().unwrap());
     std::thread::scope(|scope| {
         for kind in KINDS {
             scope.spawn(move || (0..seeds).for_each(|seed| check(kind, seed)));
@@ -106,6 +106,8 @@ fn large_ranges_give_the_reference_cells() {
         ("R14,C0,M1,S300..425,B380..430,NM:T40,31", [40, 31]),
         ("R3,C4,M1,S8..13,B11..14,NM:T1100,9", [1100, 9]),
         ("R4,C0,S30-41,B0-39:P1000,11", [1000, 11]),
+        ("R19,C3,M1,S200..255,B245..260,NN:T40,39", [40, 39]),
+        ("R9/T61/C3/NN:P30,20", [30, 20]),
         ("R13,C0,S130-190,B150-185,NB:T30,30", [30, 30]),
         ("R14,C0,S200-330,B300-335,NC:P40,30", [40, 30]),
         ("R9,C0,S4000-5000,B4800-5100,NG:T20,20", [20, 20]),

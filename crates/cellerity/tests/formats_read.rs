@@ -260,7 +260,10 @@ fn what_is_doubtful_gets_a_warning() {
         ("x = 1, y = 1\no!\nx = 2, y = 1\n2o!", "line 3: a second pattern"),
         ("#C\n#CXRLE Gen=5\nx = 1, y = 1\no!", "line 2: #CXRLE is ignored"),
         ("#P 1 1\nx = 1, y = 1, rule = B3/S23:P9\no!", "line 1: on a bounded board"),
-        ("x = 1, y = 1, rule = Lfie\no!", "line 1: unknown rule \"Lfie\""),
+        (
+            "x = 1, y = 1, rule = Lfie\no!",
+            "line 1: the cells' states are not checked: unknown rule: no rule file named Lfie",
+        ),
         ("x = 1, y = 1, rule = b39s23a\no!", "neighbour count 9"),
         (". O .\n. . O", "line 1: the picture has both dots and blanks"),
         ("*.*\n\t***", "line 2: the picture has both dots and blanks"),

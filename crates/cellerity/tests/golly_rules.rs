@@ -88,6 +88,12 @@ fn random_rules_on_random_boards_give_bgollys_cells() {
         let mut drawn = random_rules::rule(rng, kind);
         let (program, algorithm) = match (kind, newer.as_deref()) {
             (Kind::Cyclic, _) | (Kind::Hrot, None) => continue,
+            // With negative weights, Golly's B0 is not the complement of the true cells.
+            (Kind::Hrot, _)
+                if [",B0", ",NW"].iter().all(|part| drawn.rule.to_string().contains(part)) =>
+            {
+                continue;
+            }
             (Kind::Hrot, Some(newer)) => (newer, "Larger than Life"),
             (Kind::History, Some(newer)) => (newer, "Super"),
             (Kind::History, None) => {

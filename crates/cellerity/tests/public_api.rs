@@ -128,7 +128,10 @@ const _: fn() = || {
 
     let _ = [is_a_value::<Warning>, can_be_shared::<PatternReader>];
     let _: fn(&Warning) -> (Option<u64>, String) = |warning| (warning.line(), warning.to_string());
-    let _: PatternReader = PatternReader::new().with_rule(Rule::life()).with_rule_folder("rules");
+    let _: PatternReader = PatternReader::new()
+        .with_rule(Rule::life())
+        .with_rule_folder("rules")
+        .with_topology(Topology::UNBOUNDED);
     let _: fn(&mut PatternReader, std::fs::File) -> Result<PatternFile> = PatternReader::read;
     let _: fn(&mut PatternReader, std::fs::File, &Options) -> Result<Universe> =
         PatternReader::read_universe;

@@ -110,7 +110,7 @@ fn a_table_with_no_small_tree_gives_the_reference_cells() {
 
 #[test]
 fn a_rule_after_the_cells_is_used_and_saved_with_them() {
-    for name in ["Shift", "WireWorld"] {
+    for name in ["Shift", "WireWorld", "HighLife"] {
         let text = format!("x = 1, y = 1, rule = {name}:T9,9\no!\n{}", TREE.replace("Shift", name));
         let mut universe = common::load(&text);
         universe.advance(1u64).unwrap();
@@ -128,4 +128,27 @@ fn a_rule_after_the_cells_is_used_and_saved_with_them() {
             );
         }
     }
+}
+
+#[test]
+fn a_rule_after_the_cells_can_have_more_states_than_its_namesake() {
+    let text = format!("x = 1, y = 1, rule = Seeds\nB!\n{}", TABLE.replace("Fill", "Seeds"));
+    assert_eq!(common::load(&text).rule().states(), 3);
+}
+
+#[test]
+fn a_saved_file_opens_under_the_rule_that_ran() {
+    let text = format!("x = 1, y = 1, rule = Shift\no!\n{TREE}");
+    for (given, is_kept) in [(TREE.into(), true), (TABLE.replace("Fill", "Shift"), false)] {
+        let mut reader = PatternReader::new().with_rule(Rule::from_rule_file(&given).unwrap());
+        let universe = reader.read_universe(text.as_bytes(), &Options::default()).unwrap();
+        assert_eq!(
+            (common::saved(&universe).contains("@RULE"), reader.warnings().is_empty()),
+            (is_kept, is_kept)
+        );
+    }
+    assert_eq!(
+        Rule::from_rule_file(&TABLE.replace("Fill", "W110")).unwrap().to_string(),
+        "W110.rule"
+    );
 }

@@ -10,7 +10,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, bail};
-use cellerity::{Count, PatternReader, Rule, Soup, Universe};
+use cellerity::{Count, PatternReader, Soup, Universe};
 use clap::ArgGroup;
 
 use self::checkpoint::CheckpointArgs;
@@ -195,11 +195,7 @@ fn load(args: &Args) -> Result<Universe> {
         if let Some(density) = args.density {
             soup = soup.with_density(density)?;
         }
-        return Ok(Universe::from_soup(
-            &soup,
-            &args.rule.parse(None)?.unwrap_or_else(Rule::life),
-            &options,
-        )?);
+        return Ok(Universe::from_soup(&soup, &args.rule.parse()?, &options)?);
     }
     let pattern = args.pattern.as_deref().context("no pattern was given")?;
     let read = |reader: &mut PatternReader, bytes| reader.read_universe(bytes, &options);

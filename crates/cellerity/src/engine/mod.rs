@@ -82,7 +82,7 @@ pub(crate) fn from_pattern(
 /// Says why, if an engine cannot run a rule.
 fn check(kind: EngineKind, rule: &Rule, options: &Options) -> Result<()> {
     let family = rule.family()?;
-    Cpu::new(options.instruction_set)?;
+    let cpu = Cpu::new(options.instruction_set)?;
     let is_bounded = rule.topology() != Topology::UNBOUNDED;
     Err(Error::Invalid(match kind {
         _ if rule.is_cyclic() && rule.topology().area().is_none() => {
@@ -102,6 +102,9 @@ fn check(kind: EngineKind, rule: &Rule, options: &Options) -> Result<()> {
         EngineKind::StreamLife if *rule != Rule::life() => {
             format!("{kind} knows only the spaceships of {}; hashlife runs {rule}", Rule::life())
         }
+        EngineKind::Reference => return Ok(()),
+        // So that a rule that is too large is refused here, and not in the middle of a run.
+        _ if rule.is_from_a_file() => return kernel::stages(rule, cpu).map(drop),
         _ => return Ok(()),
     }))
 }

@@ -5,7 +5,8 @@ use std::path::PathBuf;
 
 use super::PatternFile;
 use crate::error::Result;
-use crate::format::{self, Body, Format, Header, Purpose, Warning};
+use crate::format::{self, Body, Format, Header, Overrides, Purpose, Warning};
+use crate::geometry::Topology;
 use crate::options::Options;
 use crate::pattern::{Pattern, RowBuilder};
 use crate::rule::Rule;
@@ -29,8 +30,7 @@ use crate::universe::Universe;
 /// ```
 #[derive(Clone, Debug, Default)]
 pub struct PatternReader {
-    rule: Option<Rule>,
-    rule_folders: Vec<PathBuf>,
+    overrides: Overrides,
     format: Option<Format>,
     warnings: Vec<Warning>,
 }
@@ -43,20 +43,28 @@ impl PatternReader {
 
     /// A rule and topology to take the place of the file's, which are then not parsed.
     #[must_use]
-    pub fn with_rule(self, rule: Rule) -> Self {
-        PatternReader { rule: Some(rule), ..self }
+    pub fn with_rule(mut self, rule: Rule) -> Self {
+        self.overrides.rule = Some(rule);
+        self
+    }
+
+    /// A topology to take the place of the rule's.
+    #[must_use]
+    pub fn with_topology(mut self, topology: Topology) -> Self {
+        self.overrides.topology = Some(topology);
+        self
     }
 
     /// Another folder in which to look for the `.rule` file that a pattern names, as
     /// [`Rule::parse_in`] does.
     #[must_use]
     pub fn with_rule_folder(mut self, folder: impl Into<PathBuf>) -> Self {
-        self.rule_folders.push(folder.into());
+        self.overrides.rule_folders.push(folder.into());
         self
     }
 
     pub(crate) fn with_optional_rule(rule: Option<&Rule>) -> Self {
-        PatternReader { rule: rule.cloned(), ..Self::default() }
+        rule.cloned().into_iter().fold(Self::default(), Self::with_rule)
     }
 
     /// Reads a file, whether or not its rule can be run.
@@ -64,12 +72,12 @@ impl PatternReader {
         let (mut header, body) = self.open(input, Purpose::Look)?;
         let pattern = cells(body, &mut header)?;
         let rule = header.last_rule(&pattern)?;
-        self.take_report(&mut header);
+        self.take_report(&mut header, &rule);
         Ok(PatternFile { pattern, rule, generation: header.generation, metadata: header.metadata })
     }
 
     /// Reads a file to run it. RLE with a true header goes straight into the engine, so that a large
-    /// board is not held twice, unless its rule is a rule file's.
+    /// board is not held twice, unless it gives its rule by a name, which its end could define.
     pub fn read_universe(&mut self, input: impl Read, options: &Options) -> Result<Universe> {
         let (mut header, body) = self.open(input, Purpose::Run)?;
         let universe = match body {
@@ -81,7 +89,7 @@ impl PatternReader {
                 Universe::from_pattern(&pattern, &header.last_rule(&pattern)?, options)?
             }
         };
-        self.take_report(&mut header);
+        self.take_report(&mut header, universe.rule());
         Ok(universe.with_history(header.generation, header.metadata))
     }
 
@@ -97,10 +105,11 @@ impl PatternReader {
 
     fn open<'a>(&mut self, input: impl Read + 'a, purpose: Purpose) -> Result<(Header, Body<'a>)> {
         (self.format, self.warnings) = Default::default();
-        format::open(input, self.rule.as_ref(), &self.rule_folders, purpose)
+        format::open(input, &self.overrides, purpose)
     }
 
-    fn take_report(&mut self, header: &mut Header) {
+    fn take_report(&mut self, header: &mut Header, rule: &Rule) {
+        header.drop_rival_block(rule);
         (self.format, self.warnings) = (header.format, std::mem::take(&mut header.warnings));
     }
 }

@@ -9,6 +9,7 @@ use super::line::{Line, split_tag};
 use super::rle::EMBEDDED_RULE;
 use super::{Format, Metadata, Warning, check_fit};
 use crate::error::{Error, Result};
+use crate::geometry::Topology;
 use crate::number::Count;
 use crate::pattern::Pattern;
 use crate::rule::Rule;
@@ -19,6 +20,14 @@ pub(crate) enum Purpose {
     Look,
     /// A rule that no engine runs is then an error, at its place in the file.
     Run,
+}
+
+/// What the user says of the rule.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Overrides {
+    pub(crate) rule: Option<Rule>,
+    pub(crate) topology: Option<Topology>,
+    pub(crate) rule_folders: Vec<PathBuf>,
 }
 
 pub(crate) struct Header {
@@ -34,23 +43,26 @@ pub(crate) struct Header {
     /// Where the file names a rule that a `@RULE` block after the cells could define, and why that
     /// name leads nowhere if it does not.
     named_rule: Option<(Line<'static>, Range<usize>, Option<String>)>,
-    rule_folders: Vec<PathBuf>,
+    /// A state that the rule of that name lacks, though the block's may have it.
+    pub(super) lacking_state: Option<Error>,
+    overrides: Overrides,
     purpose: Purpose,
     comment_bytes: usize,
 }
 
 impl Header {
-    pub(super) fn new(rule: Option<&Rule>, rule_folders: &[PathBuf], purpose: Purpose) -> Self {
+    pub(super) fn new(overrides: &Overrides, purpose: Purpose) -> Self {
         Header {
             generation: Count::default(),
             metadata: Metadata::default(),
             format: None,
             warnings: Vec::new(),
-            rule: rule.cloned(),
+            rule: overrides.rule.clone(),
             rule_text: None,
             is_rule_settled: false,
             named_rule: None,
-            rule_folders: rule_folders.to_vec(),
+            lacking_state: None,
+            overrides: overrides.clone(),
             purpose,
             comment_bytes: 0,
         }
@@ -90,23 +102,26 @@ impl Header {
             (None, Some((line, range))) => complete(self.parse_rule(&line, &line.text[range])?)?,
             (None, None) => complete(Rule::life())?,
         };
+        let rule = self.overrides.topology.into_iter().fold(rule, Rule::with_topology);
         Ok(self.rule.insert(rule).clone())
     }
 
     fn parse_rule(&mut self, line: &Line, text: &str) -> Result<Rule> {
-        let (rule, doubt) =
-            Rule::parse_or_name(text, &self.rule_folders).map_err(|error| match error {
+        let (rule, doubt) = Rule::parse_or_name(text, &self.overrides.rule_folders).map_err(
+            |error| match error {
                 Error::Rule { position, cause, .. } => {
                     let start = text.char_indices().nth(position - 1).map_or(text.len(), |at| at.0);
                     line.error(&text[start..], format!("bad rule: {cause}"))
                 }
                 other => other,
-            })?;
-        if doubt.is_some() || rule.is_from_a_file() {
-            let start = line.offset_of(text);
-            self.named_rule = Some((line.to_owned(), start..start + text.len(), doubt));
-        } else if self.purpose == Purpose::Run {
+            },
+        )?;
+        if self.purpose == Purpose::Run && doubt.is_none() {
             line.locate(text, rule.family())?;
+        }
+        if let Some(name) = Rule::name_in(text) {
+            let start = line.offset_of(name);
+            self.named_rule = Some((line.to_owned(), start..start + name.len(), doubt));
         }
         Ok(rule)
     }
@@ -118,24 +133,45 @@ impl Header {
 
     /// The rule, once all of the file has been read.
     pub(crate) fn last_rule(&mut self, cells: &Pattern) -> Result<Rule> {
-        let (rule, comments) = (self.rule()?, &self.metadata.comments);
+        let rule = self.rule()?;
         let Some((line, range, doubt)) = self.named_rule.take() else { return Ok(rule) };
-        let opens_block =
-            |text: &String| text.split_whitespace().take(2).eq([EMBEDDED_RULE, rule.name()]);
-        match (comments.iter().position(opens_block), doubt) {
-            (Some(start), _) => match Rule::from_rule_file(&comments[start..].join("\n")) {
-                Ok(own) => {
-                    let own = own.with_topology(rule.topology());
-                    return line.locate(&line.text[range], check_fit(cells, &own)).map(|()| own);
-                }
-                Err(error) => {
-                    self.doubt(&line, range, format!("in its {EMBEDDED_RULE} block, {error}"))?
-                }
-            },
+        let name = &line.text[range.clone()];
+        match (self.block_of(name), doubt) {
+            (Some((_, Ok(own))), _) => {
+                let own = own.with_topology(rule.topology());
+                return line.locate(name, check_fit(cells, &own)).map(|()| own);
+            }
+            (Some((_, Err(error))), _) => {
+                self.doubt(&line, range, format!("in its {EMBEDDED_RULE} block, {error}"))?
+            }
             (None, Some(why)) => self.doubt(&line, range, why)?,
             (None, None) => {}
         }
-        Ok(rule)
+        self.lacking_state.take().map_or(Ok(rule), Err)
+    }
+
+    /// Takes out a `@RULE` block that would be read for `rule` once the file is saved, and is not it.
+    pub(crate) fn drop_rival_block(&mut self, rule: &Rule) {
+        let rule = rule.clone().with_topology(Topology::UNBOUNDED);
+        if self.overrides.rule.is_some()
+            && let Some((start, own)) = self.block_of(&rule.to_string())
+            && own.ok().as_ref() != Some(&rule)
+        {
+            self.metadata.comments.truncate(start);
+            let message = format!(
+                "the file's own {EMBEDDED_RULE} {rule} is left out, since another is given"
+            );
+            self.warnings.push(Warning::new(None, message));
+        }
+    }
+
+    /// Where among the comments it starts, and its rule.
+    fn block_of(&self, name: &str) -> Option<(usize, Result<Rule>)> {
+        let comments = &self.metadata.comments;
+        let start = comments
+            .iter()
+            .position(|text| text.split_whitespace().take(2).eq([EMBEDDED_RULE, name]))?;
+        Some((start, Rule::from_rule_file(&comments[start..].join("\n"))))
     }
 
     fn doubt(&mut self, line: &Line, rule: Range<usize>, why: String) -> Result<()> {

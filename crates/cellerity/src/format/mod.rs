@@ -22,11 +22,10 @@ mod source;
 mod warning;
 
 use std::io::Read;
-use std::path::PathBuf;
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
 pub(crate) use gzip::Packer;
-pub(crate) use header::{Header, Purpose};
+pub(crate) use header::{Header, Overrides, Purpose};
 pub use metadata::Metadata;
 pub use name::Format;
 pub(crate) use name::is_gzip;
@@ -47,18 +46,17 @@ pub(crate) enum Body<'a> {
     Whole(Pattern),
 }
 
-/// `rule`, if given, takes the place of the file's. The cells are on its board and in its states.
+/// The cells are on the rule's board and in its states.
 pub(crate) fn open<'a>(
     input: impl Read + 'a,
-    rule: Option<&Rule>,
-    rule_folders: &[PathBuf],
+    overrides: &Overrides,
     purpose: Purpose,
 ) -> Result<(Header, Body<'a>)> {
     // UTF-16 with a byte order mark becomes UTF-8. Any other text is passed on as it is.
     let bytes = gzip::unpack(input)?;
     let text = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(bytes);
     let mut source = source::Source::new(Box::new(text));
-    let mut header = Header::new(rule, rule_folders, purpose);
+    let mut header = Header::new(overrides, purpose);
     let format = detect::detect(&mut source, &mut header)?;
     header.format = Some(format);
     let pattern = match format {

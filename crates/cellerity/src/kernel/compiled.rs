@@ -4,6 +4,7 @@ use std::any::Any;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use hashbrown::HashMap;
+use hashbrown::hash_map::Entry;
 
 use super::life_like::LifeLikeKernel;
 use super::rock_paper_scissors::RockPaperScissors;
@@ -53,11 +54,11 @@ impl CompiledRule {
             return Ok(fixed);
         }
         let (stages, planes) = (stages(rule, cpu)?, planes(rule));
-        Ok(Self::Programs(cached(rule, cpu, layout, || Programs {
-            phases: stages.all.iter().map(|stage| wire(&stage.circuit, planes, cpu)).collect(),
-            planes,
-            outside: outside(rule) as u8,
-        })))
+        let programs = cached(rule, cpu, layout, || {
+            let phases = stages.all.iter().map(|stage| wire(&stage.circuit, planes, cpu)).collect();
+            Ok(Programs { phases, planes, outside: outside(rule) as u8 })
+        });
+        programs.map(Self::Programs)
     }
 
     fn fixed(rule: &Rule) -> Result<Option<Self>> {
@@ -114,7 +115,7 @@ pub(crate) fn relative_cost(rule: &Rule, cpu: Cpu) -> Result<f64> {
 
 pub(crate) fn stages(rule: &Rule, cpu: Cpu) -> Result<Arc<Stages>> {
     let family = rule.family()?;
-    Ok(cached(rule, cpu, "stages", || Stages::new(family, planes(rule), cpu.has_ternary(), false)))
+    cached(rule, cpu, "stages", || Stages::new(family, planes(rule), cpu.has_ternary(), false))
 }
 
 /// The same with running totals, for an engine that can take the rows in order.
@@ -123,7 +124,7 @@ pub(crate) fn running_stages(rule: &Rule, cpu: Cpu) -> Result<Arc<Stages>> {
     if !matches!(family, Family::Totalistic(_)) {
         return stages(rule, cpu);
     }
-    Ok(cached(rule, cpu, "running", || Stages::new(family, planes(rule), cpu.has_ternary(), true)))
+    cached(rule, cpu, "running", || Stages::new(family, planes(rule), cpu.has_ternary(), true))
 }
 
 /// Engines are made again and again in a run, and compiling takes milliseconds.
@@ -144,11 +145,12 @@ fn cached<T: Any + Send + Sync>(
     rule: &Rule,
     cpu: Cpu,
     name: &'static str,
-    make: impl FnOnce() -> T,
-) -> Arc<T> {
+    make: impl FnOnce() -> Result<T>,
+) -> Result<Arc<T>> {
     let mut known = cache(rule).others.lock().unwrap_or_else(PoisonError::into_inner);
-    let entry = known
-        .entry((name, cpu.instruction_set(), outside(rule)))
-        .or_insert_with(|| Arc::new(make()));
-    entry.clone().downcast().expect("a name is used for one type")
+    let entry = match known.entry((name, cpu.instruction_set(), outside(rule))) {
+        Entry::Occupied(entry) => entry.into_mut(),
+        Entry::Vacant(entry) => entry.insert(Arc::new(make()?)),
+    };
+    Ok(entry.clone().downcast().expect("a name is used for one type"))
 }

@@ -1,4 +1,4 @@
-//! A rule file's decision tree as a circuit.
+//! A rule file as a circuit: from its decision tree, or else from its transitions one by one.
 //!
 //! From the root down, a node is one wire: whether a cell's path leads there. From the bottom up, it
 //! is a wire for each bit of the answer. Each costs about a gate an edge and wire, so the circuit
@@ -10,52 +10,83 @@ use std::collections::BTreeMap;
 use hashbrown::HashMap;
 
 use super::nearby::Cells;
-use super::tabulate::{self, NO_MATCH};
+use super::tabulate;
 use crate::circuit::{Builder, Circuit, Wire};
-use crate::rule::{RuleFile, StateSet, Transitions, Tree};
+use crate::error::{Error, Result};
+use crate::rule::{RuleFile, StateSet, Table, Transitions, Tree};
 
 /// With more entries than this, it is not worth the time to try every level.
 const SMALL_TREE: usize = 100_000;
 
-pub(super) fn circuit(builder: &Builder, file: &RuleFile, cells: &Cells) -> Circuit {
+const MOST_ENTRIES: usize = 4_000_000;
+
+/// Of a table that has no tree. Each takes about ten gates.
+const MOST_TRANSITIONS: usize = 200_000;
+
+pub(super) fn circuit(builder: Builder, file: &RuleFile, cells: &Cells) -> Result<Circuit> {
+    let too_large = |what: String| {
+        Error::Invalid(format!(
+            "the rule is too large to compile, with {what}; the reference engine runs it"
+        ))
+    };
     let made;
-    let trees = match &file.transitions {
-        Transitions::Tree(tree) => std::slice::from_ref(tree),
+    let tree = match &file.transitions {
+        Transitions::Tree(tree) => tree,
         Transitions::Table(table) => {
-            made = tabulate::trees(table, file.states, file.neighbours);
-            &made
+            made = tabulate::tree(table, file.states, file.neighbours);
+            match (&made, table.transitions.len()) {
+                (Some(tree), _) => tree,
+                (None, ..=MOST_TRANSITIONS) => {
+                    return Ok(one_by_one(builder, table, file.states, cells));
+                }
+                (None, count) => {
+                    return Err(too_large(format!("{count} transitions and no small tree")));
+                }
+            }
         }
     };
-    let nodes: usize = trees.iter().flat_map(|tree| &tree.levels).map(Vec::len).sum();
-    let levels = if nodes * file.states < SMALL_TREE { 0..trees[0].levels.len() } else { 1..2 };
+    let levels = match tree.levels.iter().map(Vec::len).sum::<usize>() * file.states {
+        ..SMALL_TREE => 0..tree.levels.len(),
+        SMALL_TREE..MOST_ENTRIES => 1..2,
+        entries => return Err(too_large(format!("{entries} entries in its tree"))),
+    };
     let meeting_on = |level: usize| {
-        let (mut builder, own) = (builder.clone(), &cells[4]);
-        let mut change = vec![Wire::FALSE; own.len()];
-        for (index, tree) in trees.iter().enumerate().rev() {
-            // One more bit says whether it matched, where there is a later tree to fall back on.
-            let width = own.len() + usize::from(index + 1 < trees.len());
-            let (tests, answers) = Default::default();
-            let mut maker = Maker { builder: &mut builder, tree, cells, width, tests, answers };
-            let answer = maker.meet_on(level);
-            change = builder.select_all(
-                answer.get(own.len()).copied().unwrap_or(Wire::TRUE),
-                &answer,
-                &change,
-            );
-        }
+        let (mut builder, (tests, answers)) = (builder.clone(), Default::default());
+        let change = Maker { builder: &mut builder, tree, cells, tests, answers }.meet_on(level);
         let next: Vec<_> =
-            own.iter().zip(change).map(|(&own, change)| builder.xor(own, change)).collect();
+            cells[4].iter().zip(change).map(|(&own, change)| builder.xor(own, change)).collect();
         builder.finish(&next)
     };
-    levels.map(meeting_on).min_by_key(|circuit| circuit.gates.len()).expect("a tree has levels")
+    Ok(levels.map(meeting_on).min_by_key(|circuit| circuit.gates.len()).expect("a tree has levels"))
+}
+
+/// From the last transition to the first, so that the first that matches has the last word.
+fn one_by_one(mut builder: Builder, table: &Table, states: usize, cells: &Cells) -> Circuit {
+    let (mut next, mut tests) = (cells[4].clone(), HashMap::new());
+    for alike in table.transitions.chunk_by(|one, other| one.next == other.next).rev() {
+        let mut any = Wire::FALSE;
+        for transition in alike {
+            let all = transition.block.iter().enumerate().fold(Wire::TRUE, |all, (place, &set)| {
+                let test = *tests.entry((place, set)).or_insert_with(|| {
+                    is_among(&mut builder, &cells[place], table.sets[set as usize], states)
+                });
+                builder.and(all, test)
+            });
+            any = builder.or(any, all);
+        }
+        next = builder.select_all(any, &Builder::constant(alike[0].next.into(), next.len()), &next);
+    }
+    builder.finish(&next)
+}
+
+fn is_among(builder: &mut Builder, cell: &[Wire], set: StateSet, states: usize) -> Wire {
+    builder.look_up(cell, &(0..states).map(|state| set.contains(state)).collect::<Vec<_>>())
 }
 
 struct Maker<'a> {
     builder: &'a mut Builder,
     tree: &'a Tree,
     cells: &'a Cells,
-    /// The bits of an answer.
-    width: usize,
     tests: HashMap<(usize, StateSet), Wire>,
     answers: HashMap<(usize, u32), Vec<Wire>>,
 }
@@ -77,7 +108,7 @@ impl Maker<'_> {
                 .map(|(child, edges)| (child, self.either(level, edges)))
                 .collect();
         }
-        let mut answer = vec![Wire::FALSE; self.width];
+        let mut answer = vec![Wire::FALSE; self.cells[4].len()];
         for (node, wire) in reached {
             for (bit, here) in answer.iter_mut().zip(self.answer(meeting, node)) {
                 let here = self.builder.and(wire, here);
@@ -91,10 +122,9 @@ impl Maker<'_> {
         if let Some(answer) = self.answers.get(&(level, node)) {
             return answer.clone();
         }
-        let (tree, planes, width) = (self.tree, self.cells[4].len(), self.width);
+        let (tree, width) = (self.tree, self.cells[4].len());
         let entry = |(state, &entry): (usize, &u32)| match (level, entry) {
-            (0, NO_MATCH) => Builder::constant(0, width),
-            (0, next) => Builder::constant(next as usize ^ state | 1 << planes, width),
+            (0, next) => Builder::constant(next as usize ^ state, width),
             (_, child) => self.answer(level - 1, child),
         };
         let entries: Vec<_> =
@@ -113,9 +143,9 @@ impl Maker<'_> {
         let edges = edges.into_iter().filter(|edge| edge.0 != Wire::FALSE);
         edges.fold(Wire::FALSE, |any, (wire, set)| {
             let test = *self.tests.entry((level, set)).or_insert_with(|| {
-                let states = 0..self.tree.levels[0][0].len();
-                let table: Vec<_> = states.map(|state| set.contains(state)).collect();
-                self.builder.look_up(&self.cells[self.tree.places[level]], &table)
+                let (cell, states) =
+                    (&self.cells[self.tree.places[level]], self.tree.levels[0][0].len());
+                is_among(self.builder, cell, set, states)
             });
             let here = self.builder.and(wire, test);
             self.builder.or(any, here)

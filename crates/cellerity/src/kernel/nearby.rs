@@ -6,13 +6,19 @@ use super::counting::{contribution, decay, totalistic};
 use super::diagram;
 use crate::bits;
 use crate::circuit::{Builder, Circuit, Number, Sum, Wire};
+use crate::error::Result;
 use crate::rule::local::{Block, CENTRE};
 use crate::rule::{Cyclic, Family, Local, Neighbour, Totalistic};
 
 /// The planes of each cell, in reading order.
 pub(super) type Cells = [Vec<Wire>; 9];
 
-pub(super) fn circuit(family: &Family, planes: usize, phase: usize, has_ternary: bool) -> Circuit {
+pub(super) fn circuit(
+    family: &Family,
+    planes: usize,
+    phase: usize,
+    has_ternary: bool,
+) -> Result<Circuit> {
     let mut builder = Builder::new(has_ternary);
     let cells: Cells = array::from_fn(|place| {
         builder.inputs(0, planes, [place as i32 % 3 - 1, place as i32 / 3 - 1])
@@ -26,9 +32,9 @@ pub(super) fn circuit(family: &Family, planes: usize, phase: usize, has_ternary:
         Family::History(rule) => history(&mut builder, rule, &cells),
         Family::Totalistic(rule) => weighted(&mut builder, rule, phase, &cells),
         Family::Cyclic(rule) => cyclic(&mut builder, rule, &cells),
-        Family::File(file) => return diagram::circuit(&builder, file, &cells),
+        Family::File(file) => return diagram::circuit(builder, file, &cells),
     };
-    builder.finish(&next)
+    Ok(builder.finish(&next))
 }
 
 fn places(block: Block) -> impl Iterator<Item = usize> {

@@ -9,6 +9,7 @@ use std::ops::Range;
 use super::counting::{contribution, totalistic};
 use super::nearby;
 use crate::circuit::{Builder, Circuit, Number, Sum, Wire};
+use crate::error::Result;
 use crate::rule::{Cyclic, Family, Neighbour, Neighbourhood, Totalistic};
 
 pub(crate) struct Stage {
@@ -47,9 +48,22 @@ impl Field {
 /// A field at some distances from the cell, each with a weight.
 type Terms = (Field, Vec<Neighbour>);
 
+/// From one cell of a run to the next: right, and down.
+type Step = [i32; 2];
+
+const ACROSS: Step = [1, 0];
+const DOWN: Step = [0, 1];
+const FALLING: Step = [1, 1];
+const RISING: Step = [1, -1];
+
 impl Stages {
     /// `may_run` allows running totals.
-    pub(super) fn new(family: &Family, planes: usize, has_ternary: bool, may_run: bool) -> Self {
+    pub(super) fn new(
+        family: &Family,
+        planes: usize,
+        has_ternary: bool,
+        may_run: bool,
+    ) -> Result<Self> {
         let mut stages =
             Stages { all: Vec::new(), orders: Vec::new(), planes, upside_down: None, has_ternary };
         match family {
@@ -60,13 +74,13 @@ impl Stages {
             _ => {
                 let next = stages.reserve(planes);
                 for phase in 0..family.background().phases() {
-                    let circuit = nearby::circuit(family, planes, phase, has_ternary);
+                    let circuit = nearby::circuit(family, planes, phase, has_ternary)?;
                     stages.all.push(Stage { circuit, planes: next.clone(), lead: None });
                     stages.orders.push(vec![phase]);
                 }
             }
         }
-        stages
+        Ok(stages)
     }
 
     /// The first of the planes that get the next states.
@@ -121,7 +135,7 @@ impl Stages {
         let turned = rule.neighbourhood.is_triangular().then(|| {
             let cells =
                 rule.neighbourhood.cells().map(|cell| Neighbour { down: -cell.down, ..cell });
-            (self.add_runs(vec![(cell, cells.collect())], &[0, 1]), self.reserve(1).start)
+            (self.add_runs(vec![(cell, cells.collect())], &[ACROSS, DOWN]), self.reserve(1).start)
         });
         self.upside_down = turned.as_ref().map(|turned| turned.1);
 
@@ -160,7 +174,7 @@ impl Stages {
     }
 
     fn add_row(&mut self, cell: &Field, profile: Vec<Neighbour>) -> Field {
-        let row = self.add_runs(vec![(cell.clone(), profile)], &[0]);
+        let row = self.add_runs(vec![(cell.clone(), profile)], &[ACROSS]);
         self.add_field(|builder| sum(builder, &row))
     }
 
@@ -223,35 +237,54 @@ impl Stages {
         cell: &Field,
         neighbourhood: &Neighbourhood,
     ) -> (Vec<Terms>, bool) {
+        if neighbourhood.is_a_diamond() && neighbourhood.reach()[0] > 8 {
+            return (self.add_diamond(cell, neighbourhood.reach()[0] as i32), true);
+        }
         let Some(profile) = neighbourhood.profile() else {
-            return (
-                self.add_runs(vec![(cell.clone(), neighbourhood.cells().collect())], &[0, 1]),
-                false,
-            );
+            let cells = vec![(cell.clone(), neighbourhood.cells().collect())];
+            return (self.add_runs(cells, &[ACROSS, DOWN]), false);
         };
         let row = self.add_row(cell, profile.clone());
         let column = profile.iter().map(|cell| Neighbour { right: 0, down: cell.right, ..*cell });
         let has_centre = neighbourhood.cells().all(|cell| (cell.right, cell.down) != (0, 0));
-        (self.add_runs(vec![(row, column.collect())], &[1]), has_centre)
+        (self.add_runs(vec![(row, column.collect())], &[DOWN]), has_centre)
+    }
+
+    /// With its centre, a diamond is 2 `range` + 1 diagonals of `range` cells, and one edge more.
+    fn add_diamond(&mut self, cell: &Field, range: i32) -> Vec<Terms> {
+        let line = |[right, down]: [i32; 2], step: Step, length: i32| {
+            (0..length).map(move |at| Neighbour {
+                right: right + at * step[0],
+                down: down + at * step[1],
+                weight: 1,
+            })
+        };
+        let diagonal =
+            self.add_runs(vec![(cell.clone(), line([0, 0], FALLING, range).collect())], &[FALLING]);
+        let diagonal = self.add_field(|builder| sum(builder, &diagonal));
+        let starts =
+            line([-range, 0], RISING, range + 1).chain(line([1 - range, 0], RISING, range));
+        let edge = line([0, range], RISING, range + 1);
+        self.add_runs(vec![(diagonal, starts.collect()), (cell.clone(), edge.collect())], &[RISING])
     }
 
     /// Replaces runs of three terms with one of a new field, again and again, while that pays.
-    fn add_runs(&mut self, mut all: Vec<Terms>, axes: &[usize]) -> Vec<Terms> {
+    fn add_runs(&mut self, mut all: Vec<Terms>, steps: &[Step]) -> Vec<Terms> {
         // A checkerboard has its runs on every other cell.
-        for (&axis, first_gap) in axes.iter().flat_map(|axis| [(axis, 1), (axis, 2)]) {
+        for (&step, first_gap) in steps.iter().flat_map(|step| [(step, 1), (step, 2)]) {
             for first in 0..all.len() {
                 let (mut index, mut gap) = (first, first_gap);
                 loop {
                     let (field, cells) = &all[index];
-                    let (starts, others) = runs_of_three(cells, axis, gap);
+                    let (starts, others) = runs_of_three(cells, step, gap);
                     let [before, after] = [field.span, 3 * field.span].map(Number::width_for);
                     if starts.len() * (3 * before - after) < 3 * before + after {
                         break;
                     }
-                    let run = (0..3).map(|step| {
-                        let [right, down] =
-                            [0, 1].map(|along| if along == axis { step * gap } else { 0 });
-                        Neighbour { right, down, weight: 1 }
+                    let run = (0..3).map(|at| Neighbour {
+                        right: at * gap * step[0],
+                        down: at * gap * step[1],
+                        weight: 1,
                     });
                     let run = [(field.clone(), run.collect())];
                     all[index].1 = others;
@@ -265,10 +298,10 @@ impl Stages {
 }
 
 /// The starts of runs of three cells of one weight, `gap` apart, and the cells that are left over.
-fn runs_of_three(cells: &[Neighbour], axis: usize, gap: i32) -> (Vec<Neighbour>, Vec<Neighbour>) {
-    let along = |cell: &Neighbour| [cell.right, cell.down][axis];
+fn runs_of_three(cells: &[Neighbour], step: Step, gap: i32) -> (Vec<Neighbour>, Vec<Neighbour>) {
+    let along = |cell: &Neighbour| if step == DOWN { cell.down } else { cell.right };
     let line = |cell: &Neighbour| {
-        (cell.weight, [cell.down, cell.right][axis], along(cell).rem_euclid(gap))
+        (cell.weight, cell.right * step[1] - cell.down * step[0], along(cell).rem_euclid(gap))
     };
     let mut cells = cells.to_vec();
     cells.sort_by_key(|cell| (line(cell), along(cell)));

@@ -54,7 +54,9 @@ struct Lowering<'a> {
 }
 
 pub(super) fn lower(circuit: &Circuit, wiring: &Wiring, has_ternary: bool) -> Vec<Op> {
-    let cuts = has_ternary.then(|| cover(circuit));
+    // Beyond this, covering takes longer than most runs would gain by it.
+    const MOST_GATES_COVERED: usize = 100_000;
+    let cuts = (has_ternary && circuit.gates.len() <= MOST_GATES_COVERED).then(|| cover(circuit));
     let mut outputs: Vec<_> = circuit.outputs.iter().copied().enumerate().collect();
     outputs.sort_by_key(|output| output.1);
     let mut outputs = outputs.into_iter().peekable();

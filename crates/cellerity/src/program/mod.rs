@@ -101,7 +101,8 @@ impl Program {
         strides[..wiring.strides.len()].copy_from_slice(wiring.strides);
         for op in ops {
             if let Op::Load(address) | Op::Store(_, address) = op {
-                extents[address.stream] = extents[address.stream].max(address.word + cpu.words());
+                extents[address.stream] =
+                    extents[address.stream].max(address.word.saturating_add(cpu.words()));
             }
         }
         Program { body, strides, extents }

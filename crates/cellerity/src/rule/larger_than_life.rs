@@ -164,7 +164,12 @@ fn spell(rule: &Totalistic) -> String {
 
 fn parse_count<'a>(cursor: &mut Cursor<'a>, least: i64) -> Result<(i64, Cursor<'a>)> {
     let start = *cursor;
-    Ok((cursor.number_in("a neighbour count", least as u64..=i32::MAX as u64)? as i64, start))
+    match cursor.number_in("a neighbour count", 0..=i32::MAX as u64)? as i64 {
+        count if count < least => {
+            Err(start.error(format!("the counts go backwards, from {least}")))
+        }
+        count => Ok((count, start)),
+    }
 }
 
 fn parse_interval<'a>(

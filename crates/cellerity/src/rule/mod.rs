@@ -28,7 +28,7 @@ use cursor::Cursor;
 pub(crate) use cyclic::Cyclic;
 use definition::Definition;
 pub(crate) use definition::Family;
-pub(crate) use file::{RuleFile, StateSet, Table, Transition, Transitions, Tree};
+pub(crate) use file::{RuleFile, StateSet, Table, Transitions, Tree};
 pub(crate) use larger_than_life::Totalistic;
 pub(crate) use life_like::LifeLike;
 pub(crate) use local::Local;
@@ -108,7 +108,8 @@ impl Rule {
         }
         let mut cause = String::from("unknown rule");
         if search::is_a_file_name(name) {
-            cause += &format!(": no rule file named {}.rule was found", excerpt(name));
+            let stem = excerpt(name.trim_end_matches(".rule"));
+            cause += &format!(": no rule file named {stem}.rule was found");
         }
         let suggestion = (!name.contains('/')).then(|| search::suggestion(name, folders)).flatten();
         Err(match (suggestion, slip) {
@@ -119,7 +120,7 @@ impl Rule {
     }
 
     /// The rule that the text of one of Golly's `.rule` files defines, on the infinite plane. It
-    /// prints as its name.
+    /// prints as its name, with `.rule` if that would be read as a notation.
     ///
     /// ```
     /// let text = "@RULE Spread\n@TABLE\nn_states:2\nneighborhood:vonNeumann\nsymmetries:rotate4\n\
@@ -134,7 +135,7 @@ impl Rule {
             line: fault.line,
             cause: fault.cause,
         })?;
-        Self::finish(Definition::new(file.name.clone(), Family::File(file)), Cursor::new(""))
+        Self::finish(search::define(file), Cursor::new(""))
     }
 
     /// The built-in names, each with its rule's canonical form. In a name, letter case, spaces and
@@ -192,9 +193,10 @@ impl Rule {
         text.join("\n")
     }
 
-    /// The rule's spelling without its topology.
-    pub(crate) fn name(&self) -> &str {
-        &self.definition.spelling
+    /// What comes before the topology in `text`, if that is in no notation.
+    pub(crate) fn name_in(text: &str) -> Option<&str> {
+        let is_a_name = !matches!(notation::parse(&mut Cursor::new(text)), Ok(Some(_)));
+        is_a_name.then(|| Cursor::new(text).take_to_topology())
     }
 
     /// Parses a pattern file's rule. A name that leads to no rule is kept, as one that cannot be

@@ -122,6 +122,10 @@ impl Neighbourhood {
         }
     }
 
+    pub(crate) fn is_a_diamond(&self) -> bool {
+        self.letter == 'N'
+    }
+
     pub(super) fn is_weighted(&self) -> bool {
         matches!(self.letter, 'G' | 'W')
     }

@@ -5,9 +5,9 @@ use std::fs::{self, File};
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use super::RuleFile;
 use super::definition::{Definition, Family};
 use super::names::{self, NAMES, simplified};
+use super::{Rule, RuleFile};
 use crate::error::{Error, Result, excerpt};
 
 /// Built into Golly as code. No file defines them.
@@ -16,10 +16,14 @@ const VON_NEUMANN_MACHINES: [(&str, usize); 3] =
 
 const LARGEST_FILE: u64 = 256 << 20;
 
-/// Whether `name` could be a rule file's. One from a pattern file cannot lead to another folder.
+/// Whether `name` is likelier to be a rule file's than a notation with a slip in it.
 pub(super) fn is_a_file_name(name: &str) -> bool {
-    name.contains(|c: char| c.is_alphabetic() && !"bsBS".contains(c))
-        && name.chars().all(|c| c.is_alphanumeric() || "-_+.".contains(c))
+    name.contains(|c: char| c.is_alphabetic() && !"bsBS".contains(c)) && has_safe_letters(name)
+}
+
+/// So that a name from a pattern file cannot lead to another folder.
+pub(super) fn has_safe_letters(name: &str) -> bool {
+    name.chars().all(|c| c.is_alphanumeric() || "-_+.".contains(c))
 }
 
 /// `None` if nothing has that name.
@@ -28,7 +32,7 @@ pub(super) fn find(name: &str, folders: &[PathBuf]) -> Result<Option<Definition>
         name.strip_suffix(".rule").map_or((name, false), |stem| (stem, true));
     let file_in = |folders: &[PathBuf]| {
         let mut paths = folders.iter().map(|folder| folder.join(format!("{name}.rule")));
-        paths.find(|path| is_a_file_name(name) && path.is_file()).map(|path| load(&path, name))
+        paths.find(|path| has_safe_letters(name) && path.is_file()).map(|path| load(&path, name))
     };
     let machine = || {
         let (name, states) =
@@ -96,5 +100,10 @@ fn load(path: &Path, name: &str) -> Result<Definition> {
         let inner = excerpt(&file.name);
         return Err(fault(file.name_line, format!("@RULE {inner:?} must match the file's name")));
     }
-    Ok(Definition::new(name.into(), Family::File(file)))
+    Ok(define(file))
+}
+
+pub(super) fn define(file: RuleFile) -> Definition {
+    let suffix = if Rule::name_in(&file.name).is_some() { "" } else { ".rule" };
+    Definition::new(format!("{}{suffix}", file.name), Family::File(file))
 }

@@ -96,10 +96,15 @@ impl Cut {
                     continue;
                 }
                 // Across a twisted or shifted edge, cells that still lie side by side go together.
-                for (x, y) in (top..top + height as i64)
-                    .flat_map(|y| (left..left + width as i64).map(move |x| (x, y)))
-                {
-                    let cell = piece([x, y], [1; 2]);
+                let by_columns =
+                    matches!(self.topology.surface, Surface::KleinBottle { axis: 0, .. });
+                for at in 0..width * height {
+                    let (x, y) = if by_columns {
+                        (at / height, at % height)
+                    } else {
+                        (at % width, at / width)
+                    };
+                    let cell = piece([left + x as i64, top + y as i64], [1; 2]);
                     if !pieces
                         .last_mut()
                         .is_some_and(|last| last.in_window != [0; 2] && last.take_on(&cell))

@@ -6,7 +6,7 @@ use hashbrown::HashMap;
 use sha2::{Digest as _, Sha256};
 
 use super::cut::{Cut, Piece, Place};
-use super::window::{Change, Stepper, Window};
+use super::window::{Change, Stepper, Window, extent};
 use crate::engine::crew::work_in_rounds;
 use crate::engine::cycle::{CycleSearch, INTERVAL, digest_of};
 use crate::engine::{Engine, Run};
@@ -20,8 +20,9 @@ use crate::rows::{self, MAX_PLANES};
 use crate::rule::Rule;
 use crate::simd::Cpu;
 
-/// The words of windows, in all their planes, that repay starting a thread: half a millisecond.
-const WORDS_A_THREAD: u128 = 1 << 19;
+/// In gates times words: what repays starting a thread, and what takes some tens of milliseconds.
+const WORK_A_THREAD: usize = 1 << 23;
+const WORK_A_REPORT: usize = 1 << 29;
 
 pub(super) struct Patch {
     /// Plane after plane, row after row.
@@ -38,6 +39,8 @@ pub(in crate::engine) struct Patches {
     /// Where the top left cell of patch (0, 0) is.
     pub(super) origin: Point,
     pub(super) patches: HashMap<Place, Patch>,
+    /// Of all patches. One by a twisted edge has many.
+    pieces: usize,
     awake: Vec<Place>,
     /// Kept from one step to the next only for their memory.
     windows: Vec<Window>,
@@ -49,23 +52,44 @@ pub(in crate::engine) struct Patches {
 }
 
 impl Patches {
-    /// For `auto`, a board that is small or well filled is dense, and all else is tiles.
+    /// For `auto`, cells that fill their box or are on a small board are dense, and all else is
+    /// tiles, unless only the other has room.
     pub(in crate::engine) fn new(
-        mut kind: EngineKind,
+        kind: EngineKind,
+        pattern: &Pattern,
+        rule: &Rule,
+        options: &Options,
+    ) -> Result<Self> {
+        if kind != EngineKind::Auto {
+            return Self::of_kind(kind, pattern, rule, options);
+        }
+        let size = |area: Rect| area.width.to_f64() * area.height.to_f64();
+        let occupied = 64.0 * pattern.tree().occurrences::<f64>(3).iter().sum::<f64>();
+        let is_small = rule.topology().area().is_some_and(|area| size(area) <= 16_384.0);
+        let is_filled =
+            occupied > 65_536.0 && pattern.bounding_box().map_or(0.0, size) < 8.0 * occupied;
+        let (first, second, why) = match is_small || is_filled {
+            true => (
+                EngineKind::Dense,
+                EngineKind::Tiles,
+                "the cells fill much of their box, or the board is small",
+            ),
+            false => (EngineKind::Tiles, EngineKind::Dense, "the cells are few or far apart"),
+        };
+        options.log(format_args!("{first}: {why}, and hashlife cannot run this"));
+        Self::of_kind(first, pattern, rule, options).or_else(|error| {
+            options.log(format_args!("{first} cannot go on: {error}"));
+            Self::of_kind(second, pattern, rule, options).map_err(|_| error)
+        })
+    }
+
+    fn of_kind(
+        kind: EngineKind,
         pattern: &Pattern,
         rule: &Rule,
         options: &Options,
     ) -> Result<Self> {
         let (family, topology) = (rule.family()?, rule.topology());
-        if kind == EngineKind::Auto {
-            let occupied = 64.0 * pattern.tree().occurrences::<f64>(3).iter().sum::<f64>();
-            let area =
-                topology.area().map_or(f64::MAX, |area| area.width.to_f64() * area.height.to_f64());
-            let is_dense = area <= (8.0 * occupied).max(16_384.0);
-            kind = if is_dense { EngineKind::Dense } else { EngineKind::Tiles };
-            let why = if is_dense { "small or well filled" } else { "mostly empty" };
-            options.log(format_args!("{kind}: the board is {why}, and hashlife cannot run this"));
-        }
         let (cut, origin) =
             (Cut::new(kind, topology, family.reach()), Self::origin_for(pattern, topology)?);
         let is_odd = topology.is_odd(&origin);
@@ -75,6 +99,7 @@ impl Patches {
             stepper: Stepper::new(rule, cut, is_odd, Cpu::new(options.instruction_set)?)?,
             origin,
             patches: HashMap::new(),
+            pieces: 0,
             awake: Vec::new(),
             windows: Vec::new(),
             results: Vec::new(),
@@ -86,24 +111,37 @@ impl Patches {
         patches.load(pattern)?;
         for place in patches.patches.keys().copied().collect::<Vec<_>>() {
             patches.check_memory(patches.patches.len(), 1)?;
-            patches.wake_round(place, cut.size(place).map(|side| [0, side - 1]));
+            for plane in 0..patches.stepper.planes {
+                let cells = &patches.patches[&place].cells[plane * cut.plane_words()..]
+                    [..cut.plane_words()];
+                if let Some(cells) =
+                    extent(cells, cut.row_words(), cut.size(place)[0], cut.reach[0])
+                {
+                    patches.wake_round(place, cells);
+                }
+            }
         }
-        Ok(patches)
+        patches.check_memory(patches.patches.len(), 1).map(|()| patches)
     }
 
     /// A patch is counted with its next generation, and with its share of a pattern made for saving.
     pub(super) fn check_memory(&self, patches: usize, windows: usize) -> Result<()> {
-        let a_patch = 4 * self.stepper.planes * self.cut.plane_words() * size_of::<u64>() + 1024;
+        let a_patch = 4 * self.stepper.planes * self.cut.plane_words() * size_of::<u64>() + 256;
         let windows = windows.max(self.windows.len()) as u128 * self.stepper.window_bytes();
-        self.budget.check(patches as u128 * a_patch as u128 + windows)
+        self.budget.check(
+            patches as u128 * a_patch as u128
+                + windows
+                + (self.pieces * size_of::<Piece>()) as u128,
+        )
     }
 
     /// Makes the patch if it does not exist.
     pub(super) fn wake(&mut self, place: Place) -> &mut Patch {
-        let patch = self.patches.entry(place).or_insert_with(|| Patch {
-            cells: vec![0; self.stepper.planes * self.cut.plane_words()].into(),
-            pieces: self.cut.pieces(place),
-            wakefulness: 0,
+        let patch = self.patches.entry(place).or_insert_with(|| {
+            let (words, pieces) =
+                (self.stepper.planes * self.cut.plane_words(), self.cut.pieces(place));
+            self.pieces += pieces.len();
+            Patch { cells: vec![0; words].into(), pieces, wakefulness: 0 }
         });
         if std::mem::replace(&mut patch.wakefulness, self.stepper.phases()) == 0 {
             self.awake.push(place);
@@ -128,11 +166,11 @@ impl Patches {
         self.wake(place).pieces = pieces;
     }
 
-    /// If it fails, nothing changes.
-    fn step(&mut self, phase: usize) -> Result<()> {
+    /// If it fails or is cancelled, nothing changes.
+    fn step(&mut self, run: &mut Run) -> Result<()> {
         self.check_memory(self.patches.len(), 1)?;
-        let repaid = self.awake.len() as u128 * self.stepper.window_bytes() / 8 / WORDS_A_THREAD;
-        let mut threads = match repaid.min(self.awake.len() as u128) as usize {
+        let repaid = self.awake.len().saturating_mul(self.stepper.work) / WORK_A_THREAD;
+        let mut threads = match repaid.min(self.awake.len()) {
             0 | 1 => 1,
             most => most.min(self.options.thread_limit()),
         };
@@ -146,25 +184,34 @@ impl Patches {
         self.results.resize_with(self.awake.len(), || (vec![0; words].into(), None));
 
         let Patches { cut, stepper, patches, awake, windows, results, .. } = self;
-        let queue = Mutex::new(awake.iter().zip(results));
-        let work = |window: &mut Window, _| {
-            while let Some((place, (next, change))) =
-                queue.lock().ok().and_then(|mut all| all.next())
-            {
-                let mut recent = (None, None);
-                let cells_of = |piece: &Piece| {
-                    if recent.0 != piece.source {
-                        recent = (piece.source, piece.source.and_then(|place| patches.get(&place)));
-                    }
-                    recent.1.map(|patch: &Patch| &patch.cells[..])
-                };
-                let patch = (&patches[place].pieces[..], cut.size(*place));
-                *change = stepper.step(window, patch, cells_of, phase, next);
+        let (at_once, phase) = (threads * WORK_A_REPORT.div_ceil(stepper.work), run.phase());
+        for (index, (places, results)) in
+            awake.chunks(at_once).zip(results.chunks_mut(at_once)).enumerate()
+        {
+            if index > 0 {
+                run.check_in()?;
             }
-        };
-        match &mut windows[..threads] {
-            [window] => work(window, 0),
-            windows => work_in_rounds(windows, 1, threads, work),
+            let queue = Mutex::new(places.iter().zip(results));
+            let work = |window: &mut Window, _| {
+                while let Some((place, (next, change))) =
+                    queue.lock().ok().and_then(|mut all| all.next())
+                {
+                    let mut recent = (None, None);
+                    let cells_of = |piece: &Piece| {
+                        if recent.0 != piece.source {
+                            recent =
+                                (piece.source, piece.source.and_then(|place| patches.get(&place)));
+                        }
+                        recent.1.map(|patch: &Patch| &patch.cells[..])
+                    };
+                    let patch = (&patches[place].pieces[..], cut.size(*place));
+                    *change = stepper.step(window, patch, cells_of, phase, next);
+                }
+            };
+            match &mut windows[..threads] {
+                [window] => work(window, 0),
+                windows => work_in_rounds(windows, 1, threads, work),
+            }
         }
         self.write_back();
         Ok(())
@@ -186,6 +233,7 @@ impl Patches {
         for place in stepped {
             let patch = &self.patches[&place];
             if patch.wakefulness == 0 && patch.cells.iter().all(|&word| word == 0) {
+                self.pieces -= patch.pieces.len();
                 self.patches.remove(&place);
             }
         }
@@ -266,7 +314,7 @@ impl Engine for Patches {
             if run.next_steps(1).is_none() {
                 return Ok(());
             }
-            self.step(run.phase())?;
+            self.step(run)?;
             if self.options.detect_cycles && self.search.found.is_none() {
                 self.look_for_cycle();
             }

@@ -35,6 +35,8 @@ pub(super) struct Stepper {
     /// Of a state, and the first of those of the next state.
     pub(super) planes: usize,
     results: usize,
+    /// Of a step, in gates times words.
+    pub(super) work: usize,
     outside: usize,
     /// The plane that marks every other cell, and its first word.
     upside_down: Option<(usize, u64)>,
@@ -63,9 +65,14 @@ impl Stepper {
         // An odd number of cache lines, so that the planes do not all fall in one set of the cache.
         let plane_words = (origin + reached.end as usize).next_multiple_of(8) | 8;
 
+        let work = |&stage: &usize| stages.all[stage].circuit.gates.len() * ranges[stage].len();
+        let work = stages.orders[0].iter().map(work).sum();
+
         let address = |plane: usize, offset: isize| Address {
             stream: 0,
-            word: (plane * plane_words + origin).wrapping_add_signed(offset),
+            word: (plane * plane_words + origin)
+                .checked_add_signed(offset)
+                .expect("the origin leaves room"),
         };
         let programs = stages.all.iter().zip(ranges).map(|(stage, range)| {
             let input = |tap: Tap| {
@@ -87,6 +94,7 @@ impl Stepper {
                 .map(|plane| (plane, 0xaaaa_aaaa_aaaa_aaaa >> u32::from(is_odd))),
             cpu,
             cut,
+            work,
             pitch,
             plane_words,
             origin,
@@ -291,7 +299,7 @@ impl<'a, F: FnMut(&Piece) -> Option<&'a [u64]>> Job for Step<'_, F> {
 }
 
 /// Of the bits that are set. Of the columns, it matters only whether they are within `reach` of a side.
-fn extent(words: &[u64], pitch: usize, width: usize, reach: usize) -> Option<Change> {
+pub(super) fn extent(words: &[u64], pitch: usize, width: usize, reach: usize) -> Option<Change> {
     let is_set = |&word: &u64| word != 0;
     let rows @ [top, bottom] =
         [words.iter().position(is_set)?, words.iter().rposition(is_set)?].map(|word| word / pitch);

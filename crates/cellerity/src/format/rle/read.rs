@@ -112,10 +112,15 @@ impl<'a> Reader<'a> {
                 self.pen.end_rows()?;
             }
             Some(letter) if letter.is_ascii_graphic() => {
+                let place = self.source.place;
                 self.source.skip(1);
                 let state = self.state_starting_with(letter)?;
-                if state >= self.rule.states() {
-                    return Err(state_error(state, &self.rule));
+                if state >= self.rule.states() && header.lacking_state.is_none() || state > 255 {
+                    let error = state_error(state, &self.rule);
+                    if state > 255 || !header.awaits_rule() {
+                        return Err(error);
+                    }
+                    header.lacking_state = Some(self.source.error_at(place, error.to_string()));
                 }
                 self.pen.draw(state as u8, sink)?;
             }

@@ -7,11 +7,11 @@ mod tree;
 
 use std::ops::RangeInclusive;
 
-pub(crate) use table::{StateSet, Table, Transition};
+pub(crate) use table::{StateSet, Table};
 pub(crate) use tree::Tree;
 
 use super::local::Block;
-use super::search::is_a_file_name;
+use super::search::has_safe_letters;
 use crate::error::excerpt;
 
 pub(crate) struct RuleFile {
@@ -103,7 +103,7 @@ impl RuleFile {
 
         let head = sections.iter().find(|section| section.is("@RULE"));
         let head = head.ok_or_else(|| missing("@RULE line, so it is not a rule file"))?;
-        let name = head.title.fields().nth(1).filter(|name| is_a_file_name(name));
+        let name = head.title.fields().nth(1).filter(|name| has_safe_letters(name));
         let name = name.ok_or_else(|| {
             head.title.fault("@RULE needs a name of letters, digits, dashes and underscores")
         })?;

@@ -22,15 +22,16 @@ pub(super) trait LineStepper<V> {
     fn step(&mut self, lines: [&Line<V>; 3], phase: usize);
 }
 
-pub(super) struct WithKernel<V: Vector, const PLANES: usize, K: Kernel<PLANES>> {
+pub(super) struct WithKernel<'a, V: Vector, const PLANES: usize, K: Kernel<PLANES>> {
     pub(super) kernel: K,
-    pub(super) scratch: K::Scratch<V>,
+    /// Held apart, since the compiler keeps nothing in registers that shares a struct with a table.
+    pub(super) scratch: &'a mut K::Scratch<V>,
 }
 
 type Columns<V, const PLANES: usize> = [[Cell<V>; PLANES]];
 
 impl<V: Vector, const PLANES: usize, K: Kernel<PLANES>> LineStepper<V>
-    for WithKernel<V, PLANES, K>
+    for WithKernel<'_, V, PLANES, K>
 {
     #[inline(always)]
     fn planes(&self) -> usize {
@@ -63,12 +64,12 @@ impl<V: Vector, const PLANES: usize, K: Kernel<PLANES>> LineStepper<V>
         if results.len() & 1 != 0 {
             let (last, [west, left]) = (results.len() - 1, window);
             let east = Self::column([north, middle, south], last);
-            set(&results[last], self.kernel.next([west, left, east, east], &mut self.scratch)[0]);
+            set(&results[last], self.kernel.next([west, left, east, east], self.scratch)[0]);
         }
     }
 }
 
-impl<V: Vector, const PLANES: usize, K: Kernel<PLANES>> WithKernel<V, PLANES, K> {
+impl<V: Vector, const PLANES: usize, K: Kernel<PLANES>> WithKernel<'_, V, PLANES, K> {
     /// Moves a window of two columns on by two, and writes the results between its old and new ends.
     #[inline(always)]
     fn step_pair(
@@ -79,7 +80,7 @@ impl<V: Vector, const PLANES: usize, K: Kernel<PLANES>> WithKernel<V, PLANES, K>
         index: usize,
     ) {
         let (right, east) = (Self::column(ahead, index), Self::column(ahead, index + 1));
-        let next = self.kernel.next([window[0], window[1], right, east], &mut self.scratch);
+        let next = self.kernel.next([window[0], window[1], right, east], self.scratch);
         set(&results[index], next[0]);
         set(&results[index + 1], next[1]);
         *window = [right, east];

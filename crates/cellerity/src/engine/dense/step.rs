@@ -46,7 +46,7 @@ impl<const PLANES: usize, K: Kernel<PLANES>> Job for ByKernel<'_, PLANES, K> {
 
     #[inline(always)]
     fn run<V: Vector>(self) {
-        self.0.with(WithKernel::<V, PLANES, K> { kernel: self.1, scratch: K::scratch() });
+        self.0.with(WithKernel::<V, PLANES, K> { kernel: self.1, scratch: &mut K::scratch() });
     }
 }
 

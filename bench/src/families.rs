@@ -53,9 +53,9 @@ fn race(bench: &Bench, rule: &str, algorithm: &str, generations: u64) -> Result<
         command.args(["-q", "-q", "-m", &generations.to_string(), "-o"]).arg(&results[1]);
         anyhow::Ok(process(command.arg(&soup))?.0)
     };
-    let [idle] = best_of(2, [&mut || golly(0)])?;
+    let [idle] = best_of(3, [&mut || golly(0)])?;
     let [ours_seconds, golly_seconds] =
-        best_of(2, [&mut || Ok(ours(&[])?.0), &mut || golly(generations)])?;
+        best_of(3, [&mut || Ok(ours(&[])?.0), &mut || golly(generations)])?;
     ours(&["-o", results[0].to_str().context("the path is not text")?])?;
     ensure!(cells_of(&results[0])? == cells_of(&results[1])?, "bgolly differs in {rule}");
     Ok([ours_seconds, golly_seconds - idle])
@@ -77,8 +77,8 @@ fn isotropic(rng: &mut fastrand::Rng) -> String {
 pub(crate) fn soups(bench: &Bench) -> Result<()> {
     for (name, rule, algorithm, generations, target) in [
         ("Day & Night", "Day & Night", "QuickLife", 5000, 60.0),
-        ("Generations `345/2/4`", "345/2/4", "Generations", 1000, 500.0),
-        ("Bugs", "Bugs", "Larger than Life", 2000, 20.0),
+        ("Generations `345/2/4`", "345/2/4", "Generations", 3000, 500.0),
+        ("Bugs", "Bugs", "Larger than Life", 5000, 20.0),
         ("WireWorld", "WireWorld", "RuleLoader", 200, 10.0),
         ("Langton's loops", "Langtons-Loops", "RuleLoader", 500, 10.0),
     ] {
@@ -134,7 +134,7 @@ pub(crate) fn hashlife(bench: &Bench) -> Result<()> {
             Ok(seconds)
         };
         let times =
-            best_of(2, [&mut || Ok(job.run(bench, EngineKind::HashLife, 1)?.seconds), &mut golly])?;
+            best_of(3, [&mut || Ok(job.run(bench, EngineKind::HashLife, 1)?.seconds), &mut golly])?;
         print_row(&job.name, "`bgolly`, RuleLoader", Unit::Seconds, times, Some(2.0));
     }
     Ok(())

@@ -278,7 +278,9 @@ impl Stages {
                     let (field, cells) = &all[index];
                     let (starts, others) = runs_of_three(cells, step, gap);
                     let [before, after] = [field.span, 3 * field.span].map(Number::width_for);
-                    if starts.len() * (3 * before - after) < 3 * before + after {
+                    // A term to one side has to be shifted, so doing without it saves more.
+                    let saving = (3 * before - after) * if step == DOWN { 1 } else { 2 };
+                    if starts.len() * saving < 3 * before + after {
                         break;
                     }
                     let run = (0..3).map(|at| Neighbour {

@@ -279,22 +279,24 @@ impl<'a, F: FnMut(&Piece) -> Option<&'a [u64]>> Job for Step<'_, F> {
                 *mask = bits::low_mask(cells);
             }
         }
-        let (mask, differing, mut any) = (&mask[..length], &mut differing[..length], 0);
-        for (plane, (next, old)) in
-            next.chunks_exact_mut(length).zip(own.chunks_exact(length)).enumerate()
-        {
+        for (plane, next) in next.chunks_exact_mut(length).enumerate() {
             let new = &words[(stepper.results + plane) * plane_words + origin..][..length];
-            let earlier = if plane == 0 { 0 } else { !0 };
-            for at in 0..length {
-                next[at] = new[at] & mask[at];
-                differing[at] = differing[at] & earlier | next[at] ^ old[at];
-                any |= differing[at];
+            for ((next, new), mask) in next.iter_mut().zip(new).zip(&*mask) {
+                *next = new & mask;
             }
         }
-        if cut.is_full {
-            return (any != 0).then(|| size.map(|side| [0, side - 1]));
+        if next == own {
+            return None;
+        } else if cut.is_full {
+            return Some(size.map(|side| [0, side - 1]));
         }
-        (any != 0).then(|| extent(differing, pitch, size[0], cut.reach[0]))?
+        differing.fill(0);
+        for (next, old) in next.chunks_exact(length).zip(own.chunks_exact(length)) {
+            for ((differing, next), old) in differing.iter_mut().zip(next).zip(old) {
+                *differing |= next ^ old;
+            }
+        }
+        extent(differing, pitch, size[0], cut.reach[0])
     }
 }
 

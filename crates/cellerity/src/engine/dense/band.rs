@@ -13,7 +13,7 @@ use crate::memory::AlignedWords;
 
 /// Consecutive lines, with room for a halo on each side.
 ///
-/// A generation writes each new line over the line above it, which is no longer needed. So the
+/// A generation writes each new line over a line above it that is no longer needed. So the
 /// lines creep upwards through their storage, and that storage is a ring.
 pub(super) struct Band {
     pub(super) lines: Range<usize>,
@@ -32,7 +32,7 @@ impl Band {
         let linked = if plan.bands > 1 { plan.bands } else { 0 };
         let mut links = Links::circle(linked, (plan.depth + 1) * line_words)?.into_iter();
         let band = |lines: Range<usize>| {
-            let capacity = lines.len() + 2 * plan.depth;
+            let capacity = lines.len() + plan.spare_lines();
             let words = AlignedWords::zeroed(capacity * line_words)?;
             Ok(Band { lines, links: links.next(), words, line_words, capacity, first: 0 })
         };
@@ -56,12 +56,19 @@ impl Band {
     }
 
     /// Opens a pass of `depth` generations. In the ring returned, the upper halo starts at line 0
-    /// and the band's own lines at `depth`. The pass must leave them starting at line 0.
+    /// and the band's own lines at `depth`. The pass must leave them starting at line 0, or
+    /// as far above that as it tells [`Band::rise`].
     #[inline(always)]
     pub(super) fn begin_pass<C: Pod>(&mut self, depth: usize) -> (Ring<'_, C>, Option<&mut Links>) {
-        self.first =
-            if self.first >= depth { self.first } else { self.first + self.capacity } - depth;
+        self.rise(depth);
         (Ring::new(&mut self.words, self.line_words, self.first), self.links.as_mut())
+    }
+
+    /// Takes the first line to be so much higher in the ring.
+    #[inline(always)]
+    pub(super) fn rise(&mut self, lines: usize) {
+        self.first =
+            if self.first >= lines { self.first } else { self.first + self.capacity } - lines;
     }
 }
 
@@ -79,6 +86,16 @@ impl<'a, C: Pod> Ring<'a, C> {
         let vectors = Cell::from_mut(bytemuck::cast_slice_mut(words)).as_slice_of_cells();
         let line_length = line_words * size_of::<u64>() / size_of::<C>();
         Ring { vectors, line_length, first_vector: first_line * line_length }
+    }
+
+    /// The same ring, with its line 0 so much higher.
+    #[inline(always)]
+    pub(super) fn risen(self, lines: usize) -> Self {
+        let (first, by) = (self.first_vector, lines * self.line_length);
+        Ring {
+            first_vector: if first >= by { first } else { first + self.vectors.len() } - by,
+            ..self
+        }
     }
 
     #[inline(always)]

@@ -40,18 +40,25 @@ impl Board {
         let (Bounds { width, height, edges }, planes) = (bounds, kernel::planes(rule));
         let shape = Shape { width, height, boards, planes, vector_words: cpu.words() };
         let strip = Grid::bytes_needed(width, strip_rows(width).min(height), planes);
-        let mut plan = Plan::new(shape, || options.thread_limit());
+        let compiled = line::compile(rule, cpu)?;
+        let gap = line::gap(&compiled);
+        let mut plan = Plan::new(shape, gap, || options.thread_limit());
         loop {
             let sample = plan.bytes().min(SAMPLE_BYTES as u128);
             match memory::check(bytes_held + plan.bytes() + strip + sample, options.memory) {
                 // Each thread's halos take memory, and more cores must not make a job fail.
-                Err(_) if plan.threads > 1 => plan = Plan::new(shape, || plan.threads / 2),
-                fits => return fits.and_then(|()| Self::with_plan(rule, edges, cpu, plan)),
+                Err(_) if plan.threads > 1 => plan = Plan::new(shape, gap, || plan.threads / 2),
+                fits => return fits.and_then(|()| Self::with_plan(compiled, edges, cpu, plan)),
             }
         }
     }
 
-    pub(super) fn with_plan(rule: &Rule, edges: Edges, cpu: Cpu, plan: Plan) -> Result<Self> {
+    pub(super) fn with_plan(
+        rule: CompiledRule,
+        edges: Edges,
+        cpu: Cpu,
+        plan: Plan,
+    ) -> Result<Self> {
         Ok(Board {
             shared: Shared {
                 cpu,
@@ -60,7 +67,7 @@ impl Board {
                 down: Seam::down(&plan.layout, edges),
                 walled: edges == Edges::Closed,
             },
-            rule: CompiledRule::new(rule, cpu, "lines", line::wire)?,
+            rule,
             bands: Band::all_of(&plan)?,
             is_stale: true,
         })

@@ -4,22 +4,35 @@ use std::array;
 use std::cell::Cell;
 
 use crate::circuit::{Circuit, Tap};
-use crate::kernel::{Kernel, Programs};
+use crate::error::Result;
+use crate::kernel::{CompiledRule, Kernel, Programs};
 use crate::program::{Address, Program, Scratch, Source, Wiring};
+use crate::rule::Rule;
 use crate::simd::{Cpu, Vector};
 
 /// Column after column, each a vector for every plane.
 pub(super) type Line<V> = [Cell<V>];
 
+/// A program reads each column in three rounds, so it cannot write over a line that it reads.
+const GAP_FOR_PROGRAMS: usize = 1;
+
+/// The [`LineStepper::GAP`] that `rule` will have.
+pub(super) fn gap(rule: &CompiledRule) -> usize {
+    if matches!(rule, CompiledRule::Programs(_)) { GAP_FOR_PROGRAMS } else { 0 }
+}
+
 /// Every method must be `#[inline(always)]`.
 pub(super) trait LineStepper<V> {
+    /// How far above the three lines that it reads the new line must go. With 0 it replaces the first.
+    const GAP: usize;
+
     fn planes(&self) -> usize;
 
     /// The state beyond a closed edge.
     fn outside(&self) -> u8;
 
-    /// Writes the next generation of the middle line over the first, between its ghosts.
-    fn step(&mut self, lines: [&Line<V>; 3], phase: usize);
+    /// Writes the next generation of the middle line between the ghosts of `to`.
+    fn step(&mut self, lines: [&Line<V>; 3], to: &Line<V>, phase: usize);
 }
 
 pub(super) struct WithKernel<'a, V: Vector, const PLANES: usize, K: Kernel<PLANES>> {
@@ -33,6 +46,8 @@ type Columns<V, const PLANES: usize> = [[Cell<V>; PLANES]];
 impl<V: Vector, const PLANES: usize, K: Kernel<PLANES>> LineStepper<V>
     for WithKernel<'_, V, PLANES, K>
 {
+    const GAP: usize = 0;
+
     #[inline(always)]
     fn planes(&self) -> usize {
         PLANES
@@ -44,7 +59,7 @@ impl<V: Vector, const PLANES: usize, K: Kernel<PLANES>> LineStepper<V>
     }
 
     #[inline(always)]
-    fn step(&mut self, [north, middle, south]: [&Line<V>; 3], _: usize) {
+    fn step(&mut self, [north, middle, south]: [&Line<V>; 3], _: &Line<V>, _: usize) {
         let lines @ [north, middle, south] =
             [north.as_chunks().0, middle.as_chunks().0, south.as_chunks::<PLANES>().0];
         let mut window = [Self::column(lines, 0), Self::column(lines, 1)];
@@ -104,36 +119,25 @@ fn set<V: Vector, const PLANES: usize>(column: &[Cell<V>; PLANES], cells: [V; PL
     }
 }
 
-pub(super) struct WithPrograms<'a, V> {
-    programs: &'a Programs,
+pub(super) struct WithPrograms<'a> {
+    pub(super) programs: &'a Programs,
     /// Of a line, without its ghosts.
-    columns: usize,
-    /// A program reads each column three times, so its results wait here for the old cells to be
-    /// done with.
-    results: Vec<Cell<V>>,
-    scratch: Scratch,
+    pub(super) columns: usize,
+    pub(super) scratch: Scratch,
 }
 
-impl<'a, V: Vector> WithPrograms<'a, V> {
-    /// A long line goes in pieces of this many columns.
-    const PIECE: usize = 64;
-
-    #[inline(always)]
-    pub(super) fn new(programs: &'a Programs, columns: usize) -> Self {
-        let results =
-            vec![Cell::new(V::zeroed()); (Self::PIECE.min(columns) + 1) * programs.planes];
-        WithPrograms { programs, columns, results, scratch: Scratch::default() }
-    }
+pub(super) fn compile(rule: &Rule, cpu: Cpu) -> Result<CompiledRule> {
+    CompiledRule::new(rule, cpu, "lines", wire)
 }
 
-/// The streams are the three lines, and the results.
-pub(super) fn wire(circuit: &Circuit, planes: usize, cpu: Cpu) -> Program {
+/// The streams are the three lines, and the new one.
+fn wire(circuit: &Circuit, planes: usize, cpu: Cpu) -> Program {
     let words = cpu.words();
     let input = |Tap { plane, right, down }| {
         let word = ((right + 1) as usize * planes + plane) * words;
         Source::Shifted(Address { stream: (down + 1) as usize, word }, 0)
     };
-    let output = |plane| Address { stream: 3, word: plane * words };
+    let output = |plane| Address { stream: 3, word: (planes + plane) * words };
     Program::new(
         circuit,
         &Wiring { strides: &[planes * words; 4], input: &input, output: &output },
@@ -141,7 +145,9 @@ pub(super) fn wire(circuit: &Circuit, planes: usize, cpu: Cpu) -> Program {
     )
 }
 
-impl<V: Vector> LineStepper<V> for WithPrograms<'_, V> {
+impl<V: Vector> LineStepper<V> for WithPrograms<'_> {
+    const GAP: usize = GAP_FOR_PROGRAMS;
+
     #[inline(always)]
     fn planes(&self) -> usize {
         self.programs.planes
@@ -153,26 +159,8 @@ impl<V: Vector> LineStepper<V> for WithPrograms<'_, V> {
     }
 
     #[inline(always)]
-    fn step(&mut self, [north, middle, south]: [&Line<V>; 3], phase: usize) {
-        let (planes, results) = (self.planes(), &self.results[..]);
-        let mut start = 0;
-        for first in (0..self.columns).step_by(Self::PIECE) {
-            let columns = Self::PIECE.min(self.columns - first);
-            let length = columns * planes;
-            let streams = [&north[start..], &middle[start..], &south[start..], &results[planes..]];
-            self.programs.of(phase).run(&streams.map(V::word_cells), columns, &mut self.scratch);
-            // The next piece needs this one's last column as it was, so that result goes with it.
-            copy(&results[..length], &north[start..]);
-            copy(&results[length..][..planes], results);
-            start += length;
-        }
-        copy(&results[..planes], &north[start..]);
-    }
-}
-
-#[inline(always)]
-pub(super) fn copy<V: Vector>(from: &Line<V>, to: &Line<V>) {
-    for (to, from) in to.iter().zip(from) {
-        to.set(from.get());
+    fn step(&mut self, [north, middle, south]: [&Line<V>; 3], to: &Line<V>, phase: usize) {
+        let streams = [north, middle, south, to].map(V::word_cells);
+        self.programs.of(phase).run(&streams, self.columns, &mut self.scratch);
     }
 }

@@ -35,11 +35,13 @@ pub(super) struct Plan {
     pub(super) depth: usize,
     /// The lines that one generation moves on before the next generation takes its turn.
     pub(super) stride: usize,
+    /// The lines that each generation leaves between those that it reads and the one that it writes.
+    pub(super) gap: usize,
 }
 
 impl Plan {
     /// `threads` is asked only if the board is large enough to be shared.
-    pub(super) fn new(shape: Shape, threads: impl FnOnce() -> usize) -> Self {
+    pub(super) fn new(shape: Shape, gap: usize, threads: impl FnOnce() -> usize) -> Self {
         let bytes = (shape.width / 8)
             .saturating_mul(shape.height)
             .saturating_mul(shape.boards * shape.planes);
@@ -54,7 +56,7 @@ impl Plan {
         };
         let depth = depth(&layout, bands);
         let stride = if depth == 1 { layout.y.span } else { STRIDE };
-        Plan { layout, threads, bytes_per_thread: BYTES_PER_THREAD, bands, depth, stride }
+        Plan { layout, threads, bytes_per_thread: BYTES_PER_THREAD, bands, depth, stride, gap }
     }
 
     pub(super) fn threads_for(&self, generations: u64) -> usize {
@@ -68,10 +70,15 @@ impl Plan {
         start(band)..start(band + 1)
     }
 
+    /// What a band needs beside its own lines: two halos, and room to rise by the gaps of a pass.
+    pub(super) fn spare_lines(&self) -> usize {
+        (2 + self.gap) * self.depth
+    }
+
     /// The lines, the halos, and the halos on their way between threads.
     pub(super) fn bytes(&self) -> u128 {
         let in_transit = if self.bands > 1 { 2 * (self.depth + 1) } else { 0 };
-        let lines = self.layout.y.span + self.bands * (2 * self.depth + in_transit);
+        let lines = self.layout.y.span + self.bands * (self.spare_lines() + in_transit);
         lines as u128 * (self.layout.x.span as u128 + 2) * (self.layout.column_words() * 8) as u128
     }
 }

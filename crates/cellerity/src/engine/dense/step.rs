@@ -1,10 +1,11 @@
 //! The hot loops: stepping one band, for any kernel and any instruction set.
 
 use super::band::{Band, Links, Ring};
-use super::line::{Line, LineStepper, WithKernel, WithPrograms, copy};
+use super::line::{Line, LineStepper, WithKernel, WithPrograms};
 use super::plan::Plan;
 use super::seam::{Neighbour, Seam};
 use crate::kernel::{Kernel, KernelJob, Programs};
+use crate::program::Scratch;
 use crate::simd::{Cpu, Job, Vector, Words};
 
 /// What all the bands of a board have in common.
@@ -58,7 +59,7 @@ impl Job for ByPrograms<'_> {
     #[inline(always)]
     fn run<V: Vector>(self) {
         let columns = self.0.shared.plan.layout.x.span;
-        self.0.with(WithPrograms::<V>::new(self.1, columns));
+        self.0.with::<V>(WithPrograms { programs: self.1, columns, scratch: Scratch::default() });
     }
 }
 
@@ -88,6 +89,7 @@ impl Advance<'_> {
             let (ring, links) = band.begin_pass(depth);
             stepper.fill_halos(ring, depth, links);
             stepper.pass(ring, depth, phase, &mut rule);
+            band.rise(depth * shared.plan.gap);
             (remaining, phase) = (remaining - depth as u64, (phase + depth) % 2);
         }
         if let (ring, Some(links)) = band.begin_pass(0) {
@@ -112,7 +114,7 @@ impl<V: Vector> Stepper<V> {
     /// Takes `depth` generations in one trip down the band. Each generation follows two lines
     /// behind the one before, and is two lines shorter, having used up a line of each halo.
     #[inline(always)]
-    fn pass(&self, ring: Ring<V>, depth: usize, phase: usize, rule: &mut impl LineStepper<V>) {
+    fn pass<S: LineStepper<V>>(&self, ring: Ring<V>, depth: usize, phase: usize, rule: &mut S) {
         let (stride, first_length) = (self.plan.stride, self.lines + 2 * depth - 2);
         let mut front = 0;
         while front < first_length {
@@ -120,16 +122,19 @@ impl<V: Vector> Stepper<V> {
             for generation in 0..depth {
                 let behind = 2 * generation;
                 let lines = front.saturating_sub(behind)..next_front.saturating_sub(behind);
-                let (mut north, mut middle) = (ring.line(lines.start), ring.line(lines.start + 1));
+                let (old, new) =
+                    (ring.risen(generation * S::GAP), ring.risen((generation + 1) * S::GAP));
+                let (mut north, mut middle) = (old.line(lines.start), old.line(lines.start + 1));
                 for line in lines.clone() {
-                    let south = ring.line(line + 2);
-                    rule.step([north, middle, south], phase + generation);
-                    self.set_ghosts(north);
+                    let south = old.line(line + 2);
+                    let to = if S::GAP == 0 { north } else { new.line(line) };
+                    rule.step([north, middle, south], to, phase + generation);
+                    self.set_ghosts(to);
                     (north, middle) = (middle, south);
                 }
                 let halo = depth - 1 - generation;
                 if self.walled && halo > 0 {
-                    self.restore_walls(ring, lines, halo);
+                    self.restore_walls(new, lines, halo);
                 }
             }
             front = next_front;
@@ -287,6 +292,8 @@ fn copy_lines<V: Vector>(
     lines: usize,
 ) {
     for line in 0..lines {
-        copy(from.line(from_line + line), to.line(to_line + line));
+        for (to, from) in to.line(to_line + line).iter().zip(from.line(from_line + line)) {
+            to.set(from.get());
+        }
     }
 }

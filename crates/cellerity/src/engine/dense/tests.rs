@@ -7,6 +7,7 @@ use fastrand::Rng;
 
 use super::board::Board;
 use super::layout::{Layout, Shape};
+use super::line;
 use super::plan::Plan;
 use crate::engine::{self, Run, Windowed};
 use crate::geometry::{Edges, Point, Topology};
@@ -29,7 +30,7 @@ fn random_grid(rng: &mut Rng, width: usize, height: usize, states: usize) -> Gri
     Grid::from_rows((0..height).map(|_| (0..width).map(|_| cell()).collect::<Vec<_>>())).unwrap()
 }
 
-fn random_plan(rng: &mut Rng, cpu: Cpu, planes: usize) -> Plan {
+fn random_plan(rng: &mut Rng, cpu: Cpu, planes: usize, gap: usize) -> Plan {
     let lanes = 64 * cpu.words();
     let across = 1 << rng.u32(..=lanes.ilog2());
     let down = 1 << rng.u32(..=(lanes / across).ilog2());
@@ -55,6 +56,7 @@ fn random_plan(rng: &mut Rng, cpu: Cpu, planes: usize) -> Plan {
         bands,
         depth,
         stride: rng.usize(1..=6),
+        gap,
     }
 }
 
@@ -72,9 +74,9 @@ fn check(seed: u64, cpu: Cpu) {
     let rng = &mut Rng::with_seed(seed);
     let rule = random_rule(rng);
     let edges = if rng.bool() { Edges::Closed } else { Edges::Wrapped };
-    let planes =
-        kernel::planes(&rule.clone().with_topology(Topology::bounded(1, 1, edges).unwrap()));
-    let plan = random_plan(rng, cpu, planes);
+    let on_one_cell = rule.clone().with_topology(Topology::bounded(1, 1, edges).unwrap());
+    let compiled = line::compile(&on_one_cell, cpu).unwrap();
+    let plan = random_plan(rng, cpu, kernel::planes(&on_one_cell), line::gap(&compiled));
     let (width, height, boards) = (plan.layout.x.cells, plan.layout.y.cells, plan.layout.boards);
     let rule = rule.with_topology(Topology::bounded(width as u64, height as u64, edges).unwrap());
     let origin = Point::centring(width as u64, height as u64);
@@ -82,7 +84,7 @@ fn check(seed: u64, cpu: Cpu) {
 
     let grids: Vec<_> =
         (0..boards).map(|_| random_grid(rng, width, height, rule.states())).collect();
-    let mut board = Board::with_plan(&rule, edges, cpu, plan).unwrap();
+    let mut board = Board::with_plan(compiled, edges, cpu, plan).unwrap();
     board.write((0, 0), &grids);
     let steps = [rng.u64(..=2 * plan.depth as u64), rng.u64(1..=3)];
     board.advance(steps[0], 0);
@@ -138,7 +140,7 @@ fn the_planner_keeps_its_own_rules() {
             planes: rng.usize(1..=2),
             vector_words: 2 << rng.u32(..3),
         };
-        let plan = Plan::new(shape, || rng.usize(1..300));
+        let plan = Plan::new(shape, 0, || rng.usize(1..300));
         let shortest = (0..plan.bands).map(|band| plan.lines_of(band).len()).min().unwrap();
         assert!(shortest > plan.depth || (plan.bands, plan.depth) == (1, 1), "{plan:?}");
     }
@@ -150,7 +152,7 @@ fn a_board_of_65536_squared_is_planned_within_a_tenth_over_its_cells() {
         [2, 4, 8].into_iter().flat_map(|w| [1, 2, 16, 256].map(|t| (w, t)))
     {
         let shape = Shape { width: 65_536, height: 65_536, boards: 1, planes: 1, vector_words };
-        let plan = Plan::new(shape, || threads);
+        let plan = Plan::new(shape, 0, || threads);
         assert!(plan.bytes() < (512 << 20) * 11 / 10, "{plan:?}");
     }
 }

@@ -67,9 +67,14 @@ impl Band {
     /// Takes the first line to be so much higher in the ring.
     #[inline(always)]
     pub(super) fn rise(&mut self, lines: usize) {
-        self.first =
-            if self.first >= lines { self.first } else { self.first + self.capacity } - lines;
+        self.first = wrapped_back(self.first, lines, self.capacity);
     }
+}
+
+/// The place `by` before `place` in a ring of `length`, which `by` must not exceed.
+#[inline(always)]
+fn wrapped_back(place: usize, by: usize, length: usize) -> usize {
+    (if place >= by { place } else { place + length }) - by
 }
 
 /// Lines of vectors `C`. They are `Cell`s because a step reads and writes the same line.
@@ -91,11 +96,8 @@ impl<'a, C: Pod> Ring<'a, C> {
     /// The same ring, with its line 0 so much higher.
     #[inline(always)]
     pub(super) fn risen(self, lines: usize) -> Self {
-        let (first, by) = (self.first_vector, lines * self.line_length);
-        Ring {
-            first_vector: if first >= by { first } else { first + self.vectors.len() } - by,
-            ..self
-        }
+        let by = lines * self.line_length;
+        Ring { first_vector: wrapped_back(self.first_vector, by, self.vectors.len()), ..self }
     }
 
     #[inline(always)]

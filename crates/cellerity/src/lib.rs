@@ -44,6 +44,7 @@
 //! ```
 
 mod bits;
+mod cells;
 mod circuit;
 mod engine;
 mod error;
@@ -57,6 +58,7 @@ mod matrix;
 mod memory;
 mod number;
 mod options;
+mod orbit;
 mod pattern;
 mod program;
 mod rows;

@@ -114,10 +114,10 @@ impl Decoder {
 }
 
 /// What follows the prefix for these cells, given as (x, y), as they lie.
-pub(crate) fn encode(cells: &[(i64, i64)]) -> String {
-    let left = cells.iter().map(|cell| cell.0).min().unwrap_or(0);
-    let top = cells.iter().map(|cell| cell.1).min().unwrap_or(0);
-    let place = |&(x, y): &(i64, i64)| ((y - top) / STRIP_ROWS, x - left, (y - top) % STRIP_ROWS);
+pub(crate) fn encode(cells: &[[i64; 2]]) -> String {
+    let left = cells.iter().map(|cell| cell[0]).min().unwrap_or(0);
+    let top = cells.iter().map(|cell| cell[1]).min().unwrap_or(0);
+    let place = |&[x, y]: &[i64; 2]| ((y - top) / STRIP_ROWS, x - left, (y - top) % STRIP_ROWS);
     let mut places: Vec<_> = cells.iter().map(place).collect();
     places.sort_unstable();
 

@@ -46,16 +46,19 @@ pub(crate) enum Body<'a> {
     Whole(Pattern),
 }
 
+/// Undoes gzip. UTF-16 with a byte order mark becomes UTF-8, and any other text is passed on as it is.
+pub(crate) fn text_of<'a>(input: impl Read + 'a) -> Result<impl Read + 'a> {
+    let bytes = gzip::unpack(input)?;
+    Ok(DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(bytes))
+}
+
 /// The cells are on the rule's board and in its states.
 pub(crate) fn open<'a>(
     input: impl Read + 'a,
     overrides: &Overrides,
     purpose: Purpose,
 ) -> Result<(Header, Body<'a>)> {
-    // UTF-16 with a byte order mark becomes UTF-8. Any other text is passed on as it is.
-    let bytes = gzip::unpack(input)?;
-    let text = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(bytes);
-    let mut source = source::Source::new(Box::new(text));
+    let mut source = source::Source::new(Box::new(text_of(input)?));
     let mut header = Header::new(overrides, purpose);
     let format = detect::detect(&mut source, &mut header)?;
     header.format = Some(format);

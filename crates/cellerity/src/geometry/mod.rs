@@ -2,8 +2,10 @@
 
 mod rect;
 mod topology;
+mod track;
 
 pub use rect::Rect;
 pub(crate) use rect::{Extent, Point};
 pub use topology::Topology;
 pub(crate) use topology::{Bounds, Edges, MAX_SIDE, Surface};
+pub(crate) use track::Track;

@@ -135,6 +135,11 @@ impl Neighbourhood {
         self.letter == 'L' || self.spelling.ends_with('L')
     }
 
+    /// Whether it has all the symmetries of a hexagon.
+    pub(crate) fn is_hexagonal(&self) -> bool {
+        matches!(self.letter, 'H' | 'A')
+    }
+
     pub(super) fn is_isotropic(&self) -> bool {
         let is_symmetric = |Neighbour { right, down, weight }| {
             self.weight(down, right) == weight && self.weight(-right, down) == weight

@@ -1,0 +1,195 @@
+//! Small patterns as sorted lists of cells, for work that goes cell by cell.
+
+use std::ops::Range;
+
+use crate::bits;
+use crate::error::{Error, Result};
+use crate::geometry::Point;
+use crate::pattern::Pattern;
+use crate::rows;
+
+/// A position and a state in one word. Cells sort by column, then by row.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct Cell(u64);
+
+const X_SHIFT: u32 = 36;
+const Y_SHIFT: u32 = 8;
+const BIAS: i64 = 1 << 27;
+
+/// How far from (0, 0) a listed cell can be. There is room left to turn and move the list.
+const REACH: u64 = 1 << 25;
+
+impl Cell {
+    #[inline]
+    pub(crate) fn new(place: [i64; 2], state: u8) -> Self {
+        Cell(state.into()).moved([BIAS; 2]).moved(place)
+    }
+
+    #[inline]
+    pub(crate) fn place(self) -> [i64; 2] {
+        [X_SHIFT, Y_SHIFT].map(|shift| ((self.0 >> shift) as i64 & (2 * BIAS - 1)) - BIAS)
+    }
+
+    #[inline]
+    pub(crate) fn state(self) -> u8 {
+        self.0 as u8
+    }
+
+    #[inline]
+    pub(crate) fn with_state(self, state: u8) -> Self {
+        Cell(self.0 & !0xff | u64::from(state))
+    }
+
+    #[inline]
+    pub(crate) fn moved(self, [right, down]: [i64; 2]) -> Self {
+        Cell(self.0.wrapping_add_signed((right << X_SHIFT).wrapping_add(down << Y_SHIFT)))
+    }
+}
+
+/// In order. `None` if any is too far from (0, 0).
+pub(crate) fn list(pattern: &Pattern) -> Option<Vec<Cell>> {
+    let pattern = if pattern.tree().level() > 60 { &pattern.in_smallest_tree() } else { pattern };
+    let ((left, top), mut cells) = (pattern.corner().offset_from(&Point::default()), Vec::new());
+    let visited = pattern.tree().try_for_each_leaf(|column, row, leaf| {
+        let [x, y] = [left + 8 * column as i64, top + 8 * row as i64];
+        for bit in bits::ones(rows::occupied(&leaf)) {
+            if x.unsigned_abs().max(y.unsigned_abs()) > REACH {
+                return Err(Error::Cancelled);
+            }
+            let place = [x + bit as i64 % 8, y + bit as i64 / 8];
+            cells.push(Cell::new(place, rows::state_at(&leaf, bit)));
+        }
+        Ok(())
+    });
+    cells.sort_unstable();
+    visited.ok().map(|()| cells)
+}
+
+pub(crate) fn to_pattern(cells: &[Cell]) -> Result<Pattern> {
+    Pattern::from_cell_states(cells.iter().map(|cell| {
+        let [x, y] = cell.place();
+        (x, y, cell.state())
+    }))
+}
+
+pub(crate) fn moved(cells: &[Cell], by: [i64; 2]) -> impl Iterator<Item = Cell> {
+    cells.iter().map(move |cell| cell.moved(by))
+}
+
+/// The top left and the bottom right of the box round some cells.
+pub(crate) fn corners<'a>(cells: impl IntoIterator<Item = &'a Cell>) -> [[i64; 2]; 2] {
+    cells.into_iter().fold([[BIAS; 2], [-BIAS; 2]], |[[left, top], [right, bottom]], cell| {
+        let [x, y] = cell.place();
+        [[left.min(x), top.min(y)], [right.max(x), bottom.max(y)]]
+    })
+}
+
+/// The state of one place in a sorted list.
+pub(crate) fn state_at(cells: &[Cell], place: [i64; 2]) -> u8 {
+    let next = cells.get(cells.partition_point(|&cell| cell < Cell::new(place, 0)));
+    next.filter(|cell| cell.place() == place).map_or(0, |cell| cell.state())
+}
+
+/// Numbers that are joined into sets, each known by its least.
+#[derive(Default)]
+pub(crate) struct Sets(Vec<u32>);
+
+impl Sets {
+    pub(crate) fn new(count: usize) -> Self {
+        Sets((0..count as u32).collect())
+    }
+
+    #[inline]
+    fn least(&mut self, mut member: usize) -> usize {
+        while self.0[member] as usize != member {
+            self.0[member] = self.0[self.0[member] as usize];
+            member = self.0[member] as usize;
+        }
+        member
+    }
+
+    #[inline]
+    pub(crate) fn join(&mut self, one: usize, other: usize) {
+        let (one, other) = (self.least(one), self.least(other));
+        self.0[one.max(other)] = one.min(other) as u32;
+    }
+
+    /// How many sets there are, and which each number is in. They are counted in order of their least.
+    pub(crate) fn into_labels(mut self) -> (usize, Vec<u32>) {
+        let mut count = 0;
+        for member in 0..self.0.len() {
+            let lesser = self.0[member] as usize;
+            self.0[member] = if lesser == member { count } else { self.0[lesser] };
+            count += u32::from(lesser == member);
+        }
+        (count as usize, self.0)
+    }
+}
+
+/// Gives `join` enough pairs of indices to connect all sorted cells that are within `gap` columns
+/// and rows of each other.
+pub(crate) fn link(cells: &[Cell], [across, down]: [i64; 2], mut join: impl FnMut(usize, usize)) {
+    let row = |index: usize| cells[index].place()[1];
+    let (mut columns, mut nearest) = (Vec::<(i64, Range<usize>)>::new(), 0);
+    for column in cells.chunk_by(|one, other| one.place()[0] == other.place()[0]) {
+        let (x, start) = (column[0].place()[0], columns.last().map_or(0, |last| last.1.end));
+        let own = start..start + column.len();
+        own.clone()
+            .skip(1)
+            .filter(|&at| row(at) - row(at - 1) <= down)
+            .for_each(|at| join(at - 1, at));
+        nearest += columns[nearest..].iter().take_while(|earlier| x - earlier.0 > across).count();
+        for (_, earlier) in &columns[nearest..] {
+            let (mut first, mut end) = (earlier.start, earlier.start);
+            for index in own.clone() {
+                first += (first..earlier.end).take_while(|&at| row(at) < row(index) - down).count();
+                end += (end..earlier.end).take_while(|&at| row(at) <= row(index) + down).count();
+                // Any between these two is within the gap of one of them.
+                if first < end {
+                    join(first, index);
+                    join(end - 1, index);
+                }
+            }
+        }
+        columns.push((x, own));
+    }
+}
+
+/// Parts sorted cells into *clumps* that are more than `gap` apart. A cell in state 0 connects
+/// like any other, but is then left out.
+pub(crate) fn clumps(cells: &[Cell], gap: [i64; 2]) -> Vec<Vec<Cell>> {
+    let mut sets = Sets::new(cells.len());
+    link(cells, gap, |one, other| sets.join(one, other));
+    let (count, labels) = sets.into_labels();
+    let mut clumps = vec![Vec::new(); count];
+    for (&cell, label) in cells.iter().zip(labels).filter(|(cell, _)| cell.state() != 0) {
+        clumps[label as usize].push(cell);
+    }
+    clumps.retain(|clump| !clump.is_empty());
+    clumps
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn linking_connects_what_all_pairs_connect() {
+        let mut random = fastrand::Rng::with_seed(1);
+        for _ in 0..500 {
+            let gap = [random.i64(1..5), random.i64(1..5)];
+            let mut cells: Vec<_> =
+                (0..40).map(|_| Cell::new([random.i64(-15..15), random.i64(-15..15)], 1)).collect();
+            cells.sort();
+            let (mut quick, mut plain) = (Sets::new(40), Sets::new(40));
+            link(&cells, gap, |one, other| quick.join(one, other));
+            for (one, other) in (0..40).flat_map(|one| (0..one).map(move |other| (one, other))) {
+                let [here, there] = [one, other].map(|index| cells[index].place());
+                if (0..2).all(|axis| (here[axis] - there[axis]).abs() <= gap[axis]) {
+                    plain.join(one, other);
+                }
+            }
+            assert_eq!(quick.into_labels(), plain.into_labels());
+        }
+    }
+}

@@ -1,0 +1,108 @@
+//! Running the many small patterns that one question leads to.
+
+use std::cell::{Cell, RefCell};
+use std::ops::ControlFlow;
+
+use super::canonical::{self, Turn};
+use crate::error::{Error, Result};
+use crate::format::Metadata;
+use crate::geometry::Topology;
+use crate::options::{EngineKind, Options};
+use crate::pattern::Pattern;
+use crate::rule::{Family, Rule};
+use crate::universe::Universe;
+
+/// It is told the generation that the main pattern has reached, and may cancel.
+pub(crate) type Watch<'a> = &'a mut dyn FnMut(u64) -> ControlFlow<()>;
+
+/// A rule, the options for running it, and the caller who is waiting.
+pub(crate) struct Lab<'a> {
+    pub(crate) rule: &'a Rule,
+    pub(crate) family: &'a Family,
+    /// The ways to turn or mirror a pattern that the rule cannot tell apart.
+    pub(super) turns: Vec<Turn>,
+    options: Options,
+    watch: Option<RefCell<Watch<'a>>>,
+    reached: Cell<u64>,
+}
+
+impl<'a> Lab<'a> {
+    pub(crate) fn new(rule: &'a Rule, options: &Options, watch: Option<Watch<'a>>) -> Result<Self> {
+        let family = rule.family()?;
+        // Steps are short, and ash is sparse: there is nothing for `auto` to weigh up.
+        let engine = match options.engine {
+            EngineKind::Auto if rule.topology() == Topology::UNBOUNDED => EngineKind::Tiles,
+            engine => engine,
+        };
+        Ok(Lab {
+            rule,
+            family,
+            turns: canonical::turns(family),
+            options: options.clone().with_engine(engine).with_cycle_detection(false),
+            watch: watch.map(RefCell::new),
+            reached: Cell::new(0),
+        })
+    }
+
+    pub(crate) fn universe(&self, pattern: &Pattern, generation: u64) -> Result<Universe> {
+        let universe = Universe::from_pattern(pattern, self.rule, &self.options)?;
+        Ok(universe.with_history(generation.into(), Metadata::default()))
+    }
+
+    pub(crate) fn advance(&self, universe: &mut Universe, generations: u64) -> Result<()> {
+        universe.advance_with(generations, |_| self.tell())?;
+        self.check_in()
+    }
+
+    /// Sets what the caller is told.
+    pub(crate) fn report(&self, generation: u64) {
+        self.reached.set(generation);
+    }
+
+    /// Fails if the caller wants no more.
+    pub(crate) fn check_in(&self) -> Result<()> {
+        if self.tell().is_break() { Err(Error::Cancelled) } else { Ok(()) }
+    }
+
+    fn tell(&self) -> ControlFlow<()> {
+        let Some(watch) = &self.watch else { return ControlFlow::Continue(()) };
+        watch.borrow_mut()(self.reached.get())
+    }
+
+    /// The most columns, and the most rows, between a cell and a neighbour.
+    pub(crate) fn reach(&self) -> [i64; 2] {
+        self.family.reach().map(|reach| reach as i64)
+    }
+
+    /// Cells that are further apart than this have no neighbour in common.
+    pub(crate) fn gap(&self) -> [i64; 2] {
+        self.reach().map(|reach| 2 * reach)
+    }
+
+    /// Every period is a multiple of this: 2 where the background flashes.
+    pub(crate) fn beat(&self) -> u64 {
+        self.family.background().phases() as u64
+    }
+
+    /// Whether a pattern that is moved so does the same, moved. A triangle must keep its way up.
+    pub(crate) fn allows(&self, [right, down]: [i64; 2]) -> bool {
+        !self.family.is_triangular() || (right + down) % 2 == 0
+    }
+
+    /// The shift that takes `corner` to (0, 0), or as near as is allowed.
+    pub(crate) fn homeward(&self, [x, y]: [i64; 2]) -> [i64; 2] {
+        [i64::from(!self.allows([x, y])) - x, -y]
+    }
+
+    /// The same for a pattern anywhere on the infinite plane. One on a board stays where it is.
+    pub(crate) fn near_origin(&self, pattern: &Pattern) -> Pattern {
+        let topology = self.rule.topology();
+        match pattern.bounding_box().filter(|_| topology == Topology::UNBOUNDED) {
+            None => pattern.clone(),
+            Some(area) => {
+                let nudge = self.family.is_triangular() && topology.is_odd(&area.corner());
+                pattern.translated(-&area.x, -&area.y).translated(i64::from(nudge), 0)
+            }
+        }
+    }
+}

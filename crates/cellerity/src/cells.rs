@@ -84,10 +84,35 @@ pub(crate) fn corners<'a>(cells: impl IntoIterator<Item = &'a Cell>) -> [[i64; 2
     })
 }
 
-/// The state of one place in a sorted list.
-pub(crate) fn state_at(cells: &[Cell], place: [i64; 2]) -> u8 {
-    let next = cells.get(cells.partition_point(|&cell| cell < Cell::new(place, 0)));
-    next.filter(|cell| cell.place() == place).map_or(0, |cell| cell.state())
+/// How far the sorted cells of `one` must move to be those of `other`, if there are any and they can.
+pub(crate) fn shift_between(one: &[Cell], other: &[Cell]) -> Option<[i64; 2]> {
+    let [from, to] = [one.first()?.place(), other.first()?.place()];
+    let shift = [to[0] - from[0], to[1] - from[1]];
+    (one.len() == other.len() && moved(one, shift).eq(other.iter().copied())).then_some(shift)
+}
+
+/// The places, in order and in state 0, at which any of these sorted lists has a cell.
+pub(crate) fn envelope(phases: &[Vec<Cell>]) -> Vec<Cell> {
+    let (mut places, mut distinct) = (Vec::new(), 0);
+    for (index, phase) in phases.iter().enumerate() {
+        places.extend(phase.iter().map(|cell| cell.with_state(0)));
+        if places.len() > 2 * distinct || index + 1 == phases.len() {
+            // This sort merges runs that are in order.
+            places.sort();
+            places.dedup();
+            distinct = places.len();
+        }
+    }
+    places
+}
+
+/// Each of the sorted `cells`, with the index of its place in their `envelope`.
+pub(crate) fn located(cells: &[Cell], envelope: &[Cell]) -> impl Iterator<Item = (Cell, usize)> {
+    cells.iter().scan(0, |index, &cell| {
+        *index +=
+            envelope[*index..].iter().take_while(|&&place| place < cell.with_state(0)).count();
+        Some((cell, *index))
+    })
 }
 
 /// Numbers that are joined into sets, each known by its least.

@@ -43,6 +43,7 @@
 //! # Ok::<(), cellerity::Error>(())
 //! ```
 
+mod analysis;
 mod bits;
 mod cells;
 mod circuit;
@@ -67,6 +68,7 @@ mod simd;
 mod soup;
 mod universe;
 
+pub use analysis::{Census, CutOff, Identity, Kind, Limits, common_name};
 pub use error::{Error, Result};
 pub use evolve::evolve;
 pub use file::{Destination, PatternFile, PatternReader, built_in_names, named_pattern};

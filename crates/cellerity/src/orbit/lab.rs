@@ -1,6 +1,6 @@
 //! Running the many small patterns that one question leads to.
 
-use std::cell::{Cell, RefCell};
+use std::cell::Cell;
 use std::ops::ControlFlow;
 
 use super::canonical::{self, Turn};
@@ -13,7 +13,7 @@ use crate::rule::{Family, Rule};
 use crate::universe::Universe;
 
 /// It is told the generation that the main pattern has reached, and may cancel.
-pub(crate) type Watch<'a> = &'a mut dyn FnMut(u64) -> ControlFlow<()>;
+type Watch<'a> = &'a dyn Fn(u64) -> ControlFlow<()>;
 
 /// A rule, the options for running it, and the caller who is waiting.
 pub(crate) struct Lab<'a> {
@@ -22,7 +22,7 @@ pub(crate) struct Lab<'a> {
     /// The ways to turn or mirror a pattern that the rule cannot tell apart.
     pub(super) turns: Vec<Turn>,
     options: Options,
-    watch: Option<RefCell<Watch<'a>>>,
+    watch: Option<Watch<'a>>,
     reached: Cell<u64>,
 }
 
@@ -39,7 +39,7 @@ impl<'a> Lab<'a> {
             family,
             turns: canonical::turns(family),
             options: options.clone().with_engine(engine).with_cycle_detection(false),
-            watch: watch.map(RefCell::new),
+            watch,
             reached: Cell::new(0),
         })
     }
@@ -65,8 +65,7 @@ impl<'a> Lab<'a> {
     }
 
     fn tell(&self) -> ControlFlow<()> {
-        let Some(watch) = &self.watch else { return ControlFlow::Continue(()) };
-        watch.borrow_mut()(self.reached.get())
+        self.watch.map_or(ControlFlow::Continue(()), |watch| watch(self.reached.get()))
     }
 
     /// The most columns, and the most rows, between a cell and a neighbour.

@@ -3,9 +3,10 @@
 mod anchor;
 mod canonical;
 mod lab;
+mod measure;
 
 pub(crate) use anchor::Anchor;
-pub(crate) use lab::{Lab, Watch};
+pub(crate) use lab::Lab;
 
 use crate::cells::{self, Cell};
 use crate::error::Result;
@@ -13,7 +14,7 @@ use crate::geometry::Track;
 use crate::universe::Universe;
 
 /// The most cells, summed over the phases, that are listed.
-const MAX_CELLS: u64 = 10_000_000;
+pub(crate) const MAX_CELLS: u64 = 10_000_000;
 
 /// All phases of a still life, an oscillator or a spaceship. Where the rule's background flashes,
 /// the first is of an even generation.

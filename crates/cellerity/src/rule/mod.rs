@@ -15,6 +15,7 @@ mod meaning;
 mod names;
 mod neighbourhood;
 mod notation;
+mod range;
 mod search;
 mod topology;
 
@@ -34,6 +35,7 @@ pub(crate) use life_like::LifeLike;
 pub(crate) use local::Local;
 pub(crate) use meaning::Meaning;
 pub(crate) use neighbourhood::{Neighbour, Neighbourhood};
+pub(crate) use range::BlockSet;
 
 use crate::error::{Error, Result, excerpt};
 use crate::geometry::{Surface, Topology};
@@ -243,6 +245,13 @@ impl Rule {
             )));
         }
         Ok(family)
+    }
+
+    /// The two-state rule, if this is a History rule.
+    pub(crate) fn without_history(&self) -> Option<Self> {
+        let Ok(Family::History(_)) = self.definition.family else { return None };
+        let base: Self = self.definition.spelling.strip_suffix("History")?.parse().ok()?;
+        Some(base.on_exactly(self.topology))
     }
 
     pub(crate) fn is_from_a_file(&self) -> bool {

@@ -29,7 +29,7 @@ impl Universe {
         let [width, height] = size.map(|side| side.try_into().unwrap_or(usize::MAX));
         let mut intake = Intake::new(Rect::at(corner, width, height), &rule, options)?;
         reader.read_cells(header, &mut intake)?;
-        Ok(Universe::with_engine(intake.finish()?, &rule))
+        Ok(Universe::with_engine(intake.finish()?, &rule, options))
     }
 
     /// A universe with the file's cells, rule, generation and metadata.
@@ -45,7 +45,7 @@ impl Universe {
     /// Writes the cells, rule, generation and metadata as [`PatternFile::write`] does. For a cyclic
     /// rule, whose state 0 is a colour, the size and position are those of the whole board.
     pub fn write(&self, output: impl Write, format: Format) -> Result<Vec<Warning>> {
-        let Universe { rule, generation, metadata, engine } = self;
+        let Universe { rule, generation, metadata, engine, .. } = self;
         let cells = match engine.windowed() {
             Some(engine) => Cells::Engine(engine),
             None => Cells::Pattern(&engine.pattern()?),

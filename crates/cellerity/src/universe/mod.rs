@@ -33,6 +33,7 @@ pub struct Universe {
     rule: Rule,
     generation: Count,
     metadata: Metadata,
+    options: Options,
     engine: Box<dyn Engine>,
 }
 
@@ -43,13 +44,13 @@ impl Universe {
         let area = centred("grid", grid.width(), grid.height(), rule)?;
         let mut intake = Intake::new(area.clone(), rule, options)?;
         intake.write(&area.corner(), grid)?;
-        Ok(Self::with_engine(intake.finish()?, rule))
+        Ok(Self::with_engine(intake.finish()?, rule, options))
     }
 
     /// A universe at generation 0 with the cells of `pattern`, where they are.
     pub fn from_pattern(pattern: &Pattern, rule: &Rule, options: &Options) -> Result<Self> {
         format::check_fit(pattern, rule)?;
-        Ok(Self::with_engine(engine::from_pattern(pattern, rule, options)?, rule))
+        Ok(Self::with_engine(engine::from_pattern(pattern, rule, options)?, rule, options))
     }
 
     /// A universe at generation 0 with `soup` centred on (0, 0). A cyclic rule that names no
@@ -67,12 +68,16 @@ impl Universe {
             soup.fill(&rule, corner.offset_from(&area.corner()).1 as usize, window)?;
             intake.write(corner, window)
         })?;
-        Ok(Self::with_engine(intake.finish()?, &rule))
+        Ok(Self::with_engine(intake.finish()?, &rule, options))
     }
 
-    fn with_engine(engine: Box<dyn Engine>, rule: &Rule) -> Self {
+    fn with_engine(engine: Box<dyn Engine>, rule: &Rule, options: &Options) -> Self {
         let (generation, metadata) = Default::default();
-        Universe { rule: rule.clone(), generation, metadata, engine }
+        Universe { rule: rule.clone(), generation, metadata, options: options.clone(), engine }
+    }
+
+    pub(crate) fn options(&self) -> &Options {
+        &self.options
     }
 
     /// Takes exactly this many steps. Once the cells repeat, the whole periods that remain take

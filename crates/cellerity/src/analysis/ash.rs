@@ -1,0 +1,137 @@
+//! Proving that a pattern has settled: it is in parts that repeat and will never meet.
+
+use super::start::Start;
+use crate::cells::{self, Cell, Sets};
+use crate::error::Result;
+use crate::geometry::Track;
+use crate::orbit::{Lab, Orbit};
+use crate::pattern::Pattern;
+
+/// The clumps of a pattern that keep apart for `horizon` generations.
+pub(super) struct Parts {
+    pub(super) periodic: Vec<Orbit>,
+    /// Those that do not repeat in that time.
+    pub(super) restless: Vec<Vec<Cell>>,
+    horizon: u64,
+}
+
+impl Parts {
+    /// The pattern is taken to be of an even generation. The horizon is brought nearer if more than
+    /// `most_cells` would have to be listed. `None` if the pattern is too large to list at all.
+    pub(super) fn of(
+        pattern: &Pattern,
+        horizon: u64,
+        most_cells: u64,
+        lab: &Lab,
+    ) -> Result<Option<Self>> {
+        let (mut universe, mut phases, mut listed) = (lab.universe(pattern, 0)?, Vec::new(), 0);
+        while phases.len() as u64 <= horizon {
+            let pattern = universe.pattern()?;
+            listed += pattern.population().at_most(most_cells + 1).max(1);
+            let Some(cells) = (listed <= most_cells).then(|| cells::list(&pattern)).flatten()
+            else {
+                break;
+            };
+            phases.push(cells);
+            lab.advance(&mut universe, 1)?;
+        }
+        Ok((!phases.is_empty()).then(|| Self::of_phases(&phases, lab)))
+    }
+
+    fn of_phases(phases: &[Vec<Cell>], lab: &Lab) -> Self {
+        let envelope = cells::envelope(phases);
+        let mut sets = Sets::new(envelope.len());
+        cells::link(&envelope, lab.gap(), |one, other| sets.join(one, other));
+        let (count, clump_of) = sets.into_labels();
+
+        // A clump's phases are collected until the first comes back.
+        let mut open: Vec<Vec<Vec<Cell>>> = vec![vec![Vec::new()]; count];
+        let mut periodic = Vec::new();
+        for (time, phase) in (0..).zip(phases) {
+            for (cell, place) in cells::located(phase, &envelope) {
+                if let Some(latest) = open[clump_of[place] as usize].last_mut() {
+                    latest.push(cell);
+                }
+            }
+            for phases in open.iter_mut().filter(|phases| !phases.is_empty()) {
+                let shift = cells::shift_between(&phases[0], &phases[time as usize]);
+                match shift.filter(|&shift| time > 0 && time % lab.beat() == 0 && lab.allows(shift))
+                {
+                    Some(shift) => {
+                        phases.pop();
+                        periodic.push(Orbit { phases: std::mem::take(phases), shift });
+                    }
+                    None => phases.push(Vec::new()),
+                }
+            }
+        }
+        let restless = open.into_iter().filter_map(|phases| phases.into_iter().next()).collect();
+        Parts { periodic, restless, horizon: phases.len() as u64 - 1 }
+    }
+
+    /// If they all repeat, and no two can ever meet.
+    pub(super) fn into_ash(self, generation: u64, lab: &Lab) -> Option<Ash> {
+        if !self.restless.is_empty() {
+            return None;
+        }
+        let (ships, fixed): (Vec<_>, Vec<_>) =
+            self.periodic.iter().map(Orbit::track).partition(Track::moves);
+        let stay_apart = |one: &Track, other: &Track| {
+            let together = least_common_multiple(one.period as u64, other.period as u64);
+            // Those that fly in formation have been seen apart through a whole period of both.
+            one.keeps_pace_with(other) && together.is_some_and(|period| period <= self.horizon)
+                || !one.may_meet(other, lab.gap())
+        };
+        let is_settled = ships.iter().enumerate().all(|(index, ship)| {
+            ships[..index].iter().chain(&fixed).all(|other| stay_apart(ship, other))
+        });
+        is_settled.then_some(Ash { generation, parts: self.periodic })
+    }
+}
+
+/// What a pattern has settled into.
+pub(super) struct Ash {
+    /// The one that the parts' first phases are of.
+    pub(super) generation: u64,
+    pub(super) parts: Vec<Orbit>,
+}
+
+impl Ash {
+    /// The generations from `start` until there is nothing but these parts, each on its course.
+    pub(super) fn lifespan(&self, start: &Start, lab: &Lab) -> Result<u64> {
+        start.time_until(self.generation, lab, |pattern, generation| {
+            if pattern.population() != self.population_at(generation) {
+                return Ok(false);
+            }
+            let mut expected: Vec<_> = self.phases_at(generation).flatten().collect();
+            expected.sort_unstable();
+            Ok(cells::list(pattern) == Some(expected))
+        })
+    }
+
+    pub(super) fn population_at(&self, generation: u64) -> u64 {
+        self.phases_at(generation).map(|phase| phase.len() as u64).sum()
+    }
+
+    fn phases_at(
+        &self,
+        generation: u64,
+    ) -> impl Iterator<Item = impl ExactSizeIterator<Item = Cell>> {
+        self.parts.iter().map(move |part| part.at(generation as i64 - self.generation as i64))
+    }
+
+    /// The period and the shift of the whole, if the parts all keep pace and the period fits.
+    pub(super) fn motion(&self) -> Option<(u64, [i64; 2])> {
+        let first = self.parts.first()?.track();
+        let period = self.parts.iter().try_fold(1, |period, part| {
+            least_common_multiple(period, part.period())
+                .filter(|_| part.track().keeps_pace_with(&first))
+        })?;
+        let laps = i64::try_from(period).ok()? / first.period;
+        Some((period, [first.shift[0].checked_mul(laps)?, first.shift[1].checked_mul(laps)?]))
+    }
+}
+
+fn least_common_multiple(one: u64, other: u64) -> Option<u64> {
+    (one / num_integer::gcd(one, other)).checked_mul(other)
+}

@@ -1,0 +1,154 @@
+//! Counting the objects that a pattern leaves.
+
+use std::cell::RefCell;
+use std::collections::BTreeMap;
+use std::ops::ControlFlow;
+use std::rc::Rc;
+
+use super::catalog::Catalog;
+use super::growth::Growth;
+use super::limits::Limits;
+use super::start::{Start, unmarked};
+use super::vigil::{Fate, Vigil, WIDE_STRIDE};
+use crate::cells;
+use crate::error::{Error, Result, excerpt};
+use crate::geometry::Topology;
+use crate::orbit::{Lab, Orbit};
+use crate::rule::Rule;
+use crate::universe::Universe;
+
+/// The objects that a pattern settles into. See [`Universe::census`].
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Census {
+    /// Each apgcode with its count, the commonest first.
+    pub objects: Vec<(String, u64)>,
+    /// The generations that it takes to settle. `None` if it grows for ever.
+    pub lifespan: Option<u64>,
+    /// The live cells then.
+    pub final_population: Option<u64>,
+}
+
+impl Universe {
+    /// Runs a copy of the cells until they settle, and counts the objects as Catagolue does: a
+    /// bi-block is two blocks, a pulsar is one object, and gliders that escape are counted. A gun
+    /// or a puffer is one object, with a code that starts `yl`.
+    ///
+    /// The rule must have two states, on the infinite plane. It is an error if the cells reach one
+    /// of the `limits`.
+    ///
+    /// ```
+    /// use cellerity::{Limits, Options, Universe};
+    ///
+    /// let r_pentomino = "x = 3, y = 3\nb2o$2o$bo!";
+    /// let universe = Universe::read(r_pentomino.as_bytes(), None, &Options::default())?;
+    /// let census = universe.census(&Limits::default())?;
+    /// assert_eq!(census.objects[..2], [("xs4_33".into(), 8), ("xq4_153".into(), 6)]);
+    /// assert_eq!(census.lifespan, Some(1103));
+    /// # Ok::<(), cellerity::Error>(())
+    /// ```
+    pub fn census(&self, limits: &Limits) -> Result<Census> {
+        self.census_with(limits, |_| ControlFlow::Continue(()))
+    }
+
+    /// The same, but `watch` is often told how many generations have been tried, and can cancel.
+    pub fn census_with(
+        &self,
+        limits: &Limits,
+        watch: impl FnMut(u64) -> ControlFlow<()>,
+    ) -> Result<Census> {
+        let (rule, pattern) = unmarked(self)?;
+        check_rule(&rule, "census")?;
+        let watch = RefCell::new(watch);
+        let watch = |generation| watch.borrow_mut()(generation);
+        let lab = &Lab::new(&rule, self.options(), Some(&watch))?;
+        let start = Start::of(self, &pattern, lab);
+        let fate = Vigil::new(&start, WIDE_STRIDE, limits, lab)?.fate()?;
+        let (lifespan, final_population) = match &fate {
+            Fate::CutOff(limit) => {
+                let why = limit.explain(limits, start.population());
+                return Err(Error::Invalid(format!("the pattern {why}, which is the limit")));
+            }
+            Fate::Grows(_) => (None, None),
+            Fate::Settles(ash) => {
+                let lifespan = ash.lifespan(&start, lab)?;
+                (Some(lifespan), Some(ash.population_at(start.generation + lifespan)))
+            }
+        };
+        let mut counts = BTreeMap::new();
+        for code in objects(&start, &fate, limits, &mut Catalog::default(), lab)? {
+            *counts.entry(code.to_string()).or_insert(0) += 1;
+        }
+        Ok(Census { objects: commonest_first(counts), lifespan, final_population })
+    }
+}
+
+/// `job` is what needs such a rule.
+pub(super) fn check_rule(rule: &Rule, job: &str) -> Result<()> {
+    let name = excerpt(&rule.to_string());
+    let cause = match rule.states() {
+        2 if rule.topology() == Topology::UNBOUNDED => return rule.family().map(drop),
+        2 => format!("a {job} needs the infinite plane, and {name} has a board"),
+        states => format!("a {job} needs a rule with two states, and {name} has {states}"),
+    };
+    Err(Error::Invalid(cause))
+}
+
+pub(super) fn commonest_first(
+    counts: impl IntoIterator<Item = (String, u64)>,
+) -> Vec<(String, u64)> {
+    let mut objects: Vec<_> = counts.into_iter().collect();
+    objects.sort_by(|one, other| other.1.cmp(&one.1).then_with(|| one.0.cmp(&other.0)));
+    objects
+}
+
+/// An apgcode for each object. There are none if the pattern was cut off.
+pub(super) fn objects(
+    start: &Start,
+    fate: &Fate,
+    limits: &Limits,
+    catalog: &mut Catalog,
+    lab: &Lab,
+) -> Result<Vec<Rc<str>>> {
+    match fate {
+        Fate::CutOff(_) => Ok(Vec::new()),
+        Fate::Settles(ash) => objects_in(&ash.parts, catalog, lab),
+        Fate::Grows(growth) => match objects_beside(growth, start, limits, catalog, lab)? {
+            Some(codes) => Ok(codes),
+            None => Ok(vec![growth.rhythm(start, lab)?.apgcode().into()]),
+        },
+    }
+}
+
+fn objects_in(parts: &[Orbit], catalog: &mut Catalog, lab: &Lab) -> Result<Vec<Rc<str>>> {
+    let mut codes = Vec::new();
+    for part in parts {
+        codes.extend_from_slice(&catalog.codes(part, lab)?);
+    }
+    Ok(codes)
+}
+
+/// Each thing that grows, and what was there when the growth began. `None` if it grows only as a
+/// whole.
+fn objects_beside(
+    growth: &Growth,
+    start: &Start,
+    limits: &Limits,
+    catalog: &mut Catalog,
+    lab: &Lab,
+) -> Result<Option<Vec<Rc<str>>>> {
+    let Some(parts) = growth.parts(start, lab)? else { return Ok(None) };
+    let (mut codes, mut any_grows) = (objects_in(&parts.periodic, catalog, lab)?, false);
+    for cells in &parts.restless {
+        let part = Start::new(cells::to_pattern(cells)?);
+        match Vigil::new(&part, WIDE_STRIDE, limits, lab)?.fate()? {
+            Fate::CutOff(_) => return Ok(None),
+            Fate::Settles(ash) => codes.extend(objects_in(&ash.parts, catalog, lab)?),
+            Fate::Grows(growth) => {
+                codes.push(growth.rhythm(&part, lab)?.apgcode().into());
+                any_grows = true;
+            }
+        }
+    }
+    Ok(any_grows.then_some(codes))
+}

@@ -1,0 +1,110 @@
+//! Guns, puffers and rakes: patterns whose population grows by the same amount each period.
+
+use md5::{Digest, Md5};
+
+use super::ash::Parts;
+use super::start::Start;
+use crate::cells::{self, Cell};
+use crate::error::Result;
+use crate::orbit::{Lab, MAX_CELLS};
+use crate::universe::Universe;
+
+/// Catagolue has no name for growth with a period as long as this.
+const LONGEST_NAMED: usize = 4800;
+
+/// What a gun or a puffer makes is taken to repeat within this many generations.
+const PRODUCT_HORIZON: u64 = 12;
+
+pub(super) struct Growth {
+    /// A multiple of the population's period.
+    pub(super) lag: u64,
+    /// The generation from which the population has been regular.
+    pub(super) onset: u64,
+}
+
+impl Growth {
+    /// The pattern's parts, before it has made much.
+    pub(super) fn parts(&self, start: &Start, lab: &Lab) -> Result<Option<Parts>> {
+        let pattern = self.universe(start, 0, lab)?.pattern()?;
+        Parts::of(&pattern, 4 * self.lag, MAX_CELLS, lab)
+    }
+
+    pub(super) fn rhythm(&self, start: &Start, lab: &Lab) -> Result<Rhythm> {
+        let (mut universe, mut populations) = (self.universe(start, self.lag, lab)?, Vec::new());
+        for _ in 0..3 * self.lag {
+            populations.push(universe.population().at_most(1 << 60) as i64);
+            lab.advance(&mut universe, 1)?;
+        }
+        Ok(Rhythm::new(populations))
+    }
+
+    /// The period and the shift of what does the making, if that is one thing that repeats. The
+    /// period is not always the population's: a switch engine is mirrored half way.
+    pub(super) fn mechanism(&self, start: &Start, lab: &Lab) -> Result<Option<(u64, [i64; 2])>> {
+        let restless = |universe: &Universe| {
+            let parts = Parts::of(&universe.pattern()?, PRODUCT_HORIZON, MAX_CELLS, lab)?;
+            let mut cells: Vec<Cell> =
+                parts.into_iter().flat_map(|parts| parts.restless).flatten().collect();
+            cells.sort_unstable();
+            Result::Ok(cells)
+        };
+        let (mut universe, mut time) = (self.universe(start, 4 * self.lag + self.onset, lab)?, 0);
+        let (first, longest) = (restless(&universe)?, 4 * self.lag);
+        for period in (1..=longest).filter(|part| longest % part == 0 && part % lab.beat() == 0) {
+            lab.advance(&mut universe, period - std::mem::replace(&mut time, period))?;
+            if let Some(shift) = cells::shift_between(&first, &restless(&universe)?) {
+                return Ok(Some((period, shift)));
+            }
+        }
+        Ok(None)
+    }
+
+    /// At least `later` generations after the onset.
+    fn universe(&self, start: &Start, later: u64, lab: &Lab) -> Result<Universe> {
+        let generation = (self.onset + later).max(start.generation).next_multiple_of(lab.beat());
+        let mut universe = start.universe(lab)?;
+        lab.advance(&mut universe, generation - start.generation).map(|()| universe)
+    }
+}
+
+/// The population of linear growth, generation by generation.
+pub(super) struct Rhythm {
+    /// The least lag at which each generation grows by the same again.
+    pub(super) period: usize,
+    populations: Vec<i64>,
+}
+
+impl Rhythm {
+    /// The populations cover three periods, or a multiple of that.
+    fn new(populations: Vec<i64>) -> Self {
+        let longest = populations.len() / 3;
+        let is_straight = |&lag: &usize| {
+            populations.windows(2 * lag + 1).all(|run| run[2 * lag] - run[lag] == run[lag] - run[0])
+        };
+        Rhythm { period: (1..longest).find(is_straight).unwrap_or(longest), populations }
+    }
+
+    /// In cells a generation.
+    pub(super) fn rate(&self) -> f64 {
+        self.gains(self.period).take(self.period).sum::<i64>() as f64 / self.period.pow(2) as f64
+    }
+
+    /// Catagolue's name: two periods, and the sums of the first three powers of the gains.
+    pub(super) fn apgcode(&self) -> String {
+        let period = self.period;
+        if period >= LONGEST_NAMED {
+            return "zz_LINEAR".into();
+        }
+        let gains: Vec<_> = self.gains(period).collect();
+        let beat = (1..period).find(|&lag| gains[lag..] == gains[..gains.len() - lag]);
+        let beat = beat.unwrap_or(period);
+        let [sum, squares, cubes] = [1, 2, 3].map(|power| {
+            self.gains(beat).take(period).map(|gain| i128::from(gain).pow(power)).sum::<i128>()
+        });
+        format!("yl{period}_{beat}_{sum}_{:x}", Md5::digest(format!("{squares}#{cubes}")))
+    }
+
+    fn gains(&self, lag: usize) -> impl Iterator<Item = i64> {
+        self.populations.windows(lag + 1).map(move |run| run[lag] - run[0])
+    }
+}

@@ -1,0 +1,181 @@
+//! Saying what a pattern is.
+
+use std::cell::RefCell;
+use std::ops::ControlFlow;
+
+use super::board::{self, Cycle};
+use super::growth::Growth;
+use super::identity::{Identity, Kind};
+use super::limits::{CutOff, Limits};
+use super::start::{Start, unmarked};
+use super::vigil::{Fate, Vigil};
+use crate::error::Result;
+use crate::geometry::Topology;
+use crate::orbit::{Anchor, Lab, Orbit};
+use crate::universe::Universe;
+
+impl Universe {
+    /// Runs a copy of the cells to find what they are. On a bounded board it finds the cycle of the
+    /// whole board.
+    ///
+    /// [`Kind::Gun`] is judged from the population, which must grow evenly for half of a run of at
+    /// least 16 times the pattern's side. Every other kind is proved.
+    ///
+    /// ```
+    /// use cellerity::{Kind, Limits, Options, Universe};
+    ///
+    /// let universe = Universe::read("x = 3, y = 3\nbo$2bo$3o!".as_bytes(), None, &Options::default())?;
+    /// let glider = universe.identify(&Limits::default())?;
+    /// assert_eq!(glider.kind, Kind::Spaceship);
+    /// assert_eq!(glider.speed().as_deref(), Some("(1,1)c/4"));
+    /// assert_eq!(glider.apgcode.as_deref(), Some("xq4_153"));
+    /// # Ok::<(), cellerity::Error>(())
+    /// ```
+    pub fn identify(&self, limits: &Limits) -> Result<Identity> {
+        self.identify_with(limits, |_| ControlFlow::Continue(()))
+    }
+
+    /// The same, but `watch` is often told how many generations have been tried, and can cancel.
+    pub fn identify_with(
+        &self,
+        limits: &Limits,
+        watch: impl FnMut(u64) -> ControlFlow<()>,
+    ) -> Result<Identity> {
+        let (rule, pattern) = unmarked(self)?;
+        let watch = RefCell::new(watch);
+        let watch = |generation| watch.borrow_mut()(generation);
+        let lab = &Lab::new(&rule, self.options(), Some(&watch))?;
+        let start = &Start::of(self, &pattern, lab);
+        let mut inquiry = Inquiry { start, limits, lab, counted: 0, peak: (0, 0) };
+        let identity =
+            if inquiry.is_on_the_plane() { inquiry.plane()? } else { inquiry.board()? };
+        Ok(Identity { generations: inquiry.counted - 1, ..identity })
+    }
+}
+
+struct Inquiry<'a> {
+    start: &'a Start,
+    limits: &'a Limits,
+    lab: &'a Lab<'a>,
+    /// How many generations' populations have been counted.
+    counted: u64,
+    peak: (u64, u64),
+}
+
+impl Inquiry<'_> {
+    fn is_on_the_plane(&self) -> bool {
+        self.lab.rule.topology() == Topology::UNBOUNDED
+    }
+
+    fn count(&mut self, population: u64) {
+        if population > self.peak.0 {
+            self.peak = (population, self.counted);
+        }
+        self.counted += 1;
+    }
+
+    fn plane(&mut self) -> Result<Identity> {
+        let Inquiry { start, limits, lab, .. } = *self;
+        let mut vigil = Vigil::new(start, 1, limits, lab)?;
+        let first = Anchor::new(&vigil.universe)?;
+        self.count(start.population());
+        let fate = loop {
+            if let Some(fate) = vigil.look()? {
+                break fate;
+            }
+            vigil.step()?;
+            self.count(vigil.population.at_most(u64::MAX));
+            if let Some(shift) = first.shift_to(&vigil.universe, &vigil.population, lab)? {
+                return self.periodic(vigil.universe, self.counted - 1, shift);
+            }
+        };
+        let ash = match fate {
+            Fate::CutOff(limit) => return Ok(unknown(limit)),
+            Fate::Grows(growth) => return self.gun(&growth),
+            Fate::Settles(ash) => ash,
+        };
+        match (ash.lifespan(start, lab)?, ash.motion()) {
+            (0, Some((period, shift))) => self.periodic(vigil.universe, period, shift),
+            (lifespan, _) => {
+                Ok(self.settling(lifespan, ash.population_at(start.generation + lifespan)))
+            }
+        }
+    }
+
+    fn board(&mut self) -> Result<Identity> {
+        let Inquiry { start, limits, lab, .. } = *self;
+        let Cycle { lead_in, period, shift } =
+            match board::find_cycle(start, limits, lab, |population| self.count(population))? {
+                Ok(cycle) => cycle,
+                Err(limit) => return Ok(unknown(limit)),
+            };
+        let mut universe = start.universe(lab)?;
+        lab.advance(&mut universe, lead_in)?;
+        let settled = self.settling(lead_in, universe.population().at_most(u64::MAX));
+        if settled.kind == Kind::Dies {
+            return Ok(settled);
+        }
+        let cycle = self.periodic(universe, period, shift)?;
+        let Identity { kind, lifespan, final_population, peak, .. } = settled;
+        Ok(match lead_in {
+            0 => cycle,
+            _ => Identity { kind, lifespan, final_population, peak, ..cycle },
+        })
+    }
+
+    fn settling(&self, lifespan: u64, population: u64) -> Identity {
+        // State 0 of a cyclic rule is a species like the others.
+        let is_dead = population == 0 && !self.lab.rule.is_cyclic();
+        Identity {
+            lifespan: Some(lifespan),
+            final_population: Some(population),
+            peak: Some(self.peak),
+            ..Identity::new(if is_dead { Kind::Dies } else { Kind::Methuselah })
+        }
+    }
+
+    fn gun(&self, growth: &Growth) -> Result<Identity> {
+        let rhythm = growth.rhythm(self.start, self.lab)?;
+        let mechanism = growth.mechanism(self.start, self.lab)?;
+        Ok(Identity {
+            period: Some(mechanism.map_or(rhythm.period as u64, |(period, _)| period)),
+            displacement: mechanism.map(|(_, shift)| shift),
+            apgcode: (self.lab.rule.states() == 2).then(|| rhythm.apgcode()),
+            growth: Some(rhythm.rate()),
+            ..Identity::new(Kind::Gun)
+        })
+    }
+
+    /// `universe` is somewhere in the cycle.
+    fn periodic(&self, mut universe: Universe, period: u64, shift: [i64; 2]) -> Result<Identity> {
+        let lab = self.lab;
+        let mut identity = Identity::new(match (shift, period) {
+            ([0, 0], 1) => Kind::StillLife,
+            ([0, 0], _) => Kind::Oscillator,
+            _ => Kind::Spaceship,
+        });
+        (identity.period, identity.displacement) = (Some(period), Some(shift));
+        if period > self.limits.generations {
+            return Ok(identity);
+        }
+        let (mut fewest, mut most) = (u64::MAX, 0);
+        for _ in 0..period {
+            let population = universe.population().at_most(u64::MAX);
+            (fewest, most) = (fewest.min(population), most.max(population));
+            lab.advance(&mut universe, 1)?;
+        }
+        identity.population_range = Some(fewest..=most);
+        if let Some(orbit) = Orbit::record(&mut universe, period, shift, lab)? {
+            identity.heat = Some(orbit.heat());
+            if self.is_on_the_plane() && lab.rule.states() == 2 {
+                identity.rule_range = lab.rule.isotropic_range(|| orbit.blocks());
+                identity.apgcode = Some(orbit.canonical(lab).0);
+            }
+        }
+        Ok(identity)
+    }
+}
+
+fn unknown(limit: CutOff) -> Identity {
+    Identity { cut_off: Some(limit), ..Identity::new(Kind::Unknown) }
+}

@@ -1,0 +1,103 @@
+//! What is known of a pattern.
+
+use std::fmt;
+use std::ops::RangeInclusive;
+
+use super::limits::CutOff;
+use crate::rule::Rule;
+
+/// What a pattern does in the long run.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Kind {
+    /// It never changes.
+    StillLife,
+    /// It comes back as it was, and where it was.
+    Oscillator,
+    /// It comes back as it was, somewhere else.
+    Spaceship,
+    /// It grows by the same amount each period: a gun, or a puffer or rake if it moves.
+    Gun,
+    /// It does not come back, but settles, however soon.
+    Methuselah,
+    /// It leaves nothing.
+    Dies,
+    /// It reached one of the [`Limits`](crate::Limits) first.
+    Unknown,
+}
+
+/// As in JSON: `still_life`, `oscillator` and so on.
+impl fmt::Display for Kind {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.pad(match self {
+            Self::StillLife => "still_life",
+            Self::Oscillator => "oscillator",
+            Self::Spaceship => "spaceship",
+            Self::Gun => "gun",
+            Self::Methuselah => "methuselah",
+            Self::Dies => "dies",
+            Self::Unknown => "unknown",
+        })
+    }
+}
+
+/// What [`Universe::identify`](crate::Universe::identify) finds. A field is `None` where it does
+/// not apply. Generations are counted from the one that the universe was in.
+///
+/// `apgcode`, `heat` and `rule_range` are also `None` if the phases have over 10^7 cells in all.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Identity {
+    /// What it is.
+    pub kind: Kind,
+    /// Of what comes back, of a gun, or of the cycle that a bounded board ends in.
+    pub period: Option<u64>,
+    /// How far it moves right and down in that time.
+    pub displacement: Option<[i64; 2]>,
+    /// Catagolue's name for it. It needs two states and the infinite plane.
+    pub apgcode: Option<String>,
+    /// The fewest and the most live cells in a period.
+    pub population_range: Option<RangeInclusive<u64>>,
+    /// How many cells change in a generation, on average.
+    pub heat: Option<f64>,
+    /// The smallest and the largest isotropic rule in which it does the same.
+    pub rule_range: Option<[Rule; 2]>,
+    /// The cells that a gun adds in a generation, on average.
+    pub growth: Option<f64>,
+    /// The generations until it has settled or died.
+    pub lifespan: Option<u64>,
+    /// The live cells then.
+    pub final_population: Option<u64>,
+    /// The most live cells that it had on the way, and the first generation that had them.
+    pub peak: Option<(u64, u64)>,
+    /// Why it is unknown.
+    pub cut_off: Option<CutOff>,
+    /// How many generations were tried.
+    pub generations: u64,
+}
+
+impl Identity {
+    pub(super) fn new(kind: Kind) -> Self {
+        Identity {
+            kind,
+            period: None,
+            displacement: None,
+            apgcode: None,
+            population_range: None,
+            heat: None,
+            rule_range: None,
+            growth: None,
+            lifespan: None,
+            final_population: None,
+            peak: None,
+            cut_off: None,
+            generations: 0,
+        }
+    }
+
+    /// As `(2,1)c/6`, whichever way it is heading. `None` if it does not move.
+    pub fn speed(&self) -> Option<String> {
+        let [right, down] = self.displacement.filter(|&by| by != [0; 2])?.map(i64::unsigned_abs);
+        Some(format!("({},{})c/{}", right.max(down), right.min(down), self.period?))
+    }
+}

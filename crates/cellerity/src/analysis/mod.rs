@@ -1,0 +1,20 @@
+//! What a pattern is, what it leaves, and what a rule makes of random soups.
+
+mod ash;
+mod board;
+mod catalog;
+mod census;
+mod growth;
+mod identify;
+mod identity;
+mod limits;
+mod names;
+mod populations;
+mod separate;
+mod start;
+mod vigil;
+
+pub use census::Census;
+pub use identity::{Identity, Kind};
+pub use limits::{CutOff, Limits};
+pub use names::common_name;

@@ -1,0 +1,234 @@
+//! Parting a periodic clump into objects, as Catagolue does.
+//!
+//! An *island* is cells that touch, in one phase or from one phase to the next. A set of islands is
+//! an object of its own if it does the same without the rest. That can fail only at a *contact*: a
+//! place that has cells of more than one island round it.
+
+use crate::cells::{self, Cell, Sets};
+use crate::error::Result;
+use crate::orbit::{Lab, Orbit};
+use crate::rule::Meaning;
+
+/// After this many tests of a contact, what is left stays in one piece.
+const MOST_TESTS: u64 = 1 << 22;
+
+/// A contact of more islands than this is taken to matter, without trying each set of them.
+const MOST_TRIED: usize = 6;
+
+/// Two or more parts that do the same by themselves, or none. They may come apart further.
+pub(super) fn split(orbit: &Orbit, lab: &Lab) -> Result<Vec<Orbit>> {
+    let mut clump = Clump::new(orbit, lab)?;
+    while clump.join_dependent_pairs() {
+        lab.check_in()?;
+    }
+    let groups = match clump.islands {
+        ..=1 => None,
+        _ => clump.each_alone().or_else(|| clump.unconnected()).or_else(|| clump.fewest_colours()),
+    };
+    let Some((count, group_of)) = groups else { return Ok(Vec::new()) };
+    let mut parts = vec![vec![Vec::new(); orbit.phases.len()]; count];
+    let mut island_of = clump.island_of.iter();
+    for (time, phase) in orbit.phases.iter().enumerate() {
+        for (&cell, &island) in phase.iter().zip(&mut island_of) {
+            parts[group_of[island as usize] as usize][time].push(cell);
+        }
+    }
+    Ok(parts
+        .into_iter()
+        .map(|phases| Orbit { phases, shift: orbit.shift }.shortened(lab))
+        .collect())
+}
+
+/// How many groups there are, and which each island is in.
+type Groups = (usize, Vec<u32>);
+
+struct Clump<'a> {
+    /// For each parity of the generation.
+    meanings: [Meaning<'a>; 2],
+    islands: usize,
+    /// For the cells of each phase in turn.
+    island_of: Vec<u32>,
+    contacts: Vec<Contact>,
+}
+
+struct Contact {
+    place: [i64; 2],
+    parity: usize,
+    /// The live cells round it, with their islands.
+    cells: Vec<([i64; 2], u32)>,
+    /// The island that it belongs to a generation later, if it is alive then.
+    heir: Option<u32>,
+}
+
+impl Contact {
+    fn islands(&self) -> Vec<u32> {
+        let mut islands: Vec<_> = self.cells.iter().map(|cell| cell.1).collect();
+        islands.sort_unstable();
+        islands.dedup();
+        islands
+    }
+}
+
+impl<'a> Clump<'a> {
+    fn new(orbit: &Orbit, lab: &Lab<'a>) -> Result<Self> {
+        let period = orbit.phases.len();
+        let mut firsts = vec![0];
+        orbit.phases.iter().for_each(|phase| firsts.push(firsts[firsts.len() - 1] + phase.len()));
+        // The cells of a phase and of the next, with their numbers.
+        let numbered = |time: usize| orbit.at(time as i64).zip(firsts[time % period]..);
+
+        let mut sets = Sets::new(firsts[period]);
+        for time in 0..period {
+            let mut both: Vec<_> = numbered(time).chain(numbered(time + 1)).collect();
+            both.sort();
+            let (cells, numbers): (Vec<_>, Vec<_>) = both.into_iter().unzip();
+            cells::link(&cells, lab.reach(), |one, other| sets.join(numbers[one], numbers[other]));
+            lab.check_in()?;
+        }
+        let (islands, island_of) = sets.into_labels();
+
+        let mut contacts = Vec::new();
+        for time in (0..period).filter(|_| islands > 1) {
+            let [now, next] = [time, time + 1].map(|time| {
+                numbered(time).map(|(cell, number)| (cell, island_of[number])).collect::<Vec<_>>()
+            });
+            contacts.extend(find_contacts(&now, &next, time % 2, lab.reach()));
+            lab.check_in()?;
+        }
+        let meanings = [0, 1].map(|parity| Meaning::new(lab.family, parity));
+        let mut clump = Clump { meanings, islands, island_of, contacts: Vec::new() };
+        contacts.retain(|contact| clump.matters(contact));
+        clump.contacts = contacts;
+        Ok(clump)
+    }
+
+    /// Whether the islands that are `present` do at this contact what they do in the whole.
+    fn is_faithful(&self, contact: &Contact, present: impl Fn(u32) -> bool) -> bool {
+        let [x, y] = contact.place;
+        let at = |right: i32, down: i32| {
+            let place = [x + i64::from(right), y + i64::from(down)];
+            let found = contact.cells.binary_search_by_key(&place, |cell| cell.0);
+            Some(found.is_ok_and(|index| present(contact.cells[index].1)).into())
+        };
+        let lives = self.meanings[contact.parity].next_state(at, (x + y) % 2 != 0) != 0;
+        lives == contact.heir.is_some_and(&present)
+    }
+
+    fn matters(&self, contact: &Contact) -> bool {
+        let islands = contact.islands();
+        let has =
+            |set: u32, island| islands.binary_search(&island).is_ok_and(|at| set >> at & 1 == 1);
+        islands.len() > MOST_TRIED
+            || !(1..1 << islands.len())
+                .all(|set| self.is_faithful(contact, |island| has(set, island)))
+    }
+
+    fn stand_alone(&self, contact: &Contact) -> bool {
+        contact.islands().into_iter().all(|one| self.is_faithful(contact, |island| island == one))
+    }
+
+    /// Makes one island of two where only the other keeps one right. Returns whether there were any.
+    fn join_dependent_pairs(&mut self) -> bool {
+        let mut sets = Sets::new(self.islands);
+        for contact in &self.contacts {
+            if let [one, other] = contact.islands()[..]
+                && !self.stand_alone(contact)
+            {
+                sets.join(one as usize, other as usize);
+            }
+        }
+        let (count, joined) = sets.into_labels();
+        let in_contacts = self.contacts.iter_mut().flat_map(|contact| {
+            contact.cells.iter_mut().map(|cell| &mut cell.1).chain(&mut contact.heir)
+        });
+        in_contacts
+            .chain(&mut self.island_of)
+            .for_each(|island| *island = joined[*island as usize]);
+        self.contacts.retain(|contact| contact.islands().len() > 1);
+        std::mem::replace(&mut self.islands, count) > count
+    }
+
+    fn each_alone(&self) -> Option<Groups> {
+        let all_can = self.contacts.iter().all(|contact| self.stand_alone(contact));
+        all_can.then(|| Sets::new(self.islands).into_labels())
+    }
+
+    fn unconnected(&self) -> Option<Groups> {
+        let mut sets = Sets::new(self.islands);
+        for pair in self.contacts.iter().flat_map(|contact| contact.cells.windows(2)) {
+            sets.join(pair[0].1 as usize, pair[1].1 as usize);
+        }
+        Some(sets.into_labels()).filter(|groups| groups.0 > 1)
+    }
+
+    /// Some objects come apart into three or four, but not into two.
+    fn fewest_colours(&self) -> Option<Groups> {
+        let mut decided_by = vec![Vec::new(); self.islands];
+        for contact in &self.contacts {
+            decided_by[*contact.islands().last()? as usize].push(contact);
+        }
+        let mut tests = MOST_TESTS;
+        (2..self.islands).find_map(|count| self.colouring(count as u32, &decided_by, &mut tests))
+    }
+
+    /// Backtracks through the islands. A colour is used only after those below it have been.
+    fn colouring(
+        &self,
+        count: u32,
+        decided_by: &[Vec<&Contact>],
+        tests: &mut u64,
+    ) -> Option<Groups> {
+        let (mut colours, mut highest) = (vec![0], vec![0]);
+        loop {
+            let island = colours.len() - 1;
+            *tests = tests.checked_sub(1 + decided_by[island].len() as u64)?;
+            let fits = decided_by[island].iter().all(|contact| {
+                contact.islands().into_iter().all(|one| {
+                    let colour = colours[one as usize];
+                    self.is_faithful(contact, |other| colours[other as usize] == colour)
+                })
+            });
+            let used = highest[island].max(colours[island]);
+            if fits && colours.len() < self.islands {
+                colours.push(0);
+                highest.push(used);
+                continue;
+            } else if fits && used + 1 == count {
+                return Some((count as usize, colours));
+            }
+            while *colours.last()? == (highest.last()? + 1).min(count - 1) {
+                colours.pop();
+                highest.pop();
+            }
+            *colours.last_mut()? += 1;
+            if colours.len() == 1 {
+                return None;
+            }
+        }
+    }
+}
+
+/// `now` and `next` are the sorted cells of two generations, with their islands.
+fn find_contacts(
+    now: &[(Cell, u32)],
+    next: &[(Cell, u32)],
+    parity: usize,
+    [across, down]: [i64; 2],
+) -> Vec<Contact> {
+    let mut seen_from = Vec::new();
+    for &(cell, island) in now {
+        for offset in (-across..=across).flat_map(|x| (-down..=down).map(move |y| [x, y])) {
+            seen_from.push((cell.moved(offset), cell, island));
+        }
+    }
+    seen_from.sort_unstable();
+    let places = seen_from.chunk_by(|one, other| one.0 == other.0);
+    let shared = places.filter(|seen| seen.iter().any(|cell| cell.2 != seen[0].2));
+    let contact = |seen: &[(Cell, Cell, u32)]| Contact {
+        place: seen[0].0.place(),
+        parity,
+        cells: seen.iter().map(|&(_, cell, island)| (cell.place(), island)).collect(),
+        heir: next.binary_search_by_key(&seen[0].0, |cell| cell.0).ok().map(|at| next[at].1),
+    };
+    shared.map(contact).collect()
+}

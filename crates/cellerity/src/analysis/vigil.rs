@@ -1,0 +1,164 @@
+//! Running a pattern on the infinite plane until its fate is known.
+//!
+//! The population is cheap to count, so it decides when a proof is worth trying.
+
+use super::ash::{Ash, Parts};
+use super::growth::Growth;
+use super::limits::{CutOff, Limits};
+use super::populations::Populations;
+use super::start::Start;
+use crate::error::Result;
+use crate::number::Count;
+use crate::orbit::{Lab, MAX_CELLS};
+use crate::universe::Universe;
+
+/// A step between counts that most periods divide.
+pub(super) const WIDE_STRIDE: u64 = 24;
+
+/// A population is steady once it has repeated for this many generations.
+const STEADY: u64 = 96;
+
+const FIRST_HORIZON: u64 = 16;
+
+/// Growth is believed at this age, and once light could have crossed the start so many times.
+const LEAST_AGE: u64 = 4096;
+const CROSSINGS: u64 = 16;
+
+pub(super) enum Fate {
+    Settles(Ash),
+    Grows(Growth),
+    CutOff(CutOff),
+}
+
+pub(super) struct Vigil<'a> {
+    pub(super) universe: Universe,
+    pub(super) generation: u64,
+    pub(super) population: Count,
+    lab: &'a Lab<'a>,
+    stride: u64,
+    last_generation: u64,
+    most_cells: u64,
+    crossed_at: u64,
+    populations: Populations,
+    next_look: u64,
+    next_growth_look: u64,
+    /// It doubles while proofs fail, since a period may not show in the population.
+    horizon: u64,
+}
+
+impl<'a> Vigil<'a> {
+    pub(super) fn new(start: &Start, stride: u64, limits: &Limits, lab: &'a Lab) -> Result<Self> {
+        let side = start.pattern.bounding_box().map_or(0, |area| {
+            area.width.at_most(u32::MAX.into()).max(area.height.at_most(u32::MAX.into()))
+        });
+        Ok(Vigil {
+            universe: start.universe(lab)?,
+            generation: start.generation,
+            population: start.pattern.population(),
+            lab,
+            stride,
+            last_generation: start.generation + limits.generations,
+            most_cells: limits.population(start.population()),
+            crossed_at: CROSSINGS * side,
+            populations: Populations::default(),
+            next_look: 0,
+            next_growth_look: LEAST_AGE.max(CROSSINGS * side),
+            horizon: FIRST_HORIZON,
+        })
+    }
+
+    pub(super) fn fate(mut self) -> Result<Fate> {
+        loop {
+            match self.look()? {
+                Some(fate) => return Ok(fate),
+                None => self.step()?,
+            }
+        }
+    }
+
+    /// Follows a [`Vigil::look`] that found nothing.
+    pub(super) fn step(&mut self) -> Result<()> {
+        let next = (self.generation + 1).next_multiple_of(self.stride).min(self.last_generation);
+        self.lab.report(self.generation);
+        self.lab.advance(&mut self.universe, next - self.generation)?;
+        (self.generation, self.population) = (next, self.universe.population());
+        Ok(())
+    }
+
+    pub(super) fn look(&mut self) -> Result<Option<Fate>> {
+        let (generation, population) = (self.generation, self.population.at_most(1 << 60));
+        if population == 0 {
+            return Ok(Some(Fate::Settles(Ash { generation, parts: Vec::new() })));
+        } else if generation.is_multiple_of(self.stride) {
+            self.populations.push(population);
+        }
+        if population > self.most_cells {
+            return Ok(Some(self.growth().unwrap_or(Fate::CutOff(CutOff::TooLarge))));
+        } else if generation == self.last_generation {
+            return self.last_look().map(Some);
+        }
+        if generation >= self.next_growth_look {
+            self.next_growth_look = 2 * generation;
+            if let Some(fate) = self.growth() {
+                return Ok(Some(fate));
+            }
+        }
+        if generation < self.next_look {
+            return Ok(None);
+        }
+        self.next_look = generation + (generation / 8).max(WIDE_STRIDE);
+        let Some(period) = self.steady_period() else {
+            self.horizon = FIRST_HORIZON;
+            return Ok(None);
+        };
+        let horizon = period.max(self.horizon);
+        self.horizon = (2 * horizon).min(generation / 8).max(FIRST_HORIZON);
+        self.proof(horizon, MAX_CELLS)
+    }
+
+    /// Many small periods can make one too long to show, so a proof is tried whatever the population.
+    fn last_look(&mut self) -> Result<Fate> {
+        if let Some(fate) = self.growth() {
+            return Ok(fate);
+        }
+        let (period, most_cells) =
+            self.steady_period().map_or((0, MAX_CELLS / 8), |period| (period, MAX_CELLS));
+        // A far horizon finds long periods, but joins ships to what they have yet to pass.
+        for horizon in [2 * FIRST_HORIZON, period.max(1024)] {
+            if let Some(fate) = self.proof(horizon.min(self.generation), most_cells)? {
+                return Ok(fate);
+            }
+        }
+        Ok(Fate::CutOff(CutOff::TooLong))
+    }
+
+    fn steady_period(&self) -> Option<u64> {
+        let samples = self.populations.period((STEADY / self.stride) as usize)?;
+        Some(samples as u64 * self.stride)
+    }
+
+    fn proof(&self, horizon: u64, most_cells: u64) -> Result<Option<Fate>> {
+        let (mut pattern, lag) = (self.universe.pattern()?, self.generation % self.lab.beat());
+        if lag > 0 {
+            let mut universe = self.lab.universe(&pattern, self.generation)?;
+            self.lab.advance(&mut universe, lag)?;
+            pattern = universe.pattern()?;
+        }
+        let parts = Parts::of(&pattern, horizon, most_cells, self.lab)?;
+        Ok(parts
+            .and_then(|parts| parts.into_ash(self.generation + lag, self.lab))
+            .map(Fate::Settles))
+    }
+
+    fn growth(&self) -> Option<Fate> {
+        if self.generation < self.crossed_at {
+            return None;
+        }
+        let (lag, span) = self.populations.steady_growth()?;
+        let onset = (self.generation / self.stride + 1 - span as u64) * self.stride;
+        Some(Fate::Grows(Growth {
+            lag: lag as u64 * self.stride,
+            onset: onset.next_multiple_of(self.lab.beat()),
+        }))
+    }
+}

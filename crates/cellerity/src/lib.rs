@@ -44,6 +44,7 @@
 //! ```
 
 mod analysis;
+mod batch;
 mod bits;
 mod cells;
 mod circuit;
@@ -68,7 +69,7 @@ mod simd;
 mod soup;
 mod universe;
 
-pub use analysis::{Census, CutOff, Identity, Kind, Limits, common_name};
+pub use analysis::{Census, CutOff, Identity, Kind, Limits, Search, Symmetry, common_name};
 pub use error::{Error, Result};
 pub use evolve::evolve;
 pub use file::{Destination, PatternFile, PatternReader, built_in_names, named_pattern};

@@ -18,6 +18,7 @@ mod tiles;
 pub(crate) use intake::Intake;
 pub(crate) use rows::send_rows;
 pub(crate) use run::Run;
+pub(crate) use tiles::{Crowd, Outcome, Settled};
 
 use self::auto::Auto;
 use self::hashlife::{Axis, HashLife};

@@ -25,23 +25,6 @@ pub(crate) struct Orbit {
 }
 
 impl Orbit {
-    /// The orbit of cells at generation 0, if they come back within `longest` generations.
-    pub(crate) fn find(cells: &[Cell], longest: u64, lab: &Lab) -> Result<Option<Self>> {
-        let mut universe = lab.universe(&cells::to_pattern(cells)?, 0)?;
-        let (anchor, first) = (Anchor::new(&universe)?, cells::corners(cells)[0]);
-        for period in 1..=longest {
-            lab.advance(&mut universe, 1)?;
-            let population = universe.population();
-            if let Some(shift) = anchor.shift_to(&universe, &population, lab)? {
-                let orbit = Self::record(&mut universe, period, shift, lab)?;
-                return Ok(orbit.map(|orbit| orbit.with_corner_at(first)));
-            } else if population == 0 {
-                break;
-            }
-        }
-        Ok(None)
-    }
-
     /// Runs a universe through a period that is known. `None` if it has too many cells to list.
     pub(crate) fn record(
         universe: &mut Universe,
@@ -93,12 +76,6 @@ impl Orbit {
                 break;
             }
         }
-        self
-    }
-
-    fn with_corner_at(mut self, [x, y]: [i64; 2]) -> Self {
-        let [left, top] = cells::corners(&self.phases[0])[0];
-        self.phases.iter_mut().flatten().for_each(|cell| *cell = cell.moved([x - left, y - top]));
         self
     }
 }

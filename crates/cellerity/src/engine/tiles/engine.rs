@@ -124,6 +124,7 @@ impl Tiles {
                     Ok(()) => work += self.mesh.awake() + BATCH / 2,
                 }
                 self.pass.run(&self.rules, &mut self.mesh, || self.options.thread_limit());
+                self.pass.sweep_if_due(&self.rules, &mut self.mesh);
             }
             (self.lag, taken) = ((self.lag + steps as usize) % HALO, taken + steps);
         }

@@ -51,6 +51,8 @@ pub(super) struct Mesh {
     is_awake: Vec<bool>,
     /// The tiles for the next pass.
     awake: Vec<Id>,
+    /// The tiles that have been made since the last pass began.
+    made: Vec<Id>,
 }
 
 impl Mesh {
@@ -63,6 +65,7 @@ impl Mesh {
             free: Vec::new(),
             is_awake: vec![true],
             awake: Vec::new(),
+            made: Vec::new(),
         }
     }
 
@@ -72,6 +75,20 @@ impl Mesh {
 
     pub(super) fn awake(&self) -> usize {
         self.awake.len()
+    }
+
+    pub(super) fn awake_tiles(&self) -> &[Id] {
+        &self.awake
+    }
+
+    pub(super) fn made(&self) -> &[Id] {
+        &self.made
+    }
+
+    /// Whether it lacks a neighbour.
+    #[inline(always)]
+    pub(super) fn is_on_the_frontier(&self, id: Id) -> bool {
+        self.links[id as usize].iter().fold(false, |lacks, &link| lacks | (link == NOWHERE))
     }
 
     pub(super) fn tiles(&self) -> impl Iterator<Item = Id> {
@@ -140,6 +157,7 @@ impl Mesh {
     /// Exchanges the tiles for the next pass with `spent`, and puts them to sleep.
     pub(super) fn take_awake(&mut self, spent: &mut Vec<Id>) {
         spent.clear();
+        self.made.clear();
         std::mem::swap(spent, &mut self.awake);
         spent.iter().for_each(|&id| self.is_awake[id as usize] = false);
     }
@@ -210,6 +228,7 @@ impl Mesh {
             self.links.len() as Id - 1
         });
         self.ids.insert(place, id);
+        self.made.push(id);
         let links =
             array::from_fn(|side| if side == 4 { id } else { self.find(beside(place, side)) });
         for (side, neighbour) in links.into_iter().enumerate() {

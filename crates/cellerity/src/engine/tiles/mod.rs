@@ -8,12 +8,14 @@
 //! of passes. The generations beyond that, the *lag*, are applied to copies, when the cells are
 //! looked at.
 
+mod crowd;
 mod cycles;
 mod engine;
 mod mesh;
 mod pass;
 mod rim;
 
+pub(crate) use crowd::{Crowd, Outcome, Settled};
 pub(super) use engine::Tiles;
 
 const CORE: usize = 24;

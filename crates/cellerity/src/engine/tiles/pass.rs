@@ -126,8 +126,12 @@ impl Pass {
             cores,
             changes: &mut changes[..count],
         });
+    }
 
-        // A sweep visits every tile, so it waits until many have been made, or far more stepped.
+    /// Follows a pass. A sweep visits every tile, so it waits until many have been made, or far
+    /// more stepped.
+    pub(super) fn sweep_if_due(&mut self, rules: &Rules, mesh: &mut Mesh) {
+        let count = self.tiles.len();
         self.stepped += count;
         if mesh.len() > self.swept + self.swept / 4 + 16
             || self.stepped > 256 * mesh.len()

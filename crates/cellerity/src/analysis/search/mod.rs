@@ -1,0 +1,204 @@
+//! The census of many random soups.
+
+mod coverage;
+mod file;
+mod symmetry;
+mod tally;
+mod worker;
+
+use std::ops::{ControlFlow, Range};
+use std::sync::atomic::Ordering;
+
+pub use symmetry::Symmetry;
+
+use self::coverage::Coverage;
+use self::tally::Tally;
+use self::worker::{Task, Worker};
+use super::census::{check_rule, commonest_first};
+use super::limits::{CutOff, Limits};
+use crate::batch::{self, Hand};
+use crate::engine::Crowd;
+use crate::error::{Error, Result, excerpt};
+use crate::options::Options;
+use crate::orbit::Lab;
+use crate::rule::Rule;
+
+/// If three in four of the first so many soups are cut off, the rule is taken to explode.
+const TRIAL_SOUPS: u64 = 32;
+
+/// What some of apgsearch's soups have made, and which soups those were.
+///
+/// A soup's *text* is a seed followed by a number, and [`Symmetry::soup`] makes its cells. Each
+/// soup is counted as [`Universe::census`](crate::Universe::census) would count it. The result
+/// depends neither on the options nor on how the soups were divided among runs.
+///
+/// ```
+/// use cellerity::{Limits, Options, Rule, Search, Symmetry};
+///
+/// let mut search = Search::new(&Rule::life(), Symmetry::default(), &Limits::default())?;
+/// search.run("k_test", 0..1000, &Options::default())?;
+/// assert_eq!(search.objects()[0].0, "xs4_33");
+///
+/// let with_a_pond = &search.samples("xs8_6996")[0];
+/// let cells = search.symmetry().soup(with_a_pond);
+/// # Ok::<(), cellerity::Error>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Search {
+    rule: Rule,
+    symmetry: Symmetry,
+    limits: Limits,
+    counted: Coverage,
+    tally: Tally,
+}
+
+impl Search {
+    /// A search with no soups yet. The rule must have two states, on the infinite plane.
+    pub fn new(rule: &Rule, symmetry: Symmetry, limits: &Limits) -> Result<Self> {
+        check_rule(rule, "search")?;
+        let (limits, (counted, tally)) =
+            (limits.with_population(limits.population(0)), Default::default());
+        Ok(Search { rule: rule.clone(), symmetry, limits, counted, tally })
+    }
+
+    /// Adds those soups of `seed` with these numbers that have not been counted yet.
+    ///
+    /// It is an error if three quarters of the first 32 are cut off and more are left, since the
+    /// rule then seems to explode. Calling it again goes on regardless. After any error, the search
+    /// holds the soups that were finished.
+    pub fn run(&mut self, seed: &str, numbers: Range<u64>, options: &Options) -> Result<()> {
+        self.run_with(seed, numbers, options, |_| ControlFlow::Continue(()))
+    }
+
+    /// The same, but `watch` is shown the search some twenty times a second, on this thread. It can
+    /// [`write`](Self::write) a checkpoint, and can cancel.
+    pub fn run_with(
+        &mut self,
+        seed: &str,
+        numbers: Range<u64>,
+        options: &Options,
+        mut watch: impl FnMut(&Search) -> ControlFlow<()>,
+    ) -> Result<()> {
+        coverage::check(seed, &numbers)?;
+        for missing in self.counted.missing(seed, numbers.clone()).iter() {
+            self.counted.check_new(seed, missing)?;
+        }
+        let trial = numbers.start..numbers.end.min(numbers.start + TRIAL_SOUPS);
+        let count_cut_off =
+            |search: &Search| search.cut_off().map(|(_, count, _)| count).sum::<u64>();
+        let (tried, before) = (self.missing(seed, trial.clone()), count_cut_off(self));
+        self.deal(seed, trial, options, &mut watch)?;
+        let cut_off = count_cut_off(self) - before;
+        if cut_off > 0 && 4 * cut_off >= 3 * tried && self.missing(seed, numbers.clone()) > 0 {
+            return Err(Error::Invalid(format!(
+                "{} seems to explode: {cut_off} of the first {tried} soups were cut off",
+                excerpt(&self.rule.to_string())
+            )));
+        }
+        self.deal(seed, numbers, options, &mut watch)
+    }
+
+    fn deal(
+        &mut self,
+        seed: &str,
+        numbers: Range<u64>,
+        options: &Options,
+        mut watch: impl FnMut(&Search) -> ControlFlow<()>,
+    ) -> Result<()> {
+        let Search { symmetry, limits, .. } = *self;
+        let task = Task {
+            seed,
+            symmetry,
+            limits,
+            lifespan_to_match: self.tally.lifespan_to_match().into(),
+        };
+        let (rule, alone) = (self.rule.clone(), options.clone().with_threads(1));
+        let thread = |hand: &Hand<Tally>| {
+            let watch = |_| {
+                if hand.is_stopped() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+            };
+            let lab = Lab::new(&rule, &alone, Some(&watch))?;
+            let mut crowd = Crowd::new(&rule, &alone, limits.generations, limits.population(0))?;
+            let mut worker = Worker::new(&task, &lab);
+            hand.work(|numbers| worker.run(numbers, crowd.as_mut()))
+        };
+        batch::deal(self.counted.missing(seed, numbers), options.thread_limit(), thread, |done| {
+            if let Some((numbers, tally)) = done {
+                self.counted.insert(seed, numbers);
+                self.tally.add(tally);
+                task.lifespan_to_match.store(self.tally.lifespan_to_match(), Ordering::Relaxed);
+            }
+            watch(self)
+        })
+    }
+
+    /// Adds the soups of another search. It is an error, and nothing changes, if the two differ in
+    /// rule, symmetry or limits, or have a soup in common.
+    pub fn merge(&mut self, other: &Search) -> Result<()> {
+        let [ours, theirs] = [&*self, other].map(|Search { rule, symmetry, limits, .. }| {
+            [
+                ("rule", rule.to_string()),
+                ("symmetry", symmetry.to_string()),
+                ("limit on generations", limits.generations.to_string()),
+                ("limit on population", limits.population(0).to_string()),
+            ]
+        });
+        if let Some(((what, ours), (_, theirs))) =
+            ours.iter().zip(&theirs).find(|pair| pair.0 != pair.1)
+        {
+            return Err(Error::Invalid(format!(
+                "its {what} is {}, not {}",
+                excerpt(theirs),
+                excerpt(ours)
+            )));
+        }
+        other
+            .counted
+            .iter()
+            .try_for_each(|(seed, numbers)| self.counted.check_new(seed, numbers))?;
+        other.counted.iter().for_each(|(seed, numbers)| self.counted.insert(seed, numbers));
+        self.tally.add(other.tally.clone());
+        Ok(())
+    }
+
+    /// The rule that the soups are run in.
+    pub fn rule(&self) -> &Rule {
+        &self.rule
+    }
+
+    /// The shape of the soups.
+    pub fn symmetry(&self) -> Symmetry {
+        self.symmetry
+    }
+
+    /// How many soups have been counted, with those that were cut off.
+    pub fn soups(&self) -> u64 {
+        self.counted.count()
+    }
+
+    /// How many of these soups [`run`](Self::run) would add.
+    pub fn missing(&self, seed: &str, numbers: Range<u64>) -> u64 {
+        self.counted.missing(seed, numbers).count()
+    }
+
+    /// Each apgcode with its count, the commonest first.
+    pub fn objects(&self) -> Vec<(String, u64)> {
+        commonest_first(self.tally.objects.iter().map(|(code, finds)| (code.clone(), finds.count)))
+    }
+
+    /// The texts of the first ten soups that make this object.
+    pub fn samples(&self, apgcode: &str) -> &[String] {
+        self.tally.objects.get(apgcode).map_or(&[], |finds| &finds.samples)
+    }
+
+    /// The texts of the ten soups that take longest to settle, with their lifespans.
+    pub fn longest_lived(&self) -> &[(String, u64)] {
+        &self.tally.longest_lived
+    }
+
+    /// Each limit that soups have reached, how many have, and the texts of the first ten. Their
+    /// objects are not counted.
+    pub fn cut_off(&self) -> impl Iterator<Item = (CutOff, u64, &[String])> {
+        self.tally.cut_off.iter().map(|(&limit, finds)| (limit, finds.count, &finds.samples[..]))
+    }
+}

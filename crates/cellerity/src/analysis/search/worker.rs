@@ -1,0 +1,182 @@
+//! One thread's share of a search. Soups go through a crowd, and those that it cannot settle are
+//! run again alone, as a census would run them.
+
+use std::collections::BTreeMap;
+use std::fmt::Write;
+use std::ops::Range;
+use std::rc::Rc;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use hashbrown::HashMap;
+
+use super::symmetry::Symmetry;
+use super::tally::{Finds, Tally};
+use crate::analysis::ash::{Ash, Parts};
+use crate::analysis::catalog::Catalog;
+use crate::analysis::census;
+use crate::analysis::limits::{CutOff, Limits};
+use crate::analysis::start::Start;
+use crate::analysis::vigil::{Fate, Vigil, WIDE_STRIDE};
+use crate::cells::{self, Cell};
+use crate::engine::{Crowd, Outcome, Settled};
+use crate::error::Result;
+use crate::orbit::{Lab, MAX_CELLS};
+
+/// What a crowd settles repeats in this many generations.
+const CROWD_PERIOD: u64 = 4;
+
+/// What all threads share.
+pub(super) struct Task<'a> {
+    pub(super) seed: &'a str,
+    pub(super) symmetry: Symmetry,
+    pub(super) limits: Limits,
+    /// See [`Tally::lifespan_to_match`].
+    pub(super) lifespan_to_match: AtomicU64,
+}
+
+impl Task<'_> {
+    fn text(&self, number: u64) -> String {
+        format!("{}{number}", self.seed)
+    }
+
+    fn start(&self, number: u64) -> Start {
+        Start::new(self.symmetry.soup(&self.text(number)))
+    }
+}
+
+/// A soup that may be among the longest-lived. Its lifespan takes another run to find.
+struct Contender {
+    number: u64,
+    /// It has settled by then.
+    generation: u64,
+    remains: Remains,
+}
+
+enum Remains {
+    Ash(Ash),
+    /// From a crowd.
+    Cells(Vec<Cell>),
+}
+
+pub(super) struct Worker<'a> {
+    task: &'a Task<'a>,
+    lab: &'a Lab<'a>,
+    catalog: Catalog,
+    objects: HashMap<Rc<str>, Finds<u64>>,
+    cut_off: BTreeMap<CutOff, Finds<u64>>,
+    contenders: Vec<Contender>,
+}
+
+impl<'a> Worker<'a> {
+    pub(super) fn new(task: &'a Task, lab: &'a Lab) -> Self {
+        let (catalog, objects, cut_off, contenders) = Default::default();
+        Worker { task, lab, catalog, objects, cut_off, contenders }
+    }
+
+    pub(super) fn run(
+        &mut self,
+        mut numbers: Range<u64>,
+        crowd: Option<&mut Crowd>,
+    ) -> Result<Tally> {
+        let (task, mut text) = (self.task, self.task.seed.to_owned());
+        if let Some(crowd) = crowd {
+            let mut next = |cells: &mut Vec<Cell>| {
+                let number = numbers.next()?;
+                text.truncate(task.seed.len());
+                let _ = write!(text, "{number}");
+                task.symmetry.fill(&text, cells);
+                Some(number)
+            };
+            while crowd.admit(&mut next) {
+                self.lab.check_in()?;
+                crowd.advance(|number, outcome| match outcome {
+                    Outcome::Settled(settled) => self.count(number, &settled),
+                    Outcome::Unsettled => self.run_alone(number),
+                })?;
+            }
+        }
+        numbers.try_for_each(|number| self.run_alone(number))?;
+        self.take_tally()
+    }
+
+    fn count(&mut self, number: u64, settled: &Settled) -> Result<()> {
+        let clumps = cells::clumps(settled.ash, self.lab.gap());
+        for cells in clumps.iter().map(Vec::as_slice).chain(settled.ships()) {
+            let codes = match self.catalog.recall(cells, self.lab) {
+                Some(codes) => codes,
+                None => {
+                    census::objects_in(&self.parts(cells)?, &mut self.catalog, self.lab)?.into()
+                }
+            };
+            self.add(number, &codes);
+        }
+        if self.may_contend(settled.generation) {
+            let cells = clumps.iter().flatten().chain(settled.ships().flatten()).copied().collect();
+            let remains = Remains::Cells(cells);
+            self.contenders.push(Contender { number, generation: settled.generation, remains });
+        }
+        Ok(())
+    }
+
+    /// Of cells that a crowd has settled.
+    fn parts(&self, cells: &[Cell]) -> Result<Vec<crate::orbit::Orbit>> {
+        let parts = Parts::of(&cells::to_pattern(cells)?, CROWD_PERIOD, MAX_CELLS, self.lab)?;
+        let parts = parts.filter(|parts| parts.restless.is_empty());
+        Ok(parts.expect("what a crowd settles is small and periodic").periodic)
+    }
+
+    fn run_alone(&mut self, number: u64) -> Result<()> {
+        let (start, limits) = (self.task.start(number), &self.task.limits);
+        let fate = Vigil::new(&start, WIDE_STRIDE, limits, self.lab)?.fate()?;
+        let codes = census::objects(&start, &fate, limits, &mut self.catalog, self.lab)?;
+        self.add(number, &codes);
+        match fate {
+            Fate::CutOff(limit) => self.cut_off.entry(limit).or_default().add_one(number),
+            Fate::Settles(ash) if self.may_contend(ash.generation) => {
+                let (generation, remains) = (ash.generation, Remains::Ash(ash));
+                self.contenders.push(Contender { number, generation, remains });
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn add(&mut self, number: u64, codes: &[Rc<str>]) {
+        for code in codes {
+            self.objects.entry(code.clone()).or_default().add_one(number);
+        }
+    }
+
+    fn may_contend(&self, generation: u64) -> bool {
+        generation >= self.task.lifespan_to_match.load(Ordering::Relaxed)
+    }
+
+    fn take_tally(&mut self) -> Result<Tally> {
+        let (seed, cut_off) = (self.task.seed, std::mem::take(&mut self.cut_off));
+        let mut tally = Tally {
+            objects: self
+                .objects
+                .drain()
+                .map(|(code, finds)| (code.to_string(), finds.named(seed)))
+                .collect(),
+            cut_off: cut_off.into_iter().map(|(limit, finds)| (limit, finds.named(seed))).collect(),
+            longest_lived: Vec::new(),
+        };
+        let mut contenders = std::mem::take(&mut self.contenders);
+        contenders.sort_unstable_by_key(|contender| contender.generation);
+        while let Some(Contender { number, generation, remains }) = contenders.pop()
+            && generation >= tally.lifespan_to_match()
+            && self.may_contend(generation)
+        {
+            let ash = match remains {
+                Remains::Ash(ash) => ash,
+                Remains::Cells(cells) => Ash { generation, parts: self.parts(&cells)? },
+            };
+            tally.add_lifespan(
+                self.task.text(number),
+                ash.lifespan(&self.task.start(number), self.lab)?,
+            );
+        }
+        Ok(tally)
+    }
+}

@@ -1,0 +1,166 @@
+//! The tiles of one soup in a crowd.
+
+use super::GAP;
+use crate::bits;
+use crate::cells::Cell;
+use crate::engine::tiles::mesh::{CORE_ROWS, Core, Id, Mesh, Place, any_of};
+use crate::engine::tiles::pass::reached_by;
+use crate::engine::tiles::{CORE, HALO};
+use crate::geometry::Track;
+
+/// Plots are 2 to this power rows of tiles apart, which is further than a soup could spread.
+const SPACING: u32 = 32;
+
+const SIDE: i64 = CORE as i64;
+
+/// Cell (0, 0) is in the middle of a tile, so that a soup starts in one.
+const MIDDLE: i64 = SIDE / 2;
+
+#[derive(Default)]
+pub(super) struct Plot {
+    index: i64,
+    tiles: Vec<Id>,
+    /// The top left cell of each.
+    corners: Vec<[i32; 2]>,
+    /// The box round them all.
+    extent: [[i64; 2]; 2],
+}
+
+impl Plot {
+    pub(super) fn new(index: usize) -> Self {
+        Plot { index: index as i64, ..Plot::default() }
+    }
+
+    /// The index of the plot that a tile is in.
+    #[inline(always)]
+    pub(super) fn owner([_, row]: Place) -> usize {
+        ((row + (1 << (SPACING - 1))) >> SPACING) as usize
+    }
+
+    /// The top left cell of a tile, within its plot.
+    #[inline(always)]
+    pub(super) fn corner(place @ [column, row]: Place) -> [i64; 2] {
+        [column, row - ((Self::owner(place) as i64) << SPACING)].map(|tiles| tiles * SIDE - MIDDLE)
+    }
+
+    pub(super) fn tiles(&self) -> &[Id] {
+        &self.tiles
+    }
+
+    pub(super) fn is_bare(&self) -> bool {
+        self.tiles.is_empty()
+    }
+
+    /// For a tile that has just been made.
+    pub(super) fn adopt(&mut self, id: Id, mesh: &Mesh) {
+        let ([x, y], [[left, top], [right, bottom]]) = (Self::corner(mesh.place(id)), self.extent);
+        self.extent = [[left.min(x), top.min(y)], [right.max(x + SIDE), bottom.max(y + SIDE)]];
+        self.tiles.push(id);
+        self.corners.push([x as i32, y as i32]);
+    }
+
+    /// Turns each of the cells on if it is off, and off if it is on.
+    pub(super) fn toggle(&mut self, cells: &[Cell], mesh: &mut Mesh) {
+        let (made_before, mut rest) = (mesh.made().len(), cells);
+        while let Some(first) = rest.first() {
+            let [column, row] = first.place().map(|at| (at + MIDDLE).div_euclid(SIDE));
+            let place = [column, row + (self.index << SPACING)];
+            let ([left, top], mut changes) = (Self::corner(place), Core::default());
+            while let Some(([x, y], others)) =
+                rest.split_first().map(|(cell, others)| (cell.place(), others))
+                && (left..left + SIDE).contains(&x)
+                && (top..top + SIDE).contains(&y)
+            {
+                changes[(x - left) as usize] |= 1 << (y - top + HALO as i64);
+                rest = others;
+            }
+            let id = mesh.wake_at(place);
+            let core = &mut mesh.cores_mut(0)[id as usize];
+            core.iter_mut().zip(changes).for_each(|(column, changes)| *column ^= changes);
+            mesh.wake_round(&[id], &[reached_by(&changes)]);
+        }
+        mesh.made()[made_before..].iter().for_each(|&id| self.adopt(id, mesh));
+    }
+
+    /// Whether a box, given by its top left and bottom right cell, has more cells than `count`.
+    #[inline(always)]
+    pub(super) fn has_more_than(
+        &self,
+        count: u32,
+        [first, last]: [[i64; 2]; 2],
+        mesh: &Mesh,
+    ) -> bool {
+        if (0..2)
+            .any(|axis| last[axis] < self.extent[0][axis] || first[axis] > self.extent[1][axis])
+        {
+            return false;
+        }
+        let mut found = 0;
+        // The newest tiles are those round the ship itself.
+        for (&id, &[x, y]) in self.tiles.iter().zip(&self.corners) {
+            let [left, right] = [first[0], last[0]].map(|at| at as i32 - x);
+            let [top, bottom] = [first[1], last[1]].map(|at| at as i32 - y);
+            if (left.max(top) < CORE as i32) & (right.min(bottom) >= 0) {
+                let rows = CORE_ROWS << top.max(0) & CORE_ROWS >> (CORE as i32 - 1 - bottom).max(0);
+                let mut within = mesh.cores(0)[id as usize];
+                for (x, column) in (0..).zip(&mut within) {
+                    *column &= if left <= x && x <= right { rows } else { 0 };
+                }
+                found += population(&within);
+                if found > count {
+                    return true;
+                }
+            }
+        }
+        false
+    }
+
+    /// Whether something on this track may ever come near the cells, which are all asleep.
+    pub(super) fn is_in_the_way(&self, track: &Track, mesh: &Mesh) -> bool {
+        // Between two passes the cells may reach beyond their tiles.
+        let may_meet =
+            |corners| track.may_meet(&Track::fixed(corners), GAP.map(|gap| gap + HALO as i64));
+        may_meet(self.extent)
+            && self.tiles.iter().zip(&self.corners).any(|(&id, corner)| {
+                let [x, y] = corner.map(i64::from);
+                any_of(&mesh.cores(0)[id as usize]) != 0
+                    && may_meet([[x, y], [x + SIDE - 1, y + SIDE - 1]])
+            })
+    }
+
+    pub(super) fn clear(&self, mesh: &mut Mesh) {
+        self.tiles.iter().for_each(|&id| mesh.cores_mut(0)[id as usize] = Core::default());
+    }
+
+    /// The tiles must be clear and asleep.
+    pub(super) fn free(&mut self, mesh: &mut Mesh) {
+        self.tiles.drain(..).for_each(|id| mesh.free(id));
+        self.corners.clear();
+        self.extent = Default::default();
+    }
+}
+
+#[inline(always)]
+pub(super) fn population(core: &Core) -> u32 {
+    let mut count = 0;
+    for column in core {
+        count += column.count_ones();
+    }
+    count
+}
+
+/// Adds a tile's cells to `list`: those of `envelope`, in state 1 where `core` has them too.
+#[inline(always)]
+pub(super) fn list(corner: [i64; 2], envelope: &Core, core: &Core, list: &mut Vec<Cell>) {
+    let mut columns = 0;
+    for (x, &cells) in envelope.iter().enumerate() {
+        columns |= u32::from(cells != 0) << x;
+    }
+    let first = Cell::new(corner, 0);
+    for x in bits::ones(columns.into()) {
+        for bit in bits::ones(envelope[x].into()) {
+            let cell = first.moved([x as i64, (bit - HALO) as i64]);
+            list.push(cell.with_state((core[x] >> bit & 1) as u8));
+        }
+    }
+}

@@ -1,0 +1,179 @@
+//! Finding small spaceships, of a period that divides 4, in a crowd's mesh.
+
+use super::plot::Plot;
+use crate::bits;
+use crate::cells::{self, Cell};
+use crate::engine::squares::{SIDE, Square, Stepper};
+use crate::engine::tiles::HALO;
+use crate::engine::tiles::mesh::{CORE_ROWS, Id, Mesh, any_of};
+use crate::geometry::Track;
+
+/// In a ship, and in a tile that is searched for one.
+const MOST_CELLS: usize = 24;
+
+/// A ship is tried with this much room on each side: enough that all it can do in a pass is seen.
+const MARGIN: usize = 2 * HALO;
+
+#[derive(Clone, Copy)]
+pub(super) struct Ship {
+    cells: [Cell; MOST_CELLS],
+    count: usize,
+    pub(super) track: Track,
+}
+
+impl Ship {
+    pub(super) fn cells(&self) -> &[Cell] {
+        &self.cells[..self.count]
+    }
+
+    #[inline(always)]
+    pub(super) fn fly(&mut self, passes: i64) {
+        let by = self.track.shift.map(|shift| shift * passes);
+        self.cells = self.cells.map(|cell| cell.moved(by));
+        self.track = self.track.moved(by);
+    }
+
+    pub(super) fn count_within(&self, [first, last]: [[i64; 2]; 2]) -> u32 {
+        let is_within =
+            |place: [i64; 2]| (0..2).all(|axis| (first[axis]..=last[axis]).contains(&place[axis]));
+        self.cells().iter().filter(|cell| is_within(cell.place())).count() as u32
+    }
+}
+
+/// The lists are kept only for their memory.
+#[derive(Default)]
+pub(super) struct Spotter {
+    tiles: Vec<Id>,
+    windows: Vec<Square>,
+    /// Each clump alone in a square, before and after a pass.
+    clumps: Vec<Square>,
+    stepped: Vec<Square>,
+    /// The plot of each, and where in that its square's top left cell is.
+    origins: Vec<(usize, [i64; 2])>,
+}
+
+impl Spotter {
+    /// For a tile that is awake and has so many cells. A ship that gets away reaches the frontier.
+    #[inline(always)]
+    pub(super) fn consider(&mut self, id: Id, cells: u32, mesh: &Mesh) {
+        if (3..=MOST_CELLS as u32).contains(&cells) & mesh.is_on_the_frontier(id) {
+            self.tiles.push(id);
+        }
+    }
+
+    /// Gives `found` each clump that would be a ship if it were alone, with its plot. It may give
+    /// one twice.
+    #[inline(always)]
+    pub(super) fn find_ships(
+        &mut self,
+        stepper: &Stepper,
+        mesh: &Mesh,
+        mut found: impl FnMut(usize, Ship),
+    ) {
+        let Spotter { tiles, windows, clumps, stepped, origins } = self;
+        windows.resize(tiles.len(), Square::default());
+        mesh.read_windows(tiles, 0, windows.iter_mut());
+        for (id, window) in tiles.drain(..).zip(windows) {
+            let (owner, corner) = (Plot::owner(mesh.place(id)), Plot::corner(mesh.place(id)));
+            while let Some(clump) = take_clump(window) {
+                if let Some((square, [left, top])) = centred(&clump) {
+                    clumps.push(square);
+                    let [x, y] = corner.map(|at| at - (HALO + MARGIN) as i64);
+                    origins.push((owner, [x + left as i64, y + top as i64]));
+                }
+            }
+        }
+        stepped.clone_from(clumps);
+        stepper.step(stepped, HALO);
+        for ((before, after), (owner, origin)) in
+            clumps.drain(..).zip(&*stepped).zip(origins.drain(..))
+        {
+            if let Some(ship) =
+                motion(&before, after).and_then(|shift| ship(&before, origin, shift))
+            {
+                found(owner, ship);
+            }
+        }
+    }
+}
+
+/// Removes a cell of the core from the window, and with it all that are linked to it by gaps of at
+/// most one cell.
+#[inline(always)]
+fn take_clump(window: &mut Square) -> Option<Square> {
+    let x = (HALO..SIDE - HALO).find(|&x| window.0[x] & CORE_ROWS != 0)?;
+    let mut clump = Square::default();
+    clump.0[x] = 1 << (window.0[x] & CORE_ROWS).trailing_zeros();
+    loop {
+        let mut spread = [0; SIDE + 4];
+        for (spread, column) in spread[2..].iter_mut().zip(clump.0) {
+            *spread = column | column << 1 | column << 2 | column >> 1 | column >> 2;
+        }
+        let mut gained = 0;
+        for x in 0..SIDE {
+            let near = spread[x] | spread[x + 1] | spread[x + 2] | spread[x + 3] | spread[x + 4];
+            let taken = window.0[x] & near;
+            (clump.0[x], window.0[x], gained) =
+                (clump.0[x] | taken, window.0[x] ^ taken, gained | taken);
+        }
+        if gained == 0 {
+            return Some(clump);
+        }
+    }
+}
+
+/// A bit for each column that has a cell, and one for each row.
+#[inline(always)]
+fn lines(square: &Square) -> [u32; 2] {
+    let mut columns = 0;
+    for (x, &cells) in square.0.iter().enumerate() {
+        columns |= u32::from(cells != 0) << x;
+    }
+    [columns, any_of(&square.0)]
+}
+
+/// The cells with the margin to their left and above, and where their box was. `None` if that
+/// leaves too little on the other sides.
+#[inline(always)]
+fn centred(clump: &Square) -> Option<(Square, [usize; 2])> {
+    const ROOM: usize = SIDE - 2 * MARGIN;
+    let [columns, rows] = lines(clump);
+    let [left, top] = [columns, rows].map(|lines| lines.trailing_zeros() as usize);
+    let mut padded = [0; SIDE + ROOM];
+    padded[..SIDE].copy_from_slice(&clump.0);
+    let mut square = Square::default();
+    for (column, cells) in square.0[MARGIN..].iter_mut().zip(&padded[left..left + ROOM]) {
+        *column = cells >> top << MARGIN;
+    }
+    ((columns >> left | rows >> top) >> ROOM == 0).then_some((square, [left, top]))
+}
+
+/// How far the cells have moved in a pass, if that is all that they have done.
+#[inline(always)]
+fn motion(before: &Square, after: &Square) -> Option<[i64; 2]> {
+    let mut right = *after;
+    for (x, column) in right.0.iter_mut().enumerate() {
+        *column &= if (HALO..SIDE - HALO).contains(&x) { CORE_ROWS } else { 0 };
+    }
+    let shift = lines(&right).map(|lines| lines.trailing_zeros() as i32 - MARGIN as i32);
+    let is_moved = shift != [0; 2]
+        && shift[0].abs().max(shift[1].abs()) <= HALO as i32
+        && after.is_moved(before, shift, HALO);
+    is_moved.then_some(shift.map(i64::from))
+}
+
+fn ship(square: &Square, origin: [i64; 2], shift: [i64; 2]) -> Option<Ship> {
+    let (first, mut count) = (Cell::new(origin, 1), 0);
+    let mut cells = [first; MOST_CELLS];
+    for (x, &column) in (0..).zip(&square.0) {
+        for y in bits::ones(column.into()) {
+            *cells.get_mut(count)? = first.moved([x, y as i64]);
+            count += 1;
+        }
+    }
+    // No phase before the next pass is further out than light can go.
+    let [[left, top], [right, bottom]] = cells::corners(&cells[..count]);
+    let reach = HALO as i64 - 1;
+    let corners = [[left - reach, top - reach], [right + reach, bottom + reach]];
+    Some(Ship { cells, count, track: Track { corners, shift, period: HALO as i64 } })
+}

@@ -1,19 +1,25 @@
 //! The `cellerity` command.
 
+mod census;
 mod convert;
 mod engine_args;
+mod identify;
 mod info;
 mod input;
+mod inquiry;
 mod interrupt;
 mod judge;
 mod message;
 mod output;
 mod pattern_args;
 mod progress;
+mod report;
 mod rule_args;
 mod rules;
 mod run;
+mod search;
 mod summary;
+mod time_arg;
 
 use std::io::{self, ErrorKind};
 use std::process::ExitCode;
@@ -35,6 +41,10 @@ enum Command {
     Run(Box<run::Args>),
     Info(info::Args),
     Convert(convert::Args),
+    Identify(identify::Args),
+    Census(census::Args),
+    Search(search::Args),
+    Merge(search::merge::Args),
     Rules(rules::Args),
     Judge(judge::Args),
 }
@@ -46,6 +56,10 @@ fn main() -> ExitCode {
         Command::Run(args) => run::execute(&args, &interrupt),
         Command::Info(args) => info::execute(&args),
         Command::Convert(args) => convert::execute(&args, &interrupt),
+        Command::Identify(args) => identify::execute(&args),
+        Command::Census(args) => census::execute(&args),
+        Command::Search(args) => search::execute(&args, &interrupt),
+        Command::Merge(args) => search::merge::execute(&args),
         Command::Rules(args) => rules::execute(&args),
         Command::Judge(args) => judge::execute(&args),
     };

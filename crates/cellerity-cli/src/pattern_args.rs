@@ -4,14 +4,21 @@ use std::io::Read;
 use std::path::Path;
 
 use anyhow::{Context, Result, anyhow, bail};
-use cellerity::{Error, Format, PatternReader, built_in_names, named_pattern};
+use cellerity::{
+    Error, Format, PatternFile, PatternReader, Rule, Symmetry, built_in_names, named_pattern,
+};
 
 use crate::input::Input;
 use crate::message;
 use crate::rule_args::RuleArg;
 
-pub(crate) const PATTERN_HELP: &str =
-    "A pattern file, - for standard input, an apgcode such as xq4_153, or a built-in name";
+pub(crate) const PATTERN_HELP: &str = "A pattern file, - for standard input, an apgcode such as xq4_153, a built-in name, or a \
+     search's soup such as soup:C1:k_test7";
+
+/// What [`read`] takes for a search's soup.
+pub(crate) fn soup_name(symmetry: Symmetry, text: &str) -> String {
+    format!("soup:{symmetry}:{text}")
+}
 
 /// For the end of a command's help.
 pub(crate) fn after_help(examples: &str) -> String {
@@ -48,12 +55,24 @@ fn open(pattern: &Path) -> Result<Input> {
         return Input::open(pattern);
     } else if let Some(text) = named_pattern(&name) {
         return Ok(Input::of_text(if text == name { "the apgcode" } else { &name }, text));
+    } else if let Some(soup) = name.strip_prefix("soup:") {
+        return Ok(Input::of_text(&name, &soup_as_rle(soup)?));
     } else if pattern.is_dir() {
         bail!("cannot open {name}: it is a folder");
     } else if name.contains(|c| c == '.' || std::path::is_separator(c)) {
         return Input::open(pattern);
     }
     bail!("there is no file or built-in pattern named {name:?}; the built-in ones are {}", names())
+}
+
+fn soup_as_rle(name: &str) -> Result<String> {
+    let (symmetry, text) = name
+        .split_once(':')
+        .context("a soup is named soup:SYMMETRY:TEXT, as in soup:C1:k_test7")?;
+    let mut rle = Vec::new();
+    PatternFile::new(symmetry.parse::<Symmetry>()?.soup(text), Rule::life())
+        .write(&mut rle, Format::Rle)?;
+    Ok(String::from_utf8(rle)?)
 }
 
 fn names() -> String {

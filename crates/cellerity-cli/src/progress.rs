@@ -1,10 +1,11 @@
 //! The progress bar. It shows only on a terminal, and only once there has been a wait.
 
 use std::io::{self, IsTerminal, Write};
+use std::ops::ControlFlow;
 use std::time::{Duration, Instant};
 
 use cellerity::{Count, Topology, Universe};
-use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use indicatif::{HumanDuration, ProgressBar, ProgressFinish, ProgressStyle};
 
 use crate::summary::grouped;
 
@@ -77,6 +78,34 @@ impl Progress {
             bar.set_message(grouped(generation));
         }
     }
+}
+
+/// For a run that ends when it has an answer.
+pub(crate) fn trying() -> impl FnMut(u64) -> ControlFlow<()> {
+    let mut bar = LazyBar::new("{spinner} generation {human_pos}  {elapsed} so far", u64::MAX);
+    move |generation| {
+        bar.if_due().inspect(|bar| bar.set_position(generation));
+        ControlFlow::Continue(())
+    }
+}
+
+/// It is told how many of `soups` are done, of which `before` were at the start.
+pub(crate) fn searching(before: u64, soups: u64) -> impl FnMut(u64) {
+    let template = "{bar:20} {percent:>2}%  {human_pos} soups  {msg}";
+    let (mut bar, start) = (LazyBar::new(template, soups), Instant::now());
+    move |done| {
+        let Some(bar) = bar.if_due() else { return };
+        bar.set_position(done);
+        let rate = (done - before) as f64 / start.elapsed().as_secs_f64();
+        if let Ok(left) = Duration::try_from_secs_f64((soups - done) as f64 / rate) {
+            bar.set_message(format!("{}  {:#} left", soups_a_second(rate), HumanDuration(left)));
+        }
+    }
+}
+
+pub(crate) fn soups_a_second(rate: f64) -> String {
+    let number = if rate < 100.0 { format!("{rate:.1}") } else { grouped(&(rate as u64).into()) };
+    format!("{number} a second")
 }
 
 /// Passes bytes on to `output`, and shows how many.

@@ -1,4 +1,4 @@
-//! What `run`, `info` and `rules` print: one set of facts, as a table or as JSON.
+//! What most commands print: one set of facts, as a table or as JSON.
 
 use cellerity::{Count, Rect, Rule};
 use serde_json::{Map, Value, json};
@@ -59,6 +59,10 @@ impl Summary {
         let strings: Vec<_> =
             counts.iter().map(|count| count.as_ref().map(Count::to_string)).collect();
         self.add("states", present.collect::<Vec<_>>().join("; "), "state_counts", strings);
+    }
+
+    pub(crate) fn fields(&self) -> &Map<String, Value> {
+        &self.fields
     }
 
     pub(crate) fn into_string(self, as_json: bool) -> String {

@@ -1,0 +1,71 @@
+//! The arguments that `identify`, `census` and `search` share.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use cellerity::{Count, CutOff, Limits, PatternReader, Universe};
+
+use crate::engine_args::EngineArgs;
+use crate::pattern_args::{self, PATTERN_HELP};
+use crate::report::StyleArgs;
+use crate::rule_args::RuleArg;
+
+/// A question about one pattern.
+#[derive(clap::Args)]
+pub(crate) struct InquiryArgs {
+    #[arg(help = PATTERN_HELP)]
+    pattern: PathBuf,
+
+    #[command(flatten)]
+    rule: RuleArg,
+
+    #[command(flatten)]
+    pub(crate) limits: LimitArgs,
+
+    #[command(flatten)]
+    pub(crate) style: StyleArgs,
+
+    #[command(flatten)]
+    engine: EngineArgs,
+}
+
+impl InquiryArgs {
+    pub(crate) fn universe(&self) -> Result<Universe> {
+        let options = self.engine.options();
+        let read = |reader: &mut PatternReader, bytes| reader.read_universe(bytes, &options);
+        Ok(pattern_args::read(&self.pattern, &self.rule, read)?.0)
+    }
+}
+
+#[derive(clap::Args)]
+pub(crate) struct LimitArgs {
+    /// Give up on a pattern after this many generations [default: 100000]
+    #[arg(short = 'g', long, alias = "generations", value_name = "N", value_parser = parse_number, allow_negative_numbers = true)]
+    max_generations: Option<u64>,
+
+    /// Give up on a pattern with more cells than this [default: 100000, or four times those at the
+    /// start]
+    #[arg(long, value_name = "N", value_parser = parse_number, allow_negative_numbers = true)]
+    max_population: Option<u64>,
+}
+
+impl LimitArgs {
+    pub(crate) fn limits(&self) -> Limits {
+        let limits = Limits::default();
+        let limits = self.max_generations.map_or(limits, |most| limits.with_generations(most));
+        self.max_population.map_or(limits, |most| limits.with_population(most))
+    }
+}
+
+/// Its name in JSON and CSV, and the flag that moves it.
+pub(crate) fn name_and_flag(limit: CutOff) -> (&'static str, &'static str) {
+    match limit {
+        CutOff::TooLarge => ("too_large", "--max-population"),
+        _ => ("too_long", "--max-generations"),
+    }
+}
+
+pub(crate) fn parse_number(text: &str) -> Result<u64, String> {
+    let count: Count = text.parse().map_err(|error: cellerity::Error| error.to_string())?;
+    count.to_u64().filter(|&number| number <= 1 << 53).ok_or("the most is 2^53".into())
+}

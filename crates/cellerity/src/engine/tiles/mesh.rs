@@ -85,10 +85,15 @@ impl Mesh {
         &self.made
     }
 
-    /// Whether it lacks a neighbour.
+    /// Every id is below this.
+    pub(super) fn id_limit(&self) -> usize {
+        self.links.len()
+    }
+
+    /// In the order of [`Neighbours`].
     #[inline(always)]
-    pub(super) fn is_on_the_frontier(&self, id: Id) -> bool {
-        self.links[id as usize].iter().fold(false, |lacks, &link| lacks | (link == NOWHERE))
+    pub(super) fn links(&self, id: Id) -> &[Id; 9] {
+        &self.links[id as usize]
     }
 
     pub(super) fn tiles(&self) -> impl Iterator<Item = Id> {

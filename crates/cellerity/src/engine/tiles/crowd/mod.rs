@@ -246,11 +246,12 @@ impl Job for Inspect<'_> {
                 (slot.generation + INTERVAL, false, 0);
             slot.flying.iter_mut().for_each(|ship| ship.fly((INTERVAL / HALO as u64) as i64));
         }
+        spotter.make_room(mesh);
         for &id in mesh.awake_tiles() {
             let slot = &mut slots[Plot::owner(mesh.place(id))];
             let cells = plot::population(&mesh.cores(0)[id as usize]);
             (slot.is_awake, slot.waking_cells) = (true, slot.waking_cells + cells);
-            spotter.consider(id, cells, mesh);
+            spotter.note(id, cells);
         }
         spotter.find_ships(&rules.stepper, mesh, |owner, ship| slots[owner].spotted.push(ship));
         for slot in slots.iter_mut() {

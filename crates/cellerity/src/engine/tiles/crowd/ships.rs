@@ -1,15 +1,23 @@
 //! Finding small spaceships, of a period that divides 4, in a crowd's mesh.
 
+use hashbrown::HashMap;
+
 use super::plot::Plot;
 use crate::bits;
-use crate::cells::{self, Cell};
+use crate::cells::Cell;
 use crate::engine::squares::{SIDE, Square, Stepper};
 use crate::engine::tiles::HALO;
-use crate::engine::tiles::mesh::{CORE_ROWS, Id, Mesh, any_of};
+use crate::engine::tiles::mesh::{CORE_ROWS, Id, Mesh, NOWHERE, any_of};
+use crate::engine::tiles::pass::core_of;
 use crate::geometry::Track;
 
-/// In a ship, and in a tile that is searched for one.
+/// In a ship.
 const MOST_CELLS: usize = 24;
+
+/// A tile is searched for ships only if it and its neighbours have no more waking cells than this.
+const MOST_CELLS_NEARBY: u32 = 32;
+
+const MOST_KNOWN: usize = 1 << 10;
 
 /// A ship is tried with this much room on each side: enough that all it can do in a pass is seen.
 const MARGIN: usize = 2 * HALO;
@@ -28,8 +36,14 @@ impl Ship {
 
     #[inline(always)]
     pub(super) fn fly(&mut self, passes: i64) {
-        let by = self.track.shift.map(|shift| shift * passes);
-        self.cells = self.cells.map(|cell| cell.moved(by));
+        self.move_by(self.track.shift.map(|shift| shift * passes));
+    }
+
+    #[inline(always)]
+    fn move_by(&mut self, by: [i64; 2]) {
+        for cell in &mut self.cells {
+            *cell = cell.moved(by);
+        }
         self.track = self.track.moved(by);
     }
 
@@ -43,6 +57,10 @@ impl Ship {
 /// The lists are kept only for their memory.
 #[derive(Default)]
 pub(super) struct Spotter {
+    /// By their squares, whose top left cell is (0, 0).
+    known: HashMap<[u32; SIDE], Option<Ship>>,
+    /// By tile. They are all 0 between searches.
+    waking_cells: Vec<u32>,
     tiles: Vec<Id>,
     windows: Vec<Square>,
     /// Each clump alone in a square, before and after a pass.
@@ -53,12 +71,34 @@ pub(super) struct Spotter {
 }
 
 impl Spotter {
-    /// For a tile that is awake and has so many cells. A ship that gets away reaches the frontier.
+    /// For each tile that is awake.
     #[inline(always)]
-    pub(super) fn consider(&mut self, id: Id, cells: u32, mesh: &Mesh) {
-        if (3..=MOST_CELLS as u32).contains(&cells) & mesh.is_on_the_frontier(id) {
-            self.tiles.push(id);
+    pub(super) fn note(&mut self, id: Id, cells: u32) {
+        self.waking_cells[id as usize] = cells;
+    }
+
+    pub(super) fn make_room(&mut self, mesh: &Mesh) {
+        self.waking_cells.resize(mesh.id_limit(), 0);
+    }
+
+    /// A ship that gets away reaches the frontier, with little going on round it.
+    #[inline(always)]
+    fn choose_tiles(&mut self, mesh: &Mesh) {
+        let (cells, mut count) = (&mut self.waking_cells[..], 0);
+        self.tiles.resize(mesh.awake(), NOWHERE);
+        for &id in mesh.awake_tiles() {
+            let (mut nearby, mut is_on_the_frontier) = (0, false);
+            for &link in mesh.links(id) {
+                nearby += cells[link as usize];
+                is_on_the_frontier |= link == NOWHERE;
+            }
+            self.tiles[count] = id;
+            count += usize::from(
+                is_on_the_frontier & (nearby <= MOST_CELLS_NEARBY) & (cells[id as usize] > 1),
+            );
         }
+        self.tiles.truncate(count);
+        mesh.awake_tiles().iter().for_each(|&id| cells[id as usize] = 0);
     }
 
     /// Gives `found` each clump that would be a ship if it were alone, with its plot. It may give
@@ -70,7 +110,8 @@ impl Spotter {
         mesh: &Mesh,
         mut found: impl FnMut(usize, Ship),
     ) {
-        let Spotter { tiles, windows, clumps, stepped, origins } = self;
+        self.choose_tiles(mesh);
+        let Spotter { known, tiles, windows, clumps, stepped, origins, .. } = self;
         windows.resize(tiles.len(), Square::default());
         mesh.read_windows(tiles, 0, windows.iter_mut());
         for (id, window) in tiles.drain(..).zip(windows) {
@@ -88,11 +129,16 @@ impl Spotter {
         for ((before, after), (owner, origin)) in
             clumps.drain(..).zip(&*stepped).zip(origins.drain(..))
         {
-            if let Some(ship) =
-                motion(&before, after).and_then(|shift| ship(&before, origin, shift))
+            let Some(shift) = motion(&before, after) else { continue };
+            if let Some(mut ship) =
+                *known.entry(before.0).or_insert_with(|| ship(before, shift, stepper))
             {
+                ship.move_by(origin);
                 found(owner, ship);
             }
+        }
+        if known.len() > MOST_KNOWN {
+            known.clear();
         }
     }
 }
@@ -148,32 +194,41 @@ fn centred(clump: &Square) -> Option<(Square, [usize; 2])> {
     ((columns >> left | rows >> top) >> ROOM == 0).then_some((square, [left, top]))
 }
 
+/// Without the rim that a pass spoils.
+#[inline(always)]
+fn middle(square: &Square) -> Square {
+    let mut middle = Square::default();
+    middle.0[HALO..SIDE - HALO].copy_from_slice(&core_of(square));
+    middle
+}
+
 /// How far the cells have moved in a pass, if that is all that they have done.
 #[inline(always)]
 fn motion(before: &Square, after: &Square) -> Option<[i64; 2]> {
-    let mut right = *after;
-    for (x, column) in right.0.iter_mut().enumerate() {
-        *column &= if (HALO..SIDE - HALO).contains(&x) { CORE_ROWS } else { 0 };
-    }
-    let shift = lines(&right).map(|lines| lines.trailing_zeros() as i32 - MARGIN as i32);
+    let shift = lines(&middle(after)).map(|lines| lines.trailing_zeros() as i32 - MARGIN as i32);
     let is_moved = shift != [0; 2]
         && shift[0].abs().max(shift[1].abs()) <= HALO as i32
         && after.is_moved(before, shift, HALO);
     is_moved.then_some(shift.map(i64::from))
 }
 
-fn ship(square: &Square, origin: [i64; 2], shift: [i64; 2]) -> Option<Ship> {
-    let (first, mut count) = (Cell::new(origin, 1), 0);
-    let mut cells = [first; MOST_CELLS];
+/// `None` if it has too many cells.
+fn ship(square: Square, shift: [i64; 2], stepper: &Stepper) -> Option<Ship> {
+    let (mut cells, mut count) = ([Cell::new([0; 2], 1); MOST_CELLS], 0);
     for (x, &column) in (0..).zip(&square.0) {
         for y in bits::ones(column.into()) {
-            *cells.get_mut(count)? = first.moved([x, y as i64]);
+            *cells.get_mut(count)? = Cell::new([x, y as i64], 1);
             count += 1;
         }
     }
-    // No phase before the next pass is further out than light can go.
-    let [[left, top], [right, bottom]] = cells::corners(&cells[..count]);
-    let reach = HALO as i64 - 1;
-    let corners = [[left - reach, top - reach], [right + reach, bottom + reach]];
+    let [columns, rows] = (0..HALO).fold([0; 2], |[columns, rows], generations| {
+        let mut phase = [square];
+        stepper.step(&mut phase, generations);
+        let [more_columns, more_rows] = lines(&middle(&phase[0]));
+        [columns | more_columns, rows | more_rows]
+    });
+    let corners =
+        [[columns.trailing_zeros(), rows.trailing_zeros()], [columns.ilog2(), rows.ilog2()]];
+    let corners = corners.map(|corner| corner.map(i64::from));
     Some(Ship { cells, count, track: Track { corners, shift, period: HALO as i64 } })
 }

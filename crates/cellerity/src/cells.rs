@@ -180,18 +180,33 @@ pub(crate) fn link(cells: &[Cell], [across, down]: [i64; 2], mut join: impl FnMu
     }
 }
 
-/// Parts sorted cells into *clumps* that are more than `gap` apart. A cell in state 0 connects
-/// like any other, but is then left out.
-pub(crate) fn clumps(cells: &[Cell], gap: [i64; 2]) -> Vec<Vec<Cell>> {
-    let mut sets = Sets::new(cells.len());
-    link(cells, gap, |one, other| sets.join(one, other));
-    let (count, labels) = sets.into_labels();
-    let mut clumps = vec![Vec::new(); count];
-    for (&cell, label) in cells.iter().zip(labels).filter(|(cell, _)| cell.state() != 0) {
-        clumps[label as usize].push(cell);
+/// Sorted cells, parted into *clumps* that are more than a gap apart.
+pub(crate) struct Clumps {
+    /// Those of one clump, in order, then those of the next.
+    cells: Vec<Cell>,
+    ends: Vec<usize>,
+}
+
+impl Clumps {
+    pub(crate) fn of(cells: &[Cell], gap: [i64; 2]) -> Self {
+        let mut sets = Sets::new(cells.len());
+        link(cells, gap, |one, other| sets.join(one, other));
+        let (count, labels) = sets.into_labels();
+        let (mut ends, mut total) = (vec![0; count], 0);
+        labels.iter().for_each(|&label| ends[label as usize] += 1);
+        ends.iter_mut().for_each(|end| (*end, total) = (total, total + *end));
+        let mut grouped = cells.to_vec();
+        for (&cell, label) in cells.iter().zip(labels) {
+            grouped[ends[label as usize]] = cell;
+            ends[label as usize] += 1;
+        }
+        Clumps { cells: grouped, ends }
     }
-    clumps.retain(|clump| !clump.is_empty());
-    clumps
+
+    pub(crate) fn iter(&self) -> impl Iterator<Item = &[Cell]> {
+        let starts = std::iter::once(&0).chain(&self.ends);
+        starts.zip(&self.ends).map(|(&start, &end)| &self.cells[start..end])
+    }
 }
 
 #[cfg(test)]

@@ -2,31 +2,19 @@
 
 use std::rc::Rc;
 
-use hashbrown::HashMap;
-
 use super::separate;
-use crate::cells::{self, Cell};
+use super::shelves::Shelves;
+use crate::cells::Cell;
 use crate::error::Result;
 use crate::orbit::{Lab, Orbit};
-
-/// The shapes in each of the two shelves.
-const SHELF: usize = 1 << 12;
-
-/// Larger clumps do not come twice.
-const MOST_CELLS: usize = 256;
 
 /// Catagolue keeps no longer code, and calls the object oversized.
 const LONGEST_CODE: usize = 1280;
 
 pub(super) type Codes = Rc<[Rc<str>]>;
 
-/// When the new shelf is full it becomes the old one, so what is not asked for again is forgotten.
 #[derive(Default)]
-pub(super) struct Catalog {
-    new: HashMap<Box<[Cell]>, Codes>,
-    old: HashMap<Box<[Cell]>, Codes>,
-    shape: Vec<Cell>,
-}
+pub(super) struct Catalog(Shelves<Codes>);
 
 impl Catalog {
     pub(super) fn codes(&mut self, orbit: &Orbit, lab: &Lab) -> Result<Codes> {
@@ -43,34 +31,12 @@ impl Catalog {
         if codes.is_empty() {
             codes.push(shortened(code).into());
         }
-        self.set_shape(&orbit.phases[0], lab);
-        Ok(self.remember(codes.into()))
+        Ok(self.0.remember(&orbit.phases[0], codes.into(), lab))
     }
 
     /// For the sorted cells of an even generation.
     pub(super) fn recall(&mut self, cells: &[Cell], lab: &Lab) -> Option<Codes> {
-        self.set_shape(cells, lab);
-        if let Some(codes) = self.new.get(&self.shape[..]) {
-            return Some(codes.clone());
-        }
-        let codes = self.old.remove(&self.shape[..])?;
-        Some(self.remember(codes))
-    }
-
-    fn set_shape(&mut self, cells: &[Cell], lab: &Lab) {
-        self.shape.clear();
-        self.shape.extend(cells::moved(cells, lab.homeward(cells[0].place())));
-    }
-
-    fn remember(&mut self, codes: Codes) -> Codes {
-        if self.new.len() == SHELF {
-            std::mem::swap(&mut self.new, &mut self.old);
-            self.new.clear();
-        }
-        if self.shape.len() <= MOST_CELLS {
-            self.new.insert(self.shape[..].into(), codes.clone());
-        }
-        codes
+        self.0.recall(cells, lab)
     }
 }
 

@@ -120,7 +120,7 @@ pub(super) fn objects(
     }
 }
 
-pub(super) fn objects_in(
+fn objects_in(
     parts: &[Orbit],
     catalog: &mut Catalog,
     lab: &Lab,

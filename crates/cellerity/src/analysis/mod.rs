@@ -12,6 +12,7 @@ mod names;
 mod populations;
 mod search;
 mod separate;
+mod shelves;
 mod start;
 mod vigil;
 

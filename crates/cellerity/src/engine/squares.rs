@@ -56,6 +56,37 @@ pub(super) const fn unspoiled(generations: usize) -> u32 {
     !0 >> (2 * generations) << generations
 }
 
+/// The generations that [`Stepper::pass`] steps, and the most squares.
+pub(super) const PASS: usize = 4;
+pub(super) const BATCH: usize = 32;
+
+/// For each square of a pass, the rows that have changed: in the first four columns that are still
+/// right, in any of those, and in the last four. The bits of spoiled rows mean nothing.
+///
+/// While the squares are side by side, this takes one instruction a column for all of them.
+#[derive(Default)]
+pub(super) struct Changes(pub(super) [[u32; BATCH]; 3]);
+
+impl Changes {
+    #[inline(always)]
+    fn note<V: Vector>(&mut self, group: usize, planes: usize, before: &[V], after: &mut [V]) {
+        let right_rows = V::splat(u64::from(unspoiled(PASS)) * (1 << 32 | 1));
+        let mut bands = [V::zeroed(); SIDE / PASS - 2];
+        for (band, rows) in (1..).zip(&mut bands) {
+            let columns = band * PASS * planes..(band + 1) * PASS * planes;
+            for (&before, after) in before[columns.clone()].iter().zip(&mut after[columns]) {
+                (*rows, *after) = (*rows | before ^ *after, *after & right_rows);
+            }
+        }
+        let [west, second, third, fourth, fifth, east] = bands;
+        let rows = [west, west | second | third | fourth | fifth | east, east];
+        for (list, rows) in self.0.iter_mut().zip(&rows) {
+            list[group * 2 * V::WORDS..][..2 * V::WORDS]
+                .copy_from_slice(bytemuck::cast_slice(rows.words()));
+        }
+    }
+}
+
 #[derive(Clone)]
 pub(super) struct Stepper {
     rule: CompiledRule,
@@ -86,8 +117,15 @@ impl Stepper {
         generations: usize,
     ) {
         if generations > 0 {
-            self.rule.run(Step { cpu: self.cpu, squares, boards, generations, phase: self.phase });
+            let Stepper { cpu, phase, .. } = *self;
+            self.rule.run(Step { cpu, squares, boards, generations, phase, changes: None });
         }
+    }
+
+    /// Steps up to [`BATCH`] squares by [`PASS`] generations, clears the spoiled rows, and finds what has changed.
+    pub(super) fn pass(&self, squares: &mut [Square], changes: &mut Changes) {
+        let (Stepper { cpu, phase, .. }, changes) = (self, Some(changes));
+        self.rule.run(Step { cpu: *cpu, squares, boards: None, generations: PASS, phase: *phase, changes });
     }
 }
 
@@ -97,6 +135,7 @@ struct Step<'a> {
     boards: Option<&'a [Square]>,
     generations: usize,
     phase: usize,
+    changes: Option<&'a mut Changes>,
 }
 
 impl KernelJob for Step<'_> {
@@ -118,7 +157,7 @@ impl<const PLANES: usize, K: Kernel<PLANES>> Job for WithKernel<'_, PLANES, K> {
 
     #[inline(always)]
     fn run<V: Vector>(self) {
-        let WithKernel(Step { squares, boards, generations, .. }, kernel) = self;
+        let WithKernel(Step { squares, boards, generations, mut changes, .. }, kernel) = self;
         let (mut cells, mut board) = ([[V::zeroed(); PLANES]; SIDE], [V::zeroed(); SIDE]);
         let (at_once, mut scratch) = (2 * V::WORDS, K::scratch());
         for (index, group) in squares.chunks_mut(at_once * PLANES).enumerate() {
@@ -126,11 +165,15 @@ impl<const PLANES: usize, K: Kernel<PLANES>> Job for WithKernel<'_, PLANES, K> {
             if let Some(boards) = boards {
                 interleave(&boards[index * at_once..][..group.len() / PLANES], 1, &mut board);
             }
+            let before = cells;
             for spoiled in 0..generations {
                 if boards.is_some() {
                     wall_in(cells.as_flattened_mut(), PLANES, &board, K::OUTSIDE);
                 }
                 generation(&kernel, &mut cells[spoiled..SIDE - spoiled], &mut scratch);
+            }
+            if let Some(changes) = &mut changes {
+                changes.note(index, PLANES, before.as_flattened(), cells.as_flattened_mut());
             }
             separate(cells.as_flattened(), PLANES, group);
         }
@@ -155,15 +198,19 @@ impl Job for WithPrograms<'_> {
 
     #[inline(always)]
     fn run<V: Vector>(self) {
-        let WithPrograms(Step { squares, boards, generations, phase, .. }, programs) = self;
+        let WithPrograms(Step { squares, boards, generations, phase, mut changes, .. }, programs) = self;
         let (planes, at_once, mut scratch) = (programs.planes, 2 * V::WORDS, Scratch::default());
-        let mut memory = vec![V::zeroed(); (2 * planes + 1) * SIDE];
-        let (board, both) = memory.split_at_mut(SIDE);
+        let mut memory = vec![V::zeroed(); (3 * planes + 1) * SIDE];
+        let (board, rest) = memory.split_at_mut(SIDE);
+        let (before, both) = rest.split_at_mut(planes * SIDE);
         let (mut cells, mut next) = both.split_at_mut(planes * SIDE);
         for (index, group) in squares.chunks_mut(at_once * planes).enumerate() {
             interleave(group, planes, cells);
             if let Some(boards) = boards {
                 interleave(&boards[index * at_once..][..group.len() / planes], 1, board);
+            }
+            if changes.is_some() {
+                before.copy_from_slice(cells);
             }
             for spoiled in 0..generations {
                 if boards.is_some() {
@@ -176,6 +223,9 @@ impl Job for WithPrograms<'_> {
                 });
                 programs.of(phase + spoiled).run(&streams, SIDE - 2 - 2 * spoiled, &mut scratch);
                 (cells, next) = (next, cells);
+            }
+            if let Some(changes) = &mut changes {
+                changes.note(index, planes, before, cells);
             }
             separate(cells, planes, group);
         }

@@ -2,6 +2,7 @@
 
 mod coverage;
 mod file;
+mod sorter;
 mod symmetry;
 mod tally;
 mod worker;

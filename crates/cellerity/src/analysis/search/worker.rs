@@ -9,21 +9,18 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use hashbrown::HashMap;
 
+use super::sorter::{self, Sorter};
 use super::symmetry::Symmetry;
 use super::tally::{Finds, Tally};
-use crate::analysis::ash::{Ash, Parts};
-use crate::analysis::catalog::Catalog;
+use crate::analysis::ash::Ash;
 use crate::analysis::census;
 use crate::analysis::limits::{CutOff, Limits};
 use crate::analysis::start::Start;
 use crate::analysis::vigil::{Fate, Vigil, WIDE_STRIDE};
-use crate::cells::{self, Cell};
+use crate::cells::Cell;
 use crate::engine::{Crowd, Outcome, Settled};
 use crate::error::Result;
-use crate::orbit::{Lab, MAX_CELLS};
-
-/// What a crowd settles repeats in this many generations.
-const CROWD_PERIOD: u64 = 4;
+use crate::orbit::Lab;
 
 /// What all threads share.
 pub(super) struct Task<'a> {
@@ -54,14 +51,14 @@ struct Contender {
 
 enum Remains {
     Ash(Ash),
-    /// From a crowd.
-    Cells(Vec<Cell>),
+    /// As in [`Settled`].
+    Cells { ash: Vec<Cell>, ships: Vec<Vec<Cell>> },
 }
 
 pub(super) struct Worker<'a> {
     task: &'a Task<'a>,
     lab: &'a Lab<'a>,
-    catalog: Catalog,
+    sorter: Sorter,
     objects: HashMap<Rc<str>, Finds<u64>>,
     cut_off: BTreeMap<CutOff, Finds<u64>>,
     contenders: Vec<Contender>,
@@ -69,8 +66,8 @@ pub(super) struct Worker<'a> {
 
 impl<'a> Worker<'a> {
     pub(super) fn new(task: &'a Task, lab: &'a Lab) -> Self {
-        let (catalog, objects, cut_off, contenders) = Default::default();
-        Worker { task, lab, catalog, objects, cut_off, contenders }
+        let (sorter, objects, cut_off, contenders) = Default::default();
+        Worker { task, lab, sorter, objects, cut_off, contenders }
     }
 
     pub(super) fn run(
@@ -100,36 +97,23 @@ impl<'a> Worker<'a> {
     }
 
     fn count(&mut self, number: u64, settled: &Settled) -> Result<()> {
-        let clumps = cells::clumps(settled.ash, self.lab.gap());
-        for cells in clumps.iter().map(Vec::as_slice).chain(settled.ships()) {
-            let codes = match self.catalog.recall(cells, self.lab) {
-                Some(codes) => codes,
-                None => {
-                    census::objects_in(&self.parts(cells)?, &mut self.catalog, self.lab)?.into()
-                }
-            };
-            self.add(number, &codes);
+        for code in self.sorter.objects(settled, self.lab)?.iter().flat_map(|codes| &**codes) {
+            add(&mut self.objects, code, number);
         }
         if self.may_contend(settled.generation) {
-            let cells = clumps.iter().flatten().chain(settled.ships().flatten()).copied().collect();
-            let remains = Remains::Cells(cells);
+            let ships = settled.ships().map(<[_]>::to_vec).collect();
+            let remains = Remains::Cells { ash: settled.ash.to_vec(), ships };
             self.contenders.push(Contender { number, generation: settled.generation, remains });
         }
         Ok(())
     }
 
-    /// Of cells that a crowd has settled.
-    fn parts(&self, cells: &[Cell]) -> Result<Vec<crate::orbit::Orbit>> {
-        let parts = Parts::of(&cells::to_pattern(cells)?, CROWD_PERIOD, MAX_CELLS, self.lab)?;
-        let parts = parts.filter(|parts| parts.restless.is_empty());
-        Ok(parts.expect("what a crowd settles is small and periodic").periodic)
-    }
-
     fn run_alone(&mut self, number: u64) -> Result<()> {
         let (start, limits) = (self.task.start(number), &self.task.limits);
         let fate = Vigil::new(&start, WIDE_STRIDE, limits, self.lab)?.fate()?;
-        let codes = census::objects(&start, &fate, limits, &mut self.catalog, self.lab)?;
-        self.add(number, &codes);
+        for code in census::objects(&start, &fate, limits, &mut self.sorter.catalog, self.lab)? {
+            add(&mut self.objects, &code, number);
+        }
         match fate {
             Fate::CutOff(limit) => self.cut_off.entry(limit).or_default().add_one(number),
             Fate::Settles(ash) if self.may_contend(ash.generation) => {
@@ -139,12 +123,6 @@ impl<'a> Worker<'a> {
             _ => {}
         }
         Ok(())
-    }
-
-    fn add(&mut self, number: u64, codes: &[Rc<str>]) {
-        for code in codes {
-            self.objects.entry(code.clone()).or_default().add_one(number);
-        }
     }
 
     fn may_contend(&self, generation: u64) -> bool {
@@ -170,7 +148,7 @@ impl<'a> Worker<'a> {
         {
             let ash = match remains {
                 Remains::Ash(ash) => ash,
-                Remains::Cells(cells) => Ash { generation, parts: self.parts(&cells)? },
+                Remains::Cells { ash, ships } => Ash { generation, parts: sorter::orbits(&ash, &ships, self.lab)? },
             };
             tally.add_lifespan(
                 self.task.text(number),
@@ -179,4 +157,8 @@ impl<'a> Worker<'a> {
         }
         Ok(tally)
     }
+}
+
+fn add(objects: &mut HashMap<Rc<str>, Finds<u64>>, code: &Rc<str>, soup: u64) {
+    objects.entry(code.clone()).or_default().add_one(soup);
 }

@@ -3,11 +3,11 @@
 use std::array;
 
 use super::mesh::{Core, Id, Mesh, NOWHERE, Place};
-use super::pass::{BATCH, Pass, Rules, core_of, reached_by};
+use super::pass::{Pass, Rules, core_of, reached_by};
 use super::rim::Rim;
 use super::{CORE, HALO};
 use crate::engine::cycle::CycleSearch;
-use crate::engine::squares::{Square, Stepper};
+use crate::engine::squares::{BATCH, Square, Stepper};
 use crate::engine::{Engine, Run};
 use crate::error::{Error, Result};
 use crate::geometry::{Point, Rect, Topology};

@@ -21,4 +21,4 @@ pub(super) use engine::Tiles;
 const CORE: usize = 24;
 
 /// Also the generations in a pass.
-const HALO: usize = 4;
+const HALO: usize = super::squares::PASS;

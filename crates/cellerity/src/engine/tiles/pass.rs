@@ -5,12 +5,9 @@ use std::thread;
 use super::mesh::{CORE_ROWS, Core, Id, Mesh, Neighbours, any_of};
 use super::rim::Rim;
 use super::{CORE, HALO};
-use crate::engine::squares::{Square, Stepper};
+use crate::engine::squares::{BATCH, Changes, Square, Stepper};
 use crate::geometry::Edges;
 use crate::simd::{Job, Vector};
-
-/// The windows that are stepped together. They stay in the first-level cache.
-pub(super) const BATCH: usize = 32;
 
 /// Fewer tiles than this take less time than starting a thread does.
 const TILES_A_THREAD: usize = 1 << 12;
@@ -52,9 +49,34 @@ impl Rules {
         windows: &mut [Square],
     ) {
         let windows = &mut windows[..tiles.len() * self.stepper.planes];
+        match self.read(mesh, tiles, windows) {
+            None => self.stepper.step(windows, generations),
+            Some(rim) => self.step_by_rim(rim, mesh, tiles, generations, windows),
+        }
+    }
+
+    /// The same for a whole pass of a batch, with what has changed in the cores.
+    #[inline(always)]
+    fn pass(&self, mesh: &Mesh, tiles: &[Id], windows: &mut [Square], changes: &mut Changes) {
+        let planes = self.stepper.planes;
+        let windows = &mut windows[..tiles.len() * planes];
         let Some(rim) = self.read(mesh, tiles, windows) else {
-            return self.stepper.step(windows, generations);
+            return self.stepper.pass(windows, changes);
         };
+        self.step_by_rim(rim, mesh, tiles, HALO, windows);
+        for (index, (&id, windows)) in tiles.iter().zip(windows.chunks_exact_mut(planes)).enumerate() {
+            let mut differing = Core::default();
+            for (plane, window) in windows.iter_mut().enumerate() {
+                let (old, new) = (&mesh.cores(plane)[id as usize], core_of(window));
+                (0..CORE).for_each(|x| differing[x] |= old[x] ^ new[x]);
+                window.0[HALO..][..CORE].copy_from_slice(&new);
+            }
+            changes.0.iter_mut().zip(rows_of(&differing)).for_each(|(list, rows)| list[index] = rows);
+        }
+    }
+
+    #[inline(always)]
+    fn step_by_rim(&self, rim: Rim, mesh: &Mesh, tiles: &[Id], generations: usize, windows: &mut [Square]) {
         let boards: Vec<_> = tiles.iter().map(|&id| rim.board(mesh.place(id))).collect();
         self.stepper.step_within(
             windows,
@@ -214,7 +236,7 @@ impl Job for Share<'_> {
     #[inline(always)]
     fn run<V: Vector>(self) {
         let Share { rules, mesh, tiles, cores, changes, windows } = self;
-        let planes = rules.stepper.planes;
+        let (planes, mut rows) = (rules.stepper.planes, Changes::default());
         let results = cores.chunks_mut(BATCH * planes).zip(changes.chunks_mut(BATCH));
         let batch = |index: usize| tiles.chunks(BATCH).nth(index).unwrap_or_default();
         for (index, (tiles, (cores, changes))) in tiles.chunks(BATCH).zip(results).enumerate() {
@@ -222,25 +244,11 @@ impl Job for Share<'_> {
                 mesh.prefetch_links(batch(index + 2));
                 mesh.prefetch_cores(batch(index + 1));
             }
-            rules.step(mesh, tiles, HALO, windows);
-            // Gathered for the whole batch, so that the last loop is one of whole vectors.
-            let [mut west, mut all, mut east] = [[0; BATCH]; 3];
-            for plane in 0..planes {
-                let (stored, each) = (
-                    mesh.cores(plane),
-                    windows.chunks_exact(planes).zip(cores.chunks_exact_mut(planes)),
-                );
-                for ((index, &id), (windows, cores)) in (0..BATCH).zip(tiles).zip(each) {
-                    let (new, mut differing) = (core_of(&windows[plane]), stored[id as usize]);
-                    for (old, new) in differing.iter_mut().zip(&new) {
-                        *old ^= new;
-                    }
-                    cores[plane] = new;
-                    let rows = rows_of(&differing);
-                    (west[index], all[index], east[index]) =
-                        (west[index] | rows[0], all[index] | rows[1], east[index] | rows[2]);
-                }
+            rules.pass(mesh, tiles, windows, &mut rows);
+            for (core, window) in cores.iter_mut().zip(&windows[..tiles.len() * planes]) {
+                core.copy_from_slice(&window.0[HALO..][..CORE]);
             }
+            let [west, all, east] = &rows.0;
             for (index, change) in (0..BATCH).zip(changes) {
                 *change = reached_from([west[index], all[index], east[index]]);
             }
@@ -269,5 +277,5 @@ fn reached_from([west, all, east]: [u32; 3]) -> Neighbours {
 fn sides_reached(rows: u32) -> Neighbours {
     const TOP: u32 = CORE_ROWS & CORE_ROWS >> (CORE - HALO);
     const BOTTOM: u32 = TOP << (CORE - HALO);
-    u16::from(rows & TOP != 0) | u16::from(rows != 0) << 3 | u16::from(rows & BOTTOM != 0) << 6
+    u16::from(rows & TOP != 0) | u16::from(rows & CORE_ROWS != 0) << 3 | u16::from(rows & BOTTOM != 0) << 6
 }

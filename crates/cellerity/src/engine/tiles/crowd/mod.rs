@@ -12,7 +12,7 @@ use self::plot::Plot;
 use self::ships::{Ship, Spotter};
 use super::mesh::{Core, Id, Mesh};
 use super::pass::{Pass, Rules, core_of};
-use super::{CORE, HALO};
+use super::HALO;
 use crate::cells::Cell;
 use crate::engine::squares::{Square, Stepper};
 use crate::error::Result;
@@ -47,12 +47,21 @@ pub(crate) enum Outcome<'a> {
 pub(crate) struct Settled<'a> {
     /// A multiple of 4, and no earlier than the one in which it settled.
     pub(crate) generation: u64,
-    /// The sorted cells of all but the ships. In state 0 are those that only other phases have.
+    /// The sorted cells of all but the ships. A state has a bit for each phase that has the cell.
     pub(crate) ash: &'a [Cell],
     ships: &'a [Ship],
 }
 
 impl Settled<'_> {
+    /// All of it repeats in this many generations.
+    pub(crate) const PERIOD: u64 = HALO as u64;
+
+    /// Of any part of the ash.
+    pub(crate) fn phases(ash: &[Cell]) -> Vec<Vec<Cell>> {
+        let in_phase = |phase| ash.iter().filter(move |cell| cell.state() >> phase & 1 == 1);
+        (0..HALO).map(|phase| in_phase(phase).map(|cell| cell.with_state(1)).collect()).collect()
+    }
+
     /// The sorted cells of each.
     pub(crate) fn ships(&self) -> impl Iterator<Item = &[Cell]> {
         self.ships.iter().map(Ship::cells)
@@ -83,7 +92,7 @@ pub(crate) struct Crowd {
     most_cells: u64,
     spotter: Spotter,
     windows: Vec<Square>,
-    envelopes: Vec<Core>,
+    phases: Vec<[Core; HALO]>,
     ash: Vec<Cell>,
 }
 
@@ -114,7 +123,7 @@ impl Crowd {
             most_cells: MOST_CELLS,
             spotter: Spotter::default(),
             windows: Vec::new(),
-            envelopes: Vec::new(),
+            phases: Vec::new(),
             ash: Vec::new(),
         }))
     }
@@ -274,25 +283,22 @@ impl Job for ListAsh<'_> {
 
     #[inline(always)]
     fn run<V: Vector>(self) {
-        let Crowd { rules, mesh, slots, windows, envelopes, ash, .. } = self.0;
-        let plot = &slots[self.1].plot;
-        let tiles: &[Id] = plot.tiles();
+        let Crowd { rules, mesh, slots, windows, phases, ash, .. } = self.0;
+        let tiles: &[Id] = slots[self.1].plot.tiles();
         windows.resize(tiles.len(), Square::default());
+        phases.resize(tiles.len(), Default::default());
         mesh.read_windows(tiles, 0, windows.iter_mut());
-        envelopes.clear();
-        envelopes.extend(windows.iter().map(core_of));
-        for phase in 1..HALO {
-            rules.stepper.step(windows, 1);
+        for phase in 0..HALO {
+            rules.stepper.step(windows, phase.min(1));
             rules.stepper.phase = phase % 2;
-            for (envelope, window) in envelopes.iter_mut().zip(&*windows) {
-                let core = core_of(window);
-                (0..CORE).for_each(|x| envelope[x] |= core[x]);
+            for (phases, window) in phases.iter_mut().zip(&*windows) {
+                phases[phase] = core_of(window);
             }
         }
         rules.stepper.phase = 0;
         ash.clear();
-        for (&id, envelope) in tiles.iter().zip(&*envelopes) {
-            plot::list(Plot::corner(mesh.place(id)), envelope, &mesh.cores(0)[id as usize], ash);
+        for (&id, phases) in tiles.iter().zip(&*phases) {
+            plot::list(Plot::corner(mesh.place(id)), phases, ash);
         }
         ash.sort_unstable();
     }

@@ -96,7 +96,6 @@ impl Plot {
             return false;
         }
         let mut found = 0;
-        // The newest tiles are those round the ship itself.
         for (&id, &[x, y]) in self.tiles.iter().zip(&self.corners) {
             let [left, right] = [first[0], last[0]].map(|at| at as i32 - x);
             let [top, bottom] = [first[1], last[1]].map(|at| at as i32 - y);
@@ -149,18 +148,19 @@ pub(super) fn population(core: &Core) -> u32 {
     count
 }
 
-/// Adds a tile's cells to `list`: those of `envelope`, in state 1 where `core` has them too.
+/// Adds a tile's cells to `list`, with a bit of the state for each phase.
 #[inline(always)]
-pub(super) fn list(corner: [i64; 2], envelope: &Core, core: &Core, list: &mut Vec<Cell>) {
-    let mut columns = 0;
-    for (x, &cells) in envelope.iter().enumerate() {
-        columns |= u32::from(cells != 0) << x;
+pub(super) fn list(corner: [i64; 2], phases: &[Core; HALO], list: &mut Vec<Cell>) {
+    let (mut envelope, mut columns) = (Core::default(), 0);
+    for (x, cells) in envelope.iter_mut().enumerate() {
+        *cells = phases[0][x] | phases[1][x] | phases[2][x] | phases[3][x];
+        columns |= u32::from(*cells != 0) << x;
     }
     let first = Cell::new(corner, 0);
     for x in bits::ones(columns.into()) {
         for bit in bits::ones(envelope[x].into()) {
-            let cell = first.moved([x as i64, (bit - HALO) as i64]);
-            list.push(cell.with_state((core[x] >> bit & 1) as u8));
+            let state = (0..HALO).map(|phase| (phases[phase][x] >> bit & 1) << phase).sum::<u32>();
+            list.push(first.moved([x as i64, (bit - HALO) as i64]).with_state(state as u8));
         }
     }
 }

@@ -1,0 +1,54 @@
+//! A memory of what is known about shapes, wherever they lie. It does not grow without bound.
+
+use hashbrown::HashMap;
+
+use crate::cells::{self, Cell};
+use crate::orbit::Lab;
+
+/// The shapes on each of the two shelves.
+const SHELF: usize = 1 << 11;
+
+/// Larger shapes do not come twice.
+const MOST_CELLS: usize = 256;
+
+/// When the new shelf is full it becomes the old one, so what is not asked for again is forgotten.
+pub(super) struct Shelves<T> {
+    new: HashMap<Box<[Cell]>, T>,
+    old: HashMap<Box<[Cell]>, T>,
+    shape: Vec<Cell>,
+}
+
+impl<T> Default for Shelves<T> {
+    fn default() -> Self {
+        Shelves { new: HashMap::new(), old: HashMap::new(), shape: Vec::new() }
+    }
+}
+
+impl<T: Clone> Shelves<T> {
+    /// The cells are sorted, and there is at least one.
+    pub(super) fn recall(&mut self, cells: &[Cell], lab: &Lab) -> Option<T> {
+        self.set_shape(cells, lab);
+        if let Some(known) = self.new.get(&self.shape[..]) {
+            return Some(known.clone());
+        }
+        let known = self.old.remove(&self.shape[..])?;
+        Some(self.remember(cells, known, lab))
+    }
+
+    pub(super) fn remember(&mut self, cells: &[Cell], known: T, lab: &Lab) -> T {
+        if self.new.len() == SHELF {
+            std::mem::swap(&mut self.new, &mut self.old);
+            self.new.clear();
+        }
+        if cells.len() <= MOST_CELLS {
+            self.set_shape(cells, lab);
+            self.new.insert(self.shape[..].into(), known.clone());
+        }
+        known
+    }
+
+    fn set_shape(&mut self, cells: &[Cell], lab: &Lab) {
+        self.shape.clear();
+        self.shape.extend(cells::moved(cells, lab.homeward(cells[0].place())));
+    }
+}

@@ -14,7 +14,7 @@ pub(crate) use ranges::Ranges;
 use crate::error::{Error, Result};
 
 /// Long enough to make up for starting and ending a run, and short enough to lose.
-const RUN_TIME: Duration = Duration::from_millis(150);
+const RUN_TIME: Duration = Duration::from_millis(400);
 
 /// The longest that the collector goes without a call.
 const TICK: Duration = Duration::from_millis(50);

@@ -89,7 +89,7 @@ impl Tiles {
             }
             let [left, top] = [column, row].map(|at| 8 * (at % LEAVES as u64) as usize);
             for (plane, &word) in leaf[..planes].iter().enumerate() {
-                let columns = &mut mesh.cores_mut(plane)[recent.1 as usize][left..left + 8];
+                let columns = &mut mesh.core_mut(recent.1, plane)[left..left + 8];
                 for (column, cells) in columns.iter_mut().zip(transpose_leaf(word).to_le_bytes()) {
                     *column |= u32::from(cells) << (HALO + top);
                 }
@@ -100,7 +100,7 @@ impl Tiles {
             self.budget.check(Self::bytes_for(mesh.len() as f64, planes))?;
             let place = mesh.place(id);
             let reached =
-                (0..planes).fold(0, |all, plane| all | reached_by(&mesh.cores(plane)[id as usize]));
+                (0..planes).fold(0, |all, plane| all | reached_by(mesh.core(id, plane)));
             match self.rules.rim.filter(|rim| rim.has(place)) {
                 Some(rim) => rim.wake_round(&mut mesh, place, reached),
                 None => mesh.wake_round(&[id], &[reached]),
@@ -154,7 +154,7 @@ impl Tiles {
                     *core = if self.lag > 0 {
                         core_of(&windows[plane])
                     } else {
-                        self.mesh.cores(plane)[id as usize]
+                        *self.mesh.core(id, plane)
                     };
                 }
                 visit(self.mesh.place(id), &cores);

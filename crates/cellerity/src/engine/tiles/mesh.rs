@@ -41,8 +41,9 @@ static SIDES: [[u8; 16]; 1 << 9] = {
 };
 
 pub(super) struct Mesh {
-    /// For each plane, every tile's core.
-    cores: Vec<Vec<Core>>,
+    /// For each plane, every tile's core, where it is in the window. That makes two whole cache
+    /// lines. The columns of the halo mean nothing.
+    cores: Vec<Vec<Square>>,
     /// In the order of [`Neighbours`]. They do not lead across a torus's seams.
     links: Vec<[Id; 9]>,
     places: Vec<Place>,
@@ -58,7 +59,7 @@ pub(super) struct Mesh {
 impl Mesh {
     pub(super) fn new(planes: usize) -> Self {
         Mesh {
-            cores: vec![vec![Core::default()]; planes],
+            cores: vec![vec![Square::default()]; planes],
             links: vec![[NOWHERE; 9]],
             places: vec![[0; 2]],
             ids: HashMap::new(),
@@ -109,15 +110,27 @@ impl Mesh {
         self.ids.get(&place).copied().unwrap_or(NOWHERE)
     }
 
-    /// By id.
     #[inline(always)]
-    pub(super) fn cores(&self, plane: usize) -> &[Core] {
-        &self.cores[plane]
+    pub(super) fn core(&self, id: Id, plane: usize) -> &Core {
+        self.cores[plane][id as usize].0[HALO..].first_chunk().expect("a core is in its window")
     }
 
     #[inline(always)]
-    pub(super) fn cores_mut(&mut self, plane: usize) -> &mut [Core] {
-        &mut self.cores[plane]
+    pub(super) fn core_mut(&mut self, id: Id, plane: usize) -> &mut Core {
+        self.cores[plane][id as usize].0[HALO..].first_chunk_mut().expect("a core is in its window")
+    }
+
+    /// `windows` has all the planes of one of `tiles`, then of the next. Their top and bottom halos
+    /// must be clear.
+    #[inline(always)]
+    pub(super) fn write_windows(&mut self, tiles: &[Id], windows: &[Square]) {
+        let planes = self.cores.len();
+        for (plane, cores) in self.cores.iter_mut().enumerate() {
+            let cores = &mut cores[..];
+            for (&id, windows) in tiles.iter().zip(windows.chunks_exact(planes)) {
+                cores[id as usize] = windows[plane];
+            }
+        }
     }
 
     /// Fills `windows` with one plane of `tiles`.
@@ -128,16 +141,15 @@ impl Mesh {
         plane: usize,
         windows: impl Iterator<Item = &'a mut Square>,
     ) {
-        let (links, cores) = (&self.links[..], self.cores(plane));
+        let (links, cores) = (&self.links[..], &self.cores[plane][..]);
         for (&id, window) in tiles.iter().zip(windows) {
-            let [nw, north, ne, west, own, east, sw, south, se] = links[id as usize];
-            let (west, east) = (
-                stacked::<HALO>(cores, [nw, west, sw], CORE - HALO),
-                stacked::<HALO>(cores, [ne, east, se], 0),
-            );
-            let middle = stacked::<CORE>(cores, [north, own, south], 0);
+            let [nw, north, ne, west, _, east, sw, south, se] = links[id as usize];
+            let west = stacked::<HALO>(cores, [nw, west, sw], CORE);
+            let east = stacked::<HALO>(cores, [ne, east, se], HALO);
+            window.0 = stacked::<SIDE>(cores, [north, id, south], 0);
+            // Otherwise the compiler cuts the aligned vectors above into pieces that fit between these.
+            let window = std::hint::black_box(window);
             window.0[..HALO].copy_from_slice(&west);
-            window.0[HALO..SIDE - HALO].copy_from_slice(&middle);
             window.0[SIDE - HALO..].copy_from_slice(&east);
         }
     }
@@ -153,8 +165,8 @@ impl Mesh {
         for cores in &self.cores {
             for &id in tiles.iter().flat_map(|&id| &self.links[id as usize]) {
                 let core = &cores[id as usize];
-                prefetch(&raw const core[0]);
-                prefetch(&raw const core[CORE - 1]);
+                prefetch(&raw const core.0[0]);
+                prefetch(&raw const core.0[SIDE - 1]);
             }
         }
     }
@@ -211,8 +223,8 @@ impl Mesh {
 
     /// The tiles that are asleep and have no cells of their own.
     pub(super) fn idle_tiles(&self) -> impl Iterator<Item = Id> {
-        let is_empty = |id: usize| self.cores.iter().all(|cores| any_of(&cores[id]) == 0);
-        self.tiles().filter(move |&id| !self.is_awake[id as usize] && is_empty(id as usize))
+        let is_empty = |id| (0..self.cores.len()).all(|plane| any_of(self.core(id, plane)) == 0);
+        self.tiles().filter(move |&id| !self.is_awake[id as usize] && is_empty(id))
     }
 
     /// The tile must be idle, with an empty window.
@@ -226,7 +238,7 @@ impl Mesh {
 
     fn add(&mut self, place: Place) -> Id {
         let id = self.free.pop().unwrap_or_else(|| {
-            self.cores.iter_mut().for_each(|cores| cores.push(Core::default()));
+            self.cores.iter_mut().for_each(|cores| cores.push(Square::default()));
             self.links.push([NOWHERE; 9]);
             self.places.push(place);
             self.is_awake.push(false);
@@ -248,12 +260,12 @@ impl Mesh {
 /// Some columns of a tile, with their halos from the tiles above and below.
 #[inline(always)]
 fn stacked<const COUNT: usize>(
-    cores: &[Core],
+    cores: &[Square],
     [above, level, below]: [Id; 3],
     first: usize,
 ) -> [u32; COUNT] {
     let (above, level, below) =
-        (&cores[above as usize], &cores[level as usize], &cores[below as usize]);
+        (&cores[above as usize].0, &cores[level as usize].0, &cores[below as usize].0);
     let mut columns = [0; COUNT];
     for (x, column) in (first..).zip(&mut columns) {
         *column = above[x] >> CORE | level[x] | below[x] << CORE;

@@ -67,7 +67,7 @@ impl Rules {
         for (index, (&id, windows)) in tiles.iter().zip(windows.chunks_exact_mut(planes)).enumerate() {
             let mut differing = Core::default();
             for (plane, window) in windows.iter_mut().enumerate() {
-                let (old, new) = (&mesh.cores(plane)[id as usize], core_of(window));
+                let (old, new) = (mesh.core(id, plane), core_of(window));
                 (0..CORE).for_each(|x| differing[x] |= old[x] ^ new[x]);
                 window.0[HALO..][..CORE].copy_from_slice(&new);
             }
@@ -118,7 +118,6 @@ pub(super) struct Pass {
     swept: usize,
     stepped: usize,
     tiles: Vec<Id>,
-    cores: Vec<Core>,
     /// For each tile, the neighbours whose windows its change reaches.
     changes: Vec<Neighbours>,
     windows: Vec<Square>,
@@ -131,11 +130,10 @@ impl Pass {
         let count = self.tiles.len();
         if self.changes.len() < count {
             self.changes.resize(count, 0);
-            self.cores.resize(count * planes, Core::default());
+            self.windows.resize(count * planes, Square::default());
         }
-        self.windows.resize(BATCH * planes, Square::default());
-        let Pass { tiles, cores, changes, windows, .. } = self;
-        let whole = Share { rules, mesh, tiles, cores, changes, windows };
+        let Pass { tiles, changes, windows, .. } = self;
+        let whole = Share { rules, mesh, tiles, changes, windows };
         match count / TILES_A_THREAD {
             0 | 1 => rules.stepper.cpu.run(whole),
             most => whole.run_on(most.min(threads())),
@@ -145,7 +143,7 @@ impl Pass {
             rules,
             mesh,
             tiles,
-            cores,
+            windows,
             changes: &mut changes[..count],
         });
     }
@@ -169,7 +167,7 @@ struct WriteBack<'a> {
     rules: &'a Rules,
     mesh: &'a mut Mesh,
     tiles: &'a [Id],
-    cores: &'a [Core],
+    windows: &'a [Square],
     changes: &'a mut [Neighbours],
 }
 
@@ -178,14 +176,8 @@ impl Job for WriteBack<'_> {
 
     #[inline(always)]
     fn run<V: Vector>(self) {
-        let WriteBack { rules, mesh, tiles, cores, changes } = self;
-        let planes = rules.stepper.planes;
-        for plane in 0..planes {
-            let stored = mesh.cores_mut(plane);
-            for (&id, cores) in tiles.iter().zip(cores.chunks_exact(planes)) {
-                stored[id as usize] = cores[plane];
-            }
-        }
+        let WriteBack { rules, mesh, tiles, windows, changes } = self;
+        mesh.write_windows(tiles, windows);
         if let Some(rim) = rules.rim {
             for (&id, change) in tiles.iter().zip(&mut *changes) {
                 if *change != 0 && rim.has(mesh.place(id)) {
@@ -202,7 +194,6 @@ struct Share<'a> {
     rules: &'a Rules,
     mesh: &'a Mesh,
     tiles: &'a [Id],
-    cores: &'a mut [Core],
     changes: &'a mut [Neighbours],
     windows: &'a mut [Square],
 }
@@ -211,15 +202,14 @@ impl Share<'_> {
     /// The threads take pieces from one queue, so none is missed if some cannot be started.
     fn run_on(self, threads: usize) {
         const PIECE: usize = 16 * BATCH;
-        let Share { rules, mesh, tiles, cores, changes, windows } = self;
-        let results = cores.chunks_mut(PIECE * rules.stepper.planes).zip(changes.chunks_mut(PIECE));
+        let Share { rules, mesh, tiles, changes, windows } = self;
+        let results = windows.chunks_mut(PIECE * rules.stepper.planes).zip(changes.chunks_mut(PIECE));
         let queue = std::sync::Mutex::new(tiles.chunks(PIECE).zip(results));
         let work = || {
-            let windows = &mut windows.to_vec();
-            while let Some((tiles, (cores, changes))) =
+            while let Some((tiles, (windows, changes))) =
                 queue.lock().ok().and_then(|mut queue| queue.next())
             {
-                rules.stepper.cpu.run(Share { rules, mesh, tiles, cores, changes, windows });
+                rules.stepper.cpu.run(Share { rules, mesh, tiles, changes, windows });
             }
         };
         thread::scope(|scope| {
@@ -235,19 +225,16 @@ impl Job for Share<'_> {
 
     #[inline(always)]
     fn run<V: Vector>(self) {
-        let Share { rules, mesh, tiles, cores, changes, windows } = self;
+        let Share { rules, mesh, tiles, changes, windows } = self;
         let (planes, mut rows) = (rules.stepper.planes, Changes::default());
-        let results = cores.chunks_mut(BATCH * planes).zip(changes.chunks_mut(BATCH));
+        let results = windows.chunks_mut(BATCH * planes).zip(changes.chunks_mut(BATCH));
         let batch = |index: usize| tiles.chunks(BATCH).nth(index).unwrap_or_default();
-        for (index, (tiles, (cores, changes))) in tiles.chunks(BATCH).zip(results).enumerate() {
+        for (index, (tiles, (windows, changes))) in tiles.chunks(BATCH).zip(results).enumerate() {
             if mesh.len() > TILES_IN_CACHE {
                 mesh.prefetch_links(batch(index + 2));
                 mesh.prefetch_cores(batch(index + 1));
             }
             rules.pass(mesh, tiles, windows, &mut rows);
-            for (core, window) in cores.iter_mut().zip(&windows[..tiles.len() * planes]) {
-                core.copy_from_slice(&window.0[HALO..][..CORE]);
-            }
             let [west, all, east] = &rows.0;
             for (index, change) in (0..BATCH).zip(changes) {
                 *change = reached_from([west[index], all[index], east[index]]);

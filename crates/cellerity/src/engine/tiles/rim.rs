@@ -45,7 +45,7 @@ impl Rim {
                 return;
             }
             for (plane, window) in planes.iter_mut().enumerate() {
-                let cells = &mesh.cores(plane)[source as usize][columns.in_core..][..columns.count];
+                let cells = &mesh.core(source, plane)[columns.in_core..][..columns.count];
                 for (column, cells) in window.0[columns.in_window..].iter_mut().zip(cells) {
                     let piece = cells >> (HALO + rows.in_core) & bits::low_mask(rows.count) as u32;
                     *column |= piece << rows.in_window;

@@ -27,9 +27,13 @@ const SOUPS: usize = 32;
 /// The generations from one inspection to the next.
 const INTERVAL: u64 = 24;
 
-/// A soup is given back when its waking cells have been as many at so many counts, this far apart.
-const COUNT_EVERY: u64 = 120;
-const EQUAL_COUNTS: u32 = 4;
+/// Ships are looked for at one inspection in so many.
+const SPOT_EVERY: u64 = 2;
+
+/// A soup is given back when its waking cells have been as many at so many counts. They are a
+/// number of inspections apart that most periods divide.
+const EQUAL_COUNTS: u32 = 3;
+const COUNT_EVERY: u64 = 10;
 
 /// Or when it is as old, or as large, as this.
 const OLDEST: u64 = 40_000;
@@ -89,7 +93,7 @@ pub(crate) struct Crowd {
     pass: Pass,
     slots: Vec<Slot>,
     oldest: u64,
-    most_cells: u64,
+    inspections: u64,
     spotter: Spotter,
     windows: Vec<Square>,
     phases: Vec<[Core; HALO]>,
@@ -120,7 +124,7 @@ impl Crowd {
                 .map(|index| Slot { plot: Plot::new(index), ..Slot::default() })
                 .collect(),
             oldest: OLDEST.min(generations / 2),
-            most_cells: MOST_CELLS,
+            inspections: 0,
             spotter: Spotter::default(),
             windows: Vec::new(),
             phases: Vec::new(),
@@ -153,7 +157,7 @@ impl Crowd {
         }
         let cpu = self.rules.stepper.cpu;
         cpu.run(Inspect(self));
-        for index in 0..SOUPS {
+        for index in 0..self.slots.len() {
             let slot = &self.slots[index];
             match slot.number {
                 Some(number) if slot.has_settled(&self.mesh) => {
@@ -176,7 +180,7 @@ impl Crowd {
         slot.steady.1 >= EQUAL_COUNTS
             || slot.generation >= self.oldest
             || slot.plot.tiles().len() > MOST_TILES
-            || u64::from(slot.waking_cells) > self.most_cells
+            || u64::from(slot.waking_cells) > MOST_CELLS
     }
 }
 
@@ -249,25 +253,30 @@ impl Job for Inspect<'_> {
 
     #[inline(always)]
     fn run<V: Vector>(self) {
-        let Crowd { rules, mesh, slots, spotter, .. } = self.0;
+        let Crowd { rules, mesh, slots, spotter, inspections, .. } = self.0;
+        *inspections += 1;
         for slot in slots.iter_mut() {
             (slot.generation, slot.is_awake, slot.waking_cells) =
                 (slot.generation + INTERVAL, false, 0);
             slot.flying.iter_mut().for_each(|ship| ship.fly((INTERVAL / HALO as u64) as i64));
         }
-        spotter.make_room(mesh);
         for &id in mesh.awake_tiles() {
-            let slot = &mut slots[Plot::owner(mesh.place(id))];
-            let cells = plot::population(&mesh.cores(0)[id as usize]);
-            (slot.is_awake, slot.waking_cells) = (true, slot.waking_cells + cells);
-            spotter.note(id, cells);
+            slots[Plot::owner(mesh.place(id))].is_awake = true;
         }
-        spotter.find_ships(&rules.stepper, mesh, |owner, ship| slots[owner].spotted.push(ship));
+        if inspections.is_multiple_of(SPOT_EVERY) {
+            spotter.make_room(mesh);
+            for &id in mesh.awake_tiles() {
+                let cells = plot::population(mesh.core(id, 0));
+                slots[Plot::owner(mesh.place(id))].waking_cells += cells;
+                spotter.note(id, cells);
+            }
+            spotter.find_ships(&rules.stepper, mesh, |owner, ship| slots[owner].spotted.push(ship));
+        }
         for slot in slots.iter_mut() {
             if !slot.flying.is_empty() || !slot.spotted.is_empty() {
                 slot.lift_and_land(mesh);
             }
-            if slot.generation.is_multiple_of(COUNT_EVERY) {
+            if inspections.is_multiple_of(COUNT_EVERY) {
                 let is_as_before = slot.waking_cells == slot.steady.0 && slot.waking_cells > 0;
                 slot.steady = (slot.waking_cells, if is_as_before { slot.steady.1 + 1 } else { 0 });
             }

@@ -75,7 +75,7 @@ impl Plot {
                 rest = others;
             }
             let id = mesh.wake_at(place);
-            let core = &mut mesh.cores_mut(0)[id as usize];
+            let core = mesh.core_mut(id, 0);
             core.iter_mut().zip(changes).for_each(|(column, changes)| *column ^= changes);
             mesh.wake_round(&[id], &[reached_by(&changes)]);
         }
@@ -101,7 +101,7 @@ impl Plot {
             let [top, bottom] = [first[1], last[1]].map(|at| at as i32 - y);
             if (left.max(top) < CORE as i32) & (right.min(bottom) >= 0) {
                 let rows = CORE_ROWS << top.max(0) & CORE_ROWS >> (CORE as i32 - 1 - bottom).max(0);
-                let mut within = mesh.cores(0)[id as usize];
+                let mut within = *mesh.core(id, 0);
                 for (x, column) in (0..).zip(&mut within) {
                     *column &= if left <= x && x <= right { rows } else { 0 };
                 }
@@ -122,13 +122,13 @@ impl Plot {
         may_meet(self.extent)
             && self.tiles.iter().zip(&self.corners).any(|(&id, corner)| {
                 let [x, y] = corner.map(i64::from);
-                any_of(&mesh.cores(0)[id as usize]) != 0
+                any_of(mesh.core(id, 0)) != 0
                     && may_meet([[x, y], [x + SIDE - 1, y + SIDE - 1]])
             })
     }
 
     pub(super) fn clear(&self, mesh: &mut Mesh) {
-        self.tiles.iter().for_each(|&id| mesh.cores_mut(0)[id as usize] = Core::default());
+        self.tiles.iter().for_each(|&id| *mesh.core_mut(id, 0) = Core::default());
     }
 
     /// The tiles must be clear and asleep.
@@ -142,8 +142,8 @@ impl Plot {
 #[inline(always)]
 pub(super) fn population(core: &Core) -> u32 {
     let mut count = 0;
-    for column in core {
-        count += column.count_ones();
+    for &pair in core.as_chunks::<2>().0 {
+        count += bytemuck::cast::<_, u64>(pair).count_ones();
     }
     count
 }

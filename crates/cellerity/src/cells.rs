@@ -17,7 +17,7 @@ const Y_SHIFT: u32 = 8;
 const BIAS: i64 = 1 << 27;
 
 /// How far from (0, 0) a listed cell can be. There is room left to turn and move the list.
-const REACH: u64 = 1 << 25;
+pub(crate) const REACH: u64 = 1 << 25;
 
 impl Cell {
     #[inline]
@@ -180,7 +180,8 @@ pub(crate) fn link(cells: &[Cell], [across, down]: [i64; 2], mut join: impl FnMu
     }
 }
 
-/// Sorted cells, parted into *clumps* that are more than a gap apart.
+/// Cells in *clumps*, which are more than some gap apart.
+#[derive(Default)]
 pub(crate) struct Clumps {
     /// Those of one clump, in order, then those of the next.
     cells: Vec<Cell>,
@@ -188,24 +189,42 @@ pub(crate) struct Clumps {
 }
 
 impl Clumps {
-    pub(crate) fn of(cells: &[Cell], gap: [i64; 2]) -> Self {
+    pub(crate) fn clear(&mut self) {
+        self.cells.clear();
+        self.ends.clear();
+    }
+
+    pub(crate) fn push(&mut self, clump: &[Cell]) {
+        self.cells.extend_from_slice(clump);
+        self.ends.push(self.cells.len());
+    }
+
+    /// Adds the clumps of some sorted cells.
+    pub(crate) fn part(&mut self, cells: &[Cell], gap: [i64; 2]) {
         let mut sets = Sets::new(cells.len());
         link(cells, gap, |one, other| sets.join(one, other));
-        let (count, labels) = sets.into_labels();
-        let (mut ends, mut total) = (vec![0; count], 0);
+        let ((count, labels), earlier) = (sets.into_labels(), self.ends.len());
+        self.ends.resize(earlier + count, 0);
+        let (ends, mut total) = (&mut self.ends[earlier..], self.cells.len());
         labels.iter().for_each(|&label| ends[label as usize] += 1);
         ends.iter_mut().for_each(|end| (*end, total) = (total, total + *end));
-        let mut grouped = cells.to_vec();
+        self.cells.extend_from_slice(cells);
         for (&cell, label) in cells.iter().zip(labels) {
-            grouped[ends[label as usize]] = cell;
+            self.cells[ends[label as usize]] = cell;
             ends[label as usize] += 1;
         }
-        Clumps { cells: grouped, ends }
     }
 
     pub(crate) fn iter(&self) -> impl Iterator<Item = &[Cell]> {
         let starts = std::iter::once(&0).chain(&self.ends);
         starts.zip(&self.ends).map(|(&start, &end)| &self.cells[start..end])
+    }
+
+    /// All the cells.
+    pub(crate) fn sorted(&self) -> Vec<Cell> {
+        let mut cells = self.cells.clone();
+        cells.sort_unstable();
+        cells
     }
 }
 

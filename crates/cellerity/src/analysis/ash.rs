@@ -26,12 +26,11 @@ impl Parts {
     ) -> Result<Option<Self>> {
         let (mut universe, mut phases, mut listed) = (lab.universe(pattern, 0)?, Vec::new(), 0);
         while phases.len() as u64 <= horizon {
-            let pattern = universe.pattern()?;
-            listed += pattern.population().at_most(most_cells + 1).max(1);
-            let Some(cells) = (listed <= most_cells).then(|| cells::list(&pattern)).flatten()
-            else {
+            listed += universe.population().at_most(most_cells + 1).max(1);
+            if listed > most_cells {
                 break;
-            };
+            }
+            let Some(cells) = universe.list()? else { break };
             phases.push(cells);
             lab.advance(&mut universe, 1)?;
         }

@@ -120,11 +120,7 @@ pub(super) fn objects(
     }
 }
 
-fn objects_in(
-    parts: &[Orbit],
-    catalog: &mut Catalog,
-    lab: &Lab,
-) -> Result<Vec<Rc<str>>> {
+fn objects_in(parts: &[Orbit], catalog: &mut Catalog, lab: &Lab) -> Result<Vec<Rc<str>>> {
     let mut codes = Vec::new();
     for part in parts {
         codes.extend_from_slice(&catalog.codes(part, lab)?);

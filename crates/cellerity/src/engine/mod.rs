@@ -26,6 +26,7 @@ use self::patches::Patches;
 use self::rows::Loader;
 use self::survey::Survey;
 use self::tiles::Tiles;
+use crate::cells::Cell;
 use crate::error::{Error, Result};
 use crate::geometry::{Point, Rect, Topology};
 use crate::grid::Grid;
@@ -49,6 +50,11 @@ pub(crate) trait Engine: Send + Sync {
     fn bounding_box(&self) -> Option<Rect>;
 
     fn pattern(&self) -> Result<Pattern>;
+
+    /// What [`cells::list`](crate::cells::list) gives, if there is a quicker way than by a pattern.
+    fn quick_list(&self) -> Option<Vec<Cell>> {
+        None
+    }
 
     fn windowed(&self) -> Option<&dyn Windowed> {
         None

@@ -58,16 +58,17 @@ pub(super) const fn unspoiled(generations: usize) -> u32 {
 
 /// The generations that [`Stepper::pass`] steps, and the most squares.
 pub(super) const PASS: usize = 4;
-pub(super) const BATCH: usize = 32;
+pub(super) const BATCH: usize = 64;
 
 /// For each square of a pass, the rows that have changed: in the first four columns that are still
 /// right, in any of those, and in the last four. The bits of spoiled rows mean nothing.
 ///
 /// While the squares are side by side, this takes one instruction a column for all of them.
-#[derive(Default)]
 pub(super) struct Changes(pub(super) [[u32; BATCH]; 3]);
 
 impl Changes {
+    pub(super) const NONE: Self = Changes([[0; BATCH]; 3]);
+
     #[inline(always)]
     fn note<V: Vector>(&mut self, group: usize, planes: usize, before: &[V], after: &mut [V]) {
         let right_rows = V::splat(u64::from(unspoiled(PASS)) * (1 << 32 | 1));
@@ -125,7 +126,14 @@ impl Stepper {
     /// Steps up to [`BATCH`] squares by [`PASS`] generations, clears the spoiled rows, and finds what has changed.
     pub(super) fn pass(&self, squares: &mut [Square], changes: &mut Changes) {
         let (Stepper { cpu, phase, .. }, changes) = (self, Some(changes));
-        self.rule.run(Step { cpu: *cpu, squares, boards: None, generations: PASS, phase: *phase, changes });
+        self.rule.run(Step {
+            cpu: *cpu,
+            squares,
+            boards: None,
+            generations: PASS,
+            phase: *phase,
+            changes,
+        });
     }
 }
 
@@ -198,7 +206,8 @@ impl Job for WithPrograms<'_> {
 
     #[inline(always)]
     fn run<V: Vector>(self) {
-        let WithPrograms(Step { squares, boards, generations, phase, mut changes, .. }, programs) = self;
+        let WithPrograms(Step { squares, boards, generations, phase, mut changes, .. }, programs) =
+            self;
         let (planes, at_once, mut scratch) = (programs.planes, 2 * V::WORDS, Scratch::default());
         let mut memory = vec![V::zeroed(); (3 * planes + 1) * SIDE];
         let (board, rest) = memory.split_at_mut(SIDE);

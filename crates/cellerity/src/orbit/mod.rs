@@ -41,7 +41,7 @@ impl Orbit {
             if listed > MAX_CELLS {
                 return Ok(None);
             }
-            let Some(cells) = cells::list(&universe.pattern()?) else { return Ok(None) };
+            let Some(cells) = universe.list()? else { return Ok(None) };
             phases.push(cells);
             lab.advance(universe, 1)?;
         }

@@ -5,6 +5,7 @@ mod files;
 use std::fmt;
 use std::ops::ControlFlow;
 
+use crate::cells::{self, Cell};
 use crate::engine::{self, Engine, Intake, Run, for_each_strip};
 use crate::error::{Error, Result};
 use crate::format::{self, Metadata};
@@ -165,6 +166,14 @@ impl Universe {
     /// A copy of all the cells. It fails only for lack of memory.
     pub fn pattern(&self) -> Result<Pattern> {
         self.engine.pattern()
+    }
+
+    /// See [`cells::list`].
+    pub(crate) fn list(&self) -> Result<Option<Vec<Cell>>> {
+        match self.engine.quick_list() {
+            None => Ok(cells::list(&self.pattern()?)),
+            listed => Ok(listed),
+        }
     }
 
     /// A copy of the cells in `area`. Those beyond a bounded board read as state 0.

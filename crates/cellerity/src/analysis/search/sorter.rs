@@ -21,9 +21,11 @@ pub(super) struct Sorter {
 impl Sorter {
     pub(super) fn objects(&mut self, settled: &Settled, lab: &Lab) -> Result<&[Codes]> {
         self.found.clear();
-        if !self.add_islands(settled.ash, lab)? {
+        if !self.add_islands(settled.islands, lab)? {
             self.found.clear();
-            for clump in Clumps::of(settled.ash, lab.gap()).iter() {
+            let mut clumps = Clumps::default();
+            clumps.part(&settled.islands.sorted(), lab.gap());
+            for clump in clumps.iter() {
                 self.found.push(self.catalog.codes(&fixed_orbit(clump, lab), lab)?);
             }
         }
@@ -38,8 +40,8 @@ impl Sorter {
     }
 
     /// Returns whether all of them stand alone.
-    fn add_islands(&mut self, ash: &[Cell], lab: &Lab) -> Result<bool> {
-        for island in Clumps::of(ash, lab.reach()).iter() {
+    fn add_islands(&mut self, islands: &Clumps, lab: &Lab) -> Result<bool> {
+        for island in islands.iter() {
             let known = match self.islands.recall(island, lab) {
                 Some(known) => known,
                 None => {

@@ -52,7 +52,10 @@ struct Contender {
 enum Remains {
     Ash(Ash),
     /// As in [`Settled`].
-    Cells { ash: Vec<Cell>, ships: Vec<Vec<Cell>> },
+    Cells {
+        ash: Vec<Cell>,
+        ships: Vec<Vec<Cell>>,
+    },
 }
 
 pub(super) struct Worker<'a> {
@@ -102,7 +105,7 @@ impl<'a> Worker<'a> {
         }
         if self.may_contend(settled.generation) {
             let ships = settled.ships().map(<[_]>::to_vec).collect();
-            let remains = Remains::Cells { ash: settled.ash.to_vec(), ships };
+            let remains = Remains::Cells { ash: settled.islands.sorted(), ships };
             self.contenders.push(Contender { number, generation: settled.generation, remains });
         }
         Ok(())
@@ -148,7 +151,9 @@ impl<'a> Worker<'a> {
         {
             let ash = match remains {
                 Remains::Ash(ash) => ash,
-                Remains::Cells { ash, ships } => Ash { generation, parts: sorter::orbits(&ash, &ships, self.lab)? },
+                Remains::Cells { ash, ships } => {
+                    Ash { generation, parts: sorter::orbits(&ash, &ships, self.lab)? }
+                }
             };
             tally.add_lifespan(
                 self.task.text(number),

@@ -6,6 +6,8 @@ use super::mesh::{Core, Id, Mesh, NOWHERE, Place};
 use super::pass::{Pass, Rules, core_of, reached_by};
 use super::rim::Rim;
 use super::{CORE, HALO};
+use crate::bits;
+use crate::cells::{self, Cell};
 use crate::engine::cycle::CycleSearch;
 use crate::engine::squares::{BATCH, Square, Stepper};
 use crate::engine::{Engine, Run};
@@ -99,8 +101,7 @@ impl Tiles {
         for id in mesh.tiles().collect::<Vec<_>>() {
             self.budget.check(Self::bytes_for(mesh.len() as f64, planes))?;
             let place = mesh.place(id);
-            let reached =
-                (0..planes).fold(0, |all, plane| all | reached_by(mesh.core(id, plane)));
+            let reached = (0..planes).fold(0, |all, plane| all | reached_by(mesh.core(id, plane)));
             match self.rules.rim.filter(|rim| rim.has(place)) {
                 Some(rim) => rim.wake_round(&mut mesh, place, reached),
                 None => mesh.wake_round(&[id], &[reached]),
@@ -113,6 +114,7 @@ impl Tiles {
     /// Takes up to `limit` generations, in some milliseconds at most. Returns how many.
     fn advance_by_passes(&mut self, limit: u64) -> Result<u64> {
         const TILES_A_REPORT: usize = 1 << 14;
+        const PASS_OVERHEAD: usize = 16;
         let (mut taken, mut work) = (0, 0);
         while taken < limit && work < TILES_A_REPORT {
             let steps = (limit - taken).min((HALO - self.lag) as u64);
@@ -121,7 +123,7 @@ impl Tiles {
                 match self.budget.check(bytes) {
                     Err(error) if taken == 0 => return Err(error),
                     Err(_) => break,
-                    Ok(()) => work += self.mesh.awake() + BATCH / 2,
+                    Ok(()) => work += self.mesh.awake() + PASS_OVERHEAD,
                 }
                 self.pass.run(&self.rules, &mut self.mesh, || self.options.thread_limit());
                 self.pass.sweep_if_due(&self.rules, &mut self.mesh);
@@ -211,6 +213,29 @@ impl Engine for Tiles {
         (first[0] <= last[0]).then(|| {
             let [width, height] = [0, 1].map(|axis| (last[axis] - first[axis] + 1) as usize);
             Rect::at(self.origin.moved(first[0], first[1]), width, height)
+        })
+    }
+
+    fn quick_list(&self) -> Option<Vec<Cell>> {
+        let (left, top) = self.origin.offset_from(&Point::default());
+        let corner = |[column, row]: Place| {
+            [(left, column), (top, row)].map(|(start, tiles)| start + tiles * CORE as i64)
+        };
+        let is_near = |at: i64| at.unsigned_abs() < cells::REACH / 2;
+        let is_listable = self.rules.stepper.planes == 1
+            && [left, top].into_iter().all(is_near)
+            && self.mesh.tiles().flat_map(|id| corner(self.mesh.place(id))).all(is_near);
+        is_listable.then(|| {
+            let mut list = Vec::new();
+            self.for_each_core(self.mesh.tiles(), |place, cores| {
+                let first = Cell::new(corner(place), 1);
+                for (x, &column) in (0..).zip(&cores[0]) {
+                    let rows = bits::ones((column >> HALO).into());
+                    list.extend(rows.map(|y| first.moved([x, y as i64])));
+                }
+            });
+            list.sort_unstable();
+            list
         })
     }
 

@@ -47,7 +47,8 @@ pub(super) struct Mesh {
     /// In the order of [`Neighbours`]. They do not lead across a torus's seams.
     links: Vec<[Id; 9]>,
     places: Vec<Place>,
-    ids: HashMap<Place, Id>,
+    /// By place. A pair is hashed more quickly than an array.
+    ids: HashMap<(i64, i64), Id>,
     free: Vec<Id>,
     is_awake: Vec<bool>,
     /// The tiles for the next pass.
@@ -107,7 +108,7 @@ impl Mesh {
     }
 
     pub(super) fn find(&self, place: Place) -> Id {
-        self.ids.get(&place).copied().unwrap_or(NOWHERE)
+        self.ids.get(&<(_, _)>::from(place)).copied().unwrap_or(NOWHERE)
     }
 
     #[inline(always)]
@@ -232,7 +233,7 @@ impl Mesh {
         for (side, neighbour) in self.links[id as usize].into_iter().enumerate() {
             self.links[neighbour as usize][8 - side] = NOWHERE;
         }
-        self.ids.remove(&self.places[id as usize]);
+        self.ids.remove(&<(_, _)>::from(self.place(id)));
         self.free.push(id);
     }
 
@@ -244,7 +245,7 @@ impl Mesh {
             self.is_awake.push(false);
             self.links.len() as Id - 1
         });
-        self.ids.insert(place, id);
+        self.ids.insert(place.into(), id);
         self.made.push(id);
         let links =
             array::from_fn(|side| if side == 4 { id } else { self.find(beside(place, side)) });

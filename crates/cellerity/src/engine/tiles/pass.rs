@@ -64,19 +64,32 @@ impl Rules {
             return self.stepper.pass(windows, changes);
         };
         self.step_by_rim(rim, mesh, tiles, HALO, windows);
-        for (index, (&id, windows)) in tiles.iter().zip(windows.chunks_exact_mut(planes)).enumerate() {
+        for (index, (&id, windows)) in
+            tiles.iter().zip(windows.chunks_exact_mut(planes)).enumerate()
+        {
             let mut differing = Core::default();
             for (plane, window) in windows.iter_mut().enumerate() {
                 let (old, new) = (mesh.core(id, plane), core_of(window));
                 (0..CORE).for_each(|x| differing[x] |= old[x] ^ new[x]);
                 window.0[HALO..][..CORE].copy_from_slice(&new);
             }
-            changes.0.iter_mut().zip(rows_of(&differing)).for_each(|(list, rows)| list[index] = rows);
+            changes
+                .0
+                .iter_mut()
+                .zip(rows_of(&differing))
+                .for_each(|(list, rows)| list[index] = rows);
         }
     }
 
     #[inline(always)]
-    fn step_by_rim(&self, rim: Rim, mesh: &Mesh, tiles: &[Id], generations: usize, windows: &mut [Square]) {
+    fn step_by_rim(
+        &self,
+        rim: Rim,
+        mesh: &Mesh,
+        tiles: &[Id],
+        generations: usize,
+        windows: &mut [Square],
+    ) {
         let boards: Vec<_> = tiles.iter().map(|&id| rim.board(mesh.place(id))).collect();
         self.stepper.step_within(
             windows,
@@ -201,9 +214,10 @@ struct Share<'a> {
 impl Share<'_> {
     /// The threads take pieces from one queue, so none is missed if some cannot be started.
     fn run_on(self, threads: usize) {
-        const PIECE: usize = 16 * BATCH;
+        const PIECE: usize = 8 * BATCH;
         let Share { rules, mesh, tiles, changes, windows } = self;
-        let results = windows.chunks_mut(PIECE * rules.stepper.planes).zip(changes.chunks_mut(PIECE));
+        let results =
+            windows.chunks_mut(PIECE * rules.stepper.planes).zip(changes.chunks_mut(PIECE));
         let queue = std::sync::Mutex::new(tiles.chunks(PIECE).zip(results));
         let work = || {
             while let Some((tiles, (windows, changes))) =
@@ -226,7 +240,7 @@ impl Job for Share<'_> {
     #[inline(always)]
     fn run<V: Vector>(self) {
         let Share { rules, mesh, tiles, changes, windows } = self;
-        let (planes, mut rows) = (rules.stepper.planes, Changes::default());
+        let (planes, mut rows) = (rules.stepper.planes, Changes::NONE);
         let results = windows.chunks_mut(BATCH * planes).zip(changes.chunks_mut(BATCH));
         let batch = |index: usize| tiles.chunks(BATCH).nth(index).unwrap_or_default();
         for (index, (tiles, (windows, changes))) in tiles.chunks(BATCH).zip(results).enumerate() {
@@ -264,5 +278,7 @@ fn reached_from([west, all, east]: [u32; 3]) -> Neighbours {
 fn sides_reached(rows: u32) -> Neighbours {
     const TOP: u32 = CORE_ROWS & CORE_ROWS >> (CORE - HALO);
     const BOTTOM: u32 = TOP << (CORE - HALO);
-    u16::from(rows & TOP != 0) | u16::from(rows & CORE_ROWS != 0) << 3 | u16::from(rows & BOTTOM != 0) << 6
+    u16::from(rows & TOP != 0)
+        | u16::from(rows & CORE_ROWS != 0) << 3
+        | u16::from(rows & BOTTOM != 0) << 6
 }

@@ -1,7 +1,6 @@
 //! The tiles of one soup in a crowd.
 
 use super::GAP;
-use crate::bits;
 use crate::cells::Cell;
 use crate::engine::tiles::mesh::{CORE_ROWS, Core, Id, Mesh, Place, any_of};
 use crate::engine::tiles::pass::reached_by;
@@ -45,10 +44,6 @@ impl Plot {
 
     pub(super) fn tiles(&self) -> &[Id] {
         &self.tiles
-    }
-
-    pub(super) fn is_bare(&self) -> bool {
-        self.tiles.is_empty()
     }
 
     /// For a tile that has just been made.
@@ -122,8 +117,7 @@ impl Plot {
         may_meet(self.extent)
             && self.tiles.iter().zip(&self.corners).any(|(&id, corner)| {
                 let [x, y] = corner.map(i64::from);
-                any_of(mesh.core(id, 0)) != 0
-                    && may_meet([[x, y], [x + SIDE - 1, y + SIDE - 1]])
+                any_of(mesh.core(id, 0)) != 0 && may_meet([[x, y], [x + SIDE - 1, y + SIDE - 1]])
             })
     }
 
@@ -131,11 +125,17 @@ impl Plot {
         self.tiles.iter().for_each(|&id| *mesh.core_mut(id, 0) = Core::default());
     }
 
-    /// The tiles must be clear and asleep.
+    /// The tiles must be clear and asleep. The middle nine stay, since most soups need them.
     pub(super) fn free(&mut self, mesh: &mut Mesh) {
-        self.tiles.drain(..).for_each(|id| mesh.free(id));
+        let tiles = std::mem::take(&mut self.tiles);
         self.corners.clear();
         self.extent = Default::default();
+        for id in tiles {
+            match Self::corner(mesh.place(id)).iter().all(|at| (at + MIDDLE).abs() <= SIDE) {
+                true => self.adopt(id, mesh),
+                false => mesh.free(id),
+            }
+        }
     }
 }
 
@@ -146,21 +146,4 @@ pub(super) fn population(core: &Core) -> u32 {
         count += bytemuck::cast::<_, u64>(pair).count_ones();
     }
     count
-}
-
-/// Adds a tile's cells to `list`, with a bit of the state for each phase.
-#[inline(always)]
-pub(super) fn list(corner: [i64; 2], phases: &[Core; HALO], list: &mut Vec<Cell>) {
-    let (mut envelope, mut columns) = (Core::default(), 0);
-    for (x, cells) in envelope.iter_mut().enumerate() {
-        *cells = phases[0][x] | phases[1][x] | phases[2][x] | phases[3][x];
-        columns |= u32::from(*cells != 0) << x;
-    }
-    let first = Cell::new(corner, 0);
-    for x in bits::ones(columns.into()) {
-        for bit in bits::ones(envelope[x].into()) {
-            let state = (0..HALO).map(|phase| (phases[phase][x] >> bit & 1) << phase).sum::<u32>();
-            list.push(first.moved([x as i64, (bit - HALO) as i64]).with_state(state as u8));
-        }
-    }
 }

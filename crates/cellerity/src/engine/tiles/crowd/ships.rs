@@ -2,12 +2,13 @@
 
 use hashbrown::HashMap;
 
+use super::flood::{lines, take_clump};
 use super::plot::Plot;
 use crate::bits;
 use crate::cells::Cell;
 use crate::engine::squares::{SIDE, Square, Stepper};
 use crate::engine::tiles::HALO;
-use crate::engine::tiles::mesh::{CORE_ROWS, Id, Mesh, NOWHERE, any_of};
+use crate::engine::tiles::mesh::{Id, Mesh, NOWHERE};
 use crate::engine::tiles::pass::core_of;
 use crate::geometry::Track;
 
@@ -116,7 +117,7 @@ impl Spotter {
         mesh.read_windows(tiles, 0, windows.iter_mut());
         for (id, window) in tiles.drain(..).zip(windows) {
             let (owner, corner) = (Plot::owner(mesh.place(id)), Plot::corner(mesh.place(id)));
-            while let Some(clump) = take_clump(window) {
+            while let Some(clump) = take_clump::<2>(window) {
                 if let Some((square, [left, top])) = centred(&clump) {
                     clumps.push(square);
                     let [x, y] = corner.map(|at| at - (HALO + MARGIN) as i64);
@@ -141,41 +142,6 @@ impl Spotter {
             known.clear();
         }
     }
-}
-
-/// Removes a cell of the core from the window, and with it all that are linked to it by gaps of at
-/// most one cell.
-#[inline(always)]
-fn take_clump(window: &mut Square) -> Option<Square> {
-    let x = (HALO..SIDE - HALO).find(|&x| window.0[x] & CORE_ROWS != 0)?;
-    let mut clump = Square::default();
-    clump.0[x] = 1 << (window.0[x] & CORE_ROWS).trailing_zeros();
-    loop {
-        let mut spread = [0; SIDE + 4];
-        for (spread, column) in spread[2..].iter_mut().zip(clump.0) {
-            *spread = column | column << 1 | column << 2 | column >> 1 | column >> 2;
-        }
-        let mut gained = 0;
-        for x in 0..SIDE {
-            let near = spread[x] | spread[x + 1] | spread[x + 2] | spread[x + 3] | spread[x + 4];
-            let taken = window.0[x] & near;
-            (clump.0[x], window.0[x], gained) =
-                (clump.0[x] | taken, window.0[x] ^ taken, gained | taken);
-        }
-        if gained == 0 {
-            return Some(clump);
-        }
-    }
-}
-
-/// A bit for each column that has a cell, and one for each row.
-#[inline(always)]
-fn lines(square: &Square) -> [u32; 2] {
-    let mut columns = 0;
-    for (x, &cells) in square.0.iter().enumerate() {
-        columns |= u32::from(cells != 0) << x;
-    }
-    [columns, any_of(&square.0)]
 }
 
 /// The cells with the margin to their left and above, and where their box was. `None` if that

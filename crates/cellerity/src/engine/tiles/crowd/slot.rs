@@ -1,0 +1,123 @@
+//! One soup's place in a crowd: its tiles, and the ships that it has in the air.
+
+use super::plot::Plot;
+use super::ships::Ship;
+use super::{GAP, INTERVAL, PASSES};
+use crate::cells::Cell;
+use crate::engine::tiles::mesh::Mesh;
+use crate::geometry::Track;
+
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(super) enum Tenant {
+    #[default]
+    Nobody,
+    /// By the caller's number for it.
+    Soup(u64),
+    /// Tiles that are awake cannot be freed, but empty ones are asleep by the next inspection.
+    Leaving,
+}
+
+#[derive(Default)]
+pub(super) struct Slot {
+    pub(super) tenant: Tenant,
+    pub(super) generation: u64,
+    pub(super) plot: Plot,
+    pub(super) flying: Vec<Ship>,
+    /// What this inspection has found in the mesh.
+    pub(super) spotted: Vec<Ship>,
+    pub(super) is_awake: bool,
+    /// The cells of the tiles that are awake, at an inspection that counts them.
+    pub(super) waking_cells: u32,
+    /// The latest count of those, and how many times running it has come up.
+    pub(super) steady: (u32, u32),
+}
+
+impl Slot {
+    pub(super) fn new(index: usize) -> Self {
+        Slot { plot: Plot::new(index), ..Slot::default() }
+    }
+
+    pub(super) fn admit(&mut self, number: u64, cells: &[Cell], mesh: &mut Mesh) {
+        (self.tenant, self.generation, self.steady) = (Tenant::Soup(number), 0, (0, 0));
+        self.plot.toggle(cells, mesh);
+    }
+
+    pub(super) fn vacate(&mut self, mesh: &mut Mesh) {
+        self.flying.clear();
+        self.plot.clear(mesh);
+        self.tenant = Tenant::Leaving;
+        if !self.is_awake {
+            self.plot.free(mesh);
+            self.tenant = Tenant::Nobody;
+        }
+    }
+
+    /// Follows the passes of an interval, and leaves the findings blank for an inspection.
+    #[inline(always)]
+    pub(super) fn catch_up(&mut self) {
+        (self.generation, self.is_awake, self.waking_cells) =
+            (self.generation + INTERVAL, false, 0);
+        self.flying.iter_mut().for_each(|ship| ship.fly(PASSES));
+    }
+
+    pub(super) fn note_steadiness(&mut self) {
+        let is_as_before = self.waking_cells == self.steady.0 && self.waking_cells > 0;
+        self.steady = (self.waking_cells, if is_as_before { self.steady.1 + 1 } else { 0 });
+    }
+
+    pub(super) fn has_settled(&self, mesh: &Mesh) -> bool {
+        !self.is_awake && !self.flying.iter().any(|ship| self.plot.is_in_the_way(&ship.track, mesh))
+    }
+
+    /// Decides which ships fly through the next interval.
+    ///
+    /// Ships whose tracks never meet would fly on undisturbed. Any other cell changes that only
+    /// within its light cone, so a ship may fly if no such cone reaches it by the interval's end.
+    #[inline(always)]
+    pub(super) fn lift_and_land(&mut self, mesh: &mut Mesh) {
+        let already_up = self.flying.len();
+        self.put_forward_spotted();
+        let (plot, candidates) = (&self.plot, &self.flying[already_up..]);
+        let mut grounded = Vec::new();
+        for (index, ship) in self.flying.iter().enumerate() {
+            let zone = danger_zone(&ship.track);
+            let of_ships = candidates.iter().map(|ship| ship.count_within(zone)).sum();
+            if plot.has_more_than(of_ships, zone, mesh) {
+                grounded.push(index);
+            }
+        }
+        for index in (0..self.flying.len()).rev() {
+            let is_grounded = grounded.pop_if(|last| *last == index).is_some();
+            if is_grounded == (index < already_up) {
+                self.plot.toggle(self.flying[index].cells(), mesh);
+                self.is_awake = true;
+            }
+            if is_grounded {
+                self.flying.swap_remove(index);
+            }
+        }
+    }
+
+    /// Moves those that will meet no other ship to the end of `flying`, and drops the rest.
+    #[inline(always)]
+    fn put_forward_spotted(&mut self) {
+        let (flying, spotted) = (&mut self.flying, &mut self.spotted);
+        spotted.sort_unstable_by(|one, other| one.cells().cmp(other.cells()));
+        spotted.dedup_by(|one, other| one.cells() == other.cells());
+        for (index, ship) in spotted.iter().enumerate() {
+            let mut others = flying.iter().chain(&spotted[..index]).chain(&spotted[index + 1..]);
+            if !others.any(|other| ship.track.may_meet(&other.track, GAP)) {
+                flying.push(*ship);
+            }
+        }
+        spotted.clear();
+    }
+}
+
+/// The box of the cells that could reach a ship by the end of the next interval.
+#[inline(always)]
+fn danger_zone(&Track { corners, shift, .. }: &Track) -> [[i64; 2]; 2] {
+    let reach = INTERVAL as i64 + GAP[0];
+    let [first, last] = corners.map(|[x, y]| [x + shift[0] * PASSES, y + shift[1] * PASSES]);
+    [first.map(|at| at - reach), last.map(|at| at + reach)]
+}

@@ -9,7 +9,7 @@ use std::os::unix::fs::{FileTypeExt, PermissionsExt, symlink};
 use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
 
-use common::{Outcome, Sandbox};
+use common::{Outcome, Sandbox, wait_until};
 use nix::sys::signal::{Signal, kill};
 use nix::unistd::Pid;
 
@@ -44,14 +44,6 @@ fn a_terminal_shows_progress_and_ctrl_c_saves_the_generation_reached() {
         sandbox.read("out.rle"),
         sandbox.run(&format!("{SOUP} -g {generation} -o -")).clean()
     );
-}
-
-fn wait_until(what: &str, mut has_happened: impl FnMut() -> bool) {
-    let deadline = Instant::now() + Duration::from_secs(120);
-    while !has_happened() {
-        assert!(Instant::now() < deadline, "waited in vain until {what}");
-        std::thread::sleep(Duration::from_millis(1));
-    }
 }
 
 fn generation_in(sandbox: &Sandbox, file: &str) -> u64 {

@@ -5,6 +5,8 @@
 //!   with progress and cancellation.
 //! - [`Pattern`] is cells as a value, to move, turn, crop and combine. A [`PatternReader`] reads a
 //!   [`PatternFile`] in any [`Format`], and the file writes itself.
+//! - [`Universe::identify`] says what a pattern is, [`Universe::census`] counts the objects that it
+//!   leaves, and a [`Search`] does so for many soups.
 //! - [`evolve`] steps one bounded [`Grid`], or thousands side by side.
 //! - [`step_life_in_place`] steps a matrix of your own.
 //!

@@ -149,3 +149,50 @@ const _: fn() = || {
     let _: fn(&mut [Vec<i32>]) -> Result<()> = step_life_in_place;
     let _: fn(&mut [[bool; 3]]) -> Result<()> = step_life_in_place;
 };
+
+const _: fn() = || {
+    let _ =
+        [is_a_value::<Limits>, is_a_value::<Kind>, is_a_value::<CutOff>, is_a_value::<Symmetry>];
+    let _ = [can_be_shared::<Identity>, can_be_shared::<Census>, can_be_shared::<Search>];
+    let _ = [is_text::<Symmetry>];
+    let _: Limits = Limits::default().with_generations(1u64).with_population(1u64);
+    let _ = [Kind::StillLife, Kind::Oscillator, Kind::Spaceship, Kind::Gun, Kind::Methuselah];
+    let _ = ([Kind::Dies, Kind::Unknown], [CutOff::TooLarge, CutOff::TooLong]);
+    let _: fn(&str, &Rule) -> Option<&'static str> = common_name;
+
+    type Watch = fn(u64) -> ControlFlow<()>;
+    let _: fn(&Universe, &Limits) -> Result<Identity> = Universe::identify;
+    let _: fn(&Universe, &Limits, Watch) -> Result<Identity> = Universe::identify_with;
+    let _: fn(&Identity) -> Option<String> = Identity::speed;
+    let _ = |it: Identity| {
+        let _: (Kind, Option<CutOff>, u64) = (it.kind, it.cut_off, it.generations);
+        let _: [Option<u64>; 3] = [it.period, it.lifespan, it.final_population];
+        let _: [Option<f64>; 2] = [it.heat, it.growth];
+        let _: (Option<[i64; 2]>, Option<(u64, u64)>) = (it.displacement, it.peak);
+        let _: (Option<String>, Option<[Rule; 2]>) = (it.apgcode, it.rule_range);
+        let _: Option<std::ops::RangeInclusive<u64>> = it.population_range;
+    };
+    let _: fn(&Universe, &Limits) -> Result<Census> = Universe::census;
+    let _: fn(&Universe, &Limits, Watch) -> Result<Census> = Universe::census_with;
+    let _: fn(Census) -> (Vec<(String, u64)>, [Option<u64>; 2]) =
+        |it| (it.objects, [it.lifespan, it.final_population]);
+
+    type Numbers = std::ops::Range<u64>;
+    let _: Vec<Symmetry> = Symmetry::all().chain([Symmetry::default()]).collect();
+    let _: fn(Symmetry, &str) -> Pattern = Symmetry::soup;
+    let _: fn(&Rule, Symmetry, &Limits) -> Result<Search> = Search::new;
+    let _: fn(&mut Search, &str, Numbers, &Options) -> Result<()> = Search::run;
+    let _: fn(&mut Search, &str, Numbers, &Options, fn(&Search) -> ControlFlow<()>) -> Result<()> =
+        Search::run_with;
+    let _: fn(&mut Search, &Search) -> Result<()> = Search::merge;
+    let _: fn(&Search) -> &Rule = Search::rule;
+    let _: fn(&Search) -> Symmetry = Search::symmetry;
+    let _: fn(&Search) -> u64 = Search::soups;
+    let _: fn(&Search, &str, Numbers) -> u64 = Search::missing;
+    let _: fn(&Search) -> Vec<(String, u64)> = Search::objects;
+    let _: for<'a> fn(&'a Search, &str) -> &'a [String] = Search::samples;
+    let _: fn(&Search) -> &[(String, u64)] = Search::longest_lived;
+    let _: fn(&Search) -> Vec<(CutOff, u64, &[String])> = |search| search.cut_off().collect();
+    let _: fn(&Search, Vec<u8>) -> Result<()> = Search::write;
+    let _: fn(std::fs::File) -> Result<Search> = Search::read;
+};

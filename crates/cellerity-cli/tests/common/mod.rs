@@ -4,6 +4,7 @@ use std::fs::{self, File};
 use std::io::{Seek, Write};
 use std::path::PathBuf;
 use std::process::Command;
+use std::time::{Duration, Instant};
 
 /// An empty folder to run the program in.
 pub(crate) struct Sandbox(tempfile::TempDir);
@@ -84,5 +85,13 @@ impl Outcome {
             self.status == Some(status) && self.stderr.contains(message),
             "{message}: {self:?}"
         );
+    }
+}
+
+pub(crate) fn wait_until(what: &str, mut has_happened: impl FnMut() -> bool) {
+    let deadline = Instant::now() + Duration::from_secs(120);
+    while !has_happened() {
+        assert!(Instant::now() < deadline, "waited in vain until {what}");
+        std::thread::sleep(Duration::from_millis(1));
     }
 }

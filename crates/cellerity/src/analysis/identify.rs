@@ -19,7 +19,7 @@ impl Universe {
     /// whole board.
     ///
     /// [`Kind::Gun`] is judged from the population, which must grow evenly for half of a run of at
-    /// least 16 times the pattern's side. Every other kind is proved.
+    /// least 16 times the pattern's side, and still be on course when 32 times as old. Every other kind is proved.
     ///
     /// ```
     /// use cellerity::{Kind, Limits, Options, Universe};

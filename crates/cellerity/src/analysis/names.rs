@@ -17,5 +17,5 @@ pub fn common_name(apgcode: &str, rule: &Rule) -> Option<&'static str> {
     (rule.without_history().unwrap_or(rule) == Rule::life()).then_some(name)
 }
 
-/// A line is an apgcode, a space and the name that the Life Lexicon has for it.
+/// A line is an apgcode, a space and the object's usual name. The commonest come first.
 const NAMES: &str = include_str!("names.txt");

@@ -24,6 +24,9 @@ const FIRST_HORIZON: u64 = 16;
 const LEAST_AGE: u64 = 4096;
 const CROSSINGS: u64 = 16;
 
+/// It must also hold as the pattern's age is doubled so many times. A sawtooth's does not.
+const DOUBLINGS: u32 = 5;
+
 pub(super) enum Fate {
     Settles(Ash),
     Grows(Growth),
@@ -93,13 +96,13 @@ impl<'a> Vigil<'a> {
             self.populations.push(population);
         }
         if population > self.most_cells {
-            return Ok(Some(self.growth().unwrap_or(Fate::CutOff(CutOff::TooLarge))));
+            return Ok(Some(self.growth()?.unwrap_or(Fate::CutOff(CutOff::TooLarge))));
         } else if generation == self.last_generation {
             return self.last_look().map(Some);
         }
         if generation >= self.next_growth_look {
             self.next_growth_look = 2 * generation;
-            if let Some(fate) = self.growth() {
+            if let Some(fate) = self.growth()? {
                 return Ok(Some(fate));
             }
         }
@@ -118,7 +121,7 @@ impl<'a> Vigil<'a> {
 
     /// Many small periods can make one too long to show, so a proof is tried whatever the population.
     fn last_look(&mut self) -> Result<Fate> {
-        if let Some(fate) = self.growth() {
+        if let Some(fate) = self.growth()? {
             return Ok(fate);
         }
         let (period, most_cells) =
@@ -150,15 +153,33 @@ impl<'a> Vigil<'a> {
             .map(Fate::Settles))
     }
 
-    fn growth(&self) -> Option<Fate> {
-        if self.generation < self.crossed_at {
-            return None;
-        }
-        let (lag, span) = self.populations.steady_growth()?;
+    fn growth(&self) -> Result<Option<Fate>> {
+        let seems = self.populations.steady_growth().filter(|_| self.generation >= self.crossed_at);
+        let Some((lag, span)) = seems else { return Ok(None) };
         let onset = (self.generation / self.stride + 1 - span as u64) * self.stride;
-        Some(Fate::Grows(Growth {
+        let growth = Growth {
             lag: lag as u64 * self.stride,
             onset: onset.next_multiple_of(self.lab.beat()),
-        }))
+        };
+        Ok(self.goes_on_growing(lag)?.then_some(Fate::Grows(growth)))
+    }
+
+    /// `lag` is in samples.
+    fn goes_on_growing(&self, lag: usize) -> Result<bool> {
+        let Some(mut universe) = self.lab.far_seeing(&self.universe)? else { return Ok(true) };
+        let (samples, period) = (self.populations.latest(lag + 1), lag as u64 * self.stride);
+        let (sampled_at, mut reached) =
+            (self.generation - self.generation % self.stride, self.generation);
+        for doublings in 1..=DOUBLINGS {
+            let periods = ((self.generation << doublings) - sampled_at) / period;
+            let generation = sampled_at + periods * period;
+            self.lab
+                .advance(&mut universe, generation - std::mem::replace(&mut reached, generation))?;
+            let expected = samples[lag] + periods as i64 * (samples[lag] - samples[0]);
+            if universe.population() != expected as u64 {
+                return Ok(false);
+            }
+        }
+        Ok(true)
     }
 }

@@ -49,6 +49,16 @@ impl<'a> Lab<'a> {
         Ok(universe.with_history(generation.into(), Metadata::default()))
     }
 
+    /// A copy for looking far ahead. `None` if HashLife cannot run the rule.
+    pub(crate) fn far_seeing(&self, universe: &Universe) -> Result<Option<Universe>> {
+        if !crate::kernel::is_nearby(self.family) {
+            return Ok(None);
+        }
+        let options = self.options.clone().with_engine(EngineKind::HashLife);
+        let copy = Universe::from_pattern(&universe.pattern()?, self.rule, &options)?;
+        Ok(Some(copy.with_history(universe.generation().clone(), Metadata::default())))
+    }
+
     pub(crate) fn advance(&self, universe: &mut Universe, generations: u64) -> Result<()> {
         universe.advance_with(generations, |_| self.tell())?;
         self.check_in()

@@ -2,7 +2,9 @@
 
 pub(crate) mod random_rules;
 
-use cellerity::{Count, EngineKind, Grid, Options, Rect, Rule, Topology, Universe};
+use cellerity::{
+    Count, EngineKind, Grid, Options, Pattern, Rect, Rule, Topology, Transform, Universe,
+};
 
 pub(crate) fn on(kind: EngineKind) -> Options {
     Options::default().with_engine(kind)
@@ -50,4 +52,27 @@ pub(crate) fn random_grid(
 ) -> Grid {
     let row = |_| (0..width).map(|_| rng.u8(..states as u8)).collect::<Vec<_>>();
     Grid::from_rows((0..height).map(row)).unwrap()
+}
+
+pub(crate) fn plane(pattern: &Pattern, rule: &str) -> Universe {
+    Universe::from_pattern(pattern, &rule.parse().unwrap(), &Options::default()).unwrap()
+}
+
+pub(crate) fn named(name: &str) -> Pattern {
+    let text = match name {
+        // Andrzej Okrasinski's and David Bell's.
+        "lidka" => "x = 9, y = 15\nbo$obo$bo8$8bo$6bobo$5b2obo2$4b3o!",
+        name => cellerity::named_pattern(name).unwrap(),
+    };
+    text.parse().unwrap()
+}
+
+/// The first generations of a Life pattern, each in all eight orientations.
+pub(crate) fn views(pattern: &Pattern, generations: u64) -> impl Iterator<Item = Pattern> + use<> {
+    let mut universe = plane(pattern, "Life");
+    (0..generations).flat_map(move |_| {
+        let phase = universe.pattern().unwrap();
+        universe.advance(1).unwrap();
+        Transform::ALL.map(|transform| phase.transformed(transform))
+    })
 }

@@ -1,0 +1,104 @@
+//! The objects that a pattern leaves. The methuselahs' were counted with lifelib.
+
+mod common;
+
+use cellerity::*;
+use common::{engines_for, named, plane, reference, views};
+
+/// As `2 block, 1 boat`, and then the lifespan.
+fn census(pattern: &Pattern) -> (String, Option<u64>) {
+    let Census { objects, lifespan, .. } =
+        plane(pattern, "Life").census(&Limits::default()).unwrap();
+    let entry = |(code, count): &(String, u64)| {
+        format!("{count} {}", common_name(code, &Rule::life()).unwrap_or(code))
+    };
+    (objects.iter().map(entry).collect::<Vec<_>>().join(", "), lifespan)
+}
+
+#[test]
+fn methuselahs_leave_their_known_objects_from_any_start_and_orientation() {
+    for (name, lifespan, objects) in [
+        ("r-pentomino", 1103, "8 block, 6 glider, 4 blinker, 4 beehive, 1 boat, 1 ship, 1 loaf"),
+        (
+            "acorn",
+            5206,
+            "41 blinker, 34 block, 30 beehive, 13 glider, 8 boat, 5 loaf, 3 ship, 2 barge, 2 pond, 1 mango",
+        ),
+        ("diehard", 130, ""),
+        (
+            "lidka",
+            29_055,
+            "135 blinker, 102 block, 57 beehive, 28 glider, 18 loaf, 15 boat, 6 ship, 5 pond, \
+            2 ship-tie, 2 tub, 1 beacon, 1 toad, 1 long boat",
+        ),
+    ] {
+        for (index, view) in (0..).zip(views(&named(name), 4)) {
+            assert_eq!(census(&view), (objects.into(), Some(lifespan - index / 8)), "{name}");
+        }
+    }
+}
+
+#[test]
+fn pseudo_objects_come_apart_and_strict_ones_do_not() {
+    for (code, objects) in [
+        ("xs8_rr", "2 block"),
+        ("xp2_s01110szw222", "4 blinker"),
+        ("xs28_g88m952g8gz1218kid221", "2 bi-loaf"),
+        ("xs6_39c", "1 aircraft carrier"),
+        ("xs12_raar", "1 table on table"),
+        ("xp2_318c0f9", "1 cis-beacon on table"),
+        ("xq4_027deee6z4eqscc6", "1 sidecar"),
+    ] {
+        for view in views(&code.parse().unwrap(), 4) {
+            assert_eq!(census(&view), (objects.into(), Some(0)));
+        }
+    }
+}
+
+/// Gabriel Nivasch's still lifes, which cannot be parted in two.
+#[test]
+fn the_triple_and_the_quad_pseudo_come_apart() {
+    for (code, parts) in [("xs32_bd0mk2sgz1785d0mq", 3), ("xs34_4aar0rq1e8gzx64260bd", 4)] {
+        let all: Vec<_> = views(&code.parse().unwrap(), 1)
+            .map(|view| plane(&view, "Life").census(&Limits::default()).unwrap().objects)
+            .collect();
+        assert!(all.iter().all(|objects| *objects == all[0]));
+        assert!(all[0].iter().map(|object| object.1).sum::<u64>() >= parts, "{:?}", all[0]);
+    }
+}
+
+#[test]
+fn a_gun_is_one_object_and_what_is_beside_it_is_counted() {
+    let both =
+        named("gosper-gun").union(&"xs6_696".parse::<Pattern>().unwrap().translated(-40, -40));
+    assert_eq!(
+        census(&both),
+        ("1 beehive, 1 yl30_1_5_74055a5f5e513fd2e62fb8d6117d3f03".into(), None)
+    );
+}
+
+#[test]
+fn every_engine_gives_the_same_census() {
+    let take = |options| {
+        let universe =
+            Universe::from_pattern(&Symmetry::default().soup("abc"), &Rule::life(), &options);
+        universe.unwrap().census(&Limits::default()).unwrap()
+    };
+    let plain = take(reference());
+    assert_eq!(plain.final_population, Some(28));
+    engines_for(&Rule::life()).for_each(|options| assert_eq!(take(options), plain));
+}
+
+#[test]
+fn what_cannot_be_counted_is_an_error() {
+    let limits = Limits::default();
+    for (rule, limits, cause) in [
+        ("Life", limits.with_generations(1000), "has not settled after 1000 generations"),
+        ("B2/S", limits.with_population(2000), "grows past 2000 cells"),
+        ("B3/S23:T20,20", limits, "needs the infinite plane"),
+        ("B2/S/C3", limits, "needs a rule with two states"),
+    ] {
+        let error = plane(&named("acorn"), rule).census(&limits).unwrap_err().to_string();
+        assert!(error.contains(cause), "{error}");
+    }
+}

@@ -97,6 +97,7 @@ impl Board {
 #[derive(Clone, Copy)]
 pub(crate) enum Unit {
     SecondsPerCell,
+    SecondsPerSoup,
     Seconds,
 }
 
@@ -110,6 +111,7 @@ pub(crate) fn print_row(
 ) {
     let figures = times.map(|seconds| match unit {
         Unit::SecondsPerCell => format!("{:.0} G/s", 1e-9 / seconds),
+        Unit::SecondsPerSoup => format!("{:.0} soups/s", 1.0 / seconds),
         Unit::Seconds => time(seconds),
     });
     print(work, beside, figures, times[1] / times[0], target);

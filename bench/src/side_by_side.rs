@@ -13,6 +13,7 @@ mod peers;
 mod plane;
 mod ports;
 mod scaling;
+mod soups;
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -29,6 +30,10 @@ struct Args {
     /// The `lifealgo` program of github.com/rokicki/lifealg; without it, its rows are left out
     #[arg(long, value_name = "PATH")]
     lifealg: Option<PathBuf>,
+
+    /// The `apgluxe` program of apgsearch, built for b3s23 and C1; without it, its row is left out
+    #[arg(long, value_name = "PATH")]
+    apgluxe: Option<PathBuf>,
 
     /// A folder with the six large patterns of docs/performance.md; without it, their rows are left
     /// out
@@ -76,6 +81,8 @@ enum Group {
     Auto,
     Ports,
     Limits,
+    Apgsearch,
+    Search,
 }
 
 /// What every row needs.
@@ -128,8 +135,17 @@ fn main() -> Result<()> {
         }
         None => {}
     }
+    match args.apgluxe.filter(|_| wanted(Group::Apgsearch)) {
+        Some(program) => soups::apgsearch(&bench, &as_given(program))?,
+        None if wanted(Group::Apgsearch) => {
+            println!("| apgluxe: not run; give `--apgluxe PATH` | | | | | |")
+        }
+        None => {}
+    }
     for (group, rows) in [
         (Group::Golly, peers::golly as fn(&Bench) -> Result<()>),
+        (Group::Search, soups::threads),
+        (Group::Search, soups::memory),
         (Group::Threads, scaling::threads),
         (Group::Sizes, scaling::odd_sizes),
         (Group::Rules, scaling::rules),

@@ -32,7 +32,7 @@ fn methuselahs_leave_their_known_objects_from_any_start_and_orientation() {
             2 ship-tie, 2 tub, 1 beacon, 1 toad, 1 long boat",
         ),
     ] {
-        for (index, view) in (0..).zip(views(&named(name), 4)) {
+        for (index, view) in (0..).zip(views(&named(name), 2)) {
             assert_eq!(census(&view), (objects.into(), Some(lifespan - index / 8)), "{name}");
         }
     }

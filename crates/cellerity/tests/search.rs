@@ -177,24 +177,24 @@ const VERSION_1: &str = r#"{
   "max_generations": 400,
   "max_population": 100000,
   "soups": 2,
-  "counted": [{"seed": "v", "first": 0, "soups": 2}],
-  "objects": {},
-  "samples": {},
-  "longest_lived": [],
-  "cut_off": {"too_long": {"soups": 2, "samples": ["v0", "v1"]}}
+  "counted": [{"seed": "vh", "first": 0, "soups": 2}],
+  "objects": {"xs4_33": 2, "xp2_7": 1},
+  "samples": {"xs4_33": ["vh0"], "xp2_7": ["vh0"]},
+  "longest_lived": [{"soup": "vh0", "lifespan": 71}],
+  "cut_off": {"too_long": {"soups": 1, "samples": ["vh1"]}}
 }"#;
 
 #[test]
 fn version_1_of_the_format_opens_whole() {
     let mut search = fresh("Life", "C1", Limits::default().with_generations(400));
-    search.run("v", 0..2, &Options::default()).unwrap();
+    search.run("vh", 0..2, &Options::default()).unwrap();
     assert_eq!(Search::read(VERSION_1.as_bytes()).unwrap(), search);
 }
 
 #[test]
 fn a_damaged_file_is_refused() {
     for (part, damaged, cause) in [
-        ("\"version\": 1", "\"version\": 2", "line 3, column 14: this is version 2"),
+        ("\"version\": 1", "\"version\": 2", "line 3, column 15: this is version 2"),
         ("cellerity-search", "other", "the format is not"),
         ("\"soups\": 2,", "\"soups\": 3,", "\"soups\" is 3, but \"counted\" lists 2"),
         ("\"soups\": 2,", "\"soups\": -2,", "line 8"),

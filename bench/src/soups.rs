@@ -1,0 +1,123 @@
+//! The soup search, in Life and `C1`. All times are of whole processes.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+use std::process::{Command, Stdio};
+use std::{fs, thread};
+
+use anyhow::{Context, Result, ensure};
+
+use crate::Bench;
+use crate::measure::{Unit, best_of, print_row, process, seconds};
+
+const SEED: &str = "k_test";
+const ROUNDS: usize = 8;
+
+type Counts = BTreeMap<String, u64>;
+
+fn search(bench: &Bench, first: u64, soups: u64, threads: u64) -> Command {
+    let mut command = Command::new(&bench.program);
+    command.args(["search", "--json", "--seed", SEED]).arg(format!("--simd={}", bench.simd));
+    command.args([format!("--first={first}"), format!("--soups={soups}")]);
+    command.arg(format!("--threads={threads}"));
+    command
+}
+
+fn timed(mut search: Command, counts: &mut Counts) -> Result<f64> {
+    let (seconds, printed) = process(&mut search)?;
+    let mut results: serde_json::Value = serde_json::from_str(&printed)?;
+    *counts = serde_json::from_value(results["objects"].take())?;
+    Ok(seconds)
+}
+
+/// apgluxe uploads and updates itself if it can, so it gets a network namespace with nothing in it.
+pub(crate) fn apgsearch(bench: &Bench, program: &Path) -> Result<()> {
+    const SOUPS: u64 = 90_000;
+    let (mut ours, mut theirs) = (Counts::new(), Counts::new());
+    let mut peer = || {
+        let folder = tempfile::tempdir()?;
+        let mut command = Command::new("unshare");
+        command.args(["--map-root-user", "--net"]).arg(program).stdin(Stdio::null());
+        command.args(["-n", &SOUPS.to_string(), "-s", SEED, "-t", "1", "-v", "0", "-L", "1"]);
+        let (seconds, _) = process(command.current_dir(&folder))?;
+        let log = fs::read_dir(&folder)?.next().context("apgluxe wrote no log")??.path();
+        theirs = census_in(&fs::read_to_string(log)?).context("apgluxe's log has no census")?;
+        Ok(seconds / SOUPS as f64)
+    };
+    let mut own = || Ok(timed(search(bench, 0, SOUPS, 1), &mut ours)? / SOUPS as f64);
+    let times = best_of(ROUNDS, [&mut own, &mut peer])?;
+
+    // apgluxe tells these two apart by the cells that they have touched, and takes some boats for
+    // gliders.
+    for counts in [&mut ours, &mut theirs] {
+        *counts.entry("xq4_153".into()).or_default() += counts.remove("xs5_253").unwrap_or(0);
+    }
+    ensure!(ours == theirs, "apgluxe differs: {ours:?} and {theirs:?}");
+    print_row("`search`, 90,000 soups", "apgluxe", Unit::SecondsPerSoup, times, Some(1.5));
+    Ok(())
+}
+
+/// Without the rows that are of whole soups, such as `methuselah_25k`.
+fn census_in(log: &str) -> Option<Counts> {
+    let rows = log.split_once("@CENSUS TABLE")?.1.split('@').next()?.lines();
+    let objects = rows.filter(|row| row.starts_with(['x', 'y', 'z', 'P']));
+    let parsed = objects.map(|row| {
+        let (code, count) = row.split_once(' ')?;
+        Some((code.into(), count.parse().ok()?))
+    });
+    parsed.collect()
+}
+
+/// The second row of each pair shows what the machine gives as many processes that share nothing.
+pub(crate) fn threads(bench: &Bench) -> Result<()> {
+    const EACH: u64 = 50_000;
+    let cores = thread::available_parallelism()?.get().max(2);
+    for count in (1..=cores.ilog2()).map(|power| 1 << power) {
+        let (soups, [mut of_many, mut of_one]) = (count * EACH, [Counts::new(), Counts::new()]);
+        let mut apart = || {
+            seconds(|| {
+                thread::scope(|scope| {
+                    let start = |part| {
+                        scope.spawn(move || process(&mut search(bench, part * EACH, EACH, 1)))
+                    };
+                    let parts: Vec<_> = (0..count).map(start).collect();
+                    parts
+                        .into_iter()
+                        .try_for_each(|part| part.join().expect("it has panicked").map(drop))
+                })
+            })
+        };
+        let [together, alone, apart] = best_of(
+            ROUNDS,
+            [
+                &mut || timed(search(bench, 0, soups, count), &mut of_many),
+                &mut || timed(search(bench, 0, soups, 1), &mut of_one),
+                &mut apart,
+            ],
+        )?
+        .map(|seconds| seconds / soups as f64);
+        ensure!(of_many == of_one, "{count} threads differ from one");
+
+        let (work, target) = (format!("`search`, {count} threads"), (count == 2).then_some(1.9));
+        print_row(&work, "one thread", Unit::SecondsPerSoup, [together, alone], target);
+        let work = format!("the same as {count} separate processes (control)");
+        print_row(&work, "one thread", Unit::SecondsPerSoup, [apart, alone], None);
+    }
+    Ok(())
+}
+
+pub(crate) fn memory(bench: &Bench) -> Result<()> {
+    let peak_mib = |soups| {
+        let (search, report) = (search(bench, 0, soups, 2), bench.file("peak"));
+        let mut command = Command::new("/usr/bin/time");
+        command.args(["-f", "%M", "-o"]).arg(&report).arg(search.get_program());
+        process(command.args(search.get_args()))?;
+        anyhow::Ok(fs::read_to_string(report)?.trim().parse::<f64>()? / 1024.0)
+    };
+    let (many, few) = (peak_mib(1_000_000)?, peak_mib(100_000)?);
+    let ratio = many / few;
+    println!(
+        "| `search`, memory for 10^6 soups | {many:.1} MiB | 10^5 soups | {few:.1} MiB | {ratio:.2} | |"
+    );
+    Ok(())
+}

@@ -49,9 +49,9 @@ impl Survey {
         const RING: usize = HALO - 1;
         let phases = self.phases.each_ref().map(|windows| &windows[index].0);
         let mut envelope = Square::default();
-        for x in 0..SIDE {
+        for (x, column) in envelope.0.iter_mut().enumerate() {
             let rows = if (RING..SIDE - RING).contains(&x) { unspoiled(RING) } else { 0 };
-            envelope.0[x] = (phases[0][x] | phases[1][x] | phases[2][x] | phases[3][x]) & rows;
+            *column = (phases[0][x] | phases[1][x] | phases[2][x] | phases[3][x]) & rows;
         }
         let first = Cell::new(corner.map(|at| at - HALO as i64), 0);
         while let Some(island) = take_clump::<1>(&mut envelope) {

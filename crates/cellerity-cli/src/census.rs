@@ -4,7 +4,7 @@ use anyhow::{Result, anyhow};
 use cellerity::{Census, Error, Rule, common_name};
 use serde_json::{Map, Value};
 
-use crate::inquiry::InquiryArgs;
+use crate::inquiry::{self, InquiryArgs};
 use crate::report::{self, number};
 use crate::summary::Summary;
 use crate::{pattern_args, progress};
@@ -69,12 +69,10 @@ pub(crate) fn names(objects: &[(String, u64)], rule: &Rule) -> Map<String, Value
 
 fn with_hint(error: Error) -> anyhow::Error {
     match &error {
-        Error::Invalid(cause) if cause.ends_with("cells, which is the limit") => {
-            anyhow!("{cause}; --max-population raises it")
-        }
-        Error::Invalid(cause) if cause.ends_with("which is the limit") => {
-            anyhow!("{cause}; --max-generations raises it")
-        }
+        Error::CutOff { limit, .. } => match inquiry::flag(*limit) {
+            Some(flag) => anyhow!("{error}; {flag} raises it"),
+            None => error.into(),
+        },
         _ => error.into(),
     }
 }

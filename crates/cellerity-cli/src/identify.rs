@@ -1,10 +1,10 @@
 //! `cellerity identify`.
 
 use anyhow::Result;
-use cellerity::{Identity, Kind, Rule, common_name};
+use cellerity::{CutOff, Identity, PatternKind, Rule, common_name};
 use serde_json::Value;
 
-use crate::inquiry::{InquiryArgs, name_and_flag};
+use crate::inquiry::{InquiryArgs, flag};
 use crate::report::{self, number};
 use crate::summary::Summary;
 use crate::{pattern_args, progress};
@@ -36,7 +36,8 @@ pub(crate) fn execute(Args { inquiry }: &Args) -> Result<()> {
 }
 
 fn summary(identity: &Identity, rule: &Rule) -> Summary {
-    let Identity { period, displacement, heat, growth, lifespan, peak, .. } = *identity;
+    let Identity { period, displacement, heat, growth, lifespan, .. } = *identity;
+    let peak = identity.peak_population.zip(identity.peak_generation);
     let name = identity.apgcode.as_deref().and_then(|code| common_name(code, rule));
     let [fewest, most] = [0, 1].map(|end| {
         identity.population_range.as_ref().map(|range| *[range.start(), range.end()][end])
@@ -55,7 +56,7 @@ fn summary(identity: &Identity, rule: &Rule) -> Summary {
     add("apgcode", identity.apgcode.clone(), "apgcode", identity.apgcode.clone().into());
     add("rule", Some(rule.to_string()), "rule", rule.to_string().into());
     add("lifespan", lifespan.map(number), "lifespan", lifespan.into());
-    let at_the_end = identity.final_population.filter(|_| identity.kind != Kind::Dies);
+    let at_the_end = identity.final_population.filter(|_| identity.kind != PatternKind::Dies);
     add(
         "cells then",
         at_the_end.map(number),
@@ -87,22 +88,30 @@ fn summary(identity: &Identity, rule: &Rule) -> Summary {
     add("heat", heat.map(|heat| rounded(heat, 2)), "heat", heat.into());
     add("smallest rule", smallest.clone(), "min_rule", smallest.into());
     add("largest rule", largest.clone(), "max_rule", largest.into());
-    add("", None, "cut_off", identity.cut_off.map(|limit| name_and_flag(limit).0).into());
-    add("", None, "generations_tried", identity.generations.into());
+    add("", None, "cut_off", identity.cut_off.map(|limit| limit.to_string()).into());
+    add("", None, "generations_tried", identity.generations_tried.into());
     summary
 }
 
 fn kind(identity: &Identity) -> String {
     match (identity.kind, identity.cut_off) {
         (_, Some(limit)) => {
-            let (tried, (name, flag)) = (number(identity.generations), name_and_flag(limit));
-            let state = if name == "too_large" { "too large" } else { "not settled" };
-            format!("unknown: {state} after {tried} generations; {flag} goes further")
+            let state = match limit {
+                CutOff::TooLong => "not settled".into(),
+                limit => limit.to_string().replace('_', " "),
+            };
+            let hint = flag(limit).map(|flag| format!("; {flag} goes further")).unwrap_or_default();
+            format!(
+                "unknown: {state} after {} generations{hint}",
+                number(identity.generations_tried)
+            )
         }
-        (Kind::Gun, _) if identity.speed().is_some() => "puffer or rake".into(),
-        (Kind::Gun, _) if identity.displacement.is_none() => "linear growth".into(),
-        (Kind::Methuselah, _) if identity.lifespan == Some(0) => "objects that move apart".into(),
-        (Kind::Methuselah, _) if identity.period.is_some() => "settles into a cycle".into(),
+        (PatternKind::Gun, _) if identity.speed().is_some() => "puffer or rake".into(),
+        (PatternKind::Gun, _) if identity.displacement.is_none() => "linear growth".into(),
+        (PatternKind::Methuselah, _) if identity.lifespan == Some(0) => {
+            "objects that move apart".into()
+        }
+        (PatternKind::Methuselah, _) if identity.period.is_some() => "settles into a cycle".into(),
         (kind, _) => kind.to_string().replace('_', " "),
     }
 }

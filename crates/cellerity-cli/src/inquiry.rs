@@ -57,11 +57,12 @@ impl LimitArgs {
     }
 }
 
-/// Its name in JSON and CSV, and the flag that moves it.
-pub(crate) fn name_and_flag(limit: CutOff) -> (&'static str, &'static str) {
+/// The flag that moves it, if one does.
+pub(crate) fn flag(limit: CutOff) -> Option<&'static str> {
     match limit {
-        CutOff::TooLarge => ("too_large", "--max-population"),
-        _ => ("too_long", "--max-generations"),
+        CutOff::TooLarge => Some("--max-population"),
+        CutOff::TooLong => Some("--max-generations"),
+        _ => None,
     }
 }
 

@@ -4,7 +4,7 @@ mod common;
 
 use std::process::Stdio;
 
-use common::{Sandbox, wait_until};
+use common::{Outcome, Sandbox, wait_until};
 use serde_json::{Value, json};
 
 fn without_time(mut results: Value) -> Value {
@@ -91,6 +91,9 @@ fn merged_shares_are_the_whole_search() {
     sandbox
         .run("search -n 100 -s a --rule HighLife --checkpoint all.json")
         .assert_fails(1, "its rule is");
+    sandbox
+        .run("merge a.json -o all.json")
+        .assert_fails(1, "all.json has 40 soups that would be lost");
     assert_eq!(sandbox.read("all.json"), before);
     sandbox.write("cut.json", &before[..100]);
     sandbox.run("search -n 100 -s a --checkpoint cut.json").assert_fails(1, "cut.json: line ");
@@ -115,6 +118,23 @@ fn a_search_that_is_killed_loses_and_repeats_no_soup() {
     assert!(saved() < 2500);
     let resumed = serde_json::from_str(&sandbox.run(&with_checkpoint).stdout).unwrap();
     assert_eq!(without_time(resumed), without_time(sandbox.run(search).json()));
+}
+
+#[test]
+fn a_search_stops_if_another_takes_its_checkpoint() {
+    let sandbox = Sandbox::new();
+    let mut command =
+        sandbox.command("search -n 1e9 -s a --checkpoint found.json --checkpoint-every 1h");
+    let mut child = command.stdout(Stdio::null()).stderr(Stdio::piped()).spawn().unwrap();
+    wait_until("it is saved", || sandbox.path("found.json").exists());
+    // A change in the instant after its own save would be taken for that save.
+    wait_until("it stops", || {
+        sandbox.write("found.json", "another's");
+        child.try_wait().unwrap().is_some()
+    });
+    Outcome::from(child.wait_with_output().unwrap())
+        .assert_fails(1, "another program has changed it");
+    assert_eq!(sandbox.read("found.json"), "another's");
 }
 
 #[test]

@@ -1,6 +1,9 @@
 //! Everything that can go wrong.
 
+use std::fmt;
 use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
 
 /// The result of a call into this library.
 pub type Result<T> = std::result::Result<T, Error>;
@@ -62,6 +65,20 @@ pub enum Error {
         limit: u128,
     },
 
+    /// A census has given its pattern up.
+    #[error("{cause}")]
+    #[non_exhaustive]
+    CutOff {
+        /// Why.
+        limit: CutOff,
+        /// The same in words.
+        cause: String,
+    },
+
+    /// A search has stopped, because most of its first soups were cut off.
+    #[error("{0}")]
+    Explodes(String),
+
     /// The caller's progress function stopped the run.
     #[error("the run was cancelled")]
     Cancelled,
@@ -69,6 +86,30 @@ pub enum Error {
     /// Reading, writing or a request to the operating system failed.
     #[error(transparent)]
     Io(#[from] std::io::Error),
+}
+
+/// Why a pattern was given up. See [`Limits`](crate::Limits).
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum CutOff {
+    /// It had too many live cells.
+    TooLarge,
+    /// It had not settled by the last generation.
+    TooLong,
+    /// It had spread over more than 2^25 cells by then, which is too far to tell if it had settled.
+    TooWide,
+}
+
+/// As in JSON: `too_large` and so on.
+impl fmt::Display for CutOff {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.pad(match self {
+            Self::TooLarge => "too_large",
+            Self::TooLong => "too_long",
+            Self::TooWide => "too_wide",
+        })
+    }
 }
 
 fn in_file(path: Option<&Path>) -> String {

@@ -71,8 +71,8 @@ mod simd;
 mod soup;
 mod universe;
 
-pub use analysis::{Census, CutOff, Identity, Kind, Limits, Search, Symmetry, common_name};
-pub use error::{Error, Result};
+pub use analysis::{Census, Identity, Limits, PatternKind, Search, Symmetry, common_name};
+pub use error::{CutOff, Error, Result};
 pub use evolve::evolve;
 pub use file::{Destination, PatternFile, PatternReader, built_in_names, named_pattern};
 pub use format::{Format, Metadata, Warning};

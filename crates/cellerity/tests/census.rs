@@ -102,3 +102,16 @@ fn what_cannot_be_counted_is_an_error() {
         assert!(error.contains(cause), "{error}");
     }
 }
+
+#[test]
+fn a_pattern_that_is_too_wide_is_said_to_be() {
+    let both = named("block").union(&named("block").translated(100_000_000, 0));
+    let census = plane(&both, "Life").census(&Limits::default().with_generations(1000));
+    assert!(matches!(census, Err(Error::CutOff { limit: CutOff::TooWide, .. })));
+}
+
+#[test]
+fn hexagons_that_are_not_neighbours_do_not_touch() {
+    let census = plane(&"xp2_4821".parse().unwrap(), "B2/S34H").census(&Limits::default()).unwrap();
+    assert_eq!(census.objects.iter().map(|object| object.1).sum::<u64>(), 2);
+}

@@ -44,9 +44,9 @@ fn known_objects_have_their_apgcodes_in_every_phase_and_orientation() {
     ] {
         assert_eq!(common_name(code, &Rule::life()), Some(name));
         let kind = match &code[..2] {
-            "xs" => Kind::StillLife,
-            "xp" => Kind::Oscillator,
-            _ => Kind::Spaceship,
+            "xs" => PatternKind::StillLife,
+            "xp" => PatternKind::Oscillator,
+            _ => PatternKind::Spaceship,
         };
         for view in views(&code.parse().unwrap(), period) {
             let found = identify(&view, "Life");
@@ -100,24 +100,37 @@ fn an_object_works_at_both_ends_of_its_range_of_rules() {
 #[test]
 fn methuselahs_have_their_lifespans_and_peaks() {
     for (name, kind, lifespan, population, peak) in [
-        ("r-pentomino", Kind::Methuselah, 1103, 116, (319, 821)),
-        ("acorn", Kind::Methuselah, 5206, 633, (1057, 4408)),
-        ("diehard", Kind::Dies, 130, 0, (40, 94)),
-        ("rabbits", Kind::Methuselah, 17_331, 1744, (2117, 12_916)),
-        ("lidka", Kind::Methuselah, 29_055, 1625, (2495, 24_153)),
+        ("r-pentomino", PatternKind::Methuselah, 1103, 116, (319, 821)),
+        ("acorn", PatternKind::Methuselah, 5206, 633, (1057, 4408)),
+        ("diehard", PatternKind::Dies, 130, 0, (40, 94)),
+        ("rabbits", PatternKind::Methuselah, 17_331, 1744, (2117, 12_916)),
+        ("lidka", PatternKind::Methuselah, 29_055, 1625, (2495, 24_153)),
     ] {
         let found = identify(&named(name), "Life");
         assert_eq!(
-            (found.kind, found.lifespan, found.final_population, found.peak),
+            (
+                found.kind,
+                found.lifespan,
+                found.final_population,
+                found.peak_population.zip(found.peak_generation)
+            ),
             (kind, Some(lifespan), Some(population), Some(peak))
         );
     }
 }
 
 #[test]
+fn the_peak_is_not_one_that_the_ash_reaches_later() {
+    let spark: Pattern = "O".parse().unwrap();
+    let found = identify(&named("pentadecathlon").union(&spark.translated(50, 50)), "Life");
+    assert_eq!(found.lifespan, Some(1));
+    assert!(found.peak_generation <= Some(1));
+}
+
+#[test]
 fn guns_and_puffers_have_their_periods() {
     let gun = identify(&named("gosper-gun"), "Life");
-    assert_eq!((gun.kind, gun.period, gun.speed()), (Kind::Gun, Some(30), None));
+    assert_eq!((gun.kind, gun.period, gun.speed()), (PatternKind::Gun, Some(30), None));
     assert_eq!(gun.growth, Some(5.0 / 30.0));
 
     // Paul Callahan's ten cells, which become a block-laying switch engine.
@@ -125,7 +138,7 @@ fn guns_and_puffers_have_their_periods() {
         &"......O.\n....O.OO\n....O.O.\n....O...\n..O.....\nO.O.....".parse().unwrap(),
         "Life",
     );
-    assert_eq!((puffer.kind, puffer.speed().as_deref()), (Kind::Gun, Some("(24,24)c/288")));
+    assert_eq!((puffer.kind, puffer.speed().as_deref()), (PatternKind::Gun, Some("(24,24)c/288")));
     assert_eq!(puffer.apgcode.as_deref(), Some("yl144_1_16_afb5f3db909e60548f086e22ee3353ac"));
 }
 
@@ -133,22 +146,22 @@ fn guns_and_puffers_have_their_periods() {
 fn a_limit_gives_an_honest_unknown() {
     let within = |name, limits| {
         let found = plane(&named(name), "Life").identify(&limits).unwrap();
-        (found.kind, found.cut_off, found.generations)
+        (found.kind, found.cut_off, found.generations_tried)
     };
     let limits = Limits::default();
     assert_eq!(
         within("acorn", limits.with_generations(5000)),
-        (Kind::Unknown, Some(CutOff::TooLong), 5000)
+        (PatternKind::Unknown, Some(CutOff::TooLong), 5000)
     );
     assert_eq!(
         within("acorn", limits.with_population(1056)),
-        (Kind::Unknown, Some(CutOff::TooLarge), 4408)
+        (PatternKind::Unknown, Some(CutOff::TooLarge), 4408)
     );
     assert_eq!(
         within("glider", limits.with_generations(3)),
-        (Kind::Unknown, Some(CutOff::TooLong), 3)
+        (PatternKind::Unknown, Some(CutOff::TooLong), 3)
     );
-    assert_eq!(within("glider", limits.with_generations(4)), (Kind::Spaceship, None, 4));
+    assert_eq!(within("glider", limits.with_generations(4)), (PatternKind::Spaceship, None, 4));
 
     let stop = |generation| {
         if generation < 100 { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }

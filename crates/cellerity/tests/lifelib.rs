@@ -54,7 +54,10 @@ fn compare_apgcodes() {
     for (name, pattern) in lexicon() {
         let universe = plane(&pattern, "Life");
         let found = universe.identify(&Limits::default().with_generations(1000)).unwrap();
-        if matches!(found.kind, Kind::StillLife | Kind::Oscillator | Kind::Spaceship) {
+        if matches!(
+            found.kind,
+            PatternKind::StillLife | PatternKind::Oscillator | PatternKind::Spaceship
+        ) {
             let rle: String =
                 saved(&universe).lines().filter(|line| !line.starts_with(['#', 'x'])).collect();
             questions.push(format!("apgcode {rle}"));
@@ -96,5 +99,5 @@ fn compare_soups() {
 fn a_sawtooth_is_not_taken_for_a_gun() {
     let (_, sawtooth) = lexicon().into_iter().find(|entry| entry.0 == "sawtooth").unwrap();
     let found = plane(&sawtooth, "Life").identify(&Limits::default().with_generations(20_000));
-    assert_eq!(found.unwrap().kind, Kind::Unknown);
+    assert_eq!(found.unwrap().kind, PatternKind::Unknown);
 }

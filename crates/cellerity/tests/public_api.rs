@@ -151,13 +151,31 @@ const _: fn() = || {
 };
 
 const _: fn() = || {
-    let _ =
-        [is_a_value::<Limits>, is_a_value::<Kind>, is_a_value::<CutOff>, is_a_value::<Symmetry>];
+    let _ = [
+        is_a_value::<Limits>,
+        is_a_value::<PatternKind>,
+        is_a_value::<CutOff>,
+        is_a_value::<Symmetry>,
+    ];
     let _ = [can_be_shared::<Identity>, can_be_shared::<Census>, can_be_shared::<Search>];
     let _ = [is_text::<Symmetry>];
     let _: Limits = Limits::default().with_generations(1u64).with_population(1u64);
-    let _ = [Kind::StillLife, Kind::Oscillator, Kind::Spaceship, Kind::Gun, Kind::Methuselah];
-    let _ = ([Kind::Dies, Kind::Unknown], [CutOff::TooLarge, CutOff::TooLong]);
+    let _ = [
+        PatternKind::StillLife,
+        PatternKind::Oscillator,
+        PatternKind::Spaceship,
+        PatternKind::Gun,
+        PatternKind::Methuselah,
+    ];
+    let _ = (
+        [PatternKind::Dies, PatternKind::Unknown],
+        [CutOff::TooLarge, CutOff::TooLong, CutOff::TooWide],
+    );
+    let _: fn(Error) -> Option<(Option<CutOff>, String)> = |error| match error {
+        Error::CutOff { limit, cause, .. } => Some((Some(limit), cause)),
+        Error::Explodes(cause) => Some((None, cause)),
+        _ => None,
+    };
     let _: fn(&str, &Rule) -> Option<&'static str> = common_name;
 
     type Watch = fn(u64) -> ControlFlow<()>;
@@ -165,10 +183,11 @@ const _: fn() = || {
     let _: fn(&Universe, &Limits, Watch) -> Result<Identity> = Universe::identify_with;
     let _: fn(&Identity) -> Option<String> = Identity::speed;
     let _ = |it: Identity| {
-        let _: (Kind, Option<CutOff>, u64) = (it.kind, it.cut_off, it.generations);
+        let _: (PatternKind, Option<CutOff>, u64) = (it.kind, it.cut_off, it.generations_tried);
         let _: [Option<u64>; 3] = [it.period, it.lifespan, it.final_population];
         let _: [Option<f64>; 2] = [it.heat, it.growth];
-        let _: (Option<[i64; 2]>, Option<(u64, u64)>) = (it.displacement, it.peak);
+        let _: Option<[i64; 2]> = it.displacement;
+        let _: [Option<u64>; 2] = [it.peak_population, it.peak_generation];
         let _: (Option<String>, Option<[Rule; 2]>) = (it.apgcode, it.rule_range);
         let _: Option<std::ops::RangeInclusive<u64>> = it.population_range;
     };
@@ -188,6 +207,7 @@ const _: fn() = || {
     let _: fn(&Search) -> &Rule = Search::rule;
     let _: fn(&Search) -> Symmetry = Search::symmetry;
     let _: fn(&Search) -> u64 = Search::soups;
+    let _: fn(&Search) -> Vec<(&str, Numbers)> = |search| search.counted().collect();
     let _: fn(&Search, &str, Numbers) -> u64 = Search::missing;
     let _: fn(&Search) -> Vec<(String, u64)> = Search::objects;
     let _: for<'a> fn(&'a Search, &str) -> &'a [String] = Search::samples;

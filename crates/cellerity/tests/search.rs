@@ -67,7 +67,7 @@ fn a_search_is_the_sum_of_its_soups_censuses() {
         ("HighLife", "C2_4", 40),
         ("B3678/S34678", "C1", 60),
         ("B3/S2-i34q", "C4_1", 60),
-        ("B2/S34H", "C1", 60),
+        ("B2/S34H", "C1", 2000),
         ("B3/S12", "C1", 60),
         ("B0123478/S01234678", "C1", 30),
         ("B01245/S0125", "C1", 30),
@@ -160,6 +160,23 @@ fn an_exploding_rule_is_cut_off_and_reported() {
     let (limit, soups, samples) = search.cut_off().next().unwrap();
     assert_eq!((limit, soups, samples[0].as_str()), (CutOff::TooLarge, 40, "a0"));
     assert_eq!(search.objects(), []);
+}
+
+#[test]
+fn a_low_limit_cuts_off_the_same_soups_on_any_engine() {
+    let [crowded, alone] = [EngineKind::Tiles, EngineKind::Reference].map(|engine| {
+        let mut search = fresh("B5/S012345678", "C1", Limits::default().with_generations(6));
+        search.run("rv", 0..30, &on(engine)).map(|()| search).unwrap()
+    });
+    assert_eq!(crowded, alone);
+}
+
+#[test]
+fn a_few_soups_that_are_cut_off_do_not_make_a_rule_explode() {
+    let mut search = fresh("B2/S", "C1", Limits::default().with_population(1000));
+    search.run("a", 0..31, &Options::default()).unwrap();
+    search.run("a", 0..40, &Options::default()).unwrap();
+    assert_eq!(search.soups(), 40);
 }
 
 #[test]

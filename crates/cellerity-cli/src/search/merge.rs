@@ -2,11 +2,11 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 
 use super::file::{self, SearchFile};
 use super::results;
-use crate::report::StyleArgs;
+use crate::report::{StyleArgs, number};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -38,6 +38,20 @@ pub(crate) fn execute(args: &Args) -> Result<()> {
         sum.merge(&file::read(path)?)
             .with_context(|| format!("cannot merge {}", path.display()))?;
     }
-    output.map(|file| file.save(&sum)).transpose()?;
+    if let Some(path) = args.output.as_deref()
+        && let Ok(old) = file::read(path)
+    {
+        let lost: u64 = old
+            .counted()
+            .map(|(seed, numbers)| sum.missing(seed, numbers))
+            .fold(0, u64::saturating_add);
+        ensure!(
+            lost == 0,
+            "{} has {} soups that would be lost; merge it too, or remove it",
+            path.display(),
+            number(lost)
+        );
+    }
+    output.map(|mut file| file.save(&sum)).transpose()?;
     results::print(&sum, None, &args.style)
 }

@@ -104,15 +104,15 @@ pub(crate) fn execute(args: &Args, interrupt: &Interrupt) -> Result<()> {
             if let Some(file) = &mut checkpoint {
                 file.save_if_due(search, args.checkpoint_every);
             }
-            if interrupt.is_requested() {
+            if interrupt.is_requested() || checkpoint.as_ref().is_some_and(SearchFile::is_taken) {
                 ControlFlow::Break(())
             } else {
                 ControlFlow::Continue(())
             }
         });
         let seconds = start.elapsed().as_secs_f64();
-        let has_news = outcome.is_ok() || search.soups() > before;
-        (outcome, seconds, checkpoint.as_ref().filter(|_| has_news).map(|file| file.save(&search)))
+        let has_news = matches!(outcome, Ok(()) | Err(Error::Cancelled)) || search.soups() > before;
+        (outcome, seconds, checkpoint.as_mut().filter(|_| has_news).map(|file| file.save(&search)))
     });
     drop(show);
     if search.soups() == before && !matches!(outcome, Ok(()) | Err(Error::Cancelled)) {
@@ -128,6 +128,9 @@ pub(crate) fn execute(args: &Args, interrupt: &Interrupt) -> Result<()> {
     match saved {
         Some(Ok(())) => report += "; they are saved, and the same command goes on",
         Some(Err(error)) => report += &format!("; {error:#}"),
+        None if matches!(error, Error::Explodes(_)) => {
+            report += "; with --checkpoint, a second try goes on regardless"
+        }
         None => {}
     }
     Err(anyhow!(report))

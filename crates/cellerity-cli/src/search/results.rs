@@ -1,10 +1,10 @@
 //! Printing what a search has found.
 
 use anyhow::Result;
-use cellerity::{Search, common_name};
+use cellerity::{CutOff, Search, common_name};
 use serde_json::Value;
 
-use crate::inquiry::name_and_flag;
+use crate::inquiry::flag;
 use crate::report::{self, StyleArgs, number};
 use crate::summary::{Summary, json_line};
 use crate::{census, message, pattern_args, progress};
@@ -17,7 +17,7 @@ pub(super) fn print(search: &Search, run: Option<(u64, f64)>, style: &StyleArgs)
         _ => as_text(search, run),
     });
     for (limit, soups, _) in search.cut_off() {
-        let (soups, flag) = (number(soups), name_and_flag(limit).1);
+        let (soups, flag) = (number(soups), cause(limit));
         message::print(
             "warning",
             format_args!(
@@ -73,7 +73,7 @@ fn as_text(search: &Search, run: Option<(u64, f64)>) -> String {
     let mut cut_off = vec![["soups", "cut off by", "first soups"].map(String::from)];
     cut_off.extend(search.cut_off().map(|(limit, soups, samples)| {
         let samples: Vec<_> = samples.iter().take(3).map(soup).collect();
-        [number(soups), name_and_flag(limit).1.into(), samples.join(" ")]
+        [number(soups), cause(limit).into(), samples.join(" ")]
     }));
     let tables = [report::table(&found), report::table(&lives), report::table(&cut_off)];
     let filled = tables.into_iter().filter(|table| !table.trim().is_empty());
@@ -84,4 +84,8 @@ fn name_and_sample(search: &Search, code: &str) -> (String, String) {
     let sample =
         search.samples(code).first().map(|text| pattern_args::soup_name(search.symmetry(), text));
     (common_name(code, search.rule()).unwrap_or_default().into(), sample.unwrap_or_default())
+}
+
+fn cause(limit: CutOff) -> &'static str {
+    flag(limit).unwrap_or("their width")
 }

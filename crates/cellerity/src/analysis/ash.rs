@@ -4,7 +4,7 @@ use super::start::Start;
 use crate::cells::{self, Cell, Sets};
 use crate::error::Result;
 use crate::geometry::Track;
-use crate::orbit::{Lab, Orbit};
+use crate::orbit::{Lab, MAX_CELLS, Orbit};
 use crate::pattern::Pattern;
 
 /// The clumps of a pattern that keep apart for `horizon` generations.
@@ -68,6 +68,23 @@ impl Parts {
         Parts { periodic, restless, horizon: phases.len() as u64 - 1 }
     }
 
+    /// Follows each restless clump alone, to a further horizon. So ships in one lane are not joined
+    /// by their trails. `None` unless all then repeat, clear of the other parts that stay in place.
+    pub(super) fn followed_alone(mut self, horizon: u64, lab: &Lab) -> Result<Option<Self>> {
+        let mut cells_left = MAX_CELLS;
+        for clump in std::mem::take(&mut self.restless) {
+            let alone = orbit_of(&clump, horizon, &mut cells_left, lab)?;
+            let meets_another = |orbit: &Orbit| {
+                let track = orbit.track();
+                !track.moves()
+                    && self.periodic.iter().any(|other| other.track().may_meet(&track, lab.gap()))
+            };
+            let Some(orbit) = alone.filter(|orbit| !meets_another(orbit)) else { return Ok(None) };
+            self.periodic.push(orbit);
+        }
+        Ok(Some(self))
+    }
+
     /// If they all repeat, and no two can ever meet.
     pub(super) fn into_ash(self, generation: u64, lab: &Lab) -> Option<Ash> {
         if !self.restless.is_empty() {
@@ -86,6 +103,31 @@ impl Parts {
         });
         is_settled.then_some(Ash { generation, parts: self.periodic })
     }
+}
+
+/// If the cells come back within `horizon` generations, and `cells_left` suffice to list them.
+fn orbit_of(
+    cells: &[Cell],
+    horizon: u64,
+    cells_left: &mut u64,
+    lab: &Lab,
+) -> Result<Option<Orbit>> {
+    let (mut universe, mut phases) =
+        (lab.universe(&cells::to_pattern(cells)?, 0)?, vec![cells.to_vec()]);
+    for time in 1..=horizon {
+        lab.advance(&mut universe, 1)?;
+        let Some(phase) = universe.list()?.filter(|phase| phase.len() as u64 <= *cells_left) else {
+            break;
+        };
+        match cells::shift_between(cells, &phase) {
+            Some(shift) if time % lab.beat() == 0 && lab.allows(shift) => {
+                return Ok(Some(Orbit { phases, shift }));
+            }
+            _ => *cells_left -= phase.len() as u64,
+        }
+        phases.push(phase);
+    }
+    Ok(None)
 }
 
 /// What a pattern has settled into.

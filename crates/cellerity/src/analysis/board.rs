@@ -1,8 +1,8 @@
 //! The cycle of a whole board, by Brent's method.
 
-use super::limits::{CutOff, Limits};
+use super::limits::Limits;
 use super::start::Start;
-use crate::error::Result;
+use crate::error::{CutOff, Result};
 use crate::orbit::{Anchor, Lab};
 
 pub(super) struct Cycle {

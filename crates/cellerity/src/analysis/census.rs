@@ -34,8 +34,8 @@ impl Universe {
     /// bi-block is two blocks, a pulsar is one object, and gliders that escape are counted. A gun
     /// or a puffer is one object, with a code that starts `yl`.
     ///
-    /// The rule must have two states, on the infinite plane. It is an error if the cells reach one
-    /// of the `limits`.
+    /// The rule must have two states, on the infinite plane. It is an [`Error::CutOff`] if the
+    /// cells reach one of the `limits`.
     ///
     /// ```
     /// use cellerity::{Limits, Options, Universe};
@@ -65,10 +65,7 @@ impl Universe {
         let start = Start::of(self, &pattern, lab);
         let fate = Vigil::new(&start, WIDE_STRIDE, limits, lab)?.fate()?;
         let (lifespan, final_population) = match &fate {
-            Fate::CutOff(limit) => {
-                let why = limit.explain(limits, start.population());
-                return Err(Error::Invalid(format!("the pattern {why}, which is the limit")));
-            }
+            Fate::CutOff(limit) => return Err(limits.error(*limit, start.population())),
             Fate::Grows(_) => (None, None),
             Fate::Settles(ash) => {
                 let lifespan = ash.lifespan(&start, lab)?;

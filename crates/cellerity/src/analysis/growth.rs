@@ -50,10 +50,23 @@ impl Growth {
         };
         let (mut universe, mut time) = (self.universe(start, 4 * self.lag + self.onset, lab)?, 0);
         let (first, longest) = (restless(&universe)?, 4 * self.lag);
-        for period in (1..=longest).filter(|part| longest % part == 0 && part % lab.beat() == 0) {
+        for period in periods_dividing(longest, lab) {
             lab.advance(&mut universe, period - std::mem::replace(&mut time, period))?;
             if let Some(shift) = cells::shift_between(&first, &restless(&universe)?) {
                 return Ok(Some((period, shift)));
+            }
+        }
+        Ok(self.period_in_place(start, lab)?.map(|period| (period, [0; 2])))
+    }
+
+    /// For a gun of ships with a long period: after one of its own, each is where the last was.
+    fn period_in_place(&self, start: &Start, lab: &Lab) -> Result<Option<u64>> {
+        let (mut universe, mut time) = (self.universe(start, self.lag, lab)?, 0);
+        let first = universe.pattern()?;
+        for period in periods_dividing(self.lag, lab) {
+            lab.advance(&mut universe, period - std::mem::replace(&mut time, period))?;
+            if first.difference(&universe.pattern()?).is_empty() {
+                return Ok(Some(period).filter(|&period| period > PRODUCT_HORIZON));
             }
         }
         Ok(None)
@@ -65,6 +78,10 @@ impl Growth {
         let mut universe = start.universe(lab)?;
         lab.advance(&mut universe, generation - start.generation).map(|()| universe)
     }
+}
+
+fn periods_dividing(whole: u64, lab: &Lab) -> impl Iterator<Item = u64> {
+    (1..=whole).filter(move |&part| whole.is_multiple_of(part) && part.is_multiple_of(lab.beat()))
 }
 
 /// The population of linear growth, generation by generation.

@@ -5,11 +5,11 @@ use std::ops::ControlFlow;
 
 use super::board::{self, Cycle};
 use super::growth::Growth;
-use super::identity::{Identity, Kind};
-use super::limits::{CutOff, Limits};
+use super::identity::{Identity, PatternKind};
+use super::limits::Limits;
 use super::start::{Start, unmarked};
 use super::vigil::{Fate, Vigil};
-use crate::error::Result;
+use crate::error::{CutOff, Result};
 use crate::geometry::Topology;
 use crate::orbit::{Anchor, Lab, Orbit};
 use crate::universe::Universe;
@@ -18,15 +18,16 @@ impl Universe {
     /// Runs a copy of the cells to find what they are. On a bounded board it finds the cycle of the
     /// whole board.
     ///
-    /// [`Kind::Gun`] is judged from the population, which must grow evenly for half of a run of at
-    /// least 16 times the pattern's side, and still be on course when 32 times as old. Every other kind is proved.
+    /// [`PatternKind::Gun`] is judged from the population, which must grow evenly for half of a run of at
+    /// least 16 times the pattern's side, and in a rule of range 1 still be on course when 32 times
+    /// as old. Every other kind is proved.
     ///
     /// ```
-    /// use cellerity::{Kind, Limits, Options, Universe};
+    /// use cellerity::{PatternKind, Limits, Options, Universe};
     ///
     /// let universe = Universe::read("x = 3, y = 3\nbo$2bo$3o!".as_bytes(), None, &Options::default())?;
     /// let glider = universe.identify(&Limits::default())?;
-    /// assert_eq!(glider.kind, Kind::Spaceship);
+    /// assert_eq!(glider.kind, PatternKind::Spaceship);
     /// assert_eq!(glider.speed().as_deref(), Some("(1,1)c/4"));
     /// assert_eq!(glider.apgcode.as_deref(), Some("xq4_153"));
     /// # Ok::<(), cellerity::Error>(())
@@ -46,10 +47,10 @@ impl Universe {
         let watch = |generation| watch.borrow_mut()(generation);
         let lab = &Lab::new(&rule, self.options(), Some(&watch))?;
         let start = &Start::of(self, &pattern, lab);
-        let mut inquiry = Inquiry { start, limits, lab, counted: 0, peak: (0, 0) };
+        let mut inquiry = Inquiry { start, limits, lab, counted: 0, records: vec![(0, 0)] };
         let identity =
             if inquiry.is_on_the_plane() { inquiry.plane()? } else { inquiry.board()? };
-        Ok(Identity { generations: inquiry.counted - 1, ..identity })
+        Ok(Identity { generations_tried: inquiry.counted - 1, ..identity })
     }
 }
 
@@ -59,7 +60,8 @@ struct Inquiry<'a> {
     lab: &'a Lab<'a>,
     /// How many generations' populations have been counted.
     counted: u64,
-    peak: (u64, u64),
+    /// Each population that was the highest yet, with its generation.
+    records: Vec<(u64, u64)>,
 }
 
 impl Inquiry<'_> {
@@ -68,8 +70,8 @@ impl Inquiry<'_> {
     }
 
     fn count(&mut self, population: u64) {
-        if population > self.peak.0 {
-            self.peak = (population, self.counted);
+        if self.records.last().is_some_and(|record| population > record.0) {
+            self.records.push((population, self.counted));
         }
         self.counted += 1;
     }
@@ -112,25 +114,36 @@ impl Inquiry<'_> {
         let mut universe = start.universe(lab)?;
         lab.advance(&mut universe, lead_in)?;
         let settled = self.settling(lead_in, universe.population().at_most(u64::MAX));
-        if settled.kind == Kind::Dies {
+        if settled.kind == PatternKind::Dies {
             return Ok(settled);
         }
         let cycle = self.periodic(universe, period, shift)?;
-        let Identity { kind, lifespan, final_population, peak, .. } = settled;
+        let Identity { kind, lifespan, final_population, peak_population, peak_generation, .. } =
+            settled;
         Ok(match lead_in {
             0 => cycle,
-            _ => Identity { kind, lifespan, final_population, peak, ..cycle },
+            _ => Identity {
+                kind,
+                lifespan,
+                final_population,
+                peak_population,
+                peak_generation,
+                ..cycle
+            },
         })
     }
 
     fn settling(&self, lifespan: u64, population: u64) -> Identity {
+        let (peak_population, peak_generation) =
+            self.records.iter().rfind(|record| record.1 <= lifespan).copied().unzip();
         // State 0 of a cyclic rule is a species like the others.
         let is_dead = population == 0 && !self.lab.rule.is_cyclic();
         Identity {
             lifespan: Some(lifespan),
             final_population: Some(population),
-            peak: Some(self.peak),
-            ..Identity::new(if is_dead { Kind::Dies } else { Kind::Methuselah })
+            peak_population,
+            peak_generation,
+            ..Identity::new(if is_dead { PatternKind::Dies } else { PatternKind::Methuselah })
         }
     }
 
@@ -142,7 +155,7 @@ impl Inquiry<'_> {
             displacement: mechanism.map(|(_, shift)| shift),
             apgcode: (self.lab.rule.states() == 2).then(|| rhythm.apgcode()),
             growth: Some(rhythm.rate()),
-            ..Identity::new(Kind::Gun)
+            ..Identity::new(PatternKind::Gun)
         })
     }
 
@@ -150,9 +163,9 @@ impl Inquiry<'_> {
     fn periodic(&self, mut universe: Universe, period: u64, shift: [i64; 2]) -> Result<Identity> {
         let lab = self.lab;
         let mut identity = Identity::new(match (shift, period) {
-            ([0, 0], 1) => Kind::StillLife,
-            ([0, 0], _) => Kind::Oscillator,
-            _ => Kind::Spaceship,
+            ([0, 0], 1) => PatternKind::StillLife,
+            ([0, 0], _) => PatternKind::Oscillator,
+            _ => PatternKind::Spaceship,
         });
         (identity.period, identity.displacement) = (Some(period), Some(shift));
         if period > self.limits.generations {
@@ -177,5 +190,5 @@ impl Inquiry<'_> {
 }
 
 fn unknown(limit: CutOff) -> Identity {
-    Identity { cut_off: Some(limit), ..Identity::new(Kind::Unknown) }
+    Identity { cut_off: Some(limit), ..Identity::new(PatternKind::Unknown) }
 }

@@ -3,13 +3,13 @@
 use std::fmt;
 use std::ops::RangeInclusive;
 
-use super::limits::CutOff;
+use crate::error::CutOff;
 use crate::rule::Rule;
 
 /// What a pattern does in the long run.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
-pub enum Kind {
+pub enum PatternKind {
     /// It never changes.
     StillLife,
     /// It comes back as it was, and where it was.
@@ -27,7 +27,7 @@ pub enum Kind {
 }
 
 /// As in JSON: `still_life`, `oscillator` and so on.
-impl fmt::Display for Kind {
+impl fmt::Display for PatternKind {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter.pad(match self {
             Self::StillLife => "still_life",
@@ -49,7 +49,7 @@ impl fmt::Display for Kind {
 #[non_exhaustive]
 pub struct Identity {
     /// What it is.
-    pub kind: Kind,
+    pub kind: PatternKind,
     /// Of what comes back, of a gun, or of the cycle that a bounded board ends in.
     pub period: Option<u64>,
     /// How far it moves right and down in that time.
@@ -68,16 +68,18 @@ pub struct Identity {
     pub lifespan: Option<u64>,
     /// The live cells then.
     pub final_population: Option<u64>,
-    /// The most live cells that it had on the way, and the first generation that had them.
-    pub peak: Option<(u64, u64)>,
+    /// The most live cells that it had until then.
+    pub peak_population: Option<u64>,
+    /// The first generation that had them.
+    pub peak_generation: Option<u64>,
     /// Why it is unknown.
     pub cut_off: Option<CutOff>,
     /// How many generations were tried.
-    pub generations: u64,
+    pub generations_tried: u64,
 }
 
 impl Identity {
-    pub(super) fn new(kind: Kind) -> Self {
+    pub(super) fn new(kind: PatternKind) -> Self {
         Identity {
             kind,
             period: None,
@@ -89,9 +91,10 @@ impl Identity {
             growth: None,
             lifespan: None,
             final_population: None,
-            peak: None,
+            peak_population: None,
+            peak_generation: None,
             cut_off: None,
-            generations: 0,
+            generations_tried: 0,
         }
     }
 

@@ -1,6 +1,6 @@
 //! When to give up on a pattern.
 
-use serde::{Deserialize, Serialize};
+use crate::error::{CutOff, Error};
 
 const POPULATION: u64 = 100_000;
 
@@ -38,24 +38,21 @@ impl Limits {
     pub(super) fn population(&self, at_the_start: u64) -> u64 {
         self.population.unwrap_or(POPULATION.max(at_the_start.saturating_mul(4)))
     }
-}
 
-/// Which of the [`Limits`] a pattern reached.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-#[non_exhaustive]
-pub enum CutOff {
-    /// It had too many live cells.
-    TooLarge,
-    /// It had not settled by the last generation.
-    TooLong,
-}
-
-impl CutOff {
-    pub(super) fn explain(self, limits: &Limits, first_population: u64) -> String {
-        match self {
-            Self::TooLarge => format!("grows past {} cells", limits.population(first_population)),
-            Self::TooLong => format!("has not settled after {} generations", limits.generations),
-        }
+    pub(super) fn error(&self, limit: CutOff, first_population: u64) -> Error {
+        let cause = match limit {
+            CutOff::TooLarge => format!(
+                "grows past {} cells, which is the limit",
+                self.population(first_population)
+            ),
+            CutOff::TooLong => format!(
+                "has not settled after {} generations, which is the limit",
+                self.generations
+            ),
+            CutOff::TooWide => {
+                "spreads over more than 2^25 cells, which is too far to take apart".into()
+            }
+        };
+        Error::CutOff { limit, cause: format!("the pattern {cause}") }
     }
 }

@@ -17,7 +17,7 @@ mod start;
 mod vigil;
 
 pub use census::Census;
-pub use identity::{Identity, Kind};
-pub use limits::{CutOff, Limits};
+pub use identity::{Identity, PatternKind};
+pub use limits::Limits;
 pub use names::common_name;
 pub use search::{Search, Symmetry};

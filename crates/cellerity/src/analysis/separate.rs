@@ -82,7 +82,11 @@ impl<'a> Clump<'a> {
             let mut both: Vec<_> = numbered(time).chain(numbered(time + 1)).collect();
             both.sort();
             let (cells, numbers): (Vec<_>, Vec<_>) = both.into_iter().unzip();
-            cells::link(&cells, lab.reach(), |one, other| sets.join(numbers[one], numbers[other]));
+            cells::link(&cells, lab.reach(), |one, other| {
+                if lab.touch(cells[one].place(), cells[other].place()) {
+                    sets.join(numbers[one], numbers[other]);
+                }
+            });
             lab.check_in()?;
         }
         let (islands, island_of) = sets.into_labels();

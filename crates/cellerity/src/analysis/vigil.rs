@@ -4,10 +4,10 @@
 
 use super::ash::{Ash, Parts};
 use super::growth::Growth;
-use super::limits::{CutOff, Limits};
+use super::limits::Limits;
 use super::populations::Populations;
 use super::start::Start;
-use crate::error::Result;
+use crate::error::{CutOff, Result};
 use crate::number::Count;
 use crate::orbit::{Lab, MAX_CELLS};
 use crate::universe::Universe;
@@ -19,8 +19,9 @@ pub(super) const WIDE_STRIDE: u64 = 24;
 const STEADY: u64 = 96;
 
 const FIRST_HORIZON: u64 = 16;
+const FAR_HORIZON: u64 = 1024;
 
-/// Growth is believed at this age, and once light could have crossed the start so many times.
+/// Growth is believed at this age or at a limit, and once light could have crossed the start so many times.
 const LEAST_AGE: u64 = 4096;
 const CROSSINGS: u64 = 16;
 
@@ -127,12 +128,22 @@ impl<'a> Vigil<'a> {
         let (period, most_cells) =
             self.steady_period().map_or((0, MAX_CELLS / 8), |period| (period, MAX_CELLS));
         // A far horizon finds long periods, but joins ships to what they have yet to pass.
-        for horizon in [2 * FIRST_HORIZON, period.max(1024)] {
+        for horizon in [2 * FIRST_HORIZON, period.max(FAR_HORIZON)] {
             if let Some(fate) = self.proof(horizon.min(self.generation), most_cells)? {
                 return Ok(fate);
             }
         }
-        Ok(Fate::CutOff(CutOff::TooLong))
+        for near in [FIRST_HORIZON / 2, 2 * FIRST_HORIZON] {
+            if let Some((parts, generation)) = self.parts(near.min(self.generation), most_cells)?
+                && let Some(parts) =
+                    parts.followed_alone(self.generation.min(FAR_HORIZON), self.lab)?
+                && let Some(ash) = parts.into_ash(generation, self.lab)
+            {
+                return Ok(Fate::Settles(ash));
+            }
+        }
+        let is_too_wide = self.population <= MAX_CELLS && self.universe.list()?.is_none();
+        Ok(Fate::CutOff(if is_too_wide { CutOff::TooWide } else { CutOff::TooLong }))
     }
 
     fn steady_period(&self) -> Option<u64> {
@@ -141,6 +152,14 @@ impl<'a> Vigil<'a> {
     }
 
     fn proof(&self, horizon: u64, most_cells: u64) -> Result<Option<Fate>> {
+        let parts = self.parts(horizon, most_cells)?;
+        Ok(parts
+            .and_then(|(parts, generation)| parts.into_ash(generation, self.lab))
+            .map(Fate::Settles))
+    }
+
+    /// With the generation that they are of.
+    fn parts(&self, horizon: u64, most_cells: u64) -> Result<Option<(Parts, u64)>> {
         let (mut pattern, lag) = (self.universe.pattern()?, self.generation % self.lab.beat());
         if lag > 0 {
             let mut universe = self.lab.universe(&pattern, self.generation)?;
@@ -148,9 +167,7 @@ impl<'a> Vigil<'a> {
             pattern = universe.pattern()?;
         }
         let parts = Parts::of(&pattern, horizon, most_cells, self.lab)?;
-        Ok(parts
-            .and_then(|parts| parts.into_ash(self.generation + lag, self.lab))
-            .map(Fate::Settles))
+        Ok(parts.map(|parts| (parts, self.generation + lag)))
     }
 
     fn growth(&self) -> Result<Option<Fate>> {
@@ -171,7 +188,7 @@ impl<'a> Vigil<'a> {
         let (sampled_at, mut reached) =
             (self.generation - self.generation % self.stride, self.generation);
         for doublings in 1..=DOUBLINGS {
-            let periods = ((self.generation << doublings) - sampled_at) / period;
+            let periods = ((self.generation.max(LEAST_AGE) << doublings) - sampled_at) / period;
             let generation = sampled_at + periods * period;
             self.lab
                 .advance(&mut universe, generation - std::mem::replace(&mut reached, generation))?;

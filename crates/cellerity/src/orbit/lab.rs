@@ -83,6 +83,14 @@ impl<'a> Lab<'a> {
         self.family.reach().map(|reach| reach as i64)
     }
 
+    /// Of two cells within [`Lab::reach`], whether they touch. On the hexagonal grid two corners of
+    /// that box do not, and which two depends on how a pattern is turned.
+    pub(crate) fn touch(&self, [x, y]: [i64; 2], [other_x, other_y]: [i64; 2]) -> bool {
+        const HEXAGONS_TURNS: usize = 12;
+        self.turns.len() != HEXAGONS_TURNS
+            || ((x - y) - (other_x - other_y)).abs() <= self.reach()[0]
+    }
+
     /// Cells that are further apart than this have no neighbour in common.
     pub(crate) fn gap(&self) -> [i64; 2] {
         self.reach().map(|reach| 2 * reach)

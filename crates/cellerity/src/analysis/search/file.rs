@@ -10,8 +10,8 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::tally::{Finds, Tally};
 use super::{Coverage, Search};
-use crate::analysis::limits::{CutOff, Limits};
-use crate::error::{Error, Result, excerpt};
+use crate::analysis::limits::Limits;
+use crate::error::{CutOff, Error, Result, excerpt};
 use crate::format;
 use crate::rule::Rule;
 

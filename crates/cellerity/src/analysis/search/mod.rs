@@ -16,10 +16,10 @@ use self::coverage::Coverage;
 use self::tally::Tally;
 use self::worker::{Task, Worker};
 use super::census::{check_rule, commonest_first};
-use super::limits::{CutOff, Limits};
+use super::limits::Limits;
 use crate::batch::{self, Hand};
 use crate::engine::Crowd;
-use crate::error::{Error, Result, excerpt};
+use crate::error::{CutOff, Error, Result, excerpt};
 use crate::options::Options;
 use crate::orbit::Lab;
 use crate::rule::Rule;
@@ -64,9 +64,9 @@ impl Search {
 
     /// Adds those soups of `seed` with these numbers that have not been counted yet.
     ///
-    /// It is an error if three quarters of the first 32 are cut off and more are left, since the
-    /// rule then seems to explode. Calling it again goes on regardless. After any error, the search
-    /// holds the soups that were finished.
+    /// It is an [`Error::Explodes`] if the first 32 are all new, three quarters of them are cut off,
+    /// and more are left. So calling it again goes on regardless. After any error, the search holds
+    /// the soups that were finished.
     pub fn run(&mut self, seed: &str, numbers: Range<u64>, options: &Options) -> Result<()> {
         self.run_with(seed, numbers, options, |_| ControlFlow::Continue(()))
     }
@@ -90,8 +90,11 @@ impl Search {
         let (tried, before) = (self.missing(seed, trial.clone()), count_cut_off(self));
         self.deal(seed, trial, options, &mut watch)?;
         let cut_off = count_cut_off(self) - before;
-        if cut_off > 0 && 4 * cut_off >= 3 * tried && self.missing(seed, numbers.clone()) > 0 {
-            return Err(Error::Invalid(format!(
+        if tried == TRIAL_SOUPS
+            && 4 * cut_off >= 3 * tried
+            && self.missing(seed, numbers.clone()) > 0
+        {
+            return Err(Error::Explodes(format!(
                 "{} seems to explode: {cut_off} of the first {tried} soups were cut off",
                 excerpt(&self.rule.to_string())
             )));
@@ -175,6 +178,11 @@ impl Search {
     /// How many soups have been counted, with those that were cut off.
     pub fn soups(&self) -> u64 {
         self.counted.count()
+    }
+
+    /// Which those are: each seed, with each of its runs of numbers.
+    pub fn counted(&self) -> impl Iterator<Item = (&str, Range<u64>)> {
+        self.counted.iter()
     }
 
     /// How many of these soups [`run`](Self::run) would add.

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::analysis::limits::CutOff;
+use crate::error::CutOff;
 
 /// The samples of each object, and the longest-lived soups.
 pub(super) const KEPT: usize = 10;

@@ -14,12 +14,12 @@ use super::symmetry::Symmetry;
 use super::tally::{Finds, Tally};
 use crate::analysis::ash::Ash;
 use crate::analysis::census;
-use crate::analysis::limits::{CutOff, Limits};
+use crate::analysis::limits::Limits;
 use crate::analysis::start::Start;
 use crate::analysis::vigil::{Fate, Vigil, WIDE_STRIDE};
 use crate::cells::Cell;
 use crate::engine::{Crowd, Outcome, Settled};
-use crate::error::Result;
+use crate::error::{CutOff, Result};
 use crate::orbit::Lab;
 
 /// What all threads share.

@@ -45,6 +45,9 @@ const OLDEST: u64 = 40_000;
 const MOST_TILES: usize = 1 << 12;
 const MOST_CELLS: u64 = 10_000;
 
+/// With a lower limit on generations, a crowd could settle a soup that a census would cut off.
+const LEAST_LIMIT: u64 = 1000;
+
 /// The cells of one soup that have no neighbour in common are further apart than this.
 const GAP: [i64; 2] = [2; 2];
 
@@ -103,6 +106,7 @@ impl Crowd {
         if !kernel::is_nearby(family)
             || !matches!(options.engine, EngineKind::Auto | EngineKind::Tiles)
             || population < 2 * MOST_CELLS
+            || generations < LEAST_LIMIT
         {
             return Ok(None);
         }

@@ -88,7 +88,9 @@ impl Slot {
         }
         for index in (0..self.flying.len()).rev() {
             let is_grounded = grounded.pop_if(|last| *last == index).is_some();
-            if is_grounded == (index < already_up) {
+            let (lands, lifts) =
+                (index < already_up && is_grounded, index >= already_up && !is_grounded);
+            if lands || lifts {
                 self.plot.toggle(self.flying[index].cells(), mesh);
                 self.is_awake = true;
             }

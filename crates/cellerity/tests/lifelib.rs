@@ -101,3 +101,25 @@ fn a_sawtooth_is_not_taken_for_a_gun() {
     let found = plane(&sawtooth, "Life").identify(&Limits::default().with_generations(20_000));
     assert_eq!(found.unwrap().kind, PatternKind::Unknown);
 }
+
+#[test]
+#[ignore = "needs golly; scripts/test runs it"]
+fn every_ship_settles_in_every_phase_whatever_sparks_it_has_left() {
+    let limits = Limits::default().with_generations(3000);
+    for (name, pattern) in lexicon() {
+        let mut ship = plane(&pattern, "Life");
+        let found = ship.identify(&limits.with_generations(200)).unwrap();
+        let mut first = None;
+        for phase in 0..found.period.filter(|_| found.kind == PatternKind::Spaceship).unwrap_or(0) {
+            let census =
+                ship.census(&limits).unwrap_or_else(|error| panic!("{name}, {phase}: {error}"));
+            assert_eq!(census.lifespan, Some(0), "{name}, {phase}");
+            assert_eq!(
+                first.get_or_insert(census.objects.clone()),
+                &census.objects,
+                "{name}, {phase}"
+            );
+            ship.advance(1).unwrap();
+        }
+    }
+}

@@ -24,8 +24,20 @@ impl Parts {
         most_cells: u64,
         lab: &Lab,
     ) -> Result<Option<Self>> {
+        Self::after(pattern, 0, horizon, most_cells, lab)
+    }
+
+    /// The same for the pattern an even number of generations later. What happens meanwhile joins
+    /// clumps too, so a spark that a ship has left behind is known to belong to it.
+    pub(super) fn after(
+        pattern: &Pattern,
+        lead_in: u64,
+        horizon: u64,
+        most_cells: u64,
+        lab: &Lab,
+    ) -> Result<Option<Self>> {
         let (mut universe, mut phases, mut listed) = (lab.universe(pattern, 0)?, Vec::new(), 0);
-        while phases.len() as u64 <= horizon {
+        while phases.len() as u64 <= lead_in + horizon {
             listed += universe.population().at_most(most_cells + 1).max(1);
             if listed > most_cells {
                 break;
@@ -34,11 +46,11 @@ impl Parts {
             phases.push(cells);
             lab.advance(&mut universe, 1)?;
         }
-        Ok((!phases.is_empty()).then(|| Self::of_phases(&phases, lab)))
+        Ok((phases.len() as u64 > lead_in).then(|| Self::of_phases(&phases, lead_in as usize, lab)))
     }
 
-    fn of_phases(phases: &[Vec<Cell>], lab: &Lab) -> Self {
-        let envelope = cells::envelope(phases);
+    fn of_phases(phases: &[Vec<Cell>], lead_in: usize, lab: &Lab) -> Self {
+        let (envelope, phases) = (cells::envelope(phases), &phases[lead_in..]);
         let mut sets = Sets::new(envelope.len());
         cells::link(&envelope, lab.gap(), |one, other| sets.join(one, other));
         let (count, clump_of) = sets.into_labels();
@@ -64,7 +76,8 @@ impl Parts {
                 }
             }
         }
-        let restless = open.into_iter().filter_map(|phases| phases.into_iter().next()).collect();
+        let firsts = open.into_iter().filter_map(|phases| phases.into_iter().next());
+        let restless = firsts.filter(|cells| !cells.is_empty()).collect();
         Parts { periodic, restless, horizon: phases.len() as u64 - 1 }
     }
 
@@ -141,13 +154,17 @@ impl Ash {
     /// The generations from `start` until there is nothing but these parts, each on its course.
     pub(super) fn lifespan(&self, start: &Start, lab: &Lab) -> Result<u64> {
         start.time_until(self.generation, lab, |pattern, generation| {
-            if pattern.population() != self.population_at(generation) {
-                return Ok(false);
-            }
+            Ok(self.is_all_of(pattern, generation))
+        })
+    }
+
+    /// Whether the parts, in that generation, are the pattern.
+    pub(super) fn is_all_of(&self, pattern: &Pattern, generation: u64) -> bool {
+        pattern.population() == self.population_at(generation) && {
             let mut expected: Vec<_> = self.phases_at(generation).flatten().collect();
             expected.sort_unstable();
-            Ok(cells::list(pattern) == Some(expected))
-        })
+            cells::list(pattern) == Some(expected)
+        }
     }
 
     pub(super) fn population_at(&self, generation: u64) -> u64 {

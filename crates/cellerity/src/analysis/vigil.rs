@@ -34,6 +34,13 @@ pub(super) enum Fate {
     CutOff(CutOff),
 }
 
+/// The generations that a proof takes: see [`Parts::after`] and [`Parts::followed_alone`].
+struct Attempt {
+    lead_in: u64,
+    horizon: u64,
+    alone: u64,
+}
+
 pub(super) struct Vigil<'a> {
     pub(super) universe: Universe,
     pub(super) generation: u64,
@@ -116,8 +123,9 @@ impl<'a> Vigil<'a> {
             return Ok(None);
         };
         let horizon = period.max(self.horizon);
+        let lead_in = if self.horizon > FIRST_HORIZON { horizon } else { 0 };
         self.horizon = (2 * horizon).min(generation / 8).max(FIRST_HORIZON);
-        self.proof(horizon, MAX_CELLS)
+        self.proof(Attempt { lead_in, horizon, alone: 0 }, MAX_CELLS)
     }
 
     /// Many small periods can make one too long to show, so a proof is tried whatever the population.
@@ -128,18 +136,11 @@ impl<'a> Vigil<'a> {
         let (period, most_cells) =
             self.steady_period().map_or((0, MAX_CELLS / 8), |period| (period, MAX_CELLS));
         // A far horizon finds long periods, but joins ships to what they have yet to pass.
-        for horizon in [2 * FIRST_HORIZON, period.max(FAR_HORIZON)] {
-            if let Some(fate) = self.proof(horizon.min(self.generation), most_cells)? {
+        let (near, far) = (2 * FIRST_HORIZON, period.max(FAR_HORIZON));
+        for lengths in [[0, near, 0], [0, far, 0], [near, near, far], [far / 4, far / 4, far]] {
+            let [lead_in, horizon, alone] = lengths.map(|length| length.min(self.generation));
+            if let Some(fate) = self.proof(Attempt { lead_in, horizon, alone }, most_cells)? {
                 return Ok(fate);
-            }
-        }
-        for near in [FIRST_HORIZON / 2, 2 * FIRST_HORIZON] {
-            if let Some((parts, generation)) = self.parts(near.min(self.generation), most_cells)?
-                && let Some(parts) =
-                    parts.followed_alone(self.generation.min(FAR_HORIZON), self.lab)?
-                && let Some(ash) = parts.into_ash(generation, self.lab)
-            {
-                return Ok(Fate::Settles(ash));
             }
         }
         let is_too_wide = self.population <= MAX_CELLS && self.universe.list()?.is_none();
@@ -151,23 +152,24 @@ impl<'a> Vigil<'a> {
         Some(samples as u64 * self.stride)
     }
 
-    fn proof(&self, horizon: u64, most_cells: u64) -> Result<Option<Fate>> {
-        let parts = self.parts(horizon, most_cells)?;
-        Ok(parts
-            .and_then(|(parts, generation)| parts.into_ash(generation, self.lab))
-            .map(Fate::Settles))
-    }
-
-    /// With the generation that they are of.
-    fn parts(&self, horizon: u64, most_cells: u64) -> Result<Option<(Parts, u64)>> {
-        let (mut pattern, lag) = (self.universe.pattern()?, self.generation % self.lab.beat());
+    fn proof(&self, attempt: Attempt, most_cells: u64) -> Result<Option<Fate>> {
+        let (now, lab) = (self.universe.pattern()?, self.lab);
+        let (mut pattern, lag) = (now.clone(), self.generation % lab.beat());
         if lag > 0 {
-            let mut universe = self.lab.universe(&pattern, self.generation)?;
-            self.lab.advance(&mut universe, lag)?;
+            let mut universe = lab.universe(&pattern, self.generation)?;
+            lab.advance(&mut universe, lag)?;
             pattern = universe.pattern()?;
         }
-        let parts = Parts::of(&pattern, horizon, most_cells, self.lab)?;
-        Ok(parts.map(|parts| (parts, self.generation + lag)))
+        let lead_in = attempt.lead_in.next_multiple_of(2);
+        let parts = match Parts::after(&pattern, lead_in, attempt.horizon, most_cells, lab)? {
+            Some(parts) if attempt.alone > 0 => parts.followed_alone(attempt.alone, lab)?,
+            parts => parts,
+        };
+        let ash = parts.and_then(|parts| parts.into_ash(self.generation + lag + lead_in, lab));
+        // What settles only during the lead-in might do so beyond the limit.
+        Ok(ash
+            .filter(|ash| lead_in == 0 || ash.is_all_of(&now, self.generation))
+            .map(Fate::Settles))
     }
 
     fn growth(&self) -> Result<Option<Fate>> {

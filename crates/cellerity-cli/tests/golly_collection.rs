@@ -201,7 +201,7 @@ fn sum_on_two_threads(files: &[PathBuf], check: fn(&Path) -> usize) -> usize {
 fn a_fleet_has_settled_and_a_gun_of_corderships_has_its_own_period() {
     let identify =
         |file| Sandbox::new().run(&format!("identify {GOLLY}/Patterns/Life/{file} --json")).json();
-    assert_eq!(identify("Spaceships/smallest-low-period.rle -g 2000")["lifespan"], 0);
+    assert_eq!(identify("Spaceships/smallest-low-period.rle -g 5000")["lifespan"], 0);
     // It fires every 784 generations, but has boats that come and go with every other ship.
     assert_eq!(identify("Guns/Cordership-gun-p784.rle")["period"], 1568);
 }

@@ -4,7 +4,7 @@ use super::start::Start;
 use crate::cells::{self, Cell, Sets};
 use crate::error::Result;
 use crate::geometry::Track;
-use crate::orbit::{Lab, MAX_CELLS, Orbit};
+use crate::orbit::{Lab, Orbit};
 use crate::pattern::Pattern;
 
 /// The clumps of a pattern that keep apart for `horizon` generations.
@@ -36,16 +36,7 @@ impl Parts {
         most_cells: u64,
         lab: &Lab,
     ) -> Result<Option<Self>> {
-        let (mut universe, mut phases, mut listed) = (lab.universe(pattern, 0)?, Vec::new(), 0);
-        while phases.len() as u64 <= lead_in + horizon {
-            listed += universe.population().at_most(most_cells + 1).max(1);
-            if listed > most_cells {
-                break;
-            }
-            let Some(cells) = universe.list()? else { break };
-            phases.push(cells);
-            lab.advance(&mut universe, 1)?;
-        }
+        let phases = run(pattern, lead_in + horizon, most_cells, lab)?;
         Ok((phases.len() as u64 > lead_in).then(|| Self::of_phases(&phases, lead_in as usize, lab)))
     }
 
@@ -81,21 +72,34 @@ impl Parts {
         Parts { periodic, restless, horizon: phases.len() as u64 - 1 }
     }
 
-    /// Follows each restless clump alone, to a further horizon. So ships in one lane are not joined
-    /// by their trails. `None` unless all then repeat, clear of the other parts that stay in place.
-    pub(super) fn followed_alone(mut self, horizon: u64, lab: &Lab) -> Result<Option<Self>> {
-        let mut cells_left = MAX_CELLS;
-        for clump in std::mem::take(&mut self.restless) {
-            let alone = orbit_of(&clump, horizon, &mut cells_left, lab)?;
-            let meets_another = |orbit: &Orbit| {
-                let track = orbit.track();
-                !track.moves()
-                    && self.periodic.iter().any(|other| other.track().may_meet(&track, lab.gap()))
-            };
-            let Some(orbit) = alone.filter(|orbit| !meets_another(orbit)) else { return Ok(None) };
-            self.periodic.push(orbit);
+    /// The same with each clump followed alone, so that ships in one lane are not joined by their
+    /// trails. `None` unless all repeat, and those that stay in place have boxes that are apart.
+    pub(super) fn one_by_one(
+        pattern: &Pattern,
+        lead_in: u64,
+        horizon: u64,
+        mut most_cells: u64,
+        lab: &Lab,
+    ) -> Result<Option<Self>> {
+        let phases = run(pattern, lead_in, most_cells, lab)?;
+        if phases.len() as u64 <= lead_in {
+            return Ok(None);
         }
-        Ok(Some(self))
+        let (mut periodic, mut fixed) = (Vec::new(), Vec::new());
+        for clump in lineages(&phases, lab) {
+            let Some(orbit) = orbit_of(&clump, horizon, &mut most_cells, lab)? else {
+                return Ok(None);
+            };
+            let track = orbit.track();
+            if !track.moves() {
+                if fixed.iter().any(|other| track.may_meet(other, lab.gap())) {
+                    return Ok(None);
+                }
+                fixed.push(track);
+            }
+            periodic.push(orbit);
+        }
+        Ok(Some(Parts { periodic, restless: Vec::new(), horizon: 0 }))
     }
 
     /// If they all repeat, and no two can ever meet.
@@ -116,6 +120,41 @@ impl Parts {
         });
         is_settled.then_some(Ash { generation, parts: self.periodic })
     }
+}
+
+/// The pattern and so many more generations, or as many of them as `most_cells` can list.
+fn run(pattern: &Pattern, generations: u64, most_cells: u64, lab: &Lab) -> Result<Vec<Vec<Cell>>> {
+    let (mut universe, mut phases, mut listed) = (lab.universe(pattern, 0)?, Vec::new(), 0);
+    while phases.len() as u64 <= generations {
+        listed += universe.population().at_most(most_cells + 1).max(1);
+        if listed > most_cells {
+            break;
+        }
+        let Some(cells) = universe.list()? else { break };
+        phases.push(cells);
+        lab.advance(&mut universe, 1)?;
+    }
+    Ok(phases)
+}
+
+/// The last of these generations, in clumps that have kept apart in all of them. Unlike those of an
+/// envelope, they may have been in one place at different times.
+fn lineages(phases: &[Vec<Cell>], lab: &Lab) -> Vec<Vec<Cell>> {
+    let (mut sets, mut first) = (Sets::new(phases.iter().map(Vec::len).sum()), 0);
+    for pair in phases.windows(2) {
+        let mut both: Vec<_> = pair.iter().flatten().copied().zip(first..).collect();
+        both.sort();
+        let (cells, numbers): (Vec<_>, Vec<usize>) = both.into_iter().unzip();
+        cells::link(&cells, lab.gap(), |one, other| sets.join(numbers[one], numbers[other]));
+        first += pair[0].len();
+    }
+    let (count, labels) = sets.into_labels();
+    let mut clumps = vec![Vec::new(); count];
+    for (&cell, &label) in phases.last().into_iter().flatten().zip(&labels[first..]) {
+        clumps[label as usize].push(cell);
+    }
+    clumps.retain(|clump| !clump.is_empty());
+    clumps
 }
 
 /// If the cells come back within `horizon` generations, and `cells_left` suffice to list them.

@@ -34,11 +34,11 @@ pub(super) enum Fate {
     CutOff(CutOff),
 }
 
-/// The generations that a proof takes: see [`Parts::after`] and [`Parts::followed_alone`].
+/// How a proof is tried: see [`Parts::after`] and [`Parts::one_by_one`].
 struct Attempt {
     lead_in: u64,
     horizon: u64,
-    alone: u64,
+    one_by_one: bool,
 }
 
 pub(super) struct Vigil<'a> {
@@ -125,7 +125,7 @@ impl<'a> Vigil<'a> {
         let horizon = period.max(self.horizon);
         let lead_in = if self.horizon > FIRST_HORIZON { horizon } else { 0 };
         self.horizon = (2 * horizon).min(generation / 8).max(FIRST_HORIZON);
-        self.proof(Attempt { lead_in, horizon, alone: 0 }, MAX_CELLS)
+        self.proof(Attempt { lead_in, horizon, one_by_one: false }, MAX_CELLS)
     }
 
     /// Many small periods can make one too long to show, so a proof is tried whatever the population.
@@ -137,9 +137,11 @@ impl<'a> Vigil<'a> {
             self.steady_period().map_or((0, MAX_CELLS / 8), |period| (period, MAX_CELLS));
         // A far horizon finds long periods, but joins ships to what they have yet to pass.
         let (near, far) = (2 * FIRST_HORIZON, period.max(FAR_HORIZON));
-        for lengths in [[0, near, 0], [0, far, 0], [near, near, far], [far / 4, far / 4, far]] {
-            let [lead_in, horizon, alone] = lengths.map(|length| length.min(self.generation));
-            if let Some(fate) = self.proof(Attempt { lead_in, horizon, alone }, most_cells)? {
+        for (lead_in, horizon, one_by_one) in
+            [(0, near, false), (0, far, false), (4 * near, far, true)]
+        {
+            let horizon = horizon.min(self.generation);
+            if let Some(fate) = self.proof(Attempt { lead_in, horizon, one_by_one }, most_cells)? {
                 return Ok(fate);
             }
         }
@@ -161,10 +163,8 @@ impl<'a> Vigil<'a> {
             pattern = universe.pattern()?;
         }
         let lead_in = attempt.lead_in.next_multiple_of(2);
-        let parts = match Parts::after(&pattern, lead_in, attempt.horizon, most_cells, lab)? {
-            Some(parts) if attempt.alone > 0 => parts.followed_alone(attempt.alone, lab)?,
-            parts => parts,
-        };
+        let find = if attempt.one_by_one { Parts::one_by_one } else { Parts::after };
+        let parts = find(&pattern, lead_in, attempt.horizon, most_cells, lab)?;
         let ash = parts.and_then(|parts| parts.into_ash(self.generation + lag + lead_in, lab));
         // What settles only during the lead-in might do so beyond the limit.
         Ok(ash

@@ -2,7 +2,7 @@
 
 use md5::{Digest, Md5};
 
-use super::ash::Parts;
+use super::parts::Parts;
 use super::start::Start;
 use crate::cells::{self, Cell};
 use crate::error::Result;

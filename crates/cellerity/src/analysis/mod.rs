@@ -9,6 +9,7 @@ mod identify;
 mod identity;
 mod limits;
 mod names;
+mod parts;
 mod populations;
 mod search;
 mod separate;

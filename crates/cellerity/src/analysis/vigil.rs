@@ -2,9 +2,10 @@
 //!
 //! The population is cheap to count, so it decides when a proof is worth trying.
 
-use super::ash::{Ash, Parts};
+use super::ash::Ash;
 use super::growth::Growth;
 use super::limits::Limits;
+use super::parts::Parts;
 use super::populations::Populations;
 use super::start::Start;
 use crate::error::{CutOff, Result};

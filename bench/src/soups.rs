@@ -11,7 +11,7 @@ use crate::Bench;
 use crate::measure::{Unit, best_of, print_row, process, seconds};
 
 const SEED: &str = "k_test";
-const ROUNDS: usize = 8;
+const ROUNDS: usize = 5;
 
 type Counts = BTreeMap<String, u64>;
 

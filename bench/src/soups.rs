@@ -52,7 +52,11 @@ pub(crate) fn apgsearch(bench: &Bench, program: &Path) -> Result<()> {
     for counts in [&mut ours, &mut theirs] {
         *counts.entry("xq4_153".into()).or_default() += counts.remove("xs5_253").unwrap_or(0);
     }
-    ensure!(ours == theirs, "apgluxe differs: {ours:?} and {theirs:?}");
+    // It also miscounts soups 29316 and 62179 by a few objects; there lifelib agrees with us.
+    for code in ours.keys().chain(theirs.keys()) {
+        let [ours, theirs] = [&ours, &theirs].map(|counts| counts.get(code).copied().unwrap_or(0));
+        ensure!(ours.abs_diff(theirs) <= ours / 50_000, "{code}: apgluxe has {theirs}, not {ours}");
+    }
     print_row("`search`, 90,000 soups", "apgluxe", Unit::SecondsPerSoup, times, Some(1.5));
     Ok(())
 }

@@ -91,19 +91,33 @@ pub(crate) fn shift_between(one: &[Cell], other: &[Cell]) -> Option<[i64; 2]> {
     (one.len() == other.len() && moved(one, shift).eq(other.iter().copied())).then_some(shift)
 }
 
-/// The places, in order and in state 0, at which any of these sorted lists has a cell.
-pub(crate) fn envelope(phases: &[Vec<Cell>]) -> Vec<Cell> {
-    let (mut places, mut distinct) = (Vec::new(), 0);
-    for (index, phase) in phases.iter().enumerate() {
-        places.extend(phase.iter().map(|cell| cell.with_state(0)));
-        if places.len() > 2 * distinct || index + 1 == phases.len() {
-            // This sort merges runs that are in order.
-            places.sort();
-            places.dedup();
-            distinct = places.len();
+/// The places at which any of some sorted lists has a cell.
+#[derive(Default)]
+pub(crate) struct Envelope {
+    places: Vec<Cell>,
+    distinct: usize,
+}
+
+impl Envelope {
+    pub(crate) fn add(&mut self, cells: &[Cell]) {
+        self.places.extend(cells.iter().map(|cell| cell.with_state(0)));
+        if self.places.len() > 2 * self.distinct {
+            self.tidy();
         }
     }
-    places
+
+    /// In order, and in state 0.
+    pub(crate) fn into_places(mut self) -> Vec<Cell> {
+        self.tidy();
+        self.places
+    }
+
+    fn tidy(&mut self) {
+        // This sort merges runs that are in order.
+        self.places.sort();
+        self.places.dedup();
+        self.distinct = self.places.len();
+    }
 }
 
 /// Each of the sorted `cells`, with the index of its place in their `envelope`.

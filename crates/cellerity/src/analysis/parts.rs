@@ -1,11 +1,12 @@
 //! Proving that a pattern has settled: it is in parts that repeat and will never meet.
 
 use super::ash::{Ash, least_common_multiple};
-use crate::cells::{self, Cell, Sets};
+use crate::cells::{self, Cell, Envelope, Sets};
 use crate::error::Result;
 use crate::geometry::Track;
 use crate::orbit::{Lab, Orbit};
 use crate::pattern::Pattern;
+use crate::universe::Universe;
 
 /// The clumps of a pattern that keep apart for `horizon` generations.
 pub(super) struct Parts {
@@ -36,40 +37,57 @@ impl Parts {
         most_cells: u64,
         lab: &Lab,
     ) -> Result<Option<Self>> {
-        let phases = run(pattern, lead_in + horizon, most_cells, lab)?;
-        Ok((phases.len() as u64 > lead_in).then(|| Self::of_phases(&phases, lead_in as usize, lab)))
+        // It is run twice, since keeping every generation of a puffer would take much memory.
+        let mut envelope = Envelope::default();
+        let listed =
+            run(pattern, lead_in + horizon, most_cells, lab, |phase| envelope.add(&phase))?;
+        let Some(horizon) = listed.checked_sub(lead_in + 1) else { return Ok(None) };
+        let mut universe = lab.universe(pattern, 0)?;
+        lab.advance(&mut universe, lead_in)?;
+        Self::within(&envelope.into_places(), universe, horizon, lab).map(Some)
     }
 
-    fn of_phases(phases: &[Vec<Cell>], lead_in: usize, lab: &Lab) -> Self {
-        let (envelope, phases) = (cells::envelope(phases), &phases[lead_in..]);
+    /// `envelope` has all places that the universe's cells reach by the horizon.
+    fn within(envelope: &[Cell], mut universe: Universe, horizon: u64, lab: &Lab) -> Result<Self> {
+        /// The orbit of a clump with a longer period is found again, alone.
+        const PHASES_KEPT: u64 = 32;
         let mut sets = Sets::new(envelope.len());
-        cells::link(&envelope, lab.gap(), |one, other| sets.join(one, other));
+        cells::link(envelope, lab.gap(), |one, other| sets.join(one, other));
         let (count, clump_of) = sets.into_labels();
 
         // A clump's phases are collected until the first comes back.
         let mut open: Vec<Vec<Vec<Cell>>> = vec![vec![Vec::new()]; count];
         let mut periodic = Vec::new();
-        for (time, phase) in (0..).zip(phases) {
-            for (cell, place) in cells::located(phase, &envelope) {
+        for time in 0..=horizon {
+            for (cell, place) in cells::located(&universe.list()?.unwrap_or_default(), envelope) {
                 if let Some(latest) = open[clump_of[place] as usize].last_mut() {
                     latest.push(cell);
                 }
             }
-            for phases in open.iter_mut().filter(|phases| !phases.is_empty()) {
-                let shift = cells::shift_between(&phases[0], &phases[time as usize]);
-                match shift.filter(|&shift| time > 0 && time % lab.beat() == 0 && lab.allows(shift))
-                {
-                    Some(shift) => {
-                        phases.pop();
+            for phases in &mut open {
+                let Some(latest) = phases.pop() else { continue };
+                let shift = phases.first().and_then(|first| cells::shift_between(first, &latest));
+                match shift.filter(|&shift| time % lab.beat() == 0 && lab.allows(shift)) {
+                    Some(shift) if time <= PHASES_KEPT => {
                         periodic.push(Orbit { phases: std::mem::take(phases), shift });
                     }
+                    Some(_) => {
+                        let orbit =
+                            orbit_of(&std::mem::take(phases)[0], time, &mut { u64::MAX }, lab)?;
+                        periodic.push(orbit.expect("a clump does the same alone"));
+                    }
+                    None if time < PHASES_KEPT => phases.extend([latest, Vec::new()]),
                     None => phases.push(Vec::new()),
                 }
             }
+            if open.iter().all(Vec::is_empty) {
+                break;
+            }
+            lab.advance(&mut universe, 1)?;
         }
         let firsts = open.into_iter().filter_map(|phases| phases.into_iter().next());
         let restless = firsts.filter(|cells| !cells.is_empty()).collect();
-        Parts { periodic, restless, horizon: phases.len() as u64 - 1 }
+        Ok(Parts { periodic, restless, horizon })
     }
 
     /// The same with each clump followed alone, so that ships in one lane are not joined by their
@@ -81,8 +99,8 @@ impl Parts {
         mut most_cells: u64,
         lab: &Lab,
     ) -> Result<Option<Self>> {
-        let phases = run(pattern, lead_in, most_cells, lab)?;
-        if phases.len() as u64 <= lead_in {
+        let mut phases = Vec::new();
+        if run(pattern, lead_in, most_cells, lab, |phase| phases.push(phase))? <= lead_in {
             return Ok(None);
         }
         let (mut periodic, mut fixed) = (Vec::new(), Vec::new());
@@ -129,19 +147,24 @@ impl Parts {
     }
 }
 
-/// The pattern and so many more generations, or as many of them as `most_cells` can list.
-fn run(pattern: &Pattern, generations: u64, most_cells: u64, lab: &Lab) -> Result<Vec<Vec<Cell>>> {
-    let (mut universe, mut phases, mut listed) = (lab.universe(pattern, 0)?, Vec::new(), 0);
-    while phases.len() as u64 <= generations {
+/// Gives `visit` the pattern and so many more generations, or as many of them as `most_cells` can
+/// list. Returns how many it has given.
+fn run(
+    pattern: &Pattern,
+    generations: u64,
+    most_cells: u64,
+    lab: &Lab,
+    mut visit: impl FnMut(Vec<Cell>),
+) -> Result<u64> {
+    let (mut universe, mut listed) = (lab.universe(pattern, 0)?, 0);
+    for time in 0..=generations {
         listed += universe.population().at_most(most_cells + 1).max(1);
-        if listed > most_cells {
-            break;
-        }
-        let Some(cells) = universe.list()? else { break };
-        phases.push(cells);
+        let cells = if listed <= most_cells { universe.list()? } else { None };
+        let Some(cells) = cells else { return Ok(time) };
+        visit(cells);
         lab.advance(&mut universe, 1)?;
     }
-    Ok(phases)
+    Ok(generations + 1)
 }
 
 /// The last of these generations, in clumps that have kept apart in all of them. Unlike those of an

@@ -10,7 +10,9 @@ impl Orbit {
         let changed = |(time, now): (i64, &Vec<Cell>)| {
             let both = [now.clone(), self.at(time + 1).collect()];
             let kept = now.iter().filter(|cell| both[1].binary_search(cell).is_ok()).count();
-            cells::envelope(&both).len() - kept
+            let mut envelope = cells::Envelope::default();
+            both.iter().for_each(|phase| envelope.add(phase));
+            envelope.into_places().len() - kept
         };
         (0..).zip(&self.phases).map(changed).sum::<usize>() as f64 / self.period() as f64
     }

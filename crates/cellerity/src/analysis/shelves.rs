@@ -5,8 +5,8 @@ use hashbrown::HashMap;
 use crate::cells::{self, Cell};
 use crate::orbit::Lab;
 
-/// The shapes on each of the two shelves.
-const SHELF: usize = 1 << 11;
+/// The shapes on each of the two shelves. More make a search of Life no faster.
+const SHELF: usize = 1 << 9;
 
 /// Larger shapes do not come twice.
 const MOST_CELLS: usize = 256;

@@ -70,13 +70,12 @@ impl Changes {
     pub(super) const NONE: Self = Changes([[0; BATCH]; 3]);
 
     #[inline(always)]
-    fn note<V: Vector>(&mut self, group: usize, planes: usize, before: &[V], after: &mut [V]) {
-        let right_rows = V::splat(u64::from(unspoiled(PASS)) * (1 << 32 | 1));
+    fn note<V: Vector>(&mut self, group: usize, planes: usize, before: &[V], after: &[V]) {
         let mut bands = [V::zeroed(); SIDE / PASS - 2];
         for (band, rows) in (1..).zip(&mut bands) {
             let columns = band * PASS * planes..(band + 1) * PASS * planes;
-            for (&before, after) in before[columns.clone()].iter().zip(&mut after[columns]) {
-                (*rows, *after) = (*rows | before ^ *after, *after & right_rows);
+            for (&before, &after) in before[columns.clone()].iter().zip(&after[columns]) {
+                *rows = *rows | before ^ after;
             }
         }
         let [west, second, third, fourth, fifth, east] = bands;
@@ -123,7 +122,7 @@ impl Stepper {
         }
     }
 
-    /// Steps up to [`BATCH`] squares by [`PASS`] generations, clears the spoiled rows, and finds what has changed.
+    /// Steps up to [`BATCH`] squares by [`PASS`] generations, and finds what has changed.
     pub(super) fn pass(&self, squares: &mut [Square], changes: &mut Changes) {
         let (Stepper { cpu, phase, .. }, changes) = (self, Some(changes));
         self.rule.run(Step {
@@ -166,22 +165,31 @@ impl<const PLANES: usize, K: Kernel<PLANES>> Job for WithKernel<'_, PLANES, K> {
     #[inline(always)]
     fn run<V: Vector>(self) {
         let WithKernel(Step { squares, boards, generations, mut changes, .. }, kernel) = self;
-        let (mut cells, mut board) = ([[V::zeroed(); PLANES]; SIDE], [V::zeroed(); SIDE]);
+        let (mut before, mut cells) =
+            ([[V::zeroed(); PLANES]; SIDE], [[V::zeroed(); PLANES]; SIDE]);
         let (at_once, mut scratch) = (2 * V::WORDS, K::scratch());
         for (index, group) in squares.chunks_mut(at_once * PLANES).enumerate() {
-            interleave(group, PLANES, cells.as_flattened_mut());
+            interleave(group, PLANES, before.as_flattened_mut());
             if let Some(boards) = boards {
+                let mut board = [V::zeroed(); SIDE];
                 interleave(&boards[index * at_once..][..group.len() / PLANES], 1, &mut board);
-            }
-            let before = cells;
-            for spoiled in 0..generations {
-                if boards.is_some() {
+                cells = before;
+                for spoiled in 0..generations {
                     wall_in(cells.as_flattened_mut(), PLANES, &board, K::OUTSIDE);
+                    let cells = Cell::from_mut(&mut cells[..]).as_slice_of_cells();
+                    generation(&kernel, [cells; 2], spoiled, &mut scratch);
                 }
-                generation(&kernel, &mut cells[spoiled..SIDE - spoiled], &mut scratch);
+            } else {
+                // The first generation goes from one to the other, which saves copying `before`.
+                let [mut from, to] = [&mut before, &mut cells]
+                    .map(|cells| Cell::from_mut(&mut cells[..]).as_slice_of_cells());
+                for spoiled in 0..generations {
+                    generation(&kernel, [from, to], spoiled, &mut scratch);
+                    from = to;
+                }
             }
             if let Some(changes) = &mut changes {
-                changes.note(index, PLANES, before.as_flattened(), cells.as_flattened_mut());
+                changes.note(index, PLANES, before.as_flattened(), cells.as_flattened());
             }
             separate(cells.as_flattened(), PLANES, group);
         }
@@ -241,20 +249,23 @@ impl Job for WithPrograms<'_> {
     }
 }
 
-/// Steps all but the first and the last column, in place.
+/// Steps the columns whose neighbours are not spoiled. `from` and `to` may be the same.
 #[inline(always)]
 fn generation<V: Vector, const PLANES: usize, K: Kernel<PLANES>>(
     kernel: &K,
-    columns: &mut [[V; PLANES]],
+    [from, to]: [&[Cell<[V; PLANES]>]; 2],
+    spoiled: usize,
     scratch: &mut K::Scratch<V>,
 ) {
-    let (pairs, _) = columns.as_chunks_mut::<2>();
-    let mut west = summed::<V, PLANES, K>(pairs[0][0]);
-    let mut left = summed::<V, PLANES, K>(pairs[0][1]);
-    for index in 1..pairs.len() {
-        let right = summed::<V, PLANES, K>(pairs[index][0]);
-        let east = summed::<V, PLANES, K>(pairs[index][1]);
-        [pairs[index - 1][1], pairs[index][0]] = kernel.next([west, left, right, east], scratch);
+    let (from, to) = (&from[spoiled..SIDE - spoiled], &to[spoiled + 1..]);
+    let mut west = summed::<V, PLANES, K>(from[0].get());
+    let mut left = summed::<V, PLANES, K>(from[1].get());
+    for (from, to) in from[2..].as_chunks::<2>().0.iter().zip(to.as_chunks::<2>().0) {
+        let right = summed::<V, PLANES, K>(from[0].get());
+        let east = summed::<V, PLANES, K>(from[1].get());
+        let [first, second] = kernel.next([west, left, right, east], scratch);
+        to[0].set(first);
+        to[1].set(second);
         (west, left) = (right, east);
     }
 }

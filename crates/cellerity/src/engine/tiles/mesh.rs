@@ -131,15 +131,17 @@ impl Mesh {
         self.cores[plane][id as usize].0[HALO..].first_chunk_mut().expect("a core is in its window")
     }
 
-    /// `windows` has all the planes of one of `tiles`, then of the next. Their top and bottom halos
-    /// must be clear.
+    /// `windows` has all the planes of one of `tiles`, then of the next.
     #[inline(always)]
     pub(super) fn write_windows(&mut self, tiles: &[Id], windows: &[Square]) {
         let planes = self.cores.len();
         for (plane, cores) in self.cores.iter_mut().enumerate() {
             let cores = &mut cores[..];
             for (&id, windows) in tiles.iter().zip(windows.chunks_exact(planes)) {
-                cores[id as usize] = windows[plane];
+                let (core, window) = (&mut cores[id as usize].0, windows[plane].0);
+                for (column, cells) in core.iter_mut().zip(window) {
+                    *column = cells & CORE_ROWS;
+                }
             }
         }
     }

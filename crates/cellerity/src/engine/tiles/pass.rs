@@ -64,14 +64,11 @@ impl Rules {
             return self.stepper.pass(windows, changes);
         };
         self.step_by_rim(rim, mesh, tiles, HALO, windows);
-        for (index, (&id, windows)) in
-            tiles.iter().zip(windows.chunks_exact_mut(planes)).enumerate()
-        {
+        for (index, (&id, windows)) in tiles.iter().zip(windows.chunks_exact(planes)).enumerate() {
             let mut differing = Core::default();
-            for (plane, window) in windows.iter_mut().enumerate() {
+            for (plane, window) in windows.iter().enumerate() {
                 let (old, new) = (mesh.core(id, plane), core_of(window));
                 (0..CORE).for_each(|x| differing[x] |= old[x] ^ new[x]);
-                window.0[HALO..][..CORE].copy_from_slice(&new);
             }
             changes
                 .0

@@ -55,15 +55,6 @@ pub(super) struct Mesh {
     awake: Vec<Id>,
     /// The tiles that have been made since the last pass began.
     made: Vec<Id>,
-    waking: Box<Waking>,
-}
-
-/// The lists of [`Mesh::wake_round`], kept so that no call has to clear new ones.
-struct Waking {
-    links: [Id; 256],
-    /// Places in `links`.
-    wanted: [u8; 256 + 16],
-    woken: [Id; 256],
 }
 
 impl Mesh {
@@ -77,7 +68,6 @@ impl Mesh {
             is_awake: vec![true],
             awake: Vec::new(),
             made: Vec::new(),
-            waking: Box::new(Waking { links: [0; _], wanted: [0; _], woken: [0; _] }),
         }
     }
 
@@ -189,8 +179,7 @@ impl Mesh {
         spent.clear();
         self.made.clear();
         std::mem::swap(spent, &mut self.awake);
-        let is_awake = &mut self.is_awake[..];
-        spent.iter().for_each(|&id| is_awake[id as usize] = false);
+        spent.iter().for_each(|&id| self.is_awake[id as usize] = false);
     }
 
     /// Makes the tile if it does not exist.
@@ -210,11 +199,11 @@ impl Mesh {
     pub(super) fn wake_round(&mut self, tiles: &[Id], neighbours: &[Neighbours]) {
         /// A place among their links fits in a byte.
         const AT_ONCE: usize = 28;
+        let (mut links, mut wanted, mut woken) = ([NOWHERE; 256], [0; 256 + 16], [NOWHERE; 256]);
         for (tiles, neighbours) in tiles.chunks(AT_ONCE).zip(neighbours.chunks(AT_ONCE)) {
-            let (Waking { links, wanted, woken }, mut count) = (&mut *self.waking, 0);
-            let all_links = &self.links[..];
+            let mut count = 0;
             for (index, (&id, &neighbours)) in tiles.iter().zip(neighbours).enumerate() {
-                links[9 * index..][..9].copy_from_slice(&all_links[id as usize]);
+                links[9 * index..][..9].copy_from_slice(&self.links[id as usize]);
                 let sides = &SIDES[usize::from(neighbours)];
                 wanted[count..][..16].copy_from_slice(&sides.map(|side| side + 9 * index as u8));
                 count += neighbours.count_ones() as usize;
@@ -229,8 +218,7 @@ impl Mesh {
                 }
             }
             self.awake.extend_from_slice(&woken[..fresh.into()]);
-            for index in 0..missing {
-                let place = usize::from(self.waking.wanted[index]);
+            for place in wanted[..missing].iter().map(|&place| usize::from(place)) {
                 self.wake_at(beside(self.place(tiles[place / 9]), place % 9));
             }
         }

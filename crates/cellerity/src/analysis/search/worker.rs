@@ -22,6 +22,10 @@ use crate::engine::{Crowd, Outcome, Settled};
 use crate::error::{CutOff, Result};
 use crate::orbit::Lab;
 
+/// Contenders wait for the end of a run, when fewer need a lifespan. But where all soups settle
+/// at about the same age, all contend.
+const MOST_CONTENDERS: usize = 256;
+
 /// What all threads share.
 pub(super) struct Task<'a> {
     pub(super) seed: &'a str,
@@ -65,12 +69,14 @@ pub(super) struct Worker<'a> {
     objects: HashMap<Rc<str>, Finds<u64>>,
     cut_off: BTreeMap<CutOff, Finds<u64>>,
     contenders: Vec<Contender>,
+    /// Until the run ends, it has only the lifespans.
+    tally: Tally,
 }
 
 impl<'a> Worker<'a> {
     pub(super) fn new(task: &'a Task, lab: &'a Lab) -> Self {
-        let (sorter, objects, cut_off, contenders) = Default::default();
-        Worker { task, lab, sorter, objects, cut_off, contenders }
+        let (sorter, objects, cut_off, contenders, tally) = Default::default();
+        Worker { task, lab, sorter, objects, cut_off, contenders, tally }
     }
 
     pub(super) fn run(
@@ -106,7 +112,7 @@ impl<'a> Worker<'a> {
         if self.may_contend(settled.generation) {
             let ships = settled.ships().map(<[_]>::to_vec).collect();
             let remains = Remains::Cells { ash: settled.islands.sorted(), ships };
-            self.contenders.push(Contender { number, generation: settled.generation, remains });
+            self.contend(Contender { number, generation: settled.generation, remains })?;
         }
         Ok(())
     }
@@ -121,7 +127,7 @@ impl<'a> Worker<'a> {
             Fate::CutOff(limit) => self.cut_off.entry(limit).or_default().add_one(number),
             Fate::Settles(ash) if self.may_contend(ash.generation) => {
                 let (generation, remains) = (ash.generation, Remains::Ash(ash));
-                self.contenders.push(Contender { number, generation, remains });
+                self.contend(Contender { number, generation, remains })?;
             }
             _ => {}
         }
@@ -132,21 +138,30 @@ impl<'a> Worker<'a> {
         generation >= self.task.lifespan_to_match.load(Ordering::Relaxed)
     }
 
+    fn contend(&mut self, contender: Contender) -> Result<()> {
+        self.contenders.push(contender);
+        if self.contenders.len() == MOST_CONTENDERS { self.find_lifespans() } else { Ok(()) }
+    }
+
     fn take_tally(&mut self) -> Result<Tally> {
+        self.find_lifespans()?;
         let (seed, cut_off) = (self.task.seed, std::mem::take(&mut self.cut_off));
-        let mut tally = Tally {
+        Ok(Tally {
             objects: self
                 .objects
                 .drain()
                 .map(|(code, finds)| (code.to_string(), finds.named(seed)))
                 .collect(),
             cut_off: cut_off.into_iter().map(|(limit, finds)| (limit, finds.named(seed))).collect(),
-            longest_lived: Vec::new(),
-        };
+            ..std::mem::take(&mut self.tally)
+        })
+    }
+
+    fn find_lifespans(&mut self) -> Result<()> {
         let mut contenders = std::mem::take(&mut self.contenders);
         contenders.sort_unstable_by_key(|contender| contender.generation);
         while let Some(Contender { number, generation, remains }) = contenders.pop()
-            && generation >= tally.lifespan_to_match()
+            && generation >= self.tally.lifespan_to_match()
             && self.may_contend(generation)
         {
             let ash = match remains {
@@ -155,12 +170,12 @@ impl<'a> Worker<'a> {
                     Ash { generation, parts: sorter::orbits(&ash, &ships, self.lab)? }
                 }
             };
-            tally.add_lifespan(
+            self.tally.add_lifespan(
                 self.task.text(number),
                 ash.lifespan(&self.task.start(number), self.lab)?,
             );
         }
-        Ok(tally)
+        Ok(())
     }
 }
 

@@ -3,7 +3,9 @@
 use std::fmt;
 use std::num::NonZero;
 use std::str::FromStr;
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
+
+use once_cell::race::OnceNonZeroUsize;
 
 use crate::error::{Error, Result, excerpt};
 use crate::simd::InstructionSet;
@@ -152,6 +154,8 @@ impl Options {
 
 pub(crate) fn cores() -> usize {
     // Counting them reads files, which takes longer than a small job does.
-    static CORES: OnceLock<usize> = OnceLock::new();
-    *CORES.get_or_init(|| std::thread::available_parallelism().map_or(1, NonZero::get))
+    static CORES: OnceNonZeroUsize = OnceNonZeroUsize::new();
+    CORES
+        .get_or_init(|| std::thread::available_parallelism().unwrap_or(NonZero::<usize>::MIN))
+        .get()
 }

@@ -1,10 +1,9 @@
 //! Choosing a rule's kernel, and keeping what has been compiled for it.
 
 use std::any::Any;
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::sync::Arc;
 
-use hashbrown::HashMap;
-use hashbrown::hash_map::Entry;
+use once_cell::race::OnceBox;
 
 use super::life_like::LifeLikeKernel;
 use super::rock_paper_scissors::RockPaperScissors;
@@ -63,21 +62,18 @@ impl CompiledRule {
 
     fn fixed(rule: &Rule) -> Result<Option<Self>> {
         let family = rule.family()?;
-        Ok(cache(rule)
-            .fixed
-            .get_or_init(|| match family {
-                Family::Local(local) if (local.states, local.neighbours) == (2, MOORE) => {
-                    let counts = local.counts_of(|block| local.stored_lives(block, 0));
-                    match counts.filter(|_| local.background().phases() == 1)? {
-                        LifeLike::CONWAY => Some(Self::Conway),
-                        counts => Some(Self::LifeLike(LifeLikeKernel::new(counts))),
-                    }
+        let find = || match family {
+            Family::Local(local) if (local.states, local.neighbours) == (2, MOORE) => {
+                let counts = local.counts_of(|block| local.stored_lives(block, 0));
+                match counts.filter(|_| local.background().phases() == 1)? {
+                    LifeLike::CONWAY => Some(Self::Conway),
+                    counts => Some(Self::LifeLike(LifeLikeKernel::new(counts))),
                 }
-                _ => (rule.clone().with_topology(Topology::UNBOUNDED)
-                    == Rule::rock_paper_scissors())
+            }
+            _ => (rule.clone().with_topology(Topology::UNBOUNDED) == Rule::rock_paper_scissors())
                 .then_some(Self::RockPaperScissors),
-            })
-            .clone())
+        };
+        Ok(cache(rule).fixed.get_or_init(|| Box::new(find())).clone())
     }
 
     pub(crate) fn run<J: KernelJob>(&self, job: J) -> J::Output {
@@ -128,14 +124,21 @@ pub(crate) fn running_stages(rule: &Rule, cpu: Cpu) -> Result<Arc<Stages>> {
 }
 
 /// Engines are made again and again in a run, and compiling takes milliseconds.
+///
+/// There is no lock, which a `fork` could copy while it is held. Threads that come together each
+/// compile, and the first to finish counts.
 #[derive(Default)]
 struct Cache {
-    fixed: OnceLock<Option<CompiledRule>>,
-    /// By name, instruction set and outside state.
-    others: Mutex<HashMap<Key, Arc<dyn Any + Send + Sync>>>,
+    fixed: OnceBox<Option<CompiledRule>>,
+    others: OnceBox<Entry>,
 }
 
-type Key = (&'static str, InstructionSet, usize);
+struct Entry {
+    /// The name, the instruction set and the outside state.
+    key: (&'static str, InstructionSet, usize),
+    value: OnceBox<Arc<dyn Any + Send + Sync>>,
+    next: OnceBox<Entry>,
+}
 
 fn cache(rule: &Rule) -> &Cache {
     rule.compiled(Cache::default)
@@ -147,10 +150,12 @@ fn cached<T: Any + Send + Sync>(
     name: &'static str,
     make: impl FnOnce() -> Result<T>,
 ) -> Result<Arc<T>> {
-    let mut known = cache(rule).others.lock().unwrap_or_else(PoisonError::into_inner);
-    let entry = match known.entry((name, cpu.instruction_set(), outside(rule))) {
-        Entry::Occupied(entry) => entry.into_mut(),
-        Entry::Vacant(entry) => entry.insert(Arc::new(make()?)),
-    };
-    Ok(entry.clone().downcast().expect("a name is used for one type"))
+    let key = (name, cpu.instruction_set(), outside(rule));
+    let new_entry = || Box::new(Entry { key, value: OnceBox::new(), next: OnceBox::new() });
+    let mut entry = cache(rule).others.get_or_init(new_entry);
+    while entry.key != key {
+        entry = entry.next.get_or_init(new_entry);
+    }
+    let value = entry.value.get_or_try_init(|| make().map(|made| Box::new(Arc::new(made) as _)))?;
+    Ok(value.clone().downcast().expect("a name is used for one type"))
 }

@@ -20,13 +20,14 @@ mod tree;
 use std::array;
 use std::fmt;
 use std::hash::{Hash, Hasher};
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 pub(crate) use builder::TreeBuilder;
 pub(crate) use from_rows::RowBuilder;
 pub(crate) use leaf::{LEAF_LEVEL, Leaf, transpose as transpose_leaf};
 pub(crate) use leaves::LeafBuilder;
 use num_bigint::{BigInt, BigUint};
+use once_cell::race::OnceBox;
 pub(crate) use scatter::Scatter;
 pub use transform::Transform;
 pub(crate) use tree::{EMPTY, Id, Quadrants, Tree};
@@ -66,8 +67,8 @@ pub struct Pattern {
 #[derive(Default)]
 struct Shared {
     tree: Tree,
-    state_counts: OnceLock<Vec<Count>>,
-    extent: OnceLock<Option<Rect>>,
+    state_counts: OnceBox<Vec<Count>>,
+    extent: OnceBox<Option<Rect>>,
 }
 
 impl Pattern {
@@ -123,7 +124,7 @@ impl Pattern {
 
     /// The smallest rectangle round the cells that are not in state 0, if there are any.
     pub fn bounding_box(&self) -> Option<Rect> {
-        let mut area = self.shared.extent.get_or_init(|| self.tree().extent()).clone()?;
+        let mut area = self.shared.extent.get_or_init(|| self.tree().extent().into()).clone()?;
         area.x.0 += &self.corner.x.0;
         area.y.0 += &self.corner.y.0;
         Some(area)
@@ -246,7 +247,7 @@ impl Pattern {
 
     /// The number of cells in state 1, in state 2, and so on up to the highest that occurs.
     pub(crate) fn state_counts(&self) -> &[Count] {
-        self.shared.state_counts.get_or_init(|| self.tree().state_counts())
+        self.shared.state_counts.get_or_init(|| self.tree().state_counts().into())
     }
 
     /// An upper estimate of the runs of equal cells, not in state 0, along the rows.

@@ -2,7 +2,8 @@
 
 use std::any::Any;
 use std::hash::{Hash, Hasher};
-use std::sync::OnceLock;
+
+use once_cell::race::OnceBox;
 
 use super::{Cyclic, Local, RuleFile, Totalistic};
 
@@ -24,7 +25,7 @@ pub(super) struct Definition {
     /// Or why the rule cannot be run. Its patterns can still be read and written.
     pub(super) family: Result<Family, String>,
     /// What a higher layer has made of it.
-    pub(super) compiled: OnceLock<Box<dyn Any + Send + Sync>>,
+    pub(super) compiled: OnceBox<Box<dyn Any + Send + Sync>>,
 }
 
 impl Family {
@@ -109,11 +110,11 @@ impl Background {
 impl Definition {
     pub(super) fn new(spelling: String, family: Family) -> Self {
         let states = family.states();
-        Definition { spelling, states, family: Ok(family), compiled: OnceLock::new() }
+        Definition { spelling, states, family: Ok(family), compiled: OnceBox::new() }
     }
 
     pub(super) fn opaque(spelling: String, states: usize, why: String) -> Self {
-        Definition { spelling, states, family: Err(why), compiled: OnceLock::new() }
+        Definition { spelling, states, family: Err(why), compiled: OnceBox::new() }
     }
 
     /// Golly widens a board that is narrower than a Larger than Life neighbourhood.

@@ -1,6 +1,6 @@
 //! Alan Hensel's letters for the shapes that live neighbours can make.
 
-use std::sync::LazyLock;
+use once_cell::race::OnceBox;
 
 use super::local::{Block, CENTRE};
 
@@ -22,8 +22,9 @@ const EXAMPLES: [&str; 5] = [
 
 /// Which of the [`SHAPES`] for their number the neighbours in a block make.
 pub(super) fn shape_of(block: Block) -> usize {
-    static TABLE: LazyLock<[u8; 512]> = LazyLock::new(|| {
-        let mut table = [0; 512];
+    static TABLE: OnceBox<[u8; 512]> = OnceBox::new();
+    let table = TABLE.get_or_init(|| {
+        let mut table = Box::new([0; 512]);
         for (count, examples) in EXAMPLES.iter().enumerate() {
             for (shape, example) in (0..).zip(examples.split(' ')) {
                 for (turn, direction) in (0..4).flat_map(|turn| [(2 * turn, 1), (2 * turn, 7)]) {
@@ -39,5 +40,5 @@ pub(super) fn shape_of(block: Block) -> usize {
         }
         table
     });
-    TABLE[usize::from(block & !CENTRE)].into()
+    table[usize::from(block & !CENTRE)].into()
 }

@@ -23,7 +23,7 @@ use std::any::Any;
 use std::fmt;
 use std::path::PathBuf;
 use std::str::FromStr;
-use std::sync::{Arc, LazyLock};
+use std::sync::Arc;
 
 use cursor::Cursor;
 pub(crate) use cyclic::Cyclic;
@@ -35,6 +35,7 @@ pub(crate) use life_like::LifeLike;
 pub(crate) use local::Local;
 pub(crate) use meaning::Meaning;
 pub(crate) use neighbourhood::{Neighbour, Neighbourhood};
+use once_cell::race::OnceBox;
 pub(crate) use range::BlockSet;
 
 use crate::error::{Error, Result, excerpt};
@@ -81,16 +82,15 @@ pub struct Rule {
 impl Rule {
     /// Conway's Life, `B3/S23`, on the infinite plane.
     pub fn life() -> Self {
-        static LIFE: LazyLock<Rule> =
-            LazyLock::new(|| notation::LIFE.parse().expect("it is valid"));
-        LIFE.clone()
+        static LIFE: OnceBox<Rule> = OnceBox::new();
+        LIFE.get_or_init(|| Box::new(notation::LIFE.parse().expect("it is valid"))).clone()
     }
 
     /// Rock-Paper-Scissors, `R1/T1/C3/NN`. States 0, 1 and 2 are rock, paper and scissors, and a
     /// cell is taken by any of its four neighbours that beats it. It needs a bounded topology.
     pub fn rock_paper_scissors() -> Self {
-        static RPS: LazyLock<Rule> = LazyLock::new(|| "R1/T1/C3/NN".parse().expect("it is valid"));
-        RPS.clone()
+        static RPS: OnceBox<Rule> = OnceBox::new();
+        RPS.get_or_init(|| Box::new("R1/T1/C3/NN".parse().expect("it is valid"))).clone()
     }
 
     /// Parses a rule, and looks for a name as `Name.rule` in `folders` before anywhere else.
@@ -260,7 +260,7 @@ impl Rule {
 
     /// Keeps what `compile` makes, for this rule on every topology. There is room for one type.
     pub(crate) fn compiled<T: Any + Send + Sync>(&self, compile: impl FnOnce() -> T) -> &T {
-        let compiled = self.definition.compiled.get_or_init(|| Box::new(compile()));
+        let compiled = self.definition.compiled.get_or_init(|| Box::new(Box::new(compile())));
         compiled.downcast_ref().expect("only the kernels keep anything here")
     }
 

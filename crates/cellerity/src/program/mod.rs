@@ -52,6 +52,8 @@ pub(crate) struct Program {
     strides: [usize; STREAMS],
     /// The words of each stream that one round reaches.
     extents: [usize; STREAMS],
+    /// Roughly the time of a round, in instructions.
+    pub(crate) cost: usize,
 }
 
 enum Body {
@@ -105,7 +107,8 @@ impl Program {
                     extents[address.stream].max(address.word.saturating_add(cpu.words()));
             }
         }
-        Program { body, strides, extents }
+        let cost = ops.len() * if matches!(body, Body::Interpreted(_)) { 4 } else { 1 };
+        Program { body, strides, extents, cost }
     }
 
     /// Runs the circuit on `rounds` vectors.

@@ -104,12 +104,18 @@ impl Board {
         self.bands.iter().flat_map(|band| band.lines.clone().map(|line| band.line(line)))
     }
 
-    /// Whole passes that take some tens of milliseconds.
+    /// What takes some tens of milliseconds, or one pass. A heavy rule gains nothing from whole
+    /// passes, and would take too long over them.
     pub(super) fn generations_per_report(&self) -> u64 {
         const COLUMNS_PER_THREAD: usize = 1 << 24;
+        const INSTRUCTIONS_PER_COLUMN: usize = 32;
         let Plan { layout, threads, depth, .. } = self.shared.plan;
+        let weight = match &self.rule {
+            CompiledRule::Programs(programs) => programs.of(0).cost / INSTRUCTIONS_PER_COLUMN,
+            _ => 1,
+        };
         let columns = (layout.x.span + 2) * (layout.y.span / threads + 2);
-        (COLUMNS_PER_THREAD / columns).next_power_of_two().max(depth) as u64
+        ((COLUMNS_PER_THREAD / columns).max(depth) / weight.max(1)).next_power_of_two() as u64
     }
 
     /// About the fewest generations that run at full speed: enough passes that one short pass does

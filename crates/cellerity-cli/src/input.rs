@@ -1,7 +1,7 @@
 //! Opening what the user names.
 
 use std::fs::File;
-use std::io::{self, Cursor, IsTerminal, Read};
+use std::io::{self, IsTerminal, Read};
 use std::path::Path;
 
 use anyhow::{Context, Result};
@@ -23,13 +23,5 @@ impl Input {
         let name = path.display().to_string();
         let file = File::open(path).with_context(|| format!("cannot open {name}"))?;
         Ok(Input { name, bytes: Box::new(file), is_terminal: false })
-    }
-
-    pub(crate) fn of_text(name: &str, text: &str) -> Self {
-        Input {
-            name: name.into(),
-            bytes: Box::new(Cursor::new(text.to_owned())),
-            is_terminal: false,
-        }
     }
 }

@@ -3,10 +3,8 @@
 use std::io::Read;
 use std::path::Path;
 
-use anyhow::{Context, Result, anyhow, bail};
-use cellerity::{
-    Error, Format, PatternFile, PatternReader, Rule, Symmetry, built_in_names, named_pattern,
-};
+use anyhow::{Context, Result, anyhow};
+use cellerity::{Error, Format, PatternReader, built_in_names, named_pattern, open_pattern};
 
 use crate::input::Input;
 use crate::message;
@@ -15,14 +13,10 @@ use crate::rule_args::RuleArg;
 pub(crate) const PATTERN_HELP: &str = "A pattern file, - for standard input, an apgcode such as xq4_153, a built-in name, or a \
      search's soup such as soup:C1:k_test7";
 
-/// What [`read`] takes for a search's soup.
-pub(crate) fn soup_name(symmetry: Symmetry, text: &str) -> String {
-    format!("soup:{symmetry}:{text}")
-}
-
 /// For the end of a command's help.
 pub(crate) fn after_help(examples: &str) -> String {
-    format!("Built-in patterns: {}\n\n{examples}", names())
+    let names: Vec<_> = built_in_names().collect();
+    format!("Built-in patterns: {}\n\n{examples}", names.join(", "))
 }
 
 /// Errors and warnings are given the pattern's name. Also returns the format that was read.
@@ -50,31 +44,12 @@ fn with_hint(error: Error) -> anyhow::Error {
 }
 
 fn open(pattern: &Path) -> Result<Input> {
-    let name = pattern.to_string_lossy();
-    if name == "-" || pattern.exists() && !pattern.is_dir() {
-        return Input::open(pattern);
-    } else if let Some(text) = named_pattern(&name) {
-        return Ok(Input::of_text(if text == name { "the apgcode" } else { &name }, text));
-    } else if let Some(soup) = name.strip_prefix("soup:") {
-        return Ok(Input::of_text(&name, &soup_as_rle(soup)?));
-    } else if pattern.is_dir() {
-        bail!("cannot open {name}: it is a folder");
-    } else if name.contains(|c| c == '.' || std::path::is_separator(c)) {
+    let name = pattern.to_string_lossy().into_owned();
+    if name == "-" {
         return Input::open(pattern);
     }
-    bail!("there is no file or built-in pattern named {name:?}; the built-in ones are {}", names())
-}
-
-fn soup_as_rle(name: &str) -> Result<String> {
-    let (symmetry, text) = name
-        .split_once(':')
-        .context("a soup is named soup:SYMMETRY:TEXT, as in soup:C1:k_test7")?;
-    let mut rle = Vec::new();
-    PatternFile::new(symmetry.parse::<Symmetry>()?.soup(text), Rule::life())
-        .write(&mut rle, Format::Rle)?;
-    Ok(String::from_utf8(rle)?)
-}
-
-fn names() -> String {
-    built_in_names().collect::<Vec<_>>().join(", ")
+    let bytes = open_pattern(pattern).with_context(|| format!("cannot open {name}"))?;
+    let is_an_apgcode = named_pattern(&name) == Some(&name) && !pattern.is_file();
+    let name = if is_an_apgcode { "the apgcode".into() } else { name };
+    Ok(Input { name, bytes, is_terminal: false })
 }

@@ -21,7 +21,7 @@ impl RuleArg {
     /// For a soup.
     pub(crate) fn parse(&self) -> Result<Rule> {
         match self.rule.as_deref() {
-            Some(text) if !is_a_topology(text) => self.folders.parse(text, None),
+            Some(text) if !text.trim_start().starts_with(':') => self.folders.parse(text),
             topology => Ok(format!("B3/S23{}", topology.unwrap_or("")).parse()?),
         }
     }
@@ -29,16 +29,8 @@ impl RuleArg {
     pub(crate) fn reader(&self, pattern_folder: Option<&Path>) -> Result<PatternReader> {
         let folders = self.folders.all(pattern_folder)?.into_iter();
         let reader = folders.fold(PatternReader::new(), PatternReader::with_rule_folder);
-        Ok(match self.rule.as_deref() {
-            Some(text) if is_a_topology(text) => reader.with_topology(self.parse()?.topology()),
-            Some(text) => reader.with_rule(self.folders.parse(text, pattern_folder)?),
-            None => reader,
-        })
+        Ok(self.rule.as_deref().into_iter().try_fold(reader, PatternReader::with_rule_text)?)
     }
-}
-
-fn is_a_topology(text: &str) -> bool {
-    text.trim_start().starts_with(':')
 }
 
 #[derive(clap::Args)]
@@ -59,16 +51,7 @@ impl RuleFolders {
         Ok(own.into_iter().chain(self.rules_dir.iter().cloned()).chain(working).collect())
     }
 
-    /// `text` can be the path of a rule file too, with a topology after it.
-    pub(crate) fn parse(&self, text: &str, pattern_folder: Option<&Path>) -> Result<Rule> {
-        let Some((stem, topology)) = (text.rsplit_once(".rule"))
-            .filter(|(_, topology)| topology.is_empty() || topology.starts_with(':'))
-        else {
-            return Ok(Rule::parse_in(text, &self.all(pattern_folder)?)?);
-        };
-        ensure!(Path::new(&format!("{stem}.rule")).is_file(), "there is no file {stem}.rule");
-        let (folder, name) =
-            stem.split_at(stem.rfind(std::path::is_separator).map_or(0, |at| at + 1));
-        Ok(Rule::parse_in(&format!("{name}.rule{topology}"), &[folder.into()])?)
+    pub(crate) fn parse(&self, text: &str) -> Result<Rule> {
+        Ok(Rule::load(text, &self.all(None)?)?)
     }
 }

@@ -90,7 +90,7 @@ const WIDTH: usize = 96;
 
 pub(crate) fn execute(args: &Args) -> Result<()> {
     let text = match (&args.rule, args.json) {
-        (Some(rule), _) => explanation(&args.folders.parse(rule, None)?, args.json),
+        (Some(rule), _) => explanation(&args.folders.parse(rule)?, args.json),
         (None, false) => catalogue(),
         (None, true) => catalogue_as_json(),
     };

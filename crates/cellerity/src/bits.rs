@@ -52,6 +52,17 @@ pub(crate) fn pack(bytes: &[u8], plane: usize) -> u64 {
     })
 }
 
+/// [`pack`] for any number of bytes.
+#[inline]
+pub(crate) fn pack_row(bytes: &[u8], plane: usize, words: &mut [u64]) {
+    // Whole words apart, so that their loop is unrolled.
+    let (whole, rest) = bytes.as_chunks::<64>();
+    words.iter_mut().zip(whole).for_each(|(word, chunk)| *word = pack(chunk, plane));
+    if !rest.is_empty() {
+        words[whole.len()] = pack(rest, plane);
+    }
+}
+
 /// The reverse of [`pack`]: sets bit `plane` of each byte whose bit is set in `word`.
 #[inline]
 pub(crate) fn unpack(mut word: u64, plane: usize, bytes: &mut [u8]) {

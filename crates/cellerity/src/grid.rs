@@ -59,6 +59,23 @@ impl Grid {
         Ok(grid)
     }
 
+    /// A grid of these states, in reading order. There must be `width` times `height` of them.
+    pub fn from_states(width: usize, height: usize, states: &[u8]) -> Result<Self> {
+        if width.checked_mul(height) != Some(states.len()) {
+            let count = states.len();
+            return Err(Error::Invalid(format!("{count} cells are not {width} x {height}")));
+        }
+        let planes = bit_length(states.iter().fold(0, |all, state| all | state));
+        let mut grid = Self::with_planes(width, height, planes)?;
+        let row_words = grid.row_words();
+        for (plane, words) in grid.planes.iter_mut().enumerate() {
+            for (states, words) in states.chunks(width).zip(words.chunks_mut(row_words)) {
+                bits::pack_row(states, plane, words);
+            }
+        }
+        Ok(grid)
+    }
+
     /// The number of columns.
     pub fn width(&self) -> usize {
         self.width
@@ -99,10 +116,9 @@ impl Grid {
         }
         self.ensure_planes(bit_length(states.iter().fold(0, |all, state| all | state)));
         for (index, plane) in self.planes.iter_mut().enumerate() {
-            // Whole words apart, so that their loop is unrolled.
-            let (whole, rest) = states.as_chunks::<64>();
-            plane.extend(whole.iter().map(|chunk| bits::pack(chunk, index)));
-            plane.extend((!rest.is_empty()).then(|| bits::pack(rest, index)));
+            let start = plane.len();
+            plane.resize(start + states.len().div_ceil(64), 0);
+            bits::pack_row(states, index, &mut plane[start..]);
         }
         self.height += 1;
         Ok(())
@@ -118,6 +134,47 @@ impl Grid {
         for plane in 0..self.planes.len() {
             for (chunk, &word) in states.chunks_mut(64).zip(self.row(plane, y)) {
                 bits::unpack(word, plane, chunk);
+            }
+        }
+    }
+
+    /// Copies all the states into `states`, in reading order.
+    ///
+    /// # Panics
+    /// If `states` is not as long as the grid has cells.
+    pub fn read_states(&self, states: &mut [u8]) {
+        assert_eq!(Some(states.len()), self.width.checked_mul(self.height), "the sizes differ");
+        for (y, row) in states.chunks_mut(self.width.max(1)).enumerate() {
+            self.read_row(y, row);
+        }
+    }
+
+    /// Exchanges states 0 and 1, of which there must be no others.
+    pub(crate) fn invert(&mut self) {
+        self.ensure_planes(1);
+        let (width, row_words) = (self.width, self.row_words());
+        for row in self.planes[0].chunks_mut(row_words) {
+            (0..).step_by(64).zip(row).for_each(|(x, word)| *word ^= bits::low_mask(width - x));
+        }
+    }
+
+    /// Leaves nothing but the cells that `source` has at `from`, which go to `to`.
+    pub(crate) fn replace_with_part(
+        &mut self,
+        to: [usize; 2],
+        source: &Grid,
+        from: [usize; 2],
+        [width, height]: [usize; 2],
+    ) {
+        self.ensure_planes(source.plane_count());
+        self.reset(self.height);
+        for plane in 0..source.plane_count() {
+            for y in 0..height {
+                let (old, new) = (source.row(plane, from[1] + y), self.row_mut(plane, to[1] + y));
+                for x in (0..width).step_by(64) {
+                    let cells = bits::extract(old, from[0] + x) & bits::low_mask(width - x);
+                    bits::deposit(new, to[0] + x, cells);
+                }
             }
         }
     }

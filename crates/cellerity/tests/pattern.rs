@@ -119,7 +119,13 @@ fn set_operations_keep_the_first_patterns_states() {
         assert_same(&ours.intersection(&theirs), &kept(true));
         assert_same(&ours.difference(&theirs), &kept(false));
         assert_same(&ours.union(&theirs), &other.clone().into_iter().chain(one.clone()).collect());
+        let only_theirs = other.clone().into_iter().filter(|(at, _)| !one.contains_key(at));
+        let unshared = only_theirs.chain(kept(false)).collect();
+        assert_same(&ours.symmetric_difference(&theirs), &unshared);
         assert_eq!(ours == theirs, one == other);
+        let is_subset = one.iter().all(|(at, state)| other.get(at) == Some(state));
+        assert_eq!(ours.is_subset(&theirs), is_subset);
+        assert!(ours.is_subset(&ours.union(&theirs)));
     });
 }
 

@@ -216,3 +216,25 @@ const _: fn() = || {
     let _: fn(&Search, Vec<u8>) -> Result<()> = Search::write;
     let _: fn(std::fs::File) -> Result<Search> = Search::read;
 };
+
+const _: fn() = || {
+    type Watch = fn(&Count) -> ControlFlow<()>;
+    let _: fn(&mut [Grid], &Rule, u64, &Options, Watch) -> Result<()> = evolve_with;
+    let _: fn(usize, usize, &[u8]) -> Result<Grid> = Grid::from_states;
+    let _: fn(&Grid, &mut [u8]) = Grid::read_states;
+
+    let _: fn(&str, &[std::path::PathBuf]) -> Result<Rule> = Rule::load;
+    let _: fn(&Rule) -> String = Rule::source;
+    let _: fn(&str) -> Result<Rule> = Rule::from_source;
+    let _: fn(&Rule) -> bool = Rule::background_flashes;
+
+    let _: fn(String) -> Result<Box<dyn std::io::Read + Send>> = open_pattern;
+    let _: fn(PatternReader, &str) -> Result<PatternReader> = PatternReader::with_rule_text;
+    let _: fn(&Grid, Rule) -> Result<PatternFile> = PatternFile::from_grid;
+    let _: fn(&PatternFile) -> Result<()> = PatternFile::check;
+    let _: fn(&Pattern, &Pattern) -> Pattern = Pattern::symmetric_difference;
+    let _: fn(&Pattern, &Pattern) -> bool = Pattern::is_subset;
+    let _: fn(&mut Universe, &Pattern) -> Result<()> = Universe::set_pattern;
+    let _: fn(Symmetry, &str) -> String = Symmetry::soup_name;
+    let _: fn(Search, &Rule) -> Result<Search> = Search::with_rule;
+};

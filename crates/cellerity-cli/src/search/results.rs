@@ -7,7 +7,7 @@ use serde_json::Value;
 use crate::inquiry::flag;
 use crate::report::{self, StyleArgs, number};
 use crate::summary::{Summary, json_line};
-use crate::{census, message, pattern_args, progress};
+use crate::{census, message, progress};
 
 /// `run` is the soups that this run added, and its seconds.
 pub(super) fn print(search: &Search, run: Option<(u64, f64)>, style: &StyleArgs) -> Result<()> {
@@ -59,7 +59,7 @@ fn as_text(search: &Search, run: Option<(u64, f64)>) -> String {
             format!("{seconds:.3} s, {}", progress::soups_a_second(soups as f64 / seconds)),
         );
     }
-    let soup = |text: &String| pattern_args::soup_name(search.symmetry(), text);
+    let soup = |text: &String| search.symmetry().soup_name(text);
 
     let mut found = vec![["count", "name", "apgcode", "first soup"].map(String::from)];
     found.extend(objects.into_iter().map(|(code, count)| {
@@ -81,8 +81,7 @@ fn as_text(search: &Search, run: Option<(u64, f64)>) -> String {
 }
 
 fn name_and_sample(search: &Search, code: &str) -> (String, String) {
-    let sample =
-        search.samples(code).first().map(|text| pattern_args::soup_name(search.symmetry(), text));
+    let sample = search.samples(code).first().map(|text| search.symmetry().soup_name(text));
     (common_name(code, search.rule()).unwrap_or_default().into(), sample.unwrap_or_default())
 }
 

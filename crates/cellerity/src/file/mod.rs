@@ -17,6 +17,8 @@ pub(crate) use write::{Cells, Contents};
 
 use crate::error::{Error, Result};
 use crate::format::{self, Format, Metadata, Warning};
+use crate::geometry::Point;
+use crate::grid::Grid;
 use crate::number::Count;
 use crate::pattern::Pattern;
 use crate::rule::Rule;
@@ -56,6 +58,20 @@ impl PatternFile {
         PatternFile { pattern, rule, generation: Count::default(), metadata: Metadata::default() }
     }
 
+    /// The cells of `grid`, placed as those of a file without a position are: centred on a bounded
+    /// board, and from (0, 0) on the infinite plane. They must pass the [`check`](Self::check).
+    pub fn from_grid(grid: &Grid, rule: Rule) -> Result<Self> {
+        let size = [grid.width(), grid.height()].map(|side| side as u64);
+        let Point { x, y } = format::centred(size, rule.topology());
+        let file = Self::new(Pattern::from_grid(grid)?.translated(x, y), rule);
+        file.check().map(|()| file)
+    }
+
+    /// Fails if a cell is off the rule's board, or in a state that the rule lacks.
+    pub fn check(&self) -> Result<()> {
+        format::check_fit(&self.pattern, &self.rule)
+    }
+
     /// Reads a file as a [`PatternReader`] does, but without its warnings. `rule`, if given, takes the
     /// place of the file's rule and topology.
     pub fn read(input: impl Read, rule: Option<&Rule>) -> Result<Self> {
@@ -67,7 +83,7 @@ impl PatternFile {
     ///
     /// An apgcode is the canonical one, which is found by running the pattern.
     pub fn write(&self, output: impl Write, format: Format) -> Result<Vec<Warning>> {
-        format::check_fit(&self.pattern, &self.rule)?;
+        self.check()?;
         let PatternFile { pattern, rule, generation, metadata } = self;
         Contents { cells: Cells::Pattern(pattern), rule, generation, metadata }
             .write(output, format)

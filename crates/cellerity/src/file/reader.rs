@@ -48,6 +48,17 @@ impl PatternReader {
         self
     }
 
+    /// A rule as the user gives it, which [`Rule::load`] looks for in the folders added so far. If it
+    /// is only a topology, such as `:T100,80`, the file's rule is put on that.
+    pub fn with_rule_text(self, text: &str) -> Result<Self> {
+        Ok(if text.trim_start().starts_with(':') {
+            self.with_topology(format!("{}{text}", Rule::life()).parse::<Rule>()?.topology())
+        } else {
+            let rule = Rule::load(text, &self.overrides.rule_folders)?;
+            self.with_rule(rule)
+        })
+    }
+
     /// A topology to take the place of the rule's.
     #[must_use]
     pub fn with_topology(mut self, topology: Topology) -> Self {

@@ -117,7 +117,7 @@ fn state_error(state: usize, rule: &Rule) -> Error {
 
 /// Where Golly puts the top left of cells that have a size and no position: at (0, 0) on the
 /// infinite plane, and else centred, or at the board's top left if the size is 0 or does not fit.
-fn centred(size: [u64; 2], topology: Topology) -> Point {
+pub(crate) fn centred(size: [u64; 2], topology: Topology) -> Point {
     let fits = |axis: usize| match topology.sides[axis] {
         0 => (1..=i64::MAX as u64).contains(&size[axis]),
         side => (1..=side).contains(&size[axis]),

@@ -187,6 +187,20 @@ impl Pattern {
         self.combined(other, |ours, theirs| ours.map(|plane| plane & !occupied(&theirs)))
     }
 
+    /// The cells of either pattern at which the other is in state 0.
+    #[must_use]
+    pub fn symmetric_difference(&self, other: &Pattern) -> Self {
+        self.combined(other, |ours, theirs| {
+            let alone = occupied(&ours) ^ occupied(&theirs);
+            array::from_fn(|plane| (ours[plane] | theirs[plane]) & alone)
+        })
+    }
+
+    /// Whether each cell of `self` that is not in state 0 is in the same state in `other`.
+    pub fn is_subset(&self, other: &Pattern) -> bool {
+        other.intersection(self) == *self
+    }
+
     fn combined(&self, other: &Pattern, combine: impl Fn(Leaf, Leaf) -> Leaf) -> Self {
         let boxes = [self, other].into_iter().filter_map(Pattern::bounding_box);
         let Some(area) = boxes.reduce(|one, other| one.union(&other)) else { return self.clone() };

@@ -17,6 +17,7 @@ mod neighbourhood;
 mod notation;
 mod range;
 mod search;
+mod source;
 mod topology;
 
 use std::any::Any;
@@ -28,7 +29,7 @@ use std::sync::Arc;
 use cursor::Cursor;
 pub(crate) use cyclic::Cyclic;
 use definition::Definition;
-pub(crate) use definition::Family;
+pub(crate) use definition::{Background, Family};
 pub(crate) use file::{RuleFile, StateSet, Table, Transitions, Tree};
 pub(crate) use larger_than_life::Totalistic;
 pub(crate) use life_like::LifeLike;
@@ -175,6 +176,12 @@ impl Rule {
     /// Whether state 0 is a colour like any other, and not empty space.
     pub fn is_cyclic(&self) -> bool {
         matches!(self.definition.family, Ok(Family::Cyclic(_)))
+    }
+
+    /// Whether empty space is alive in every other generation, as under `B03/S23`. What becomes of
+    /// a pattern then depends on whether its generation is odd.
+    pub fn background_flashes(&self) -> bool {
+        self.definition.family.as_ref().is_ok_and(|family| family.background().phases() == 2)
     }
 
     /// The red, green and blue that a rule file's `@COLORS` gives to a state.

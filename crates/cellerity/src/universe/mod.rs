@@ -168,6 +168,13 @@ impl Universe {
         self.engine.pattern()
     }
 
+    /// Puts these cells in the place of all that there are, at the same generation. The engine starts
+    /// afresh. If it fails, nothing has changed.
+    pub fn set_pattern(&mut self, pattern: &Pattern) -> Result<()> {
+        self.engine = Self::from_pattern(pattern, &self.rule, &self.options)?.engine;
+        Ok(())
+    }
+
     /// See [`cells::list`].
     pub(crate) fn list(&self) -> Result<Option<Vec<Cell>>> {
         match self.engine.quick_list() {

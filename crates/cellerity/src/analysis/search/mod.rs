@@ -165,6 +165,17 @@ impl Search {
         Ok(())
     }
 
+    /// Gives a search that has been [`read`](Self::read) the rule file that it knows only by name,
+    /// so that it can go on. A rule of another name is an error.
+    pub fn with_rule(self, rule: &Rule) -> Result<Self> {
+        let [ours, theirs] = [&self.rule, rule].map(Rule::to_string);
+        if ours != theirs {
+            let [ours, theirs] = [ours, theirs].map(|name| excerpt(&name));
+            return Err(Error::Invalid(format!("its rule is {ours}, not {theirs}")));
+        }
+        Ok(Search { rule: rule.clone(), ..self })
+    }
+
     /// The rule that the soups are run in.
     pub fn rule(&self) -> &Rule {
         &self.rule

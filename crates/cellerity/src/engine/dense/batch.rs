@@ -1,10 +1,14 @@
 //! Many small boards of one size, side by side in the lanes of the same vectors.
 
+use std::ops::ControlFlow;
 use std::sync::Mutex;
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::thread;
+use std::time::Duration;
 
 use super::board::Board;
-use crate::engine::crew::work_in_rounds;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::geometry::Bounds;
 use crate::grid::Grid;
 use crate::options::Options;
@@ -14,41 +18,74 @@ use crate::simd::Cpu;
 /// The boards stepped together should fit in the second-level cache.
 const GROUP_BYTES: u128 = 256 << 10;
 
-/// Advances grids that are all the size of `bounds`. It does not look for cycles.
+/// Advances grids that are all the size of `bounds`. It does not look for cycles. `watch` is told on
+/// this thread how many generations the grids have taken in all, and can cancel.
 pub(crate) fn evolve_batch(
     grids: &mut [Grid],
     rule: &Rule,
     bounds: Bounds,
     generations: u64,
     options: &Options,
+    watch: &mut dyn FnMut(u64) -> ControlFlow<()>,
 ) -> Result<()> {
     let lanes = 64 * Cpu::new(options.instruction_set)?.words();
     let cells = bounds.width as u128 * bounds.height as u128;
     let fitting = (8 * GROUP_BYTES / (cells * rule.planes() as u128)).clamp(1, lanes as u128);
     let groups = grids.chunks_mut(1 << fitting.ilog2());
 
-    let evolve_group = |group: &mut [Grid], options: &Options| {
-        let mut board = Board::new(rule, bounds, group.len(), options, 0)?;
+    // Threads take whole groups, unless the boards are large enough to be shared themselves.
+    let (threads, options) = if groups.len() == 1 || fitting == 1 {
+        (1, options.clone())
+    } else {
+        // A group and what is kept beside it take up to four times its cells.
+        let affordable =
+            options.memory.map_or(usize::MAX, |cap| (u128::from(cap) / (4 * GROUP_BYTES)) as usize);
+        (options.thread_limit().min(groups.len()).min(affordable), options.clone().with_threads(1))
+    };
+
+    let (queue, taken, is_stopped) =
+        (Mutex::new(groups), AtomicU64::new(0), AtomicBool::new(false));
+    let evolve_group = |group: &mut [Grid], report: &mut dyn FnMut()| {
+        let mut board = Board::new(rule, bounds, group.len(), &options, 0)?;
         board.write((0, 0), group);
-        board.advance(generations, 0);
+        let mut done = 0;
+        while done < generations {
+            if is_stopped.load(Ordering::Relaxed) {
+                return Err(Error::Cancelled);
+            }
+            let steps = board.generations_per_report().min(generations - done);
+            board.advance(steps, (done % 2) as usize);
+            done += steps;
+            taken.fetch_add(steps * group.len() as u64, Ordering::Relaxed);
+            report();
+        }
         group.iter_mut().for_each(|grid| grid.reset(bounds.height));
         board.read((0, 0), group);
         Ok(())
     };
-    // Threads take whole groups, unless the boards are large enough to be shared themselves.
-    if groups.len() == 1 || fitting == 1 {
-        return { groups }.try_for_each(|group| evolve_group(group, options));
-    }
-    let one_thread = options.clone().with_threads(1);
-    // A group and what is kept beside it take up to four times its cells.
-    let affordable =
-        options.memory.map_or(usize::MAX, |cap| (u128::from(cap) / (4 * GROUP_BYTES)) as usize);
-    let threads = options.thread_limit().min(groups.len()).min(affordable).max(1);
-    let queue = Mutex::new(groups);
-    let mut outcomes: Vec<_> = (0..threads).map(|_| Ok(())).collect();
-    work_in_rounds(&mut outcomes, 1, threads, |outcome, _| {
-        let mut groups = std::iter::from_fn(|| queue.lock().ok()?.next());
-        *outcome = groups.try_for_each(|group| evolve_group(group, &one_thread));
-    });
-    outcomes.into_iter().collect()
+    let work = |report: &mut dyn FnMut()| {
+        std::iter::from_fn(|| queue.lock().ok()?.next())
+            .try_for_each(|group| evolve_group(group, report))
+    };
+    let mut report = || {
+        if !is_stopped.load(Ordering::Relaxed) && watch(taken.load(Ordering::Relaxed)).is_break() {
+            is_stopped.store(true, Ordering::Relaxed);
+        }
+    };
+    thread::scope(|scope| {
+        let (sender, outcomes) = mpsc::channel();
+        for sender in std::iter::repeat_n(sender, threads.saturating_sub(1)) {
+            // If a thread cannot be started, the others take its groups.
+            let _ =
+                thread::Builder::new().spawn_scoped(scope, move || sender.send(work(&mut || ())));
+        }
+        let mut outcome = work(&mut report);
+        loop {
+            match outcomes.recv_timeout(Duration::from_millis(50)) {
+                Ok(other) => outcome = outcome.and(other),
+                Err(RecvTimeoutError::Timeout) => report(),
+                Err(RecvTimeoutError::Disconnected) => return outcome,
+            }
+        }
+    })
 }

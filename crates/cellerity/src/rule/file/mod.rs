@@ -15,6 +15,7 @@ use super::search::has_safe_letters;
 use crate::error::excerpt;
 
 pub(crate) struct RuleFile {
+    pub(super) text: String,
     pub(super) name: String,
     pub(super) name_line: u64,
     /// The first paragraph under the name.
@@ -114,6 +115,7 @@ impl RuleFile {
 
         let paragraph = head.lines.iter().map(|line| line.text).skip_while(|text| text.is_empty());
         let file = RuleFile {
+            text: text.into(),
             name: name.into(),
             name_line: head.title.number,
             summary: paragraph.take_while(|text| !text.is_empty()).collect::<Vec<_>>().join(" "),

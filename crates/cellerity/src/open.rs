@@ -1,0 +1,56 @@
+//! From what a user calls a pattern to its bytes.
+
+use std::fs::File;
+use std::io::{self, Cursor, ErrorKind, Read};
+use std::path::{self, Path};
+
+use crate::analysis::Symmetry;
+use crate::error::{Error, Result, excerpt};
+use crate::file::{PatternFile, built_in_names, named_pattern};
+use crate::format::Format;
+use crate::rule::Rule;
+
+/// The bytes, for a [`PatternReader`](crate::PatternReader), of a file, a
+/// [built-in pattern](built_in_names), an apgcode or a [search's soup](Symmetry::soup_name). A file
+/// of that name wins.
+///
+/// ```
+/// use cellerity::{PatternFile, open_pattern};
+///
+/// assert_eq!(PatternFile::read(open_pattern("acorn")?, None)?.pattern.population(), 7);
+/// assert_eq!(PatternFile::read(open_pattern("soup:C1:abc")?, None)?.pattern.population(), 120);
+/// # Ok::<(), cellerity::Error>(())
+/// ```
+pub fn open_pattern(name: impl AsRef<Path>) -> Result<Box<dyn Read + Send>> {
+    let (path, name) = (name.as_ref(), name.as_ref().to_string_lossy());
+    let refusal = |kind, cause: String| Err(io::Error::new(kind, cause).into());
+    if !path.exists() || path.is_dir() {
+        if let Some(text) = named_pattern(&name) {
+            return Ok(Box::new(Cursor::new(text.to_owned())));
+        } else if let Some(soup) = name.strip_prefix("soup:") {
+            return Ok(Box::new(Cursor::new(soup_as_rle(soup)?)));
+        } else if path.is_dir() {
+            return refusal(ErrorKind::IsADirectory, "it is a folder".into());
+        } else if !name.contains(|c| c == '.' || path::is_separator(c)) {
+            let (name, names) = (excerpt(&name), built_in_names().collect::<Vec<_>>().join(", "));
+            return refusal(
+                ErrorKind::NotFound,
+                format!(
+                    "there is no file or built-in pattern named {name:?}; \
+                     the built-in ones are {names}"
+                ),
+            );
+        }
+    }
+    Ok(Box::new(File::open(path)?))
+}
+
+fn soup_as_rle(name: &str) -> Result<Vec<u8>> {
+    let (symmetry, text) = name.split_once(':').ok_or_else(|| {
+        Error::Invalid("a soup is named soup:SYMMETRY:TEXT, as in soup:C1:k_test7".into())
+    })?;
+    let mut rle = Vec::new();
+    PatternFile::new(symmetry.parse::<Symmetry>()?.soup(text), Rule::life())
+        .write(&mut rle, Format::Rle)?;
+    Ok(rle)
+}

@@ -130,5 +130,9 @@ fn print(work: &str, beside: &str, [ours, theirs]: [String; 2], ratio: f64, targ
 }
 
 pub(crate) fn time(seconds: f64) -> String {
-    if seconds < 1.0 { format!("{:.1} ms", 1e3 * seconds) } else { format!("{seconds:.2} s") }
+    match seconds {
+        ..0.001 => format!("{:.2} ms", 1e3 * seconds),
+        ..1.0 => format!("{:.1} ms", 1e3 * seconds),
+        _ => format!("{seconds:.2} s"),
+    }
 }

@@ -12,6 +12,7 @@ mod measure;
 mod peers;
 mod plane;
 mod ports;
+mod python;
 mod scaling;
 mod soups;
 
@@ -83,6 +84,7 @@ enum Group {
     Limits,
     Apgsearch,
     Search,
+    Python,
 }
 
 /// What every row needs.
@@ -153,6 +155,7 @@ fn main() -> Result<()> {
         (Group::Multistate, families::hashlife),
         (Group::Judges, judges::both),
         (Group::Tiles, plane::tiles),
+        (Group::Python, python::arrays),
     ] {
         if wanted(group) {
             rows(&bench)?;

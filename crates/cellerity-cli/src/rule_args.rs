@@ -20,10 +20,7 @@ pub(crate) struct RuleArg {
 impl RuleArg {
     /// For a soup.
     pub(crate) fn parse(&self) -> Result<Rule> {
-        match self.rule.as_deref() {
-            Some(text) if !text.trim_start().starts_with(':') => self.folders.parse(text),
-            topology => Ok(format!("B3/S23{}", topology.unwrap_or("")).parse()?),
-        }
+        self.rule.as_deref().map_or(Ok(Rule::life()), |text| self.folders.parse(text))
     }
 
     pub(crate) fn reader(&self, pattern_folder: Option<&Path>) -> Result<PatternReader> {
@@ -52,6 +49,6 @@ impl RuleFolders {
     }
 
     pub(crate) fn parse(&self, text: &str) -> Result<Rule> {
-        Ok(Rule::load(text, &self.all(None)?)?)
+        Ok(Rule::life().overridden(text, &self.all(None)?)?)
     }
 }

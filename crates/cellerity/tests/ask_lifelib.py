@@ -13,7 +13,5 @@ for line in sys.stdin:
         case ["apgcode", rle]:
             answer = tree.pattern(rle).apgcode
         case ["soup", symmetry, text]:
-            answer = " ".join(
-                map(str, tree.hashsoup("b3s23", symmetry, text).coords().flatten())
-            )
+            answer = " ".join(map(str, tree.hashsoup("b3s23", symmetry, text).coords().flatten()))
     print("answer", answer)

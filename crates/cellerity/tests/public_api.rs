@@ -223,7 +223,7 @@ const _: fn() = || {
     let _: fn(usize, usize, &[u8]) -> Result<Grid> = Grid::from_states;
     let _: fn(&Grid, &mut [u8]) = Grid::read_states;
 
-    let _: fn(&str, &[std::path::PathBuf]) -> Result<Rule> = Rule::load;
+    let _: fn(Rule, &str, &[std::path::PathBuf]) -> Result<Rule> = Rule::overridden;
     let _: fn(&Rule) -> String = Rule::source;
     let _: fn(&str) -> Result<Rule> = Rule::from_source;
     let _: fn(&Rule) -> bool = Rule::background_flashes;

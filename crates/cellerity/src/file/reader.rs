@@ -9,7 +9,7 @@ use crate::format::{self, Body, Format, Header, Overrides, Purpose, Warning};
 use crate::geometry::Topology;
 use crate::options::Options;
 use crate::pattern::{Pattern, RowBuilder};
-use crate::rule::Rule;
+use crate::rule::{Rule, is_only_a_topology};
 use crate::universe::Universe;
 
 /// Reads pattern files in any [`Format`], gzipped or not, and tells what it noticed in the last.
@@ -48,14 +48,13 @@ impl PatternReader {
         self
     }
 
-    /// A rule as the user gives it, which [`Rule::load`] looks for in the folders added so far. If it
-    /// is only a topology, such as `:T100,80`, the file's rule is put on that.
+    /// A rule or only a topology, as [`Rule::overridden`] takes it. A rule file is looked for in the
+    /// folders added so far.
     pub fn with_rule_text(self, text: &str) -> Result<Self> {
-        Ok(if text.trim_start().starts_with(':') {
-            self.with_topology(format!("{}{text}", Rule::life()).parse::<Rule>()?.topology())
-        } else {
-            let rule = Rule::load(text, &self.overrides.rule_folders)?;
-            self.with_rule(rule)
+        let rule = Rule::life().overridden(text, &self.overrides.rule_folders)?;
+        Ok(match is_only_a_topology(text) {
+            true => self.with_topology(rule.topology()),
+            false => self.with_rule(rule),
         })
     }
 

@@ -38,6 +38,7 @@ pub(crate) use meaning::Meaning;
 pub(crate) use neighbourhood::{Neighbour, Neighbourhood};
 use once_cell::race::OnceBox;
 pub(crate) use range::BlockSet;
+pub(crate) use source::is_only_a_topology;
 
 use crate::error::{Error, Result, excerpt};
 use crate::geometry::{Surface, Topology};

@@ -6,11 +6,19 @@ use std::path::{self, Path, PathBuf};
 use super::{Cursor, Family, Rule, topology};
 use crate::error::Result;
 
+pub(crate) fn is_only_a_topology(text: &str) -> bool {
+    text.trim_start().starts_with(':')
+}
+
 impl Rule {
-    /// As [`parse_in`](Self::parse_in), but `text` can be the path of a rule file too, with or
-    /// without a topology: `rules/My.rule:T100,100`. So it is for the user's own words, and not for
-    /// a file's.
-    pub fn load(text: &str, folders: &[PathBuf]) -> Result<Self> {
+    /// The rule that a user asks for in the place of this one. Besides what
+    /// [`parse_in`](Self::parse_in) takes, `text` can be only a topology for this rule (`:T100,80`),
+    /// or the path of a rule file (`rules/My.rule`). So it is not for text from a file.
+    pub fn overridden(self, text: &str, folders: &[PathBuf]) -> Result<Self> {
+        if is_only_a_topology(text) {
+            let topology = format!("{}{text}", Self::life()).parse::<Self>()?.topology;
+            return Ok(self.with_topology(topology));
+        }
         let Some((stem, topology)) = (text.rsplit_once(".rule"))
             .filter(|(_, topology)| topology.is_empty() || topology.starts_with(':'))
         else {

@@ -1,0 +1,112 @@
+"""What a pattern is, and what it leaves."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, fields
+from functools import partial
+
+from . import _native
+from ._arguments import Progress
+from ._progress import reporting
+
+
+@dataclass(frozen=True, repr=False, kw_only=True)
+class Identity:
+    """What `identify` finds. A field is None where it does not apply.
+
+    `pandas.DataFrame` takes a list of these, and makes a row of each.
+
+    Attributes:
+        kind: `still_life`, `oscillator`, `spaceship`, `gun` (puffers too), `methuselah`, `dies` or
+            `unknown`.
+        name: What it is called, if it is one of Life's common objects.
+        apgcode: Catagolue's code for it.
+        rule: The rule that it was run in.
+        period: Of what comes back, of a gun, or of the cycle that a bounded board ends in.
+        displacement: How far it moves right and down in that time.
+        speed: Such as `(1,1)c/4`.
+        min_population: The fewest live cells in a period.
+        max_population: The most.
+        heat: How many cells change in a generation, on average.
+        min_rule: The smallest isotropic rule in which it does the same.
+        max_rule: The largest.
+        growth: The cells that a gun adds in a generation, on average.
+        lifespan: The generations until it has settled or died.
+        final_population: The live cells then.
+        peak_population: The most that it had until then.
+        peak_generation: The first generation that had them.
+        cut_off: Why it is unknown: `too_long`, `too_large` or `too_wide`.
+        generations_tried: How far it was run.
+    """
+
+    kind: str
+    name: str | None
+    apgcode: str | None
+    rule: str
+    period: int | None
+    displacement: tuple[int, int] | None
+    speed: str | None
+    min_population: int | None
+    max_population: int | None
+    heat: float | None
+    min_rule: str | None
+    max_rule: str | None
+    growth: float | None
+    lifespan: int | None
+    final_population: int | None
+    peak_population: int | None
+    peak_generation: int | None
+    cut_off: str | None
+    generations_tried: int
+
+    def __repr__(self) -> str:
+        values = ((field.name, getattr(self, field.name)) for field in fields(self))
+        return f"Identity({', '.join(f'{k}={v!r}' for k, v in values if v is not None)})"
+
+
+@dataclass(frozen=True)
+class ObjectCount:
+    """A row of a `Census`. Only the common objects of Life have a name."""
+
+    apgcode: str
+    name: str | None
+    count: int
+
+
+@dataclass(frozen=True, kw_only=True)
+class Census:
+    """The objects that a pattern settles into.
+
+    Iterating gives an `ObjectCount` for each, so `pandas.DataFrame(census)` is its table.
+
+    Attributes:
+        objects: Each apgcode with its count, the commonest first.
+        names: The names of those that have one, by apgcode.
+        lifespan: The generations that it takes to settle; None if it grows for ever.
+        final_population: The live cells then.
+    """
+
+    objects: dict[str, int]
+    names: dict[str, str]
+    lifespan: int | None
+    final_population: int | None
+
+    def __iter__(self) -> Iterator[ObjectCount]:
+        return (ObjectCount(code, self.names.get(code), n) for code, n in self.objects.items())
+
+
+def identify(
+    universe: _native.Universe, limits: tuple[int, int | None], progress: Progress | None
+) -> Identity:
+    return Identity(**reporting(progress, limits[0], partial(universe.identify, limits)))
+
+
+def census(
+    universe: _native.Universe, limits: tuple[int, int | None], progress: Progress | None
+) -> Census:
+    rows, lifespan, population = reporting(progress, limits[0], partial(universe.census, limits))
+    return Census(
+        objects={code: number for code, _, number in rows},
+        names={code: name for code, name, _ in rows if name},
+        lifespan=lifespan,
+        final_population=population,
+    )

@@ -1,0 +1,120 @@
+"""What a pattern and a universe can both be asked."""
+
+import os
+from collections.abc import Sequence
+
+from numpy.typing import DTypeLike
+
+from . import _analysis, _arrays, _native
+from ._analysis import Census, Identity
+from ._arguments import Path, Progress, Whole, brief, limits
+from ._arrays import Array
+from ._errors import warn_of
+from ._geometry import NOWHERE, Box, as_box, in_words, optional_box
+from ._rule import Rule, wrap_rule
+
+
+class Cells:
+    """Cells under a rule, at a generation."""
+
+    __slots__ = ()
+    _inner: _native.Pattern | _native.Universe
+
+    def _running(self) -> _native.Universe:
+        """The cells in an engine, which the caller must not advance."""
+        raise NotImplementedError
+
+    @property
+    def rule(self) -> Rule:
+        """The rule, with its board."""
+        return wrap_rule(self._inner.rule())
+
+    @property
+    def generation(self) -> int:
+        """The generation that the cells are in."""
+        return self._inner.generation()
+
+    @property
+    def population(self) -> int:
+        """How many cells are not in state 0."""
+        return self._inner.population()
+
+    @property
+    def bounding_box(self) -> Box | None:
+        """The smallest rectangle round the cells that are not in state 0, if there are any."""
+        return optional_box(self._inner.bounding_box())
+
+    def to_array(self, area: Sequence[Whole] | None = None, dtype: DTypeLike = "uint8") -> Array:
+        """The states as a new array, with the axes (y, x). `numpy.asarray` gives it too.
+
+        Args:
+            area: `(x, y, width, height)`. The default is the rule's board if it has one, and else
+                the bounding box.
+            dtype: The type of the array.
+        """
+        box = self.rule.board or self.bounding_box or NOWHERE if area is None else as_box(area)
+        return _arrays.window(self._inner, box, dtype)
+
+    def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> Array:
+        if copy is False:
+            raise ValueError("the cells are not kept as an array, so they have to be copied")
+        return self.to_array(dtype="uint8" if dtype is None else dtype)
+
+    def save(self, path: Path, format: str | None = None) -> None:
+        """Writes a file that Golly opens. The old file is replaced whole or not at all.
+
+        What the format cannot hold is reported as a `FormatWarning`.
+
+        Args:
+            path: It ends in `.rle`, `.mc`, `.cells`, `.txt`, `.lif` or `.apg`, with or without
+                `.gz`. Only `.mc` can hold a vast pattern.
+            format: A format in the place of the extension's; see `Pattern.to_text`.
+        """
+        warn_of(self._inner.save(os.fsdecode(path), format))
+
+    def identify(
+        self,
+        *,
+        max_generations: Whole = 100_000,
+        max_population: Whole | None = None,
+        progress: Progress | None = None,
+    ) -> Identity:
+        """Runs a copy of the cells, and says what they are.
+
+        Args:
+            max_generations: If it is not known by then, its kind is `"unknown"`.
+            max_population: The same if it has more cells. The default is 100,000, or four times
+                those at the start.
+            progress: Is called as `progress(done, total)`, with `max_generations` as the total.
+
+        >>> load("glider").identify().speed
+        '(1,1)c/4'
+        """
+        return _analysis.identify(
+            self._running(), limits(max_generations, max_population), progress
+        )
+
+    def census(
+        self,
+        *,
+        max_generations: Whole = 100_000,
+        max_population: Whole | None = None,
+        progress: Progress | None = None,
+    ) -> Census:
+        """Runs a copy of the cells until they settle, and counts the objects as Catagolue does.
+
+        The rule must have two states, on the infinite plane. The arguments are those of `identify`.
+
+        Raises:
+            LimitError: The cells have reached one of the limits.
+
+        >>> load("r-pentomino").census().objects["xq4_153"]
+        6
+        """
+        return _analysis.census(self._running(), limits(max_generations, max_population), progress)
+
+    def _summary(self) -> str:
+        box, population = self.bounding_box, self.population
+        cells = f"{brief(population)} cell{'s' * (population != 1)}"
+        where = f" in {in_words(box)}" if box else ""
+        return f"{cells}{where}, {self.rule}, generation {brief(self.generation)}"

@@ -1,0 +1,37 @@
+"""What is raised where Python has nothing more fitting."""
+
+import warnings
+
+
+class RuleError(ValueError):
+    """A rule string or a rule file is malformed, or no rule has that name."""
+
+
+class FormatError(ValueError):
+    """A file or a text is malformed.
+
+    Attributes:
+        filename: The file, if it was one.
+        line: The offending line, counted from 1.
+        column: The offending column, counted from 1.
+    """
+
+    def __init__(
+        self, message: str, filename: str | None = None, line: int = 1, column: int = 1
+    ) -> None:
+        super().__init__(message)
+        self.filename, self.line, self.column = filename, line, column
+
+
+class LimitError(RuntimeError):
+    """A census has given its pattern up, or a search its rule, at a limit."""
+
+
+class FormatWarning(UserWarning):
+    """Something was doubtful in a file that was read, or left out of one that was written."""
+
+
+def warn_of(messages: list[str]) -> None:
+    """On behalf of a public function's caller."""
+    for message in messages:
+        warnings.warn(message, FormatWarning, stacklevel=3)

@@ -1,0 +1,37 @@
+"""All that is public."""
+
+from ._analysis import Census, Identity, ObjectCount
+from ._errors import FormatError, FormatWarning, LimitError, RuleError
+from ._evolve import evolve, history
+from ._geometry import Box
+from ._native import VERSION
+from ._pattern import Pattern, load
+from ._rule import Rule
+from ._search import Find, Search, search
+from ._universe import Universe
+
+__version__: str = VERSION
+
+__all__ = [
+    "Box",
+    "Census",
+    "Find",
+    "FormatError",
+    "FormatWarning",
+    "Identity",
+    "LimitError",
+    "ObjectCount",
+    "Pattern",
+    "Rule",
+    "RuleError",
+    "Search",
+    "Universe",
+    "evolve",
+    "history",
+    "load",
+    "search",
+]
+
+# A pickle names the module of what it holds, and the private ones may change.
+for _name in __all__:
+    globals()[_name].__module__ = "cellerity"

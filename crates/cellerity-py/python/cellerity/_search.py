@@ -1,0 +1,229 @@
+"""The census of many random soups."""
+
+from __future__ import annotations
+
+import os
+import warnings
+from collections.abc import Iterator
+from dataclasses import dataclass
+from threading import Lock
+from typing import Any
+
+from . import _native, _progress
+from ._analysis import ObjectCount
+from ._arguments import Path, Progress, Whole, count, limits, options, text
+from ._rule import Rule, RuleLike, native_rule, wrap_rule
+from ._value import check_version
+
+
+@dataclass(frozen=True)
+class Find(ObjectCount):
+    """A row of a `Search`. `sample` is the first soup that makes the object, for `load`."""
+
+    sample: str
+
+
+class Search:
+    """What some of apgsearch's soups have made, and which soups those were.
+
+    It starts with none, and `run` adds more. `+` merges searches that have no soup in common.
+    Iterating gives a `Find` for each object, so `pandas.DataFrame(search)` is its table.
+
+    Args:
+        rule: One with two states, on the infinite plane.
+        symmetry: The shape of the soups, by Catagolue's name: `C1`, `D8_1`, `8x32` and so on.
+        max_generations: A soup that has not settled by then is cut off, and its objects are not
+            counted.
+        max_population: So is one with more cells than this.
+
+    >>> found = Search()
+    >>> found.run(100, seed="k_test")
+    >>> next(iter(found))
+    Find(apgcode='xs4_33', name='block', count=0, sample='soup:C1:k_test0')
+    """
+
+    __slots__ = ("__weakref__", "_inner", "_running")
+
+    def __init__(
+        self,
+        rule: RuleLike = "B3/S23",
+        symmetry: str = "C1",
+        *,
+        max_generations: Whole = 100_000,
+        max_population: Whole = 100_000,
+    ) -> None:
+        most = limits(max_generations, max_population)
+        self._start(_native.Search(native_rule(rule), text("symmetry", symmetry), most))
+
+    def _start(self, native: _native.Search) -> Search:
+        self._inner, self._running = native, Lock()
+        return self
+
+    @staticmethod
+    def load(path: Path, rule: RuleLike | None = None) -> Search:
+        """Reads what `save` or the command line wrote.
+
+        Args:
+            path: The file.
+            rule: The search's own rule. It is needed only to go on under a rule file, which the
+                file knows by its name alone.
+        """
+        native = _native.Search.load(os.fsdecode(path))
+        native = native if rule is None else native.with_rule(native_rule(rule))
+        return Search.__new__(Search)._start(native)
+
+    def save(self, path: Path) -> None:
+        """Writes JSON, as `cellerity search --checkpoint` does. It is replaced whole or not at all."""
+        self._inner.save(os.fsdecode(path))
+
+    def run(
+        self,
+        soups: Whole,
+        seed: str,
+        *,
+        first: Whole = 0,
+        threads: Whole | None = None,
+        progress: Progress | None = None,
+    ) -> None:
+        """Adds those of these soups that have not been counted yet.
+
+        After Ctrl-C it holds the soups that were finished, and the same call goes on from there.
+        If soups are cut off, there is a `RuntimeWarning`.
+
+        Args:
+            soups: How many.
+            seed: Any text. A soup is made from this and its number, the same on every machine.
+            first: The number of the first.
+            threads: The most threads to use. The default is one for each core.
+            progress: Is called as `progress(done, total)`, in soups. It can look at this search,
+                or save it.
+
+        Raises:
+            LimitError: Most of the first 32 soups were cut off, so the rule seems to explode. The
+                same call again goes on regardless.
+        """
+        self._run(soups, seed, first, threads, progress)
+
+    def _run(
+        self,
+        soups: Whole,
+        seed: str,
+        first: Whole,
+        threads: Whole | None,
+        progress: Progress | None,
+    ) -> None:
+        total, start = count("soups", soups, most=2**53), count("first", first, most=2**53)
+        seed, numbers, how = text("seed", seed), (start, start + total), options(threads=threads)
+        cut_off_before = sum(self.cut_off.values())
+
+        def work(report: _progress.Report | None) -> None:
+            def show(so_far: _native.Search) -> None:
+                self._inner = so_far
+                if report:
+                    report(total - so_far.missing(seed, numbers))
+
+            self._inner, failure = self._inner.run(seed, numbers, how, report and show)
+            if failure:
+                raise failure
+
+        if not self._running.acquire(blocking=False):
+            raise RuntimeError("the search is busy with a run that has not ended")
+        try:
+            _progress.reporting(progress, total, work)
+        finally:
+            self._running.release()
+        if cut_off := sum(self.cut_off.values()) - cut_off_before:
+            message = (
+                f"soups that were cut off at a limit, and whose objects are not counted: {cut_off}"
+            )
+            warnings.warn(message, RuntimeWarning, stacklevel=3)
+
+    @property
+    def rule(self) -> Rule:
+        """The rule that the soups are run in."""
+        return wrap_rule(self._inner.rule())
+
+    @property
+    def symmetry(self) -> str:
+        """The shape of the soups."""
+        return self._inner.symmetry()
+
+    @property
+    def soups(self) -> int:
+        """How many have been counted, with those that were cut off."""
+        return self._inner.soups()
+
+    @property
+    def objects(self) -> dict[str, int]:
+        """Each apgcode with its count, the commonest first."""
+        return {code: number for code, _, number in self._inner.objects()}
+
+    @property
+    def longest_lived(self) -> dict[str, int]:
+        """The ten soups that take longest to settle, with their lifespans."""
+        return dict(self._inner.longest_lived())
+
+    @property
+    def cut_off(self) -> dict[str, int]:
+        """How many soups were `too_long`, `too_large` or `too_wide`, where any were."""
+        return {limit: soups for limit, soups, _ in self._inner.cut_off()}
+
+    def samples(self, key: str) -> list[str]:
+        """The first ten soups for a key of `objects` or `cut_off`.
+
+        `load(name, search.rule)` gives the cells of one.
+        """
+        cut_off = {limit: names for limit, _, names in self._inner.cut_off()}
+        return cut_off.get(key) or self._inner.samples(text("key", key))
+
+    def __iter__(self) -> Iterator[Find]:
+        native = self._inner
+        return (Find(*row, native.samples(row[0])[0]) for row in native.objects())
+
+    def __add__(self, other: Search) -> Search:
+        if not isinstance(other, Search):
+            return NotImplemented
+        return Search.__new__(Search)._start(self._inner.merged(other._inner))
+
+    def __radd__(self, other: int) -> Search:
+        """For `sum`, which starts from 0."""
+        if type(other) is not int or other != 0:
+            return NotImplemented
+        return Search.__new__(Search)._start(self._inner)
+
+    def __eq__(self, other: object) -> bool:
+        return self._inner == other._inner if isinstance(other, Search) else NotImplemented
+
+    def __repr__(self) -> str:
+        found = f"{self.soups} soups, {len(self.objects)} kinds of object"
+        return f"<Search of {self.rule} in {self.symmetry}: {found}>"
+
+    def __getstate__(self) -> tuple[Any, ...]:
+        return 1, self.rule, self._inner.json()
+
+    def __setstate__(self, state: tuple[Any, ...]) -> None:
+        check_version(self, state[0])
+        _, rule, json = state
+        self._start(_native.Search.parse(json).with_rule(rule._inner))
+
+
+def search(
+    soups: Whole,
+    seed: str,
+    rule: RuleLike = "B3/S23",
+    symmetry: str = "C1",
+    *,
+    first: Whole = 0,
+    max_generations: Whole = 100_000,
+    max_population: Whole = 100_000,
+    threads: Whole | None = None,
+    progress: Progress | None = None,
+) -> Search:
+    """Makes a `Search` and runs it. For one that outlives Ctrl-C, make it first and call `run`.
+
+    >>> list(search(1000, "k_test").objects)[:3]
+    ['xs4_33', 'xp2_7', 'xs6_696']
+    """
+    found = Search(rule, symmetry, max_generations=max_generations, max_population=max_population)
+    found._run(soups, seed, first, threads, progress)
+    return found

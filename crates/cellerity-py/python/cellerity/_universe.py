@@ -1,0 +1,172 @@
+"""Cells that are kept running."""
+
+from __future__ import annotations
+
+import os
+from functools import partial
+from typing import Any, overload
+
+from . import _native, _sources
+from ._arguments import Engine, Path, Progress, Whole, count, options
+from ._cells import Cells
+from ._errors import warn_of
+from ._geometry import NOWHERE, Key, check_key, sliced
+from ._pattern import Pattern, wrap_pattern
+from ._progress import reporting
+from ._rule import RuleLike, override
+from ._value import check_version
+
+
+class Universe(Cells):
+    """Cells in an engine, which advance in place.
+
+    Unlike `Pattern.advance`, it keeps what the engine has learned from one call to the next, never
+    holds a large board twice, and is left at a known generation if a run is stopped. While one
+    thread advances it, any other use is a `RuntimeError`.
+
+    Indexing is as for a `Pattern`, and `universe[x, y] = state` changes a cell. Universes are
+    equal if their patterns and generations are.
+
+    Args:
+        source: A pattern, or a path or name as for `load`. The default is no cells.
+        rule: A rule in the place of the source's.
+        rules_dir: As for `load`.
+        engine: `auto` chooses as the run goes. None of the last three changes a result.
+        threads: The most threads to use. The default is one for each core.
+        memory: The most bytes that the cells may take. The default is what is available.
+
+    >>> universe = Universe("acorn")
+    >>> universe.advance(5206)
+    >>> universe.generation, universe.population
+    (5206, 633)
+    """
+
+    __slots__ = ("__weakref__", "_inner", "_settings", "_snapshot")
+    _inner: _native.Universe
+    _settings: tuple[Engine, Whole | None, Whole | None]
+    _snapshot: Pattern | None
+
+    def __init__(
+        self,
+        source: Pattern | Path | None = None,
+        rule: RuleLike | None = None,
+        *,
+        rules_dir: Path | None = None,
+        engine: Engine = "auto",
+        threads: Whole | None = None,
+        memory: Whole | None = None,
+    ) -> None:
+        self._settings, self._snapshot = (engine, threads, memory), None
+        how = options(*self._settings)
+        if source is None or isinstance(source, Pattern):
+            pattern = Pattern() if source is None else source
+            pattern = pattern if rule is None else pattern.replace(rule=rule)
+            self._inner = _native.Universe(pattern._inner, how)
+        elif isinstance(source, str | os.PathLike):
+            name, folders = _sources.name(source), _sources.rule_folders(source, rules_dir)
+            self._inner, doubts = _native.Universe.load(name, override(rule), folders, how)
+            warn_of(doubts)
+        else:
+            raise TypeError(
+                f"a universe is made from a Pattern or a path, not {type(source).__name__}; "
+                "see Pattern.from_array and Pattern.from_cells"
+            )
+
+    @staticmethod
+    def soup(
+        width: Whole,
+        height: Whole | None = None,
+        *,
+        seed: Whole = 0,
+        density: float | None = None,
+        rule: RuleLike = "B3/S23",
+        engine: Engine = "auto",
+        threads: Whole | None = None,
+        memory: Whole | None = None,
+    ) -> Universe:
+        """The cells of `Pattern.soup`, made straight in the engine at one bit each."""
+        universe = Universe.__new__(Universe)
+        universe._settings, universe._snapshot = (engine, threads, memory), None
+        how = options(*universe._settings)
+        universe._inner = _sources.soup(width, height, seed, density, rule, how)
+        return universe
+
+    def advance(self, generations: Whole = 1, *, progress: Progress | None = None) -> None:
+        """Takes exactly this many steps.
+
+        After Ctrl-C, a `MemoryError` or an exception from `progress`, the cells are whole, at the
+        `generation` that they have reached.
+
+        Args:
+            generations: Any whole number from 0 up.
+            progress: Is called as `progress(done, total)`, in generations.
+        """
+        steps = count("generations", generations)
+        self._snapshot = None
+        reporting(progress, steps, partial(self._inner.advance, steps))
+
+    @property
+    def engine(self) -> str:
+        """The engine in use, which `auto` can change as it runs."""
+        return self._inner.engine()
+
+    @property
+    def pattern(self) -> Pattern:
+        """A copy of the cells. Assigning to it changes the cells, but not the rule or generation.
+
+        >>> universe = Universe("glider")
+        >>> universe.pattern |= load("block").translate(10, 0)
+        >>> universe.population
+        9
+        """
+        snapshot = self._snapshot
+        if snapshot is None or snapshot.generation != self.generation:
+            self._snapshot = snapshot = wrap_pattern(self._inner.pattern())
+        return snapshot
+
+    @pattern.setter
+    def pattern(self, pattern: Pattern) -> None:
+        if not isinstance(pattern, Pattern):
+            raise TypeError(f"expected a Pattern, not {type(pattern).__name__}")
+        self._inner.set_pattern(pattern._inner)
+        self._snapshot = None
+
+    def _running(self) -> _native.Universe:
+        return self._inner
+
+    @overload
+    def __getitem__(self, key: tuple[Whole, Whole]) -> int: ...
+    @overload
+    def __getitem__(self, key: tuple[slice, Whole | slice] | tuple[Whole, slice]) -> Pattern: ...
+    def __getitem__(self, key: Any) -> int | Pattern:
+        part: int | Pattern = self.pattern[key]
+        return part
+
+    def __setitem__(self, key: Key, state: Whole) -> None:
+        check_key(key)
+        if any(isinstance(index, slice) for index in key):
+            raise TypeError("only one cell can be set; for more, assign to universe.pattern")
+        x, y, _, _ = sliced(key, NOWHERE)
+        rule, old = self.rule, self.pattern
+        new = Pattern.from_cells([(x, y, count("state", state, most=rule.states - 1))], rule)
+        self.pattern = new | old - Pattern.from_cells([(x, y)], rule)
+
+    # Or these would take it for a sequence.
+    __iter__ = None
+    __contains__ = None
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Universe):
+            return NotImplemented
+        return self.generation == other.generation and self.pattern == other.pattern
+
+    def __repr__(self) -> str:
+        return f"<Universe: {self._summary()}>"
+
+    def __getstate__(self) -> tuple[Any, ...]:
+        return 1, self.pattern, *self._settings
+
+    def __setstate__(self, state: tuple[Any, ...]) -> None:
+        check_version(self, state[0])
+        _, pattern, engine, threads, memory = state
+        Universe.__init__(self, pattern, engine=engine, threads=threads, memory=memory)

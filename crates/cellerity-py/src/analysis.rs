@@ -1,0 +1,94 @@
+//! The answers about one pattern, as the fields of Python's dataclasses.
+
+use cellerity::{Rule, Universe, common_name};
+use pyo3::prelude::*;
+
+use crate::call::Watcher;
+use crate::error::raise;
+
+/// The most generations, and the most cells if that is not the default.
+#[derive(FromPyObject)]
+pub(crate) struct Limits(u64, Option<u64>);
+
+impl Limits {
+    pub(crate) fn get(&self) -> cellerity::Limits {
+        let limits = cellerity::Limits::default().with_generations(self.0);
+        self.1.map_or(limits, |most| limits.with_population(most))
+    }
+}
+
+#[derive(IntoPyObject)]
+pub(crate) struct Identity {
+    kind: String,
+    name: Option<&'static str>,
+    apgcode: Option<String>,
+    rule: String,
+    period: Option<u64>,
+    displacement: Option<(i64, i64)>,
+    speed: Option<String>,
+    min_population: Option<u64>,
+    max_population: Option<u64>,
+    heat: Option<f64>,
+    min_rule: Option<String>,
+    max_rule: Option<String>,
+    growth: Option<f64>,
+    lifespan: Option<u64>,
+    final_population: Option<u64>,
+    peak_population: Option<u64>,
+    peak_generation: Option<u64>,
+    cut_off: Option<String>,
+    generations_tried: u64,
+}
+
+pub(crate) fn identify(
+    universe: &Universe,
+    limits: Limits,
+    watcher: &mut Watcher,
+) -> PyResult<Identity> {
+    let it = raise(universe.identify_with(&limits.get(), |tried| watcher.look(|| tried)))?;
+    let rule_at = |end: usize| it.rule_range.as_ref().map(|ends| ends[end].to_string());
+    Ok(Identity {
+        kind: it.kind.to_string(),
+        name: it.apgcode.as_ref().and_then(|code| common_name(code, universe.rule())),
+        apgcode: it.apgcode.clone(),
+        rule: universe.rule().to_string(),
+        period: it.period,
+        displacement: it.displacement.map(Into::into),
+        speed: it.speed(),
+        min_population: it.population_range.as_ref().map(|range| *range.start()),
+        max_population: it.population_range.as_ref().map(|range| *range.end()),
+        heat: it.heat,
+        min_rule: rule_at(0),
+        max_rule: rule_at(1),
+        growth: it.growth,
+        lifespan: it.lifespan,
+        final_population: it.final_population,
+        peak_population: it.peak_population,
+        peak_generation: it.peak_generation,
+        cut_off: it.cut_off.map(|limit| limit.to_string()),
+        generations_tried: it.generations_tried,
+    })
+}
+
+/// An apgcode, its name and its count.
+pub(crate) type Object = (String, Option<&'static str>, u64);
+
+pub(crate) fn named(objects: Vec<(String, u64)>, rule: &Rule) -> Vec<Object> {
+    let with_name = |(code, count): (String, u64)| {
+        let name = common_name(&code, rule);
+        (code, name, count)
+    };
+    objects.into_iter().map(with_name).collect()
+}
+
+/// The objects, the lifespan and the final population.
+pub(crate) type Census = (Vec<Object>, Option<u64>, Option<u64>);
+
+pub(crate) fn census(
+    universe: &Universe,
+    limits: Limits,
+    watcher: &mut Watcher,
+) -> PyResult<Census> {
+    let it = raise(universe.census_with(&limits.get(), |tried| watcher.look(|| tried)))?;
+    Ok((named(it.objects, universe.rule()), it.lifespan, it.final_population))
+}

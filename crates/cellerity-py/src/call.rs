@@ -1,0 +1,139 @@
+//! Calling the library without the GIL, so that Ctrl-C is still heard.
+//!
+//! Python runs its signal handlers only when its main thread asks. A call that the library lets
+//! us watch asks from there. Any other long call gets a thread, for which the caller waits.
+
+use std::any::Any;
+use std::io::{self, Read, Write};
+use std::ops::ControlFlow;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use pyo3::exceptions::PyRuntimeError;
+use pyo3::prelude::*;
+
+/// Taking the GIL from a busy thread costs 5 ms.
+const BETWEEN_LOOKS: Duration = Duration::from_millis(100);
+
+/// A function of one argument, or `None`.
+pub(crate) type Report = Option<Py<PyAny>>;
+
+pub(crate) struct Watcher {
+    report: Report,
+    last_look: Instant,
+    /// From a signal handler, or from `report`.
+    exception: Option<PyErr>,
+}
+
+impl Watcher {
+    /// Now and then, runs the signal handlers and reports the `news`.
+    pub(crate) fn look<T>(&mut self, news: impl FnOnce() -> T) -> ControlFlow<()>
+    where
+        T: for<'py> IntoPyObject<'py>,
+    {
+        if self.exception.is_none() && self.last_look.elapsed() >= BETWEEN_LOOKS {
+            let look = |py: Python| {
+                py.check_signals()?;
+                self.report.as_ref().map_or(Ok(()), |report| report.call1(py, (news(),)).map(drop))
+            };
+            let ending = || Err(PyRuntimeError::new_err("Python is shutting down"));
+            self.exception = Python::try_attach(look).unwrap_or_else(ending).err();
+            self.last_look = Instant::now();
+        }
+        if self.exception.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+    }
+}
+
+/// For work that shows the watcher how it is going, and stops when told.
+pub(crate) fn watched<T: Send>(
+    py: Python,
+    report: Report,
+    work: impl FnOnce(&mut Watcher) -> PyResult<T> + Send,
+) -> PyResult<T> {
+    let mut watcher = Watcher { report, last_look: Instant::now(), exception: None };
+    let outcome = detached(py, || work(&mut watcher));
+    watcher.exception.map_or(outcome, Err)
+}
+
+/// For work that is soon over.
+pub(crate) fn detached<T: Send>(
+    py: Python,
+    work: impl FnOnce() -> PyResult<T> + Send,
+) -> PyResult<T> {
+    py.detach(|| catch_unwind(AssertUnwindSafe(work))).unwrap_or_else(|panic| Err(bug(&*panic)))
+}
+
+/// For work that cannot be watched, and changes nothing that Python sees. If it `may_be_long`,
+/// Ctrl-C leaves it to finish unheeded.
+pub(crate) fn abandonable<T: Send + 'static>(
+    py: Python,
+    may_be_long: bool,
+    work: impl FnOnce(&Leash) -> PyResult<T> + Send + 'static,
+) -> PyResult<T> {
+    const STACK_BYTES: usize = 8 << 20;
+    /// For removing a temporary file, before Python perhaps exits.
+    const TIME_TO_TIDY: Duration = Duration::from_millis(300);
+    let leash = Leash::default();
+    if !may_be_long {
+        return detached(py, || work(&leash));
+    }
+    let ((sender, outcome), its_leash) = (mpsc::channel(), leash.clone());
+    let serve = move || sender.send(catch_unwind(AssertUnwindSafe(|| work(&its_leash))));
+    thread::Builder::new().stack_size(STACK_BYTES).spawn(move || drop(serve()))?;
+    watched(py, None, move |watcher| {
+        while watcher.look(|| ()).is_continue() {
+            match outcome.recv_timeout(BETWEEN_LOOKS) {
+                Ok(outcome) => return outcome.unwrap_or_else(|panic| Err(bug(&*panic))),
+                Err(RecvTimeoutError::Timeout) => {}
+                Err(RecvTimeoutError::Disconnected) => break,
+            }
+        }
+        leash.0.store(true, Ordering::Relaxed);
+        let _ = outcome.recv_timeout(TIME_TO_TIDY);
+        Err(PyRuntimeError::new_err("the call was abandoned"))
+    })
+}
+
+/// Tells work that it has been abandoned.
+#[derive(Clone, Default)]
+pub(crate) struct Leash(Arc<AtomicBool>);
+
+impl Leash {
+    fn check(&self) -> io::Result<()> {
+        if self.0.load(Ordering::Relaxed) { Err(io::Error::other("abandoned")) } else { Ok(()) }
+    }
+
+    /// A reader or a writer that fails from then on.
+    pub(crate) fn on<T>(&self, stream: T) -> Leashed<'_, T> {
+        Leashed(self, stream)
+    }
+}
+
+pub(crate) struct Leashed<'a, T>(&'a Leash, T);
+
+impl<T: Read> Read for Leashed<'_, T> {
+    fn read(&mut self, bytes: &mut [u8]) -> io::Result<usize> {
+        self.0.check().and_then(|()| self.1.read(bytes))
+    }
+}
+
+impl<T: Write> Write for Leashed<'_, T> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.0.check().and_then(|()| self.1.write(bytes))
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.0.check().and_then(|()| self.1.flush())
+    }
+}
+
+/// PyO3's own exception for a panic is no `Exception`, and would leave a process pool waiting.
+fn bug(panic: &(dyn Any + Send)) -> PyErr {
+    let text = panic.downcast_ref::<String>().map(String::as_str);
+    let text = text.or(panic.downcast_ref::<&str>().copied()).unwrap_or("no details");
+    PyRuntimeError::new_err(format!("a bug in Cellerity: {text}"))
+}

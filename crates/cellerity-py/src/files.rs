@@ -1,0 +1,126 @@
+//! Reading and writing.
+
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use cellerity::{Destination, Format, PatternReader, Warning};
+use pyo3::prelude::*;
+
+use crate::call::{Leash, Leashed, abandonable};
+use crate::error::{raise, raise_about};
+use crate::pattern::Pattern;
+use crate::rule::Rule;
+
+/// What takes the place of a file's rule.
+#[derive(FromPyObject)]
+pub(crate) enum Override {
+    Text(String),
+    Rule(Py<Rule>),
+}
+
+fn reader(rule: Option<Override>, folders: Vec<PathBuf>) -> PyResult<PatternReader> {
+    let reader = folders.into_iter().fold(PatternReader::new(), PatternReader::with_rule_folder);
+    match rule {
+        Some(Override::Text(text)) => raise(reader.with_rule_text(&text)),
+        Some(Override::Rule(rule)) => Ok(reader.with_rule(rule.get().0.clone())),
+        None => Ok(reader),
+    }
+}
+
+/// Opens a pattern by its name, and returns what `read` makes of it, with the warnings.
+pub(crate) fn read_named<T>(
+    leash: &Leash,
+    name: &Path,
+    rule: Option<Override>,
+    folders: Vec<PathBuf>,
+    read: impl FnOnce(&mut PatternReader, Leashed<Box<dyn io::Read + Send>>) -> cellerity::Result<T>,
+) -> PyResult<(T, Vec<String>)> {
+    let mut reader = reader(rule, folders)?;
+    let outcome =
+        cellerity::open_pattern(name).and_then(|input| read(&mut reader, leash.on(input)));
+    Ok((raise_about(Some(name), outcome)?, worded(Some(name), reader.warnings())))
+}
+
+#[pyfunction]
+pub(crate) fn load(
+    py: Python,
+    name: PathBuf,
+    rule: Option<Override>,
+    folders: Vec<PathBuf>,
+) -> PyResult<(Pattern, Vec<String>)> {
+    abandonable(py, true, move |leash| {
+        let (file, warnings) =
+            read_named(leash, &name, rule, folders, |reader, input| reader.read(input))?;
+        Ok((Pattern::checked(file)?, warnings))
+    })
+}
+
+#[pyfunction]
+pub(crate) fn parse(
+    py: Python,
+    bytes: Vec<u8>,
+    rule: Option<Override>,
+    folders: Vec<PathBuf>,
+) -> PyResult<(Pattern, Vec<String>)> {
+    abandonable(py, bytes.len() > 1000, move |leash| {
+        let mut reader = reader(rule, folders)?;
+        let file = raise(reader.read(leash.on(&bytes[..])))?;
+        Ok((Pattern::checked(file)?, worded(None, reader.warnings())))
+    })
+}
+
+#[pyfunction]
+pub(crate) fn pattern_names() -> Vec<&'static str> {
+    cellerity::built_in_names().collect()
+}
+
+/// Replaces the file whole, or not at all.
+pub(crate) fn save<T>(
+    leash: &Leash,
+    path: &Path,
+    write: impl FnOnce(&mut dyn Write) -> cellerity::Result<T>,
+) -> PyResult<T> {
+    let outcome = Destination::new(path)
+        .and_then(|destination| destination.save(|output| write(&mut leash.on(output))));
+    raise_about(Some(path), outcome)
+}
+
+/// Without a `format`, the path's extension gives it. Returns the warnings.
+pub(crate) fn save_pattern(
+    leash: &Leash,
+    path: &Path,
+    format: Option<String>,
+    write: impl FnOnce(&mut dyn Write, Format) -> cellerity::Result<Vec<Warning>>,
+) -> PyResult<Vec<String>> {
+    let format = raise(format.map_or_else(|| Format::from_path(path), |name| name.parse()))?;
+    Ok(worded(Some(path), &save(leash, path, |output| write(output, format))?))
+}
+
+pub(crate) fn to_text(
+    leash: &Leash,
+    write: impl FnOnce(&mut dyn Write) -> cellerity::Result<Vec<Warning>>,
+) -> PyResult<(String, Vec<String>)> {
+    let mut text = Text::default();
+    let warnings = raise(write(&mut leash.on(&mut text)))?;
+    Ok((String::from_utf8(text.0).map_err(io::Error::other)?, worded(None, &warnings)))
+}
+
+/// A plain vector would end the process if it could not grow.
+#[derive(Default)]
+struct Text(Vec<u8>);
+
+impl Write for Text {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.0.try_reserve(bytes.len())?;
+        self.0.write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
+
+fn worded(file: Option<&Path>, warnings: &[Warning]) -> Vec<String> {
+    let prefix = file.map_or(String::new(), |file| format!("{file:?}: "));
+    warnings.iter().map(|warning| format!("{prefix}{warning}")).collect()
+}

@@ -1,0 +1,56 @@
+//! Boards of one size at a bit a cell, on their way from an array or to one.
+
+use cellerity::{Count, Grid};
+use numpy::{PyReadonlyArray3, PyReadwriteArray3, PyUntypedArrayMethods};
+use pyo3::prelude::*;
+
+use crate::call::{Report, detached, watched};
+use crate::error::raise;
+use crate::number::Int;
+use crate::rule::Rule;
+use crate::universe::Options;
+
+#[pyclass(module = "cellerity._native")]
+pub(crate) struct Grids(pub(crate) Vec<Grid>);
+
+#[pymethods]
+impl Grids {
+    /// The array must be in C order.
+    #[new]
+    fn new(py: Python, array: PyReadonlyArray3<u8>) -> PyResult<Self> {
+        let (states, &[boards, height, width]) = (array.as_slice()?, array.shape()) else {
+            unreachable!("the array has three axes")
+        };
+        watched(py, None, |watcher| {
+            let cells = width * height;
+            let wanted = (0..boards).take_while(|_| watcher.look(|| ()).is_continue());
+            let grids =
+                wanted.map(|at| Grid::from_states(width, height, &states[at * cells..][..cells]));
+            raise(grids.collect::<Result<_, _>>().map(Self))
+        })
+    }
+
+    /// The array must be in C order, and of the grids' shape. This is not stopped half way.
+    fn copy_to(&self, py: Python, mut array: PyReadwriteArray3<u8>) -> PyResult<()> {
+        let cells = (array.shape()[1] * array.shape()[2]).max(1);
+        let boards = array.as_slice_mut()?.chunks_mut(cells);
+        detached(py, || {
+            self.0.iter().zip(boards).for_each(|(grid, states)| grid.read_states(states));
+            Ok(())
+        })
+    }
+
+    fn advance(
+        &mut self,
+        py: Python,
+        rule: &Rule,
+        options: &Options,
+        generations: Int<Count>,
+        report: Report,
+    ) -> PyResult<()> {
+        watched(py, report, |watcher| {
+            let watch = |done: &Count| watcher.look(|| Int(done.clone()));
+            raise(cellerity::evolve_with(&mut self.0, &rule.0, generations.0, &options.0, watch))
+        })
+    }
+}

@@ -1,0 +1,42 @@
+//! `cellerity._native`: the library's values and calls, as they are. The Python modules beside it
+//! check arguments and give these their public form. `_native.pyi` has the signatures.
+
+mod analysis;
+mod call;
+mod error;
+mod files;
+mod grids;
+mod number;
+mod pattern;
+mod rule;
+mod search;
+mod universe;
+
+/// The native part of Cellerity. Nothing here is public.
+#[pyo3::pymodule]
+mod _native {
+    use std::ffi::OsString;
+
+    use pyo3::prelude::*;
+
+    #[pymodule_export]
+    use crate::files::{load, parse, pattern_names};
+    #[pymodule_export]
+    use crate::grids::Grids;
+    #[pymodule_export]
+    use crate::pattern::{CellIterator, Pattern};
+    #[pymodule_export]
+    use crate::rule::Rule;
+    #[pymodule_export]
+    use crate::search::Search;
+    #[pymodule_export]
+    use crate::universe::{Options, Universe};
+
+    #[pymodule_export]
+    const VERSION: &str = env!("CARGO_PKG_VERSION");
+
+    #[pyfunction]
+    fn command(py: Python, arguments: Vec<OsString>) {
+        py.detach(|| cellerity_cli::main(arguments))
+    }
+}

@@ -1,0 +1,231 @@
+//! Cells as a value, with all else that a file holds.
+
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::path::PathBuf;
+use std::sync::{Arc, Mutex, PoisonError};
+
+use cellerity::{Coordinate, Count, Format, Metadata, PatternFile, Rect, Transform};
+use pyo3::exceptions::PyValueError;
+use pyo3::prelude::*;
+use pyo3::types::PyTuple;
+
+use crate::call::{abandonable, detached};
+use crate::error::raise;
+use crate::files;
+use crate::grids::Grids;
+use crate::number::{Area, Int, area, rect};
+use crate::rule::Rule;
+
+/// Its cells always fit its rule.
+#[pyclass(module = "cellerity._native", frozen)]
+pub(crate) struct Pattern(pub(crate) Arc<PatternFile>);
+
+/// The name, the author and the comments.
+type Notes = (Option<String>, Option<String>, Vec<String>);
+
+type Cell = (Int<Coordinate>, Int<Coordinate>, u8);
+
+/// Whether any work on these cells is over in a moment.
+pub(crate) fn is_small(area: Option<&Rect>) -> bool {
+    area.is_none_or(|area| area.width <= 1024 && area.height <= 1024)
+}
+
+impl Pattern {
+    pub(crate) fn checked(file: PatternFile) -> PyResult<Self> {
+        raise(file.check())?;
+        // Found now, without the GIL, and kept.
+        file.pattern.bounding_box();
+        Ok(Self(Arc::new(file)))
+    }
+
+    pub(crate) fn is_large(&self) -> bool {
+        !is_small(self.0.pattern.bounding_box().as_ref())
+    }
+
+    /// The same file with other cells. They are another thing, so the name and the author go.
+    fn remade(
+        &self,
+        py: Python,
+        may_be_long: bool,
+        cells: impl FnOnce(&cellerity::Pattern) -> cellerity::Pattern + Send + 'static,
+    ) -> PyResult<Self> {
+        let mut file = PatternFile::clone(&self.0);
+        (file.metadata.name, file.metadata.author) = (None, None);
+        Self::changed(py, may_be_long, file, cells)
+    }
+
+    fn changed(
+        py: Python,
+        may_be_long: bool,
+        mut file: PatternFile,
+        cells: impl FnOnce(&cellerity::Pattern) -> cellerity::Pattern + Send + 'static,
+    ) -> PyResult<Self> {
+        abandonable(py, may_be_long, move |_| {
+            file.pattern = cells(&file.pattern);
+            Self::checked(file)
+        })
+    }
+
+    /// The answer to a question about the cells alone.
+    fn ask<T: Send + 'static>(
+        &self,
+        py: Python,
+        other: &Self,
+        question: fn(&cellerity::Pattern, &cellerity::Pattern) -> T,
+    ) -> PyResult<T> {
+        let [ours, theirs] = [self, other].map(|it| it.0.pattern.clone());
+        abandonable(py, self.is_large() || other.is_large(), move |_| Ok(question(&ours, &theirs)))
+    }
+}
+
+#[pymethods]
+impl Pattern {
+    #[staticmethod]
+    fn from_cells(cells: &Bound<PyAny>, rule: &Rule) -> PyResult<Self> {
+        let mut failure = None;
+        let cell = |item: PyResult<Bound<PyAny>>| {
+            let (Int(x), Int(y), state): Cell = item?.extract()?;
+            PyResult::Ok((x, y, state))
+        };
+        let read =
+            cells.try_iter()?.map_while(|item| cell(item).map_err(|e| failure = Some(e)).ok());
+        let pattern = cellerity::Pattern::from_cell_states(read);
+        let file = PatternFile::new(failure.map_or(raise(pattern), Err)?, rule.0.clone());
+        detached(cells.py(), || Self::checked(file))
+    }
+
+    /// It takes the one grid out of `grids`.
+    #[staticmethod]
+    fn from_grid(py: Python, grids: &mut Grids, rule: &Rule) -> PyResult<Self> {
+        let (grid, rule) = (grids.0.remove(0), rule.0.clone());
+        abandonable(py, grid.width() * grid.height() > 1 << 20, move |_| {
+            Self::checked(raise(PatternFile::from_grid(&grid, rule))?)
+        })
+    }
+
+    fn grid(&self, py: Python, area: Area) -> PyResult<Grids> {
+        let (pattern, area) = (self.0.pattern.clone(), rect(area));
+        abandonable(py, self.is_large(), move |_| Ok(Grids(vec![raise(pattern.to_grid(&area))?])))
+    }
+
+    fn cells(&self, with_states: bool) -> CellIterator {
+        let cells = self.0.pattern.cell_states().map(|(x, y, state)| (Int(x), Int(y), state));
+        CellIterator { cells: Mutex::new(Box::new(cells)), with_states }
+    }
+
+    fn get(&self, x: Int<Coordinate>, y: Int<Coordinate>) -> u8 {
+        self.0.pattern.get(x.0, y.0)
+    }
+
+    fn population(&self) -> Int<Count> {
+        Int(self.0.pattern.population())
+    }
+
+    fn bounding_box(&self) -> Option<Area> {
+        self.0.pattern.bounding_box().map(area)
+    }
+
+    fn rule(&self) -> Rule {
+        Rule(self.0.rule.clone())
+    }
+
+    fn generation(&self) -> Int<Count> {
+        Int(self.0.generation.clone())
+    }
+
+    fn notes(&self) -> Notes {
+        let Metadata { name, author, comments, .. } = self.0.metadata.clone();
+        (name, author, comments)
+    }
+
+    fn replaced(&self, rule: &Rule, generation: Int<Count>, notes: Notes) -> PyResult<Self> {
+        let mut file = PatternFile::new(self.0.pattern.clone(), rule.0.clone());
+        (file.metadata.name, file.metadata.author, file.metadata.comments) = notes;
+        file.generation = generation.0;
+        Self::checked(file)
+    }
+
+    fn translated(&self, right: Int<Coordinate>, down: Int<Coordinate>) -> PyResult<Self> {
+        let mut file = PatternFile::clone(&self.0);
+        file.pattern = file.pattern.translated(right.0, down.0);
+        Self::checked(file)
+    }
+
+    /// `index` is into [`Transform::ALL`].
+    fn transformed(&self, py: Python, index: usize) -> PyResult<Self> {
+        let (file, transform) = (PatternFile::clone(&self.0), Transform::ALL[index]);
+        Self::changed(py, self.is_large(), file, move |cells| cells.transformed(transform))
+    }
+
+    fn cropped(&self, py: Python, area: Area) -> PyResult<Self> {
+        self.remade(py, self.is_large(), move |cells| cells.cropped(&rect(area)))
+    }
+
+    fn combined(&self, py: Python, operator: char, other: &Self) -> PyResult<Self> {
+        let combine = match operator {
+            '|' => cellerity::Pattern::union,
+            '&' => cellerity::Pattern::intersection,
+            '-' => cellerity::Pattern::difference,
+            '^' => cellerity::Pattern::symmetric_difference,
+            _ => return Err(PyValueError::new_err("there is no such operator")),
+        };
+        let theirs = other.0.pattern.clone();
+        self.remade(py, self.is_large() || other.is_large(), move |ours| combine(ours, &theirs))
+    }
+
+    fn has_same_cells(&self, py: Python, other: &Self) -> PyResult<bool> {
+        self.ask(py, other, |ours, theirs| ours == theirs)
+    }
+
+    fn is_subset(&self, py: Python, other: &Self) -> PyResult<bool> {
+        self.ask(py, other, cellerity::Pattern::is_subset)
+    }
+
+    fn hash_of_cells(&self, py: Python) -> PyResult<u64> {
+        self.ask(py, self, |cells, _| {
+            let mut hasher = DefaultHasher::new();
+            cells.hash(&mut hasher);
+            hasher.finish()
+        })
+    }
+
+    /// With the warnings.
+    fn text(&self, py: Python, format: &str) -> PyResult<(String, Vec<String>)> {
+        let (file, format) = (Arc::clone(&self.0), raise(format.parse::<Format>())?);
+        abandonable(py, self.is_large(), move |leash| {
+            files::to_text(leash, |output| file.write(output, format))
+        })
+    }
+
+    /// Returns the warnings.
+    fn save(&self, py: Python, path: PathBuf, format: Option<String>) -> PyResult<Vec<String>> {
+        let file = Arc::clone(&self.0);
+        abandonable(py, true, move |leash| {
+            files::save_pattern(leash, &path, format, |output, format| file.write(output, format))
+        })
+    }
+}
+
+#[pyclass(module = "cellerity._native", frozen)]
+pub(crate) struct CellIterator {
+    cells: Mutex<Box<dyn Iterator<Item = Cell> + Send>>,
+    with_states: bool,
+}
+
+#[pymethods]
+impl CellIterator {
+    fn __iter__(this: Py<Self>) -> Py<Self> {
+        this
+    }
+
+    fn __next__<'py>(&self, py: Python<'py>) -> PyResult<Option<Bound<'py, PyTuple>>> {
+        // `list` never asks.
+        py.check_signals()?;
+        let next = self.cells.lock().unwrap_or_else(PoisonError::into_inner).next();
+        let as_tuple = |(x, y, state): Cell| match self.with_states {
+            true => (x, y, state).into_pyobject(py),
+            false => (x, y).into_pyobject(py),
+        };
+        next.map(as_tuple).transpose()
+    }
+}

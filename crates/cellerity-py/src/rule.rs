@@ -1,0 +1,81 @@
+//! A rule, with its topology.
+
+use std::path::PathBuf;
+
+use cellerity::Topology;
+use pyo3::prelude::*;
+
+use crate::call::abandonable;
+use crate::error::raise;
+use crate::number::{Area, area};
+
+#[pyclass(module = "cellerity._native", frozen, eq, hash, str = "{0}")]
+#[derive(PartialEq, Hash)]
+pub(crate) struct Rule(pub(crate) cellerity::Rule);
+
+/// Of text that is parsed in a moment.
+const SHORT: usize = 1 << 16;
+
+#[pymethods]
+impl Rule {
+    /// Text that is only a topology puts `instead_of` on it, or Life.
+    #[staticmethod]
+    fn load(py: Python, text: String, instead_of: Option<&Self>) -> PyResult<Self> {
+        let old = instead_of.map_or_else(cellerity::Rule::life, |old| old.0.clone());
+        abandonable(py, text.contains(".rule"), move |_| {
+            raise(old.overridden(&text, &[PathBuf::new()]).map(Self))
+        })
+    }
+
+    #[staticmethod]
+    fn from_rule_file(py: Python, text: String) -> PyResult<Self> {
+        abandonable(py, text.len() > SHORT, move |_| {
+            raise(cellerity::Rule::from_rule_file(&text).map(Self))
+        })
+    }
+
+    #[staticmethod]
+    fn from_source(py: Python, source: String) -> PyResult<Self> {
+        abandonable(py, source.len() > SHORT, move |_| {
+            raise(cellerity::Rule::from_source(&source).map(Self))
+        })
+    }
+
+    #[staticmethod]
+    fn names() -> Vec<(&'static str, &'static str)> {
+        cellerity::Rule::names().collect()
+    }
+
+    fn source(&self) -> String {
+        self.0.source()
+    }
+
+    fn describe(&self) -> String {
+        self.0.describe()
+    }
+
+    fn states(&self) -> usize {
+        self.0.states()
+    }
+
+    fn is_cyclic(&self) -> bool {
+        self.0.is_cyclic()
+    }
+
+    fn background_flashes(&self) -> bool {
+        self.0.background_flashes()
+    }
+
+    fn is_unbounded(&self) -> bool {
+        self.0.topology() == Topology::UNBOUNDED
+    }
+
+    fn board(&self) -> Option<Area> {
+        self.0.topology().area().map(area)
+    }
+
+    fn on_board(&self, width: u64, height: u64, wraps: bool) -> PyResult<Self> {
+        let board = if wraps { Topology::torus } else { Topology::bounded_plane };
+        Ok(Self(self.0.clone().with_topology(raise(board(width, height))?)))
+    }
+}

@@ -1,0 +1,122 @@
+//! The results of a soup search, as a value.
+
+use std::fs::File;
+use std::path::PathBuf;
+
+use pyo3::exceptions::PyBaseException;
+use pyo3::prelude::*;
+
+use crate::analysis::{Limits, Object, named};
+use crate::call::{Report, abandonable, detached, watched};
+use crate::error::{raise, raise_about};
+use crate::files;
+use crate::rule::Rule;
+use crate::universe::Options;
+
+#[pyclass(module = "cellerity._native", frozen, eq)]
+#[derive(PartialEq)]
+pub(crate) struct Search(cellerity::Search);
+
+impl Search {
+    fn soup_names(&self, texts: &[String]) -> Vec<String> {
+        texts.iter().map(|text| self.0.symmetry().soup_name(text)).collect()
+    }
+}
+
+#[pymethods]
+impl Search {
+    #[new]
+    fn new(rule: &Rule, symmetry: &str, limits: Limits) -> PyResult<Self> {
+        raise(cellerity::Search::new(&rule.0, raise(symmetry.parse())?, &limits.get()).map(Self))
+    }
+
+    #[staticmethod]
+    fn load(py: Python, path: PathBuf) -> PyResult<Self> {
+        abandonable(py, true, move |leash| {
+            let file = File::open(&path).map_err(Into::into);
+            let search = file.and_then(|file| cellerity::Search::read(leash.on(file)));
+            raise_about(Some(&path), search.map(Self))
+        })
+    }
+
+    #[staticmethod]
+    fn parse(py: Python, json: &str) -> PyResult<Self> {
+        detached(py, || raise(cellerity::Search::read(json.as_bytes()).map(Self)))
+    }
+
+    fn with_rule(&self, rule: &Rule) -> PyResult<Self> {
+        raise(self.0.clone().with_rule(&rule.0).map(Self))
+    }
+
+    fn save(this: Py<Self>, py: Python, path: PathBuf) -> PyResult<()> {
+        abandonable(py, true, move |leash| {
+            files::save(leash, &path, |output| this.get().0.write(output))
+        })
+    }
+
+    fn json(&self, py: Python) -> PyResult<String> {
+        let mut json = Vec::new();
+        detached(py, || raise(self.0.write(&mut json)))?;
+        Ok(String::from_utf8_lossy(&json).into())
+    }
+
+    /// Returns the search with the soups that were finished, and whatever stopped it. `report` is
+    /// given the search so far.
+    fn run(
+        &self,
+        py: Python,
+        seed: &str,
+        numbers: (u64, u64),
+        options: &Options,
+        report: Report,
+    ) -> (Self, Option<Py<PyBaseException>>) {
+        let mut search = self.0.clone();
+        let outcome = watched(py, report, |watcher| {
+            let watch = |so_far: &cellerity::Search| watcher.look(|| Self(so_far.clone()));
+            raise(search.run_with(seed, numbers.0..numbers.1, &options.0, watch))
+        });
+        (Self(search), outcome.err().map(|failure| failure.into_value(py)))
+    }
+
+    fn merged(&self, other: &Self) -> PyResult<Self> {
+        let mut sum = self.0.clone();
+        raise(sum.merge(&other.0).map(|()| Self(sum)))
+    }
+
+    fn rule(&self) -> Rule {
+        Rule(self.0.rule().clone())
+    }
+
+    fn symmetry(&self) -> String {
+        self.0.symmetry().to_string()
+    }
+
+    fn soups(&self) -> u64 {
+        self.0.soups()
+    }
+
+    fn missing(&self, seed: &str, numbers: (u64, u64)) -> u64 {
+        self.0.missing(seed, numbers.0..numbers.1)
+    }
+
+    fn objects(&self) -> Vec<Object> {
+        named(self.0.objects(), self.0.rule())
+    }
+
+    fn samples(&self, apgcode: &str) -> Vec<String> {
+        self.soup_names(self.0.samples(apgcode))
+    }
+
+    fn longest_lived(&self) -> Vec<(String, u64)> {
+        let soups = self.0.longest_lived().iter();
+        soups.map(|(text, lifespan)| (self.0.symmetry().soup_name(text), *lifespan)).collect()
+    }
+
+    /// Each limit, its number of soups, and the first of them.
+    fn cut_off(&self) -> Vec<(String, u64, Vec<String>)> {
+        let limits = self.0.cut_off();
+        limits
+            .map(|(limit, soups, texts)| (limit.to_string(), soups, self.soup_names(texts)))
+            .collect()
+    }
+}

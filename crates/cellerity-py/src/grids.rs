@@ -23,7 +23,9 @@ impl Grids {
         };
         watched(py, None, |watcher| {
             let cells = width * height;
-            let wanted = (0..boards).take_while(|_| watcher.look(|| ()).is_continue());
+            let a_look = 1 + (1 << 20) / cells.max(64);
+            let wanted =
+                (0..boards).take_while(|at| at % a_look != 0 || watcher.look(|| ()).is_continue());
             let grids =
                 wanted.map(|at| Grid::from_states(width, height, &states[at * cells..][..cells]));
             raise(grids.collect::<Result<_, _>>().map(Self))

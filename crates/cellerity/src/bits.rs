@@ -52,29 +52,20 @@ pub(crate) fn pack(bytes: &[u8], plane: usize) -> u64 {
     })
 }
 
-/// [`pack`] for any number of bytes.
-#[inline]
-pub(crate) fn pack_row(bytes: &[u8], plane: usize, words: &mut [u64]) {
-    // Whole words apart, so that their loop is unrolled.
-    let (whole, rest) = bytes.as_chunks::<64>();
-    words.iter_mut().zip(whole).for_each(|(word, chunk)| *word = pack(chunk, plane));
-    if !rest.is_empty() {
-        words[whole.len()] = pack(rest, plane);
+/// Each bit of the index, in a byte of its own.
+static SPREAD: [u64; 256] = {
+    let mut table = [0; 256];
+    let mut bits = 1;
+    while bits < 256 {
+        table[bits] = table[bits >> 1] << 8 | (bits & 1) as u64;
+        bits += 1;
     }
-}
+    table
+};
 
 /// The reverse of [`pack`]: sets bit `plane` of each byte whose bit is set in `word`.
 #[inline]
 pub(crate) fn unpack(mut word: u64, plane: usize, bytes: &mut [u8]) {
-    static SPREAD: [u64; 256] = {
-        let mut table = [0; 256];
-        let mut bits = 1;
-        while bits < 256 {
-            table[bits] = table[bits >> 1] << 8 | (bits & 1) as u64;
-            bits += 1;
-        }
-        table
-    };
     let (eights, rest) = bytes.as_chunks_mut::<8>();
     for eight in eights {
         let spread = SPREAD[usize::from(word as u8)] << plane;
@@ -84,6 +75,14 @@ pub(crate) fn unpack(mut word: u64, plane: usize, bytes: &mut [u8]) {
     for byte in rest {
         *byte |= (word as u8 & 1) << plane;
         word >>= 1;
+    }
+}
+
+/// [`unpack`] into plane 0, whatever the bytes held.
+#[inline(always)]
+pub(crate) fn spread<const BYTES: usize>(word: u64, bytes: &mut [u8; BYTES]) {
+    for (eight, bits) in bytes.as_chunks_mut::<8>().0.iter_mut().zip(word.to_le_bytes()) {
+        *eight = SPREAD[usize::from(bits)].to_le_bytes();
     }
 }
 

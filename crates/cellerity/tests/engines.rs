@@ -157,7 +157,15 @@ fn batches_of_mixed_sizes() {
         let rule: Rule = rule.parse().unwrap();
         let runs: &[_] = match rule.topology().area() {
             Some(_) => &[(9, 7, 1100)],
-            None => &[(1, 1, 3), (5, 4, 700), (70, 3, 1), (33, 65, 37), (200, 200, 3)],
+            None => &[
+                (1, 1, 3),
+                (5, 4, 700),
+                (70, 3, 1),
+                (33, 65, 37),
+                (200, 200, 3),
+                (70, 2, 520),
+                (21, 7, 520),
+            ],
         };
         let mut grids = vec![];
         for &(width, height, count) in runs {

@@ -69,6 +69,10 @@ impl<'a> Intake<'a> {
 
     /// Adds the rows from `corner` down, which lie within the expected area and start at its left.
     pub(crate) fn write(&mut self, corner: &Point, rows: &Grid) -> Result<()> {
+        // Rows that would by themselves take the pattern past its limit need not go into it first.
+        if self.limit < u128::MAX && 8 * rows.occupied_words().count() as u128 > self.limit {
+            self.move_to_board()?;
+        }
         match &mut self.board {
             Some(board) => board.write(corner, rows),
             None => rows.send_rows(corner.offset_from(&self.expected.corner()).1 as u64, self),

@@ -174,6 +174,23 @@ pub(crate) fn prefetch<T>(value: *const T) {
     let _ = value;
 }
 
+/// [`pack`](crate::bits::pack) for 16, 32, 48 or 64 bytes.
+#[inline(always)]
+pub(crate) fn pack<const BYTES: usize>(bytes: &[u8; BYTES], plane: usize) -> u64 {
+    #[cfg(not(target_arch = "x86_64"))]
+    return crate::bits::pack(bytes, plane);
+    #[cfg(target_arch = "x86_64")]
+    bytes.as_chunks::<16>().0.iter().rfold(0, |word, &sixteen| {
+        use std::arch::x86_64::{_mm_cvtsi32_si128, _mm_movemask_epi8, _mm_sll_epi64};
+        // SAFETY: every x86-64 processor has these instructions.
+        let top_bits = unsafe {
+            let shift = _mm_cvtsi32_si128(7 - plane as i32);
+            _mm_movemask_epi8(_mm_sll_epi64(bytemuck::cast(sixteen), shift))
+        };
+        word << 16 | top_bits as u64
+    })
+}
+
 /// Work that is written once and compiled for every instruction set.
 pub(crate) trait Job {
     type Output;

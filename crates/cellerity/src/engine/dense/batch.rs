@@ -47,7 +47,12 @@ pub(crate) fn evolve_batch(
         (Mutex::new(groups), AtomicU64::new(0), AtomicBool::new(false));
     let evolve_group = |group: &mut [Grid], report: &mut dyn FnMut()| {
         let mut board = Board::new(rule, bounds, group.len(), &options, 0)?;
-        board.write((0, 0), group);
+        let is_in_lanes = board.has_a_board_in_each_lane();
+        if is_in_lanes {
+            board.write_lanes(group)
+        } else {
+            board.write((0, 0), group)
+        }
         let mut done = 0;
         while done < generations {
             if is_stopped.load(Ordering::Relaxed) {
@@ -59,8 +64,12 @@ pub(crate) fn evolve_batch(
             taken.fetch_add(steps * group.len() as u64, Ordering::Relaxed);
             report();
         }
-        group.iter_mut().for_each(|grid| grid.reset(bounds.height));
-        board.read((0, 0), group);
+        if is_in_lanes {
+            board.read_lanes(group);
+        } else {
+            group.iter_mut().for_each(|grid| grid.reset(bounds.height));
+            board.read((0, 0), group);
+        }
         Ok(())
     };
     let work = |report: &mut dyn FnMut()| {

@@ -25,6 +25,7 @@ mod board;
 mod cycles;
 mod engine;
 mod growing;
+mod lanes;
 mod layout;
 mod line;
 mod plan;

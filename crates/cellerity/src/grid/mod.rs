@@ -1,5 +1,7 @@
 //! A rectangle of cells, packed row by row.
 
+mod bytes;
+
 use std::fmt;
 
 use crate::bits::{self, bit_length};
@@ -51,31 +53,6 @@ impl Grid {
         Grid { width, height, planes: Vec::new() }
     }
 
-    /// A grid of the given rows of states, which must all be of one length.
-    pub fn from_rows<R: AsRef<[u8]>>(rows: impl IntoIterator<Item = R>) -> Result<Self> {
-        let mut rows = rows.into_iter().peekable();
-        let mut grid = Grid::blank(rows.peek().map_or(0, |row| row.as_ref().len()), 0);
-        rows.try_for_each(|row| grid.push_row(row.as_ref()))?;
-        Ok(grid)
-    }
-
-    /// A grid of these states, in reading order. There must be `width` times `height` of them.
-    pub fn from_states(width: usize, height: usize, states: &[u8]) -> Result<Self> {
-        if width.checked_mul(height) != Some(states.len()) {
-            let count = states.len();
-            return Err(Error::Invalid(format!("{count} cells are not {width} x {height}")));
-        }
-        let planes = bit_length(states.iter().fold(0, |all, state| all | state));
-        let mut grid = Self::with_planes(width, height, planes)?;
-        let row_words = grid.row_words();
-        for (plane, words) in grid.planes.iter_mut().enumerate() {
-            for (states, words) in states.chunks(width).zip(words.chunks_mut(row_words)) {
-                bits::pack_row(states, plane, words);
-            }
-        }
-        Ok(grid)
-    }
-
     /// The number of columns.
     pub fn width(&self) -> usize {
         self.width
@@ -105,47 +82,6 @@ impl Grid {
         for (index, plane) in self.planes.iter_mut().enumerate() {
             plane[word] &= !(1 << (x % 64));
             plane[word] |= u64::from(state >> index & 1) << (x % 64);
-        }
-    }
-
-    /// Adds a row at the bottom. It must be as long as the grid is wide.
-    pub fn push_row(&mut self, states: &[u8]) -> Result<()> {
-        if states.len() != self.width {
-            let (y, length, width) = (self.height, states.len(), self.width);
-            return Err(Error::Invalid(format!("row {y} has {length} cells, not {width}")));
-        }
-        self.ensure_planes(bit_length(states.iter().fold(0, |all, state| all | state)));
-        for (index, plane) in self.planes.iter_mut().enumerate() {
-            let start = plane.len();
-            plane.resize(start + states.len().div_ceil(64), 0);
-            bits::pack_row(states, index, &mut plane[start..]);
-        }
-        self.height += 1;
-        Ok(())
-    }
-
-    /// Copies the states of row `y` into `states`.
-    ///
-    /// # Panics
-    /// If there is no such row, or `states` is not as long as the grid is wide.
-    pub fn read_row(&self, y: usize, states: &mut [u8]) {
-        assert!(y < self.height && states.len() == self.width, "no row {y} of that length");
-        states.fill(0);
-        for plane in 0..self.planes.len() {
-            for (chunk, &word) in states.chunks_mut(64).zip(self.row(plane, y)) {
-                bits::unpack(word, plane, chunk);
-            }
-        }
-    }
-
-    /// Copies all the states into `states`, in reading order.
-    ///
-    /// # Panics
-    /// If `states` is not as long as the grid has cells.
-    pub fn read_states(&self, states: &mut [u8]) {
-        assert_eq!(Some(states.len()), self.width.checked_mul(self.height), "the sizes differ");
-        for (y, row) in states.chunks_mut(self.width.max(1)).enumerate() {
-            self.read_row(y, row);
         }
     }
 
@@ -230,6 +166,11 @@ impl Grid {
             plane.clear();
             plane.resize(words, 0);
         }
+    }
+
+    /// The caller keeps the padding zero.
+    pub(crate) fn plane_mut(&mut self, plane: usize) -> &mut [u64] {
+        &mut self.planes[plane]
     }
 
     pub(crate) fn planes(&self) -> impl Iterator<Item = &[u64]> {

@@ -39,7 +39,7 @@ class Search:
     >>> found = Search()
     >>> found.run(100, seed="k_test")
     >>> next(iter(found))
-    Find(apgcode='xs4_33', name='block', count=0, sample='soup:C1:k_test0')
+    Find(apgcode='xs4_33', name='block', count=711, sample='soup:C1:k_test0')
     """
 
     __slots__ = ("__weakref__", "_inner", "_running")

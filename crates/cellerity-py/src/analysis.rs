@@ -3,7 +3,7 @@
 use cellerity::{Rule, Universe, common_name};
 use pyo3::prelude::*;
 
-use crate::call::Watcher;
+use crate::call::Watch;
 use crate::error::raise;
 
 /// The most generations, and the most cells if that is not the default.
@@ -40,12 +40,8 @@ pub(crate) struct Identity {
     generations_tried: u64,
 }
 
-pub(crate) fn identify(
-    universe: &Universe,
-    limits: Limits,
-    watcher: &mut Watcher,
-) -> PyResult<Identity> {
-    let it = raise(universe.identify_with(&limits.get(), |tried| watcher.look(|| tried)))?;
+pub(crate) fn identify(universe: &Universe, limits: Limits, watch: Watch) -> PyResult<Identity> {
+    let it = raise(universe.identify_with(&limits.get(), |tried| watch(&tried.into())))?;
     let rule_at = |end: usize| it.rule_range.as_ref().map(|ends| ends[end].to_string());
     Ok(Identity {
         kind: it.kind.to_string(),
@@ -84,11 +80,7 @@ pub(crate) fn named(objects: Vec<(String, u64)>, rule: &Rule) -> Vec<Object> {
 /// The objects, the lifespan and the final population.
 pub(crate) type Census = (Vec<Object>, Option<u64>, Option<u64>);
 
-pub(crate) fn census(
-    universe: &Universe,
-    limits: Limits,
-    watcher: &mut Watcher,
-) -> PyResult<Census> {
-    let it = raise(universe.census_with(&limits.get(), |tried| watcher.look(|| tried)))?;
+pub(crate) fn census(universe: &Universe, limits: Limits, watch: Watch) -> PyResult<Census> {
+    let it = raise(universe.census_with(&limits.get(), |tried| watch(&tried.into())))?;
     Ok((named(it.objects, universe.rule()), it.lifespan, it.final_population))
 }

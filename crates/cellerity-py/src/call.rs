@@ -7,14 +7,17 @@ use std::any::Any;
 use std::io::{self, Read, Write};
 use std::ops::ControlFlow;
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, RecvTimeoutError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::thread;
 use std::time::{Duration, Instant};
 
+use cellerity::Count;
 use pyo3::exceptions::PyRuntimeError;
 use pyo3::prelude::*;
+
+use crate::number::Int;
 
 /// Taking the GIL from a busy thread costs 5 ms.
 const BETWEEN_LOOKS: Duration = Duration::from_millis(100);
@@ -74,37 +77,75 @@ pub(crate) fn abandonable<T: Send + 'static>(
     may_be_long: bool,
     work: impl FnOnce(&Leash) -> PyResult<T> + Send + 'static,
 ) -> PyResult<T> {
+    if may_be_long { on_a_thread(py, None, work) } else { detached(py, || work(&Leash::default())) }
+}
+
+/// Is told how many generations are done, and can cancel.
+pub(crate) type Watch<'a> = &'a mut dyn FnMut(&Count) -> ControlFlow<()>;
+
+/// Both, for work that reports its generations, but `may_fall_silent` while it moves many cells
+/// from one form to another.
+pub(crate) fn watched_and_abandonable<T: Send + 'static>(
+    py: Python,
+    may_fall_silent: bool,
+    report: Report,
+    work: impl FnOnce(Watch) -> PyResult<T> + Send + 'static,
+) -> PyResult<T> {
+    if may_fall_silent {
+        on_a_thread(py, report, |leash| work(&mut |done| leash.note(done)))
+    } else {
+        watched(py, report, |watcher| work(&mut |done| watcher.look(|| Int(done.clone()))))
+    }
+}
+
+fn on_a_thread<T: Send + 'static>(
+    py: Python,
+    report: Report,
+    work: impl FnOnce(&Leash) -> PyResult<T> + Send + 'static,
+) -> PyResult<T> {
     const STACK_BYTES: usize = 8 << 20;
     /// For removing a temporary file, before Python perhaps exits.
     const TIME_TO_TIDY: Duration = Duration::from_millis(300);
-    let leash = Leash::default();
-    if !may_be_long {
-        return detached(py, || work(&leash));
-    }
-    let ((sender, outcome), its_leash) = (mpsc::channel(), leash.clone());
+    let (leash, (sender, outcome)) = (Arc::new(Leash::default()), mpsc::channel());
+    let its_leash = Arc::clone(&leash);
     let serve = move || sender.send(catch_unwind(AssertUnwindSafe(|| work(&its_leash))));
     thread::Builder::new().stack_size(STACK_BYTES).spawn(move || drop(serve()))?;
-    watched(py, None, move |watcher| {
-        while watcher.look(|| ()).is_continue() {
+    watched(py, report, move |watcher| {
+        while watcher.look(|| Int(leash.done().clone())).is_continue() {
             match outcome.recv_timeout(BETWEEN_LOOKS) {
                 Ok(outcome) => return outcome.unwrap_or_else(|panic| Err(bug(&*panic))),
                 Err(RecvTimeoutError::Timeout) => {}
                 Err(RecvTimeoutError::Disconnected) => break,
             }
         }
-        leash.0.store(true, Ordering::Relaxed);
+        leash.is_abandoned.store(true, Ordering::Relaxed);
         let _ = outcome.recv_timeout(TIME_TO_TIDY);
         Err(PyRuntimeError::new_err("the call was abandoned"))
     })
 }
 
-/// Tells work that it has been abandoned.
-#[derive(Clone, Default)]
-pub(crate) struct Leash(Arc<AtomicBool>);
+/// What work on a thread of its own shares with the caller.
+#[derive(Default)]
+pub(crate) struct Leash {
+    is_abandoned: AtomicBool,
+    done: Mutex<Count>,
+}
 
 impl Leash {
     fn check(&self) -> io::Result<()> {
-        if self.0.load(Ordering::Relaxed) { Err(io::Error::other("abandoned")) } else { Ok(()) }
+        match self.is_abandoned.load(Ordering::Relaxed) {
+            true => Err(io::Error::other("the call was abandoned")),
+            false => Ok(()),
+        }
+    }
+
+    fn done(&self) -> MutexGuard<'_, Count> {
+        self.done.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn note(&self, done: &Count) -> ControlFlow<()> {
+        self.done().clone_from(done);
+        self.check().map_or(ControlFlow::Break(()), ControlFlow::Continue)
     }
 
     /// A reader or a writer that fails from then on.

@@ -4,7 +4,7 @@ use cellerity::{Count, Grid};
 use numpy::{PyReadonlyArray3, PyReadwriteArray3, PyUntypedArrayMethods};
 use pyo3::prelude::*;
 
-use crate::call::{Report, detached, watched};
+use crate::call::{Report, detached, watched, watched_and_abandonable};
 use crate::error::raise;
 use crate::number::Int;
 use crate::rule::Rule;
@@ -42,6 +42,7 @@ impl Grids {
         })
     }
 
+    /// If it fails, the grids are gone.
     fn advance(
         &mut self,
         py: Python,
@@ -50,9 +51,13 @@ impl Grids {
         generations: Int<Count>,
         report: Report,
     ) -> PyResult<()> {
-        watched(py, report, |watcher| {
-            let watch = |done: &Count| watcher.look(|| Int(done.clone()));
-            raise(cellerity::evolve_with(&mut self.0, &rule.0, generations.0, &options.0, watch))
-        })
+        let (mut grids, rule, options) =
+            (std::mem::take(&mut self.0), rule.0.clone(), options.0.clone());
+        let is_large = grids.first().is_some_and(|grid| grid.width() * grid.height() > 1 << 22);
+        self.0 = watched_and_abandonable(py, is_large, report, move |watch| {
+            raise(cellerity::evolve_with(&mut grids, &rule, generations.0, &options, watch))?;
+            Ok(grids)
+        })?;
+        Ok(())
     }
 }

@@ -8,7 +8,7 @@ use pyo3::exceptions::PyRuntimeError;
 use pyo3::prelude::*;
 
 use crate::analysis::{self, Census, Identity, Limits};
-use crate::call::{Report, abandonable, detached, watched};
+use crate::call::{Report, Watch, abandonable, detached, watched, watched_and_abandonable};
 use crate::error::raise;
 use crate::files::{self, Override};
 use crate::grids::Grids;
@@ -51,17 +51,18 @@ impl Universe {
         detached(py, || Ok(at(&*unless_busy(self.0.try_read())?)))
     }
 
-    /// For work that visits every cell.
-    fn survey<T: Send + 'static>(
+    /// For work that visits every cell, and changes none.
+    fn study<T: Send + 'static>(
         &self,
         py: Python,
-        work: impl FnOnce(&cellerity::Universe) -> PyResult<T> + Send + 'static,
+        report: Report,
+        work: impl FnOnce(&cellerity::Universe, Watch) -> PyResult<T> + Send + 'static,
     ) -> PyResult<T> {
         let extent =
             |it: &cellerity::Universe| it.rule().topology().area().or_else(|| it.bounding_box());
         let (extent, universe) = (self.glance(py, extent)?, Arc::clone(&self.0));
-        abandonable(py, !is_small(extent.as_ref()), move |_| {
-            work(&*unless_busy(universe.try_read())?)
+        watched_and_abandonable(py, !is_small(extent.as_ref()), report, move |watch| {
+            work(&*unless_busy(universe.try_read())?, watch)
         })
     }
 }
@@ -146,7 +147,7 @@ impl Universe {
     }
 
     fn pattern(&self, py: Python) -> PyResult<Pattern> {
-        self.survey(py, |universe| {
+        self.study(py, None, |universe, _| {
             let mut file = PatternFile::new(raise(universe.pattern())?, universe.rule().clone());
             (file.generation, file.metadata) =
                 (universe.generation().clone(), universe.metadata().clone());
@@ -159,7 +160,7 @@ impl Universe {
     }
 
     fn grid(&self, py: Python, area: Area) -> PyResult<Grids> {
-        self.survey(py, |universe| Ok(Grids(vec![raise(universe.cells(&rect(area)))?])))
+        self.study(py, None, |universe, _| Ok(Grids(vec![raise(universe.cells(&rect(area)))?])))
     }
 
     /// Returns the warnings.
@@ -174,14 +175,10 @@ impl Universe {
     }
 
     fn identify(&self, py: Python, limits: Limits, report: Report) -> PyResult<Identity> {
-        watched(py, report, |watcher| {
-            analysis::identify(&*unless_busy(self.0.try_read())?, limits, watcher)
-        })
+        self.study(py, report, |universe, watch| analysis::identify(universe, limits, watch))
     }
 
     fn census(&self, py: Python, limits: Limits, report: Report) -> PyResult<Census> {
-        watched(py, report, |watcher| {
-            analysis::census(&*unless_busy(self.0.try_read())?, limits, watcher)
-        })
+        self.study(py, report, |universe, watch| analysis::census(universe, limits, watch))
     }
 }

@@ -45,7 +45,7 @@ def layouts(cells):
 
 
 @pytest.mark.parametrize("dtype", TYPES.split())
-@pytest.mark.parametrize("shape", [(9, 70), (3, 5, 8)])
+@pytest.mark.parametrize("shape", [(9, 70), (3, 5, 8), (2, 201, 170)])
 def test_any_type_and_order_works_and_is_kept(dtype, shape):
     start = soup(shape)
     expected = generations_step(start, False)

@@ -25,6 +25,7 @@ ENDLESS = {
     "evolve a batch": lambda **how: evolve(
         soup((20_000, 32, 32)), 16_000, "B2ci3ai4c8/S02ae3eijkq", threads=2, **how
     ),
+    "evolve a large board": lambda **how: evolve(soup((2100, 2100)), FOR_EVER, CHAOS, **how),
     "evolve B0": lambda **how: evolve(soup((20, 20)), FOR_EVER, "B03/S23", **how),
     "history": lambda **how: history(soup((200, 201)), FOR_EVER, CHAOS, step=FOR_EVER, **how),
     "advance": lambda **how: chaos().advance(FOR_EVER, **how),

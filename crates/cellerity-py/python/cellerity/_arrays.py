@@ -10,6 +10,8 @@ from ._geometry import Box, in_words
 
 Array: TypeAlias = NDArray[Any]
 
+_SLAB_CELLS = 1 << 16
+
 
 def as_array(cells: ArrayLike) -> Array:
     if type(cells) is np.ndarray:
@@ -44,7 +46,20 @@ def to_grids(array: Array, rule: _native.Rule) -> _native.Grids:
         array = array.view(np.uint8)
     if array.size and not _is_in_range(array, rule.states()):
         _check_each_cell(array, rule)
-    return _native.Grids(_as_batch(np.ascontiguousarray(array, np.uint8)))
+    return _native.Grids(_as_batch(_as_bytes(array)))
+
+
+def _as_bytes(array: Array) -> Array:
+    """In C order. It goes in slabs, which suits the cache and lets Ctrl-C in between."""
+    if array.size <= _SLAB_CELLS or array.dtype == np.uint8 and array.flags.c_contiguous:
+        return np.ascontiguousarray(array, np.uint8)
+    states = np.empty(array.shape, np.uint8)
+    axis = max(range(array.ndim), key=lambda axis: abs(array.strides[axis]))
+    source, target = array.swapaxes(0, axis), states.swapaxes(0, axis)
+    thickness = max(32, _SLAB_CELLS * len(source) // array.size)
+    for start in range(0, len(source), thickness):
+        target[start : start + thickness] = source[start : start + thickness]
+    return states
 
 
 def _is_in_range(array: Array, states: int) -> bool:

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import os
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import partial
-from operator import itemgetter
 from types import EllipsisType
 from typing import IO, Any, Literal, overload
 
@@ -256,8 +256,11 @@ class Pattern(Cells, Value):
                 f"{brief(self.population)} cells are too many for a list; slice the pattern, or "
                 "iterate over it"
             )
-        # Those of each row come in order.
-        return sorted(self._inner.cells(bool(states)), key=itemgetter(1))
+        # Those of each row come in order. Unlike a sort, this hears Ctrl-C.
+        rows = defaultdict(list)
+        for cell in self._inner.cells(bool(states)):
+            rows[cell[1]].append(cell)
+        return [cell for y in sorted(rows) for cell in rows[y]]
 
     def to_text(self, format: str = "rle") -> str:
         """What `save` would write, and `parse` reads.

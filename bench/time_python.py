@@ -11,7 +11,7 @@ from functools import partial
 from time import perf_counter
 from typing import Any
 
-import cellpylib  # type: ignore[import-untyped]
+import cellpylib  # type: ignore[import-not-found]
 import numpy as np
 from numpy.typing import NDArray
 from scipy.ndimage import convolve  # type: ignore[import-untyped]

@@ -235,6 +235,10 @@ const _: fn() = || {
     let _: fn(&Pattern, &Pattern) -> Pattern = Pattern::symmetric_difference;
     let _: fn(&Pattern, &Pattern) -> bool = Pattern::is_subset;
     let _: fn(&mut Universe, &Pattern) -> Result<()> = Universe::set_pattern;
+    let _: fn(&mut Universe, i64, i64, u8) -> Result<()> = Universe::set_cell;
+    let _: fn(&Universe) -> Result<PatternFile> = Universe::pattern_file;
+    let _: fn(&PatternFile, Transform) -> Result<PatternFile> = PatternFile::transformed;
+    let _: fn(&PatternFile) -> bool = PatternFile::is_background_lit;
     let _: fn(Symmetry, &str) -> String = Symmetry::soup_name;
     let _: fn(Search, &Rule) -> Result<Search> = Search::with_rule;
 };

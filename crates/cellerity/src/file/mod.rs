@@ -20,7 +20,7 @@ use crate::format::{self, Format, Metadata, Warning};
 use crate::geometry::Point;
 use crate::grid::Grid;
 use crate::number::Count;
-use crate::pattern::Pattern;
+use crate::pattern::{Pattern, Transform};
 use crate::rule::Rule;
 
 /// All that a pattern file holds. To run a file, [`Universe::read`](crate::Universe::read) takes
@@ -70,6 +70,26 @@ impl PatternFile {
     /// Fails if a cell is off the rule's board, or in a state that the rule lacks.
     pub fn check(&self) -> Result<()> {
         format::check_fit(&self.pattern, &self.rule)
+    }
+
+    /// The same with the cells turned or mirrored about the centre of the rule's board, which on an
+    /// even side lies between two cells. Where there is none, or a quarter turn about it would miss
+    /// the grid, they turn about the cell (0, 0). They must then pass the [`check`](Self::check).
+    pub fn transformed(&self, transform: Transform) -> Result<Self> {
+        let (exchanges, negates) = transform.steps();
+        let is_even = self.rule.topology().sides.map(|side| side > 0 && side % 2 == 0);
+        let [right, down] = [0, 1].map(|axis| {
+            -i64::from(negates[axis] && is_even[axis] && is_even[axis ^ usize::from(exchanges)])
+        });
+        let pattern = self.pattern.transformed(transform).translated(right, down);
+        let file = PatternFile { pattern, ..self.clone() };
+        file.check().map(|()| file)
+    }
+
+    /// Whether the rule's [background flashes](Rule::background_flashes) and is now alive, so that
+    /// the cells are the holes in it. Nothing else about the generation affects what they do.
+    pub fn is_background_lit(&self) -> bool {
+        self.rule.background_flashes() && self.generation.0.bit(0)
     }
 
     /// Reads a file as a [`PatternReader`] does, but without its warnings. `rule`, if given, takes the

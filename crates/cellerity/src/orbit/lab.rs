@@ -22,6 +22,8 @@ pub(crate) struct Lab<'a> {
     /// The ways to turn or mirror a pattern that the rule cannot tell apart.
     pub(super) turns: Vec<Turn>,
     options: Options,
+    /// Whether the engine was left to `auto`.
+    may_choose: bool,
     watch: Option<Watch<'a>>,
     reached: Cell<u64>,
 }
@@ -39,13 +41,21 @@ impl<'a> Lab<'a> {
             family,
             turns: canonical::turns(family),
             options: options.clone().with_engine(engine).with_cycle_detection(false),
+            may_choose: options.engine == EngineKind::Auto,
             watch,
             reached: Cell::new(0),
         })
     }
 
     pub(crate) fn universe(&self, pattern: &Pattern, generation: u64) -> Result<Universe> {
-        let universe = Universe::from_pattern(pattern, self.rule, &self.options)?;
+        let make = |options: &Options| Universe::from_pattern(pattern, self.rule, options);
+        let universe = make(&self.options).or_else(|error| match error {
+            // Only HashLife holds a pattern of any width.
+            Error::Invalid(_) if self.may_choose => {
+                make(&self.options.clone().with_engine(EngineKind::HashLife)).map_err(|_| error)
+            }
+            error => Err(error),
+        })?;
         Ok(universe.with_history(generation.into(), Metadata::default()))
     }
 

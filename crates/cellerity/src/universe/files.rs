@@ -38,6 +38,16 @@ impl Universe {
         Ok(universe.with_history(file.generation.clone(), file.metadata.clone()))
     }
 
+    /// A copy of the cells, rule, generation and metadata. It fails only for lack of memory.
+    pub fn pattern_file(&self) -> Result<PatternFile> {
+        Ok(PatternFile {
+            pattern: self.pattern()?,
+            rule: self.rule.clone(),
+            generation: self.generation.clone(),
+            metadata: self.metadata.clone(),
+        })
+    }
+
     pub(crate) fn with_history(self, generation: Count, metadata: Metadata) -> Self {
         Universe { generation, metadata, ..self }
     }

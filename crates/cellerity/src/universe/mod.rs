@@ -12,7 +12,7 @@ use crate::format::{self, Metadata};
 use crate::geometry::{Point, Rect, Topology};
 use crate::grid::Grid;
 use crate::memory;
-use crate::number::Count;
+use crate::number::{Coordinate, Count};
 use crate::options::{EngineKind, Options};
 use crate::pattern::Pattern;
 use crate::rule::Rule;
@@ -173,6 +173,19 @@ impl Universe {
     pub fn set_pattern(&mut self, pattern: &Pattern) -> Result<()> {
         self.engine = Self::from_pattern(pattern, &self.rule, &self.options)?.engine;
         Ok(())
+    }
+
+    /// The same for one cell, which must be on the board.
+    pub fn set_cell(
+        &mut self,
+        x: impl Into<Coordinate>,
+        y: impl Into<Coordinate>,
+        state: u8,
+    ) -> Result<()> {
+        let cell = Pattern::from_cell_states([(x.into(), y.into(), state.max(1))])?;
+        format::check_fit(&cell, &self.rule)?;
+        let old = self.pattern()?;
+        self.set_pattern(&if state == 0 { old.difference(&cell) } else { cell.union(&old) })
     }
 
     /// See [`cells::list`].

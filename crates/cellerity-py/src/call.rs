@@ -70,8 +70,7 @@ pub(crate) fn detached<T: Send>(
     py.detach(|| catch_unwind(AssertUnwindSafe(work))).unwrap_or_else(|panic| Err(bug(&*panic)))
 }
 
-/// For work that cannot be watched, and changes nothing that Python sees. If it `may_be_long`,
-/// Ctrl-C leaves it to finish unheeded.
+/// For work that cannot be watched. If it `may_be_long`, Ctrl-C leaves it to finish unheeded.
 pub(crate) fn abandonable<T: Send + 'static>(
     py: Python,
     may_be_long: bool,

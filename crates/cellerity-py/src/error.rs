@@ -29,6 +29,10 @@ fn exception(error: Error, file: Option<&Path>) -> PyErr {
         Error::Invalid(_) => PyValueError::new_err(message),
         Error::OutOfMemory { .. } => PyMemoryError::new_err(message),
         Error::CutOff { .. } | Error::Explodes(_) => LimitError::new_err(message),
+        // A gzip stream has no lines.
+        Error::Io(error) if error.kind() == io::ErrorKind::InvalidData => {
+            FormatError::new_err((message, file))
+        }
         Error::Io(error) => match error.raw_os_error().filter(|_| cfg!(unix)) {
             // Python chooses the subclass by the number, and words the rest in its usual way.
             Some(number) => {

@@ -59,13 +59,14 @@ pub(crate) fn load(
 pub(crate) fn parse(
     py: Python,
     bytes: Vec<u8>,
+    name: Option<PathBuf>,
     rule: Option<Override>,
     folders: Vec<PathBuf>,
 ) -> PyResult<(Pattern, Vec<String>)> {
     abandonable(py, bytes.len() > 1000, move |leash| {
         let mut reader = reader(rule, folders)?;
-        let file = raise(reader.read(leash.on(&bytes[..])))?;
-        Ok((Pattern::checked(file)?, worded(None, reader.warnings())))
+        let file = raise_about(name.as_deref(), reader.read(leash.on(&bytes[..])))?;
+        Ok((Pattern::checked(file)?, worded(name.as_deref(), reader.warnings())))
     })
 }
 

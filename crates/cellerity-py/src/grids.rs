@@ -1,7 +1,11 @@
 //! Boards of one size at a bit a cell, on their way from an array or to one.
+//!
+//! Arrays are not entered in the `numpy` crate's table of borrows. NumPy's own writes ignore it, and
+//! a forked child would inherit the entries of threads that it does not have.
+#![expect(unsafe_code)]
 
 use cellerity::{Count, Grid};
-use numpy::{PyReadonlyArray3, PyReadwriteArray3, PyUntypedArrayMethods};
+use numpy::{PyArray3, PyArrayMethods, PyUntypedArrayMethods};
 use pyo3::prelude::*;
 
 use crate::call::{Report, detached, watched, watched_and_abandonable};
@@ -17,8 +21,11 @@ pub(crate) struct Grids(pub(crate) Vec<Grid>);
 impl Grids {
     /// The array must be in C order.
     #[new]
-    fn new(py: Python, array: PyReadonlyArray3<u8>) -> PyResult<Self> {
-        let (states, &[boards, height, width]) = (array.as_slice()?, array.shape()) else {
+    fn new(py: Python, array: &Bound<PyArray3<u8>>) -> PyResult<Self> {
+        // SAFETY: the reference keeps the memory. As in any NumPy call, it is for the user to keep
+        // other threads from writing to it.
+        let states = unsafe { array.as_slice() }?;
+        let &[boards, height, width] = array.shape() else {
             unreachable!("the array has three axes")
         };
         watched(py, None, |watcher| {
@@ -32,10 +39,11 @@ impl Grids {
         })
     }
 
-    /// The array must be in C order, and of the grids' shape. This is not stopped half way.
-    fn copy_to(&self, py: Python, mut array: PyReadwriteArray3<u8>) -> PyResult<()> {
+    /// The array must be writable, in C order, and of the grids' shape. This is not stopped half way.
+    fn copy_to(&self, py: Python, array: &Bound<PyArray3<u8>>) -> PyResult<()> {
         let cells = (array.shape()[1] * array.shape()[2]).max(1);
-        let boards = array.as_slice_mut()?.chunks_mut(cells);
+        // SAFETY: as in `new`, whose slice is gone by now.
+        let boards = unsafe { array.as_slice_mut() }?.chunks_mut(cells);
         detached(py, || {
             self.0.iter().zip(boards).for_each(|(grid, states)| grid.read_states(states));
             Ok(())

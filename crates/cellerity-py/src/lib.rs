@@ -10,6 +10,7 @@ mod number;
 mod pattern;
 mod rule;
 mod search;
+mod shared;
 mod universe;
 
 /// The native part of Cellerity. Nothing here is public.

@@ -51,15 +51,6 @@ impl Pattern {
     ) -> PyResult<Self> {
         let mut file = PatternFile::clone(&self.0);
         (file.metadata.name, file.metadata.author) = (None, None);
-        Self::changed(py, may_be_long, file, cells)
-    }
-
-    fn changed(
-        py: Python,
-        may_be_long: bool,
-        mut file: PatternFile,
-        cells: impl FnOnce(&cellerity::Pattern) -> cellerity::Pattern + Send + 'static,
-    ) -> PyResult<Self> {
         abandonable(py, may_be_long, move |_| {
             file.pattern = cells(&file.pattern);
             Self::checked(file)
@@ -133,6 +124,10 @@ impl Pattern {
         Int(self.0.generation.clone())
     }
 
+    fn is_background_lit(&self) -> bool {
+        self.0.is_background_lit()
+    }
+
     fn notes(&self) -> Notes {
         let Metadata { name, author, comments, .. } = self.0.metadata.clone();
         (name, author, comments)
@@ -151,10 +146,23 @@ impl Pattern {
         Self::checked(file)
     }
 
-    /// `index` is into [`Transform::ALL`].
-    fn transformed(&self, py: Python, index: usize) -> PyResult<Self> {
-        let (file, transform) = (PatternFile::clone(&self.0), Transform::ALL[index]);
-        Self::changed(py, self.is_large(), file, move |cells| cells.transformed(transform))
+    /// `way` is an angle, or the name of a mirror.
+    fn transformed(&self, py: Python, way: &str) -> PyResult<Self> {
+        let transform = match way {
+            "0" => Transform::Identity,
+            "90" => Transform::Rotate90,
+            "180" => Transform::Rotate180,
+            "270" => Transform::Rotate270,
+            "left-right" => Transform::MirrorLeftRight,
+            "top-bottom" => Transform::MirrorTopBottom,
+            "diagonal" => Transform::MirrorDiagonal,
+            "antidiagonal" => Transform::MirrorAntidiagonal,
+            _ => return Err(PyValueError::new_err("there is no such transform")),
+        };
+        let file = Arc::clone(&self.0);
+        abandonable(py, self.is_large(), move |_| {
+            Self::checked(raise(file.transformed(transform))?)
+        })
     }
 
     fn cropped(&self, py: Python, area: Area) -> PyResult<Self> {

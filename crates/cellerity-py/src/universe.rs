@@ -1,20 +1,22 @@
 //! Cells in an engine.
 
 use std::path::PathBuf;
-use std::sync::{Arc, RwLock, TryLockError, TryLockResult};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, Instant};
 
-use cellerity::{Count, PatternFile, Soup};
-use pyo3::exceptions::PyRuntimeError;
+use cellerity::{Coordinate, Count, Soup};
 use pyo3::prelude::*;
 
 use crate::analysis::{self, Census, Identity, Limits};
-use crate::call::{Report, Watch, abandonable, detached, watched, watched_and_abandonable};
+use crate::call::{Report, Watch, abandonable, detached, watched_and_abandonable};
 use crate::error::raise;
 use crate::files::{self, Override};
 use crate::grids::Grids;
 use crate::number::{Area, Int, area, rect};
 use crate::pattern::{Pattern, is_small};
 use crate::rule::Rule;
+use crate::shared::{Access, Shared};
 
 #[pyclass(module = "cellerity._native", frozen)]
 pub(crate) struct Options(pub(crate) cellerity::Options);
@@ -29,26 +31,20 @@ impl Options {
     }
 }
 
-/// The lock is never waited for: its holder may be further up this stack, or lost in a `fork`.
 #[pyclass(module = "cellerity._native", frozen)]
-pub(crate) struct Universe(Arc<RwLock<cellerity::Universe>>);
-
-fn unless_busy<Guard>(attempt: TryLockResult<Guard>) -> PyResult<Guard> {
-    attempt.map_err(|failure| {
-        PyRuntimeError::new_err(match failure {
-            TryLockError::WouldBlock => "the universe is busy with a call that has not ended",
-            TryLockError::Poisoned(_) => "the universe was left broken by an earlier error",
-        })
-    })
+pub(crate) struct Universe {
+    shared: Shared<cellerity::Universe>,
+    /// Whether a few generations are over so soon that a thread for them would cost more.
+    is_light: AtomicBool,
 }
 
 impl Universe {
-    fn holding(universe: cellerity::Universe) -> Self {
-        Self(Arc::new(RwLock::new(universe)))
+    fn holding(universe: cellerity::Universe, is_light: bool) -> Self {
+        Self { shared: Shared::new(universe), is_light: is_light.into() }
     }
 
     fn glance<T: Send>(&self, py: Python, at: fn(&cellerity::Universe) -> T) -> PyResult<T> {
-        detached(py, || Ok(at(&*unless_busy(self.0.try_read())?)))
+        self.shared.lend(py, Access::Read, |loan| detached(py, || Ok(at(&*loan.read()?))))
     }
 
     /// For work that visits every cell, and changes none.
@@ -58,11 +54,30 @@ impl Universe {
         report: Report,
         work: impl FnOnce(&cellerity::Universe, Watch) -> PyResult<T> + Send + 'static,
     ) -> PyResult<T> {
-        let extent =
-            |it: &cellerity::Universe| it.rule().topology().area().or_else(|| it.bounding_box());
-        let (extent, universe) = (self.glance(py, extent)?, Arc::clone(&self.0));
-        watched_and_abandonable(py, !is_small(extent.as_ref()), report, move |watch| {
-            work(&*unless_busy(universe.try_read())?, watch)
+        let is_large = self.is_large(py)?;
+        self.shared.lend(py, Access::Read, |loan| {
+            watched_and_abandonable(py, is_large, report, move |watch| work(&*loan.read()?, watch))
+        })
+    }
+
+    fn is_large(&self, py: Python) -> PyResult<bool> {
+        self.glance(py, |universe| {
+            !is_small(
+                universe.rule().topology().area().or_else(|| universe.bounding_box()).as_ref(),
+            )
+        })
+    }
+
+    /// An edit that is abandoned is still made.
+    fn edit(
+        &self,
+        py: Python,
+        may_be_long: bool,
+        edit: impl FnOnce(&mut cellerity::Universe) -> cellerity::Result<()> + Send + 'static,
+    ) -> PyResult<()> {
+        self.is_light.store(!may_be_long, Ordering::Relaxed);
+        self.shared.lend(py, Access::Write, |loan| {
+            abandonable(py, may_be_long, move |_| raise(edit(&mut *loan.write()?)))
         })
     }
 }
@@ -72,8 +87,10 @@ impl Universe {
     #[new]
     fn new(py: Python, pattern: &Pattern, options: &Options) -> PyResult<Self> {
         let (file, options) = (Arc::clone(&pattern.0), options.0.clone());
-        abandonable(py, pattern.is_large(), move |_| {
-            raise(cellerity::Universe::from_pattern_file(&file, &options).map(Self::holding))
+        let is_large = pattern.is_large();
+        abandonable(py, is_large, move |_| {
+            let universe = raise(cellerity::Universe::from_pattern_file(&file, &options))?;
+            Ok(Self::holding(universe, !is_large))
         })
     }
 
@@ -89,7 +106,7 @@ impl Universe {
         let options = options.0.clone();
         abandonable(py, true, move |leash| {
             files::read_named(leash, &name, rule, folders, |reader, input| {
-                reader.read_universe(input, &options).map(Self::holding)
+                Ok(Self::holding(reader.read_universe(input, &options)?, false))
             })
         })
     }
@@ -107,19 +124,26 @@ impl Universe {
         let soup = raise(density.into_iter().try_fold(soup, Soup::with_density))?;
         let (rule, options) = (rule.0.clone(), options.0.clone());
         abandonable(py, size.0 * size.1 > 1 << 20, move |_| {
-            raise(cellerity::Universe::from_soup(&soup, &rule, &options).map(Self::holding))
+            Ok(Self::holding(raise(cellerity::Universe::from_soup(&soup, &rule, &options))?, false))
         })
     }
 
     /// `report` is given the generations taken in this call.
     fn advance(&self, py: Python, generations: Int<Count>, report: Report) -> PyResult<()> {
-        watched(py, report, |watcher| {
-            let mut universe = unless_busy(self.0.try_write())?;
-            let start = universe.generation().clone();
-            raise(universe.advance_with(generations.0, |reached| {
-                watcher.look(|| reached.checked_sub(&start).map(Int))
-            }))
-        })
+        // `auto` does not report while it moves the cells to another engine.
+        let may_fall_silent = generations.0 > 1000 || !self.is_light.load(Ordering::Relaxed);
+        let began = Instant::now();
+        let outcome = self.shared.lend(py, Access::Write, |loan| {
+            watched_and_abandonable(py, may_fall_silent, report, move |watch| {
+                let mut universe = loan.write()?;
+                let start = universe.generation().clone();
+                raise(universe.advance_with(generations.0, |reached| {
+                    watch(&reached.checked_sub(&start).unwrap_or_default())
+                }))
+            })
+        });
+        self.is_light.store(began.elapsed() < Duration::from_millis(1), Ordering::Relaxed);
+        outcome
     }
 
     fn rule(&self, py: Python) -> PyResult<Rule> {
@@ -147,16 +171,22 @@ impl Universe {
     }
 
     fn pattern(&self, py: Python) -> PyResult<Pattern> {
-        self.study(py, None, |universe, _| {
-            let mut file = PatternFile::new(raise(universe.pattern())?, universe.rule().clone());
-            (file.generation, file.metadata) =
-                (universe.generation().clone(), universe.metadata().clone());
-            Pattern::checked(file)
-        })
+        self.study(py, None, |universe, _| Pattern::checked(raise(universe.pattern_file())?))
     }
 
     fn set_pattern(&self, py: Python, pattern: &Pattern) -> PyResult<()> {
-        detached(py, || raise(unless_busy(self.0.try_write())?.set_pattern(&pattern.0.pattern)))
+        let cells = pattern.0.pattern.clone();
+        self.edit(py, pattern.is_large(), move |universe| universe.set_pattern(&cells))
+    }
+
+    fn set_cell(
+        &self,
+        py: Python,
+        x: Int<Coordinate>,
+        y: Int<Coordinate>,
+        state: u8,
+    ) -> PyResult<()> {
+        self.edit(py, self.is_large(py)?, move |universe| universe.set_cell(x.0, y.0, state))
     }
 
     fn grid(&self, py: Python, area: Area) -> PyResult<Grids> {
@@ -165,11 +195,12 @@ impl Universe {
 
     /// Returns the warnings.
     fn save(&self, py: Python, path: PathBuf, format: Option<String>) -> PyResult<Vec<String>> {
-        let universe = Arc::clone(&self.0);
-        abandonable(py, true, move |leash| {
-            let universe = unless_busy(universe.try_read())?;
-            files::save_pattern(leash, &path, format, |output, format| {
-                universe.write(output, format)
+        self.shared.lend(py, Access::Read, |loan| {
+            abandonable(py, true, move |leash| {
+                let universe = loan.read()?;
+                files::save_pattern(leash, &path, format, |output, format| {
+                    universe.write(output, format)
+                })
             })
         })
     }

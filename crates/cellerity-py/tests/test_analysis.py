@@ -22,9 +22,14 @@ def test_a_census_makes_a_table():
     table = pd.DataFrame(census)
     assert list(table) == ["apgcode", "name", "count"] and table["count"].sum() == 25
     assert table.iloc[0].tolist() == ["xs4_33", "block", 8]
+    assert "xq4_153" in census and next(iter(census)) in census and "xs4_252" not in census
 
 
 def test_limits():
+    far_apart = load("block") | load("glider").translate(10**30, 0)
+    assert far_apart.identify(max_generations=100).cut_off == "too_wide"
+    with pytest.raises(LimitError, match="too far"):
+        far_apart.census(max_generations=100)
     assert load("acorn").identify(max_generations=100).cut_off == "too_long"
     with pytest.raises(LimitError, match="past 50 cells"):
         load("acorn").census(max_population=50)
@@ -46,6 +51,8 @@ def test_a_search_is_the_census_of_its_soups():
     assert all(row.apgcode in censuses[row.sample].objects for row in found)
     assert all(censuses[name].lifespan == age for name, age in found.longest_lived.items())
     assert list(pd.DataFrame(found)) == ["apgcode", "name", "count", "sample"]
+    assert "xs4_33" in found and "xs4" not in found
+    assert search(3, 12) == search(3, "12")
 
 
 def test_searches_resume_and_merge():

@@ -117,6 +117,7 @@ def test_a_bad_state_is_named_with_its_cell(dtype, value):
         ({"rule": 30}, TypeError, "not int"),
         ({"rule": "Life:T4,3"}, ValueError, "3 wide and 3 high"),
         ({"rule": "Life:T3,3", "boundary": "dead"}, ValueError, "contradicts"),
+        ({"rule": "R2,C0,S7-13,B2-11", "boundary": "wrap"}, ValueError, "at least 4 by 4"),
         ({"boundary": "periodic"}, ValueError, '"dead" or "wrap"'),
         ({"out": BLINKER}, TypeError, "NumPy array"),
         ({"out": np.zeros((3, 4))}, ValueError, "shape"),

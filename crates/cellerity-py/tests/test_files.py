@@ -34,6 +34,11 @@ def test_an_error_names_the_file_and_the_line():
         with pytest.raises(FormatError, match='"bad.rle": line 3, column 2') as caught:
             read("bad.rle")
         assert (caught.value.filename, caught.value.line, caught.value.column) == ("bad.rle", 3, 2)
+    with open("bad.rle") as file, pytest.raises(FormatError, match='"bad.rle": line 3'):
+        load(file)
+    with pytest.raises(FormatError, match="gzip") as caught:
+        Pattern.parse(gzip.compress(b"3o!")[:-9])
+    assert caught.value.line is None
 
 
 @pytest.mark.parametrize(

@@ -3,9 +3,12 @@
 import multiprocessing
 import os
 import signal
+import subprocess
+import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -101,6 +104,33 @@ def test_ctrl_c_in_a_save_leaves_the_old_file():
     with ctrl_c():
         vast.save("a.rle")
     assert load("a.rle") == load("glider")
+
+
+def test_a_universe_waits_for_the_call_that_was_abandoned():
+    universe = Universe("glider")
+    os.mkfifo("pipe.rle")
+    with ctrl_c():
+        universe.save("pipe.rle")
+    assert universe.population == 5
+    with ctrl_c():
+        universe.advance(1)
+    threading.Timer(0.1, Path("pipe.rle").read_bytes).start()
+    universe.advance(4)
+    assert universe.pattern == load("glider").advance(4)
+
+
+def test_python_can_exit_while_a_daemon_is_in_a_call():
+    program = """if True:
+        import threading, cellerity
+        glider, started = cellerity.load("glider"), threading.Event()
+        def work():
+            while glider.advance(5):
+                started.set()
+        threading.Thread(target=work, daemon=True).start()
+        started.wait()
+    """
+    for _ in range(3):
+        subprocess.run([sys.executable, "-c", program], check=True)
 
 
 def test_what_is_stopped_is_left_whole():

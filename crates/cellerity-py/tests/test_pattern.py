@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 from plain import soup
 
-from cellerity import Box, Pattern, Rule, evolve, load
+from cellerity import Box, Pattern, Rule, Universe, evolve, load
 
 GLIDER = [(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)]
 
@@ -84,6 +84,22 @@ def test_turns_and_mirrors():
     assert cell.move_to(5, 6).cells() == cell.translate(4, 4).cells() == [(5, 6)]
 
 
+@pytest.mark.parametrize("width", [4, 5])
+@pytest.mark.parametrize("height", [4, 5])
+def test_a_board_turns_about_its_centre(width, height):
+    board = Pattern.soup(width, height, rule="RPS")
+    cells = board.to_array()
+    assert np.array_equal(board.mirror(), np.fliplr(cells))
+    assert np.array_equal(board.mirror("top-bottom"), np.flipud(cells))
+    assert np.array_equal(board.rotate(180), np.rot90(cells, 2))
+    if width == height:
+        assert np.array_equal(board.rotate(), np.rot90(cells, -1))
+        assert np.array_equal(board.mirror("diagonal"), cells.T)
+        assert np.array_equal(board.mirror("antidiagonal"), np.rot90(cells, 2).T)
+    part = board[-1:1, -1:1]
+    assert part.rotate().rotate(-90) == part
+
+
 def test_a_run_can_be_followed():
     start = load("r-pentomino").replace(generation=7)
     phases = list(start.generations(100, step=30))
@@ -127,6 +143,8 @@ def test_rules():
         (lambda it: it[0.5, 0], ValueError, "whole"),
         (lambda it: it in it, TypeError, "<="),
         (lambda it: it | {(0, 0)}, TypeError, "unsupported"),
+        (lambda it: it.to_array() | it, TypeError, "unsupported"),
+        (lambda it: Pattern.from_cells(Universe(it)), TypeError, "its `pattern`"),
         (lambda it: it.rotate(1), ValueError, "multiple of 90"),
         (lambda it: it.mirror("x"), ValueError, "left-right"),
         (lambda it: it.advance(engine="fast"), ValueError, "not an engine"),

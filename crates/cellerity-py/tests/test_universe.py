@@ -34,12 +34,20 @@ def test_a_copy_is_its_own():
 
 def test_a_refused_edit_changes_nothing():
     universe = Universe("glider", ":T10")
-    for key, state in [((0, 0), 2), ((5, 0), 1)]:
+    for key, state in [((0, 0), 2), ((5, 0), 1), ((5, 0), 0)]:
         with pytest.raises(ValueError):
             universe[key] = state
     with pytest.raises(ValueError, match="does not fit"):
         universe.pattern = load("gosper-gun")
     assert universe == Universe("glider", ":T10") and Universe().population == 0
+
+
+def test_cells_cannot_be_put_on_the_other_background():
+    universe = Universe("glider", "B03/S23")
+    with pytest.raises(ValueError, match="both be even"):
+        universe.pattern = universe.pattern.advance(1)
+    universe.pattern = later = universe.pattern.advance(2)
+    assert universe.pattern == later
 
 
 def test_at_the_memory_cap_the_cells_are_whole():

@@ -76,7 +76,8 @@ class ObjectCount:
 class Census:
     """The objects that a pattern settles into.
 
-    Iterating gives an `ObjectCount` for each, so `pandas.DataFrame(census)` is its table.
+    Iterating gives an `ObjectCount` for each, so `pandas.DataFrame(census)` is its table. `in`
+    takes an apgcode too.
 
     Attributes:
         objects: Each apgcode with its count, the commonest first.
@@ -92,6 +93,9 @@ class Census:
 
     def __iter__(self) -> Iterator[ObjectCount]:
         return (ObjectCount(code, self.names.get(code), n) for code, n in self.objects.items())
+
+    def __contains__(self, item: object) -> bool:
+        return item in self.objects or any(item == row for row in self)
 
 
 def identify(

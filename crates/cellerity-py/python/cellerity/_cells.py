@@ -20,6 +20,9 @@ class Cells:
     __slots__ = ()
     _inner: _native.Pattern | _native.Universe
 
+    # Or `array | pattern` would take the pattern as an array, and forget where it is.
+    __array_priority__ = 100
+
     def _running(self) -> _native.Universe:
         """The cells in an engine, which the caller must not advance."""
         raise NotImplementedError

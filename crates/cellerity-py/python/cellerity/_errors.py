@@ -12,12 +12,16 @@ class FormatError(ValueError):
 
     Attributes:
         filename: The file, if it was one.
-        line: The offending line, counted from 1.
-        column: The offending column, counted from 1.
+        line: The offending line, counted from 1; None in a damaged gzip stream.
+        column: The offending column, likewise.
     """
 
     def __init__(
-        self, message: str, filename: str | None = None, line: int = 1, column: int = 1
+        self,
+        message: str,
+        filename: str | None = None,
+        line: int | None = None,
+        column: int | None = None,
     ) -> None:
         super().__init__(message)
         self.filename, self.line, self.column = filename, line, column

@@ -36,12 +36,13 @@ def evolve(
     Args:
         array: The cells' states, as an array or nested lists of any integer or bool type, or of
             floats that are whole. It has the axes (y, x), or (board, y, x) for a batch.
-        generations: How many steps to take. A board that has settled takes any number at once.
+        generations: How many steps to take. A board that has settled takes any number at once,
+            except under `B0` with dead edges.
         rule: See `Rule`. If it has a board, that must be of the array's size, and says how the
             edges meet.
         boundary: `"dead"` for nothing beyond the edges, or `"wrap"` for a torus.
         out: An array of the same shape for the result. It can be `array` itself. If the call
-            fails or is stopped, it is left as it was.
+            fails or is stopped, it is left as it was or holds the whole result.
         threads: The most threads to use. The default is one for each core.
         progress: Is called as `progress(done, total)`, in generations.
 
@@ -106,8 +107,10 @@ def _boards(array: ArrayLike) -> Array:
         raise TypeError(f"a {type(array).__name__} has advance(n); to_array() makes it a board")
     cells = _arrays.as_array(array)
     if cells.ndim not in (2, 3):
+        hint = "; a rule such as W30 fills a board from its top row down" * (cells.ndim == 1)
         raise ValueError(
             f"the array has the shape {cells.shape}; a board has 2 axes, and a batch of boards 3"
+            + hint
         )
     return cells
 
@@ -116,7 +119,7 @@ def _rule_for(cells: Array, rule: RuleLike, boundary: Boundary) -> _native.Rule:
     native, (height, width) = _first_equal(native_rule(rule)), cells.shape[-2:]
     is_a_torus = wraps(boundary)
     if native.is_unbounded():
-        return native.on_board(width, height, True) if is_a_torus and cells.size else native
+        return _on_torus(native, width, height) if is_a_torus and cells.size else native
     board = native.board()
     if board is None or board[2:] != (width, height):
         raise ValueError(
@@ -125,6 +128,17 @@ def _rule_for(cells: Array, rule: RuleLike, boundary: Boundary) -> _native.Rule:
     if boundary is not _DEAD and native != native.on_board(width, height, is_a_torus):
         raise ValueError(f"boundary={boundary!r} contradicts the board of {native}")
     return native
+
+
+def _on_torus(rule: _native.Rule, width: int, height: int) -> _native.Rule:
+    wrapped = rule.on_board(width, height, True)
+    board = wrapped.board()
+    if board and board[2:] != (width, height):
+        raise ValueError(
+            f"the array is {width} wide and {height} high, but the range of {rule} needs a torus "
+            f"of at least {board[2]} by {board[3]}"
+        )
+    return wrapped
 
 
 @lru_cache(maxsize=16)

@@ -7,7 +7,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import partial
 from types import EllipsisType
-from typing import IO, Any, Literal, overload
+from typing import IO, Any, Literal, TypeAlias, get_args, overload
 
 from numpy.typing import ArrayLike
 
@@ -22,8 +22,7 @@ from ._rule import RuleLike, native_rule, override
 from ._sources import CellList
 from ._value import Value, check_version
 
-# Places in the library's list of transforms, which starts with the four turns.
-_MIRRORS = {"left-right": 4, "top-bottom": 5, "diagonal": 6, "antidiagonal": 7}
+_Mirror: TypeAlias = Literal["left-right", "top-bottom", "diagonal", "antidiagonal"]
 
 # Some 12 GB of tuples.
 _LONGEST_LIST = 10**8
@@ -37,7 +36,7 @@ class Pattern(Cells, Value):
 
     It is a set of live cells: `len`, `in`, iteration, `|`, `&`, `-`, `^`, `<=` and `>=` work. A
     result has the rule and generation of the left operand, and a cell of both has its state there.
-    Patterns are equal if they have the same rule and the same cells at the same places.
+    `<=` compares the cells and their states. Patterns are equal if they also have the same rule.
 
     `pattern[x, y]` is the state of a cell, and `pattern[left:right, top:bottom]` a part. These are
     coordinates, so x comes first and a negative number does not count from the end.
@@ -87,6 +86,9 @@ class Pattern(Cells, Value):
         >>> Pattern.from_cells([(0, 0), (1, 0), (2, 0)]).advance().cells()
         [(1, -1), (1, 0), (1, 1)]
         """
+        # As an array, it would be rows of states.
+        if isinstance(cells, Cells) and not isinstance(cells, Pattern):
+            raise TypeError("a Universe is not a list of cells; its `pattern` has them")
         listed = cells._inner.cells(True) if isinstance(cells, Pattern) else None
         return wrap_pattern(
             _native.Pattern.from_cells(listed or _sources.with_states(cells), native_rule(rule))
@@ -201,19 +203,25 @@ class Pattern(Cells, Value):
         return self.translate(integer("x", x) - box.x, integer("y", y) - box.y)
 
     def rotate(self, degrees: Whole = 90) -> Pattern:
-        """The same cells, turned clockwise about the cell (0, 0) by a multiple of 90 degrees."""
-        turns, rest = divmod(integer("degrees", degrees), 90)
-        if rest:
-            raise ValueError(f"degrees must be a multiple of 90, not {degrees}")
-        return wrap_pattern(self._inner.transformed(turns % 4))
+        """The same cells, turned clockwise by a multiple of 90 degrees.
 
-    def mirror(
-        self, way: Literal["left-right", "top-bottom", "diagonal", "antidiagonal"] = "left-right"
-    ) -> Pattern:
-        """The same cells with (x, y) at (-x, y), (x, -y), (y, x) or (-y, -x), in that order."""
-        if way not in _MIRRORS:
-            raise ValueError(f"way must be one of {', '.join(_MIRRORS)}, not {way!r}")
-        return wrap_pattern(self._inner.transformed(_MIRRORS[way]))
+        They turn about the centre of a bounded board, and otherwise about the cell (0, 0).
+        """
+        angle = integer("degrees", degrees) % 360
+        if angle % 90:
+            raise ValueError(f"degrees must be a multiple of 90, not {degrees}")
+        return wrap_pattern(self._inner.transformed(str(angle)))
+
+    def mirror(self, way: _Mirror = "left-right") -> Pattern:
+        """The same cells, mirrored about the point that they `rotate` about.
+
+        Args:
+            way: `left-right`, `top-bottom`, `diagonal` or `antidiagonal`, which put (x, y) at
+                (-x, y), (x, -y), (y, x) and (-y, -x).
+        """
+        if way not in get_args(_Mirror):
+            raise ValueError(f"way must be one of {', '.join(get_args(_Mirror))}, not {way!r}")
+        return wrap_pattern(self._inner.transformed(way))
 
     def replace(
         self,
@@ -249,6 +257,8 @@ class Pattern(Cells, Value):
     def cells(self, *, states: Literal[False] = False) -> list[tuple[int, int]]: ...
     @overload
     def cells(self, *, states: Literal[True]) -> list[tuple[int, int, int]]: ...
+    @overload
+    def cells(self, *, states: bool) -> list[tuple[int, int]] | list[tuple[int, int, int]]: ...
     def cells(self, *, states: bool = False) -> list[Any]:
         """The cells not in state 0, in reading order: each as (x, y), or as (x, y, state)."""
         if self.population > _LONGEST_LIST:
@@ -331,10 +341,9 @@ class Pattern(Cells, Value):
             return NotImplemented
         return self.population < other.population and self <= other
 
-    def _course(self) -> tuple[_native.Rule, int]:
+    def _course(self) -> tuple[_native.Rule, bool]:
         """All but the cells that decides what becomes of them."""
-        rule = self._inner.rule()
-        return rule, self.generation % 2 if rule.background_flashes() else 0
+        return self._inner.rule(), self._inner.is_background_lit()
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Pattern):
@@ -394,7 +403,9 @@ def load(
         folders = _sources.rule_folders(source, rules_dir)
         native, doubts = _native.load(_sources.name(source), override(rule), folders)
     elif hasattr(source, "read"):
-        native, doubts = _parse(source.read(), rule, rules_dir)
+        name = getattr(source, "name", None)
+        name = name if isinstance(name, str) else None
+        native, doubts = _parse(source.read(), rule, rules_dir, name)
     else:
         raise TypeError(f"load takes a path, a name or an open file, not {type(source).__name__}")
     warn_of(doubts)
@@ -402,12 +413,12 @@ def load(
 
 
 def _parse(
-    text: str | bytes, rule: RuleLike | None, rules_dir: Path | None
+    text: str | bytes, rule: RuleLike | None, rules_dir: Path | None, name: str | None = None
 ) -> tuple[_native.Pattern, list[str]]:
     if not isinstance(text, str | bytes | bytearray):
         raise TypeError(f"a pattern is parsed from str or bytes, not {type(text).__name__}")
     data = text.encode() if isinstance(text, str) else bytes(text)
-    return _native.parse(data, override(rule), _sources.rule_folders(None, rules_dir))
+    return _native.parse(data, name, override(rule), _sources.rule_folders(None, rules_dir))
 
 
 def wrap_pattern(native: _native.Pattern) -> Pattern:

@@ -11,7 +11,7 @@ from typing import Any
 
 from . import _native, _progress
 from ._analysis import ObjectCount
-from ._arguments import Path, Progress, Whole, count, limits, options, text
+from ._arguments import Path, Progress, Whole, count, integer, limits, options, text
 from ._rule import Rule, RuleLike, native_rule, wrap_rule
 from ._value import check_version
 
@@ -27,7 +27,8 @@ class Search:
     """What some of apgsearch's soups have made, and which soups those were.
 
     It starts with none, and `run` adds more. `+` merges searches that have no soup in common.
-    Iterating gives a `Find` for each object, so `pandas.DataFrame(search)` is its table.
+    Iterating gives a `Find` for each object, so `pandas.DataFrame(search)` is its table. `in`
+    takes an apgcode too.
 
     Args:
         rule: One with two states, on the infinite plane.
@@ -79,7 +80,7 @@ class Search:
     def run(
         self,
         soups: Whole,
-        seed: str,
+        seed: str | int,
         *,
         first: Whole = 0,
         threads: Whole | None = None,
@@ -92,7 +93,8 @@ class Search:
 
         Args:
             soups: How many.
-            seed: Any text. A soup is made from this and its number, the same on every machine.
+            seed: Any text; an int stands for its digits. A soup is made from this and its number,
+                the same on every machine.
             first: The number of the first.
             threads: The most threads to use. The default is one for each core.
             progress: Is called as `progress(done, total)`, in soups. It can look at this search,
@@ -107,13 +109,14 @@ class Search:
     def _run(
         self,
         soups: Whole,
-        seed: str,
+        seed: str | int,
         first: Whole,
         threads: Whole | None,
         progress: Progress | None,
     ) -> None:
         total, start = count("soups", soups, most=2**53), count("first", first, most=2**53)
-        seed, numbers, how = text("seed", seed), (start, start + total), options(threads=threads)
+        seed = seed if isinstance(seed, str) else str(integer("seed", seed))
+        numbers, how = (start, start + total), options(threads=threads)
         cut_off_before = sum(self.cut_off.values())
 
         def work(report: _progress.Report | None) -> None:
@@ -180,6 +183,9 @@ class Search:
         native = self._inner
         return (Find(*row, native.samples(row[0])[0]) for row in native.objects())
 
+    def __contains__(self, item: object) -> bool:
+        return item in self.objects or any(item == row for row in self)
+
     def __add__(self, other: Search) -> Search:
         if not isinstance(other, Search):
             return NotImplemented
@@ -209,7 +215,7 @@ class Search:
 
 def search(
     soups: Whole,
-    seed: str,
+    seed: str | int,
     rule: RuleLike = "B3/S23",
     symmetry: str = "C1",
     *,

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import os
 from functools import partial
-from typing import Any, overload
+from typing import Any, cast, overload
 
 from . import _native, _sources
-from ._arguments import Engine, Path, Progress, Whole, count, options
+from ._arguments import Engine, Path, Progress, Whole, count, integer, options
 from ._cells import Cells
 from ._errors import warn_of
-from ._geometry import NOWHERE, Key, check_key, sliced
+from ._geometry import Key, check_key
 from ._pattern import Pattern, wrap_pattern
 from ._progress import reporting
 from ._rule import RuleLike, override
@@ -21,8 +21,8 @@ class Universe(Cells):
     """Cells in an engine, which advance in place.
 
     Unlike `Pattern.advance`, it keeps what the engine has learned from one call to the next, never
-    holds a large board twice, and is left at a known generation if a run is stopped. While one
-    thread advances it, any other use is a `RuntimeError`.
+    holds a large board twice, and is left at a known generation if a run is stopped. While it
+    advances, any other use of it is a `RuntimeError`, from a progress function too.
 
     Indexing is as for a `Pattern`, and `universe[x, y] = state` changes a cell. Universes are
     equal if their patterns and generations are.
@@ -106,9 +106,9 @@ class Universe(Cells):
         reporting(progress, steps, partial(self._inner.advance, steps))
 
     @property
-    def engine(self) -> str:
+    def engine(self) -> Engine:
         """The engine in use, which `auto` can change as it runs."""
-        return self._inner.engine()
+        return cast(Engine, self._inner.engine())
 
     @property
     def pattern(self) -> Pattern:
@@ -128,8 +128,15 @@ class Universe(Cells):
     def pattern(self, pattern: Pattern) -> None:
         if not isinstance(pattern, Pattern):
             raise TypeError(f"expected a Pattern, not {type(pattern).__name__}")
-        self._inner.set_pattern(pattern._inner)
+        rule = self._inner.rule()
+        is_out_of_step = (pattern.generation - self.generation) % 2
+        if is_out_of_step and rule.background_flashes() and pattern._inner.rule() == rule:
+            raise ValueError(
+                f"the background of {rule} flashes, so the pattern's generation and the "
+                "universe's must both be even or both be odd"
+            )
         self._snapshot = None
+        self._inner.set_pattern(pattern._inner)
 
     def _running(self) -> _native.Universe:
         return self._inner
@@ -144,12 +151,12 @@ class Universe(Cells):
 
     def __setitem__(self, key: Key, state: Whole) -> None:
         check_key(key)
-        if any(isinstance(index, slice) for index in key):
+        x, y = key
+        if isinstance(x, slice) or isinstance(y, slice):
             raise TypeError("only one cell can be set; for more, assign to universe.pattern")
-        x, y, _, _ = sliced(key, NOWHERE)
-        rule, old = self.rule, self.pattern
-        new = Pattern.from_cells([(x, y, count("state", state, most=rule.states - 1))], rule)
-        self.pattern = new | old - Pattern.from_cells([(x, y)], rule)
+        cell = integer("x", x), integer("y", y), count("state", state, most=self.rule.states - 1)
+        self._snapshot = None
+        self._inner.set_cell(*cell)
 
     # Or these would take it for a sequence.
     __iter__ = None
@@ -164,7 +171,8 @@ class Universe(Cells):
         return f"<Universe: {self._summary()}>"
 
     def __getstate__(self) -> tuple[Any, ...]:
-        return 1, self.pattern, *self._settings
+        engine, *caps = self._settings
+        return 1, self.pattern, engine, *(None if cap is None else int(cap) for cap in caps)
 
     def __setstate__(self, state: tuple[Any, ...]) -> None:
         check_version(self, state[0])

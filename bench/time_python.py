@@ -4,11 +4,13 @@ Each line is a row, with tabs between the work, the peer, our seconds, its secon
 The two sides take turns, each side's best time counts, and their answers must agree.
 """
 
+import signal
 import subprocess
 import sys
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
-from time import perf_counter
+from time import perf_counter, sleep
 from typing import Any
 
 import cellpylib  # type: ignore[import-not-found]
@@ -75,6 +77,31 @@ def import_seconds() -> list[float]:
     return [min(float(run[side]) for run in runs) for side in (0, 1)]
 
 
+def longest_wait_for_ctrl_c() -> float:
+    """A timer's signal stands in for the key, early and late in calls on very many cells."""
+    soup = cellerity.Pattern.soup(16_384)
+    cells, for_ever = soup.to_array(), 10**12
+    calls: list[Callable[[], object]] = [
+        lambda: cellerity.evolve(cells, for_ever),
+        lambda: cellerity.evolve(cells.reshape(-1, 32, 32), 16_000),
+        lambda: cellerity.Universe.soup(16_384).advance(for_ever),
+        lambda: soup.advance(for_ever, engine="hashlife"),
+        lambda: soup.identify(),
+        lambda: cellerity.search(for_ever, "a"),
+    ]
+    signal.signal(signal.SIGALRM, signal.default_int_handler)
+    waits = []
+    for call in calls:
+        for delay in (0.05, 0.5, 2):
+            with suppress(KeyboardInterrupt):
+                due = perf_counter() + delay
+                signal.setitimer(signal.ITIMER_REAL, delay)
+                call()
+                sleep(delay)
+            waits.append(perf_counter() - due)
+    return max(waits)
+
+
 def main() -> None:
     random = np.random.default_rng(1)
     board, batch, small = (
@@ -104,6 +131,7 @@ def main() -> None:
 
     theirs, ours = import_seconds()
     print("`import cellerity`, after NumPy", "`import numpy`", ours, theirs, "", sep="\t")
+    print("the longest wait after Ctrl-C", "one second", longest_wait_for_ctrl_c(), 1, 1, sep="\t")
 
 
 if __name__ == "__main__":

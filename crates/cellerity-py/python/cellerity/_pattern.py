@@ -36,7 +36,8 @@ class Pattern(Cells, Value):
 
     It is a set of live cells: `len`, `in`, iteration, `|`, `&`, `-`, `^`, `<=` and `>=` work. A
     result has the rule and generation of the left operand, and a cell of both has its state there.
-    `<=` compares the cells and their states. Patterns are equal if they also have the same rule.
+    `<=` and `>=` compare states too, but not rules. Patterns are equal if they have the same rule,
+    and the same states at the same places.
 
     `pattern[x, y]` is the state of a cell, and `pattern[left:right, top:bottom]` a part. These are
     coordinates, so x comes first and a negative number does not count from the end.

@@ -14,11 +14,13 @@ mod message;
 mod output;
 mod pattern_args;
 mod progress;
+mod render;
 mod report;
 mod rule_args;
 mod rules;
 mod run;
 mod search;
+mod start_args;
 mod summary;
 mod time_arg;
 
@@ -42,6 +44,7 @@ enum Command {
     Run(Box<run::Args>),
     Info(info::Args),
     Convert(convert::Args),
+    Render(Box<render::Args>),
     Identify(identify::Args),
     Census(census::Args),
     Search(search::Args),
@@ -58,6 +61,7 @@ pub fn main(arguments: impl IntoIterator<Item = OsString>) -> ! {
         Command::Run(args) => run::execute(&args, &interrupt),
         Command::Info(args) => info::execute(&args),
         Command::Convert(args) => convert::execute(&args, &interrupt),
+        Command::Render(args) => render::execute(&args, &interrupt),
         Command::Identify(args) => identify::execute(&args),
         Command::Census(args) => census::execute(&args),
         Command::Search(args) => search::execute(&args, &interrupt),

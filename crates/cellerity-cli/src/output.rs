@@ -1,4 +1,4 @@
-//! Where a pattern is written, and in which format.
+//! Where a result is written, and in which format.
 
 use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
@@ -23,31 +23,70 @@ fn parse_format(text: &str) -> cellerity::Result<Format> {
 }
 
 /// Somewhere that has been found fit to write to.
-pub(crate) struct Output {
-    path: PathBuf,
+pub(crate) struct Target {
     name: String,
     /// `None` for standard output.
     destination: Option<Destination>,
+}
+
+impl Target {
+    /// Checks now that `path` can be written, so that a long run is not wasted.
+    pub(crate) fn prepare(path: &Path) -> Result<Self> {
+        let is_dash = ["-", "/dev/stdout"].iter().any(|name| path == Path::new(name));
+        let name = if is_dash { "standard output".into() } else { path.display().to_string() };
+        let destination = (!is_dash).then(|| Destination::new(path)).transpose();
+        let destination = destination.with_context(|| format!("cannot write {name}"))?;
+        Ok(Target { name, destination })
+    }
+
+    pub(crate) fn name(&self) -> &str {
+        &self.name
+    }
+
+    pub(crate) fn is_standard_output(&self) -> bool {
+        self.destination.is_none()
+    }
+
+    pub(crate) fn save<T>(
+        &self,
+        interrupt: &Interrupt,
+        stop_at: StopAt,
+        write: impl FnOnce(&mut dyn Write) -> cellerity::Result<T>,
+    ) -> Result<T> {
+        let name = &self.name;
+        match &self.destination {
+            Some(file) if file.is_atomic() => {
+                let save = || file.save(|output| write(&mut Interruptible { output, interrupt }));
+                (interrupt.deferred(stop_at, save))
+                    .with_context(|| format!("nothing was saved to {name}"))
+            }
+            Some(stream) => stream.save(write).with_context(|| format!("cannot write {name}")),
+            None => {
+                write(&mut io::stdout().lock()).with_context(|| format!("cannot write to {name}"))
+            }
+        }
+    }
+}
+
+/// A target for a pattern, with its format.
+pub(crate) struct Output {
+    path: PathBuf,
+    target: Target,
     format: Format,
 }
 
 impl Output {
-    /// Checks now that `path` can be written, so that a long run is not wasted.
     pub(crate) fn prepare(path: &Path, format: &FormatArg) -> Result<Self> {
         Self::prepare_as(path, format.format)
     }
 
     /// The same; with no format, that of the extension.
     pub(crate) fn prepare_as(path: &Path, format: Option<Format>) -> Result<Self> {
-        let is_dash = ["-", "/dev/stdout"].iter().any(|name| path == Path::new(name));
-        let name = if is_dash { "standard output".into() } else { path.display().to_string() };
-        let checked = || {
-            let destination = (!is_dash).then(|| Destination::new(path)).transpose()?;
-            let format = format.map_or_else(|| Format::from_path(path), Ok)?;
-            format.check_writable(&Rule::life()).map(|()| (destination, format))
-        };
-        let (destination, format) = checked().with_context(|| format!("cannot write {name}"))?;
-        Ok(Output { path: path.into(), name, destination, format })
+        let target = Target::prepare(path)?;
+        let format = (format.map_or_else(|| Format::from_path(path), Ok))
+            .and_then(|format| format.check_writable(&Rule::life()).map(|()| format))
+            .with_context(|| format!("cannot write {}", target.name))?;
+        Ok(Output { path: path.into(), target, format })
     }
 
     pub(crate) fn path(&self) -> &Path {
@@ -55,11 +94,11 @@ impl Output {
     }
 
     pub(crate) fn is_standard_output(&self) -> bool {
-        self.destination.is_none()
+        self.target.is_standard_output()
     }
 
     pub(crate) fn is_atomic(&self) -> bool {
-        self.destination.as_ref().is_some_and(Destination::is_atomic)
+        self.target.destination.as_ref().is_some_and(Destination::is_atomic)
     }
 
     pub(crate) fn format(&self) -> Format {
@@ -68,7 +107,9 @@ impl Output {
 
     /// Checks now that whatever `rule` leads to can be written.
     pub(crate) fn check_rule(&self, rule: &Rule) -> Result<()> {
-        self.format.check_writable(rule).with_context(|| format!("cannot write {}", self.name))
+        self.format
+            .check_writable(rule)
+            .with_context(|| format!("cannot write {}", self.target.name))
     }
 
     /// A file keeps its comments as they are, but a terminal must not be sent control characters.
@@ -86,26 +127,11 @@ impl Output {
         stop_at: StopAt,
         write: impl FnOnce(&mut dyn Write, Format) -> cellerity::Result<Vec<Warning>>,
     ) -> Result<()> {
-        let Output { name, format, .. } = self;
-        let warnings = match &self.destination {
-            Some(file) if file.is_atomic() => {
-                let save = || {
-                    file.save(|output| {
-                        write(
-                            &mut Interruptible { output: progress::saving(output), interrupt },
-                            *format,
-                        )
-                    })
-                };
-                (interrupt.deferred(stop_at, save))
-                    .with_context(|| format!("nothing was saved to {name}"))
-            }
-            Some(stream) => (stream.save(|output| write(output, *format)))
-                .with_context(|| format!("cannot write {name}")),
-            None => write(&mut io::stdout().lock(), *format)
-                .with_context(|| format!("cannot write to {name}")),
-        };
-        warnings?.iter().for_each(|warning| message::print("warning", warning));
+        let warnings = self.target.save(interrupt, stop_at, |output| match self.is_atomic() {
+            true => write(&mut progress::saving(output), self.format),
+            false => write(output, self.format),
+        })?;
+        warnings.iter().for_each(|warning| message::print("warning", warning));
         Ok(())
     }
 }

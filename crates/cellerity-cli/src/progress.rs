@@ -89,6 +89,13 @@ pub(crate) fn trying() -> impl FnMut(u64) -> ControlFlow<()> {
     }
 }
 
+/// It is told the share of a picture that is done.
+pub(crate) fn drawing() -> impl FnMut(f64) {
+    const PARTS: u64 = 1000;
+    let mut bar = LazyBar::new("{bar:24} {percent:>2}%  drawing  {elapsed} so far", PARTS);
+    move |done| _ = bar.if_due().inspect(|bar| bar.set_position((done * PARTS as f64) as u64))
+}
+
 /// It is told how many of `soups` are done, of which `before` were at the start.
 pub(crate) fn searching(before: u64, soups: u64) -> impl FnMut(u64) {
     let template = "{bar:20} {percent:>2}%  {human_pos} soups  {msg}";

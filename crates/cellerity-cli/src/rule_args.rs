@@ -18,6 +18,15 @@ pub(crate) struct RuleArg {
 }
 
 impl RuleArg {
+    pub(crate) fn is_given(&self) -> bool {
+        self.rule.is_some()
+    }
+
+    /// Only those that were named.
+    pub(crate) fn folders(&self) -> &[PathBuf] {
+        &self.folders.rules_dir
+    }
+
     /// For a soup.
     pub(crate) fn parse(&self) -> Result<Rule> {
         self.rule.as_deref().map_or(Ok(Rule::life()), |text| self.folders.parse(text))

@@ -9,9 +9,8 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 use std::time::Duration;
 
-use anyhow::{Context, Result, anyhow, bail};
-use cellerity::{Count, PatternReader, Soup, Universe};
-use clap::ArgGroup;
+use anyhow::{Result, anyhow, bail};
+use cellerity::{Count, Universe};
 
 use self::checkpoint::CheckpointArgs;
 use self::course::Course;
@@ -20,8 +19,8 @@ use crate::engine_args::EngineArgs;
 use crate::interrupt::{Interrupt, StopAt};
 use crate::message;
 use crate::output::{FormatArg, Output};
-use crate::pattern_args::{self, PATTERN_HELP};
-use crate::rule_args::RuleArg;
+use crate::pattern_args;
+use crate::start_args::{self, StartArgs};
 use crate::summary::{Summary, abridged};
 
 const EXAMPLES: &str = "\
@@ -41,10 +40,10 @@ Ctrl-C stops a run, and reports and saves the generation that it has reached.";
 /// Advance a pattern or a random soup by some generations
 #[derive(clap::Args)]
 #[command(after_help = pattern_args::after_help(EXAMPLES))]
-#[command(group = ArgGroup::new("start").args(["pattern", "soup"]).required(true))]
+#[command(group = start_args::required())]
 pub(crate) struct Args {
-    #[arg(conflicts_with_all = ["density", "seed"], help = PATTERN_HELP)]
-    pattern: Option<PathBuf>,
+    #[command(flatten)]
+    start: StartArgs,
 
     /// How many steps to take: 1000, 1e18 or 2^40
     #[arg(
@@ -59,9 +58,6 @@ pub(crate) struct Args {
     /// The generation to stop at, for resuming a saved run
     #[arg(long, value_name = "N", conflicts_with = "generations", allow_negative_numbers = true)]
     until: Option<Count>,
-
-    #[command(flatten)]
-    rule: RuleArg,
 
     /// Save the result as .rle, .mc, .cells, .txt, .lif or .apg, perhaps with .gz; - prints it
     #[arg(short, long, value_name = "FILE")]
@@ -82,18 +78,6 @@ pub(crate) struct Args {
     #[command(flatten)]
     checkpoint: CheckpointArgs,
 
-    /// Start from random cells, this many columns by this many rows
-    #[arg(long, value_name = "WxH", value_parser = parse_soup, help_heading = "Soup")]
-    soup: Option<Soup>,
-
-    /// The share of cells that are not in state 0 [default: all states equally likely]
-    #[arg(long, value_parser = parse_density, allow_negative_numbers = true, help_heading = "Soup")]
-    density: Option<f64>,
-
-    /// A seed gives the same soup on every machine [default: 0]
-    #[arg(long, value_name = "N", allow_negative_numbers = true, help_heading = "Soup")]
-    seed: Option<u64>,
-
     #[command(flatten)]
     engine: EngineArgs,
 }
@@ -107,8 +91,11 @@ pub(crate) fn execute(args: &Args, interrupt: &Interrupt) -> Result<()> {
         let conflict = format!("{flag} and -o - would both write to standard output\n");
         clap::Error::raw(clap::error::ErrorKind::ArgumentConflict, conflict).exit();
     }
-    let mut checkpoint = args.checkpoint.prepare(args.pattern.as_deref())?;
-    let mut universe = load(args).map_err(|error| args.engine.with_hint(error))?;
+    let mut checkpoint = args.checkpoint.prepare(args.start.pattern())?;
+    let mut universe = args
+        .start
+        .universe(&args.engine.options())
+        .map_err(|error| args.engine.with_hint(error))?;
     if let Some(output) = &output {
         output.check_rule(universe.rule())?;
         output.make_safe(universe.metadata_mut());
@@ -188,20 +175,6 @@ fn summary(universe: &Universe, elapsed: Duration) -> Summary {
     summary
 }
 
-fn load(args: &Args) -> Result<Universe> {
-    let options = args.engine.options();
-    if let Some(soup) = &args.soup {
-        let mut soup = soup.clone().with_seed(args.seed.unwrap_or(0));
-        if let Some(density) = args.density {
-            soup = soup.with_density(density)?;
-        }
-        return Ok(Universe::from_soup(&soup, &args.rule.parse()?, &options)?);
-    }
-    let pattern = args.pattern.as_deref().context("no pattern was given")?;
-    let read = |reader: &mut PatternReader, bytes| reader.read_universe(bytes, &options);
-    Ok(pattern_args::read(pattern, &args.rule, read)?.0)
-}
-
 fn last_generation(args: &Args, first: &Count) -> Result<Count> {
     match &args.until {
         Some(until) if until < first => {
@@ -210,15 +183,4 @@ fn last_generation(args: &Args, first: &Count) -> Result<Count> {
         Some(until) => Ok(until.clone()),
         None => Ok(first + args.generations.clone().unwrap_or_default()),
     }
-}
-
-fn parse_soup(text: &str) -> Result<Soup> {
-    let (width, height) = text.split_once(['x', 'X', '×']).unwrap_or((text, text));
-    let side = |side: &str| side.trim().parse().ok().context("expected a size such as 256x128");
-    Ok(Soup::new(side(width)?, side(height)?)?)
-}
-
-fn parse_density(text: &str) -> Result<f64> {
-    let density = text.parse().ok().filter(|density| (0.0..=1.0).contains(density));
-    density.context("expected a number from 0 to 1, such as 0.35")
 }

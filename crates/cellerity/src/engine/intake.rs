@@ -3,7 +3,6 @@
 //! Whether they are dense is not known until some have come. So they start as a [`Pattern`], and
 //! move to a dense board once that pattern has grown to a small share of the board's size.
 
-use super::auto::Auto;
 use super::rows::Loader;
 use super::{Engine, check, create, create_empty, runs_on_patches};
 use crate::error::Result;
@@ -83,13 +82,10 @@ impl<'a> Intake<'a> {
         let Intake { rule, options, expected, board, others, .. } = self;
         let mut pattern = others.finish(expected.corner())?;
         if let Some(board) = board.map(Loader::finish).transpose()? {
-            match (pattern.is_empty(), options.engine) {
-                (true, EngineKind::Auto) => {
-                    return Ok(Box::new(Auto::with_dense(board, rule, options)));
-                }
-                (true, _) => return Ok(board),
-                (false, _) => pattern = board.pattern()?.union(&pattern),
+            if pattern.is_empty() {
+                return Ok(super::from_board(board, rule, options));
             }
+            pattern = board.pattern()?.union(&pattern);
         }
         create(options.engine, &pattern, rule, options)
     }

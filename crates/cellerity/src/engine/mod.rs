@@ -7,6 +7,7 @@ mod cycle;
 pub(crate) mod dense;
 mod hashlife;
 mod intake;
+mod parked;
 pub(crate) mod patches;
 mod reference;
 mod rows;
@@ -16,11 +17,13 @@ mod survey;
 mod tiles;
 
 pub(crate) use intake::Intake;
+pub(crate) use parked::Parked;
 pub(crate) use rows::send_rows;
 pub(crate) use run::Run;
 pub(crate) use tiles::{Crowd, Outcome, Settled};
 
 use self::auto::Auto;
+use self::dense::Dense;
 use self::hashlife::{Axis, HashLife};
 use self::patches::Patches;
 use self::rows::Loader;
@@ -60,6 +63,16 @@ pub(crate) trait Engine: Send + Sync {
         None
     }
 
+    /// If the cells are on a dense board, a copy of it.
+    fn board_copy(&self) -> Option<Result<Dense>> {
+        None
+    }
+
+    /// The board itself, for changing cells in place.
+    fn board_mut(&mut self) -> Option<&mut Dense> {
+        None
+    }
+
     /// Starts or stops keeping streams apart, if it can do that in place.
     fn set_streams(&mut self, _: Option<Axis>) -> Option<Result<()>> {
         None
@@ -84,6 +97,18 @@ pub(crate) fn from_pattern(
 ) -> Result<Box<dyn Engine>> {
     check(options.engine, rule, options)?;
     create(options.engine, pattern, rule, options)
+}
+
+/// The same for cells that are on the board of [`create_empty`].
+pub(crate) fn from_board(
+    board: Box<dyn Engine>,
+    rule: &Rule,
+    options: &Options,
+) -> Box<dyn Engine> {
+    match options.engine {
+        EngineKind::Auto => Box::new(Auto::with_dense(board, rule, options)),
+        _ => board,
+    }
 }
 
 /// Says why, if an engine cannot run a rule.
@@ -158,7 +183,7 @@ fn create_empty(
 ) -> Result<Box<dyn Windowed>> {
     Ok(match kind {
         EngineKind::Reference => Box::new(reference::Reference::new(rule, expected, options)?),
-        _ => Box::new(dense::Dense::new(rule, expected, options)?),
+        _ => Box::new(Dense::new(rule, expected, options)?),
     })
 }
 

@@ -91,6 +91,19 @@ impl Rect {
         Rect { x, y, width, height }
     }
 
+    /// What both have, if anything.
+    pub(crate) fn intersection(&self, other: &Rect) -> Option<Rect> {
+        let span = |sides: [(&Coordinate, &Count); 2]| {
+            let start = sides[0].0.max(sides[1].0).clone();
+            let [one, other] = sides.map(|(from, length)| &from.0 + BigInt::from(length.0.clone()));
+            let length = Count((one.min(other) - &start.0).to_biguint()?);
+            (length != 0).then_some((start, length))
+        };
+        let (x, width) = span([(&self.x, &self.width), (&other.x, &other.width)])?;
+        let (y, height) = span([(&self.y, &self.height), (&other.y, &other.height)])?;
+        Some(Rect { x, y, width, height })
+    }
+
     /// Width and height, saturated: a side that saturates never passes a memory check.
     pub(crate) fn size(&self) -> (usize, usize) {
         let side = |count: &Count| count.at_most(isize::MAX as u64) as usize;

@@ -85,6 +85,11 @@ impl Topology {
         (width > 0 && height > 0).then(|| Rect::at(self.corner(), width, height))
     }
 
+    /// The width and the height; `None` for one that is infinite.
+    pub fn sides(&self) -> [Option<u64>; 2] {
+        self.sides.map(|side| (side > 0).then_some(side))
+    }
+
     /// The top left cell. On an infinite axis it is at 0.
     pub(crate) fn corner(&self) -> Point {
         Point::centring(self.sides[0], self.sides[1])

@@ -53,6 +53,10 @@ impl Tree {
         (self.planes[0].len() * (8 * self.planes.len() + 24) + branches * 40) as u128
     }
 
+    pub(crate) fn plane_count(&self) -> usize {
+        self.planes.len()
+    }
+
     pub(crate) fn branches(&self, level: usize) -> &[Quadrants] {
         &self.branches[level - LEAF_LEVEL - 1]
     }

@@ -5,6 +5,7 @@ use std::hash::{Hash, Hasher};
 
 use once_cell::race::OnceBox;
 
+use super::local::HEXAGONAL;
 use super::{Cyclic, Local, RuleFile, Totalistic};
 
 /// What a rule does.
@@ -63,6 +64,15 @@ impl Family {
             Self::Totalistic(rule) => rule.neighbourhood.is_isotropic(),
             Self::Cyclic(rule) => rule.neighbourhood.is_isotropic(),
             Self::File(_) => false,
+        }
+    }
+
+    pub(super) fn is_hexagonal(&self) -> bool {
+        match self {
+            Self::Local(rule) | Self::History(rule) => rule.neighbours == HEXAGONAL,
+            Self::Totalistic(rule) => rule.neighbourhood.is_on_hexagons(),
+            Self::Cyclic(rule) => rule.neighbourhood.is_on_hexagons(),
+            Self::File(file) => file.neighbours == HEXAGONAL,
         }
     }
 

@@ -179,6 +179,12 @@ impl Rule {
         matches!(self.definition.family, Ok(Family::Cyclic(_)))
     }
 
+    /// Whether its cells are hexagons. They are stored as squares, as in Golly: a cell's north-east and
+    /// south-west are not its neighbours.
+    pub fn is_hexagonal(&self) -> bool {
+        self.definition.family.as_ref().is_ok_and(Family::is_hexagonal)
+    }
+
     /// Whether empty space is alive in every other generation, as under `B03/S23`. What becomes of
     /// a pattern then depends on whether its generation is odd.
     pub fn background_flashes(&self) -> bool {

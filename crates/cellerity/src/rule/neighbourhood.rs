@@ -140,6 +140,10 @@ impl Neighbourhood {
         matches!(self.letter, 'H' | 'A')
     }
 
+    pub(super) fn is_on_hexagons(&self) -> bool {
+        self.is_hexagonal() || self.letter == '3' || self.spelling.ends_with('H')
+    }
+
     pub(super) fn is_isotropic(&self) -> bool {
         let is_symmetric = |Neighbour { right, down, weight }| {
             self.weight(down, right) == weight && self.weight(-right, down) == weight

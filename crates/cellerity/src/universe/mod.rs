@@ -1,18 +1,22 @@
 //! A rule, a generation count and the engine that holds the cells.
 
+mod edit;
 mod files;
+mod snapshot;
 
 use std::fmt;
 use std::ops::ControlFlow;
 
+pub use snapshot::Snapshot;
+
 use crate::cells::{self, Cell};
-use crate::engine::{self, Engine, Intake, Run, for_each_strip};
+use crate::engine::{self, Engine, Intake, Run, Windowed, for_each_strip};
 use crate::error::{Error, Result};
 use crate::format::{self, Metadata};
 use crate::geometry::{Point, Rect, Topology};
 use crate::grid::Grid;
 use crate::memory;
-use crate::number::{Coordinate, Count};
+use crate::number::Count;
 use crate::options::{EngineKind, Options};
 use crate::pattern::Pattern;
 use crate::rule::Rule;
@@ -79,6 +83,10 @@ impl Universe {
 
     pub(crate) fn options(&self) -> &Options {
         &self.options
+    }
+
+    pub(crate) fn windowed(&self) -> Option<&dyn Windowed> {
+        self.engine.windowed()
     }
 
     /// Takes exactly this many steps. Once the cells repeat, the whole periods that remain take
@@ -166,26 +174,6 @@ impl Universe {
     /// A copy of all the cells. It fails only for lack of memory.
     pub fn pattern(&self) -> Result<Pattern> {
         self.engine.pattern()
-    }
-
-    /// Puts these cells in the place of all that there are, at the same generation. The engine starts
-    /// afresh. If it fails, nothing has changed.
-    pub fn set_pattern(&mut self, pattern: &Pattern) -> Result<()> {
-        self.engine = Self::from_pattern(pattern, &self.rule, &self.options)?.engine;
-        Ok(())
-    }
-
-    /// The same for one cell, which must be on the board.
-    pub fn set_cell(
-        &mut self,
-        x: impl Into<Coordinate>,
-        y: impl Into<Coordinate>,
-        state: u8,
-    ) -> Result<()> {
-        let cell = Pattern::from_cell_states([(x.into(), y.into(), state.max(1))])?;
-        format::check_fit(&cell, &self.rule)?;
-        let old = self.pattern()?;
-        self.set_pattern(&if state == 0 { old.difference(&cell) } else { cell.union(&old) })
     }
 
     /// See [`cells::list`].

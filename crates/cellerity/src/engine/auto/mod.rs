@@ -7,11 +7,13 @@ mod stint;
 #[cfg(test)]
 mod tests;
 
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 use self::planner::{Choice, Planner};
+use super::dense::Dense;
 use super::survey::Survey;
-use super::{Engine, Run, Windowed, create};
+use super::{Engine, Parked, Run, Windowed, create};
 use crate::error::{Error, Result};
 use crate::geometry::{Rect, Topology};
 use crate::number::Count;
@@ -23,6 +25,8 @@ pub(super) struct Auto {
     engine: Box<dyn Engine>,
     /// Whether `engine` is only [`Parked`].
     is_parked: bool,
+    /// Whether the cells have been copied since the last run.
+    was_copied: AtomicBool,
     planner: Planner,
     rule: Rule,
     options: Options,
@@ -34,7 +38,7 @@ impl Auto {
             "dense to start with: the cells fill much of their box, or it is small"
         ));
         let (planner, rule, options) = (Planner::new(rule, options), rule.clone(), options.clone());
-        Auto { engine, is_parked: false, planner, rule, options }
+        Auto { engine, is_parked: false, was_copied: false.into(), planner, rule, options }
     }
 
     /// The choice waits for the first run, when its length is known.
@@ -45,7 +49,7 @@ impl Auto {
         let (mut planner, rule, options) =
             (Planner::new(rule, options), rule.clone(), options.clone());
         planner.stopped();
-        Auto { engine, is_parked: true, planner, rule, options }
+        Auto { engine, is_parked: true, was_copied: false.into(), planner, rule, options }
     }
 
     /// `None` if there is no memory for it.
@@ -57,6 +61,22 @@ impl Auto {
             self.planner.forecast.can_copy_board(sides, population).then_some(())?;
         }
         self.engine.pattern().ok()
+    }
+
+    /// A board is copied in the time of a few generations, and tiles in that of hundreds. So while a
+    /// viewer copies the cells between short runs, a large board that is well filled stays a board.
+    fn suits_a_viewer(&self, run: &Run) -> bool {
+        const SHORT_RUN: u64 = 4096;
+        const LARGE_BOARD: f64 = 4e6;
+        const LEAST_DENSITY: f64 = 1.0 / 256.0;
+        let is_well_filled = |area: Rect| {
+            let cells = area.width.to_f64() * area.height.to_f64();
+            cells >= LARGE_BOARD
+                && Count::sum(&self.engine.state_counts()).to_f64() >= LEAST_DENSITY * cells
+        };
+        self.engine.windowed().is_some()
+            && *run.remaining() <= SHORT_RUN
+            && self.engine.bounding_box().is_some_and(is_well_filled)
     }
 
     /// Surveys the cells, and changes engines if that pays. It fails if none has room for them.
@@ -136,8 +156,12 @@ impl Engine for Auto {
     fn advance(&mut self, run: &mut Run) -> Result<()> {
         let mut shortage = None;
         self.planner.call_begins();
+        let was_copied = std::mem::take(self.was_copied.get_mut());
         while run.next_steps(1).is_some() {
-            if self.is_parked || self.planner.wants_survey(run.remaining().to_f64()) {
+            let is_due = self.is_parked || self.planner.wants_survey(run.remaining().to_f64());
+            if is_due && was_copied && self.suits_a_viewer(run) {
+                self.planner.skip_survey();
+            } else if is_due {
                 let outcome = self.review(run);
                 if self.is_parked {
                     self.planner.rule_in_all();
@@ -172,33 +196,13 @@ impl Engine for Auto {
     fn windowed(&self) -> Option<&dyn Windowed> {
         self.engine.windowed()
     }
-}
 
-/// Cells that are between engines.
-struct Parked {
-    pattern: Pattern,
-    /// The last to run them, or the likeliest to.
-    kind: EngineKind,
-}
-
-impl Engine for Parked {
-    fn kind(&self) -> EngineKind {
-        self.kind
+    fn board_copy(&self) -> Option<Result<Dense>> {
+        self.was_copied.store(true, Ordering::Relaxed);
+        self.engine.board_copy()
     }
 
-    fn advance(&mut self, _: &mut Run) -> Result<()> {
-        unreachable!("a review comes first")
-    }
-
-    fn state_counts(&self) -> Vec<Count> {
-        self.pattern.state_counts().to_vec()
-    }
-
-    fn bounding_box(&self) -> Option<Rect> {
-        self.pattern.bounding_box()
-    }
-
-    fn pattern(&self) -> Result<Pattern> {
-        Ok(self.pattern.clone())
+    fn board_mut(&mut self) -> Option<&mut Dense> {
+        self.engine.board_mut()
     }
 }

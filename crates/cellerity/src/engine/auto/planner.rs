@@ -174,6 +174,13 @@ impl Planner {
         self.schedule_survey();
     }
 
+    pub(super) fn skip_survey(&mut self) {
+        if let Some(stint) = &mut self.stint {
+            stint.surveyed = None;
+        }
+        self.schedule_survey();
+    }
+
     /// Surveys take a small and shrinking share of the time. A trial is watched without them.
     fn schedule_survey(&mut self) {
         let is_on_trial = self.stint.as_ref().is_some_and(|stint| stint.trial.is_some());

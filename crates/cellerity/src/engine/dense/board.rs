@@ -73,6 +73,16 @@ impl Board {
         })
     }
 
+    pub(super) fn copy(&self) -> Result<Self> {
+        memory::check(self.bytes(), None)?;
+        let (shared, rule) = (self.shared.clone(), self.rule.clone());
+        let mut copy = Board { bands: Band::all_of(&shared.plan)?, shared, rule, is_stale: true };
+        for (index, line) in self.lines().enumerate() {
+            copy.line_mut(index).copy_from_slice(line);
+        }
+        Ok(copy)
+    }
+
     pub(super) fn size(&self) -> (usize, usize) {
         (self.layout().x.cells, self.layout().y.cells)
     }

@@ -35,6 +35,25 @@ impl Dense {
         Ok(Dense { board, origin, rule, options, safe_steps: 0, search: CycleSearch::default() })
     }
 
+    pub(crate) fn bytes(&self) -> u128 {
+        self.board.bytes()
+    }
+
+    /// Whether all of `area` is on the board as it is now.
+    pub(crate) fn holds(&self, area: &Rect) -> bool {
+        let (width, height) = self.board.size();
+        let board = Rect::at(self.origin.clone(), width, height);
+        board.union(area) == board
+    }
+
+    /// Puts the cells of `window` in the place of those from `corner` on, which the board must hold.
+    pub(crate) fn replace(&mut self, corner: &Point, window: &Grid) {
+        let (corner, windows) = (corner.offset_from(&self.origin), slice::from_ref(window));
+        self.board.erase(corner, window);
+        self.board.write(corner, windows);
+        (self.safe_steps, self.search) = (0, CycleSearch::default());
+    }
+
     pub(super) fn is_unbounded(&self) -> bool {
         self.rule.topology().bounds().is_none()
     }
@@ -76,6 +95,21 @@ impl Engine for Dense {
     }
 
     fn windowed(&self) -> Option<&dyn Windowed> {
+        Some(self)
+    }
+
+    fn board_copy(&self) -> Option<Result<Dense>> {
+        Some(self.board.copy().map(|board| Dense {
+            board,
+            origin: self.origin.clone(),
+            rule: self.rule.clone(),
+            options: self.options.clone(),
+            safe_steps: self.safe_steps,
+            search: CycleSearch::default(),
+        }))
+    }
+
+    fn board_mut(&mut self) -> Option<&mut Dense> {
         Some(self)
     }
 }

@@ -79,9 +79,7 @@ impl Dense {
     }
 
     pub(super) fn grow_to_hold(&mut self, area: &Rect) -> Result<()> {
-        let (width, height) = self.board.size();
-        let board = Rect::at(self.origin.clone(), width, height);
-        if board.union(area) == board {
+        if self.holds(area) {
             return Ok(());
         }
         let pattern = self.bounding_box();

@@ -9,6 +9,7 @@ use crate::program::Scratch;
 use crate::simd::{Cpu, Job, Vector, Words};
 
 /// What all the bands of a board have in common.
+#[derive(Clone)]
 pub(super) struct Shared {
     pub(super) cpu: Cpu,
     pub(super) plan: Plan,

@@ -36,6 +36,22 @@ impl Board {
         });
     }
 
+    /// Puts state 0 wherever [`Board::write`] would put a cell of `window`.
+    pub(super) fn erase(&mut self, corner: (i64, i64), window: &Grid) {
+        let layout = *self.layout();
+        Overlap::new(&layout, corner, window).for_each_block(|block| {
+            let mut matrix = [0; 64];
+            for row in block.rows {
+                for (cells, run) in matrix[row.first_lane..].iter_mut().zip(block.runs) {
+                    *cells = run.mask << run.skipped;
+                }
+            }
+            bits::transpose(&mut matrix);
+            let words = self.line_mut(block.line)[block.words.clone()].iter_mut();
+            words.step_by(layout.column_words()).zip(matrix).for_each(|(word, old)| *word &= !old);
+        });
+    }
+
     /// The reverse of [`Board::write`], into windows that are in state 0.
     pub(super) fn read(&self, corner: (i64, i64), windows: &mut [Grid]) {
         let layout = self.layout();

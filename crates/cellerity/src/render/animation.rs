@@ -1,0 +1,193 @@
+//! GIF files. Three frames are held, however many are written.
+
+use std::io::{self, Write};
+use std::ops::Range;
+
+use gif::{DisposalMethod, Encoder, EncodingError, Frame, Repeat};
+use num_bigint::BigInt;
+
+use super::Picture;
+use super::camera::{Camera, Subject};
+use super::course::{Course, Watch};
+use super::paint::paint;
+use super::palette::Palette;
+use crate::error::{Error, Result};
+use crate::geometry::Rect;
+use crate::number::{Coordinate, Count};
+use crate::universe::Universe;
+
+/// To fit the cells, the run is made once before it is drawn, and to follow them once before that.
+pub(super) fn write(
+    picture: &Picture,
+    start: &Universe,
+    course: &Course,
+    output: &mut dyn Write,
+    watch: Watch,
+) -> Result<()> {
+    let frame_rate = picture.frame_rate.unwrap_or(15.0);
+    // Browsers slow a GIF down that asks for more.
+    if !(0.1..=50.0).contains(&frame_rate) {
+        return Err(Error::Invalid(format!(
+            "a GIF can have from 0.1 to 50 frames a second, not {frame_rate}"
+        )));
+    }
+    let rule = start.rule();
+    let mut drift = Drift { doubled: Default::default(), generations: course.generations.clone() };
+    if picture.follows {
+        drift.measure(start, course, watch)?;
+    }
+    let subject = Subject::choose(picture, rule, || drift.box_round_run(start, course, watch))?;
+    let (camera, palette) =
+        (Camera::new(picture, &subject, rule)?, Palette::new(rule, picture.theme));
+
+    let mut gif = Some(Gif::new(output, camera.size, &palette, frame_rate)?);
+    course.run(start, watch, 0.25..1.0, |universe, taken| {
+        let (cells, fraction) = drift.after(taken);
+        let frame = paint(universe, &camera.moved(&cells, fraction), &palette)?;
+        match gif.take_if(|_| *taken == course.generations) {
+            Some(gif) => gif.add_last(frame),
+            None => gif.as_mut().map_or(Ok(()), |gif| gif.add(frame)),
+        }
+    })
+}
+
+/// How far the camera moves in the whole run.
+struct Drift {
+    /// In half cells, since the centre of a box can lie between two.
+    doubled: [BigInt; 2],
+    generations: Count,
+}
+
+impl Drift {
+    fn measure(&mut self, start: &Universe, course: &Course, watch: Watch) -> Result<()> {
+        if start.rule().topology().area().is_some() {
+            return Err(Error::Invalid(
+                "cells can be followed only where the board has no end".into(),
+            ));
+        }
+        let mut centres = Vec::new();
+        course.direct().run(start, watch, 0.0..0.1, |universe, _| {
+            centres.extend(universe.bounding_box().map(|Rect { x, y, width, height }| {
+                [(x, width), (y, height)].map(|(start, side)| 2 * start.0 + BigInt::from(side.0))
+            }));
+            Ok(())
+        })?;
+        if let [first, last] = &centres[..] {
+            self.doubled = [0, 1].map(|axis| &last[axis] - &first[axis]);
+        }
+        Ok(())
+    }
+
+    /// Whole cells, and a fraction of one more.
+    fn after(&self, taken: &Count) -> ([BigInt; 2], [f64; 2]) {
+        let [taken, all] = [taken, &self.generations].map(|count| BigInt::from(count.0.clone()));
+        let in_256ths =
+            self.doubled.each_ref().map(|halves| 128 * halves * &taken / (&all).max(&1.into()));
+        let fraction =
+            |exact: &BigInt| u8::try_from(exact & BigInt::from(255)).map_or(0.0, f64::from) / 256.0;
+        (in_256ths.each_ref().map(|exact| exact >> 8), in_256ths.each_ref().map(fraction))
+    }
+
+    /// Round the cells of every frame, as the camera sees them.
+    fn box_round_run(
+        &self,
+        start: &Universe,
+        course: &Course,
+        watch: Watch,
+    ) -> Result<Option<Rect>> {
+        let mut all: Option<Rect> = None;
+        course.run(start, watch, 0.1..0.25, |universe, taken| {
+            if let (Some(area), ([right, down], _)) = (universe.bounding_box(), self.after(taken)) {
+                let seen = Rect {
+                    x: Coordinate(area.x.0 - right),
+                    y: Coordinate(area.y.0 - down),
+                    ..area
+                };
+                all = Some(all.as_ref().map_or(seen.clone(), |all| all.union(&seen)));
+            }
+            Ok(())
+        })?;
+        Ok(all)
+    }
+}
+
+pub(super) struct Gif<'a> {
+    encoder: Encoder<&'a mut dyn Write>,
+    size: [usize; 2],
+    frame_rate: f64,
+    frames: u32,
+    first: Vec<u8>,
+    last: Vec<u8>,
+}
+
+impl<'a> Gif<'a> {
+    pub(super) fn new(
+        output: &'a mut dyn Write,
+        size: [usize; 2],
+        palette: &Palette,
+        frame_rate: f64,
+    ) -> Result<Self> {
+        let colours = palette.shades().as_flattened();
+        let mut encoder =
+            Encoder::new(output, size[0] as u16, size[1] as u16, colours).map_err(failure)?;
+        encoder.set_repeat(Repeat::Infinite).map_err(failure)?;
+        Ok(Gif { encoder, size, frame_rate, frames: 0, first: Vec::new(), last: Vec::new() })
+    }
+
+    /// Writes only the box round the pixels that have changed.
+    fn add(&mut self, shades: Vec<u8>) -> Result<()> {
+        let [columns, rows] = self.changed(&shades);
+        let lines = shades.chunks(self.size[0]).take(rows.end).skip(rows.start);
+        // Delays are in hundredths of a second, so they vary to keep the rate.
+        let time = |frames: u32| (f64::from(frames) * 100.0 / self.frame_rate).round();
+        let frame = Frame {
+            left: columns.start as u16,
+            top: rows.start as u16,
+            width: columns.len() as u16,
+            height: rows.len() as u16,
+            delay: (time(self.frames + 1) - time(self.frames)) as u16,
+            dispose: DisposalMethod::Keep,
+            buffer: lines.map(|line| &line[columns.clone()]).collect::<Vec<_>>().concat().into(),
+            ..Frame::default()
+        };
+        self.encoder.write_frame(&frame).map_err(failure)?;
+        if self.frames == 0 {
+            self.first.clone_from(&shades);
+        }
+        (self.last, self.frames) = (shades, self.frames + 1);
+        Ok(())
+    }
+
+    pub(super) fn add_last(mut self, shades: Vec<u8>) -> Result<()> {
+        if shades != self.first {
+            self.add(shades)?;
+        }
+        self.encoder.into_inner().map(drop).map_err(failure)
+    }
+
+    /// Never empty, which a frame cannot be.
+    fn changed(&self, shades: &[u8]) -> [Range<usize>; 2] {
+        if self.frames == 0 {
+            return self.size.map(|side| 0..side);
+        }
+        let lines = shades.chunks(self.size[0]).zip(self.last.chunks(self.size[0])).enumerate();
+        let boxes = lines.filter(|(_, (new, old))| new != old).filter_map(|(y, (new, old))| {
+            let differs = || new.iter().zip(old).map(|(new, old)| new != old);
+            Some([
+                differs().position(|differs| differs)?..differs().rposition(|differs| differs)? + 1,
+                y..y + 1,
+            ])
+        });
+        let union = boxes.reduce(|[columns, rows], [more, row]| {
+            [columns.start.min(more.start)..columns.end.max(more.end), rows.start..row.end]
+        });
+        union.unwrap_or([0..1, 0..1])
+    }
+}
+
+fn failure(error: EncodingError) -> Error {
+    Error::Io(match error {
+        EncodingError::Io(error) => error,
+        other => io::Error::other(other),
+    })
+}

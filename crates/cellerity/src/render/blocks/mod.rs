@@ -1,0 +1,161 @@
+//! Counting the cells in squares whose side is a power of two.
+
+mod board;
+mod tree;
+
+use num_bigint::{BigInt, BigUint};
+
+use self::tree::TreeBlocks;
+use crate::engine::Windowed;
+use crate::error::Result;
+use crate::geometry::{Point, Rect};
+use crate::number::{Coordinate, Count};
+use crate::pattern::Pattern;
+use crate::universe::Universe;
+
+/// Rows of blocks, each 2^`level` cells a side.
+pub(super) struct Lattice {
+    pub(super) corner: Point,
+    pub(super) level: usize,
+    pub(super) columns: usize,
+    pub(super) rows: usize,
+}
+
+impl Lattice {
+    /// The blocks that reach into `area`, of those that line up with `anchor`.
+    pub(super) fn covering(area: &Rect, anchor: &Point, level: usize) -> Self {
+        let corner = area.corner();
+        let [(x, columns), (y, rows)] =
+            [(0, &area.width), (1, &area.height)].map(|(axis, side)| {
+                let (anchor, start) = (anchor.axes()[axis], corner.axes()[axis]);
+                let first = anchor + ((start - anchor) >> level << level);
+                let blocks = ((start - &first + BigInt::from(side.0.clone()) - 1) >> level) + 1;
+                (Coordinate(first), usize::try_from(blocks).unwrap_or(usize::MAX))
+            });
+        Lattice { corner: Point { x, y }, level, columns, rows }
+    }
+
+    pub(super) fn area(&self) -> Rect {
+        let [width, height] =
+            [self.columns, self.rows].map(|blocks| Count(BigUint::from(blocks) << self.level));
+        Rect { x: self.corner.x.clone(), y: self.corner.y.clone(), width, height }
+    }
+}
+
+#[derive(Clone, Copy, Default)]
+pub(super) struct Block {
+    /// The share of its cells that are not in state 0. If it has any, this is not 0.
+    pub(super) density: f32,
+    /// The commonest, or the lowest of those. State 0 counts only under a cyclic rule, and loses a tie.
+    pub(super) state: u8,
+}
+
+/// A block that is being counted, a state at a time from state 1 up.
+#[derive(Clone, Copy, Default)]
+struct Tally {
+    block: Block,
+    commonest: f32,
+}
+
+impl Tally {
+    #[inline]
+    fn add(&mut self, state: u8, share: f32) {
+        self.block.density += share;
+        if share > self.commonest {
+            (self.block.state, self.commonest) = (state, share);
+        }
+    }
+
+    #[inline]
+    fn finish(self, is_cyclic: bool) -> Block {
+        let is_outnumbered = is_cyclic && 1.0 - self.block.density > self.commonest;
+        Block { state: if is_outnumbered { 0 } else { self.block.state }, ..self.block }
+    }
+}
+
+/// A universe's cells, ready to be counted in blocks of one size.
+pub(super) struct Sampler<'a> {
+    source: Source<'a>,
+    is_cyclic: bool,
+}
+
+enum Source<'a> {
+    Tree(TreeBlocks),
+    Board { engine: &'a dyn Windowed, states: usize, cells: Option<Rect> },
+}
+
+impl<'a> Sampler<'a> {
+    /// For any lattice within `whole` that lines up with it.
+    pub(super) fn within(universe: &'a Universe, whole: &Lattice) -> Result<Self> {
+        Self::new(universe, whole.level, |pattern| {
+            let level = whole.level;
+            let own = pattern.corner().axes();
+            let [x, y] = [0, 1].map(|axis| {
+                let wanted = whole.corner.axes()[axis];
+                Coordinate(wanted + ((own[axis] - wanted) >> level << level))
+            });
+            let corner = Point { x, y };
+            match corner == *pattern.corner() {
+                true => pattern,
+                false => (pattern.cropped(&whole.area()))
+                    .in_tree(&corner, pattern.tree().level().max(level) + 1),
+            }
+        })
+    }
+
+    /// For lattices that line up with its [`anchor`](Self::anchor). That saves realigning a tree.
+    pub(super) fn as_it_lies(universe: &'a Universe, level: usize) -> Result<Self> {
+        Self::new(universe, level, |pattern| pattern)
+    }
+
+    fn new(
+        universe: &'a Universe,
+        level: usize,
+        align: impl FnOnce(Pattern) -> Pattern,
+    ) -> Result<Self> {
+        let source = match universe.windowed() {
+            Some(engine) => Source::Board {
+                engine,
+                states: universe.rule().states(),
+                cells: universe.bounding_box(),
+            },
+            None => Source::Tree(TreeBlocks::new(align(universe.pattern()?), level)),
+        };
+        Ok(Sampler { source, is_cyclic: universe.rule().is_cyclic() })
+    }
+
+    pub(super) fn anchor(&self) -> Point {
+        match &self.source {
+            Source::Tree(blocks) => blocks.pattern.corner().clone(),
+            Source::Board { .. } => Point::default(),
+        }
+    }
+
+    pub(super) fn bounding_box(&self) -> Option<Rect> {
+        match &self.source {
+            Source::Tree(blocks) => blocks.pattern.bounding_box(),
+            Source::Board { cells, .. } => cells.clone(),
+        }
+    }
+
+    /// Gives `visit` each block that is not empty, with its index in reading order.
+    pub(super) fn for_each(&self, lattice: &Lattice, mut visit: impl FnMut(usize, Block)) {
+        let visit = |index, tally: Tally| visit(index, tally.finish(self.is_cyclic));
+        match &self.source {
+            Source::Tree(blocks) => blocks.for_each(lattice, visit),
+            Source::Board { engine, states, cells } => {
+                let shown = cells.as_ref().and_then(|cells| cells.intersection(&lattice.area()));
+                if let Some(area) = shown {
+                    board::for_each(*engine, *states, &area, lattice, visit);
+                }
+            }
+        }
+    }
+}
+
+/// The share of a block that `cells` fill.
+#[inline]
+fn share(cells: f32, level: usize) -> f32 {
+    // From level 63 on, it is all one how small a share is.
+    cells * f32::from_bits((127 - 2 * level.min(63) as u32) << 23)
+}

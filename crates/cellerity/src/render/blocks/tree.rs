@@ -1,0 +1,137 @@
+//! Blocks of a pattern. From 8 x 8 up they are its nodes, so each different one is counted once.
+
+use super::{Lattice, Tally, share};
+use crate::bits;
+use crate::pattern::{EMPTY, Id, LEAF_LEVEL, Pattern, Tree};
+use crate::rows;
+
+pub(super) struct TreeBlocks {
+    pub(super) pattern: Pattern,
+    /// For each node of the blocks' level; none if blocks are smaller than leaves.
+    tallies: Vec<Tally>,
+}
+
+impl TreeBlocks {
+    pub(super) fn new(pattern: Pattern, level: usize) -> Self {
+        let (tree, mut tallies) = (pattern.tree(), Vec::new());
+        if level >= LEAF_LEVEL {
+            tallies.resize(tree.node_count(level.min(tree.level())), Tally::default());
+            for (state, _) in pattern.population_by_state() {
+                let shares = shares_of(state, tree, level);
+                tallies.iter_mut().zip(shares).for_each(|(tally, share)| tally.add(state, share));
+            }
+        }
+        TreeBlocks { pattern, tallies }
+    }
+
+    pub(super) fn for_each(&self, lattice: &Lattice, mut visit: impl FnMut(usize, Tally)) {
+        let (tree, level) = (self.pattern.tree(), lattice.level);
+        let blocks_a_node = 1 << LEAF_LEVEL.saturating_sub(level);
+        let offset = [0, 1].map(|axis| {
+            (lattice.corner.axes()[axis] - self.pattern.corner().axes()[axis]) >> level
+        });
+        // The blocks of the first leaf that come before the lattice.
+        let skipped = offset.each_ref().map(|offset| {
+            (0..LEAF_LEVEL.saturating_sub(level))
+                .map(|bit| usize::from(offset.bit(bit as u64)) << bit)
+                .sum::<usize>()
+        });
+        for (id, [column, row]) in nodes_in(tree, lattice, &offset) {
+            let mut place = |[right, down]: [usize; 2], tally| {
+                let x = (column * blocks_a_node + right).wrapping_sub(skipped[0]);
+                let y = (row * blocks_a_node + down).wrapping_sub(skipped[1]);
+                if x < lattice.columns && y < lattice.rows {
+                    visit(y * lattice.columns + x, tally);
+                }
+            };
+            match self.tallies.get(id as usize) {
+                Some(&tally) => place([0, 0], tally),
+                None => for_each_in_leaf(&tree.leaf(id)[..tree.plane_count()], level, place),
+            }
+        }
+    }
+}
+
+/// For each node of `level`, the share of its cells that are in `state`.
+fn shares_of(state: u8, tree: &Tree, level: usize) -> Vec<f32> {
+    let of_leaf = |id| {
+        let cells = rows::in_state(&tree.leaf(id as Id)[..tree.plane_count()], state);
+        share(cells.count_ones() as f32, LEAF_LEVEL)
+    };
+    let shrunk =
+        |sum: f32, levels| if sum > 0.0 { share(sum, levels).max(f32::MIN_POSITIVE) } else { 0.0 };
+    let mut shares: Vec<f32> = (0..tree.node_count(LEAF_LEVEL)).map(of_leaf).collect();
+    for level in LEAF_LEVEL + 1..=level.min(tree.level()) {
+        let sums =
+            tree.branches(level).iter().map(|ids| ids.iter().map(|&id| shares[id as usize]).sum());
+        shares = sums.map(|sum| shrunk(sum, 1)).collect();
+    }
+    if level > tree.level() {
+        shares.iter_mut().for_each(|sum| *sum = shrunk(*sum, level - tree.level()));
+    }
+    shares
+}
+
+/// The nodes that hold the lattice's blocks and are not empty, and perhaps a few beyond. Their columns
+/// and rows count from the node of the first block, which is `offset` blocks into the tree.
+fn nodes_in(
+    tree: &Tree,
+    lattice: &Lattice,
+    offset: &[num_bigint::BigInt; 2],
+) -> Vec<(Id, [usize; 2])> {
+    let (bottom, top) = (lattice.level.max(LEAF_LEVEL), lattice.level.max(tree.level()));
+    let is_near = |level: usize, [column, row]: [usize; 2]| {
+        let last = |blocks: usize| (blocks >> (level - lattice.level).min(63)) + 1;
+        column <= last(lattice.columns) && row <= last(lattice.rows)
+    };
+    let root = offset
+        .each_ref()
+        .map(|offset| usize::try_from(-(offset >> (top - lattice.level))).unwrap_or(usize::MAX));
+    let mut nodes = vec![(tree.root(), root)];
+    nodes.retain(|&(id, place)| id != EMPTY && is_near(top, place));
+    for level in (bottom..top).rev() {
+        let before =
+            offset.each_ref().map(|at| usize::from(at.bit((level - lattice.level) as u64)));
+        let mut below = Vec::with_capacity(2 * nodes.len());
+        for (id, [column, row]) in nodes {
+            for (part, child) in tree.children(level + 1, id).into_iter().enumerate() {
+                let place = [
+                    (2 * column + part % 2).wrapping_sub(before[0]),
+                    (2 * row + part / 2).wrapping_sub(before[1]),
+                ];
+                if child != EMPTY && is_near(level, place) {
+                    below.push((child, place));
+                }
+            }
+        }
+        nodes = below;
+    }
+    nodes
+}
+
+#[inline]
+fn for_each_in_leaf(planes: &[u64], level: usize, mut visit: impl FnMut([usize; 2], Tally)) {
+    const FIRST_BLOCK: [u64; LEAF_LEVEL] = [1, 0x0303, 0x0f0f_0f0f];
+    let mut uncounted = rows::occupied(planes);
+    while let Some(bit) = bits::ones(uncounted).next() {
+        let [x, y] = [bit % 8, bit / 8].map(|at| at >> level);
+        let mut cells = uncounted & FIRST_BLOCK[level] << ((8 * y + x) << level);
+        uncounted ^= cells;
+        let mut tally = Tally::default();
+        while cells != 0 {
+            let lowest = lowest_state(planes, cells);
+            let state = rows::state_at(planes, lowest.trailing_zeros() as usize);
+            tally.add(state, share(lowest.count_ones() as f32, level));
+            cells ^= lowest;
+        }
+        visit([x, y], tally);
+    }
+}
+
+/// Those of `cells` whose state is the lowest among them.
+#[inline]
+fn lowest_state(planes: &[u64], cells: u64) -> u64 {
+    planes
+        .iter()
+        .rfold(cells, |cells, plane| if cells & !plane == 0 { cells } else { cells & !plane })
+}

@@ -1,0 +1,200 @@
+//! Which cells a picture shows, and where they fall in it.
+//!
+//! A *place* is a position in blocks from the camera's anchor, so that it is small however large the
+//! coordinates are. On a hexagonal grid each row lies half a cell left of the row above.
+
+use std::ops::Range;
+
+use num_bigint::BigInt;
+
+use super::Picture;
+use super::blocks::Lattice;
+use crate::error::{Error, Result};
+use crate::geometry::{Point, Rect};
+use crate::number::{Coordinate, Count};
+use crate::rule::Rule;
+
+const LONGEST_SIDE: u32 = 16_384;
+const USUAL_SIDE: f64 = 1024.0;
+const MOST_ZOOM: f64 = 1024.0;
+const MOST_USUAL_ZOOM: f64 = 20.0;
+
+/// On a larger board, the cells are more likely to be of interest than all of it.
+const LARGEST_BOARD_SHOWN: u64 = 4096;
+
+/// Between two rows of hexagons that are one unit wide.
+pub(super) const ROW_HEIGHT: f64 = 0.866_025_403_784_438_6;
+
+/// What has to be in the picture.
+pub(super) struct Subject {
+    area: Rect,
+    has_margin: bool,
+}
+
+impl Subject {
+    /// `cells` is asked for the box round them only if that matters.
+    pub(super) fn choose(
+        picture: &Picture,
+        rule: &Rule,
+        cells: impl FnOnce() -> Result<Option<Rect>>,
+    ) -> Result<Self> {
+        let board = rule.topology().area().filter(|board| {
+            rule.is_cyclic() || (&board.width).max(&board.height) <= &LARGEST_BOARD_SHOWN
+        });
+        Ok(match picture.window.clone().or(board) {
+            Some(area) if area.width == 0 || area.height == 0 => {
+                return Err(Error::Invalid(
+                    "a window must be at least one cell wide and high".into(),
+                ));
+            }
+            Some(area) => Subject { area, has_margin: false },
+            None => {
+                let area = cells()?.unwrap_or_else(|| Rect::new(-2, -2, 4, 4));
+                Subject { has_margin: Some(&area) != rule.topology().area().as_ref(), area }
+            }
+        })
+    }
+}
+
+#[derive(Clone)]
+pub(super) struct Camera {
+    /// In pixels.
+    pub(super) size: [usize; 2],
+    /// A block is 2^`level` cells a side.
+    pub(super) level: usize,
+    /// The pixels to a block's side: over a half, and unless blocks are cells, at most 1.
+    pub(super) scale: f64,
+    pub(super) is_hexagonal: bool,
+    pub(super) has_grid: bool,
+    anchor: Point,
+    /// The pixel position of the anchor: whole numbers, so that the edges of cells are sharp.
+    origin: [f64; 2],
+}
+
+impl Camera {
+    pub(super) fn new(picture: &Picture, subject: &Subject, rule: &Rule) -> Result<Self> {
+        let (Subject { area, .. }, is_hexagonal) = (subject, rule.is_hexagonal());
+        let sides = [&area.width.0, &area.height.0];
+        // A unit of 2^`unit` cells keeps the sides within a float's range.
+        let unit = sides[0].max(sides[1]).bits().saturating_sub(52) as usize;
+        let extent = extent(sides.map(|side| Count(side >> unit).to_f64()), subject, is_hexagonal);
+        let asked = picture.size.map(check_size).transpose()?;
+        let (level, scale) = match picture.zoom {
+            Some(zoom) if (f64::MIN_POSITIVE..=MOST_ZOOM).contains(&zoom) => in_blocks(zoom, 0),
+            Some(zoom) => {
+                return Err(Error::Invalid(format!(
+                    "a zoom must be over 0 and at most {MOST_ZOOM} pixels a cell, not {zoom}"
+                )));
+            }
+            None => in_blocks(fitting_zoom(extent, asked), unit),
+        };
+        let pixels_a_unit = scale * (unit as f64 - level as f64).exp2();
+        let size = asked.map_or_else(|| size_for(extent.map(|side| side * pixels_a_unit)), Ok)?;
+
+        // The anchor is near the middle, a whole number of blocks from the subject's corner.
+        let blocks = sides.map(|side| side >> (level + 1));
+        let [x, y] = [(&area.x, &blocks[0]), (&area.y, &blocks[1])]
+            .map(|(start, blocks)| Coordinate(&start.0 + BigInt::from(blocks << level)));
+        let middle = [0, 1].map(|axis| {
+            Count((sides[axis] - (&blocks[axis] << (level + 1))) << 16 >> (level + 1)).to_f64()
+                / 65_536.0
+        });
+        let has_grid = scale >= 3.0 && picture.grid.unwrap_or(scale >= 6.0 && !rule.is_cyclic());
+        let (anchor, origin) = (Point { x, y }, [0.0; 2]);
+        let mut camera = Camera { size, level, scale, is_hexagonal, has_grid, anchor, origin };
+        let middle = camera.pixel_of(middle);
+        camera.origin = [0, 1].map(|axis| (size[axis] as f64 / 2.0 - middle[axis] - 0.5).ceil());
+        Ok(camera)
+    }
+
+    /// The same, looking so many cells and such a fraction of a cell further.
+    pub(super) fn moved(&self, cells: &[BigInt; 2], fraction: [f64; 2]) -> Self {
+        let [x, y] = [0, 1].map(|axis| Coordinate(self.anchor.axes()[axis] + &cells[axis]));
+        let fraction = if self.level == 0 { fraction } else { [0.0; 2] };
+        let origin = self.pixel_of(fraction.map(|part| -part)).map(f64::round);
+        Camera { anchor: Point { x, y }, origin, ..self.clone() }
+    }
+
+    pub(super) fn pixel_of(&self, [x, y]: [f64; 2]) -> [f64; 2] {
+        let [x, y] = if self.is_hexagonal { [x - y / 2.0, y * ROW_HEIGHT] } else { [x, y] };
+        [self.origin[0] + x * self.scale, self.origin[1] + y * self.scale]
+    }
+
+    #[inline]
+    pub(super) fn place_of(&self, pixel: [f64; 2]) -> [f64; 2] {
+        let [x, y] = [0, 1].map(|axis| (pixel[axis] - self.origin[axis]) / self.scale);
+        if self.is_hexagonal { [x + y / ROW_HEIGHT / 2.0, y / ROW_HEIGHT] } else { [x, y] }
+    }
+
+    /// The blocks under these rows of pixels and two more all round, and the place of the first.
+    pub(super) fn lattice_under(&self, rows: Range<usize>) -> (Lattice, [i64; 2]) {
+        let first = self.place_of([0.0, rows.start as f64]).map(|at| at.floor() as i64 - 2);
+        let end =
+            self.place_of([self.size[0] as f64, rows.end as f64]).map(|at| at.ceil() as i64 + 2);
+        let [x, y] = [0, 1].map(|axis| {
+            Coordinate(self.anchor.axes()[axis] + (BigInt::from(first[axis]) << self.level))
+        });
+        let [columns, rows] = [0, 1].map(|axis| (end[axis] - first[axis]) as usize);
+        (Lattice { corner: Point { x, y }, level: self.level, columns, rows }, first)
+    }
+
+    /// Along each axis, the places of the blocks that have some of the rule's board.
+    pub(super) fn board(&self, rule: &Rule) -> [Range<i64>; 2] {
+        const FAR: i64 = 1 << 40;
+        let (corner, sides) = (rule.topology().corner(), rule.topology().sides());
+        [0, 1].map(|axis| {
+            let place = |cell: u64| {
+                let exact = (corner.axes()[axis] + cell - self.anchor.axes()[axis]) >> self.level;
+                exact.clamp((-FAR).into(), FAR.into()).try_into().unwrap_or(FAR)
+            };
+            sides[axis].map_or(-FAR..FAR, |side| place(0)..place(side - 1) + 1)
+        })
+    }
+}
+
+/// The width and height that the subject takes up.
+fn extent([width, height]: [f64; 2], subject: &Subject, is_hexagonal: bool) -> [f64; 2] {
+    let sides = match is_hexagonal {
+        true => [width + (height - 1.0) / 2.0, (height + 1.0 / 3.0) * ROW_HEIGHT],
+        false => [width, height],
+    };
+    let margin = if subject.has_margin { (width.max(height) / 32.0).floor().max(2.0) } else { 0.0 };
+    sides.map(|side| side + 2.0 * margin)
+}
+
+/// A whole number if cells are visible, so that they are all of one size.
+fn fitting_zoom(extent: [f64; 2], size: Option<[usize; 2]>) -> f64 {
+    let [width, height] = size.map_or([USUAL_SIDE; 2], |size| size.map(|side| side as f64));
+    match ((width / extent[0]).min(height / extent[1]), size) {
+        (zoom @ 1.0.., Some(_)) => zoom.floor(),
+        (zoom @ 1.0.., None) => zoom.floor().min(MOST_USUAL_ZOOM),
+        (zoom, Some(_)) => zoom,
+        (zoom, None) => zoom.log2().floor().exp2(),
+    }
+}
+
+/// The level and the scale for so many pixels to 2^`unit` cells.
+fn in_blocks(zoom: f64, unit: usize) -> (usize, f64) {
+    let levels = (-zoom.log2()).floor().max(0.0);
+    (unit + levels as usize, zoom * levels.exp2())
+}
+
+fn size_for(pixels: [f64; 2]) -> Result<[usize; 2]> {
+    if pixels.iter().any(|&side| side > LONGEST_SIDE.into()) {
+        return Err(Error::Invalid(format!(
+            "at that zoom the picture would be over {LONGEST_SIDE} pixels a side; \
+             zoom out, or give it a size or a smaller window"
+        )));
+    }
+    // A zoom such as 0.1 is a little over its true value.
+    Ok(pixels.map(|side| ((side - 1e-9).ceil() as usize).max(1)))
+}
+
+pub(super) fn check_size([width, height]: [u32; 2]) -> Result<[usize; 2]> {
+    if ![width, height].iter().all(|side| (1..=LONGEST_SIDE).contains(side)) {
+        return Err(Error::Invalid(format!(
+            "a picture cannot be {width} x {height}: each side must be from 1 to {LONGEST_SIDE} pixels"
+        )));
+    }
+    Ok([width as usize, height as usize])
+}

@@ -1,0 +1,202 @@
+//! Pictures of cells.
+//!
+//! Cells are counted in square `blocks`, which the `palette` turns into *shades*: a byte each, that
+//! indexes one table of colours. A viewer takes those as a `raster`. For a file, a `camera` says
+//! where the blocks fall, and `paint` gives each pixel its shade.
+
+mod animation;
+mod blocks;
+mod camera;
+mod course;
+mod paint;
+mod palette;
+mod plot;
+mod png;
+mod raster;
+mod schemes;
+mod svg;
+
+use std::io::{BufWriter, Write};
+use std::ops::ControlFlow;
+use std::path::Path;
+use std::str::FromStr;
+
+pub use palette::{Palette, Theme};
+pub use raster::Raster;
+
+use self::animation::Gif;
+use self::camera::{Camera, Subject};
+use self::course::Course;
+use crate::error::{Error, Result, excerpt};
+use crate::geometry::Rect;
+use crate::number::Count;
+use crate::universe::Universe;
+
+/// A kind of picture file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum PictureFormat {
+    /// Pixels.
+    Png,
+    /// Shapes, which stay sharp when they are enlarged.
+    Svg,
+    /// Pixels, still or animated.
+    Gif,
+}
+
+impl PictureFormat {
+    /// The format that a path's extension names.
+    pub fn from_path(path: impl AsRef<Path>) -> Result<Self> {
+        let extension = path.as_ref().extension().and_then(|text| text.to_str()?.parse().ok());
+        extension.ok_or(Error::Invalid("a picture's name must end in .png, .svg or .gif".into()))
+    }
+}
+
+/// Reads `png`, `svg` or `gif`.
+impl FromStr for PictureFormat {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        match text.to_ascii_lowercase().as_str() {
+            "png" => Ok(Self::Png),
+            "svg" => Ok(Self::Svg),
+            "gif" => Ok(Self::Gif),
+            _ => Err(Error::Invalid(format!(
+                "{:?} is not a picture format (png, svg, gif)",
+                excerpt(text)
+            ))),
+        }
+    }
+}
+
+/// How to draw a [`Universe`]: as it is, as an animation of its run, or as a plot of its population.
+///
+/// By default a picture fits the cells, or a small board, into at most 1024 pixels a side. Where a pixel
+/// holds many cells it is shaded by their density, in time that follows a pattern's different squares.
+/// Every engine gives the same picture. A setting that is out of range fails when it is drawn.
+///
+/// ```
+/// use cellerity::{Options, Picture, PictureFormat, Theme, Universe, open_pattern};
+///
+/// let gun = Universe::read(open_pattern("gosper-gun")?, None, &Options::default())?;
+/// let picture = Picture::default().with_zoom(8.0).with_theme(Theme::Dark);
+/// let (mut png, mut gif) = (Vec::new(), Vec::new());
+/// picture.write(&gun, PictureFormat::Png, &mut png)?;
+/// picture.write_animation(&gun, 120, &mut gif, |_| std::ops::ControlFlow::Continue(()))?;
+/// assert!(png.starts_with(b"\x89PNG") && gif.starts_with(b"GIF89a"));
+/// # Ok::<(), cellerity::Error>(())
+/// ```
+#[derive(Clone, Debug, Default)]
+#[must_use]
+pub struct Picture {
+    size: Option<[u32; 2]>,
+    zoom: Option<f64>,
+    window: Option<Rect>,
+    follows: bool,
+    theme: Theme,
+    grid: Option<bool>,
+    step: Option<Count>,
+    frame_rate: Option<f64>,
+}
+
+impl Picture {
+    /// Exactly this many pixels, each side from 1 to 16,384.
+    pub fn with_size(self, width: u32, height: u32) -> Self {
+        Picture { size: Some([width, height]), ..self }
+    }
+
+    /// The pixels to a cell's side, up to 1024. With 0.25, a pixel holds 4 x 4 cells.
+    pub fn with_zoom(self, pixels_a_cell: f64) -> Self {
+        Picture { zoom: Some(pixels_a_cell), ..self }
+    }
+
+    /// Shows this area, wherever the cells are.
+    pub fn with_window(self, window: Rect) -> Self {
+        Picture { window: Some(window), ..self }
+    }
+
+    /// Whether an animation moves along with the cells, at a steady speed from where their centre is
+    /// at the start to where it is at the end. That keeps a spaceship in place.
+    pub fn with_following(self, follows: bool) -> Self {
+        Picture { follows, ..self }
+    }
+
+    /// The default is [`Theme::Light`].
+    pub fn with_theme(self, theme: Theme) -> Self {
+        Picture { theme, ..self }
+    }
+
+    /// Whether there are lines between cells of 3 pixels or more. By default there are from 6 pixels
+    /// up, except under a cyclic rule.
+    pub fn with_grid(self, grid: bool) -> Self {
+        Picture { grid: Some(grid), ..self }
+    }
+
+    /// The generations between two frames of an animation, or two points of a plot. The default is the
+    /// least that gives at most 500 steps in an animation, and 2000 in a plot.
+    pub fn with_step(self, generations: impl Into<Count>) -> Self {
+        Picture { step: Some(generations.into()), ..self }
+    }
+
+    /// An animation's frames a second, from 0.1 to 50. The default is 15.
+    pub fn with_frame_rate(self, frames_a_second: f64) -> Self {
+        Picture { frame_rate: Some(frames_a_second), ..self }
+    }
+
+    /// Draws the cells as they are. `output` needs no buffer.
+    pub fn write(
+        &self,
+        universe: &Universe,
+        format: PictureFormat,
+        output: impl Write,
+    ) -> Result<()> {
+        let subject = Subject::choose(self, universe.rule(), || Ok(universe.bounding_box()))?;
+        let camera = Camera::new(self, &subject, universe.rule())?;
+        let palette = Palette::new(universe.rule(), self.theme);
+        buffered(output, |output| match format {
+            PictureFormat::Svg => svg::write(universe, &camera, &palette, output),
+            PictureFormat::Png => {
+                let shades = paint::paint(universe, &camera, &palette)?;
+                png::write_shades(&shades, camera.size, &palette, output)
+            }
+            PictureFormat::Gif => Gif::new(output, camera.size, &palette, 1.0)?
+                .add_last(paint::paint(universe, &camera, &palette)?),
+        })
+    }
+
+    /// Writes a GIF of the next `generations`, a frame at a time, and leaves `universe` as it is. A last
+    /// frame that equals the first is left out, so that whole periods loop smoothly.
+    ///
+    /// `watch` is often told the share of the work that is done, and can cancel.
+    pub fn write_animation(
+        &self,
+        universe: &Universe,
+        generations: impl Into<Count>,
+        output: impl Write,
+        mut watch: impl FnMut(f64) -> ControlFlow<()>,
+    ) -> Result<()> {
+        let course = Course::new(generations.into(), self.step.clone(), 500)?;
+        buffered(output, |output| animation::write(self, universe, &course, output, &mut watch))
+    }
+
+    /// Plots the population over the next `generations`, or under a cyclic rule that of each colour.
+    /// Only the size, the theme and the step apply. `watch` is as for an
+    /// [animation](Self::write_animation).
+    pub fn write_plot(
+        &self,
+        universe: &Universe,
+        generations: impl Into<Count>,
+        format: PictureFormat,
+        output: impl Write,
+        mut watch: impl FnMut(f64) -> ControlFlow<()>,
+    ) -> Result<()> {
+        let course = Course::new(generations.into(), self.step.clone(), 2000)?;
+        buffered(output, |output| plot::write(self, universe, &course, format, output, &mut watch))
+    }
+}
+
+fn buffered(output: impl Write, write: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
+    let mut output = BufWriter::new(output);
+    write(&mut output)?;
+    Ok(output.flush()?)
+}

@@ -1,0 +1,164 @@
+//! Giving each pixel of a picture its shade.
+
+use std::ops::Range;
+
+use super::blocks::{Block, Sampler};
+use super::camera::{Camera, ROW_HEIGHT};
+use super::palette::Palette;
+use crate::error::Result;
+use crate::memory;
+use crate::universe::Universe;
+
+/// So that the blocks take little memory beside the pixels.
+const ROWS_AT_ONCE: usize = 256;
+
+/// The shades in reading order.
+pub(super) fn paint(universe: &Universe, camera: &Camera, palette: &Palette) -> Result<Vec<u8>> {
+    let [width, height] = camera.size;
+    memory::check((width * height) as u128, None)?;
+    let mut shades = vec![0; width * height];
+    let shade_of = palette.shading.of_blocks(camera.level);
+    for_each_band(universe, camera, |band, rows| {
+        let pixels = &mut shades[rows.start * width..rows.end * width];
+        let painter = Painter { camera, palette, band };
+        for (y, row) in rows.zip(pixels.chunks_mut(width)) {
+            let middles = (0..width).map(|x| camera.place_of([x as f64 + 0.5, y as f64 + 0.5]));
+            for (shade, place) in row.iter_mut().zip(middles) {
+                *shade = match camera.is_hexagonal {
+                    true if camera.scale > 1.0 => painter.of_hexagon(place),
+                    false if camera.scale >= 1.0 => painter.of_square(place, &shade_of),
+                    _ => painter.of_several(place, &shade_of),
+                };
+            }
+        }
+        Ok(())
+    })?;
+    Ok(shades)
+}
+
+/// The blocks under some rows of pixels.
+pub(super) struct Band {
+    blocks: Vec<Block>,
+    /// The places that it has.
+    pub(super) places: [Range<i64>; 2],
+    board: [Range<i64>; 2],
+    is_cyclic: bool,
+}
+
+impl Band {
+    /// `None` beyond the board.
+    #[inline]
+    pub(super) fn at(&self, [x, y]: [i64; 2]) -> Option<Block> {
+        let [columns, rows] = &self.places;
+        let index = (y - rows.start) * (columns.end - columns.start) + x - columns.start;
+        (self.board[0].contains(&x) && self.board[1].contains(&y))
+            .then(|| self.blocks[index as usize])
+    }
+}
+
+/// From the top down. Each band shares a few rows of blocks with the last.
+pub(super) fn for_each_band(
+    universe: &Universe,
+    camera: &Camera,
+    mut visit: impl FnMut(&Band, Range<usize>) -> Result<()>,
+) -> Result<()> {
+    let (rule, height) = (universe.rule(), camera.size[1]);
+    let sampler = Sampler::within(universe, &camera.lattice_under(0..height).0)?;
+    for top in (0..height).step_by(ROWS_AT_ONCE) {
+        let rows = top..height.min(top + ROWS_AT_ONCE);
+        let (lattice, [left, top]) = camera.lattice_under(rows.clone());
+        let mut blocks = vec![Block::default(); lattice.columns * lattice.rows];
+        sampler.for_each(&lattice, |index, block| blocks[index] = block);
+        let places = [left..left + lattice.columns as i64, top..top + lattice.rows as i64];
+        visit(
+            &Band { blocks, places, board: camera.board(rule), is_cyclic: rule.is_cyclic() },
+            rows,
+        )?;
+    }
+    Ok(())
+}
+
+/// Each method gives the shade of the pixel whose middle is at a place.
+struct Painter<'a> {
+    camera: &'a Camera,
+    palette: &'a Palette,
+    band: &'a Band,
+}
+
+impl Painter<'_> {
+    #[inline]
+    fn of_square(&self, place: [f64; 2], shade_of: impl Fn(Block) -> u8) -> u8 {
+        let cell = place.map(floor);
+        let is_on_a_line =
+            |axis: usize| (place[axis] - cell[axis] as f64) * self.camera.scale < 1.0;
+        match self.band.at(cell) {
+            None => self.palette.outside_shade,
+            Some(_) if self.camera.has_grid && (0..2).any(is_on_a_line) => self.palette.grid_shade,
+            Some(block) => shade_of(block),
+        }
+    }
+
+    fn of_hexagon(&self, place: [f64; 2]) -> u8 {
+        let (cell, to_edge) = nearest_hexagon(place);
+        let Some(Block { state, .. }) = self.band.at(cell) else {
+            return self.palette.outside_shade;
+        };
+        let pixels_inside = if self.camera.has_grid { to_edge * self.camera.scale } else { 2.0 };
+        match pixels_inside {
+            ..0.5 if state == 0 || pixels_inside < 0.25 => self.palette.grid_shade,
+            // Slanted edges are smoothed.
+            _ => self.palette.shading.shade(state, pixels_inside.min(1.0)),
+        }
+    }
+
+    /// The mean of the blocks that the pixel covers, in the state that has most of it.
+    fn of_several(&self, [x, y]: [f64; 2], shade_of: impl Fn(Block) -> u8) -> u8 {
+        if self.band.at([x, y].map(floor)).is_none() {
+            return self.palette.outside_shade;
+        }
+        let width = 1.0 / self.camera.scale;
+        let height = if self.camera.is_hexagonal { width / ROW_HEIGHT } else { width };
+        let (mut density, mut heaviest) = (0.0, (0.0, 0));
+        for (row, row_share) in overlaps(y, height) {
+            for (column, column_share) in overlaps(x, width) {
+                let block = self.band.at([column, row]).unwrap_or_default();
+                let (share, own) = (row_share * column_share, f64::from(block.density));
+                density += share * own;
+                let weight = if self.band.is_cyclic { share } else { share * own };
+                if weight > heaviest.0 {
+                    heaviest = (weight, block.state);
+                }
+            }
+        }
+        shade_of(Block { density: density as f32, state: heaviest.1 })
+    }
+}
+
+/// Quicker than [`f64::floor`] on a processor that is not known to have an instruction for it.
+#[inline]
+fn floor(value: f64) -> i64 {
+    value as i64 - i64::from(value < value as i64 as f64)
+}
+
+/// Each block that a stretch covers, with its share of the stretch.
+fn overlaps(middle: f64, length: f64) -> impl Iterator<Item = (i64, f64)> {
+    // Rounding must not light a neighbour of a pixel that ends where a block does.
+    const SLIVER: f64 = 1e-6;
+    let (start, end) = (middle - length / 2.0, middle + length / 2.0);
+    (floor(start + SLIVER)..=floor(end - SLIVER))
+        .map(move |block| (block, (end.min(block as f64 + 1.0) - start.max(block as f64)) / length))
+}
+
+/// The cell, and how far the place is from its edge.
+fn nearest_hexagon(place: [f64; 2]) -> ([i64; 2], f64) {
+    let [x, y] = place.map(|at| at - 0.5);
+    let reach = |[column, row]: [i64; 2]| {
+        let [right, down] = [x - column as f64, y - row as f64];
+        let towards = [right - down / 2.0, down - right / 2.0, (right + down) / 2.0];
+        towards.into_iter().map(f64::abs).fold(0.0, f64::max)
+    };
+    let corners =
+        [[0, 0], [1, 0], [0, 1], [1, 1]].map(|[right, down]| [floor(x) + right, floor(y) + down]);
+    let nearest = corners.into_iter().map(|cell| (cell, 0.5 - reach(cell)));
+    nearest.max_by(|one, other| one.1.total_cmp(&other.1)).expect("there are four")
+}

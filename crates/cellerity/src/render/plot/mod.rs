@@ -1,0 +1,83 @@
+//! Plots. A `chart` is laid out as lines and labels, which `marks` writes as either format.
+
+mod chart;
+mod marks;
+
+use std::io::Write;
+
+use self::chart::{Chart, Series};
+use super::camera::check_size;
+use super::course::{Course, Watch};
+use super::palette::Palette;
+use super::{Picture, PictureFormat, schemes};
+use crate::error::{Error, Result};
+use crate::memory;
+use crate::universe::Universe;
+
+/// The population of `start` over the course.
+pub(super) fn write(
+    picture: &Picture,
+    start: &Universe,
+    course: &Course,
+    format: PictureFormat,
+    output: &mut dyn Write,
+    watch: Watch,
+) -> Result<()> {
+    let size = check_size(picture.size.unwrap_or([800, 450]))?;
+    if size[0] < 240 || size[1] < 160 {
+        return Err(Error::Invalid("a plot needs at least 240 x 160 pixels".into()));
+    } else if format == PictureFormat::Gif {
+        return Err(Error::Invalid("a plot is a PNG or an SVG, not a GIF".into()));
+    }
+    let (rule, palette) = (start.rule(), Palette::new(start.rule(), picture.theme));
+    let mut series = match rule.is_cyclic() {
+        true => (0..=u8::MAX)
+            .take(rule.states())
+            .map(|state| Series::new(state.to_string(), palette.state(state)))
+            .collect(),
+        false => vec![Series::new(String::new(), schemes::ink(picture.theme))],
+    };
+    // A short run from a vast generation is counted from there, or its ticks would all read alike.
+    let is_relative = start.generation().0 > (&course.generations.0 + 1u8) * 1000u32;
+    let mut generations = Vec::new();
+    course.run(start, watch, 0.0..1.0, |universe, taken| {
+        generations.push(if is_relative { taken } else { universe.generation() }.to_f64());
+        if generations.len().is_power_of_two() {
+            memory::check(16 * (generations.len() * series.len()) as u128, None)?;
+        }
+        let by_state = rule.is_cyclic().then(|| universe.state_counts()).flatten();
+        for (series, count) in
+            series.iter_mut().zip(by_state.unwrap_or_else(|| vec![universe.population()]))
+        {
+            series.values.push(count.to_f64());
+        }
+        Ok(())
+    })?;
+    if generations
+        .iter()
+        .chain(series.iter().flat_map(|series| &series.values))
+        .any(|&value| value >= 1e300)
+    {
+        return Err(Error::Invalid("a plot has no room for numbers of 300 digits".into()));
+    }
+
+    let what = if rule.is_cyclic() { "Cells in each state" } else { "Population" };
+    let chart = Chart {
+        title: match &start.metadata().name {
+            Some(name) => format!("{what}: {name}, {rule}"),
+            None => format!("{what}: {rule}"),
+        },
+        x_label: match is_relative {
+            true => format!("generations after {}", start.generation().abridged()),
+            false => "generation".into(),
+        },
+        x: generations,
+        series,
+    };
+    let drawing = chart.draw(size, picture.theme);
+    if format == PictureFormat::Svg {
+        drawing.write_svg(&chart.title, output)
+    } else {
+        drawing.write_png(output)
+    }
+}

@@ -1,0 +1,51 @@
+//! PNG files.
+
+use std::io::{self, Write};
+
+use png::{ColorType, Encoder, EncodingError};
+
+use super::palette::{Palette, Rgb};
+use crate::error::Result;
+
+pub(super) fn write_shades(
+    shades: &[u8],
+    size: [usize; 2],
+    palette: &Palette,
+    output: &mut dyn Write,
+) -> Result<()> {
+    let mut encoder = encoder(size, ColorType::Indexed, output);
+    encoder.set_palette(palette.shades().as_flattened());
+    // Differences between indices mean nothing.
+    encoder.set_filter(png::Filter::NoFilter);
+    finish(encoder, shades)
+}
+
+pub(super) fn write_colours(
+    pixels: &[Rgb],
+    size: [usize; 2],
+    output: &mut dyn Write,
+) -> Result<()> {
+    finish(encoder(size, ColorType::Rgb, output), pixels.as_flattened())
+}
+
+fn encoder<'a, W: Write>(
+    [width, height]: [usize; 2],
+    colour: ColorType,
+    output: W,
+) -> Encoder<'a, W> {
+    let mut encoder = Encoder::new(output, width as u32, height as u32);
+    encoder.set_color(colour);
+    encoder
+}
+
+fn finish(encoder: Encoder<impl Write>, data: &[u8]) -> Result<()> {
+    let write = || {
+        let mut writer = encoder.write_header()?;
+        writer.write_image_data(data)?;
+        writer.finish()
+    };
+    Ok(write().map_err(|error| match error {
+        EncodingError::IoError(error) => error,
+        other => io::Error::other(other),
+    })?)
+}

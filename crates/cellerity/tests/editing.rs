@@ -1,0 +1,127 @@
+//! Snapshots and changes to a part of the cells, on every engine.
+
+use cellerity::{EngineKind, Options, Pattern, PatternFile, Rect, Rule, Snapshot, Soup, Universe};
+
+const RULES: [&str; 6] =
+    ["B3/S23", "B3/S23:T131,77", "345/2/4:P90,101", "B03/S23", "313:T99,80", "Bugs"];
+
+fn soup(rule: &Rule, seed: u64, engine: EngineKind) -> cellerity::Result<Universe> {
+    let soup = Soup::new(70, 60)?.with_seed(seed);
+    Universe::from_soup(&soup, rule, &Options::default().with_engine(engine).with_threads(2))
+}
+
+fn each_rule_and_engine(mut test: impl FnMut(&Rule, Universe, Universe)) {
+    for rule in RULES.map(|text| text.parse().unwrap()) {
+        for engine in [EngineKind::Auto, EngineKind::Dense, EngineKind::Tiles, EngineKind::HashLife]
+        {
+            match soup(&rule, 1, engine) {
+                Ok(universe) => {
+                    test(&rule, universe, soup(&rule, 1, EngineKind::Reference).unwrap())
+                }
+                Err(_) => assert_eq!(engine, EngineKind::HashLife),
+            }
+        }
+    }
+}
+
+#[test]
+fn a_snapshot_stays_as_it_was_and_resumes_from_there() {
+    each_rule_and_engine(|rule, mut universe, mut reference| {
+        universe.advance(7).unwrap();
+        reference.advance(7).unwrap();
+        let snapshot = universe.snapshot().unwrap();
+        universe.advance(9).unwrap();
+        assert_eq!(snapshot.pattern_file().unwrap(), reference.pattern_file().unwrap(), "{rule}");
+        assert!(snapshot.bytes() > 0);
+
+        let mut resumed = snapshot.resume().unwrap();
+        resumed.advance(9).unwrap();
+        reference.advance(9).unwrap();
+        for universe in [universe, resumed] {
+            assert_eq!(
+                universe.pattern_file().unwrap(),
+                reference.pattern_file().unwrap(),
+                "{rule}"
+            );
+        }
+    });
+}
+
+#[test]
+fn a_part_is_read_and_replaced_in_the_course_of_a_run() {
+    let mut random = fastrand::Rng::with_seed(1);
+    each_rule_and_engine(|rule, mut universe, mut reference| {
+        for round in 0..5 {
+            let reach = if round == 4 { 400 } else { 60 };
+            let area = Rect::new(
+                random.i64(-reach..20),
+                random.i64(-reach..20),
+                random.u64(0..reach as u64 * 2),
+                random.u64(0..reach as u64 * 2),
+            );
+            let old = reference.pattern().unwrap();
+            assert_eq!(universe.pattern_in(&area).unwrap(), old.cropped(&area));
+
+            let new = soup(rule, round + 2, EngineKind::Reference).unwrap().pattern().unwrap();
+            universe.set_pattern_in(&area, &new).unwrap();
+            reference
+                .set_pattern(&old.difference(&old.cropped(&area)).union(&new.cropped(&area)))
+                .unwrap();
+            universe.advance(3).unwrap();
+            reference.advance(3).unwrap();
+            assert_eq!(universe.pattern().unwrap(), reference.pattern().unwrap(), "{rule}: {area}");
+        }
+    });
+}
+
+#[test]
+fn cells_put_at_the_edge_of_a_settled_board_run_on() {
+    let (block, blinker): (Pattern, Pattern) =
+        ("2o$2o!".parse().unwrap(), "o$o$o!".parse().unwrap());
+    let options = Options::default().with_engine(EngineKind::Dense);
+    for x in 110..130 {
+        let mut universe = Universe::from_pattern(&block, &Rule::life(), &options).unwrap();
+        universe.advance(1000).unwrap();
+        universe.set_pattern_in(&Rect::new(x, 0, 1, 3), &blinker.translated(x, 0)).unwrap();
+        universe.advance(601).unwrap();
+        assert_eq!(universe.bounding_box(), Some(Rect::new(0, 0, x as u64 + 2, 2)));
+    }
+}
+
+#[test]
+fn a_refused_change_changes_nothing() {
+    let mut universe = soup(&"B3/S23:T70,60".parse().unwrap(), 1, EngineKind::Dense).unwrap();
+    let (before, area) = (universe.pattern().unwrap(), Rect::new(0, 0, 100, 100));
+    for cell in [(50, 0, 1), (0, 0, 2)] {
+        assert!(
+            universe.set_pattern_in(&area, &Pattern::from_cell_states([cell]).unwrap()).is_err()
+        );
+    }
+    assert_eq!(universe.pattern().unwrap(), before);
+}
+
+#[test]
+fn a_file_whose_rule_cannot_run_can_be_looked_at() {
+    let file = PatternFile::read("x = 2, y = 1, rule = JvN29\nAX!".as_bytes(), None).unwrap();
+    let snapshot = Snapshot::from_pattern_file(&file, &Options::default()).unwrap();
+    assert_eq!(snapshot.raster(&Rect::new(0, 0, 9, 9), 0).unwrap().unwrap().columns, 2);
+    assert!(snapshot.resume().unwrap_err().to_string().contains("cannot be run"));
+}
+
+#[test]
+fn a_large_board_that_is_copied_between_short_runs_stays_a_board() {
+    // Blocks, which tiles would step far faster, and a few soups, so that no cycle is found.
+    let blocks = (0..2048).step_by(16).flat_map(|y| (0..2048).step_by(16).map(move |x| (x, y)));
+    let mut grid = cellerity::Grid::new(2048, 2048).unwrap();
+    blocks.for_each(|(x, y)| (0..4).for_each(|at| grid.set(x + at % 2, y + at / 2, 1)));
+    (0..9).for_each(|at| grid.set(500 + at, 505, 1));
+    let mut universe =
+        Universe::from_grid(&grid, &"B3/S23:T2048".parse().unwrap(), &Options::default()).unwrap();
+    universe.set_pattern_in(&Rect::new(0, 0, 1, 1), &Pattern::default()).unwrap();
+    let first = universe.engine_kind();
+    for _ in 0..100 {
+        universe.snapshot().unwrap();
+        universe.advance(100).unwrap();
+    }
+    assert_eq!([first, universe.engine_kind()], [EngineKind::Dense; 2]);
+}

@@ -28,14 +28,14 @@ pub(crate) struct Args {
 pub(crate) fn execute(Args { inquiry }: &Args) -> Result<()> {
     let universe = inquiry.universe()?;
     let identity = universe.identify_with(&inquiry.limits.limits(), progress::trying())?;
-    let summary = summary(&identity, universe.rule());
+    let summary = summary(&identity, universe.rule(), true);
     report::print(&match inquiry.style.csv {
         true => as_csv(&summary)?,
         false => summary.into_string(inquiry.style.json),
     })
 }
 
-fn summary(identity: &Identity, rule: &Rule) -> Summary {
+pub(crate) fn summary(identity: &Identity, rule: &Rule, names_flags: bool) -> Summary {
     let Identity { period, displacement, heat, growth, lifespan, .. } = *identity;
     let peak = identity.peak_population.zip(identity.peak_generation);
     let name = identity.apgcode.as_deref().and_then(|code| common_name(code, rule));
@@ -51,7 +51,7 @@ fn summary(identity: &Identity, rule: &Rule) -> Summary {
     let mut add = |label, text: Option<String>, key, value: Value| {
         summary.add(label, text.unwrap_or_default(), key, value)
     };
-    add("kind", Some(kind(identity)), "kind", identity.kind.to_string().into());
+    add("kind", Some(kind(identity, names_flags)), "kind", identity.kind.to_string().into());
     add("name", name.map(Into::into), "name", name.into());
     add("apgcode", identity.apgcode.clone(), "apgcode", identity.apgcode.clone().into());
     add("rule", Some(rule.to_string()), "rule", rule.to_string().into());
@@ -93,14 +93,17 @@ fn summary(identity: &Identity, rule: &Rule) -> Summary {
     summary
 }
 
-fn kind(identity: &Identity) -> String {
+fn kind(identity: &Identity, names_flags: bool) -> String {
     match (identity.kind, identity.cut_off) {
         (_, Some(limit)) => {
             let state = match limit {
                 CutOff::TooLong => "not settled".into(),
                 limit => limit.to_string().replace('_', " "),
             };
-            let hint = flag(limit).map(|flag| format!("; {flag} goes further")).unwrap_or_default();
+            let hint = flag(limit)
+                .filter(|_| names_flags)
+                .map(|flag| format!("; {flag} goes further"))
+                .unwrap_or_default();
             format!(
                 "unknown: {state} after {} generations{hint}",
                 number(identity.generations_tried)

@@ -11,8 +11,10 @@ mod inquiry;
 mod interrupt;
 mod judge;
 mod message;
+mod numbers;
 mod output;
 mod pattern_args;
+mod player;
 mod progress;
 mod render;
 mod report;
@@ -20,9 +22,11 @@ mod rule_args;
 mod rules;
 mod run;
 mod search;
+mod serve;
 mod start_args;
 mod summary;
 mod time_arg;
+mod view;
 
 use std::ffi::OsString;
 use std::io::{self, ErrorKind};
@@ -42,9 +46,11 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     Run(Box<run::Args>),
+    Serve(Box<serve::Args>),
+    View(Box<view::Args>),
+    Render(Box<render::Args>),
     Info(info::Args),
     Convert(convert::Args),
-    Render(Box<render::Args>),
     Identify(identify::Args),
     Census(census::Args),
     Search(search::Args),
@@ -61,6 +67,8 @@ pub fn main(arguments: impl IntoIterator<Item = OsString>) -> ! {
         Command::Run(args) => run::execute(&args, &interrupt),
         Command::Info(args) => info::execute(&args),
         Command::Convert(args) => convert::execute(&args, &interrupt),
+        Command::Serve(args) => serve::execute(&args),
+        Command::View(args) => view::execute(&args, &interrupt),
         Command::Render(args) => render::execute(&args, &interrupt),
         Command::Identify(args) => identify::execute(&args),
         Command::Census(args) => census::execute(&args),

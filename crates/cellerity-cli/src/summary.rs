@@ -24,15 +24,7 @@ impl Summary {
         summary.add("generation", grouped(generation), "generation", generation.to_string());
         summary.add("population", grouped(population), "population", population.to_string());
         let text = area.as_ref().map_or("empty".into(), Rect::to_string);
-        let object = area.map(|Rect { x, y, width, height }| {
-            json!({
-                "x": x.to_string(),
-                "y": y.to_string(),
-                "width": width.to_string(),
-                "height": height.to_string(),
-            })
-        });
-        summary.add("bounding box", text, "bounding_box", object);
+        summary.add("bounding box", text, "bounding_box", area.as_ref().map(area_json));
         summary
     }
 
@@ -61,6 +53,10 @@ impl Summary {
         self.add("states", present.collect::<Vec<_>>().join("; "), "state_counts", strings);
     }
 
+    pub(crate) fn rows(&self) -> &[(&'static str, String)] {
+        &self.rows
+    }
+
     pub(crate) fn fields(&self) -> &Map<String, Value> {
         &self.fields
     }
@@ -72,6 +68,15 @@ impl Summary {
         let row = |(label, value)| format!("{label:<14}{value}").trim_end().to_owned() + "\n";
         self.rows.into_iter().map(row).collect()
     }
+}
+
+pub(crate) fn area_json(Rect { x, y, width, height }: &Rect) -> Value {
+    json!({
+        "x": x.to_string(),
+        "y": y.to_string(),
+        "width": width.to_string(),
+        "height": height.to_string(),
+    })
 }
 
 /// JSON escapes only some of the control characters that a terminal obeys.

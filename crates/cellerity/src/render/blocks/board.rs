@@ -164,7 +164,7 @@ impl<'a> Counter<'a> {
                 while sum != 0 {
                     let pair = sum.trailing_zeros() as usize >> (*level + 1);
                     let start = pair << (*level + 1);
-                    add((index / 2 * 64 >> *level) + 2 * pair + index % 2, sum >> start & field);
+                    add(((index / 2 * 64) >> *level) + 2 * pair + index % 2, sum >> start & field);
                     sum &= !(field << start);
                 }
             }

@@ -1,0 +1,164 @@
+//! The cells and their past. A method that fails has changed nothing.
+
+use std::ops::ControlFlow;
+
+use anyhow::{Context, Result};
+use cellerity::{Count, Error, Options, Pattern, Rect, Snapshot, Universe};
+
+use super::Moment;
+use super::edit::Floating;
+use super::history::History;
+use super::timeline::Timeline;
+use crate::summary::abridged;
+
+pub(crate) struct Document {
+    timeline: Timeline,
+    history: History,
+    /// The engine, with what it has learnt. It is at the present or some way on from it, or else on its
+    /// way there from a key.
+    live: Option<Universe>,
+    pub(super) floating: Option<Floating>,
+    /// Whether the last change was a run. A run that follows it is undone with it.
+    has_run: bool,
+    scenes: u64,
+    options: Options,
+}
+
+impl Document {
+    pub(super) fn new(universe: Universe, options: Options) -> Result<Self> {
+        let (timeline, history) = (Timeline::new(universe.snapshot()?, 0), History::default());
+        Ok(Document {
+            timeline,
+            history,
+            live: Some(universe),
+            floating: None,
+            has_run: false,
+            scenes: 0,
+            options,
+        })
+    }
+
+    pub(crate) fn now(&self) -> &Snapshot {
+        self.timeline.now()
+    }
+
+    pub(crate) fn options(&self) -> &Options {
+        &self.options
+    }
+
+    pub(super) fn earliest(&self) -> &Count {
+        self.timeline.earliest()
+    }
+
+    pub(super) fn moment(&self) -> Moment {
+        let (can_undo, can_redo) = (self.history.can_undo(), self.history.can_redo());
+        Moment { can_undo, can_redo, ..self.moment_after_run(self.now().clone()) }
+    }
+
+    /// What [`moment`](Self::moment) will be, once the run to `snapshot` is accepted.
+    pub(super) fn moment_after_run(&self, snapshot: Snapshot) -> Moment {
+        Moment {
+            population: snapshot.population(),
+            bounding_box: snapshot.bounding_box(),
+            scene: self.timeline.scene,
+            can_undo: true,
+            can_redo: false,
+            can_go_back: snapshot.generation() > self.earliest(),
+            snapshot,
+        }
+    }
+
+    /// Another pattern.
+    pub(crate) fn open(&mut self, start: Snapshot) {
+        self.scenes += 1;
+        self.begin(Timeline::new(start, self.scenes));
+    }
+
+    /// The same scene from a new start.
+    pub(super) fn restart(&mut self, start: Snapshot) {
+        self.begin(Timeline::new(start, self.timeline.scene));
+    }
+
+    pub(crate) fn reset(&mut self) {
+        if self.now().generation() != self.timeline.start().generation() {
+            self.restart(self.timeline.start().clone());
+        }
+    }
+
+    pub(crate) fn undo(&mut self) {
+        self.history.undo(&mut self.timeline);
+        self.forget_work();
+    }
+
+    pub(crate) fn redo(&mut self) {
+        self.history.redo(&mut self.timeline);
+        self.forget_work();
+    }
+
+    fn begin(&mut self, timeline: Timeline) {
+        self.history.remember(&self.timeline);
+        self.timeline = timeline;
+        self.forget_work();
+    }
+
+    fn forget_work(&mut self) {
+        (self.live, self.floating, self.has_run) = (None, None, false);
+    }
+
+    /// Each of `parts` in turn takes the place of the cells in its area. An edit that `continues` is undone
+    /// with the last.
+    pub(super) fn replace(&mut self, parts: &[(&Rect, &Pattern)], continues: bool) -> Result<()> {
+        let live = self.live.take().filter(|live| live.generation() == self.now().generation());
+        let mut universe = live.map_or_else(|| self.now().resume(), Ok)?;
+        parts.iter().try_for_each(|(area, cells)| universe.set_pattern_in(area, cells))?;
+        let snapshot = universe.snapshot()?;
+        if !continues || self.history.can_redo() {
+            self.history.remember(&self.timeline);
+        }
+        self.timeline.add(snapshot, true);
+        // A stroke that is drawn into a running pattern is undone with all that has run since.
+        (self.live, self.floating, self.has_run) =
+            (Some(universe), None, self.has_run && continues);
+        Ok(())
+    }
+
+    /// Runs the engine, but leaves the present as it is. Returns the generation reached, which is short of
+    /// `target` if `watch` has broken off.
+    pub(super) fn run_towards(
+        &mut self,
+        target: &Count,
+        watch: impl FnMut(&Count) -> ControlFlow<()>,
+    ) -> Result<Count> {
+        let key = self.timeline.last_key_up_to(target).with_context(|| {
+            format!(
+                "the earliest generation to go back to is {}",
+                abridged(self.timeline.earliest())
+            )
+        })?;
+        let live = self
+            .live
+            .take()
+            .filter(|live| (key.generation()..=target).contains(&live.generation()));
+        let universe = self.live.insert(live.map_or_else(|| key.resume(), Ok)?);
+        let steps = target.checked_sub(universe.generation()).unwrap_or_default();
+        match universe.advance_with(steps, watch) {
+            Ok(()) | Err(Error::Cancelled) => Ok(universe.generation().clone()),
+            Err(error) => Err(error)
+                .context(format!("stopped at generation {}", abridged(universe.generation()))),
+        }
+    }
+
+    /// Where the engine has got to, if that is not the present.
+    pub(super) fn reached(&self) -> Result<Option<Snapshot>> {
+        let live = self.live.as_ref().filter(|live| live.generation() != self.now().generation());
+        Ok(live.map(Universe::snapshot).transpose()?)
+    }
+
+    pub(super) fn accept_run(&mut self, reached: Snapshot) {
+        if !self.has_run {
+            self.history.remember(&self.timeline);
+        }
+        self.timeline.add(reached, false);
+        (self.floating, self.has_run) = (None, true);
+    }
+}

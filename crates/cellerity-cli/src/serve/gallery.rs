@@ -1,0 +1,110 @@
+//! The built-in patterns and the named rules, each with a start that shows it off.
+
+use anyhow::{Context, Result};
+use axum::extract::Path;
+use axum::http::{StatusCode, header};
+use axum::response::{IntoResponse, Response};
+use cellerity::{
+    Options, PatternFile, Picture, PictureFormat, Rule, Soup, Topology, Universe, built_in_names,
+    named_pattern,
+};
+use serde_json::{Value, json};
+
+const THUMBNAIL_PIXELS: [u32; 2] = [320, 240];
+const THUMBNAIL_CELLS: [u64; 2] = [160, 120];
+
+/// Two clocks, and a wire from each with a pair of diodes in it: one passes, and one blocks.
+const CIRCUIT: &str = "x = 36, y = 11, rule = WireWorld\n\
+    .2CBA2C9.2C$C6.10C.18C$.6C9.2C6$.2CBA2C9.2C$C6.9C.19C$.6C9.2C!";
+
+/// The rules in the order of [`Rule::names`], each under its first name.
+fn rules() -> impl Iterator<Item = (&'static str, &'static str)> {
+    Rule::names()
+        .filter(|&(name, rule)| Rule::names().find(|other| other.1 == rule) == Some((name, rule)))
+}
+
+pub(super) fn name_of(rule: &Rule) -> Option<&'static str> {
+    let spelling = rule.clone().with_topology(Topology::UNBOUNDED).to_string();
+    rules().find(|(_, known)| *known == spelling).map(|(name, _)| name)
+}
+
+pub(super) fn listing() -> Value {
+    let patterns = built_in_names().filter_map(|name| {
+        let metadata = PatternFile::read(named_pattern(name)?.as_bytes(), None).ok()?.metadata;
+        Some(json!({ "name": name, "title": metadata.name, "note": metadata.author }))
+    });
+    let rules = rules().map(|(name, rule)| json!({ "name": name, "title": name, "note": rule }));
+    json!({ "patterns": patterns.collect::<Vec<_>>(), "rules": rules.collect::<Vec<_>>() })
+}
+
+/// How a rule is best seen.
+struct Recipe {
+    /// The side of a small soup, for a rule that grows; otherwise the soup fills the board.
+    seed_side: Option<u64>,
+    density: Option<f64>,
+    /// What is run first, unseen.
+    warm_up: u64,
+    /// What is run after that for the thumbnail.
+    posed_at: u64,
+}
+
+fn recipe(name: &str, rule: &Rule) -> Recipe {
+    let (seed_side, density, warm_up, posed_at) = match name {
+        "Seeds" | "34 Life" | "Replicator" => (Some(8), None, 0, 48),
+        "Life without Death" | "Maze" | "Coral" | "Waffle" => (Some(24), None, 0, 120),
+        "Just Friends" | "2x2" => (None, Some(0.3), 0, 12),
+        "AntiLife" | "tlife" | "Morley" => (None, None, 0, 30),
+        "Greenberg-Hastings" => (None, Some(0.35), 0, 200),
+        "Macaroni" => (None, Some(0.6), 0, 200),
+        "Globe" => (None, Some(0.4), 0, 30),
+        "313" => (None, None, 300, 200),
+        "CCA" => (None, None, 0, 500),
+        "Lava Lamp" | "Majority" => (None, None, 0, 30),
+        _ if rule.is_cyclic() => (None, None, 0, 300),
+        _ => (None, None, 0, 100),
+    };
+    Recipe { seed_side, density, warm_up, posed_at }
+}
+
+/// A rule gets a torus of `size`.
+pub(super) fn open(name: &str, [width, height]: [u64; 2], options: &Options) -> Result<Universe> {
+    if let Some(text) = built_in_names().find(|known| *known == name).and_then(named_pattern) {
+        return Ok(Universe::read(text.as_bytes(), None, options)?);
+    }
+    let (_, spelling) =
+        rules().find(|known| known.0 == name).context("the gallery has no such thing")?;
+    let rule = spelling.parse::<Rule>()?.with_topology(Topology::torus(width, height)?);
+    let Recipe { seed_side, density, warm_up, .. } = recipe(name, &rule);
+    let mut universe = if name == "WireWorld" {
+        Universe::read(CIRCUIT.as_bytes(), None, options)?
+    } else {
+        let [width, height] = [width, height].map(|side| side.min(seed_side.unwrap_or(side)));
+        let soup = density
+            .into_iter()
+            .try_fold(Soup::new(width, height)?.with_seed(1), Soup::with_density)?;
+        Universe::from_soup(&soup, &rule, options)?
+    };
+    // A page asks for a board that fills it, and a far larger one must not keep it waiting.
+    universe.advance(if width * height <= 1 << 22 { warm_up } else { 0 })?;
+    universe.metadata_mut().name =
+        Some(if name == "313" { "Rock-Paper-Scissors spirals" } else { name }.into());
+    Ok(universe)
+}
+
+pub(super) async fn thumbnail(Path((theme, name)): Path<(String, String)>) -> Response {
+    let draw = move || -> Result<Vec<u8>> {
+        let mut universe = open(&name, THUMBNAIL_CELLS, &Options::default().with_threads(1))?;
+        let [width, height] = THUMBNAIL_PIXELS;
+        let picture = Picture::default().with_theme(theme.parse()?).with_size(width, height);
+        if rules().any(|known| known.0 == name) {
+            universe.advance(recipe(&name, universe.rule()).posed_at)?;
+        }
+        let mut png = Vec::new();
+        picture.write(&universe, PictureFormat::Png, &mut png)?;
+        Ok(png)
+    };
+    match tokio::task::spawn_blocking(draw).await {
+        Ok(Ok(png)) => ([(header::CONTENT_TYPE, "image/png")], png).into_response(),
+        _ => StatusCode::NOT_FOUND.into_response(),
+    }
+}

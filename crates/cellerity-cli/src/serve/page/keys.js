@@ -1,0 +1,84 @@
+// The keyboard, and the sheet that lists it.
+
+import { actions, groups } from "./actions.js";
+import { byId, make } from "./dom.js";
+import { drawIn } from "./editor.js";
+import { attempt } from "./notices.js";
+
+/** What the sheet says that no action does. */
+const GESTURES = {
+  Looking: [
+    ["Pan with any tool", "Right button"],
+    ["Zoom at the pointer", "Wheel"],
+  ],
+  Tools: [["Draw in a state", "0 to 9"]],
+};
+
+/**
+ * As it is written on a keyboard.
+ * @param {string} key
+ */
+export function keyName(key) {
+  const plain = key
+    .replace(/Arrow\w+/, "Arrows")
+    .replace("Escape", "Esc")
+    .replace(/^ $/, "Space");
+  const control = /Mac|iPhone|iPad/.test(navigator.userAgent) ? "⌘" : "Ctrl";
+  return plain
+    .replace(/\b[a-z]$/, (letter) => letter.toUpperCase())
+    .replace("Ctrl", control)
+    .replace(/\+(?=.)/g, " ");
+}
+
+/**
+ * Shift is left out where it only serves to type the character.
+ * @param {KeyboardEvent} event
+ */
+function chordOf({ key, ctrlKey, metaKey, shiftKey, altKey }) {
+  const isCharacter = key.length === 1 && !/[a-z]/i.test(key);
+  // AltGr, which many keyboards need for a bracket, comes as Ctrl and Alt or as Alt alone.
+  if (altKey) return isCharacter ? key : "";
+  return (
+    (ctrlKey || metaKey ? "Ctrl+" : "") +
+    (shiftKey && !isCharacter ? "Shift+" : "") +
+    (key.length === 1 ? key.toLowerCase() : key)
+  );
+}
+
+/**
+ * Whether the browser has its own use for the key.
+ * @param {KeyboardEvent} event
+ */
+function isTaken(event) {
+  const { target, key } = event;
+  if (target instanceof HTMLInputElement && target.type === "range")
+    return /^(Arrow|Home|End|Page)/.test(key);
+  return (
+    document.querySelector("dialog[open]") !== null ||
+    target instanceof HTMLInputElement ||
+    target instanceof HTMLSelectElement ||
+    (target instanceof HTMLButtonElement && [" ", "Enter"].includes(key)) ||
+    // Its paste event needs no permission.
+    chordOf(event) === "Ctrl+v" ||
+    (chordOf(event) === "Ctrl+c" && getSelection()?.isCollapsed === false)
+  );
+}
+
+addEventListener("keydown", (event) => {
+  if (!event.key || isTaken(event)) return;
+  const chord = chordOf(event);
+  const action = Object.values(actions).find(({ keys }) => keys?.includes(chord));
+  if (/^\d$/.test(chord)) drawIn(Number(chord));
+  if (!action || action.isEnabled?.() === false) return;
+  event.preventDefault();
+  if (action.repeats || !event.repeat) attempt(action.run);
+});
+
+for (const [title, members] of Object.entries(groups)) {
+  const rows = Object.values(members).flatMap(({ label, keys }) =>
+    keys ? [[label, keyName(keys[0])]] : [],
+  );
+  const all = new Map([...rows, ...(Reflect.get(GESTURES, title) ?? [])]);
+  const lines = [...all].map(([label, key]) => make("p", {}, label, make("kbd", {}, key)));
+  byId("shortcuts").append(make("section", {}, make("h3", {}, title), ...lines));
+}

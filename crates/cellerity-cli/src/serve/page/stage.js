@@ -1,0 +1,168 @@
+// The canvas: keeping it drawn, and asking the server for the cells that it shows.
+
+import { boardAlong } from "./board.js";
+import { Camera } from "./camera.js";
+import { latest, on, tell } from "./connection.js";
+import { find, setText } from "./dom.js";
+import { keepWithScene } from "./memory.js";
+import { hasArea, parseArea, readable } from "./numbers.js";
+import { Painter } from "./painter.js";
+import { onTheme, palette } from "./theme.js";
+
+/** @import { Area } from "./numbers.js" */
+/** @import { Marks } from "./painter.js" */
+/** @import { Frame } from "./protocol.js" */
+
+/** A frame reaches this many pixels beyond the canvas, so that a pan has something to show at once. */
+const MARGIN = 96;
+const LARGEST_BOARD_SHOWN = 4096;
+const GLIDE_MILLISECONDS = 55;
+
+export const canvas = find("cells", HTMLCanvasElement);
+export const camera = new Camera();
+/** @type {Marks} */
+export const marks = { selection: null, hovered: null };
+
+const painter = new Painter(canvas, camera);
+const prefersStillness = matchMedia("(prefers-reduced-motion)");
+/** @type {Frame | undefined} */
+let frame;
+/** @type {{ area: Area, level: number } | undefined} */
+let asked;
+let framesUndrawn = 0;
+let isScheduled = false;
+let lastTime = 0;
+let tracks = false;
+/** Whether the camera is still where a fit put it, and so should follow a change of the canvas's size. */
+let isFitted = true;
+
+export function redraw() {
+  if (!isScheduled) requestAnimationFrame(draw);
+  isScheduled = true;
+}
+
+/** The camera, for moving by hand. */
+export function aim() {
+  isFitted = false;
+  if (tracks) setTracking(false);
+  redraw();
+  return camera;
+}
+
+export const isTracking = () => tracks;
+
+/**
+ * Whether the camera is fitted again for every frame.
+ * @param {boolean} value
+ */
+export function setTracking(value) {
+  tracks = value;
+  if (tracks) fit();
+  dispatchEvent(new Event("controls"));
+}
+
+/** Glides to show the cells, or the board if it is not much larger. */
+export function fit() {
+  const { scene, status } = latest;
+  if (!scene || !status) return;
+  const cells = status.box ? parseArea(status.box) : { x: -20n, y: -12n, width: 40n, height: 24n };
+  const showsBoard = scene.board.every(
+    (side) => side && (scene.isCyclic || side <= LARGEST_BOARD_SHOWN),
+  );
+  const area = showsBoard ? boardAlong(cells, scene) : cells;
+  // A board that was made to fill the canvas does. Anything else keeps clear of the bars.
+  const aspect = (Number(area.width) / Number(area.height)) * (camera.height / camera.width);
+  const [side, top, bottom] =
+    showsBoard && Math.abs(aspect - 1) < 0.02
+      ? [0, 0, 0]
+      : camera.width < 700
+        ? [16, 76, 116]
+        : [84, 32, 112];
+  camera.goal = camera.fitting(
+    area,
+    { left: side, right: side, top, bottom },
+    showsBoard ? 40 : 16,
+  );
+  isFitted = true;
+  redraw();
+}
+
+/** A board that fills the canvas, with cells that are small but can be seen. */
+export function boardToFill() {
+  const size = Math.max(3, Math.round(Math.sqrt((camera.width * camera.height) / 60_000)));
+  return [camera.width, camera.height].map((side) => Math.max(32, Math.ceil(side / size)));
+}
+
+/** @param {number} time */
+function draw(time) {
+  isScheduled = false;
+  if (camera.pose !== camera.goal) {
+    const elapsed = time - lastTime < 100 ? time - lastTime : 16;
+    camera.glide(prefersStillness.matches ? 1 : 1 - Math.exp(-elapsed / GLIDE_MILLISECONDS));
+    redraw();
+  }
+  lastTime = time;
+  const colours = palette();
+  if (!latest.scene || !colours) return;
+  for (; framesUndrawn > 0; framesUndrawn--) tell({ type: "drawn" });
+  askForView();
+  painter.paint(latest.scene, colours, frame, marks);
+  // Which cells are on the screen, for tests and the benchmark.
+  canvas.dataset.generation = frame?.generation ?? "";
+  setText("whereabouts", whereabouts());
+}
+
+function askForView() {
+  const [area, level] = [camera.areaInView(MARGIN), camera.level];
+  const isEnough = asked?.level === level && hasArea(asked.area, camera.areaInView(MARGIN / 2));
+  if (isEnough && asked && asked.area.width < 2n * area.width) return;
+  asked = tell({ type: "view", area, level }) ? { area, level } : undefined;
+}
+
+function whereabouts() {
+  const { zoom } = camera.pose;
+  const cells =
+    zoom < -20
+      ? `2^${Math.round(-zoom)}`
+      : Number((2 ** -zoom).toPrecision(2)).toLocaleString("en");
+  const scale =
+    zoom >= 0 ? `${Number(camera.cellSize.toPrecision(2))} px a cell` : `${cells} cells a px`;
+  return marks.hovered
+    ? `${scale}   x ${readable(marks.hovered.x)}   y ${readable(marks.hovered.y)}`
+    : scale;
+}
+
+function measure() {
+  Object.assign(camera, { width: canvas.clientWidth, height: canvas.clientHeight });
+  if (isFitted) fit();
+  redraw();
+}
+
+on("hello", () => {
+  [asked, framesUndrawn] = [undefined, 0];
+});
+on("scene", (scene) => {
+  [frame, camera.isHexagonal] = [undefined, scene.isHexagonal];
+  redraw();
+});
+on("frame", (next) => {
+  frame = next;
+  framesUndrawn++;
+  redraw();
+});
+on("status", () => tracks && fit());
+keepWithScene(
+  "camera",
+  () => ({ ...camera.goal, tracks }),
+  (saved) => {
+    measure();
+    fit();
+    isFitted = !saved;
+    camera.jumpTo(
+      saved ? { x: BigInt(saved.x), y: BigInt(saved.y), zoom: saved.zoom } : camera.goal,
+    );
+    setTracking(saved?.tracks ?? false);
+  },
+);
+onTheme(redraw);
+new ResizeObserver(measure).observe(canvas);

@@ -1,0 +1,34 @@
+// Light or dark: the system's, until the user chooses.
+
+import { latest } from "./connection.js";
+import { recall, remember } from "./memory.js";
+
+const systemIsDark = matchMedia("(prefers-color-scheme: dark)");
+/** @type {(() => void)[]} */
+const listeners = [];
+/** @type {"light" | "dark" | undefined} */
+let chosen = recall("localStorage", "theme");
+
+export const theme = () => chosen ?? (systemIsDark.matches ? "dark" : "light");
+
+/** The rule's colours in this theme. */
+export const palette = () => latest.scene?.palettes[theme()];
+
+/** @param {() => void} listener */
+export function onTheme(listener) {
+  listeners.push(listener);
+}
+
+export function switchTheme() {
+  chosen = theme() === "dark" ? "light" : "dark";
+  remember("localStorage", "theme", chosen);
+  apply();
+}
+
+function apply() {
+  document.documentElement.dataset.theme = theme();
+  listeners.forEach((listener) => listener());
+}
+
+systemIsDark.addEventListener("change", apply);
+apply();

@@ -1,0 +1,30 @@
+// The real program and a headless Chromium, for the tests and the benchmark.
+
+import { execFileSync, spawn } from "node:child_process";
+import { once } from "node:events";
+import { createInterface } from "node:readline";
+import { chromium } from "playwright-core";
+
+export const program = process.env.CELLERITY ?? "target/debug/cellerity";
+
+export function launch() {
+  const executablePath = execFileSync("sh", ["-c", "command -v chromium"], { encoding: "utf8" }).trim();
+  // Playwright's own flags already keep it from calling home.
+  return chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] });
+}
+
+/** `cellerity serve` on a free port. */
+export async function serve(args, options) {
+  const flags = args.includes("--port") ? ["--no-open"] : ["--no-open", "--port", "0"];
+  const child = spawn(program, ["serve", ...flags, ...args], { stdio: ["ignore", "pipe", "inherit"], ...options });
+  const exited = once(child, "exit");
+  const [url] = await Promise.race([once(createInterface(child.stdout), "line"), exited]);
+  if (typeof url !== "string") throw new Error(`cellerity serve ${args.join(" ")} failed`);
+  return { url, stop: () => (child.kill(), exited) };
+}
+
+/** Waits until the page has drawn some cells. */
+export async function visit(page, url) {
+  await page.goto(url);
+  await page.waitForSelector("#cells[data-generation]:not([data-generation=''])");
+}

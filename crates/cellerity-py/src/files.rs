@@ -101,16 +101,16 @@ pub(crate) fn to_text(
     leash: &Leash,
     write: impl FnOnce(&mut dyn Write) -> cellerity::Result<Vec<Warning>>,
 ) -> PyResult<(String, Vec<String>)> {
-    let mut text = Text::default();
+    let mut text = Buffer::default();
     let warnings = raise(write(&mut leash.on(&mut text)))?;
     Ok((String::from_utf8(text.0).map_err(io::Error::other)?, worded(None, &warnings)))
 }
 
 /// A plain vector would end the process if it could not grow.
 #[derive(Default)]
-struct Text(Vec<u8>);
+pub(crate) struct Buffer(pub(crate) Vec<u8>);
 
-impl Write for Text {
+impl Write for Buffer {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         self.0.try_reserve(bytes.len())?;
         self.0.write(bytes)

@@ -3,6 +3,7 @@
 
 mod analysis;
 mod call;
+mod drawing;
 mod error;
 mod files;
 mod grids;
@@ -20,6 +21,8 @@ mod _native {
 
     use pyo3::prelude::*;
 
+    #[pymodule_export]
+    use crate::drawing::{Drawing, save_bytes};
     #[pymodule_export]
     use crate::files::{load, parse, pattern_names};
     #[pymodule_export]

@@ -4,12 +4,15 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, PoisonError};
 
-use cellerity::{Coordinate, Count, Format, Metadata, PatternFile, Rect, Transform};
+use cellerity::{
+    Coordinate, Count, Format, Metadata, Options, PatternFile, Rect, Snapshot, Transform,
+};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::types::PyTuple;
 
-use crate::call::{abandonable, detached};
+use crate::call::{Report, abandonable, detached, watched_and_abandonable};
+use crate::drawing::Drawing;
 use crate::error::raise;
 use crate::files;
 use crate::grids::Grids;
@@ -202,6 +205,14 @@ impl Pattern {
         let (file, format) = (Arc::clone(&self.0), raise(format.parse::<Format>())?);
         abandonable(py, self.is_large(), move |leash| {
             files::to_text(leash, |output| file.write(output, format))
+        })
+    }
+
+    /// A still needs no rule that can be run. `report` is given the thousandths done.
+    fn draw(&self, py: Python, drawing: &Drawing, report: Report) -> PyResult<Vec<u8>> {
+        let (file, drawing) = (Arc::clone(&self.0), drawing.clone());
+        watched_and_abandonable(py, true, report, move |watch| {
+            drawing.draw(&*raise(Snapshot::from_pattern_file(&file, &Options::default()))?, watch)
         })
     }
 

@@ -10,6 +10,7 @@ use pyo3::prelude::*;
 
 use crate::analysis::{self, Census, Identity, Limits};
 use crate::call::{Report, Watch, abandonable, detached, watched_and_abandonable};
+use crate::drawing::Drawing;
 use crate::error::raise;
 use crate::files::{self, Override};
 use crate::grids::Grids;
@@ -125,6 +126,16 @@ impl Universe {
         let (rule, options) = (rule.0.clone(), options.0.clone());
         abandonable(py, size.0 * size.1 > 1 << 20, move |_| {
             Ok(Self::holding(raise(cellerity::Universe::from_soup(&soup, &rule, &options))?, false))
+        })
+    }
+
+    /// `report` is given the thousandths done.
+    fn draw(&self, py: Python, drawing: &Drawing, report: Report) -> PyResult<Vec<u8>> {
+        let drawing = drawing.clone();
+        self.shared.lend(py, Access::Read, |loan| {
+            watched_and_abandonable(py, true, report, move |watch| {
+                drawing.draw(&*loan.read()?, watch)
+            })
         })
     }
 

@@ -50,13 +50,15 @@ struct Recipe {
 
 fn recipe(name: &str, rule: &Rule) -> Recipe {
     let (seed_side, density, warm_up, posed_at) = match name {
-        "Seeds" | "34 Life" | "Replicator" => (Some(8), None, 0, 48),
-        "Life without Death" | "Maze" | "Coral" | "Waffle" => (Some(24), None, 0, 120),
+        "Seeds" | "Replicator" => (Some(8), None, 0, 48),
+        "Life without Death" | "Maze" | "Waffle" => (Some(24), None, 0, 120),
+        "34 Life" | "Coral" => (Some(40), None, 0, 300),
+        "Bugsmovie" => (None, Some(0.44), 0, 20),
         "Just Friends" | "2x2" => (None, Some(0.3), 0, 12),
         "AntiLife" | "tlife" | "Morley" => (None, None, 0, 30),
-        "Greenberg-Hastings" => (None, Some(0.35), 0, 200),
+        "Greenberg-Hastings" => (None, Some(0.5), 0, 200),
         "Macaroni" => (None, Some(0.6), 0, 200),
-        "Globe" => (None, Some(0.4), 0, 30),
+        "Globe" => (Some(60), Some(0.7), 0, 40),
         "313" => (None, None, 300, 200),
         "CCA" => (None, None, 0, 500),
         "Lava Lamp" | "Majority" => (None, None, 0, 30),

@@ -3,6 +3,7 @@
 import operator
 import os
 from collections.abc import Callable
+from numbers import Real
 from typing import Literal, SupportsIndex, TypeAlias
 
 from . import _native
@@ -42,6 +43,12 @@ def count(what: str, value: Whole, least: int = 0, most: int | None = None) -> i
         allowed = f"{least} or more" if most is None else f"from {least} to {most}"
         raise ValueError(f"{what} must be {allowed}, not {brief(number)}")
     return number
+
+
+def number(what: str, value: object) -> float:
+    if not isinstance(value, Real):
+        raise TypeError(f"{what} must be a number, not {type(value).__name__}")
+    return float(value)
 
 
 def text(what: str, value: str) -> str:

@@ -5,12 +5,13 @@ from collections.abc import Sequence
 
 from numpy.typing import DTypeLike
 
-from . import _analysis, _arrays, _native
+from . import _analysis, _arrays, _native, _picture
 from ._analysis import Census, Identity
-from ._arguments import Path, Progress, Whole, brief, limits
+from ._arguments import Path, Progress, Whole, brief, limits, number
 from ._arrays import Array
 from ._errors import warn_of
 from ._geometry import NOWHERE, Box, as_box, in_words, optional_box
+from ._picture import Format, Picture, Size, Theme
 from ._rule import Rule, wrap_rule
 
 
@@ -74,6 +75,89 @@ class Cells:
             format: A format in the place of the extension's; see `Pattern.to_text`.
         """
         warn_of(self._inner.save(os.fsdecode(path), format))
+
+    def render(
+        self,
+        path: Path | None = None,
+        *,
+        format: Format | None = None,
+        size: Size | None = None,
+        zoom: float | None = None,
+        window: Sequence[Whole] | None = None,
+        theme: Theme = "light",
+        grid: bool | None = None,
+    ) -> Picture:
+        """Draws the cells. Where a pixel holds many, it is shaded by their density.
+
+        Args:
+            path: A file to write, which is replaced whole or not at all.
+            format: The default is the path's extension, or else `"png"`.
+            size: `(width, height)` in pixels, or one number for a square. The default is what the
+                cells need, up to 1024 a side.
+            zoom: Pixels to a cell's side, such as 8 or 1/4. The default is what fits.
+            window: `(x, y, width, height)`. The default is all the cells, or a small board.
+            theme: `"light"` or `"dark"`.
+            grid: Whether there are lines between cells. The default is from 6 pixels a cell up.
+
+        >>> bytes(load("glider").render(zoom=4))[1:4]
+        b'PNG'
+        """
+        look = _picture.look(size, zoom, window, theme, grid)
+        return _picture.draw(self._inner, look, None, path, format)
+
+    def animate(
+        self,
+        generations: Whole = 100,
+        path: Path | None = None,
+        *,
+        step: Whole | None = None,
+        fps: float = 15,
+        follow: bool = False,
+        size: Size | None = None,
+        zoom: float | None = None,
+        window: Sequence[Whole] | None = None,
+        theme: Theme = "light",
+        grid: bool | None = None,
+        progress: Progress | None = None,
+    ) -> Picture:
+        """Runs a copy of the cells, and makes a GIF of that. The rest is as for `render`.
+
+        Args:
+            path: A file to write a frame at a time, so that a long run takes no more memory.
+            step: The generations to a frame. The default is the least that gives at most 500 steps.
+            fps: Frames a second, from 0.1 to 50.
+            follow: Whether to move along with the cells, which keeps a spaceship in place.
+            progress: Is called as `progress(done, 1000)`.
+
+        >>> load("lwss").animate(40, follow=True).format
+        'gif'
+        """
+        look = _picture.look(size, zoom, window, theme, grid)
+        run = _picture.run(generations, step, number("fps", fps), follow)
+        return _picture.draw(self._inner, look, run, path, "gif", progress)
+
+    def plot(
+        self,
+        generations: Whole = 1000,
+        path: Path | None = None,
+        *,
+        step: Whole | None = None,
+        format: Format | None = None,
+        size: Size | None = None,
+        theme: Theme = "light",
+        progress: Progress | None = None,
+    ) -> Picture:
+        """Runs a copy of the cells, and plots their population, or each colour's of a cyclic rule.
+
+        The arguments are as for `animate`, but by default there are up to 2000 steps, in a PNG of
+        800 x 450 pixels.
+        """
+        look = _picture.look(size, None, None, theme, None)
+        run = _picture.run(generations, step, None, False)
+        return _picture.draw(self._inner, look, run, path, format, progress)
+
+    def _repr_png_(self) -> bytes:
+        return bytes(self.render())
 
     def identify(
         self,

@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 __all__ = [
     "VERSION",
     "CellIterator",
+    "Drawing",
     "Grids",
     "Options",
     "Pattern",
@@ -17,14 +18,17 @@ __all__ = [
     "load",
     "parse",
     "pattern_names",
+    "save_bytes",
 ]
 
 _Area: TypeAlias = tuple[int, int, int, int]
 _Limits: TypeAlias = tuple[int, int | None]
+_Look: TypeAlias = tuple[tuple[int, int] | None, float | None, _Area | None, str, bool | None]
 _Notes: TypeAlias = tuple[str | None, str | None, list[str]]
 _Object: TypeAlias = tuple[str, str | None, int]
 _Override: TypeAlias = Rule | str | None
 _Report: TypeAlias = Callable[[int], object] | None
+_Run: TypeAlias = tuple[int, int | None, float | None, bool]
 _Warnings: TypeAlias = list[str]
 
 VERSION: str
@@ -35,6 +39,11 @@ def parse(
     bytes: bytes, name: str | None, rule: _Override, folders: list[str]
 ) -> tuple[Pattern, _Warnings]: ...
 def pattern_names() -> list[str]: ...
+def save_bytes(path: str, bytes: bytes) -> None: ...
+@final
+class Drawing:
+    def __new__(cls, look: _Look, run: _Run | None, format: str, path: str | None) -> Drawing: ...
+
 @final
 class Options:
     def __new__(cls, engine: str, threads: int | None, memory: int | None) -> Options: ...
@@ -95,6 +104,7 @@ class Pattern:
     def is_subset(self, other: Pattern) -> bool: ...
     def hash_of_cells(self) -> int: ...
     def text(self, format: str) -> tuple[str, _Warnings]: ...
+    def draw(self, drawing: Drawing, report: _Report) -> bytes: ...
     def save(self, path: str, format: str | None) -> _Warnings: ...
 
 @final
@@ -119,6 +129,7 @@ class Universe:
     def set_pattern(self, pattern: Pattern) -> None: ...
     def set_cell(self, x: int, y: int, state: int) -> None: ...
     def grid(self, area: _Area) -> Grids: ...
+    def draw(self, drawing: Drawing, report: _Report) -> bytes: ...
     def save(self, path: str, format: str | None) -> _Warnings: ...
     def identify(self, limits: _Limits, report: _Report) -> dict[str, Any]: ...
     def census(

@@ -6,6 +6,7 @@ from ._evolve import evolve, history
 from ._geometry import Box
 from ._native import VERSION
 from ._pattern import Pattern, load
+from ._picture import Picture
 from ._rule import Rule
 from ._search import Find, Search, search
 from ._universe import Universe
@@ -22,6 +23,7 @@ __all__ = [
     "LimitError",
     "ObjectCount",
     "Pattern",
+    "Picture",
     "Rule",
     "RuleError",
     "Search",

@@ -1,0 +1,81 @@
+//! Pictures.
+
+use std::io::Write;
+use std::path::PathBuf;
+
+use cellerity::{Count, Destination, Picture, PictureFormat, Universe};
+use pyo3::prelude::*;
+
+use crate::call::Watch;
+use crate::error::{raise, raise_about};
+use crate::files::Buffer;
+use crate::number::{Area, Int, rect};
+
+/// The size, the zoom, the window, the theme and the grid.
+type Look = (Option<(u32, u32)>, Option<f64>, Option<Area>, String, Option<bool>);
+
+/// The generations, the step, the frames a second, and whether it follows.
+type Run = (Int<Count>, Option<Int<Count>>, Option<f64>, bool);
+
+/// All about a picture but the cells. A run is animated if it has a frame rate, and else plotted.
+#[pyclass(module = "cellerity._native", frozen)]
+#[derive(Clone)]
+pub(crate) struct Drawing {
+    picture: Picture,
+    format: PictureFormat,
+    run: Option<(Count, bool)>,
+    path: Option<PathBuf>,
+}
+
+#[pymethods]
+impl Drawing {
+    #[new]
+    fn new(look: Look, run: Option<Run>, format: &str, path: Option<PathBuf>) -> PyResult<Self> {
+        let (size, zoom, window, theme, grid) = look;
+        let picture = Picture::default().with_theme(raise(theme.parse())?);
+        let picture = size.into_iter().fold(picture, |picture, (w, h)| picture.with_size(w, h));
+        let picture = zoom.into_iter().fold(picture, Picture::with_zoom);
+        let picture = window.map(rect).into_iter().fold(picture, Picture::with_window);
+        let mut picture = grid.into_iter().fold(picture, Picture::with_grid);
+        if let Some((_, step, frame_rate, follows)) = &run {
+            picture = step.iter().map(|step| &step.0).fold(picture, Picture::with_step);
+            picture = frame_rate.iter().copied().fold(picture, Picture::with_frame_rate);
+            picture = picture.with_following(*follows);
+        }
+        let run = run.map(|(generations, _, frame_rate, _)| (generations.0, frame_rate.is_some()));
+        Ok(Drawing { picture, format: raise(format.parse())?, run, path })
+    }
+}
+
+impl Drawing {
+    /// The picture's bytes, or none if they go to a file. `watch` is told the thousandths done.
+    pub(crate) fn draw(&self, universe: &Universe, watch: Watch) -> PyResult<Vec<u8>> {
+        let Drawing { picture, format, run, path } = self;
+        let watch = |done: f64| watch(&((done * 1000.0) as u64).into());
+        let write = |output: &mut dyn Write| match run {
+            None => picture.write(universe, *format, output),
+            Some((generations, true)) => {
+                picture.write_animation(universe, generations, output, watch)
+            }
+            Some((generations, false)) => {
+                picture.write_plot(universe, generations, *format, output, watch)
+            }
+        };
+        let mut bytes = Buffer::default();
+        match path {
+            Some(path) => {
+                raise_about(Some(path), Destination::new(path).and_then(|file| file.save(write)))?
+            }
+            None => raise(write(&mut bytes))?,
+        }
+        Ok(bytes.0)
+    }
+}
+
+/// Replaces the file whole, or not at all.
+#[pyfunction]
+pub(crate) fn save_bytes(py: Python, path: PathBuf, bytes: Vec<u8>) -> PyResult<()> {
+    crate::call::abandonable(py, true, move |leash| {
+        crate::files::save(leash, &path, |output| Ok(output.write_all(&bytes)?))
+    })
+}

@@ -15,6 +15,7 @@ mod ports;
 mod python;
 mod scaling;
 mod soups;
+mod viewer;
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -85,6 +86,8 @@ enum Group {
     Apgsearch,
     Search,
     Python,
+    Pictures,
+    Viewer,
 }
 
 /// What every row needs.
@@ -165,7 +168,8 @@ fn main() -> Result<()> {
     if wanted(Group::Files) {
         files::beside_golly(&bench, patterns.as_deref())?;
     }
-    let large = patterns.map_or(Ok(Vec::new()), |folder| Job::large_patterns(&bench, &folder))?;
+    let large =
+        patterns.as_ref().map_or(Ok(Vec::new()), |folder| Job::large_patterns(&bench, folder))?;
     for (group, rows) in [
         (Group::Hashlife, plane::hashlife as fn(&Bench, &[Job]) -> Result<()>),
         (Group::Cores, plane::threads),
@@ -184,6 +188,12 @@ fn main() -> Result<()> {
     }
     if wanted(Group::Ports) {
         ports::table(&bench, args.ports)?;
+    }
+    if wanted(Group::Pictures) {
+        viewer::pictures(&bench, patterns.as_deref())?;
+    }
+    if wanted(Group::Viewer) {
+        viewer::browser(&bench, patterns.as_deref())?;
     }
     if wanted(Group::Limits) {
         files::growth(&bench)?;

@@ -201,6 +201,14 @@ impl Player {
 
     /// Stops playing. Steps queue up, and a generation takes the place of all other goals.
     pub(crate) fn run(&self, goal: Goal) -> Result<()> {
+        // Generations and coordinates are printed for every frame.
+        const MOST_DIGITS: usize = 3000;
+        if let Goal::Generation(generation) = &goal {
+            ensure!(
+                generation.to_string().len() <= MOST_DIGITS,
+                "a viewer goes no further than {MOST_DIGITS} digits; `cellerity run` does"
+            );
+        }
         if self.status().is_playing || matches!(goal, Goal::Generation(_)) {
             self.pause();
         }

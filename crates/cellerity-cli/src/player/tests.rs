@@ -1,1 +1,206 @@
+use std::collections::BTreeMap;
+use std::ops::ControlFlow;
+use std::sync::mpsc;
+use std::time::{Duration, Instant};
 
+use cellerity::{Coordinate, EngineKind, Limits, Pattern, PatternKind, Soup, Transform, Universe};
+
+use super::*;
+
+fn soup(side: u64, rule: &str, options: Options) -> Document {
+    let universe =
+        Universe::from_soup(&Soup::new(side, side).unwrap(), &rule.parse().unwrap(), &options);
+    Document::new(universe.unwrap(), options).unwrap()
+}
+
+fn of_rle(rle: &str) -> Document {
+    Document::new(
+        Universe::read(rle.as_bytes(), None, &Options::default()).unwrap(),
+        Options::default(),
+    )
+    .unwrap()
+}
+
+fn cells(document: &Document) -> Pattern {
+    document.now().pattern().unwrap()
+}
+
+fn go_to(document: &mut Document, generation: u64) -> Result<()> {
+    document.run_towards(&generation.into(), |_| ControlFlow::Continue(()))?;
+    document.reached()?.into_iter().for_each(|snapshot| document.accept_run(snapshot));
+    Ok(())
+}
+
+fn place(x: i64, y: i64) -> [Coordinate; 2] {
+    [x.into(), y.into()]
+}
+
+#[test]
+fn going_back_gives_the_cells_that_were_there_edits_included() {
+    let mut random = fastrand::Rng::with_seed(1);
+    for rule in ["B3/S23", "B03/S23:T40,40", "345/2/4:T40,40"] {
+        let mut document = soup(30, rule, Options::default());
+        let (mut seen, mut now) = (BTreeMap::from([(0, cells(&document))]), 0);
+        for _ in 0..900 {
+            match random.u8(..40) {
+                0 => now = random.u64(now - now / 8..=now),
+                1 => {
+                    // A run that is given up leaves the engine ahead of the present, or behind it.
+                    let target = random.u64(..now + 50).into();
+                    document.run_towards(&target, |_| ControlFlow::Continue(())).unwrap();
+                }
+                2 | 3 => {
+                    document
+                        .draw(&[place(random.i64(-9..9), random.i64(-9..9)).into()], 1, false)
+                        .unwrap();
+                    seen.insert(now, cells(&document));
+                }
+                _ => {
+                    let mut plain = Snapshot::from_pattern_file(
+                        &document.now().pattern_file().unwrap(),
+                        &Options::default().with_engine(EngineKind::Reference),
+                    )
+                    .and_then(|snapshot| snapshot.resume())
+                    .unwrap();
+                    plain.advance(1).unwrap();
+                    now += 1;
+                    seen.insert(now, plain.pattern().unwrap());
+                }
+            }
+            go_to(&mut document, now).unwrap();
+            assert_eq!(cells(&document), seen[&now], "{rule}, generation {now}");
+        }
+        document.reset();
+        assert_eq!(cells(&document), seen[&0]);
+    }
+}
+
+#[test]
+fn a_past_with_too_many_edits_is_refused_and_not_made_up() {
+    let mut document = of_rle("2o$2o!");
+    for generation in 1..200 {
+        go_to(&mut document, generation).unwrap();
+        document.draw(&[place(9, 9).into()], 1, false).unwrap();
+    }
+    let error = go_to(&mut document, 3).unwrap_err().to_string();
+    assert!(error.starts_with("the earliest generation to go back to is 7"), "{error}");
+    document.reset();
+    assert_eq!((document.now().generation(), cells(&document).population()), (&0.into(), 4.into()));
+}
+
+#[test]
+fn each_change_is_undone_and_redone_in_turn() {
+    let mut document = of_rle("bo$2bo$3o!");
+    let changes: [fn(&mut Document); 5] = [
+        |document| (0..3).for_each(|x| document.draw(&[place(x, 20).into()], 1, x > 0).unwrap()),
+        |document| (1..=5).for_each(|generation| go_to(document, generation).unwrap()),
+        |document| drop(document.set_rule("B36/S23:T20,20".parse().unwrap()).unwrap()),
+        |document| document.clear(&Rect::new(0, 0, 3, 3)).unwrap(),
+        |document| document.open(of_rle("3o!").now().clone()),
+    ];
+    let state = |document: &Document| document.now().pattern_file().unwrap();
+    let mut states = vec![state(&document)];
+    for change in changes {
+        change(&mut document);
+        states.push(state(&document));
+    }
+    for expected in states.iter().rev().skip(1) {
+        document.undo();
+        assert_eq!(state(&document), *expected);
+    }
+    assert!(!document.moment().can_undo);
+    for expected in &states[1..] {
+        document.redo();
+        assert_eq!(state(&document), *expected);
+    }
+}
+
+#[test]
+fn cells_that_are_moved_across_others_leave_them_whole() {
+    let mut document = of_rle("bo$2bo3b2o$3o3b2o!");
+    let (start, mut area) = (cells(&document), Rect::new(0, 0, 3, 3));
+    for x in (1..12).chain((0..12).rev()) {
+        area = document.shift(&area, Transform::Rotate180, place(x, 0), true).unwrap();
+    }
+    document.shift(&area, Transform::Rotate180, place(0, 0), true).unwrap();
+    assert_eq!(cells(&document), start);
+
+    let pasted = document.paste(&"5o$5o$5o!".parse().unwrap(), &place(6, 1)).unwrap();
+    assert_eq!(cells(&document).population(), 20);
+    document.clear(&pasted).unwrap();
+    assert_eq!(cells(&document), start);
+}
+
+#[test]
+fn edits_keep_to_the_board() {
+    let mut document = of_rle("x = 3, y = 1, rule = 345/2/4:P10,6\nABC!");
+    document.draw(&[place(4, 2).into(), place(5, 2).into()], 3, false).unwrap();
+    assert_eq!(cells(&document).population(), 4);
+    let turned = document
+        .shift(&Rect::new(-1, 0, 3, 1), Transform::Rotate90, place(-99, 99), false)
+        .unwrap();
+    assert_eq!((turned, cells(&document).get(-5, 2)), (Rect::new(-5, 0, 1, 3), 3));
+    assert!(document.paste(&"11o!".parse().unwrap(), &place(0, 0)).is_err());
+    assert!(document.draw(&[place(0, 0).into()], 4, false).is_err());
+    assert_eq!(document.set_rule("B3/S23:P10,6".parse().unwrap()).unwrap(), 3);
+}
+
+#[test]
+fn the_first_scene_stays_alive_and_in_its_frame() {
+    let identity =
+        welcome::universe(&Options::default()).unwrap().identify(&Limits::default()).unwrap();
+    assert_eq!((identity.kind, identity.period), (PatternKind::Oscillator, Some(120)));
+}
+
+fn wait_for(player: &Player, is_so: impl Fn(&Status) -> bool) -> Status {
+    let deadline = Instant::now() + Duration::from_secs(120);
+    loop {
+        match player.status() {
+            status if is_so(&status) => return status,
+            _ => assert!(Instant::now() < deadline),
+        }
+        std::thread::sleep(Duration::from_millis(1));
+    }
+}
+
+#[test]
+fn a_pause_leaves_the_generation_that_was_on_show() {
+    let player =
+        Player::new(soup(300, "B2/S", Options::default().with_engine(EngineKind::HashLife)), || ())
+            .unwrap();
+    player.run(Goal::Generation(u64::MAX.into())).unwrap();
+    wait_for(&player, |status| *status.moment.snapshot.generation() > 0);
+    player.pause();
+    let paused = player.status();
+    assert!(!paused.is_travelling && !paused.is_playing);
+    let shown = wait_for(&player, |status| !status.is_busy).moment;
+    assert!(Arc::ptr_eq(&shown, &paused.moment));
+
+    player.run(Goal::Forward).unwrap();
+    let next = wait_for(&player, |status| !status.is_busy).moment;
+    let mut expected = shown.snapshot.resume().unwrap();
+    expected.advance(1).unwrap();
+    assert_eq!(next.snapshot.pattern_file().unwrap(), expected.pattern_file().unwrap());
+}
+
+#[test]
+fn a_change_ends_a_run_that_would_never_end() {
+    let options = Options::default().with_cycle_detection(false);
+    let (player, (sender, done)) =
+        (Player::new(soup(64, "B3/S23:T64", options), || ()).unwrap(), mpsc::channel());
+    player.run(Goal::Generation(u64::MAX.into())).unwrap();
+    player.change(Document::reset, move |()| sender.send(()).unwrap()).unwrap();
+    done.recv().unwrap();
+    assert_eq!(*wait_for(&player, |status| !status.is_busy).moment.snapshot.generation(), 0);
+}
+
+#[test]
+fn running_out_of_memory_stops_playing_and_says_so() {
+    let options = Options::default().with_memory(1 << 20).with_engine(EngineKind::Tiles);
+    let player = Player::new(soup(50, "B2/S", options), || ()).unwrap();
+    let _attendance = player.attend();
+    player.set_speed(Speed::at(usize::MAX));
+    player.play();
+    let status = wait_for(&player, |status| !status.is_playing);
+    assert!(status.failure.unwrap().contains("memory") && *status.moment.snapshot.generation() > 0);
+}

@@ -22,6 +22,7 @@ use crate::summary::area_json;
 
 /// Twice a 4K screen.
 const MOST_BLOCKS: u32 = 1 << 24;
+const HIGHEST_LEVEL: u32 = 1 << 16;
 
 /// One can be on its way while the page draws another. A slow or hidden page is sent no more.
 const MOST_FRAMES_UNDRAWN: u32 = 2;
@@ -152,6 +153,7 @@ impl Connection {
     }
 
     fn set_view(&mut self, Area(area): Area, level: u32) -> Result<()> {
+        ensure!(level <= HIGHEST_LEVEL, "a level can be at most {HIGHEST_LEVEL}");
         let [columns, rows] = [&area.width, &area.height].map(|side| (big(side) >> level) + 2);
         ensure!(
             columns * rows <= MOST_BLOCKS.into(),

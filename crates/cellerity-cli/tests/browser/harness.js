@@ -8,7 +8,9 @@ import { chromium } from "playwright-core";
 export const program = process.env.CELLERITY ?? "target/debug/cellerity";
 
 export function launch() {
-  const executablePath = execFileSync("sh", ["-c", "command -v chromium"], { encoding: "utf8" }).trim();
+  const executablePath = execFileSync("sh", ["-c", "command -v chromium"], {
+    encoding: "utf8",
+  }).trim();
   // Playwright's own flags already keep it from calling home.
   return chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] });
 }
@@ -16,7 +18,10 @@ export function launch() {
 /** `cellerity serve` on a free port. */
 export async function serve(args, options) {
   const flags = args.includes("--port") ? ["--no-open"] : ["--no-open", "--port", "0"];
-  const child = spawn(program, ["serve", ...flags, ...args], { stdio: ["ignore", "pipe", "inherit"], ...options });
+  const child = spawn(program, ["serve", ...flags, ...args], {
+    stdio: ["ignore", "pipe", "inherit"],
+    ...options,
+  });
   const exited = once(child, "exit");
   const [url] = await Promise.race([once(createInterface(child.stdout), "line"), exited]);
   if (typeof url !== "string") throw new Error(`cellerity serve ${args.join(" ")} failed`);

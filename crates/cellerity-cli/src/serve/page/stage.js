@@ -107,7 +107,7 @@ function draw(time) {
   for (; framesUndrawn > 0; framesUndrawn--) tell({ type: "drawn" });
   askForView();
   painter.paint(latest.scene, colours, frame, marks);
-  // Which cells are on the screen, for tests and the benchmark.
+  // So that a script can tell when the cells are on the screen.
   canvas.dataset.generation = frame?.generation ?? "";
   setText("whereabouts", whereabouts());
 }

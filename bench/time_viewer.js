@@ -1,0 +1,123 @@
+// Prints the browser viewer's table. The argument, if any, is the folder of the large patterns.
+
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { launch, program, serve, visit } from "../crates/cellerity-cli/tests/browser/harness.js";
+
+const [patterns] = process.argv.slice(2);
+const SECONDS = 6;
+const PAUSES = 20;
+const SOUP = ["--soup", "16384", "--rule", ":T16384"];
+const [GEMINI, DEMONOID] = ["gemini", "0hd-demonoid-p438852"].map((name) => [
+  `${patterns}/${name}.mc.gz`,
+]);
+
+/**
+ * @typedef {object} Case
+ * @property {string} label
+ * @property {string[]} start
+ * @property {string} [speed] Without one, it is sent to a generation that it cannot reach.
+ * @property {number} [zoom] Doublings from the fit.
+ */
+
+/** @type {Case[]} */
+const cases = [
+  {
+    label: "Rock-Paper-Scissors, 400 x 240",
+    start: ["--soup", "400x240", "--rule", "313"],
+    speed: "60 a second",
+  },
+  { label: "16,384² soup, all of it", start: SOUP, speed: "60 a second" },
+  { label: "16,384² soup, close up", start: SOUP, speed: "60 a second", zoom: 6 },
+  { label: "Gemini, 64 a frame", start: GEMINI, speed: "64 a frame" },
+  { label: "Gemini, close up", start: GEMINI, speed: "64 a frame", zoom: 10 },
+  { label: "Gemini, in long HashLife steps", start: [...GEMINI, "--engine", "hashlife"] },
+  { label: "Demonoid, in long HashLife steps", start: [...DEMONOID, "--engine", "hashlife"] },
+].filter(({ start }) => patterns || start[0] === "--soup");
+
+/**
+ * Runs in the page: it pans in circles while the cells run, and then pauses again and again.
+ * @param {Case & { seconds: number, pauses: number }} work
+ */
+async function measure({ speed, zoom = 0, seconds, pauses }) {
+  const [{ ask, latest, on }, { aim, canvas }] = await Promise.all(
+    ["connection", "stage"].map((name) => import(`/page/${name}.js`)),
+  );
+  const sleep = (/** @type {number} */ milliseconds) =>
+    new Promise((done) => setTimeout(done, milliseconds));
+  const start = () => ask(speed ? { type: "play" } : { type: "goTo", generation: "1e15" });
+  let onStatus = () => {};
+  on("status", () => onStatus());
+  const until = (/** @type {() => boolean} */ isSo) =>
+    new Promise((done) => (onStatus = () => isSo() && done(performance.now()))());
+
+  if (speed) await ask({ type: "speed", notch: latest.hello.speeds.indexOf(speed) });
+  aim().zoomBy(zoom);
+  await start();
+  await sleep(2000);
+
+  const [times, first] = [[performance.now()], BigInt(latest.status.generation)];
+  let frames = 0;
+  on("frame", () => frames++);
+  while (times[times.length - 1] < times[0] + 1000 * seconds) {
+    await new Promise(requestAnimationFrame);
+    const now = performance.now();
+    const pixels = 0.6 * (now - times[times.length - 1]);
+    aim().pan([pixels * Math.cos(now / 300), pixels * Math.sin(now / 300)]);
+    times.push(now);
+  }
+  const gaps = times.slice(1).map((time, index) => time - times[index]);
+  const rates = [gaps.length, frames, Number(BigInt(latest.status.generation) - first)].map(
+    (count) => count / seconds,
+  );
+
+  const [answers, stops] = [[0], [0]];
+  for (let round = 0; round < pauses; round++) {
+    await start();
+    await sleep(300 + 47 * round);
+    const pressed = performance.now();
+    canvas.dispatchEvent(new KeyboardEvent("keydown", { key: " ", bubbles: true }));
+    answers.push(
+      (await until(() => !latest.status.isPlaying && !latest.status.isTravelling)) - pressed,
+    );
+    const { generation } = latest.status;
+    stops.push((await until(() => !latest.status.isBusy)) - pressed);
+    if (latest.status.generation !== generation) throw new Error("it ran on after a pause");
+  }
+  return {
+    rates,
+    gap: Math.max(...gaps),
+    answer: Math.max(...answers),
+    stop: Math.max(...stops),
+    status: latest.status,
+  };
+}
+
+console.log(`
+| While it is panned | Page, frames/s | Longest frame | From the server, frames/s | Generations/s | Pause shows | Engine stops |
+|---|--:|--:|--:|--:|--:|--:|`);
+const browser = await launch();
+for (const work of cases) {
+  const server = await serve([...work.start, "--paused"]);
+  const page = await browser.newPage({ viewport: { width: 1600, height: 900 } });
+  try {
+    await visit(page, server.url);
+    const { rates, gap, answer, stop, status } = await page.evaluate(measure, {
+      ...work,
+      seconds: SECONDS,
+      pauses: PAUSES,
+    });
+    const [drawn, sent, stepped] = rates.map((rate) => Math.round(rate).toLocaleString("en"));
+    const [longest, shows, stops] = [gap, answer, stop].map((time) => `${Math.round(time)} ms`);
+    await server.stop();
+    const run = execFileSync(program, ["run", ...work.start, "-g", status.generation, "--json"]);
+    assert.equal(status.population, JSON.parse(`${run}`).population, `${work.label}: run differs`);
+    console.log(
+      `| ${work.label} | ${drawn} | ${longest} | ${sent} | ${stepped} | ${shows} | ${stops} |`,
+    );
+  } finally {
+    await page.close();
+    await server.stop();
+  }
+}
+await browser.close();

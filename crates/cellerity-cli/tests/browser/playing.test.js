@@ -1,0 +1,178 @@
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { test } from "node:test";
+import { program, serve, visit } from "./harness.js";
+import { open } from "./viewer.js";
+
+const GLIDER = [".1.", "..1", "111"];
+
+test("the first screen is alive, and spirals are one click away", async (t) => {
+  const viewer = await open(t, "");
+  await viewer.shows("generation", /^\d\d/);
+  await viewer.click("Rock-Paper-Scissors");
+  await viewer.shows("name", "Rock-Paper-Scissors spirals");
+  await viewer.shows("generation", /^3[1-9]\d|^[4-9]\d\d|,/);
+  await viewer.until(async () => new Set((await viewer.seen(-30, 0, 60, 3)).join("")).size, 3);
+});
+
+test("it steps both ways, goes to a generation and resets", async (t) => {
+  const viewer = await open(t, "glider --paused");
+  await viewer.hasCells(0, 0, GLIDER);
+  assert(await viewer.button("Step back").isDisabled());
+  for (let step = 0; step < 5; step++) await viewer.click("Step");
+  await viewer.shows("generation", "5");
+  await viewer.click("Step back");
+  await viewer.hasCells(1, 1, GLIDER);
+  await viewer.shows("graph-last", "4");
+
+  await viewer.submit("Go to generation", "soon");
+  await viewer.shows("go-error", /is not a whole number/);
+  await viewer.submit("Go to generation", "2^200");
+  await viewer.shows("generation", "1.606e60");
+  await viewer.press("f");
+  await viewer.hasCells(2n ** 198n, 2n ** 198n, GLIDER);
+  await viewer.click("Reset");
+  await viewer.shows("generation", "0");
+});
+
+test("the fastest speed is exponential, and what is saved is what run gives", async (t) => {
+  const viewer = await open(t, "gosper-gun");
+  await viewer.page.getByLabel("Speed").focus();
+  await viewer.press("End", "t");
+  await viewer.shows("speed-name", "exponential");
+  await viewer.shows("generation", /e/);
+  await viewer.click("Pause");
+  await viewer.button("Play").waitFor();
+  await viewer.shows("whereabouts", /2\^\d+ cells a px/);
+
+  await viewer.submit("Go to generation", "999");
+  await viewer.shows("generation", "999");
+  const { name, bytes } = await viewer.save("rle");
+  assert.equal(name, "gosper-glider-gun.rle");
+  assert.equal(
+    `${bytes}`,
+    `${execFileSync(program, ["run", "gosper-gun", "-g", "999", "-o", "-"])}`,
+  );
+});
+
+test("the cells can be moved and the run paused in a step that never ends", async (t) => {
+  const viewer = await open(t, "--soup 64 --rule B2/S --engine hashlife --memory 200M --paused");
+  await viewer.submit("Go to generation", "1e18");
+  await viewer.until(async () => (await viewer.text("generation")) !== "0");
+  const [before] = await viewer.pixel(0, 0);
+  await viewer.press("ArrowLeft");
+  await viewer.until(async () => (await viewer.pixel(0, 0))[0] > before);
+  await viewer.press("Space");
+  await viewer.button("Play").waitFor();
+  const generation = await viewer.text("generation");
+  await viewer.page.reload();
+  await viewer.shows("generation", generation);
+});
+
+test("the mouse pans, and zooms about the pointer", async (t) => {
+  const viewer = await open(t, "glider --paused");
+  const target = await viewer.pixel(-6, 4);
+  await viewer.drag([0, 0], [-6, 4], "right");
+  assert((await viewer.pixel(0, 0)).every((at, axis) => Math.abs(at - target[axis]) < 0.01));
+  await viewer.page.mouse.wheel(0, -240);
+  await viewer.shows("whereabouts", /^32 px a cell/);
+  assert((await viewer.pixel(0, 0)).every((at, axis) => Math.abs(at - target[axis]) <= 2));
+  await viewer.hasCells(0, 0, GLIDER);
+});
+
+test("on a phone everything fits, and fingers pan, pinch and draw", async (t) => {
+  const viewer = await open(t, "glider --paused", {
+    viewport: { width: 360, height: 700 },
+    hasTouch: true,
+    isMobile: true,
+    deviceScaleFactor: 2,
+  });
+  const outside = () =>
+    [...document.querySelectorAll("button, input")]
+      .filter((control) => {
+        const { left, right, top, bottom, width, height } = control.getBoundingClientRect();
+        return (
+          (width > 0 &&
+            !control.contains(document.elementFromPoint((left + right) / 2, (top + bottom) / 2))) ||
+          right > 360 ||
+          bottom > 700 ||
+          (control.tagName === "BUTTON" && width > 0 && Math.min(width, height) < 32)
+        );
+      })
+      .map((control) => control.ariaLabel ?? control.id);
+  assert.deepEqual(await viewer.page.evaluate(outside), []);
+
+  const browser = await viewer.page.context().newCDPSession(viewer.page);
+  const touch = (type, ...points) =>
+    browser.send("Input.dispatchTouchEvent", {
+      type,
+      touchPoints: points.map(([x, y], id) => ({ x, y, id })),
+    });
+  const gesture = async (from, to) => {
+    await touch("touchStart", ...from);
+    await touch("touchMove", ...to);
+    await touch("touchEnd");
+  };
+  const [x, y] = await viewer.pixel(0, 0);
+  await gesture([[100, 400]], [[140, 370]]);
+  await viewer.until(
+    async () => (await viewer.pixel(0, 0)).map(Math.round),
+    [x + 40, y - 30].map(Math.round),
+  );
+
+  await viewer.click("Draw");
+  await gesture(
+    [
+      [150, 340],
+      [210, 340],
+    ],
+    [
+      [120, 340],
+      [240, 340],
+    ],
+  );
+  await viewer.shows("whereabouts", /^32 px a cell/);
+  await viewer.page.touchscreen.tap(...(await viewer.pixel(0, 0)));
+  await viewer.hasCells(0, 0, ["11.", "..1", "111"]);
+  await viewer.shows("population", "6");
+});
+
+test("a reload loses nothing, and a page outlasts its server", async (t) => {
+  const viewer = await open(t, "glider --paused", { colorScheme: "light" });
+  await viewer.drag([5, 0]);
+  await viewer.press("s", "+", "l", "]");
+  await viewer.drag([0, 0], [2, 2]);
+  const place = await viewer.pixel(9, 9);
+  await visit(viewer.page, viewer.server.url);
+  await viewer.hasCells(0, 0, [".1...1", "..1...", "111..."]);
+  assert.deepEqual(await viewer.pixel(9, 9), place);
+  await viewer.shows("selection-size", "3 × 3");
+  await viewer.shows("speed-name", "30 a second");
+  assert.equal(await viewer.page.getAttribute("html", "data-theme"), "dark");
+  await viewer.click("Undo");
+  await viewer.shows("population", "5");
+
+  await viewer.server.stop();
+  await viewer.page.locator("#offline").waitFor();
+  viewer.server = await serve(["acorn", "--paused", "--port", new URL(viewer.server.url).port]);
+  await viewer.hasCells(0, 0, [".1.....", "...1...", "11..111"]);
+  viewer.troubles = viewer.troubles.filter(
+    (trouble) => !trouble.startsWith("WebSocket connection"),
+  );
+});
+
+test("every control has a name, and the sheet lists the keys", async (t) => {
+  const viewer = await open(t, "--paused");
+  const unnamed = () =>
+    [...document.querySelectorAll("button, input, select, canvas")]
+      .filter(
+        (control) => !(control.ariaLabel || control.labels?.length || control.textContent.trim()),
+      )
+      .map((control) => control.id);
+  assert.deepEqual(await viewer.page.evaluate(unnamed), []);
+  await viewer.press("?");
+  assert.match(
+    await viewer.page.getByRole("dialog", { name: "Shortcuts" }).innerText(),
+    /Play or pause\s+Space/,
+  );
+});

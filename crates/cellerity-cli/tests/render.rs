@@ -1,0 +1,115 @@
+//! `cellerity render`. What is in the pictures is tested in the library.
+
+mod common;
+
+use std::fs;
+use std::ops::ControlFlow;
+
+use cellerity::{Options, Picture, PictureFormat, Rect, Theme, Universe, open_pattern};
+use common::Sandbox;
+
+fn acorn_at(generation: u64) -> Universe {
+    let mut acorn =
+        Universe::read(open_pattern("acorn").unwrap(), None, &Options::default()).unwrap();
+    acorn.advance(generation).unwrap();
+    acorn
+}
+
+#[test]
+fn each_flag_reaches_the_picture() {
+    let (sandbox, go_on) = (Sandbox::new(), |_| ControlFlow::Continue(()));
+    let drawn = |flags: &str, name: &str| {
+        assert_eq!(sandbox.run(&format!("render acorn {flags} -o {name}")).clean(), "");
+        fs::read(sandbox.path(name)).unwrap()
+    };
+    let [mut still, mut small, mut gif, mut plot] = Default::default();
+    let picture =
+        Picture::default().with_window(Rect::new(-1024, -5, 2000, 50)).with_theme(Theme::Dark);
+    picture
+        .with_zoom(0.25)
+        .write(&acorn_at(300), PictureFormat::Png, &mut still as &mut Vec<u8>)
+        .unwrap();
+    assert_eq!(
+        drawn("-g 2e2 --skip 100 --window -2^10,-5,2e3,50 -z 1/2^2 --theme dark", "a.PNG"),
+        still
+    );
+
+    Picture::default()
+        .with_size(90, 60)
+        .with_grid(false)
+        .write(&acorn_at(0), PictureFormat::Svg, &mut small)
+        .unwrap();
+    assert_eq!(drawn("--size 90x60 --no-grid -f svg", "a"), small);
+    assert_eq!(
+        sandbox.run("render acorn --size 90x60 --no-grid -f svg -o -").clean().as_bytes(),
+        small
+    );
+
+    let picture = Picture::default()
+        .with_step(3)
+        .with_frame_rate(5.0)
+        .with_following(true)
+        .with_zoom(4.0)
+        .with_grid(true);
+    picture.write_animation(&acorn_at(10), 100, &mut gif, go_on).unwrap();
+    assert_eq!(drawn("--skip 10 --step 3 --fps 5 --follow -z 4 --grid", "a.gif"), gif);
+
+    Picture::default()
+        .write_plot(&acorn_at(0), 1000, PictureFormat::Svg, &mut plot, go_on)
+        .unwrap();
+    assert_eq!(drawn("--plot", "a.svg"), plot);
+}
+
+#[test]
+fn a_pattern_whose_rule_cannot_run_has_only_a_still() {
+    let sandbox = Sandbox::new();
+    sandbox.write("machine.rle", "x = 2, y = 1, rule = JvN29\nAX!");
+    assert_eq!(sandbox.run("render machine.rle -o a.png").status, Some(0));
+    sandbox.run("render machine.rle -o a.gif").assert_fails(1, "cannot be run");
+}
+
+#[test]
+fn bad_arguments_are_named_and_the_old_file_stays() {
+    let sandbox = Sandbox::new();
+    sandbox.write("a.gif", "old");
+    sandbox.write("bad.rle", "x = 3, y = 1\n3?!");
+    for (arguments, status, message) in [
+        ("-o a.gif", 2, "required"),
+        ("glider -o a.jpg", 1, "must end in .png, .svg or .gif"),
+        ("glider -o -", 1, "--format"),
+        ("glider -o nowhere/a.png", 1, "cannot write nowhere/a.png"),
+        ("bad.rle -o a.gif", 1, "bad.rle: line 2, column 2"),
+        ("glider -o a.gif --zoom 0", 2, "a number over 0"),
+        ("glider -o a.gif --zoom 1/0", 1, "a zoom must be"),
+        ("glider -o a.gif --size 99999", 1, "from 1 to 16384"),
+        ("glider -o a.gif --window 1,2,3", 2, "left, top, width and height"),
+        ("glider -o a.gif --fps 90", 1, "from 0.1 to 50"),
+        ("glider -o a.gif -g 1e9 --step 1", 1, "over a million steps"),
+        ("glider -o a.gif -g 1e9 --zoom 1", 1, "zoom out"),
+        ("glider -o a.gif --plot", 1, "not a GIF"),
+        ("glider -o a.gif --follow -r :T9", 1, "followed only"),
+        ("glider -o a.png --follow", 1, "--follow is for a GIF"),
+    ] {
+        sandbox.run(&format!("render {arguments}")).assert_fails(status, message);
+    }
+    assert_eq!((sandbox.read("a.gif").as_str(), sandbox.file_count()), ("old", 2));
+}
+
+#[cfg(unix)]
+#[test]
+fn ctrl_c_leaves_the_old_file_and_no_other() {
+    use nix::sys::signal::{Signal, kill};
+
+    let sandbox = Sandbox::new();
+    sandbox.write("a.gif", "old");
+    let mut command =
+        sandbox.command("render --soup 300 -r B36/S125:T300 -g 1e6 --step 1 -o a.gif");
+    let child = command.stderr(std::process::Stdio::piped()).spawn().unwrap();
+    let is_large = |entry: fs::DirEntry| entry.metadata().is_ok_and(|file| file.len() > 100);
+    common::wait_until("it writes", || {
+        fs::read_dir(sandbox.path("")).unwrap().flatten().any(is_large)
+    });
+    kill(nix::unistd::Pid::from_raw(child.id() as i32), Signal::SIGINT).unwrap();
+    common::Outcome::from(child.wait_with_output().unwrap()).assert_fails(130, "nothing was saved");
+    assert_eq!((sandbox.read("a.gif").as_str(), sandbox.file_count()), ("old", 1));
+}

@@ -1,0 +1,228 @@
+//! The server of `cellerity serve`, without a browser. `browser` has the tests with one.
+
+mod common;
+
+use std::io::{BufRead, BufReader, Read, Write};
+use std::net::TcpStream;
+use std::process::{Child, Stdio};
+use std::time::Duration;
+
+use common::Sandbox;
+use serde_json::{Value, json};
+use tungstenite::client::IntoClientRequest;
+use tungstenite::{Message, WebSocket};
+
+struct Server {
+    child: Child,
+    host: String,
+}
+
+impl Server {
+    fn start(sandbox: &Sandbox, arguments: &str) -> Self {
+        let mut command =
+            sandbox.command(&format!("serve --no-open --port 0 --paused {arguments}"));
+        let mut child = command.stdout(Stdio::piped()).spawn().unwrap();
+        let url = BufReader::new(child.stdout.take().unwrap()).lines().next().unwrap().unwrap();
+        let host = url.strip_prefix("http://").unwrap().trim_end_matches('/').to_owned();
+        assert!(host.starts_with("127.0.0.1:"), "{url}");
+        Server { child, host }
+    }
+
+    fn stream(&self) -> TcpStream {
+        let stream = TcpStream::connect(&self.host).unwrap();
+        stream.set_read_timeout(Some(Duration::from_secs(120))).unwrap();
+        stream
+    }
+
+    /// The status and the whole response.
+    fn get(&self, path: &str, headers: &str) -> (u16, String) {
+        let (mut stream, mut response) = (self.stream(), Vec::new());
+        write!(stream, "GET {path} HTTP/1.1\r\n{headers}Connection: close\r\n\r\n").unwrap();
+        stream.read_to_end(&mut response).unwrap();
+        let response = String::from_utf8_lossy(&response).into_owned();
+        (response[9..12].parse().unwrap(), response)
+    }
+
+    fn connect_from(&self, origin: Option<&str>) -> Option<Page> {
+        let mut request = format!("ws://{}/socket", self.host).into_client_request().unwrap();
+        request.headers_mut().extend(
+            origin.map(|origin| (tungstenite::http::header::ORIGIN, origin.parse().unwrap())),
+        );
+        Some(Page(tungstenite::client(request, self.stream()).ok()?.0))
+    }
+
+    fn connect(&self) -> Page {
+        self.connect_from(Some(&format!("http://{}", self.host))).unwrap()
+    }
+}
+
+impl Drop for Server {
+    fn drop(&mut self) {
+        let _ = self.child.kill().and_then(|()| self.child.wait());
+    }
+}
+
+struct Page(WebSocket<TcpStream>);
+
+impl Page {
+    fn next(&mut self, kind: &str) -> (Value, Vec<u8>) {
+        loop {
+            let message = self.0.read().unwrap().into_data();
+            let end = message.iter().position(|&byte| byte == b'\n').unwrap();
+            let fields: Value = serde_json::from_slice(&message[..end]).unwrap();
+            if fields["type"] == kind {
+                return (fields, message[end + 1..].to_vec());
+            }
+        }
+    }
+
+    fn tell(&mut self, text: impl ToString) {
+        self.0.send(Message::text(text.to_string())).unwrap();
+    }
+
+    /// The reply's error, or nothing.
+    fn ask(&mut self, text: impl ToString) -> String {
+        self.tell(text);
+        self.next("reply").0["error"].as_str().unwrap_or_default().into()
+    }
+}
+
+fn area(x: i64, y: i64, width: u64, height: u64) -> Value {
+    json!({ "x": x.to_string(), "y": y.to_string(), "width": width.to_string(), "height": height.to_string() })
+}
+
+#[test]
+fn only_its_own_page_is_answered() {
+    let server = Server::start(&Sandbox::new(), "glider");
+    let host = &server.host;
+    for (headers, status) in [
+        (format!("Host: {host}\r\n"), 200),
+        ("Host: localhost:9\r\nOrigin: http://localhost:9\r\n".into(), 200),
+        ("Host: rebound.invalid\r\n".into(), 403),
+        ("Host: localhost.invalid:80\r\n".into(), 403),
+        ("Host: localhost:80@rebound.invalid\r\n".into(), 403),
+        (format!("Host: {host}\r\nHost: rebound.invalid\r\n"), 403),
+        (format!("Host: {host}\r\nOrigin: http://other.invalid\r\n"), 403),
+        (String::new(), 403),
+    ] {
+        assert_eq!(server.get("/", &headers).0, status, "{headers}");
+    }
+    for origin in [None, Some("null"), Some("http://other.invalid"), Some("http://127.0.0.1:9")] {
+        assert!(server.connect_from(origin).is_none(), "{origin:?}");
+    }
+    let (_, page) = server.get("/", &format!("Host: {host}\r\n"));
+    assert!(page.contains("default-src 'self'") && page.contains("frame-ancestors 'none'"));
+}
+
+#[test]
+fn no_file_of_the_server_can_be_reached() {
+    let sandbox = Sandbox::new();
+    let rule =
+        "@RULE Private\n@TABLE\nn_states:2\nneighborhood:vonNeumann\nsymmetries:none\n010001\n";
+    sandbox.write("private.rle", "3o!");
+    sandbox.write("Private.rule", rule);
+    let server = Server::start(&sandbox, "glider");
+    let headers = format!("Host: {}\r\n", server.host);
+    for path in [
+        "/private.rle",
+        "/page/private.rle",
+        "/page/..%2fprivate.rle",
+        "/thumbnail/dark/private.rle",
+    ] {
+        assert_eq!(server.get(path, &headers).0, 404, "{path}");
+    }
+    let (mut page, path) = (server.connect(), sandbox.path("Private.rule"));
+    for text in ["Private", "Private.rule", "./Private.rule", path.to_str().unwrap()] {
+        assert_ne!(page.ask(json!({ "type": "rule", "text": text, "size": [9, 9] })), "", "{text}");
+    }
+    assert_ne!(page.ask(json!({ "type": "show", "name": "private.rle", "size": [9, 9] })), "");
+    assert_ne!(page.ask(json!({ "type": "open", "name": "private.rle" })), "");
+
+    let with_folder = Server::start(&sandbox, "glider --rules-dir .");
+    assert_eq!(
+        with_folder.connect().ask(json!({ "type": "rule", "text": "Private", "size": [9, 9] })),
+        ""
+    );
+}
+
+#[test]
+fn a_bad_request_gets_an_error_and_a_vast_one_ends_only_its_connection() {
+    let server = Server::start(&Sandbox::new(), "glider");
+    let mut page = server.connect();
+    let draw = |origin: Value, state: u32| json!({ "type": "draw", "origin": origin, "cells": [[0, 0]], "state": state, "continues": false });
+    for (request, cause) in [
+        (json!("no object"), "expected"),
+        (json!({ "type": "explode" }), "unknown variant"),
+        (json!({ "type": "goTo", "generation": "-1" }), "not a whole number"),
+        (json!({ "type": "goTo", "generation": "9".repeat(20_000) }), "at most 10000 digits"),
+        (json!({ "type": "goTo", "generation": "9".repeat(300_000) }), "at most 262144 bytes"),
+        (
+            json!({ "type": "view", "area": area(0, 0, 9000, 9000), "level": 0 }),
+            "at most 16777216 blocks",
+        ),
+        (json!({ "type": "view", "area": area(0, 0, 9, 9), "level": u32::MAX }), "a level can be"),
+        (json!({ "type": "clear", "area": area(0, 0, 0, 1) }), "cannot be empty"),
+        (json!({ "type": "soup", "size": [2e9 as u64, 2e9 as u64], "seed": 1 }), "memory"),
+        (json!({ "type": "show", "name": "Life", "size": [0, u64::MAX] }), "a board cannot be"),
+        (json!({ "type": "save", "format": "exe", "theme": "dark" }), "not a format"),
+        (draw(json!(["0", "0"]), 2), "state 2 in a two-state rule"),
+        (draw(json!(["0", "x"]), 1), "not a coordinate"),
+    ] {
+        let error = page.ask(&request);
+        assert!(error.contains(cause), "{cause}: {error}");
+    }
+    let _ = page.0.send(Message::binary(vec![b' '; 65 << 20]));
+    assert!(
+        std::iter::from_fn(|| page.0.read().ok())
+            .all(|message| !message.to_string().contains("reply"))
+    );
+    assert_eq!(server.connect().next("status").0["population"], "5");
+}
+
+#[test]
+fn a_frame_has_only_the_view_and_waits_for_the_last_to_be_drawn() {
+    let server = Server::start(&Sandbox::new(), "--soup 4096 --rule :T4096");
+    let mut page = server.connect();
+    page.tell(json!({ "type": "view", "area": area(-64, 0, 128, 32), "level": 2 }));
+    let (frame, shades) = page.next("frame");
+    assert_eq!((&frame["blocks"]["area"], shades.len()), (&area(-64, 0, 128, 32), 32 * 8));
+
+    page.tell(json!({ "type": "step" }));
+    assert_eq!(page.next("frame").0["generation"], "1");
+    page.tell(json!({ "type": "goTo", "generation": "2" }));
+    while page.next("status").0["generation"] != "2" {}
+    page.tell(json!({ "type": "goTo", "generation": "9" }));
+    while page.next("status").0["generation"] != "9" {}
+    page.tell(json!({ "type": "drawn" }));
+    assert_eq!(page.next("frame").0["generation"], "9");
+}
+
+#[test]
+fn everything_in_the_gallery_opens_and_lives() {
+    let server = Server::start(&Sandbox::new(), "glider");
+    let mut page = server.connect();
+    let gallery = page.next("hello").0["gallery"].take();
+    let exhibits: Vec<_> =
+        ["patterns", "rules"].iter().flat_map(|kind| gallery[kind].as_array().unwrap()).collect();
+    assert!(exhibits.len() > 50);
+    for name in exhibits.into_iter().map(|exhibit| &exhibit["name"]) {
+        assert_eq!(page.ask(json!({ "type": "show", "name": name, "size": [160, 120] })), "");
+        page.tell(json!({ "type": "goTo", "generation": "320" }));
+        let status = std::iter::repeat_with(|| page.next("status").0)
+            .find(|status| status["generation"] == "320");
+        assert!(
+            status.unwrap()["population"] != "0"
+                || ["diehard", "Bugsmovie"].contains(&name.as_str().unwrap()),
+            "{name}"
+        );
+    }
+}
+
+#[test]
+fn a_taken_port_and_a_bad_pattern_are_errors() {
+    let sandbox = Sandbox::new();
+    let server = Server::start(&sandbox, "glider");
+    let port = server.host.split(':').nth(1).unwrap();
+    sandbox.run(&format!("serve --no-open --port {port}")).assert_fails(1, "cannot listen on port");
+    sandbox.run("serve --no-open --port 0 missing.rle").assert_fails(1, "cannot open missing.rle");
+}

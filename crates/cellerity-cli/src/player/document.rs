@@ -1,6 +1,7 @@
 //! The cells and their past. A method that fails has changed nothing.
 
 use std::ops::ControlFlow;
+use std::sync::Arc;
 
 use anyhow::{Context, Result};
 use cellerity::{Count, Error, Options, Pattern, Rect, Snapshot, Universe};
@@ -8,7 +9,7 @@ use cellerity::{Count, Error, Options, Pattern, Rect, Snapshot, Universe};
 use super::Moment;
 use super::edit::Floating;
 use super::history::History;
-use super::timeline::Timeline;
+use super::timeline::{Scene, Timeline};
 use crate::summary::abridged;
 
 pub(crate) struct Document {
@@ -25,8 +26,10 @@ pub(crate) struct Document {
 }
 
 impl Document {
-    pub(super) fn new(universe: Universe, options: Options) -> Result<Self> {
-        let (timeline, history) = (Timeline::new(universe.snapshot()?, 0), History::default());
+    pub(super) fn new(universe: Universe, source: &str, options: Options) -> Result<Self> {
+        let start = universe.snapshot()?;
+        let scene = Scene::new(0, &start, source);
+        let (timeline, history) = (Timeline::new(start, scene), History::default());
         Ok(Document {
             timeline,
             history,
@@ -60,7 +63,7 @@ impl Document {
         Moment {
             population: snapshot.population(),
             bounding_box: snapshot.bounding_box(),
-            scene: self.timeline.scene,
+            scene: Arc::clone(&self.timeline.scene),
             can_undo: true,
             can_redo: false,
             can_go_back: snapshot.generation() > self.earliest(),
@@ -68,15 +71,16 @@ impl Document {
         }
     }
 
-    /// Another pattern.
-    pub(crate) fn open(&mut self, start: Snapshot) {
+    /// Another pattern. `source` is its title if it has no name.
+    pub(crate) fn open(&mut self, start: Snapshot, source: &str) {
         self.scenes += 1;
-        self.begin(Timeline::new(start, self.scenes));
+        let scene = Scene::new(self.scenes, &start, source);
+        self.begin(Timeline::new(start, scene));
     }
 
     /// The same scene from a new start.
     pub(super) fn restart(&mut self, start: Snapshot) {
-        self.begin(Timeline::new(start, self.timeline.scene));
+        self.begin(Timeline::new(start, Arc::clone(&self.timeline.scene)));
     }
 
     pub(crate) fn reset(&mut self) {

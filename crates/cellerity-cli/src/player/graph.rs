@@ -27,7 +27,7 @@ impl Sample {
             |count: &Count| count.to_string().parse().map_or(0.0, |n: f32| n.min(f32::MAX));
         let counts = counts.as_deref().unwrap_or(std::slice::from_ref(population));
         Sample {
-            scene: *scene,
+            scene: scene.number,
             generation: snapshot.generation().clone(),
             counts: counts.iter().map(roughly).collect(),
         }

@@ -24,6 +24,7 @@ use cellerity::{Count, Options, Rect, Snapshot};
 pub(crate) use self::document::Document;
 pub(crate) use self::graph::Graph;
 pub(crate) use self::speed::Speed;
+use self::timeline::Scene;
 use crate::engine_args::EngineArgs;
 use crate::start_args::StartArgs;
 
@@ -48,7 +49,12 @@ impl PlayerArgs {
             true => welcome::universe(&options)?,
             false => self.start.universe(&options).map_err(|error| self.engine.with_hint(error))?,
         };
-        let player = Player::new(Document::new(universe, options)?, on_change)?;
+        let source = match self.start.pattern().map(|path| path.file_name().unwrap_or_default()) {
+            Some(name) if name == "-" => "Standard input".into(),
+            Some(name) => name.to_string_lossy(),
+            None => "Random soup".into(),
+        };
+        let player = Player::new(Document::new(universe, &source, options)?, on_change)?;
         if !self.paused {
             player.play();
         }
@@ -61,8 +67,7 @@ pub(crate) struct Moment {
     pub(crate) snapshot: Snapshot,
     pub(crate) population: Count,
     pub(crate) bounding_box: Option<Rect>,
-    /// Changes when another pattern is opened, which a viewer then has to find.
-    pub(crate) scene: u64,
+    pub(crate) scene: Arc<Scene>,
     pub(crate) can_undo: bool,
     pub(crate) can_redo: bool,
     pub(crate) can_go_back: bool,

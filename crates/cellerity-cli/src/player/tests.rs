@@ -10,12 +10,13 @@ use super::*;
 fn soup(side: u64, rule: &str, options: Options) -> Document {
     let universe =
         Universe::from_soup(&Soup::new(side, side).unwrap(), &rule.parse().unwrap(), &options);
-    Document::new(universe.unwrap(), options).unwrap()
+    Document::new(universe.unwrap(), "", options).unwrap()
 }
 
 fn of_rle(rle: &str) -> Document {
     Document::new(
         Universe::read(rle.as_bytes(), None, &Options::default()).unwrap(),
+        "",
         Options::default(),
     )
     .unwrap()
@@ -96,7 +97,7 @@ fn each_change_is_undone_and_redone_in_turn() {
         |document| (1..=5).for_each(|generation| go_to(document, generation).unwrap()),
         |document| drop(document.set_rule("B36/S23:T20,20".parse().unwrap()).unwrap()),
         |document| document.clear(&Rect::new(0, 0, 3, 3)).unwrap(),
-        |document| document.open(of_rle("3o!").now().clone()),
+        |document| document.open(of_rle("3o!").now().clone(), ""),
     ];
     let state = |document: &Document| document.now().pattern_file().unwrap();
     let mut states = vec![state(&document)];

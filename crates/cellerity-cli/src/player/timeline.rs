@@ -4,6 +4,8 @@
 //! thinned out as they age. Those of edits cannot be worked out again, so when there are too many of
 //! them, the way is forgotten from its beginning.
 
+use std::sync::Arc;
+
 use cellerity::{Count, Snapshot};
 
 const MOST_KEYS: usize = 128;
@@ -17,16 +19,30 @@ struct Key {
     serial: u64,
 }
 
+/// A pattern, from when it is opened until another is.
+pub(crate) struct Scene {
+    /// Counts the scenes.
+    pub(crate) number: u64,
+    /// The pattern's own name, or else where it came from. Only the first is ever saved.
+    pub(crate) title: String,
+}
+
+impl Scene {
+    pub(super) fn new(number: u64, start: &Snapshot, source: &str) -> Arc<Self> {
+        Arc::new(Scene { number, title: start.metadata().name.as_deref().unwrap_or(source).into() })
+    }
+}
+
 #[derive(Clone)]
 pub(super) struct Timeline {
-    pub(super) scene: u64,
+    pub(super) scene: Arc<Scene>,
     start: Snapshot,
     /// The generations rise, and the last is the present. The first is an edit.
     keys: Vec<Key>,
 }
 
 impl Timeline {
-    pub(super) fn new(start: Snapshot, scene: u64) -> Self {
+    pub(super) fn new(start: Snapshot, scene: Arc<Scene>) -> Self {
         let keys = vec![Key { snapshot: start.clone(), is_an_edit: true, serial: 0 }];
         Timeline { scene, start, keys }
     }
@@ -83,7 +99,7 @@ impl Timeline {
         let keys =
             self.keys.iter().enumerate().filter(|&(index, key)| key.is_an_edit || index == last);
         Timeline {
-            scene: self.scene,
+            scene: Arc::clone(&self.scene),
             start: self.start.clone(),
             keys: keys.map(|(_, key)| key.clone()).collect(),
         }

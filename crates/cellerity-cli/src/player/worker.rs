@@ -17,6 +17,10 @@ const BETWEEN_GLIMPSES: Duration = Duration::from_millis(250);
 const PATIENCE: Duration = Duration::from_millis(50);
 
 pub(super) fn work(shared: &Shared, document: Document) {
+    // The engine takes every core, and drawing must come first. On Linux this is a matter for one thread
+    // and those that it starts; elsewhere it would slow the whole program.
+    #[cfg(target_os = "linux")]
+    let _ = rustix::process::nice(7);
     let mut worker = Worker { shared, document, last_frame: Instant::now() };
     while let Some((job, terms)) = worker.next_job() {
         match job {

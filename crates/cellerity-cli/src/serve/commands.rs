@@ -50,14 +50,15 @@ pub(super) fn obey(server: &Arc<Server>, command: Command, bytes: Bytes, reply: 
         Command::Redo => request.paused().surely(Document::redo),
         Command::New => request.paused().change(|document| {
             let empty = PatternFile::new(Pattern::default(), document.now().rule().clone());
-            document.open(Snapshot::from_pattern_file(&empty, document.options())?);
+            document.open(Snapshot::from_pattern_file(&empty, document.options())?, "Untitled");
             Ok(())
         }),
         Command::Open { name } => {
             request.change(move |document| open(document, &name, &bytes, &folders))
         }
         Command::Show { name, size } => request.change(move |document| {
-            document.open(gallery::open(&name, size, document.options())?.snapshot()?);
+            let start = gallery::open(&name, size, document.options())?.snapshot()?;
+            document.open(start, gallery::title_of(&name));
             Ok(())
         }),
         Command::Soup { size: [width, height], density, seed } => request.change(move |document| {
@@ -162,10 +163,11 @@ fn open(
             Rule::from_rule_file(&String::from_utf8_lossy(bytes)).context(name.to_owned())?;
         return set_rule(document, rule.with_topology(document.now().rule().topology()), [1; 2]);
     }
-    let (mut file, warnings) =
-        read(bytes, document.now().rule(), folders).context(name.to_owned())?;
-    file.metadata.name.get_or_insert_with(|| name.into());
-    document.open(Snapshot::from_pattern_file(&file, document.options()).context(name.to_owned())?);
+    let (file, warnings) = read(bytes, document.now().rule(), folders).context(name.to_owned())?;
+    document.open(
+        Snapshot::from_pattern_file(&file, document.options()).context(name.to_owned())?,
+        name,
+    );
     Ok(json!({ "warnings": warnings }).into())
 }
 
@@ -207,8 +209,6 @@ fn set_rule(document: &mut Document, rule: Rule, [width, height]: [u64; 2]) -> R
 }
 
 fn open_soup(document: &mut Document, soup: &Soup, rule: &Rule) -> Result<()> {
-    let mut universe = Universe::from_soup(soup, rule, document.options())?;
-    universe.metadata_mut().name = Some("Random soup".into());
-    document.open(universe.snapshot()?);
+    document.open(Universe::from_soup(soup, rule, document.options())?.snapshot()?, "Random soup");
     Ok(())
 }

@@ -10,10 +10,13 @@ use cellerity::{
 };
 use serde_json::{Value, json};
 
+/// Rock-Paper-Scissors in which it takes three neighbours to win. With one, the spirals are too small to see.
+const SPIRALS: &str = "313";
+
 const THUMBNAIL_PIXELS: [u32; 2] = [320, 240];
 const THUMBNAIL_CELLS: [u64; 2] = [160, 120];
 
-/// Two clocks, and a wire from each with a pair of diodes in it: one passes, and one blocks.
+/// Two clocks, and a wire from each with a diode in it: one passes, and one blocks.
 const CIRCUIT: &str = "x = 36, y = 11, rule = WireWorld\n\
     .2CBA2C9.2C$C6.10C.18C$.6C9.2C6$.2CBA2C9.2C$C6.9C.19C$.6C9.2C!";
 
@@ -28,12 +31,17 @@ pub(super) fn name_of(rule: &Rule) -> Option<&'static str> {
     rules().find(|(_, known)| *known == spelling).map(|(name, _)| name)
 }
 
+pub(super) fn title_of(name: &str) -> &str {
+    if name == SPIRALS { "Rock-Paper-Scissors spirals" } else { name }
+}
+
 pub(super) fn listing() -> Value {
     let patterns = built_in_names().filter_map(|name| {
         let metadata = PatternFile::read(named_pattern(name)?.as_bytes(), None).ok()?.metadata;
         Some(json!({ "name": name, "title": metadata.name, "note": metadata.author }))
     });
-    let rules = rules().map(|(name, rule)| json!({ "name": name, "title": name, "note": rule }));
+    let rules =
+        rules().map(|(name, rule)| json!({ "name": name, "title": title_of(name), "note": rule }));
     json!({ "patterns": patterns.collect::<Vec<_>>(), "rules": rules.collect::<Vec<_>>() })
 }
 
@@ -59,7 +67,7 @@ fn recipe(name: &str, rule: &Rule) -> Recipe {
         "Greenberg-Hastings" => (None, Some(0.5), 0, 200),
         "Macaroni" => (None, Some(0.6), 0, 200),
         "Globe" => (Some(60), Some(0.7), 0, 40),
-        "313" => (None, None, 300, 200),
+        SPIRALS => (None, None, 300, 200),
         "CCA" => (None, None, 0, 500),
         "Lava Lamp" | "Majority" => (None, None, 0, 30),
         _ if rule.is_cyclic() => (None, None, 0, 300),
@@ -88,8 +96,6 @@ pub(super) fn open(name: &str, [width, height]: [u64; 2], options: &Options) -> 
     };
     // A page asks for a board that fills it, and a far larger one must not keep it waiting.
     universe.advance(if width * height <= 1 << 22 { warm_up } else { 0 })?;
-    universe.metadata_mut().name =
-        Some(if name == "313" { "Rock-Paper-Scissors spirals" } else { name }.into());
     Ok(universe)
 }
 

@@ -29,8 +29,8 @@ pub(super) fn scene(Moment { snapshot, scene, .. }: &Moment) -> Value {
     let shortened = |text: &str| text.chars().take(MOST_CHARACTERS).collect::<String>();
     json!({
         "type": "scene",
-        "scene": scene,
-        "name": metadata.name.as_deref().map(shortened),
+        "scene": scene.number,
+        "name": shortened(&scene.title),
         "author": metadata.author.as_deref().map(shortened),
         "comments": shortened(&metadata.comments.join("\n")),
         "rule": rule.to_string(),
@@ -46,7 +46,7 @@ pub(super) fn scene(Moment { snapshot, scene, .. }: &Moment) -> Value {
 pub(super) fn has_other_scene(new: &Moment, old: &Moment) -> bool {
     let [rule, other] = [new, old].map(|moment| moment.snapshot.rule());
     let has_other_colours = (0..=u8::MAX).any(|state| rule.color(state) != other.color(state));
-    new.scene != old.scene || rule != other || has_other_colours
+    new.scene.number != old.scene.number || rule != other || has_other_colours
 }
 
 fn palette(rule: &Rule, theme: Theme) -> Value {

@@ -77,7 +77,7 @@ fn summary(viewer: &Viewer, status: &Status) -> String {
         Some(status.speed.to_string()),
         Some(viewer.camera.scale() + if viewer.tracks { " fitted" } else { "" }),
         Some(snapshot.rule().to_string()),
-        snapshot.metadata().name.clone(),
+        Some(status.moment.scene.title.clone()),
     ];
     parts.into_iter().flatten().collect::<Vec<_>>().join(" │ ")
 }

@@ -124,8 +124,8 @@ on("hello", ({ gallery }) => {
 
 on("scene", (scene) => {
   const [family, ...description] = scene.description.split("\n");
-  document.title = scene.name ? `${scene.name.slice(0, 80)} · Cellerity` : "Cellerity";
-  setText("name", scene.name ?? "Untitled");
+  document.title = `${scene.name.slice(0, 80)} · Cellerity`;
+  setText("name", scene.name);
   setText("author", scene.author ?? "");
   setText("comments", scene.comments);
   setText("rule-name", scene.ruleName ?? family);

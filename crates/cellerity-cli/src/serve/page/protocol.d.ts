@@ -31,7 +31,7 @@ export interface Hello {
 
 export interface Scene {
   scene: number;
-  name: string | null;
+  name: string;
   author: string | null;
   comments: string;
   rule: string;

@@ -33,7 +33,7 @@ let framesUndrawn = 0;
 let isScheduled = false;
 let lastTime = 0;
 let tracks = false;
-/** Whether the camera is still where a fit put it, and so should follow a change of the canvas's size. */
+/** Whether the camera is still where a fit put it, and so should follow a change of the canvas's width. */
 let isFitted = true;
 
 export function redraw() {
@@ -133,8 +133,10 @@ function whereabouts() {
 }
 
 function measure() {
+  // On a phone, the panel and the keyboard change the height for only a moment.
+  const hasOtherWidth = camera.width !== canvas.clientWidth;
   Object.assign(camera, { width: canvas.clientWidth, height: canvas.clientHeight });
-  if (isFitted) fit();
+  if (isFitted && hasOtherWidth) fit();
   redraw();
 }
 

@@ -53,6 +53,10 @@ impl EngineArgs {
         options
     }
 
+    pub(crate) fn is_verbose(&self) -> bool {
+        self.verbose
+    }
+
     /// Where the cells do not fit, names a flag that keeps them from an engine that may have room.
     pub(crate) fn with_hint(&self, error: anyhow::Error) -> anyhow::Error {
         let flag = match self.engine {

@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail, ensure};
-use cellerity::{Count, Picture, PictureFormat, Rect, Theme, Universe};
+use cellerity::{Count, PictureFormat, Rect, Renderer, Theme, Universe};
 
 use crate::engine_args::EngineArgs;
 use crate::interrupt::{Interrupt, StopAt};
@@ -90,8 +90,8 @@ struct LookArgs {
     #[arg(long)]
     no_grid: bool,
 
-    /// The generations from one frame or point to the next [default: the least that gives at most
-    /// 500 steps in a GIF, 2000 in a plot]
+    /// The generations from one frame or point to the next [default: one that gives at most 500
+    /// steps in a GIF, 2000 in a plot]
     #[arg(long, value_name = "N", allow_negative_numbers = true)]
     step: Option<Count>,
 
@@ -116,7 +116,8 @@ pub(crate) fn execute(args: &Args, interrupt: &Interrupt) -> Result<()> {
         PictureFormat::Gif => Kind::Animation,
         _ => Kind::Still,
     };
-    let picture = args.look.picture(kind)?;
+    let renderer = args.look.renderer(kind)?;
+    renderer.check()?;
     let usual = [0, 100, 1000][kind as usize];
     let generations = args.generations.clone().unwrap_or(usual.into());
     let skipped = args.skip.clone().unwrap_or_default();
@@ -134,9 +135,13 @@ pub(crate) fn execute(args: &Args, interrupt: &Interrupt) -> Result<()> {
                 }
             };
             match kind {
-                Kind::Still => picture.write(universe, format, output),
-                Kind::Animation => picture.write_animation(universe, &generations, output, watch),
-                Kind::Plot => picture.write_plot(universe, &generations, format, output, watch),
+                Kind::Still => renderer.write_with(universe, format, output, watch),
+                Kind::Animation => {
+                    renderer.write_animation_with(universe, &generations, output, watch)
+                }
+                Kind::Plot => {
+                    renderer.write_plot_with(universe, &generations, format, output, watch)
+                }
             }
         })
     };
@@ -169,6 +174,7 @@ impl Args {
             None if target.is_standard_output() => bail!("--format has to say png, svg or gif"),
             None => PictureFormat::from_path(&self.output)?,
         };
+        ensure!(!self.plot || format != PictureFormat::Gif, "a plot is a PNG or an SVG, not a GIF");
         let is_seen = target.is_standard_output() && io::stdout().is_terminal();
         ensure!(format == PictureFormat::Svg || !is_seen, "it is a terminal; try `cellerity view`");
         Ok(format)
@@ -176,7 +182,7 @@ impl Args {
 }
 
 impl LookArgs {
-    fn picture(&self, kind: Kind) -> Result<Picture> {
+    fn renderer(&self, kind: Kind) -> Result<Renderer> {
         for (flag, is_given) in [
             ("--follow is for a GIF", self.follow),
             ("--fps is for a GIF", self.fps.is_some()),
@@ -185,14 +191,14 @@ impl LookArgs {
             ensure!(kind != Kind::Still || !is_given, "{flag}, and this is a still picture");
         }
         let grid = (self.grid || self.no_grid).then_some(self.grid);
-        let picture = Picture::default().with_theme(self.theme).with_following(self.follow);
-        let picture =
-            self.size.into_iter().fold(picture, |picture, [w, h]| picture.with_size(w, h));
-        let picture = self.zoom.into_iter().fold(picture, Picture::with_zoom);
-        let picture = self.window.clone().into_iter().fold(picture, Picture::with_window);
-        let picture = grid.into_iter().fold(picture, Picture::with_grid);
-        let picture = self.step.iter().fold(picture, Picture::with_step);
-        Ok(self.fps.into_iter().fold(picture, Picture::with_frame_rate))
+        let renderer = Renderer::default().with_theme(self.theme).with_follow(self.follow);
+        let renderer =
+            self.size.into_iter().fold(renderer, |renderer, [w, h]| renderer.with_size(w, h));
+        let renderer = self.zoom.into_iter().fold(renderer, Renderer::with_zoom);
+        let renderer = self.window.clone().into_iter().fold(renderer, Renderer::with_window);
+        let renderer = grid.into_iter().fold(renderer, Renderer::with_grid);
+        let renderer = self.step.iter().fold(renderer, Renderer::with_step);
+        Ok(self.fps.into_iter().fold(renderer, Renderer::with_fps))
     }
 }
 

@@ -3,9 +3,8 @@
 mod common;
 
 use std::fs;
-use std::ops::ControlFlow;
 
-use cellerity::{Options, Picture, PictureFormat, Rect, Theme, Universe, open_pattern};
+use cellerity::{Options, PictureFormat, Rect, Renderer, Theme, Universe, open_pattern};
 use common::Sandbox;
 
 fn acorn_at(generation: u64) -> Universe {
@@ -17,14 +16,14 @@ fn acorn_at(generation: u64) -> Universe {
 
 #[test]
 fn each_flag_reaches_the_picture() {
-    let (sandbox, go_on) = (Sandbox::new(), |_| ControlFlow::Continue(()));
+    let sandbox = Sandbox::new();
     let drawn = |flags: &str, name: &str| {
         assert_eq!(sandbox.run(&format!("render acorn {flags} -o {name}")).clean(), "");
         fs::read(sandbox.path(name)).unwrap()
     };
     let [mut still, mut small, mut gif, mut plot] = Default::default();
     let picture =
-        Picture::default().with_window(Rect::new(-1024, -5, 2000, 50)).with_theme(Theme::Dark);
+        Renderer::default().with_window(Rect::new(-1024, -5, 2000, 50)).with_theme(Theme::Dark);
     picture
         .with_zoom(0.25)
         .write(&acorn_at(300), PictureFormat::Png, &mut still as &mut Vec<u8>)
@@ -34,7 +33,7 @@ fn each_flag_reaches_the_picture() {
         still
     );
 
-    Picture::default()
+    Renderer::default()
         .with_size(90, 60)
         .with_grid(false)
         .write(&acorn_at(0), PictureFormat::Svg, &mut small)
@@ -45,18 +44,16 @@ fn each_flag_reaches_the_picture() {
         small
     );
 
-    let picture = Picture::default()
+    let picture = Renderer::default()
         .with_step(3)
-        .with_frame_rate(5.0)
-        .with_following(true)
+        .with_fps(5.0)
+        .with_follow(true)
         .with_zoom(4.0)
         .with_grid(true);
-    picture.write_animation(&acorn_at(10), 100, &mut gif, go_on).unwrap();
+    picture.write_animation(&acorn_at(10), 100, &mut gif).unwrap();
     assert_eq!(drawn("--skip 10 --step 3 --fps 5 --follow -z 4 --grid", "a.gif"), gif);
 
-    Picture::default()
-        .write_plot(&acorn_at(0), 1000, PictureFormat::Svg, &mut plot, go_on)
-        .unwrap();
+    Renderer::default().write_plot(&acorn_at(0), 1000, PictureFormat::Svg, &mut plot).unwrap();
     assert_eq!(drawn("--plot", "a.svg"), plot);
 }
 

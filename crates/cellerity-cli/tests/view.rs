@@ -239,6 +239,28 @@ fn no_control_character_of_a_file_reaches_the_terminal() {
 }
 
 #[test]
+fn a_flood_of_input_is_all_taken() {
+    let terminal = Terminal::start(&Sandbox::new(), "glider --paused", &[]);
+    terminal.type_in(&("x".repeat(3000) + "n"));
+    terminal.wait_for_text("gen 1 ");
+}
+
+#[test]
+fn it_ends_when_the_terminal_goes_without_a_signal() {
+    let pty = nix::pty::openpty(None, None).unwrap();
+    nix::fcntl::fcntl(&pty.master, nix::fcntl::F_SETFD(nix::fcntl::FdFlag::FD_CLOEXEC)).unwrap();
+    let (mut screen, device) = (File::from(pty.master), File::from(pty.slave));
+    let (sandbox, end) = (Sandbox::new(), || device.try_clone().unwrap());
+    let mut command = sandbox.command("view glider --paused");
+    let mut child =
+        command.env("TERM", "xterm").stdin(end()).stdout(end()).stderr(end()).spawn().unwrap();
+    screen.read_exact(&mut [0]).unwrap();
+    drop(screen);
+    common::wait_until("it ends", || child.try_wait().unwrap().is_some());
+    assert!(matches!(child.wait().unwrap().code(), Some(1 | 129)));
+}
+
+#[test]
 fn without_a_terminal_it_says_so() {
     Sandbox::new().run("view glider").assert_fails(1, "standard output is no terminal");
 }

@@ -3,7 +3,7 @@
 use std::io::Write;
 use std::path::PathBuf;
 
-use cellerity::{Count, Destination, Picture, PictureFormat, Universe};
+use cellerity::{Count, Destination, PictureFormat, Renderer, Universe};
 use pyo3::prelude::*;
 
 use crate::call::Watch;
@@ -21,7 +21,7 @@ type Run = (Int<Count>, Option<Int<Count>>, Option<f64>, bool);
 #[pyclass(module = "cellerity._native", frozen)]
 #[derive(Clone)]
 pub(crate) struct Drawing {
-    picture: Picture,
+    renderer: Renderer,
     format: PictureFormat,
     run: Option<(Count, bool)>,
     path: Option<PathBuf>,
@@ -32,33 +32,33 @@ impl Drawing {
     #[new]
     fn new(look: Look, run: Option<Run>, format: &str, path: Option<PathBuf>) -> PyResult<Self> {
         let (size, zoom, window, theme, grid) = look;
-        let picture = Picture::default().with_theme(raise(theme.parse())?);
-        let picture = size.into_iter().fold(picture, |picture, (w, h)| picture.with_size(w, h));
-        let picture = zoom.into_iter().fold(picture, Picture::with_zoom);
-        let picture = window.map(rect).into_iter().fold(picture, Picture::with_window);
-        let mut picture = grid.into_iter().fold(picture, Picture::with_grid);
+        let renderer = Renderer::default().with_theme(raise(theme.parse())?);
+        let renderer = size.into_iter().fold(renderer, |renderer, (w, h)| renderer.with_size(w, h));
+        let renderer = zoom.into_iter().fold(renderer, Renderer::with_zoom);
+        let renderer = window.map(rect).into_iter().fold(renderer, Renderer::with_window);
+        let mut renderer = grid.into_iter().fold(renderer, Renderer::with_grid);
         if let Some((_, step, frame_rate, follows)) = &run {
-            picture = step.iter().map(|step| &step.0).fold(picture, Picture::with_step);
-            picture = frame_rate.iter().copied().fold(picture, Picture::with_frame_rate);
-            picture = picture.with_following(*follows);
+            renderer = step.iter().map(|step| &step.0).fold(renderer, Renderer::with_step);
+            renderer = frame_rate.iter().copied().fold(renderer, Renderer::with_fps);
+            renderer = renderer.with_follow(*follows);
         }
         let run = run.map(|(generations, _, frame_rate, _)| (generations.0, frame_rate.is_some()));
-        Ok(Drawing { picture, format: raise(format.parse())?, run, path })
+        Ok(Drawing { renderer, format: raise(format.parse())?, run, path })
     }
 }
 
 impl Drawing {
     /// The picture's bytes, or none if they go to a file. `watch` is told the thousandths done.
     pub(crate) fn draw(&self, universe: &Universe, watch: Watch) -> PyResult<Vec<u8>> {
-        let Drawing { picture, format, run, path } = self;
+        let Drawing { renderer, format, run, path } = self;
         let watch = |done: f64| watch(&((done * 1000.0) as u64).into());
         let write = |output: &mut dyn Write| match run {
-            None => picture.write(universe, *format, output),
+            None => renderer.write_with(universe, *format, output, watch),
             Some((generations, true)) => {
-                picture.write_animation(universe, generations, output, watch)
+                renderer.write_animation_with(universe, generations, output, watch)
             }
             Some((generations, false)) => {
-                picture.write_plot(universe, generations, *format, output, watch)
+                renderer.write_plot_with(universe, generations, *format, output, watch)
             }
         };
         let mut bytes = Buffer::default();

@@ -7,7 +7,7 @@
 //!   [`PatternFile`] in any [`Format`], and the file writes itself.
 //! - [`Universe::identify`] says what a pattern is, [`Universe::census`] counts the objects that it
 //!   leaves, and a [`Search`] does so for many soups.
-//! - A [`Picture`] draws a universe as PNG or SVG, or its run as a GIF or a plot. For a viewer of your
+//! - A [`Renderer`] draws a universe as PNG or SVG, or its run as a GIF or a plot. For a viewer of your
 //!   own, take a [`Snapshot`] and ask it for a [`Raster`].
 //! - [`evolve`] steps one bounded [`Grid`], or thousands side by side.
 //! - [`step_life_in_place`] steps a matrix of your own.
@@ -87,7 +87,7 @@ pub use number::{Coordinate, Count};
 pub use open::open_pattern;
 pub use options::{EngineKind, Options};
 pub use pattern::{Pattern, Transform};
-pub use render::{Palette, Picture, PictureFormat, Raster, Theme};
+pub use render::{Palette, PictureFormat, Raster, Renderer, Theme};
 pub use rule::Rule;
 pub use simd::InstructionSet;
 pub use soup::Soup;

@@ -32,7 +32,7 @@ fn a_snapshot_stays_as_it_was_and_resumes_from_there() {
         let snapshot = universe.snapshot().unwrap();
         universe.advance(9).unwrap();
         assert_eq!(snapshot.pattern_file().unwrap(), reference.pattern_file().unwrap(), "{rule}");
-        assert!(snapshot.bytes() > 0);
+        assert!(snapshot.memory_bytes() > 0);
 
         let mut resumed = snapshot.resume().unwrap();
         resumed.advance(9).unwrap();

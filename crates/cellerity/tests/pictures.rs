@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 
 use cellerity::PictureFormat::{Gif, Png, Svg};
 use cellerity::{
-    Count, EngineKind, Error, Options, Palette, Pattern, Picture, PictureFormat, Rect, Rule, Soup,
+    Count, EngineKind, Error, Options, Palette, Pattern, PictureFormat, Rect, Renderer, Rule, Soup,
     Theme, Universe, open_pattern,
 };
 
@@ -56,23 +56,19 @@ impl Image {
     }
 }
 
-fn bytes(picture: &Picture, universe: &Universe, format: PictureFormat) -> Vec<u8> {
+fn bytes(picture: &Renderer, universe: &Universe, format: PictureFormat) -> Vec<u8> {
     let mut bytes = Vec::new();
     picture.write(universe, format, &mut bytes).unwrap();
     bytes
 }
 
-fn still(picture: &Picture, universe: &Universe) -> Image {
+fn still(picture: &Renderer, universe: &Universe) -> Image {
     Image::of_png(&bytes(picture, universe, Png))
 }
 
-fn go_on(_: f64) -> ControlFlow<()> {
-    ControlFlow::Continue(())
-}
-
-fn frames(picture: &Picture, universe: &Universe, generations: u64) -> Vec<(Image, u16)> {
+fn frames(picture: &Renderer, universe: &Universe, generations: u64) -> Vec<(Image, u16)> {
     let mut bytes = Vec::new();
-    picture.write_animation(universe, generations, &mut bytes, go_on).unwrap();
+    picture.write_animation(universe, generations, &mut bytes).unwrap();
     Image::of_gif(&bytes)
 }
 
@@ -113,23 +109,33 @@ fn count_blocks(universe: &Universe, area: &Rect, level: u32) -> Vec<Vec<u64>> {
     counts
 }
 
-/// Each block has a shade of its commonest state, and more cells never make one fainter.
-fn assert_shows(universe: &Universe, counts: &[Vec<u64>], colours: &[Rgb]) {
+/// Each block has a shade of its commonest state, and more cells never make one fainter. Under a
+/// cyclic rule it has the colour of its first cell.
+fn assert_shows(universe: &Universe, area: &Rect, level: u32, colours: &[Rgb]) {
+    let counts = count_blocks(universe, area, level);
     let (rule, palette) = (universe.rule(), Palette::new(universe.rule(), Theme::Light));
     let shade_of =
         |colour: Rgb| palette.shades().iter().position(|&shade| shade == colour).unwrap();
     let mut seen = Vec::new();
     assert_eq!(counts.len(), colours.len());
+    if rule.is_cyclic() {
+        let (cells, columns) =
+            (universe.pattern().unwrap(), area.width.to_u64().unwrap() as i64 >> level);
+        let [left, top] = [&area.x, &area.y].map(|at| at.to_i64().unwrap());
+        let first =
+            |at: i64| cells.get(left + ((at % columns) << level), top + ((at / columns) << level));
+        return assert!((0..).zip(colours).all(|(at, &colour)| colour == palette.color(first(at))));
+    }
     for (counts, &colour) in counts.iter().zip(colours) {
         let live: u64 = counts[1..].iter().sum();
         let state = (1..counts.len()).rev().max_by_key(|&state| counts[state]).unwrap();
-        if live == 0 || rule.is_cyclic() && counts[0] > counts[state] {
-            assert_eq!(colour, palette.state(0));
+        if live == 0 {
+            assert_eq!(colour, palette.color(0));
             continue;
         }
-        let [below, full] = [state - 1, state].map(|state| shade_of(palette.state(state as u8)));
+        let [below, full] = [state - 1, state].map(|state| shade_of(palette.color(state as u8)));
         assert!((below + 1..=full).contains(&shade_of(colour)), "{rule}: {counts:?}");
-        assert!(counts[0] > 0 || colour == palette.state(state as u8));
+        assert!(counts[0] > 0 || colour == palette.color(state as u8));
         seen.push((state, live, shade_of(colour)));
     }
     seen.sort_unstable();
@@ -145,13 +151,13 @@ fn a_pixel_shows_the_cells_in_it_on_every_engine() {
         let [width, height] = [(); 2].map(|()| random.u64(1..=(300 >> level).max(2)) << level);
         let window = Rect::new(random.i64(-200..0), random.i64(-150..0), width, height);
         let picture =
-            Picture::default().with_window(window.clone()).with_zoom(0.5f64.powi(level as i32));
+            Renderer::default().with_window(window.clone()).with_zoom(0.5f64.powi(level as i32));
         let [image, other] = universes.each_ref().map(|universe| still(&picture, universe));
         assert!(image == other, "case {case}");
-        assert_shows(&universes[0], &count_blocks(&universes[0], &window, level), &image.pixels);
+        assert_shows(&universes[0], &window, level, &image.pixels);
 
         let any_zoom =
-            Picture::default().with_window(window).with_size(random.u32(1..90), random.u32(1..90));
+            Renderer::default().with_window(window).with_size(random.u32(1..90), random.u32(1..90));
         assert!(still(&any_zoom, &universes[0]) == still(&any_zoom, &universes[1]), "case {case}");
     }
 }
@@ -177,7 +183,7 @@ fn a_raster_shows_all_the_cells_asked_for() {
             let palette = Palette::new(universe.rule(), Theme::Light);
             let colours: Vec<_> =
                 raster.shades.iter().map(|&shade| palette.shades()[usize::from(shade)]).collect();
-            assert_shows(&universe, &count_blocks(&universe, &raster.area, level), &colours);
+            assert_shows(&universe, &raster.area, level, &colours);
         }
     }
 }
@@ -199,11 +205,11 @@ fn a_vast_pattern_is_drawn_by_its_different_squares() {
     for generations in ["2^42", "2^1500"] {
         let mut gun = named("gosper-gun");
         gun.advance(generations.parse::<Count>().unwrap()).unwrap();
-        let image = still(&Picture::default().with_size(200, 200), &gun);
+        let image = still(&Renderer::default().with_size(200, 200), &gun);
         assert!((20..180).all(|at| image.at(at, at) != white));
         assert!(image.count(white) > 200 * 195);
         let corner =
-            still(&Picture::default().with_window(Rect::new(0, 0, 2, 9)).with_zoom(1.0), &gun);
+            still(&Renderer::default().with_window(Rect::new(0, 0, 2, 9)).with_zoom(1.0), &gun);
         assert_eq!(corner.count(white), 14, "the gun's left block");
     }
 }
@@ -211,31 +217,37 @@ fn a_vast_pattern_is_drawn_by_its_different_squares() {
 #[test]
 fn the_default_picture_fits_the_cells_or_the_board() {
     let palette = Palette::new(&Rule::life(), Theme::Light);
-    let glider = still(&Picture::default(), &named("glider"));
+    let glider = still(&Renderer::default(), &named("glider"));
     assert_eq!(
-        (glider.width, glider.height, glider.count(palette.state(1))),
+        (glider.width, glider.height, glider.count(palette.color(1))),
         (140, 140, 5 * 19 * 19)
     );
-    let plain = still(&Picture::default().with_grid(false).with_zoom(7.0), &named("glider"));
-    assert_eq!((plain.count(palette.grid()), plain.count(palette.state(1))), (0, 5 * 7 * 7));
+    let plain = still(&Renderer::default().with_grid(false).with_zoom(7.0), &named("glider"));
+    assert_eq!((plain.count(palette.grid_color()), plain.count(palette.color(1))), (0, 5 * 7 * 7));
 
     let rule = "B3/S23:T100,40".parse().unwrap();
     let empty = Universe::from_pattern(&Pattern::default(), &rule, &Options::default()).unwrap();
-    let board = still(&Picture::default(), &empty);
-    assert_eq!((board.width, board.height, board.count(palette.outside())), (1000, 400, 0));
-    let framed = still(&Picture::default().with_size(200, 200), &empty);
-    assert_eq!(framed.count(palette.outside()), 200 * 120);
+    let board = still(&Renderer::default(), &empty);
+    assert_eq!((board.width, board.height, board.count(palette.outside_color())), (1000, 400, 0));
+    let framed = still(&Renderer::default().with_size(200, 200), &empty);
+    assert_eq!(framed.count(palette.outside_color()), 200 * 120);
+    let window = Renderer::default().with_window(Rect::new(0, 0, 2, 3)).with_size(30, 3);
+    let part = still(&window, &named("glider"));
+    assert_eq!(
+        [palette.color(1), palette.outside_color()].map(|colour| part.count(colour)),
+        [3, 84]
+    );
 }
 
 #[test]
 fn a_hexagonal_cells_six_neighbours_lie_evenly_round_it() {
     let rule: Rule = "B2/S34H".parse().unwrap();
-    let picture = Picture::default().with_window(Rect::new(-2, -2, 5, 5)).with_zoom(40.0);
+    let picture = Renderer::default().with_window(Rect::new(-2, -2, 5, 5)).with_zoom(40.0);
     let middle_and_area = |(x, y): (i64, i64)| {
         let cell = Pattern::from_live_cells([(x, y)]).unwrap();
         let image =
             still(&picture, &Universe::from_pattern(&cell, &rule, &Options::default()).unwrap());
-        let ink = Palette::new(&rule, Theme::Light).state(1);
+        let ink = Palette::new(&rule, Theme::Light).color(1);
         let inked: Vec<_> = (0..image.pixels.len()).filter(|&at| image.pixels[at] == ink).collect();
         let mean = |of: &dyn Fn(usize) -> usize| {
             inked.iter().map(|&at| of(at)).sum::<usize>() as f64 / inked.len() as f64
@@ -260,9 +272,9 @@ fn a_hexagonal_cells_six_neighbours_lie_evenly_round_it() {
 
 #[test]
 fn each_frame_of_a_gif_is_the_still_of_its_generation() {
-    let picture = Picture::default().with_window(Rect::new(-20, -15, 45, 30)).with_zoom(3.0);
+    let picture = Renderer::default().with_window(Rect::new(-20, -15, 45, 30)).with_zoom(3.0);
     let mut acorn = named("acorn");
-    let animation = frames(&picture.clone().with_step(4).with_frame_rate(30.0), &acorn, 22);
+    let animation = frames(&picture.clone().with_step(4).with_fps(30.0), &acorn, 22);
     assert_eq!((animation.len(), acorn.generation()), (7, &0.into()));
     assert_eq!(animation.iter().take(6).map(|frame| frame.1).sum::<u16>(), 20);
     for ((frame, _), step) in animation.iter().zip([4, 4, 4, 4, 4, 2, 0]) {
@@ -273,12 +285,34 @@ fn each_frame_of_a_gif_is_the_still_of_its_generation() {
 }
 
 #[test]
+fn a_lone_hexagon_shows_at_any_zoom() {
+    let rule = "B2/S34H".parse().unwrap();
+    for (at, zoom) in (0..48).flat_map(|at| [0.7, 1.01, 1.1, 1.5].map(|zoom| (at, zoom))) {
+        let cell = Pattern::from_live_cells([(at % 8, at / 8)]).unwrap();
+        let universe = Universe::from_pattern(&cell, &rule, &Options::default()).unwrap();
+        let renderer = Renderer::default().with_window(Rect::new(-3, -3, 14, 12)).with_zoom(zoom);
+        assert!(
+            still(&renderer, &universe).pixels.iter().any(|pixel| pixel[0] < 200),
+            "{at}, {zoom}"
+        );
+    }
+}
+
+#[test]
+fn the_default_step_does_not_freeze_an_oscillator() {
+    for (name, generations) in [("blinker", 1000), ("pulsar", 1500)] {
+        let frames = frames(&Renderer::default().with_zoom(1.0), &named(name), generations);
+        assert!(frames.len() <= 501 && frames[0].0 != frames[1].0);
+    }
+}
+
+#[test]
 fn a_gif_has_room_for_the_whole_run_or_follows_it() {
-    let (glider, ink) = (named("glider"), Palette::new(&Rule::life(), Theme::Light).state(1));
-    let picture = Picture::default().with_zoom(4.0);
+    let (glider, ink) = (named("glider"), Palette::new(&Rule::life(), Theme::Light).color(1));
+    let picture = Renderer::default().with_zoom(4.0);
     let fixed = frames(&picture, &glider, 80);
     assert_eq!((fixed.len(), fixed[0].0.width), (81, 4 * (23 + 4)));
-    let followed = frames(&picture.with_following(true), &glider, 80);
+    let followed = frames(&picture.with_follow(true), &glider, 80);
     assert_eq!(followed.len(), 80, "the last frame would repeat the first");
     assert!(followed[0].0.width <= 4 * (5 + 4) && followed[0].0 == followed[40].0);
     assert!(fixed.iter().chain(&followed).all(|(frame, _)| frame.count(ink) == 5 * 16));
@@ -287,10 +321,11 @@ fn a_gif_has_room_for_the_whole_run_or_follows_it() {
 #[test]
 fn an_animation_reports_its_progress_and_can_be_cancelled() {
     let mut shares = Vec::new();
-    let outcome = Picture::default().write_animation(&named("acorn"), 50, Vec::new(), |done| {
-        shares.push(done);
-        if done < 0.5 { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
-    });
+    let outcome =
+        Renderer::default().write_animation_with(&named("acorn"), 50, Vec::new(), |done| {
+            shares.push(done);
+            if done < 0.5 { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+        });
     assert!(matches!(outcome, Err(Error::Cancelled)) && shares.is_sorted());
 }
 
@@ -298,22 +333,22 @@ fn an_animation_reports_its_progress_and_can_be_cancelled() {
 fn an_svg_has_the_cells_and_keeps_a_name_as_text() {
     let mut universe = named("blinker");
     universe.metadata_mut().name = Some("</title><script>&\u{1b}".into());
-    let picture = Picture::default().with_zoom(10.0);
+    let picture = Renderer::default().with_zoom(10.0);
     let svg = String::from_utf8(bytes(&picture, &universe, Svg)).unwrap();
     assert!(svg.contains("<title>&lt;/title&gt;&lt;script&gt;&amp; </title>"), "{svg}");
     assert!(svg.contains(r#"d="M20 20h30v10h-30z""#), "{svg}");
 
     let mut plot = Vec::new();
-    picture.write_plot(&universe, 10, Svg, &mut plot, go_on).unwrap();
+    picture.write_plot(&universe, 10, Svg, &mut plot).unwrap();
     assert!(!String::from_utf8(plot).unwrap().contains("<script"));
 }
 
 #[test]
 fn a_plot_has_a_point_for_each_step() {
-    let (picture, mut acorn) = (Picture::default().with_step(10), named("acorn"));
+    let (picture, mut acorn) = (Renderer::default().with_step(10), named("acorn"));
     let (mut svg, mut png) = (Vec::new(), Vec::new());
-    picture.write_plot(&acorn, 300, Svg, &mut svg, go_on).unwrap();
-    picture.write_plot(&acorn, 300, Png, &mut png, go_on).unwrap();
+    picture.write_plot(&acorn, 300, Svg, &mut svg).unwrap();
+    picture.write_plot(&acorn, 300, Png, &mut png).unwrap();
     let (svg, image) = (String::from_utf8(svg).unwrap(), Image::of_png(&png));
     let points = |line: &str| -> Vec<[f64; 2]> {
         let numbers = line.split("points=").nth(1).unwrap().split(['"', ',', ' ']);
@@ -340,11 +375,11 @@ fn a_rule_files_colours_are_used() {
     let cells = Pattern::from_cell_states([(0, 0, 1), (2, 0, 2)]).unwrap();
     let universe = Universe::from_pattern(&cells, &rule, &Options::default()).unwrap();
     let image =
-        still(&Picture::default().with_window(Rect::new(0, 0, 3, 1)).with_zoom(1.0), &universe);
+        still(&Renderer::default().with_window(Rect::new(0, 0, 3, 1)).with_zoom(1.0), &universe);
     assert_eq!(image.pixels[..2], [[255, 0, 0], [1, 2, 3]]);
 
     let white = Rule::from_rule_file(&format!("{table}@COLORS\n1 255 255 255\n")).unwrap();
-    assert!(Palette::new(&white, Theme::Light).state(0)[0] < 50, "white cells need a dark ground");
+    assert!(Palette::new(&white, Theme::Light).color(0)[0] < 50, "white cells need a dark ground");
 }
 
 /// CIELAB, as it is seen through a matrix on linear RGB.
@@ -390,7 +425,7 @@ fn colour_blind_people_can_tell_the_states_apart() {
         let (palette, states) = (Palette::new(&rule, theme), rule.states() as u8);
         for (one, other) in (0..states).flat_map(|one| (0..one).map(move |other| (one, other))) {
             for eyes in sights {
-                let [a, b] = [one, other].map(|state| as_seen(palette.state(state), eyes));
+                let [a, b] = [one, other].map(|state| as_seen(palette.color(state), eyes));
                 let distance = (0..3).map(|at| (a[at] - b[at]).powi(2)).sum::<f64>().sqrt();
                 assert!(distance > 12.0, "{rule}, {theme:?}: states {one} and {other}: {distance}");
             }
@@ -408,15 +443,15 @@ fn every_state_of_the_largest_rules_has_its_own_shade() {
             Pattern::from_cell_states(states.clone().map(|state| (i64::from(state), 0, state)))
                 .unwrap();
         let universe = Universe::from_pattern(&row, &rule, &Options::default()).unwrap();
-        let picture = Picture::default().with_window(Rect::new(0, 0, 256, 1)).with_zoom(1.0);
+        let picture = Renderer::default().with_window(Rect::new(0, 0, 256, 1)).with_zoom(1.0);
         let (image, palette) = (still(&picture, &universe), Palette::new(&rule, Theme::Light));
-        assert!(states.into_iter().all(|state| image.at(state.into(), 0) == palette.state(state)));
+        assert!(states.into_iter().all(|state| image.at(state.into(), 0) == palette.color(state)));
     }
 }
 
 #[test]
 fn a_setting_out_of_range_is_named() {
-    let (glider, usual) = (named("glider"), Picture::default);
+    let (glider, usual) = (named("glider"), Renderer::default);
     for (picture, cause) in [
         (usual().with_size(0, 5), "cannot be 0 x 5"),
         (usual().with_size(20_000, 5), "from 1 to 16384"),
@@ -425,12 +460,11 @@ fn a_setting_out_of_range_is_named() {
         (usual().with_zoom(8.0).with_window(Rect::new(0, 0, u64::MAX, 1)), "zoom out"),
         (usual().with_window(Rect::new(0, 0, 0, 1)), "at least one cell"),
         (usual().with_step(0), "at least one generation"),
-        (usual().with_frame_rate(0.0), "from 0.1 to 50"),
+        (usual().with_fps(0.0), "from 0.1 to 50"),
     ] {
-        let error = picture.write_animation(&glider, 4, Vec::new(), go_on).unwrap_err().to_string();
+        let error = picture.write_animation(&glider, 4, Vec::new()).unwrap_err().to_string();
         assert!(error.contains(cause), "{error}");
     }
-    let error =
-        usual().with_step(1).write_plot(&glider, u64::MAX, Png, Vec::new(), go_on).unwrap_err();
+    let error = usual().with_step(1).write_plot(&glider, u64::MAX, Png, Vec::new()).unwrap_err();
     assert!(error.to_string().contains("over a million steps"));
 }

@@ -246,7 +246,7 @@ const _: fn() = || {
 const _: fn() = || {
     type Watch = fn(f64) -> ControlFlow<()>;
     let _ = [is_a_value::<Theme>, is_a_value::<PictureFormat>];
-    let _ = [can_be_shared::<Snapshot>, can_be_shared::<Picture>, can_be_shared::<Palette>];
+    let _ = [can_be_shared::<Snapshot>, can_be_shared::<Renderer>, can_be_shared::<Palette>];
     let _: fn(&Rule) -> bool = Rule::is_hexagonal;
     let _: fn(&Topology) -> [Option<u64>; 2] = Topology::sides;
     let _: fn(&Universe, &Rect) -> Result<Pattern> = Universe::pattern_in;
@@ -255,30 +255,37 @@ const _: fn() = || {
     let _: fn(&Universe) -> Result<Snapshot> = Universe::snapshot;
     let _: fn(&PatternFile, &Options) -> Result<Snapshot> = Snapshot::from_pattern_file;
     let _: fn(&Snapshot) -> Result<Universe> = Snapshot::resume;
-    let _: fn(&Snapshot) -> u64 = Snapshot::bytes;
+    let _: fn(&Snapshot) -> u64 = Snapshot::memory_bytes;
     let _: fn(&Snapshot) -> &Universe = |snapshot| snapshot;
 
     let _: fn(&Universe, &Rect, u32) -> Result<Option<Raster>> = Universe::raster;
     let _: fn(Raster) -> (Rect, u32, usize, usize, Vec<u8>) =
         |raster| (raster.area, raster.level, raster.columns, raster.rows, raster.shades);
     let _: fn(&Rule, Theme) -> Palette = Palette::new;
-    let _: fn(&Palette, u8) -> [u8; 3] = Palette::state;
+    let _: fn(&Palette, u8) -> [u8; 3] = Palette::color;
     let _: fn(&Palette) -> &[[u8; 3]] = Palette::shades;
-    let _: [fn(&Palette) -> [u8; 3]; 2] = [Palette::grid, Palette::outside];
+    let _: [fn(&Palette) -> [u8; 3]; 2] = [Palette::grid_color, Palette::outside_color];
 
     let _ = [Theme::Light, Theme::Dark];
     let _ = [PictureFormat::Png, PictureFormat::Svg, PictureFormat::Gif];
     let _: (Result<Theme>, Result<PictureFormat>) = ("".parse(), "".parse());
     let _: fn(String) -> Result<PictureFormat> = PictureFormat::from_path;
-    let _: fn() -> Picture = Picture::default;
-    let _: fn(Picture, u32, u32) -> Picture = Picture::with_size;
-    let _: [fn(Picture, f64) -> Picture; 2] = [Picture::with_zoom, Picture::with_frame_rate];
-    let _: [fn(Picture, bool) -> Picture; 2] = [Picture::with_following, Picture::with_grid];
-    let _: fn(Picture, Rect) -> Picture = Picture::with_window;
-    let _: fn(Picture, Theme) -> Picture = Picture::with_theme;
-    let _: fn(Picture, u64) -> Picture = Picture::with_step;
-    let _: fn(&Picture, &Universe, PictureFormat, Vec<u8>) -> Result<()> = Picture::write;
-    let _: fn(&Picture, &Universe, u64, Vec<u8>, Watch) -> Result<()> = Picture::write_animation;
-    let _: fn(&Picture, &Universe, u64, PictureFormat, Vec<u8>, Watch) -> Result<()> =
-        Picture::write_plot;
+    let _: fn() -> Renderer = Renderer::default;
+    let _: fn(Renderer, u32, u32) -> Renderer = Renderer::with_size;
+    let _: [fn(Renderer, f64) -> Renderer; 2] = [Renderer::with_zoom, Renderer::with_fps];
+    let _: [fn(Renderer, bool) -> Renderer; 2] = [Renderer::with_follow, Renderer::with_grid];
+    let _: fn(Renderer, Rect) -> Renderer = Renderer::with_window;
+    let _: fn(Renderer, Theme) -> Renderer = Renderer::with_theme;
+    let _: fn(Renderer, u64) -> Renderer = Renderer::with_step;
+    let _: fn(&Renderer, &Universe, PictureFormat, Vec<u8>) -> Result<()> = Renderer::write;
+    let _: fn(&Renderer, &Universe, u64, Vec<u8>) -> Result<()> = Renderer::write_animation;
+    let _: fn(&Renderer, &Universe, u64, PictureFormat, Vec<u8>) -> Result<()> =
+        Renderer::write_plot;
+    let _: fn(&Renderer, &Universe, PictureFormat, Vec<u8>, Watch) -> Result<()> =
+        Renderer::write_with;
+    let _: fn(&Renderer, &Universe, u64, Vec<u8>, Watch) -> Result<()> =
+        Renderer::write_animation_with;
+    let _: fn(&Renderer, &Universe, u64, PictureFormat, Vec<u8>, Watch) -> Result<()> =
+        Renderer::write_plot_with;
+    let _: fn(&Renderer) -> Result<()> = Renderer::check;
 };

@@ -38,7 +38,7 @@ pub(crate) struct PlayerArgs {
     paused: bool,
 
     #[command(flatten)]
-    engine: EngineArgs,
+    pub(crate) engine: EngineArgs,
 }
 
 impl PlayerArgs {

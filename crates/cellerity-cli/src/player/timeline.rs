@@ -106,6 +106,6 @@ impl Timeline {
     }
 
     pub(super) fn bytes(&self) -> u64 {
-        self.keys.iter().map(|key| key.snapshot.bytes()).sum()
+        self.keys.iter().map(|key| key.snapshot.memory_bytes()).sum()
     }
 }

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Result, anyhow, ensure};
 use cellerity::{
-    Error, Format, Limits, Options, Pattern, PatternFile, Picture, PictureFormat, Rect, Rule,
+    Error, Format, Limits, Options, Pattern, PatternFile, PictureFormat, Rect, Renderer, Rule,
     Snapshot, Theme, Topology, Universe,
 };
 use serde_json::json;
@@ -38,15 +38,15 @@ pub(super) fn save(
     theme: Theme,
 ) -> Result<Outgoing> {
     let (mut output, mut warnings) = (Limited::to(MOST_FILE_BYTES), Vec::new());
-    let picture =
-        area.iter().cloned().fold(Picture::default().with_theme(theme), Picture::with_window);
+    let renderer =
+        area.iter().cloned().fold(Renderer::default().with_theme(theme), Renderer::with_window);
     match (format.parse(), area) {
         (Ok(PictureFormat::Gif), _) => {
             in_time(|go_on| {
-                picture.write_animation(now, GENERATIONS_A_GIF, &mut output, |_| go_on())
+                renderer.write_animation_with(now, GENERATIONS_A_GIF, &mut output, |_| go_on())
             })?;
         }
-        (Ok(format), _) => picture.write(now, format, &mut output)?,
+        (Ok(format), _) => renderer.write(now, format, &mut output)?,
         (Err(_), None) => warnings = now.write(&mut output, format.parse()?)?,
         (Err(_), Some(area)) => warnings = part(now, &area)?.write(&mut output, format.parse()?)?,
     }

@@ -5,7 +5,7 @@ use axum::extract::Path;
 use axum::http::{StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use cellerity::{
-    Options, PatternFile, Picture, PictureFormat, Rule, Soup, Topology, Universe, built_in_names,
+    Options, PatternFile, PictureFormat, Renderer, Rule, Soup, Topology, Universe, built_in_names,
     named_pattern,
 };
 use serde_json::{Value, json};
@@ -103,7 +103,7 @@ pub(super) async fn thumbnail(Path((theme, name)): Path<(String, String)>) -> Re
     let draw = move || -> Result<Vec<u8>> {
         let mut universe = open(&name, THUMBNAIL_CELLS, &Options::default().with_threads(1))?;
         let [width, height] = THUMBNAIL_PIXELS;
-        let picture = Picture::default().with_theme(theme.parse()?).with_size(width, height);
+        let picture = Renderer::default().with_theme(theme.parse()?).with_size(width, height);
         if rules().any(|known| known.0 == name) {
             universe.advance(recipe(&name, universe.rule()).posed_at)?;
         }

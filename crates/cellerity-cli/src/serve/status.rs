@@ -52,8 +52,8 @@ pub(super) fn has_other_scene(new: &Moment, old: &Moment) -> bool {
 fn palette(rule: &Rule, theme: Theme) -> Value {
     let palette = Palette::new(rule, theme);
     let states: Vec<_> =
-        (0..=u8::MAX).take(rule.states()).map(|state| palette.state(state)).collect();
-    json!({ "states": states, "shades": palette.shades(), "grid": palette.grid(), "outside": palette.outside() })
+        (0..=u8::MAX).take(rule.states()).map(|state| palette.color(state)).collect();
+    json!({ "states": states, "shades": palette.shades(), "grid": palette.grid_color(), "outside": palette.outside_color() })
 }
 
 /// Whenever anything changes.

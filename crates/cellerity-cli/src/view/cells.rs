@@ -28,7 +28,7 @@ pub(super) fn draw(
     let (dots, row_length) = (dots(snapshot, camera)?, camera.dots()[0]);
     let colours: Vec<Color> =
         palette.shades().iter().map(|&colour| depth.nearest(colour)).collect();
-    let outside = depth.nearest(palette.outside());
+    let outside = depth.nearest(palette.outside_color());
     let colour = |dot: Dot| dot.map_or(outside, |shade| colours[usize::from(shade)]);
     let [across, down] = camera.dots_a_character();
     for place in room.positions() {

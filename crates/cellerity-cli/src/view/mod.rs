@@ -6,11 +6,12 @@ mod colours;
 mod screen;
 mod terminal;
 
+use std::io::{self, IsTerminal};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
-use anyhow::{Result, bail};
+use anyhow::{Result, bail, ensure};
 use cellerity::Theme;
 use ratatui::crossterm::event::{
     self, Event, KeyCode, KeyEvent, KeyModifiers, MouseEvent, MouseEventKind,
@@ -61,12 +62,15 @@ struct Viewer {
 
 enum Outcome {
     GoOn,
+    Suspend,
     Quit,
     Interrupted,
 }
 
 pub(crate) fn execute(args: &Args, interrupt: &Interrupt) -> Result<()> {
     terminal::check()?;
+    let is_spoilt = args.player.engine.is_verbose() && io::stderr().is_terminal();
+    ensure!(!is_spoilt, "--verbose would write over the cells; send it to a file with 2>");
     let has_changed = Arc::new(AtomicBool::new(true));
     let flag = Arc::clone(&has_changed);
     let player = args.player.start(move || flag.store(true, Ordering::Relaxed))?;
@@ -110,11 +114,12 @@ impl Viewer {
             }
             // All that has been typed is taken before the next frame, which may be slow.
             let mut wait = BETWEEN_LOOKS;
-            while event::poll(std::mem::take(&mut wait))? {
+            while event::poll(std::mem::replace(&mut wait, Duration::from_micros(100)))? {
                 has_changed.store(true, Ordering::Relaxed);
                 match event::read()? {
                     Event::Key(key) if !key.is_release() => match self.press(key) {
                         Ok(Outcome::GoOn) => {}
+                        Ok(Outcome::Suspend) => terminal.suspend()?,
                         Ok(outcome) => return Ok(outcome),
                         Err(error) => self.notice = Some(format!("{error:#}")),
                     },
@@ -128,10 +133,10 @@ impl Viewer {
     fn press(&mut self, key: KeyEvent) -> Result<Outcome> {
         self.notice = None;
         if key.modifiers.contains(KeyModifiers::CONTROL) {
-            return Ok(if key.code == KeyCode::Char('c') {
-                Outcome::Interrupted
-            } else {
-                Outcome::GoOn
+            return Ok(match key.code {
+                KeyCode::Char('c') => Outcome::Interrupted,
+                KeyCode::Char('z') => Outcome::Suspend,
+                _ => Outcome::GoOn,
             });
         } else if let Some(text) = self.prompt.take() {
             return self.type_generation(text, key.code).map(|()| Outcome::GoOn);

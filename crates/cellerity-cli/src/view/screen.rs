@@ -49,10 +49,10 @@ pub(super) fn draw(frame: &mut Frame, viewer: &Viewer, status: &Status) {
         (None, None) => summary(viewer, status),
     };
     let (bar, hint) =
-        (Rect { y: room.bottom(), height: whole.height - room.height, ..whole }, " ? help ");
+        (Rect { y: room.bottom(), height: whole.height - room.height, ..whole }, "│ ? help ");
     frame.render_widget(Line::styled(format!(" {}", safe(&text)), Style::new().reversed()), bar);
     if bar.width >= 60 {
-        let width = hint.len() as u16;
+        let width = hint.chars().count() as u16;
         frame.render_widget(
             Line::from(hint).reversed().bold(),
             Rect { x: bar.right() - width, width, ..bar },
@@ -111,7 +111,7 @@ fn safe(text: &str) -> String {
 
 fn short(count: &Count) -> String {
     match count.to_string() {
-        digits if digits.len() <= 15 => grouped(count),
+        digits if digits.len() <= 9 => grouped(count),
         digits => format!("{}.{}e{}", &digits[..1], &digits[1..4], digits.len() - 1),
     }
 }

@@ -1,6 +1,7 @@
 //! Taking over the terminal, and giving it back however the program ends.
 
 use std::io::{self, IsTerminal, Stdout};
+use std::mem::ManuallyDrop;
 
 use anyhow::{Context, Result, ensure};
 use ratatui::Frame;
@@ -22,11 +23,13 @@ pub(super) fn check() -> Result<()> {
     Ok(())
 }
 
-pub(super) struct Terminal(ratatui::Terminal<CrosstermBackend<Stdout>>);
+/// ratatui's own `Drop` would panic if the terminal has gone, and does nothing that ours does not.
+pub(super) struct Terminal(ManuallyDrop<ratatui::Terminal<CrosstermBackend<Stdout>>>);
 
 impl Terminal {
     pub(super) fn enter() -> Result<Self> {
-        restore_on_signals()?;
+        #[cfg(unix)]
+        leave_on_signals()?;
         let report = std::panic::take_hook();
         std::panic::set_hook(Box::new(move |panic| {
             let _no_more_frames = io::stdout().lock();
@@ -36,10 +39,10 @@ impl Terminal {
             std::process::exit(101);
         }));
         // Made first, so that it is dropped if what follows fails.
-        let terminal = Terminal(ratatui::Terminal::new(CrosstermBackend::new(io::stdout()))?);
-        let _no_signal_meanwhile = io::stdout().lock();
-        terminal::enable_raw_mode().context("cannot read keys from this terminal")?;
-        execute!(io::stdout(), EnterAlternateScreen, EnableMouseCapture)?;
+        let terminal = Terminal(ManuallyDrop::new(ratatui::Terminal::new(CrosstermBackend::new(
+            io::stdout(),
+        ))?));
+        take_over()?;
         Ok(terminal)
     }
 
@@ -52,6 +55,17 @@ impl Terminal {
         self.0.draw(draw)?;
         Ok(())
     }
+
+    /// Ctrl-Z. It returns when the shell brings the program back.
+    pub(super) fn suspend(&mut self) -> Result<()> {
+        restore();
+        #[cfg(unix)]
+        signal_hook::low_level::raise(signal_hook::consts::SIGTSTP)?;
+        take_over()?;
+        // So that all of the next frame is sent.
+        let whole = self.size()?.into();
+        Ok(self.0.resize(whole)?)
+    }
 }
 
 impl Drop for Terminal {
@@ -60,8 +74,15 @@ impl Drop for Terminal {
     }
 }
 
+fn take_over() -> Result<()> {
+    let _no_signal_meanwhile = io::stdout().lock();
+    terminal::enable_raw_mode().context("cannot read keys from this terminal")?;
+    Ok(execute!(io::stdout(), EnterAlternateScreen, EnableMouseCapture)?)
+}
+
 /// If the terminal has gone, there is nothing to restore.
 fn restore() {
+    let _ = terminal::disable_raw_mode();
     let _ = execute!(
         io::stdout(),
         DisableMouseCapture,
@@ -69,26 +90,35 @@ fn restore() {
         LeaveAlternateScreen,
         cursor::Show
     );
-    let _ = terminal::disable_raw_mode();
 }
 
-/// On a thread of its own, since the viewer's may be in a slow frame.
+/// On a thread of its own, since the viewer's may be in a slow frame. A hang-up does not always bring a
+/// signal, so that is looked for too.
 #[cfg(unix)]
-fn restore_on_signals() -> Result<()> {
+fn leave_on_signals() -> Result<()> {
+    use std::thread::{sleep, spawn};
+    use std::time::Duration;
+
     use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM};
 
     let mut signals = signal_hook::iterator::Signals::new([SIGHUP, SIGINT, SIGQUIT, SIGTERM])?;
-    std::thread::spawn(move || {
-        if let Some(signal) = signals.forever().next() {
-            let _no_more_frames = io::stdout().lock();
-            restore();
-            std::process::exit(128 + signal);
-        }
+    spawn(move || {
+        let signal = loop {
+            match signals.pending().next() {
+                Some(signal) => break signal,
+                None if !io::stdout().is_terminal() => break SIGHUP,
+                None => sleep(Duration::from_millis(50)),
+            }
+        };
+        // A terminal that is not being read would keep the restoring waiting for ever.
+        spawn(move || {
+            sleep(Duration::from_secs(3));
+            let _ = terminal::disable_raw_mode();
+            signal_hook::low_level::exit(128 + signal)
+        });
+        let _no_more_frames = io::stdout().lock();
+        restore();
+        std::process::exit(128 + signal);
     });
-    Ok(())
-}
-
-#[cfg(not(unix))]
-fn restore_on_signals() -> Result<()> {
     Ok(())
 }

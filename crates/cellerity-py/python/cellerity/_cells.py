@@ -124,7 +124,7 @@ class Cells:
 
         Args:
             path: A file to write a frame at a time, so that a long run takes no more memory.
-            step: The generations to a frame. The default is the least that gives at most 500 steps.
+            step: The generations to a frame. The default gives at most 500 steps.
             fps: Frames a second, from 0.1 to 50.
             follow: Whether to move along with the cells, which keeps a spaceship in place.
             progress: Is called as `progress(done, 1000)`.

@@ -2,7 +2,7 @@
 
 import os
 from base64 import b64encode
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import partial
 from typing import Literal, TypeAlias
 
@@ -81,7 +81,7 @@ def look(
 ) -> Look:
     sides = None
     if size is not None:
-        pair = size if isinstance(size, Sequence) else (size, size)
+        pair = tuple(size) if isinstance(size, Iterable) else (size, size)
         if len(pair) != 2:
             raise TypeError("size is (width, height), or one number for a square")
         sides = count("width", pair[0], 1, 16384), count("height", pair[1], 1, 16384)
@@ -127,7 +127,7 @@ def _format_for(name: str | None, format: str | None) -> str:
 
 
 def _check_name(name: str, format: str) -> None:
-    if _extension(name) in _FORMATS and _extension(name) != format:
+    if _extension(name) not in ("", format):
         raise ValueError(f"the picture's format is {format}, so its name cannot be {name!r}")
 
 

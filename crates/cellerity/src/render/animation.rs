@@ -6,11 +6,11 @@ use std::ops::Range;
 use gif::{DisposalMethod, Encoder, EncodingError, Frame, Repeat};
 use num_bigint::BigInt;
 
-use super::Picture;
 use super::camera::{Camera, Subject};
 use super::course::{Course, Watch};
 use super::paint::paint;
 use super::palette::Palette;
+use super::{Renderer, go_on};
 use crate::error::{Error, Result};
 use crate::geometry::Rect;
 use crate::number::{Coordinate, Count};
@@ -18,32 +18,25 @@ use crate::universe::Universe;
 
 /// To fit the cells, the run is made once before it is drawn, and to follow them once before that.
 pub(super) fn write(
-    picture: &Picture,
+    renderer: &Renderer,
     start: &Universe,
     course: &Course,
     output: &mut dyn Write,
     watch: Watch,
 ) -> Result<()> {
-    let frame_rate = picture.frame_rate.unwrap_or(15.0);
-    // Browsers slow a GIF down that asks for more.
-    if !(0.1..=50.0).contains(&frame_rate) {
-        return Err(Error::Invalid(format!(
-            "a GIF can have from 0.1 to 50 frames a second, not {frame_rate}"
-        )));
-    }
     let rule = start.rule();
     let mut drift = Drift { doubled: Default::default(), generations: course.generations.clone() };
-    if picture.follows {
+    if renderer.follows {
         drift.measure(start, course, watch)?;
     }
-    let subject = Subject::choose(picture, rule, || drift.box_round_run(start, course, watch))?;
+    let subject = Subject::choose(renderer, rule, || drift.box_round_run(start, course, watch))?;
     let (camera, palette) =
-        (Camera::new(picture, &subject, rule)?, Palette::new(rule, picture.theme));
+        (Camera::new(renderer, &subject, rule)?, Palette::new(rule, renderer.theme));
 
-    let mut gif = Some(Gif::new(output, camera.size, &palette, frame_rate)?);
+    let mut gif = Some(Gif::new(output, camera.size, &palette, renderer.fps.unwrap_or(15.0))?);
     course.run(start, watch, 0.25..1.0, |universe, taken| {
         let (cells, fraction) = drift.after(taken);
-        let frame = paint(universe, &camera.moved(&cells, fraction), &palette)?;
+        let frame = paint(universe, &camera.moved(&cells, fraction), &palette, &mut go_on)?;
         match gif.take_if(|_| *taken == course.generations) {
             Some(gif) => gif.add_last(frame),
             None => gif.as_mut().map_or(Ok(()), |gif| gif.add(frame)),

@@ -7,16 +7,15 @@ use std::ops::Range;
 
 use num_bigint::BigInt;
 
-use super::Picture;
+use super::Renderer;
 use super::blocks::Lattice;
 use crate::error::{Error, Result};
 use crate::geometry::{Point, Rect};
 use crate::number::{Coordinate, Count};
 use crate::rule::Rule;
 
-const LONGEST_SIDE: u32 = 16_384;
+pub(super) const LONGEST_SIDE: u32 = 16_384;
 const USUAL_SIDE: f64 = 1024.0;
-const MOST_ZOOM: f64 = 1024.0;
 const MOST_USUAL_ZOOM: f64 = 20.0;
 
 /// On a larger board, the cells are more likely to be of interest than all of it.
@@ -34,19 +33,14 @@ pub(super) struct Subject {
 impl Subject {
     /// `cells` is asked for the box round them only if that matters.
     pub(super) fn choose(
-        picture: &Picture,
+        renderer: &Renderer,
         rule: &Rule,
         cells: impl FnOnce() -> Result<Option<Rect>>,
     ) -> Result<Self> {
         let board = rule.topology().area().filter(|board| {
             rule.is_cyclic() || (&board.width).max(&board.height) <= &LARGEST_BOARD_SHOWN
         });
-        Ok(match picture.window.clone().or(board) {
-            Some(area) if area.width == 0 || area.height == 0 => {
-                return Err(Error::Invalid(
-                    "a window must be at least one cell wide and high".into(),
-                ));
-            }
+        Ok(match renderer.window.clone().or(board) {
             Some(area) => Subject { area, has_margin: false },
             None => {
                 let area = cells()?.unwrap_or_else(|| Rect::new(-2, -2, 4, 4));
@@ -66,26 +60,23 @@ pub(super) struct Camera {
     pub(super) scale: f64,
     pub(super) is_hexagonal: bool,
     pub(super) has_grid: bool,
+    /// What is beyond it is not shown, though the picture has room.
+    window: Option<Rect>,
     anchor: Point,
     /// The pixel position of the anchor: whole numbers, so that the edges of cells are sharp.
     origin: [f64; 2],
 }
 
 impl Camera {
-    pub(super) fn new(picture: &Picture, subject: &Subject, rule: &Rule) -> Result<Self> {
+    pub(super) fn new(renderer: &Renderer, subject: &Subject, rule: &Rule) -> Result<Self> {
         let (Subject { area, .. }, is_hexagonal) = (subject, rule.is_hexagonal());
         let sides = [&area.width.0, &area.height.0];
         // A unit of 2^`unit` cells keeps the sides within a float's range.
         let unit = sides[0].max(sides[1]).bits().saturating_sub(52) as usize;
         let extent = extent(sides.map(|side| Count(side >> unit).to_f64()), subject, is_hexagonal);
-        let asked = picture.size.map(check_size).transpose()?;
-        let (level, scale) = match picture.zoom {
-            Some(zoom) if (f64::MIN_POSITIVE..=MOST_ZOOM).contains(&zoom) => in_blocks(zoom, 0),
-            Some(zoom) => {
-                return Err(Error::Invalid(format!(
-                    "a zoom must be over 0 and at most {MOST_ZOOM} pixels a cell, not {zoom}"
-                )));
-            }
+        let asked = renderer.size.map(|size| size.map(|side| side as usize));
+        let (level, scale) = match renderer.zoom {
+            Some(zoom) => in_blocks(zoom, 0),
             None => in_blocks(fitting_zoom(extent, asked), unit),
         };
         let pixels_a_unit = scale * (unit as f64 - level as f64).exp2();
@@ -99,9 +90,11 @@ impl Camera {
             Count((sides[axis] - (&blocks[axis] << (level + 1))) << 16 >> (level + 1)).to_f64()
                 / 65_536.0
         });
-        let has_grid = scale >= 3.0 && picture.grid.unwrap_or(scale >= 6.0 && !rule.is_cyclic());
+        let has_grid = scale >= 3.0 && renderer.grid.unwrap_or(scale >= 6.0 && !rule.is_cyclic());
         let (anchor, origin) = (Point { x, y }, [0.0; 2]);
-        let mut camera = Camera { size, level, scale, is_hexagonal, has_grid, anchor, origin };
+        let window = renderer.window.clone().filter(|_| !renderer.follows);
+        let mut camera =
+            Camera { size, level, scale, is_hexagonal, has_grid, window, anchor, origin };
         let middle = camera.pixel_of(middle);
         camera.origin = [0, 1].map(|axis| (size[axis] as f64 / 2.0 - middle[axis] - 0.5).ceil());
         Ok(camera)
@@ -138,16 +131,26 @@ impl Camera {
         (Lattice { corner: Point { x, y }, level: self.level, columns, rows }, first)
     }
 
-    /// Along each axis, the places of the blocks that have some of the rule's board.
-    pub(super) fn board(&self, rule: &Rule) -> [Range<i64>; 2] {
+    /// Along each axis, the places of the blocks that have some of both the rule's board and the window.
+    pub(super) fn shown(&self, rule: &Rule) -> [Range<i64>; 2] {
         const FAR: i64 = 1 << 40;
         let (corner, sides) = (rule.topology().corner(), rule.topology().sides());
         [0, 1].map(|axis| {
-            let place = |cell: u64| {
-                let exact = (corner.axes()[axis] + cell - self.anchor.axes()[axis]) >> self.level;
+            let place = |cell: BigInt| {
+                let exact = (cell - self.anchor.axes()[axis]) >> self.level;
                 exact.clamp((-FAR).into(), FAR.into()).try_into().unwrap_or(FAR)
             };
-            sides[axis].map_or(-FAR..FAR, |side| place(0)..place(side - 1) + 1)
+            // A cyclic rule's block is its first cell, which has to be there.
+            let rounding =
+                (BigInt::from(rule.is_cyclic()) << self.level) - u8::from(rule.is_cyclic());
+            let board = sides[axis].map(|side| (corner.axes()[axis], BigInt::from(side)));
+            let window = self.window.as_ref().map(|Rect { x, y, width, height }| {
+                (&[x, y][axis].0, [width, height][axis].0.clone().into())
+            });
+            board.into_iter().chain(window).fold(-FAR..FAR, |shown, (start, side)| {
+                shown.start.max(place(start + &rounding))
+                    ..shown.end.min(place(start + side - 1) + 1)
+            })
         })
     }
 }
@@ -188,13 +191,4 @@ fn size_for(pixels: [f64; 2]) -> Result<[usize; 2]> {
     }
     // A zoom such as 0.1 is a little over its true value.
     Ok(pixels.map(|side| ((side - 1e-9).ceil() as usize).max(1)))
-}
-
-pub(super) fn check_size([width, height]: [u32; 2]) -> Result<[usize; 2]> {
-    if ![width, height].iter().all(|side| (1..=LONGEST_SIDE).contains(side)) {
-        return Err(Error::Invalid(format!(
-            "a picture cannot be {width} x {height}: each side must be from 1 to {LONGEST_SIDE} pixels"
-        )));
-    }
-    Ok([width as usize, height as usize])
 }

@@ -13,18 +13,15 @@ pub(super) type Watch<'a> = &'a mut dyn FnMut(f64) -> ControlFlow<()>;
 
 pub(super) struct Course {
     pub(super) generations: Count,
-    step: Count,
+    pub(super) step: Count,
     steps: u64,
 }
 
 impl Course {
-    /// With no `step`, it takes at most `usual_steps`.
+    /// With no `step`, it takes at most `usual_steps`. A step must not be 0.
     pub(super) fn new(generations: Count, step: Option<Count>, usual_steps: u64) -> Result<Self> {
         let rounded_up = |by: &Count| Count((&generations.0 + &by.0 - 1u8) / &by.0);
-        let step = step.unwrap_or_else(|| rounded_up(&usual_steps.into()).max(1.into()));
-        if step == 0 {
-            return Err(Error::Invalid("a step must be at least one generation".into()));
-        }
+        let step = step.unwrap_or_else(|| usual_step(rounded_up(&usual_steps.into())));
         match rounded_up(&step).to_u64() {
             Some(steps @ ..=MOST_STEPS) => Ok(Course { generations, step, steps }),
             _ => Err(Error::Invalid(format!(
@@ -67,5 +64,16 @@ impl Course {
             visit(&universe, &taken)?;
         }
         Ok(())
+    }
+}
+
+/// A short step shares no factor with the periods 2 and 3, which would then seem to stand still. A long
+/// one is a power of two, which HashLife takes many times faster.
+fn usual_step(least: Count) -> Count {
+    match least.to_u64() {
+        Some(least @ ..=4096) => {
+            (least..).find(|step| step % 2 != 0 && step % 3 != 0).unwrap_or(1).into()
+        }
+        _ => Count(num_bigint::BigUint::from(1u8) << (least.0 - 1u8).bits()),
     }
 }

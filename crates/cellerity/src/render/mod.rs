@@ -25,7 +25,7 @@ pub use palette::{Palette, Theme};
 pub use raster::Raster;
 
 use self::animation::Gif;
-use self::camera::{Camera, Subject};
+use self::camera::{Camera, LONGEST_SIDE, Subject};
 use self::course::Course;
 use crate::error::{Error, Result, excerpt};
 use crate::geometry::Rect;
@@ -73,22 +73,22 @@ impl FromStr for PictureFormat {
 ///
 /// By default a picture fits the cells, or a small board, into at most 1024 pixels a side. Where a pixel
 /// holds many cells it is shaded by their density, in time that follows a pattern's different squares.
-/// Every engine gives the same picture. A setting that is out of range fails when it is drawn.
+/// Every engine gives the same picture.
 ///
 /// ```
-/// use cellerity::{Options, Picture, PictureFormat, Theme, Universe, open_pattern};
+/// use cellerity::{Options, Renderer, PictureFormat, Theme, Universe, open_pattern};
 ///
 /// let gun = Universe::read(open_pattern("gosper-gun")?, None, &Options::default())?;
-/// let picture = Picture::default().with_zoom(8.0).with_theme(Theme::Dark);
+/// let renderer = Renderer::default().with_zoom(8.0).with_theme(Theme::Dark);
 /// let (mut png, mut gif) = (Vec::new(), Vec::new());
-/// picture.write(&gun, PictureFormat::Png, &mut png)?;
-/// picture.write_animation(&gun, 120, &mut gif, |_| std::ops::ControlFlow::Continue(()))?;
+/// renderer.write(&gun, PictureFormat::Png, &mut png)?;
+/// renderer.write_animation(&gun, 120, &mut gif)?;
 /// assert!(png.starts_with(b"\x89PNG") && gif.starts_with(b"GIF89a"));
 /// # Ok::<(), cellerity::Error>(())
 /// ```
 #[derive(Clone, Debug, Default)]
 #[must_use]
-pub struct Picture {
+pub struct Renderer {
     size: Option<[u32; 2]>,
     zoom: Option<f64>,
     window: Option<Rect>,
@@ -96,51 +96,80 @@ pub struct Picture {
     theme: Theme,
     grid: Option<bool>,
     step: Option<Count>,
-    frame_rate: Option<f64>,
+    fps: Option<f64>,
 }
 
-impl Picture {
+impl Renderer {
     /// Exactly this many pixels, each side from 1 to 16,384.
     pub fn with_size(self, width: u32, height: u32) -> Self {
-        Picture { size: Some([width, height]), ..self }
+        Renderer { size: Some([width, height]), ..self }
     }
 
     /// The pixels to a cell's side, up to 1024. With 0.25, a pixel holds 4 x 4 cells.
     pub fn with_zoom(self, pixels_a_cell: f64) -> Self {
-        Picture { zoom: Some(pixels_a_cell), ..self }
+        Renderer { zoom: Some(pixels_a_cell), ..self }
     }
 
-    /// Shows this area, wherever the cells are.
+    /// Shows this area and no other, wherever the cells are.
     pub fn with_window(self, window: Rect) -> Self {
-        Picture { window: Some(window), ..self }
+        Renderer { window: Some(window), ..self }
     }
 
     /// Whether an animation moves along with the cells, at a steady speed from where their centre is
     /// at the start to where it is at the end. That keeps a spaceship in place.
-    pub fn with_following(self, follows: bool) -> Self {
-        Picture { follows, ..self }
+    pub fn with_follow(self, follows: bool) -> Self {
+        Renderer { follows, ..self }
     }
 
     /// The default is [`Theme::Light`].
     pub fn with_theme(self, theme: Theme) -> Self {
-        Picture { theme, ..self }
+        Renderer { theme, ..self }
     }
 
     /// Whether there are lines between cells of 3 pixels or more. By default there are from 6 pixels
     /// up, except under a cyclic rule.
     pub fn with_grid(self, grid: bool) -> Self {
-        Picture { grid: Some(grid), ..self }
+        Renderer { grid: Some(grid), ..self }
     }
 
-    /// The generations between two frames of an animation, or two points of a plot. The default is the
-    /// least that gives at most 500 steps in an animation, and 2000 in a plot.
+    /// The generations between two frames of an animation, or two points of a plot. The default gives at
+    /// most 500 steps in an animation, and 2000 in a plot.
     pub fn with_step(self, generations: impl Into<Count>) -> Self {
-        Picture { step: Some(generations.into()), ..self }
+        Renderer { step: Some(generations.into()), ..self }
     }
 
     /// An animation's frames a second, from 0.1 to 50. The default is 15.
-    pub fn with_frame_rate(self, frames_a_second: f64) -> Self {
-        Picture { frame_rate: Some(frames_a_second), ..self }
+    pub fn with_fps(self, frames_a_second: f64) -> Self {
+        Renderer { fps: Some(frames_a_second), ..self }
+    }
+
+    /// Fails if a setting is out of range. Drawing does so too, but this can come before a long run.
+    pub fn check(&self) -> Result<()> {
+        const MOST_ZOOM: f64 = 1024.0;
+        let is_a_side = |side: &u32| (1..=LONGEST_SIDE).contains(side);
+        Err(Error::Invalid(match self {
+            Renderer { size: Some(size @ [width, height]), .. } if !size.iter().all(is_a_side) => {
+                format!(
+                    "a picture cannot be {width} x {height}: each side must be from 1 to {LONGEST_SIDE} pixels"
+                )
+            }
+            Renderer { zoom: Some(zoom), .. }
+                if !(f64::MIN_POSITIVE..=MOST_ZOOM).contains(zoom) =>
+            {
+                format!("a zoom must be over 0 and at most {MOST_ZOOM} pixels a cell, not {zoom}")
+            }
+            Renderer { window: Some(area), .. } if area.width == 0 || area.height == 0 => {
+                "a window must be at least one cell wide and high".into()
+            }
+            Renderer { step: Some(step), .. } if *step == 0 => {
+                "a step must be at least one generation".into()
+            }
+            // Browsers slow a GIF down that asks for more.
+            Renderer { fps: Some(fps), .. } if !(0.1..=50.0).contains(fps) => {
+                format!("a GIF can have from 0.1 to 50 frames a second, not {fps}")
+            }
+            _ => return Ok(()),
+        }))
     }
 
     /// Draws the cells as they are. `output` needs no buffer.
@@ -150,39 +179,73 @@ impl Picture {
         format: PictureFormat,
         output: impl Write,
     ) -> Result<()> {
+        self.write_with(universe, format, output, go_on)
+    }
+
+    /// The same, but `watch` is often told the share of the work that is done, and can cancel.
+    pub fn write_with(
+        &self,
+        universe: &Universe,
+        format: PictureFormat,
+        output: impl Write,
+        mut watch: impl FnMut(f64) -> ControlFlow<()>,
+    ) -> Result<()> {
+        self.check()?;
         let subject = Subject::choose(self, universe.rule(), || Ok(universe.bounding_box()))?;
         let camera = Camera::new(self, &subject, universe.rule())?;
         let palette = Palette::new(universe.rule(), self.theme);
-        buffered(output, |output| match format {
-            PictureFormat::Svg => svg::write(universe, &camera, &palette, output),
-            PictureFormat::Png => {
-                let shades = paint::paint(universe, &camera, &palette)?;
-                png::write_shades(&shades, camera.size, &palette, output)
+        buffered(output, |output| {
+            if format == PictureFormat::Svg {
+                return svg::write(universe, &camera, &palette, output, &mut watch);
             }
-            PictureFormat::Gif => Gif::new(output, camera.size, &palette, 1.0)?
-                .add_last(paint::paint(universe, &camera, &palette)?),
+            let shades = paint::paint(universe, &camera, &palette, &mut watch)?;
+            match format {
+                PictureFormat::Gif => {
+                    Gif::new(output, camera.size, &palette, 1.0)?.add_last(shades)
+                }
+                _ => png::write_shades(&shades, camera.size, &palette, output),
+            }
         })
     }
 
     /// Writes a GIF of the next `generations`, a frame at a time, and leaves `universe` as it is. A last
     /// frame that equals the first is left out, so that whole periods loop smoothly.
-    ///
-    /// `watch` is often told the share of the work that is done, and can cancel.
     pub fn write_animation(
+        &self,
+        universe: &Universe,
+        generations: impl Into<Count>,
+        output: impl Write,
+    ) -> Result<()> {
+        self.write_animation_with(universe, generations, output, go_on)
+    }
+
+    /// The same, with a `watch` as for [`write_with`](Self::write_with).
+    pub fn write_animation_with(
         &self,
         universe: &Universe,
         generations: impl Into<Count>,
         output: impl Write,
         mut watch: impl FnMut(f64) -> ControlFlow<()>,
     ) -> Result<()> {
+        self.check()?;
         let course = Course::new(generations.into(), self.step.clone(), 500)?;
         buffered(output, |output| animation::write(self, universe, &course, output, &mut watch))
     }
 
     /// Plots the population over the next `generations`, or under a cyclic rule that of each colour.
-    /// Only the size, the theme and the step apply. `watch` is as for an
-    /// [animation](Self::write_animation).
+    /// Only the size, the theme and the step apply.
     pub fn write_plot(
+        &self,
+        universe: &Universe,
+        generations: impl Into<Count>,
+        format: PictureFormat,
+        output: impl Write,
+    ) -> Result<()> {
+        self.write_plot_with(universe, generations, format, output, go_on)
+    }
+
+    /// The same, with a `watch` as for [`write_with`](Self::write_with).
+    pub fn write_plot_with(
         &self,
         universe: &Universe,
         generations: impl Into<Count>,
@@ -190,9 +253,14 @@ impl Picture {
         output: impl Write,
         mut watch: impl FnMut(f64) -> ControlFlow<()>,
     ) -> Result<()> {
+        self.check()?;
         let course = Course::new(generations.into(), self.step.clone(), 2000)?;
         buffered(output, |output| plot::write(self, universe, &course, format, output, &mut watch))
     }
+}
+
+fn go_on(_: f64) -> ControlFlow<()> {
+    ControlFlow::Continue(())
 }
 
 fn buffered(output: impl Write, write: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {

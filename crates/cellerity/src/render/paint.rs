@@ -4,28 +4,37 @@ use std::ops::Range;
 
 use super::blocks::{Block, Sampler};
 use super::camera::{Camera, ROW_HEIGHT};
+use super::course::Watch;
 use super::palette::Palette;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::memory;
 use crate::universe::Universe;
 
 /// So that the blocks take little memory beside the pixels.
 const ROWS_AT_ONCE: usize = 256;
 
+/// In pixels. A smaller one could fall between the middles of pixels.
+const LEAST_HEXAGON: f64 = 1.5;
+
 /// The shades in reading order.
-pub(super) fn paint(universe: &Universe, camera: &Camera, palette: &Palette) -> Result<Vec<u8>> {
+pub(super) fn paint(
+    universe: &Universe,
+    camera: &Camera,
+    palette: &Palette,
+    watch: Watch,
+) -> Result<Vec<u8>> {
     let [width, height] = camera.size;
     memory::check((width * height) as u128, None)?;
     let mut shades = vec![0; width * height];
     let shade_of = palette.shading.of_blocks(camera.level);
-    for_each_band(universe, camera, |band, rows| {
+    for_each_band(universe, camera, watch, |band, rows| {
         let pixels = &mut shades[rows.start * width..rows.end * width];
         let painter = Painter { camera, palette, band };
         for (y, row) in rows.zip(pixels.chunks_mut(width)) {
             let middles = (0..width).map(|x| camera.place_of([x as f64 + 0.5, y as f64 + 0.5]));
             for (shade, place) in row.iter_mut().zip(middles) {
                 *shade = match camera.is_hexagonal {
-                    true if camera.scale > 1.0 => painter.of_hexagon(place),
+                    true if camera.scale >= LEAST_HEXAGON => painter.of_hexagon(place),
                     false if camera.scale >= 1.0 => painter.of_square(place, &shade_of),
                     _ => painter.of_several(place, &shade_of),
                 };
@@ -41,17 +50,17 @@ pub(super) struct Band {
     blocks: Vec<Block>,
     /// The places that it has.
     pub(super) places: [Range<i64>; 2],
-    board: [Range<i64>; 2],
+    shown: [Range<i64>; 2],
     is_cyclic: bool,
 }
 
 impl Band {
-    /// `None` beyond the board.
+    /// `None` beyond the board or the window.
     #[inline]
     pub(super) fn at(&self, [x, y]: [i64; 2]) -> Option<Block> {
         let [columns, rows] = &self.places;
         let index = (y - rows.start) * (columns.end - columns.start) + x - columns.start;
-        (self.board[0].contains(&x) && self.board[1].contains(&y))
+        (self.shown[0].contains(&x) && self.shown[1].contains(&y))
             .then(|| self.blocks[index as usize])
     }
 }
@@ -60,18 +69,22 @@ impl Band {
 pub(super) fn for_each_band(
     universe: &Universe,
     camera: &Camera,
+    watch: Watch,
     mut visit: impl FnMut(&Band, Range<usize>) -> Result<()>,
 ) -> Result<()> {
     let (rule, height) = (universe.rule(), camera.size[1]);
     let sampler = Sampler::within(universe, &camera.lattice_under(0..height).0)?;
     for top in (0..height).step_by(ROWS_AT_ONCE) {
+        if watch(top as f64 / height as f64).is_break() {
+            return Err(Error::Cancelled);
+        }
         let rows = top..height.min(top + ROWS_AT_ONCE);
         let (lattice, [left, top]) = camera.lattice_under(rows.clone());
         let mut blocks = vec![Block::default(); lattice.columns * lattice.rows];
         sampler.for_each(&lattice, |index, block| blocks[index] = block);
         let places = [left..left + lattice.columns as i64, top..top + lattice.rows as i64];
         visit(
-            &Band { blocks, places, board: camera.board(rule), is_cyclic: rule.is_cyclic() },
+            &Band { blocks, places, shown: camera.shown(rule), is_cyclic: rule.is_cyclic() },
             rows,
         )?;
     }

@@ -47,7 +47,7 @@ impl FromStr for Theme {
 /// use cellerity::{Palette, Rule, Theme};
 ///
 /// let palette = Palette::new(&Rule::life(), Theme::Light);
-/// assert_eq!(palette.state(0), [255, 255, 255]);
+/// assert_eq!(palette.color(0), [255, 255, 255]);
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Palette {
@@ -77,7 +77,7 @@ impl Palette {
     }
 
     /// The colour of a cell. A state that the rule lacks has that of state 0.
-    pub fn state(&self, state: u8) -> [u8; 3] {
+    pub fn color(&self, state: u8) -> [u8; 3] {
         *self
             .colours
             .get(usize::from(state) * self.shading.steps)
@@ -91,12 +91,12 @@ impl Palette {
     }
 
     /// The colour of the lines between cells.
-    pub fn grid(&self) -> [u8; 3] {
+    pub fn grid_color(&self) -> [u8; 3] {
         self.colours[usize::from(self.grid_shade)]
     }
 
     /// The colour beyond the edge of a board.
-    pub fn outside(&self) -> [u8; 3] {
+    pub fn outside_color(&self) -> [u8; 3] {
         self.colours[usize::from(self.outside_shade)]
     }
 
@@ -114,7 +114,7 @@ pub(super) struct Shading {
 
 impl Shading {
     pub(super) fn new(rule: &Rule) -> Self {
-        // Where no state is empty there is no density, and a block shows its commonest state.
+        // Where no state is empty there is no density, and a block shows one of its cells.
         let steps = if rule.is_cyclic() { 1 } else { (253 / (rule.states() - 1)).clamp(1, 64) };
         Shading { states: rule.states(), steps }
     }
@@ -136,11 +136,13 @@ impl Shading {
     /// block, a line of cells always has the same strength.
     pub(super) fn of_blocks(self, level: usize) -> impl Fn(Block) -> u8 {
         const FAINTEST: f64 = 0.3;
+        // Engines round smaller ones each in its own way.
+        const LEAST_DENSITY: f64 = 1e-19;
         // A table by a density's exponent and its first four binary digits.
         const DROPPED_BITS: u32 = 19;
         let power = 2.0 / level.clamp(3, 60) as f64;
         let step_of = |index: u32| {
-            let density = f64::from(f32::from_bits(index << DROPPED_BITS));
+            let density = f64::from(f32::from_bits(index << DROPPED_BITS)).max(LEAST_DENSITY);
             ((FAINTEST + (1.0 - FAINTEST) * density.powf(power)) * self.steps as f64).ceil() as u8
         };
         let steps: Vec<u8> = (0..=1f32.to_bits() >> DROPPED_BITS).map(step_of).collect();

@@ -23,7 +23,7 @@ pub struct Raster {
     /// The rows of blocks.
     pub rows: usize,
     /// In reading order, indices into [`Palette::shades`](crate::Palette::shades). They tell each
-    /// block's commonest state and its density, and are the same for either theme. Shade 0 is state 0.
+    /// block's commonest state and its density, or under a cyclic rule its first cell's state, and are the same for either theme. Shade 0 is state 0.
     pub shades: Vec<u8>,
 }
 
@@ -41,7 +41,7 @@ impl Universe {
     /// let raster = universe.raster(&Rect::new(-50, -50, 100, 100), 0)?.expect("they meet");
     /// assert_eq!(raster.area, Rect::new(0, 0, 3, 1));
     /// let palette = Palette::new(universe.rule(), Theme::Dark);
-    /// assert_eq!(palette.shades()[usize::from(raster.shades[2])], palette.state(1));
+    /// assert_eq!(palette.shades()[usize::from(raster.shades[2])], palette.color(1));
     /// # Ok::<(), cellerity::Error>(())
     /// ```
     pub fn raster(&self, area: &Rect, level: u32) -> Result<Option<Raster>> {

@@ -31,13 +31,13 @@ pub(super) fn ink(theme: Theme) -> Rgb {
 
 /// The colour of each state, from state 0 up.
 pub(super) fn colours(rule: &Rule, theme: Theme) -> Vec<Rgb> {
-    let own: Vec<_> = (0..=u8::MAX).take(rule.states()).map(|state| rule.color(state)).collect();
-    // A rule file's colours were chosen for its own background, or else for Golly's dark one.
-    let theme = match own[0] {
-        Some(colour) => Theme::of_background(colour),
-        None if own.iter().any(Option::is_some) => Theme::Dark,
-        None => theme,
-    };
+    let mut own: Vec<_> =
+        (0..=u8::MAX).take(rule.states()).map(|state| rule.color(state)).collect();
+    // A rule file's colours were chosen for its own background, or else for Golly's.
+    if own.iter().any(Option::is_some) {
+        own[0].get_or_insert([48; 3]);
+    }
+    let theme = own[0].map_or(theme, Theme::of_background);
     own.into_iter().zip(of_family(rule, theme)).map(|(own, usual)| own.unwrap_or(usual)).collect()
 }
 

@@ -5,12 +5,13 @@ use std::fmt::Write as _;
 use std::io::Write;
 
 use super::camera::{Camera, ROW_HEIGHT};
-use super::paint::{self, Band};
+use super::course::Watch;
+use super::paint;
 use super::palette::{Palette, Rgb};
 use crate::error::Result;
 use crate::universe::Universe;
 
-/// Path data by shade. Writing to a `String` cannot fail.
+/// Path data by shade, for some rows. Writing to a `String` cannot fail.
 type Paths = BTreeMap<u8, String>;
 
 pub(super) fn write(
@@ -18,22 +19,46 @@ pub(super) fn write(
     camera: &Camera,
     palette: &Palette,
     output: &mut dyn Write,
+    watch: Watch,
 ) -> Result<()> {
-    begin(camera.size, universe.metadata().name.as_deref(), palette.state(0), output)?;
     let has_cells = camera.level == 0 && camera.scale >= 1.0;
+    let background = if has_cells { palette.outside_color() } else { palette.color(0) };
+    begin(camera.size, universe.metadata().name.as_deref(), background, output)?;
     let edges = if has_cells && camera.is_hexagonal { "geometricPrecision" } else { "crispEdges" };
     writeln!(output, r#"<g shape-rendering="{edges}">"#)?;
     if has_cells {
-        write_cells(universe, camera, palette, output)?;
+        let outline = outline(camera, universe);
+        writeln!(output, r#"<path fill="{}" d="{outline}"/>"#, hex(palette.color(0)))?;
+        write_cells(universe, camera, palette, output, watch)?;
+        if camera.has_grid {
+            write_grid(camera, palette, &outline, output)?;
+        }
     } else {
+        write_pixels(
+            &paint::paint(universe, camera, palette, watch)?,
+            camera.size[0],
+            palette,
+            output,
+        )?;
+    }
+    Ok(writeln!(output, "</g>\n</svg>")?)
+}
+
+fn write_pixels(
+    shades: &[u8],
+    width: usize,
+    palette: &Palette,
+    output: &mut dyn Write,
+) -> Result<()> {
+    const ROWS_AT_ONCE: usize = 256;
+    for (top, band) in (0..).step_by(ROWS_AT_ONCE).zip(shades.chunks(ROWS_AT_ONCE * width)) {
         let mut paths = Paths::new();
-        for (y, row) in paint::paint(universe, camera, palette)?.chunks(camera.size[0]).enumerate()
-        {
-            add_runs(&mut paths, row, [0.0, y as f64], 1.0);
+        for (y, row) in (top..).zip(band.chunks(width)) {
+            add_runs(&mut paths, row, [0.0, f64::from(y)], 1.0);
         }
         write_paths(&paths, palette, output)?;
     }
-    Ok(writeln!(output, "</g>\n</svg>")?)
+    Ok(())
 }
 
 fn write_cells(
@@ -41,40 +66,72 @@ fn write_cells(
     camera: &Camera,
     palette: &Palette,
     output: &mut dyn Write,
+    watch: Watch,
 ) -> Result<()> {
-    let (mut paths, mut grid, mut next_row) = (Paths::new(), String::new(), i64::MIN);
-    let shade_at = |band: &Band, cell| match band.at(cell) {
-        Some(block) => palette.shading.shade(block.state, 1.0),
-        None => palette.outside_shade,
-    };
-    paint::for_each_band(universe, camera, |band, _| {
-        let [columns, rows] = band.places.clone();
+    let mut next_row = i64::MIN;
+    paint::for_each_band(universe, camera, watch, |band, _| {
+        let ([columns, rows], mut paths) = (band.places.clone(), Paths::new());
         for y in rows.start.max(next_row)..rows.end {
-            let shades: Vec<u8> = columns.clone().map(|x| shade_at(band, [x, y])).collect();
-            let corner = camera.pixel_of([columns.start as f64, y as f64]);
-            if !camera.is_hexagonal {
-                add_runs(&mut paths, &shades, corner, camera.scale);
-                continue;
-            }
-            for (x, shade) in columns.clone().zip(shades) {
-                let middle = camera.pixel_of([x as f64 + 0.5, y as f64 + 0.5]);
-                if shade != 0 {
-                    add_hexagon(paths.entry(shade).or_default(), middle, camera.scale);
+            let shade_at =
+                |x| band.at([x, y]).map_or(0, |block| palette.shading.shade(block.state, 1.0));
+            if camera.is_hexagonal {
+                for x in columns.clone().filter(|&x| shade_at(x) != 0) {
+                    let middle = camera.pixel_of([x as f64 + 0.5, y as f64 + 0.5]);
+                    add_hexagon(paths.entry(shade_at(x)).or_default(), middle, camera.scale);
                 }
-                if camera.has_grid && band.at([x, y]).is_some() {
-                    add_hexagon(&mut grid, middle, camera.scale);
-                }
+            } else {
+                let corner = camera.pixel_of([columns.start as f64, y as f64]);
+                add_runs(
+                    &mut paths,
+                    &columns.clone().map(shade_at).collect::<Vec<_>>(),
+                    corner,
+                    camera.scale,
+                );
             }
         }
         next_row = rows.end;
-        Ok(())
-    })?;
-    write_paths(&paths, palette, output)?;
-    if camera.has_grid {
-        let lines = if camera.is_hexagonal { grid } else { square_grid(camera, universe) };
-        writeln!(output, r#"<path fill="none" stroke="{}" d="{lines}"/>"#, hex(palette.grid()))?;
-    }
-    Ok(())
+        write_paths(&paths, palette, output)
+    })
+}
+
+/// Round the cells that are shown.
+fn outline(camera: &Camera, universe: &Universe) -> String {
+    let (lattice, first) = camera.lattice_under(0..camera.size[1]);
+    let (shown, counts) = (camera.shown(universe.rule()), [lattice.columns, lattice.rows]);
+    let [[left, right], [top, bottom]] = [0, 1].map(|axis| {
+        let start = shown[axis].start.clamp(first[axis], first[axis] + counts[axis] as i64);
+        [start, shown[axis].end.clamp(start, first[axis] + counts[axis] as i64)].map(|at| at as f64)
+    });
+    let corners = [[left, top], [right, top], [right, bottom], [left, bottom]];
+    let corners =
+        corners.map(|place| camera.pixel_of(place).map(rounded)).map(|[x, y]| format!("{x} {y}"));
+    format!("M{}z", corners.join("L"))
+}
+
+/// As a tile that repeats, so that its size does not follow the picture's.
+fn write_grid(
+    camera: &Camera,
+    palette: &Palette,
+    outline: &str,
+    output: &mut dyn Write,
+) -> Result<()> {
+    let (side, mut lines) = (camera.scale, String::new());
+    let ([x, y], height) = if camera.is_hexagonal {
+        let height = 2.0 * ROW_HEIGHT * side;
+        for [x, y] in [[0.0, 0.0], [0.5, 0.5], [0.0, 1.0], [1.0, 0.0], [1.0, 1.0]] {
+            add_hexagon(&mut lines, [x * side, y * height], side);
+        }
+        (camera.pixel_of([0.5; 2]), height)
+    } else {
+        lines = format!("M.5 {side}V.5H{side}");
+        (camera.pixel_of([0.0; 2]), side)
+    };
+    // Pictures that are put inline in one page share their ids.
+    let id = format!("grid-{x}-{y}-{side}-{height}-{}", &hex(palette.grid_color())[1..]);
+    let tile = format!(r#"x="{x}" y="{y}" width="{side}" height="{height}""#);
+    writeln!(output, r#"<pattern id="{id}" patternUnits="userSpaceOnUse" {tile}>"#)?;
+    writeln!(output, r#"<path fill="none" stroke="{}" d="{lines}"/>"#, hex(palette.grid_color()))?;
+    Ok(writeln!(output, r#"</pattern><path fill="url(#{id})" d="{outline}"/>"#)?)
 }
 
 fn add_runs(paths: &mut Paths, shades: &[u8], [left, top]: [f64; 2], side: f64) {
@@ -96,25 +153,6 @@ fn add_hexagon(path: &mut String, [x, y]: [f64; 2], width: f64) {
         path,
         "M{x} {top}l{across} {slope}v{side}l-{across} {slope}l-{across}-{slope}v-{side}z"
     );
-}
-
-/// The lines between the cells of the board, on the first pixel of each.
-fn square_grid(camera: &Camera, universe: &Universe) -> String {
-    let (lattice, first) = camera.lattice_under(0..camera.size[1]);
-    let (board, counts) = (camera.board(universe.rule()), [lattice.columns, lattice.rows]);
-    let [columns, rows] = [0, 1].map(|axis| {
-        board[axis].start.max(first[axis])..board[axis].end.min(first[axis] + counts[axis] as i64)
-    });
-    let pixel = |x: i64, y: i64| camera.pixel_of([x as f64, y as f64]).map(rounded);
-    let ([left, top], [right, bottom]) =
-        (pixel(columns.start, rows.start), pixel(columns.end, rows.end));
-    let upright = columns.clone().map(|x| format!("M{} {top}V{bottom}", pixel(x, 0)[0] + 0.5));
-    let level = rows.clone().map(|y| format!("M{left} {}H{right}", pixel(0, y)[1] + 0.5));
-    if columns.is_empty() || rows.is_empty() {
-        String::new()
-    } else {
-        upright.chain(level).collect()
-    }
 }
 
 fn write_paths(paths: &Paths, palette: &Palette, output: &mut dyn Write) -> Result<()> {

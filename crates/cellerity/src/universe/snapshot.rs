@@ -48,7 +48,7 @@ impl Snapshot {
     }
 
     /// About how much memory it holds.
-    pub fn bytes(&self) -> u64 {
+    pub fn memory_bytes(&self) -> u64 {
         self.bytes
     }
 }

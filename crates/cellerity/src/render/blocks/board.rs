@@ -2,7 +2,7 @@
 
 use num_bigint::BigInt;
 
-use super::{Lattice, Tally, share};
+use super::{Block, Lattice, Tally, share};
 use crate::bits;
 use crate::engine::Windowed;
 use crate::geometry::{Point, Rect};
@@ -52,12 +52,12 @@ impl Span {
 }
 
 /// `area` is within the lattice, and has all of its cells that are not in state 0.
-pub(super) fn for_each(
+pub(super) fn count(
     engine: &dyn Windowed,
     states: usize,
     area: &Rect,
     lattice: &Lattice,
-    mut visit: impl FnMut(usize, Tally),
+    mut visit: impl FnMut(usize, Block),
 ) {
     let (level, (width, height)) = (lattice.level, area.size());
     let across = Span::new(&lattice.corner.x.0, level, &area.x.0, width);
@@ -75,8 +75,36 @@ pub(super) fn for_each(
             counter.add_row(&strip, y);
             if next == down.cells || down.block_of(next, level) != row {
                 let first = (down.first_block + row) * lattice.columns + across.first_block;
-                counter.finish_row(|column, tally| visit(first + column, tally));
+                counter.finish_row(|column, block| visit(first + column, block));
             }
+        }
+    }
+}
+
+/// The same for a cyclic rule, which needs only the first row of each block.
+pub(super) fn sample(
+    engine: &dyn Windowed,
+    area: &Rect,
+    lattice: &Lattice,
+    mut visit: impl FnMut(usize, Block),
+) {
+    let (level, (width, height)) = (lattice.level, area.size());
+    // Each block that starts within the area, and how far into it.
+    let [columns, rows] =
+        [(0, &area.x.0, width), (1, &area.y.0, height)].map(|(axis, start, cells)| {
+            let offset = start - lattice.corner.axes()[axis];
+            let first = -(-&offset >> level);
+            let skipped = usize::try_from((&first << level) - offset).unwrap_or(usize::MAX);
+            let blocks = usize::try_from(first).expect("it is within the lattice")..;
+            blocks.zip((skipped..cells).step_by(1 << level.min(LARGEST_LEVEL)))
+        });
+    let (mut line, mut states) = (Grid::blank(width, 1), vec![0; width]);
+    for (row, y) in rows {
+        line.reset(1);
+        engine.read(&area.corner().moved(0, y as i64), &mut line);
+        line.read_row(0, &mut states);
+        for (column, x) in columns.clone() {
+            visit(row * lattice.columns + column, Block::sampled(states[x]));
         }
     }
 }
@@ -143,7 +171,7 @@ impl<'a> Counter<'a> {
         }
     }
 
-    fn finish_row(&mut self, mut visit: impl FnMut(usize, Tally)) {
+    fn finish_row(&mut self, mut visit: impl FnMut(usize, Block)) {
         let Counter { across, level, sums, cells, tallies } = self;
         for (state, sums) in (1..=u8::MAX).zip(sums.chunks(cells.len())) {
             let mut add =
@@ -173,7 +201,7 @@ impl<'a> Counter<'a> {
         for (column, tally) in
             tallies.iter_mut().enumerate().filter(|(_, tally)| tally.block.state != 0)
         {
-            visit(column, std::mem::take(tally));
+            visit(column, std::mem::take(tally).block);
         }
     }
 }

@@ -11,6 +11,7 @@ use crate::error::Result;
 use crate::geometry::{Point, Rect};
 use crate::number::{Coordinate, Count};
 use crate::pattern::Pattern;
+use crate::rule::Rule;
 use crate::universe::Universe;
 
 /// Rows of blocks, each 2^`level` cells a side.
@@ -46,8 +47,16 @@ impl Lattice {
 pub(super) struct Block {
     /// The share of its cells that are not in state 0. If it has any, this is not 0.
     pub(super) density: f32,
-    /// The commonest, or the lowest of those. State 0 counts only under a cyclic rule, and loses a tie.
+    /// The commonest but for state 0, or the lowest of those.
     pub(super) state: u8,
+}
+
+impl Block {
+    /// Under a cyclic rule a block stands for its top left cell. The commonest colour would be the
+    /// winner of many ties, and so would show a share that it does not have.
+    fn sampled(state: u8) -> Self {
+        Block { density: 1.0, state }
+    }
 }
 
 /// A block that is being counted, a state at a time from state 1 up.
@@ -65,23 +74,17 @@ impl Tally {
             (self.block.state, self.commonest) = (state, share);
         }
     }
-
-    #[inline]
-    fn finish(self, is_cyclic: bool) -> Block {
-        let is_outnumbered = is_cyclic && 1.0 - self.block.density > self.commonest;
-        Block { state: if is_outnumbered { 0 } else { self.block.state }, ..self.block }
-    }
 }
 
 /// A universe's cells, ready to be counted in blocks of one size.
 pub(super) struct Sampler<'a> {
     source: Source<'a>,
-    is_cyclic: bool,
+    rule: &'a Rule,
 }
 
 enum Source<'a> {
     Tree(TreeBlocks),
-    Board { engine: &'a dyn Windowed, states: usize, cells: Option<Rect> },
+    Board { engine: &'a dyn Windowed, cells: Option<Rect> },
 }
 
 impl<'a> Sampler<'a> {
@@ -113,21 +116,20 @@ impl<'a> Sampler<'a> {
         level: usize,
         align: impl FnOnce(Pattern) -> Pattern,
     ) -> Result<Self> {
+        let rule = universe.rule();
         let source = match universe.windowed() {
-            Some(engine) => Source::Board {
-                engine,
-                states: universe.rule().states(),
-                cells: universe.bounding_box(),
-            },
-            None => Source::Tree(TreeBlocks::new(align(universe.pattern()?), level)),
+            Some(engine) => Source::Board { engine, cells: universe.bounding_box() },
+            None => {
+                Source::Tree(TreeBlocks::new(align(universe.pattern()?), level, rule.is_cyclic()))
+            }
         };
-        Ok(Sampler { source, is_cyclic: universe.rule().is_cyclic() })
+        Ok(Sampler { source, rule })
     }
 
     pub(super) fn anchor(&self) -> Point {
         match &self.source {
             Source::Tree(blocks) => blocks.pattern.corner().clone(),
-            Source::Board { .. } => Point::default(),
+            Source::Board { .. } => self.rule.topology().corner(),
         }
     }
 
@@ -139,14 +141,16 @@ impl<'a> Sampler<'a> {
     }
 
     /// Gives `visit` each block that is not empty, with its index in reading order.
-    pub(super) fn for_each(&self, lattice: &Lattice, mut visit: impl FnMut(usize, Block)) {
-        let visit = |index, tally: Tally| visit(index, tally.finish(self.is_cyclic));
+    pub(super) fn for_each(&self, lattice: &Lattice, visit: impl FnMut(usize, Block)) {
         match &self.source {
             Source::Tree(blocks) => blocks.for_each(lattice, visit),
-            Source::Board { engine, states, cells } => {
-                let shown = cells.as_ref().and_then(|cells| cells.intersection(&lattice.area()));
-                if let Some(area) = shown {
-                    board::for_each(*engine, *states, &area, lattice, visit);
+            Source::Board { engine, cells } => {
+                match cells.as_ref().and_then(|cells| cells.intersection(&lattice.area())) {
+                    Some(area) if self.rule.is_cyclic() => {
+                        board::sample(*engine, &area, lattice, visit)
+                    }
+                    Some(area) => board::count(*engine, self.rule.states(), &area, lattice, visit),
+                    None => {}
                 }
             }
         }

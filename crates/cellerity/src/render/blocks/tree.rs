@@ -1,6 +1,6 @@
 //! Blocks of a pattern. From 8 x 8 up they are its nodes, so each different one is counted once.
 
-use super::{Lattice, Tally, share};
+use super::{Block, Lattice, Tally, share};
 use crate::bits;
 use crate::pattern::{EMPTY, Id, LEAF_LEVEL, Pattern, Tree};
 use crate::rows;
@@ -8,23 +8,21 @@ use crate::rows;
 pub(super) struct TreeBlocks {
     pub(super) pattern: Pattern,
     /// For each node of the blocks' level; none if blocks are smaller than leaves.
-    tallies: Vec<Tally>,
+    blocks: Vec<Block>,
+    is_cyclic: bool,
 }
 
 impl TreeBlocks {
-    pub(super) fn new(pattern: Pattern, level: usize) -> Self {
-        let (tree, mut tallies) = (pattern.tree(), Vec::new());
-        if level >= LEAF_LEVEL {
-            tallies.resize(tree.node_count(level.min(tree.level())), Tally::default());
-            for (state, _) in pattern.population_by_state() {
-                let shares = shares_of(state, tree, level);
-                tallies.iter_mut().zip(shares).for_each(|(tally, share)| tally.add(state, share));
-            }
-        }
-        TreeBlocks { pattern, tallies }
+    pub(super) fn new(pattern: Pattern, level: usize, is_cyclic: bool) -> Self {
+        let blocks = match level {
+            ..LEAF_LEVEL => Vec::new(),
+            _ if is_cyclic => sample_nodes(pattern.tree(), level),
+            _ => count_nodes(&pattern, level),
+        };
+        TreeBlocks { pattern, blocks, is_cyclic }
     }
 
-    pub(super) fn for_each(&self, lattice: &Lattice, mut visit: impl FnMut(usize, Tally)) {
+    pub(super) fn for_each(&self, lattice: &Lattice, mut visit: impl FnMut(usize, Block)) {
         let (tree, level) = (self.pattern.tree(), lattice.level);
         let blocks_a_node = 1 << LEAF_LEVEL.saturating_sub(level);
         let offset = [0, 1].map(|axis| {
@@ -37,18 +35,44 @@ impl TreeBlocks {
                 .sum::<usize>()
         });
         for (id, [column, row]) in nodes_in(tree, lattice, &offset) {
-            let mut place = |[right, down]: [usize; 2], tally| {
+            let mut place = |[right, down]: [usize; 2], block| {
                 let x = (column * blocks_a_node + right).wrapping_sub(skipped[0]);
                 let y = (row * blocks_a_node + down).wrapping_sub(skipped[1]);
                 if x < lattice.columns && y < lattice.rows {
-                    visit(y * lattice.columns + x, tally);
+                    visit(y * lattice.columns + x, block);
                 }
             };
-            match self.tallies.get(id as usize) {
-                Some(&tally) => place([0, 0], tally),
-                None => for_each_in_leaf(&tree.leaf(id)[..tree.plane_count()], level, place),
+            match self.blocks.get(id as usize) {
+                Some(&block) => place([0, 0], block),
+                None if self.is_cyclic => sample_leaf(&tree.leaf(id), level, place),
+                None => count_leaf(&tree.leaf(id)[..tree.plane_count()], level, place),
             }
         }
+    }
+}
+
+fn count_nodes(pattern: &Pattern, level: usize) -> Vec<Block> {
+    let tree = pattern.tree();
+    let mut tallies = vec![Tally::default(); tree.node_count(level.min(tree.level()))];
+    for (state, _) in pattern.population_by_state() {
+        let shares = shares_of(state, tree, level);
+        tallies.iter_mut().zip(shares).for_each(|(tally, share)| tally.add(state, share));
+    }
+    tallies.into_iter().map(|tally| tally.block).collect()
+}
+
+fn sample_nodes(tree: &Tree, level: usize) -> Vec<Block> {
+    let level = level.min(tree.level());
+    let first_leaf =
+        |id| (LEAF_LEVEL + 1..=level).rfold(id, |id, level| tree.children(level, id)[0]);
+    let ids = 0..tree.node_count(level) as Id;
+    ids.map(|id| Block::sampled(rows::state_at(&tree.leaf(first_leaf(id)), 0))).collect()
+}
+
+fn sample_leaf(planes: &[u64], level: usize, mut visit: impl FnMut([usize; 2], Block)) {
+    let side = 8 >> level;
+    for [x, y] in (0..side * side).map(|index| [index % side, index / side]) {
+        visit([x, y], Block::sampled(rows::state_at(planes, (8 * y + x) << level)));
     }
 }
 
@@ -110,7 +134,7 @@ fn nodes_in(
 }
 
 #[inline]
-fn for_each_in_leaf(planes: &[u64], level: usize, mut visit: impl FnMut([usize; 2], Tally)) {
+fn count_leaf(planes: &[u64], level: usize, mut visit: impl FnMut([usize; 2], Block)) {
     const FIRST_BLOCK: [u64; LEAF_LEVEL] = [1, 0x0303, 0x0f0f_0f0f];
     let mut uncounted = rows::occupied(planes);
     while let Some(bit) = bits::ones(uncounted).next() {
@@ -124,7 +148,7 @@ fn for_each_in_leaf(planes: &[u64], level: usize, mut visit: impl FnMut([usize; 
             tally.add(state, share(lowest.count_ones() as f32, level));
             cells ^= lowest;
         }
-        visit([x, y], tally);
+        visit([x, y], tally.block);
     }
 }
 

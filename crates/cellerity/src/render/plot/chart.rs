@@ -26,6 +26,16 @@ pub(super) struct Chart {
 }
 
 impl Chart {
+    /// About `count` of them, round all the values. They start at 0 unless that would flatten the lines.
+    fn y_ticks(&self, count: f64) -> Vec<(f64, String)> {
+        let values = || self.series.iter().flat_map(|series| series.values.iter().copied());
+        let (lowest, highest) = (values().fold(f64::MAX, f64::min), values().fold(1.0, f64::max));
+        let lowest = if lowest > highest / 2.0 && lowest < highest { lowest } else { 0.0 };
+        let step = round_step(((highest - lowest) / count).max(highest * 1e-6));
+        let first = (lowest / step).floor();
+        ticks(first * step, (highest / step).ceil().max(first + 1.0) * step, step)
+    }
+
     pub(super) fn draw(&self, size: [usize; 2], theme: Theme) -> Drawing {
         let [width, height] = size.map(|side| side as f64);
         let (paper, ink) =
@@ -35,22 +45,19 @@ impl Chart {
         let rule = |from, to, colour| Mark::Line { points: vec![from, to], width: 1.0, colour };
 
         let (top, bottom, right) = (44.5, height - 51.5, width - 32.5);
-        let highest =
-            self.series.iter().flat_map(|series| &series.values).fold(1.0, |a: f64, &b| a.max(b));
-        let y_step = round_step(highest / ((bottom - top) / 56.0).max(1.0));
-        let y_end = (highest / y_step).ceil() * y_step;
-        let y_ticks = ticks(0.0, y_end, y_step);
+        let y_ticks = self.y_ticks(((bottom - top) / 56.0).max(1.0));
+        let [y_start, y_end] = [0, y_ticks.len() - 1].map(|index| y_ticks[index].0);
         let longest = y_ticks.iter().map(|tick| tick.1.len()).max().unwrap_or(0);
         let left = 24.5 + longest as f64 * LETTER_WIDTH;
         let first = self.x[0];
         let last = self.x[self.x.len() - 1].max(first + 1.0);
         let across = |x: f64| left + (right - left) * ((x - first) / (last - first));
-        let up = |y: f64| bottom - (bottom - top) * (y / y_end);
+        let up = |y: f64| bottom - (bottom - top) * ((y - y_start) / (y_end - y_start));
 
         let mut marks = Vec::new();
         for (value, text) in y_ticks {
             let y = up(value).floor() + 0.5;
-            marks.push(rule([left, y], [right, y], if value == 0.0 { muted } else { faint }));
+            marks.push(rule([left, y], [right, y], if value == y_start { muted } else { faint }));
             marks.push(label(text, [left - 8.0, y], Anchor::End));
         }
         for (value, text) in
@@ -107,7 +114,7 @@ fn round_step(least: f64) -> f64 {
 fn ticks(first: f64, last: f64, step: f64) -> Vec<(f64, String)> {
     let exponent = last.log10().floor();
     let decimals = (exponent - step.log10().floor()).max(0.0) as usize;
-    let multiples = (first / step).ceil() as u64..=(last / step + 1e-9).floor() as u64;
+    let multiples = (first / step - 1e-6).ceil() as u64..=(last / step + 1e-6).floor() as u64;
     let text = |value: f64| match last < 1e7 || value == 0.0 {
         true => format!("{value:.0}"),
         false => format!("{:.decimals$}e{exponent}", value / 10f64.powf(exponent)),

@@ -6,36 +6,35 @@ mod marks;
 use std::io::Write;
 
 use self::chart::{Chart, Series};
-use super::camera::check_size;
 use super::course::{Course, Watch};
 use super::palette::Palette;
-use super::{Picture, PictureFormat, schemes};
+use super::{PictureFormat, Renderer, schemes};
 use crate::error::{Error, Result};
 use crate::memory;
 use crate::universe::Universe;
 
 /// The population of `start` over the course.
 pub(super) fn write(
-    picture: &Picture,
+    renderer: &Renderer,
     start: &Universe,
     course: &Course,
     format: PictureFormat,
     output: &mut dyn Write,
     watch: Watch,
 ) -> Result<()> {
-    let size = check_size(picture.size.unwrap_or([800, 450]))?;
+    let size = renderer.size.unwrap_or([800, 450]).map(|side| side as usize);
     if size[0] < 240 || size[1] < 160 {
         return Err(Error::Invalid("a plot needs at least 240 x 160 pixels".into()));
     } else if format == PictureFormat::Gif {
         return Err(Error::Invalid("a plot is a PNG or an SVG, not a GIF".into()));
     }
-    let (rule, palette) = (start.rule(), Palette::new(start.rule(), picture.theme));
+    let (rule, palette) = (start.rule(), Palette::new(start.rule(), renderer.theme));
     let mut series = match rule.is_cyclic() {
         true => (0..=u8::MAX)
             .take(rule.states())
-            .map(|state| Series::new(state.to_string(), palette.state(state)))
+            .map(|state| Series::new(state.to_string(), palette.color(state)))
             .collect(),
-        false => vec![Series::new(String::new(), schemes::ink(picture.theme))],
+        false => vec![Series::new(String::new(), schemes::ink(renderer.theme))],
     };
     // A short run from a vast generation is counted from there, or its ticks would all read alike.
     let is_relative = start.generation().0 > (&course.generations.0 + 1u8) * 1000u32;
@@ -62,19 +61,24 @@ pub(super) fn write(
     }
 
     let what = if rule.is_cyclic() { "Cells in each state" } else { "Population" };
+    let steps = if course.step == 1 {
+        String::new()
+    } else {
+        format!(", in steps of {}", course.step.abridged())
+    };
     let chart = Chart {
         title: match &start.metadata().name {
             Some(name) => format!("{what}: {name}, {rule}"),
             None => format!("{what}: {rule}"),
         },
         x_label: match is_relative {
-            true => format!("generations after {}", start.generation().abridged()),
-            false => "generation".into(),
+            true => format!("generations after {}{steps}", start.generation().abridged()),
+            false => format!("generation{steps}"),
         },
         x: generations,
         series,
     };
-    let drawing = chart.draw(size, picture.theme);
+    let drawing = chart.draw(size, renderer.theme);
     if format == PictureFormat::Svg {
         drawing.write_svg(&chart.title, output)
     } else {

@@ -133,14 +133,23 @@ fn no_file_of_the_server_can_be_reached() {
     }
     let (mut page, path) = (server.connect(), sandbox.path("Private.rule"));
     for text in ["Private", "Private.rule", "./Private.rule", path.to_str().unwrap()] {
-        assert_ne!(page.ask(json!({ "type": "rule", "text": text, "size": [9, 9] })), "", "{text}");
+        assert_ne!(
+            page.ask(json!({ "type": "rule", "text": text, "size": [9, 9], "seed": 1 })),
+            "",
+            "{text}"
+        );
     }
-    assert_ne!(page.ask(json!({ "type": "show", "name": "private.rle", "size": [9, 9] })), "");
+    assert_ne!(
+        page.ask(json!({ "type": "show", "name": "private.rle", "size": [9, 9], "seed": 1 })),
+        ""
+    );
     assert_ne!(page.ask(json!({ "type": "open", "name": "private.rle" })), "");
 
     let with_folder = Server::start(&sandbox, "glider --rules-dir .");
     assert_eq!(
-        with_folder.connect().ask(json!({ "type": "rule", "text": "Private", "size": [9, 9] })),
+        with_folder
+            .connect()
+            .ask(json!({ "type": "rule", "text": "Private", "size": [9, 9], "seed": 1 })),
         ""
     );
 }
@@ -161,7 +170,10 @@ fn a_bad_request_gets_an_error_and_a_vast_one_ends_only_its_connection() {
             "at most 16777216 blocks",
         ),
         (json!({ "type": "view", "area": area(0, 0, 9, 9), "level": u32::MAX }), "a level can be"),
-        (json!({ "type": "clear", "area": area(0, 0, 0, 1) }), "cannot be empty"),
+        (
+            json!({ "type": "clear", "selection": { "area": area(0, 0, 0, 1), "floats": false } }),
+            "cannot be empty",
+        ),
         (json!({ "type": "soup", "size": [2e9 as u64, 2e9 as u64], "seed": 1 }), "memory"),
         (json!({ "type": "show", "name": "Life", "size": [0, u64::MAX] }), "a board cannot be"),
         (json!({ "type": "save", "format": "exe", "theme": "dark" }), "not a format"),

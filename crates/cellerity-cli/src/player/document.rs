@@ -7,8 +7,8 @@ use anyhow::{Context, Result};
 use cellerity::{Count, Error, Options, Pattern, Rect, Snapshot, Universe};
 
 use super::Moment;
-use super::edit::Floating;
 use super::history::History;
+use super::selection::Floating;
 use super::timeline::{Scene, Timeline};
 use crate::summary::abridged;
 
@@ -18,7 +18,7 @@ pub(crate) struct Document {
     /// The engine, with what it has learnt. It is at the present or some way on from it, or else on its
     /// way there from a key.
     live: Option<Universe>,
-    pub(super) floating: Option<Floating>,
+    pub(super) floating: Option<Arc<Floating>>,
     /// Whether the last change was a run. A run that follows it is undone with it.
     has_run: bool,
     scenes: u64,
@@ -50,12 +50,13 @@ impl Document {
     }
 
     pub(super) fn earliest(&self) -> &Count {
-        self.timeline.earliest()
+        self.timeline.start().generation()
     }
 
     pub(super) fn moment(&self) -> Moment {
         let (can_undo, can_redo) = (self.history.can_undo(), self.history.can_redo());
-        Moment { can_undo, can_redo, ..self.moment_after_run(self.now().clone()) }
+        let floating = self.floating.clone();
+        Moment { can_undo, can_redo, floating, ..self.moment_after_run(self.now().clone()) }
     }
 
     /// What [`moment`](Self::moment) will be, once the run to `snapshot` is accepted.
@@ -64,6 +65,7 @@ impl Document {
             population: snapshot.population(),
             bounding_box: snapshot.bounding_box(),
             scene: Arc::clone(&self.timeline.scene),
+            floating: None,
             can_undo: true,
             can_redo: false,
             can_go_back: snapshot.generation() > self.earliest(),
@@ -120,9 +122,29 @@ impl Document {
             self.history.remember(&self.timeline);
         }
         self.timeline.add(snapshot, true);
-        // A stroke that is drawn into a running pattern is undone with all that has run since.
-        (self.live, self.floating, self.has_run) =
-            (Some(universe), None, self.has_run && continues);
+        (self.live, self.floating, self.has_run) = (Some(universe), None, false);
+        Ok(())
+    }
+
+    /// What runs next is undone with the last change, which was made in the course of playing.
+    pub(super) fn play_on(&mut self) {
+        self.has_run = self.history.can_undo();
+    }
+
+    /// Keeps a key a little before `target`, if the last is far before it, so that more steps back are quick.
+    pub(super) fn prepare_to_go_back(
+        &mut self,
+        target: &Count,
+        lead: &Count,
+        watch: impl FnMut(&Count) -> ControlFlow<()>,
+    ) -> Result<()> {
+        let key = self.timeline.key_for(target)?.generation();
+        if let Some(waypoint) = target.checked_sub(lead).filter(|waypoint| *waypoint > key + lead)
+            && self.run_towards(&waypoint, watch)? == waypoint
+            && let Some(snapshot) = self.reached()?
+        {
+            self.timeline.insert(snapshot);
+        }
         Ok(())
     }
 
@@ -133,12 +155,7 @@ impl Document {
         target: &Count,
         watch: impl FnMut(&Count) -> ControlFlow<()>,
     ) -> Result<Count> {
-        let key = self.timeline.last_key_up_to(target).with_context(|| {
-            format!(
-                "the earliest generation to go back to is {}",
-                abridged(self.timeline.earliest())
-            )
-        })?;
+        let key = self.timeline.key_for(target)?;
         let live = self
             .live
             .take()
@@ -159,7 +176,7 @@ impl Document {
     }
 
     pub(super) fn accept_run(&mut self, reached: Snapshot) {
-        if !self.has_run {
+        if !self.has_run || self.timeline.has_an_edit_after(reached.generation()) {
             self.history.remember(&self.timeline);
         }
         self.timeline.add(reached, false);

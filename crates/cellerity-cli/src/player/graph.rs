@@ -16,7 +16,7 @@ pub(crate) struct Sample {
     scene: u64,
     pub(crate) generation: Count,
     /// The population, or under a cyclic rule the cells of each colour.
-    pub(crate) counts: Vec<f32>,
+    pub(crate) counts: Vec<f64>,
 }
 
 impl Sample {
@@ -24,7 +24,7 @@ impl Sample {
         let has_colours = snapshot.rule().is_cyclic() && snapshot.rule().states() <= MOST_COLOURS;
         let counts = has_colours.then(|| snapshot.state_counts()).flatten();
         let roughly =
-            |count: &Count| count.to_string().parse().map_or(0.0, |n: f32| n.min(f32::MAX));
+            |count: &Count| count.to_string().parse().map_or(0.0, |n: f64| n.min(f64::MAX));
         let counts = counts.as_deref().unwrap_or(std::slice::from_ref(population));
         Sample {
             scene: scene.number,

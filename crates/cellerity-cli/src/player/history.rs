@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use super::timeline::Timeline;
+use super::timeline::{Timeline, bytes_of};
 
 const MOST_ENTRIES: usize = 200;
 const MOST_BYTES: u64 = 512 << 20;
@@ -18,7 +18,7 @@ impl History {
     pub(super) fn remember(&mut self, present: &Timeline) {
         self.future.clear();
         self.past.push_back(present.bare());
-        let bytes = |past: &VecDeque<Timeline>| past.iter().map(Timeline::bytes).sum::<u64>();
+        let bytes = |past: &VecDeque<Timeline>| bytes_of(past.iter().flat_map(Timeline::snapshots));
         while self.past.len() > MOST_ENTRIES
             || self.past.len() > 1 && bytes(&self.past) > MOST_BYTES
         {

@@ -8,6 +8,7 @@ mod document;
 mod edit;
 mod graph;
 mod history;
+mod selection;
 mod speed;
 #[cfg(test)]
 mod tests;
@@ -23,6 +24,8 @@ use cellerity::{Count, Options, Rect, Snapshot};
 
 pub(crate) use self::document::Document;
 pub(crate) use self::graph::Graph;
+use self::selection::Floating;
+pub(crate) use self::selection::Selection;
 pub(crate) use self::speed::Speed;
 use self::timeline::Scene;
 use crate::engine_args::EngineArgs;
@@ -68,6 +71,7 @@ pub(crate) struct Moment {
     pub(crate) population: Count,
     pub(crate) bounding_box: Option<Rect>,
     pub(crate) scene: Arc<Scene>,
+    floating: Option<Arc<Floating>>,
     pub(crate) can_undo: bool,
     pub(crate) can_redo: bool,
     pub(crate) can_go_back: bool,
@@ -84,6 +88,8 @@ pub(crate) struct Status {
     pub(crate) is_busy: bool,
     /// Why the last run stopped short, until the next run or change.
     pub(crate) failure: Option<String>,
+    /// Counts them, since the next may have the same words.
+    pub(crate) failures: u64,
 }
 
 /// Where a run ends.
@@ -153,6 +159,7 @@ impl Player {
             is_travelling: false,
             is_busy: false,
             failure,
+            failures: 0,
         };
         let jobs = VecDeque::new();
         let state =
@@ -233,11 +240,14 @@ impl Player {
     }
 
     /// Gives `look` the cells, once the changes asked for so far are made.
-    pub(crate) fn when_changed(&self, look: impl FnOnce(Snapshot) + Send + 'static) -> Result<()> {
+    pub(crate) fn when_changed(
+        &self,
+        look: impl FnOnce(Arc<Moment>) + Send + 'static,
+    ) -> Result<()> {
         if self.shared.lock().changes > 0 {
-            return self.change(|document| document.now().clone(), look);
+            return self.change(|document| Arc::new(document.moment()), look);
         }
-        look(self.status().moment.snapshot.clone());
+        look(self.status().moment);
         Ok(())
     }
 

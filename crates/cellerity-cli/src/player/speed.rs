@@ -45,8 +45,8 @@ impl Speed {
 
     /// The generations in a frame.
     pub(super) fn step_from(self, generation: &Count) -> Count {
-        // So the generation doubles in 32 frames.
-        let growing = || numbers::big(generation).bits().saturating_sub(6).min(LAST_EXPONENT);
+        // So the generation doubles in 8 frames.
+        let growing = || numbers::big(generation).bits().saturating_sub(4).min(LAST_EXPONENT);
         numbers::count(&(BigUint::from(1u8) << self.exponent().unwrap_or_else(growing)).into())
     }
 

@@ -32,6 +32,14 @@ fn go_to(document: &mut Document, generation: u64) -> Result<()> {
     Ok(())
 }
 
+fn all_in(area: Rect) -> Selection {
+    Selection { area, floats: false }
+}
+
+fn floating(area: Rect) -> Selection {
+    Selection { area, floats: true }
+}
+
 fn place(x: i64, y: i64) -> [Coordinate; 2] {
     [x.into(), y.into()]
 }
@@ -49,6 +57,12 @@ fn going_back_gives_the_cells_that_were_there_edits_included() {
                     // A run that is given up leaves the engine ahead of the present, or behind it.
                     let target = random.u64(..now + 50).into();
                     document.run_towards(&target, |_| ControlFlow::Continue(())).unwrap();
+                }
+                4 => {
+                    let go_on = |_: &Count| ControlFlow::Continue(());
+                    document
+                        .prepare_to_go_back(&random.u64(..=now).into(), &1.into(), go_on)
+                        .unwrap();
                 }
                 2 | 3 => {
                     document
@@ -84,8 +98,8 @@ fn a_past_with_too_many_edits_is_refused_and_not_made_up() {
         document.draw(&[place(9, 9).into()], 1, false).unwrap();
     }
     let error = go_to(&mut document, 3).unwrap_err().to_string();
-    assert!(error.starts_with("the earliest generation to go back to is 7"), "{error}");
-    document.reset();
+    assert!(error.starts_with("the generations from 1 until 7"), "{error}");
+    go_to(&mut document, 0).unwrap();
     assert_eq!((document.now().generation(), cells(&document).population()), (&0.into(), 4.into()));
 }
 
@@ -96,7 +110,7 @@ fn each_change_is_undone_and_redone_in_turn() {
         |document| (0..3).for_each(|x| document.draw(&[place(x, 20).into()], 1, x > 0).unwrap()),
         |document| (1..=5).for_each(|generation| go_to(document, generation).unwrap()),
         |document| drop(document.set_rule("B36/S23:T20,20".parse().unwrap()).unwrap()),
-        |document| document.clear(&Rect::new(0, 0, 3, 3)).unwrap(),
+        |document| document.clear(&all_in(Rect::new(0, 0, 3, 3))).unwrap(),
         |document| document.open(of_rle("3o!").now().clone(), ""),
     ];
     let state = |document: &Document| document.now().pattern_file().unwrap();
@@ -120,16 +134,72 @@ fn each_change_is_undone_and_redone_in_turn() {
 fn cells_that_are_moved_across_others_leave_them_whole() {
     let mut document = of_rle("bo$2bo3b2o$3o3b2o!");
     let (start, mut area) = (cells(&document), Rect::new(0, 0, 3, 3));
-    for x in (1..12).chain((0..12).rev()) {
-        area = document.shift(&area, Transform::Rotate180, place(x, 0), true).unwrap();
+    for x in (1..12).chain((0..12).rev()).chain([0]) {
+        area = document.shift(&floating(area), &place(x, 0), true).unwrap();
+        area = document.turn(&floating(area), Transform::Rotate90).unwrap();
     }
-    document.shift(&area, Transform::Rotate180, place(0, 0), true).unwrap();
     assert_eq!(cells(&document), start);
 
     let pasted = document.paste(&"5o$5o$5o!".parse().unwrap(), &place(6, 1)).unwrap();
     assert_eq!(cells(&document).population(), 20);
-    document.clear(&pasted).unwrap();
+    document.clear(&floating(pasted)).unwrap();
     assert_eq!(cells(&document), start);
+}
+
+#[test]
+fn a_new_selection_takes_all_the_cells_though_some_float_there() {
+    let mut document = of_rle("$b3o!");
+    let area = document.paste(&"o2$4bo!".parse().unwrap(), &place(2, 1)).unwrap();
+    let population =
+        |selection| document.moment().selected(&selection).unwrap().pattern.population();
+    assert_eq!(
+        [floating(area.clone()), all_in(area)].map(population),
+        [2.into(), 5.into()] as [Count; 2]
+    );
+}
+
+#[test]
+fn hexagons_that_are_turned_do_the_same_turned() {
+    use Transform::{MirrorLeftRight, MirrorTopBottom, Rotate90, Rotate270};
+    let populations = |document: &Document| {
+        let mut universe = document.now().resume().unwrap();
+        (0..12)
+            .map(|_| universe.advance(1).map(|()| universe.population()).unwrap())
+            .collect::<Vec<_>>()
+    };
+    let shape = |document: &Document| {
+        let Rect { x, y, .. } = document.now().bounding_box().unwrap();
+        cells(document).translated(-&x, -&y)
+    };
+    for (transform, order) in
+        [(Rotate90, 6), (Rotate270, 6), (MirrorLeftRight, 2), (MirrorTopBottom, 2)]
+    {
+        let mut document = soup(9, "B2/S34H", Options::default());
+        let (start, course, mut area) =
+            (shape(&document), populations(&document), Rect::new(-9, -9, 20, 20));
+        for turns in 1..=order {
+            area = document.turn(&floating(area), transform).unwrap();
+            assert_eq!(
+                (populations(&document), shape(&document) == start),
+                (course.clone(), turns == order)
+            );
+        }
+    }
+}
+
+#[test]
+fn a_rule_that_could_not_hold_the_cells_is_refused_and_the_same_rule_changes_nothing() {
+    let mut document = of_rle(cellerity::named_pattern("gosper-gun").unwrap());
+    go_to(&mut document, 1 << 30).unwrap();
+    assert!(
+        document
+            .set_rule("Bugs".parse().unwrap())
+            .unwrap_err()
+            .to_string()
+            .contains("too far apart")
+    );
+    document.set_rule("B3/S23".parse().unwrap()).unwrap();
+    assert!(document.moment().can_go_back);
 }
 
 #[test]
@@ -137,9 +207,8 @@ fn edits_keep_to_the_board() {
     let mut document = of_rle("x = 3, y = 1, rule = 345/2/4:P10,6\nABC!");
     document.draw(&[place(4, 2).into(), place(5, 2).into()], 3, false).unwrap();
     assert_eq!(cells(&document).population(), 4);
-    let turned = document
-        .shift(&Rect::new(-1, 0, 3, 1), Transform::Rotate90, place(-99, 99), false)
-        .unwrap();
+    let turned = document.turn(&all_in(Rect::new(-1, 0, 3, 1)), Transform::Rotate90).unwrap();
+    let turned = document.shift(&floating(turned), &place(-99, 99), false).unwrap();
     assert_eq!((turned, cells(&document).get(-5, 2)), (Rect::new(-5, 0, 1, 3), 3));
     assert!(document.paste(&"11o!".parse().unwrap(), &place(0, 0)).is_err());
     assert!(document.draw(&[place(0, 0).into()], 4, false).is_err());

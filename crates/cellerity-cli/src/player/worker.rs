@@ -1,20 +1,24 @@
 //! The player's thread: it makes the changes, runs, and shows what it has reached.
 
 use std::ops::ControlFlow;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Arc, PoisonError};
 use std::time::{Duration, Instant};
 
-use anyhow::Result;
+use anyhow::{Result, anyhow};
 use cellerity::Count;
 
 use super::graph::Sample;
-use super::{Document, Goal, Job, Shared, Speed, State};
+use super::{Document, Done, Goal, Job, Shared, Speed, State};
+use crate::numbers::{big, count};
 
 /// A long run is shown this often, unless showing it takes long too.
 const BETWEEN_GLIMPSES: Duration = Duration::from_millis(250);
 
 /// How long a run may keep a change waiting, before it is given up.
 const PATIENCE: Duration = Duration::from_millis(50);
+
+const STEPS_BACK_AT_HAND: u32 = 64;
 
 pub(super) fn work(shared: &Shared, document: Document) {
     // The engine takes every core, and drawing must come first. On Linux this is a matter for one thread
@@ -24,26 +28,24 @@ pub(super) fn work(shared: &Shared, document: Document) {
     let mut worker = Worker { shared, document, last_frame: Instant::now() };
     while let Some((job, terms)) = worker.next_job() {
         match job {
-            Job::Change(change) => {
-                let done = change(&mut worker.document);
-                let (moment, sample) = worker.measure();
-                shared.update(|state| {
-                    (state.status.moment, state.status.failure) = (moment, None);
-                    state.graph.add(sample);
-                    state.changes -= 1;
-                });
-                done();
-            }
+            Job::Change(change) => worker.change(change),
             Job::Run(goal) => {
-                let failure = worker.run(&goal, terms).err().map(|error| format!("{error:#}"));
-                if failure.is_some() {
+                if let Err(error) = unless_it_panics(|| worker.run(&goal, terms)).flatten() {
                     shared.update(|state| {
-                        (state.status.is_playing, state.status.failure) = (false, failure)
+                        (state.status.is_playing, state.status.failure) =
+                            (false, Some(format!("{error:#}")));
+                        state.status.failures += 1;
                     });
                 }
             }
         }
     }
+}
+
+/// The snapshots are still whole after a bug, and the user will want to save them.
+fn unless_it_panics<T>(work: impl FnOnce() -> T) -> Result<T> {
+    catch_unwind(AssertUnwindSafe(work))
+        .map_err(|_| anyhow!("Cellerity has met a bug; save your work"))
 }
 
 struct Worker<'a> {
@@ -97,11 +99,27 @@ impl Worker<'_> {
         None
     }
 
+    fn change(&mut self, change: impl FnOnce(&mut Document) -> Done) {
+        let done = unless_it_panics(|| change(&mut self.document));
+        let moment = self.document.moment();
+        let sample = Sample::of(&moment);
+        let is_playing = self.shared.update(|state| {
+            (state.status.moment, state.status.failure) = (Arc::new(moment), None);
+            state.graph.add(sample);
+            state.changes -= 1;
+            state.status.is_playing
+        });
+        if is_playing {
+            self.document.play_on();
+        }
+        done.into_iter().for_each(|done| done());
+    }
+
     fn run(&mut self, goal: &Goal, terms: Terms) -> Result<()> {
         let (start, from) = (Instant::now(), self.document.now().generation().clone());
         let step = terms.speed.step_from(&from);
         let target: Count = match goal {
-            Goal::Forward => &from + step,
+            Goal::Forward => &from + &step,
             Goal::Back => {
                 from.checked_sub(&step).unwrap_or_default().max(self.document.earliest().clone())
             }
@@ -113,6 +131,17 @@ impl Worker<'_> {
             state.pauses != terms.pauses
                 || (state.changes > 0 || is_outdated) && start.elapsed() > PATIENCE
         };
+        if let Goal::Back = goal {
+            let lead = count(&(big(&step) * STEPS_BACK_AT_HAND));
+            let go_on = |_: &Count| {
+                if is_given_up(&shared.lock()) {
+                    ControlFlow::Break(())
+                } else {
+                    ControlFlow::Continue(())
+                }
+            };
+            self.document.prepare_to_go_back(&target, &lead, go_on)?;
+        }
         let mut between_glimpses = BETWEEN_GLIMPSES;
         while *self.document.now().generation() != target {
             let (leg, shown) = (Instant::now(), self.document.now().generation().clone());
@@ -160,11 +189,5 @@ impl Worker<'_> {
             self.document.accept_run(snapshot);
         }
         Ok(())
-    }
-
-    fn measure(&self) -> (Arc<super::Moment>, Sample) {
-        let moment = self.document.moment();
-        let sample = Sample::of(&moment);
-        (Arc::new(moment), sample)
     }
 }

@@ -1,210 +1,162 @@
-//! Doing what a page asks. No text from a page is ever taken as a path.
+//! Doing what a page asks.
 
-use std::path::PathBuf;
-use std::sync::Arc;
-
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result};
 use axum::body::Bytes;
-use cellerity::{Pattern, PatternFile, PatternReader, Rule, Snapshot, Soup, Topology, Universe};
-use serde_json::json;
+use cellerity::{Coordinate, Pattern, PatternFile, Rule, Snapshot, Soup, Topology, Universe};
+use serde_json::{Value, json};
 
-use super::messages::{Area, Command, Outgoing, Text};
-use super::{Server, exports, gallery};
+use super::errand::Errand;
+use super::messages::{Command, Outgoing, Text};
+use super::opening::{Read, bare, pattern_under};
+use super::{exports, gallery};
 use crate::numbers::{big, coordinate};
 use crate::player::{Document, Goal, Player, Speed};
 use crate::summary::{area_json, grouped};
 
-/// Answers one request, even if it is dropped unused.
-pub(super) struct Reply(Option<Box<dyn FnOnce(Result<Outgoing>) + Send>>);
-
-impl Reply {
-    pub(super) fn new(send: impl FnOnce(Result<Outgoing>) + Send + 'static) -> Self {
-        Reply(Some(Box::new(send)))
-    }
-
-    fn send(mut self, outcome: Result<impl Into<Outgoing>>) {
-        self.0.take().expect("it is sent once")(outcome.map(Into::into));
-    }
-}
-
-impl Drop for Reply {
-    fn drop(&mut self) {
-        if let Some(send) = self.0.take() {
-            send(Err(anyhow!("too much is waiting to be done already")));
-        }
-    }
-}
-
-pub(super) fn obey(server: &Arc<Server>, command: Command, bytes: Bytes, reply: Reply) {
-    let (player, folders) = (&server.player, server.rule_folders.clone());
-    let request = Asked { player, reply };
+pub(super) fn obey(errand: Errand, command: Command, bytes: Bytes) {
     match command {
-        Command::Play => request.at_once(Player::play),
-        Command::Pause => request.at_once(Player::pause),
-        Command::Speed { notch } => request.at_once(|player| player.set_speed(Speed::at(notch))),
-        Command::Step => request.run(Goal::Forward),
-        Command::Back => request.run(Goal::Back),
-        Command::GoTo { generation } => request.run(Goal::Generation(generation.0)),
-        Command::Reset => request.paused().surely(Document::reset),
-        Command::Undo => request.paused().surely(Document::undo),
-        Command::Redo => request.paused().surely(Document::redo),
-        Command::New => request.paused().change(|document| {
+        Command::Play => errand.at_once(Player::play),
+        Command::Pause => errand.at_once(Player::pause),
+        Command::Speed { notch } => errand.at_once(|player| player.set_speed(Speed::at(notch))),
+        Command::Step => errand.run(Goal::Forward),
+        Command::Back => errand.run(Goal::Back),
+        Command::GoTo { generation } => errand.run(Goal::Generation(generation.0)),
+        Command::Reset => errand.paused().surely(Document::reset),
+        Command::Undo => errand.paused().surely(Document::undo),
+        Command::Redo => errand.paused().surely(Document::redo),
+        Command::New => errand.paused().change(|document| {
             let empty = PatternFile::new(Pattern::default(), document.now().rule().clone());
             document.open(Snapshot::from_pattern_file(&empty, document.options())?, "Untitled");
             Ok(())
         }),
-        Command::Open { name } => {
-            request.change(move |document| open(document, &name, &bytes, &folders))
-        }
-        Command::Show { name, size } => request.change(move |document| {
+        Command::Open { name } => open(errand, name, bytes),
+        Command::AddRule { name } => errand.prepare(
+            move |server, _| server.opener.add_rule(&name, &bytes),
+            |errand, rule| errand.finish(Ok(json!({ "rule": rule.to_string() }))),
+        ),
+        Command::Show { name, size } => errand.change(move |document| {
             let start = gallery::open(&name, size, document.options())?.snapshot()?;
             document.open(start, gallery::title_of(&name));
             Ok(())
         }),
-        Command::Soup { size: [width, height], density, seed } => request.change(move |document| {
+        Command::Soup { size: [width, height], density, seed } => errand.change(move |document| {
             let soup = Soup::new(width, height)?.with_seed(seed);
             let soup = density.into_iter().try_fold(soup, Soup::with_density)?;
-            let mut rule = document.now().rule().clone();
-            // The rest of a larger board would all be of one colour.
-            if rule.is_cyclic() {
-                rule = rule.with_topology(Topology::UNBOUNDED);
-            }
-            open_soup(document, &soup, &rule)
+            // The rest of a cyclic rule's larger board would all be of one colour.
+            let rule = document.now().rule();
+            open_soup(document, &soup, &if rule.is_cyclic() { bare(rule) } else { rule.clone() })
         }),
-        Command::Rule { text, size } => request.change(move |document| {
-            let rule = parse_rule(&text, document.now().rule(), &folders)?;
-            set_rule(document, rule, size)
-        }),
-        Command::Draw { origin, cells, state, continues } => request.change(move |document| {
+        Command::Rule { text, size, seed } => errand.prepare(
+            move |server, now| server.opener.rule(&text, now.snapshot.rule()),
+            move |errand, rule| errand.change(move |document| set_rule(document, rule, size, seed)),
+        ),
+        Command::Draw { origin, cells, state, continues } => errand.change(move |document| {
             let [left, top] = origin.map(|at| big(&at.0));
             let place = |&[x, y]: &[i16; 2]| (coordinate(&(&left + x)), coordinate(&(&top + y)));
             document.draw(&cells.iter().map(place).collect::<Vec<_>>(), state, continues)
         }),
-        Command::Clear { area } => request.change(move |document| document.clear(&area.0)),
-        Command::Paste { centre } => request.paused().change(move |document| {
-            let (file, warnings) = read(&bytes, document.now().rule(), &folders)?;
-            let area = document.paste(&file.pattern, &centre.map(|at| at.0))?;
-            let bare = |rule: &Rule| rule.clone().with_topology(Topology::UNBOUNDED);
-            let other_rule =
-                (bare(&file.rule) != bare(document.now().rule())).then(|| file.rule.to_string());
-            Ok(json!({ "area": area_json(&area), "otherRule": other_rule, "warnings": warnings }))
-        }),
-        Command::Shift { area, turn, corner, continues } => {
-            request.paused().change(move |document| {
-                let area =
-                    document.shift(&area.0, turn.into(), corner.map(|at| at.0), continues)?;
+        Command::Clear { selection } => {
+            errand.change(move |document| document.clear(&selection.into()))
+        }
+        Command::Paste { centre } => paste(errand, centre.map(|at| at.0), bytes),
+        Command::Shift { selection, corner, continues } => {
+            errand.paused().change(move |document| {
+                let area = document.shift(&selection.into(), &corner.map(|at| at.0), continues)?;
                 Ok(json!({ "area": area_json(&area) }))
             })
         }
-        Command::Copy { area } => request.change(move |document| {
-            exports::clipboard(document.selected(&area.0)?, document.now().rule())
+        Command::Turn { selection, turn } => errand.paused().change(move |document| {
+            Ok(json!({ "area": area_json(&document.turn(&selection.into(), turn.into())?) }))
         }),
-        Command::Identify { area } => {
-            let options = player.options().clone();
-            request.look(move |now| exports::identify(now, area.map(|Area(area)| area), &options))
+        Command::Copy { selection } => {
+            errand.look(|now| exports::clipboard(now.selected(&selection.into())?))
         }
-        Command::Save { format, area, theme: Text(theme) } => {
-            request.look(move |now| exports::save(now, &format, area.map(|Area(area)| area), theme))
+        Command::Cut { selection } => errand.change(|document| {
+            let selection = selection.into();
+            let rle = exports::clipboard(document.selected(&selection)?)?;
+            document.clear(&selection).map(|()| rle)
+        }),
+        Command::Identify { selection } => errand.prepare(
+            |server, now| {
+                exports::identify(now, selection.map(Into::into), server.player.options())
+            },
+            |errand, answer| errand.finish(Ok(answer)),
+        ),
+        Command::Save { format, selection, theme: Text(theme) } => {
+            errand.look(move |now| exports::save(now, &format, selection.map(Into::into), theme))
         }
     }
 }
 
-/// A command, before it is known on which thread it is done. If the player's queue is full, the
-/// dropped [`Reply`] says so.
-struct Asked<'a> {
-    player: &'a Player,
-    reply: Reply,
-}
-
-impl Asked<'_> {
-    fn at_once(self, act: impl FnOnce(&Player)) {
-        act(self.player);
-        self.reply.send(Ok(()));
-    }
-
-    fn run(self, goal: Goal) {
-        self.reply.send(self.player.run(goal));
-    }
-
-    fn paused(self) -> Self {
-        self.player.pause();
-        self
-    }
-
-    fn change<T: Into<Outgoing> + 'static>(
-        self,
-        change: impl FnOnce(&mut Document) -> Result<T> + Send + 'static,
-    ) {
-        let _ = self.player.change(change, |outcome| self.reply.send(outcome));
-    }
-
-    /// A change that cannot fail.
-    fn surely(self, change: fn(&mut Document)) {
-        let _ = self.player.change(change, |()| self.reply.send(Ok(())));
-    }
-
-    /// On a thread of its own, so that the run goes on.
-    fn look(self, look: impl FnOnce(&Snapshot) -> Result<Outgoing> + Send + 'static) {
-        let (reply, runtime) = (self.reply, tokio::runtime::Handle::current());
-        let _ = self
-            .player
-            .when_changed(move |now| _ = runtime.spawn_blocking(move || reply.send(look(&now))));
-    }
-}
-
-fn open(
-    document: &mut Document,
-    name: &str,
-    bytes: &[u8],
-    folders: &[PathBuf],
-) -> Result<Outgoing> {
-    if name.ends_with(".rule") {
-        let rule =
-            Rule::from_rule_file(&String::from_utf8_lossy(bytes)).context(name.to_owned())?;
-        return set_rule(document, rule.with_topology(document.now().rule().topology()), [1; 2]);
-    }
-    let (file, warnings) = read(bytes, document.now().rule(), folders).context(name.to_owned())?;
-    document.open(
-        Snapshot::from_pattern_file(&file, document.options()).context(name.to_owned())?,
-        name,
+fn open(errand: Errand, name: String, bytes: Bytes) {
+    errand.prepare(
+        move |server, _| {
+            let Read { file, warnings } = server.opener.pattern(&bytes).context(name.clone())?;
+            let start = Snapshot::from_pattern_file(&file, server.player.options())
+                .context(name.clone())?;
+            Ok((start, name, warnings))
+        },
+        |errand, (start, name, warnings)| {
+            errand.paused().change(move |document| {
+                document.open(start, &name);
+                Ok(json!({ "warnings": warnings }))
+            })
+        },
     );
-    Ok(json!({ "warnings": warnings }).into())
 }
 
-/// A file that names the rule in use gets that rule, which may have come from a dropped file.
-fn read(bytes: &[u8], in_use: &Rule, folders: &[PathBuf]) -> Result<(PatternFile, Vec<String>)> {
-    let mut reader = folders.iter().fold(PatternReader::new(), PatternReader::with_rule_folder);
-    let mut file = reader.read(bytes)?;
-    let same = in_use.clone().with_topology(file.rule.topology());
-    if file.rule != same && file.rule.to_string() == same.to_string() {
-        reader = PatternReader::new().with_rule(same);
-        file = reader.read(bytes)?;
+/// Text that is a pattern, but cannot go here, gets a `refusal` and not an error.
+fn paste(errand: Errand, centre: [Coordinate; 2], bytes: Bytes) {
+    let refusal = |error: anyhow::Error| json!({ "refusal": format!("{error:#}") });
+    errand.prepare(
+        move |server, now| {
+            let (rule, own) = (now.snapshot.rule(), server.opener.pattern(&bytes));
+            let here = match (pattern_under(rule, &bytes), &own) {
+                (Err(error), Err(_)) => return Err(error),
+                (here, _) => here,
+            };
+            // Text that names no rule is read as Life.
+            let names_a_rule = |own: &Rule| *own != Rule::life() || bytes.windows(4).any(|word| word == b"rule");
+            let own = own.ok().map(|own| bare(&own.file.rule)).filter(names_a_rule);
+            Ok((here, own.filter(|own| *own != bare(rule)).map(|own| own.to_string())))
+        },
+        move |errand, (here, other_rule)| match here {
+            Err(error) => errand.finish(Ok(refusal(error))),
+            Ok(Read { file, mut warnings }) => errand.paused().change(move |document| -> Result<Value> {
+                let mut present = PatternFile::new(Pattern::default(), file.rule.clone());
+                present.generation = document.now().generation().clone();
+                if present.is_background_lit() != file.is_background_lit() {
+                    warnings.push("those cells are for the other phase of the flashing background; step once, and paste again".into());
+                }
+                Ok(document.paste(&file.pattern, &centre).map_or_else(refusal, |area| {
+                    json!({ "area": area_json(&area), "otherRule": other_rule, "warnings": warnings })
+                }))
+            }),
+        },
+    );
+}
+
+fn set_rule(
+    document: &mut Document,
+    mut rule: Rule,
+    [width, height]: [u64; 2],
+    seed: u64,
+) -> Result<Outgoing> {
+    let old = document.now().rule();
+    let has_no_board = rule.topology() == Topology::UNBOUNDED;
+    if rule.is_cyclic() && has_no_board && old.is_cyclic() && rule != bare(old) {
+        rule = rule.with_topology(old.topology());
     }
-    Ok((file, reader.warnings().iter().map(ToString::to_string).collect()))
-}
-
-/// Unlike `--rule`, it takes no path.
-fn parse_rule(text: &str, in_use: &Rule, folders: &[PathBuf]) -> Result<Rule> {
-    let bare = in_use.clone().with_topology(Topology::UNBOUNDED);
-    let board = text.trim().strip_prefix(&bare.to_string()).unwrap_or(text.trim());
-    Ok(match board.chars().next() {
-        None if !text.trim().is_empty() => bare,
-        Some(':') if text.parse::<Rule>().is_err() => bare.overridden(board, &[])?,
-        _ => Rule::parse_in(text, folders)?,
-    })
-}
-
-fn set_rule(document: &mut Document, rule: Rule, [width, height]: [u64; 2]) -> Result<Outgoing> {
-    let was_cyclic = document.now().rule().is_cyclic();
     // Other cells would soon be swamped by state 0.
-    if rule.is_cyclic() && !(was_cyclic && rule.topology() == document.now().rule().topology()) {
+    if rule.is_cyclic() && !(old.is_cyclic() && (has_no_board || rule.topology() == old.topology()))
+    {
         let [across, down] = rule.topology().sides();
-        let soup = Soup::new(across.unwrap_or(width), down.unwrap_or(height))?;
+        let soup = Soup::new(across.unwrap_or(width), down.unwrap_or(height))?.with_seed(seed);
         return open_soup(document, &soup, &rule).map(Into::into);
     }
     let dropped = document.set_rule(rule)?;
     let warning =
-        format!("{} cells had no place under that rule, and were removed", grouped(&dropped));
+        format!("{} of the cells had no place under that rule, and went", grouped(&dropped));
     Ok(json!({ "warnings": Vec::from_iter((dropped != 0).then_some(warning)) }).into())
 }
 

@@ -6,74 +6,77 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Result, anyhow, ensure};
 use cellerity::{
-    Error, Format, Limits, Options, Pattern, PatternFile, PictureFormat, Rect, Renderer, Rule,
-    Snapshot, Theme, Topology, Universe,
+    Error, Format, Limits, Options, PatternFile, PictureFormat, Renderer, Snapshot, Theme, Universe,
 };
 use serde_json::json;
 
 use super::messages::Outgoing;
+use super::opening::bare;
 use crate::identify;
+use crate::player::{Moment, Selection};
 
 const MOST_FILE_BYTES: usize = 256 << 20;
 const MOST_CLIPBOARD_BYTES: usize = 16 << 20;
 const MOST_TIME: Duration = Duration::from_secs(20);
 const GENERATIONS_A_GIF: u64 = 120;
 
-/// With no position and no board, so that it can be pasted anywhere.
-pub(super) fn clipboard(cells: Pattern, rule: &Rule) -> Result<Outgoing> {
-    ensure!(!cells.is_empty(), "there are no cells in the selection");
-    let mut text = Limited::to(MOST_CLIPBOARD_BYTES);
-    PatternFile::new(cells, rule.clone().with_topology(Topology::UNBOUNDED))
-        .write(&mut text, Format::Rle)?;
+/// With no position and no board, so that it can be pasted anywhere. It has a generation only where that
+/// changes what the cells do.
+pub(super) fn clipboard(mut file: PatternFile) -> Result<Outgoing> {
+    ensure!(!file.pattern.is_empty(), "there are no cells in the selection");
+    let (mut text, is_lit) = (Limited::to(MOST_CLIPBOARD_BYTES), file.is_background_lit());
+    (file.rule, file.generation) = (bare(&file.rule), u64::from(is_lit).into());
+    file.write(&mut text, Format::Rle)?;
     let lines = text.bytes.split_inclusive(|&byte| byte == b'\n');
-    let bytes = lines.filter(|line| !line.starts_with(b"#CXRLE")).collect::<Vec<_>>().concat();
+    let bytes =
+        lines.filter(|line| is_lit || !line.starts_with(b"#CXRLE")).collect::<Vec<_>>().concat();
     Ok(Outgoing { fields: json!({}), bytes })
 }
 
-/// `format` is a file's extension.
+/// `format` is a file's extension. A GIF of a selection shows all that happens there.
 pub(super) fn save(
-    now: &Snapshot,
+    now: &Moment,
     format: &str,
-    area: Option<Rect>,
+    selection: Option<Selection>,
     theme: Theme,
 ) -> Result<Outgoing> {
     let (mut output, mut warnings) = (Limited::to(MOST_FILE_BYTES), Vec::new());
-    let renderer =
-        area.iter().cloned().fold(Renderer::default().with_theme(theme), Renderer::with_window);
-    match (format.parse(), area) {
-        (Ok(PictureFormat::Gif), _) => {
-            in_time(|go_on| {
-                renderer.write_animation_with(now, GENERATIONS_A_GIF, &mut output, |_| go_on())
-            })?;
-        }
-        (Ok(format), _) => renderer.write(now, format, &mut output)?,
-        (Err(_), None) => warnings = now.write(&mut output, format.parse()?)?,
-        (Err(_), Some(area)) => warnings = part(now, &area)?.write(&mut output, format.parse()?)?,
+    let window = selection.iter().map(|selection| selection.area.clone());
+    let renderer = window.fold(Renderer::default().with_theme(theme), Renderer::with_window);
+    let part = selection.map(|selection| now.selected(&selection)).transpose()?;
+    let part =
+        part.map(|part| Snapshot::from_pattern_file(&part, &Options::default())).transpose()?;
+    let cells = part.as_ref().unwrap_or(&now.snapshot);
+    match format.parse() {
+        Ok(PictureFormat::Gif) => in_time(|go_on| {
+            renderer
+                .write_animation_with(&now.snapshot, GENERATIONS_A_GIF, &mut output, |_| go_on())
+        })?,
+        Ok(format) => renderer.write(cells, format, &mut output)?,
+        Err(_) => warnings = cells.write(&mut output, format.parse()?)?,
     }
     let warnings: Vec<_> = warnings.iter().map(ToString::to_string).collect();
     Ok(Outgoing { fields: json!({ "warnings": warnings }), bytes: output.bytes })
 }
 
 /// A selection is tried alone on the infinite plane, if its rule can run there.
-pub(super) fn identify(now: &Snapshot, area: Option<Rect>, options: &Options) -> Result<Outgoing> {
-    let alone = area.map(|area| {
-        let mut file = part(now, &area)?;
+pub(super) fn identify(
+    now: &Moment,
+    selection: Option<Selection>,
+    options: &Options,
+) -> Result<Outgoing> {
+    let alone = selection.map(|selection| -> Result<_> {
+        let mut file = now.selected(&selection)?;
         if !file.rule.is_cyclic() {
-            file.rule = file.rule.with_topology(Topology::UNBOUNDED);
+            file.rule = bare(&file.rule);
         }
-        Universe::from_pattern_file(&file, options)
+        Ok(Universe::from_pattern_file(&file, options)?)
     });
     let alone = alone.transpose()?;
-    let universe = alone.as_ref().unwrap_or(now);
+    let universe = alone.as_ref().unwrap_or(&now.snapshot);
     ensure!(universe.bounding_box().is_some(), "there are no cells to identify");
     let identity = in_time(|go_on| universe.identify_with(&Limits::default(), |_| go_on()))?;
     Ok(json!({ "rows": identify::summary(&identity, universe.rule(), false).rows() }).into())
-}
-
-fn part(now: &Snapshot, area: &Rect) -> cellerity::Result<PatternFile> {
-    let mut file = PatternFile::new(now.pattern_in(area)?, now.rule().clone());
-    file.generation = now.generation().clone();
-    Ok(file)
 }
 
 /// Nobody can cancel `work`, so it must not go on for ever.

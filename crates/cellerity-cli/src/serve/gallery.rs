@@ -27,7 +27,7 @@ fn rules() -> impl Iterator<Item = (&'static str, &'static str)> {
 }
 
 pub(super) fn name_of(rule: &Rule) -> Option<&'static str> {
-    let spelling = rule.clone().with_topology(Topology::UNBOUNDED).to_string();
+    let spelling = super::opening::bare(rule).to_string();
     rules().find(|(_, known)| *known == spelling).map(|(name, _)| name)
 }
 
@@ -42,7 +42,9 @@ pub(super) fn listing() -> Value {
     });
     let rules =
         rules().map(|(name, rule)| json!({ "name": name, "title": title_of(name), "note": rule }));
-    json!({ "patterns": patterns.collect::<Vec<_>>(), "rules": rules.collect::<Vec<_>>() })
+    // The guns first, and the still lifes last.
+    let patterns: Vec<_> = Vec::from_iter(patterns).into_iter().rev().collect();
+    json!({ "patterns": patterns, "rules": rules.collect::<Vec<_>>() })
 }
 
 /// How a rule is best seen.

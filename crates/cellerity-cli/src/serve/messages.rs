@@ -10,6 +10,8 @@ use cellerity::{Coordinate, Count, Rect, Theme, Transform};
 use serde::{Deserialize, Deserializer, de};
 use serde_json::{Value, json};
 
+use crate::player::Selection;
+
 /// Of a whole message from a page, and so of a file that is opened there.
 pub(super) const MOST_BYTES: usize = 64 << 20;
 const MOST_JSON_BYTES: usize = 256 << 10;
@@ -46,8 +48,12 @@ pub(super) enum Command {
     Undo,
     Redo,
     New,
-    /// The bytes are a pattern file or a rule file.
+    /// The bytes are a pattern file.
     Open {
+        name: String,
+    },
+    /// The bytes are a rule file, which can then be named.
+    AddRule {
         name: String,
     },
     /// From the gallery. A rule's soup fills a board of this size.
@@ -64,6 +70,7 @@ pub(super) enum Command {
     Rule {
         text: String,
         size: [u64; 2],
+        seed: u64,
     },
     /// `cells` count from `origin`.
     Draw {
@@ -73,36 +80,53 @@ pub(super) enum Command {
         continues: bool,
     },
     Clear {
-        area: Area,
+        selection: Selected,
     },
     /// The bytes are a pattern file.
     Paste {
         centre: Place,
     },
     Shift {
-        area: Area,
-        turn: Turn,
+        selection: Selected,
         corner: Place,
         continues: bool,
     },
-    Copy {
-        area: Area,
+    Turn {
+        selection: Selected,
+        turn: Turn,
     },
-    /// With no area, these take all the cells.
+    Copy {
+        selection: Selected,
+    },
+    Cut {
+        selection: Selected,
+    },
+    /// With no selection, these take all the cells.
     Identify {
-        area: Option<Area>,
+        selection: Option<Selected>,
     },
     Save {
         format: String,
-        area: Option<Area>,
+        selection: Option<Selected>,
         theme: Text<Theme>,
     },
+}
+
+#[derive(Deserialize)]
+pub(super) struct Selected {
+    area: Area,
+    floats: bool,
+}
+
+impl From<Selected> for Selection {
+    fn from(Selected { area: Area(area), floats }: Selected) -> Self {
+        Selection { area, floats }
+    }
 }
 
 #[derive(Clone, Copy, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub(super) enum Turn {
-    None,
     Clockwise,
     Anticlockwise,
     LeftRight,
@@ -112,7 +136,6 @@ pub(super) enum Turn {
 impl From<Turn> for Transform {
     fn from(turn: Turn) -> Self {
         match turn {
-            Turn::None => Transform::Identity,
             Turn::Clockwise => Transform::Rotate90,
             Turn::Anticlockwise => Transform::Rotate270,
             Turn::LeftRight => Transform::MirrorLeftRight,

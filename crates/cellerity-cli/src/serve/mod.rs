@@ -4,17 +4,18 @@
 //! happens here, behind one WebSocket. No route changes anything or gives the cells away.
 
 mod commands;
+mod errand;
 mod exports;
 mod gallery;
 mod guard;
 mod messages;
+mod opening;
 mod page;
 mod socket;
 mod status;
 
 use std::io::{self, Write};
 use std::net::{Ipv4Addr, TcpListener};
-use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::SystemTime;
 
@@ -24,6 +25,7 @@ use axum::routing::get;
 use axum::serve::ListenerExt;
 use tokio::sync::watch;
 
+use self::opening::Opener;
 use crate::player::{Player, PlayerArgs};
 use crate::{message, pattern_args};
 
@@ -60,7 +62,7 @@ struct Server {
     player: Player,
     /// Marked whenever the player's status changes.
     changes: watch::Receiver<()>,
-    rule_folders: Vec<PathBuf>,
+    opener: Opener,
     /// Tells a page whether what it remembers is from this run of the server.
     started: u128,
 }
@@ -68,10 +70,14 @@ struct Server {
 pub(crate) fn execute(args: &Args) -> Result<()> {
     let listener = listen(args.port)?;
     let (changed, changes) = watch::channel(());
+    let player = args.player.start(move || changed.send_replace(()))?;
     let server = Server {
-        player: args.player.start(move || changed.send_replace(()))?,
+        opener: Opener::new(
+            args.player.start.rule.folders(),
+            player.status().moment.snapshot.rule(),
+        ),
+        player,
         changes,
-        rule_folders: args.player.start.rule.folders().to_vec(),
         started: SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_millis(),
     };
     let routes = Router::new()

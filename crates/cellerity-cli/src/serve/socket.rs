@@ -13,9 +13,9 @@ use serde_json::{Value, json};
 use tokio::sync::mpsc;
 use tokio::task::JoinSet;
 
-use super::commands::{self, Reply};
+use super::errand::Errand;
 use super::messages::{self, Area, MOST_BYTES, Outgoing, Request};
-use super::{Server, status};
+use super::{Server, commands, status};
 use crate::numbers::big;
 use crate::player::Moment;
 use crate::summary::area_json;
@@ -129,8 +129,8 @@ impl Connection {
                 Ok(())
             }
             Request::Command(command) => {
-                let reply = self.reply_to(id.clone(), message.len())?;
-                commands::obey(&self.server, command, message.slice(start..), reply);
+                let errand = self.errand(id.clone(), message.len())?;
+                commands::obey(errand, command, message.slice(start..));
                 Ok(())
             }
         });
@@ -140,7 +140,7 @@ impl Connection {
         }
     }
 
-    fn reply_to(&mut self, id: Value, size: usize) -> Result<Reply> {
+    fn errand(&mut self, id: Value, size: usize) -> Result<Errand> {
         // So that small requests are bounded in number too.
         let size = size.max(MOST_BYTES_UNANSWERED / 256);
         ensure!(
@@ -149,7 +149,9 @@ impl Connection {
         );
         self.unanswered_bytes += size;
         let replies = self.replies.clone();
-        Ok(Reply::new(move |outcome| _ = replies.send((Outgoing::reply(id, outcome), size))))
+        Ok(Errand::new(&self.server, move |outcome| {
+            _ = replies.send((Outgoing::reply(id, outcome), size))
+        }))
     }
 
     fn set_view(&mut self, Area(area): Area, level: u32) -> Result<()> {

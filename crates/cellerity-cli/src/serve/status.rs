@@ -19,6 +19,7 @@ pub(super) fn hello(server: &Server) -> Value {
         "server": server.started.to_string(),
         "mostBytes": MOST_BYTES,
         "speeds": speeds,
+        "usualSpeed": Speed::default().notch(),
         "gallery": gallery::listing(),
     })
 }
@@ -73,6 +74,7 @@ pub(super) fn status(status: &Status) -> Value {
         "canRedo": moment.can_redo,
         "canGoBack": moment.can_go_back,
         "failure": status.failure,
+        "failures": status.failures,
     })
 }
 

@@ -67,6 +67,32 @@ test("RLE goes through the system clipboard", async (t) => {
   await viewer.hasCells(0, 0, ["12"]);
 });
 
+test("cells under a flashing background keep their phase, and text with no rule takes the present one", async (t) => {
+  const viewer = await open(t, "glider --rule B03/S23 --paused");
+  await viewer.press(".", ".");
+  await viewer.shows("generation", "2");
+  const next = await viewer.text("population");
+  await viewer.press(",");
+  await viewer.shows("generation", "1");
+  await viewer.press("Control+a", "Control+c");
+  await viewer.shows("notices", /Copied/);
+  await viewer.click("New");
+  await viewer.shows("population", "0");
+  await viewer.press("Control+v");
+  await viewer.shows("name", "Pasted pattern");
+  await viewer.click("Step");
+  await viewer.shows("population", next);
+
+  await viewer.submit("Rule and topology", "313:T20,20");
+  await viewer.shows("name", "Random soup");
+  await viewer.page.evaluate(() => navigator.clipboard.writeText("x = 3, y = 1\nABA!"));
+  await viewer.page.mouse.move(...(await viewer.pixel(1, 0)));
+  await viewer.press("Control+v");
+  await viewer.hasCells(0, 0, ["121"]);
+  await viewer.page.getByLabel("Board").selectOption("Infinite plane");
+  await viewer.shows("rule-error", /needs a bounded board/);
+});
+
 test("the rule box shows its errors in place, and changes the rule and the board", async (t) => {
   const viewer = await open(t, "glider --paused");
   const box = viewer.page.getByLabel("Rule and topology");

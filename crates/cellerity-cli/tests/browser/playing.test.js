@@ -29,10 +29,9 @@ test("it steps both ways, goes to a generation and resets", async (t) => {
   await viewer.shows("go-error", /is not a whole number/);
   await viewer.submit("Go to generation", "2^200");
   await viewer.shows("generation", "1.606e60");
-  await viewer.press("f");
   await viewer.hasCells(2n ** 198n, 2n ** 198n, GLIDER);
   await viewer.click("Reset");
-  await viewer.shows("generation", "0");
+  await viewer.hasCells(0, 0, GLIDER);
 });
 
 test("the fastest speed is exponential, and what is saved is what run gives", async (t) => {

@@ -4,10 +4,19 @@
 import { ask, latest } from "./connection.js";
 import { find } from "./dom.js";
 import { take, tool } from "./editor.js";
-import { chooseFile, chooseFormat } from "./files.js";
+import { chooseFile, chooseFormat, openNew } from "./files.js";
 import { show, showGallery } from "./gallery.js";
 import { focusField, isPanelOpen, makeSoup, setPanel } from "./panel.js";
-import { clear, copy, cut, identify, paste, select, selectAll, shift, turn } from "./selection.js";
+import {
+  clear,
+  identify,
+  paste,
+  select,
+  selectAll,
+  shift,
+  toClipboard,
+  turn,
+} from "./selection.js";
 import { aim, fit, isTracking, marks, setTracking } from "./stage.js";
 import { switchTheme } from "./theme.js";
 
@@ -59,7 +68,7 @@ const toolAction = (label, key, name) => ({
  * @returns {Record<string, Action>}
  */
 function arrows(way, [right, down]) {
-  const nudge = () => shift("none", ({ x, y }) => [x + BigInt(right), y + BigInt(down)]);
+  const nudge = () => shift(({ x, y }) => [x + BigInt(right), y + BigInt(down)]);
   return {
     [`pan${way}`]: {
       label: "Pan",
@@ -93,7 +102,12 @@ export const groups = {
       isEnabled: () => latest.status?.canGoBack,
       repeats: true,
     },
-    reset: { label: "Reset", keys: ["Home"], run: command("reset") },
+    reset: {
+      label: "Reset",
+      keys: ["Home"],
+      run: command("reset"),
+      isEnabled: () => latest.status?.canGoBack,
+    },
     faster: { label: "Faster", keys: ["]"], run: changeSpeed(1), repeats: true },
     slower: { label: "Slower", keys: ["["], run: changeSpeed(-1), repeats: true },
     goTo: { label: "Go to a generation", keys: ["j"], run: () => focusField("go") },
@@ -136,8 +150,13 @@ export const groups = {
   Selection: {
     selectAll: { label: "Select all", keys: ["Ctrl+a"], run: selectAll },
     selectNone: { label: "Select nothing", keys: ["Escape"], run: () => select(null) },
-    copy: { label: "Copy as RLE", keys: ["Ctrl+c"], run: copy, isEnabled: hasSelection },
-    cut: { label: "Cut", keys: ["Ctrl+x"], run: cut, isEnabled: hasSelection },
+    copy: {
+      label: "Copy as RLE",
+      keys: ["Ctrl+c"],
+      run: () => toClipboard("copy"),
+      isEnabled: hasSelection,
+    },
+    cut: { label: "Cut", keys: ["Ctrl+x"], run: () => toClipboard("cut"), isEnabled: hasSelection },
     paste: {
       label: "Paste",
       keys: ["Ctrl+v"],
@@ -172,7 +191,7 @@ export const groups = {
     new: {
       label: "New",
       keys: ["n"],
-      run: () => ask({ type: "new" }).then(() => take({ tool: "draw" })),
+      run: openNew,
     },
     open: { label: "Open", keys: ["Ctrl+o"], run: chooseFile },
     save: { label: "Save", keys: ["Ctrl+s"], run: chooseFormat },

@@ -1,5 +1,7 @@
 // Where a bounded board is. It is centred on (0, 0), and can be infinite along one axis.
 
+import { overlap } from "./numbers.js";
+
 /** @import { Area } from "./numbers.js" */
 /** @import { Scene } from "./protocol.js" */
 
@@ -23,12 +25,4 @@ export function boardAlong(area, { board: [width, height] }) {
  * @param {Scene} scene
  * @returns {Area | null}
  */
-export function onBoard(area, scene) {
-  const board = boardAlong(area, scene);
-  const [x, y] = [area.x > board.x ? area.x : board.x, area.y > board.y ? area.y : board.y];
-  const [width, height] = [
-    [area.x + area.width - x, board.x + board.width - x],
-    [area.y + area.height - y, board.y + board.height - y],
-  ].map(([one, other]) => (one < other ? one : other));
-  return width > 0n && height > 0n ? { x, y, width, height } : null;
-}
+export const onBoard = (area, scene) => overlap(area, boardAlong(area, scene));

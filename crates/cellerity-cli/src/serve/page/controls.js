@@ -15,8 +15,7 @@ const buttons = [...document.querySelectorAll("button")].flatMap((button) => {
 });
 /** The changes of speed that are on their way, during which the server's is out of date. */
 let speedsAsked = 0;
-/** @type {string | null} */
-let lastFailure = null;
+let failuresShown = 0;
 
 /**
  * @param {HTMLButtonElement} button
@@ -88,9 +87,9 @@ on("status", (status) => {
   if (speedsAsked === 0) speed.valueAsNumber = status.speed;
   showSpeed();
   refresh();
-  if (status.failure && status.failure !== lastFailure)
+  if (status.failure && status.failures !== failuresShown)
     notify(sentence(status.failure), { isError: true });
-  lastFailure = status.failure;
+  failuresShown = status.failures;
 });
 addEventListener("controls", refresh);
 refresh();

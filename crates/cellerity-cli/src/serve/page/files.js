@@ -2,8 +2,10 @@
 
 import { ask, checkSize, latest } from "./connection.js";
 import { byId, find, make } from "./dom.js";
-import { attempt, notifyOfWarnings, patiently } from "./notices.js";
-import { marks } from "./stage.js";
+import { take } from "./editor.js";
+import { attempt, notify, notifyOfWarnings, patiently } from "./notices.js";
+import { setRule } from "./panel.js";
+import { marks, selected } from "./stage.js";
 import { theme } from "./theme.js";
 
 const chooser = find("file", HTMLInputElement);
@@ -24,26 +26,47 @@ export function chooseFormat() {
  */
 export async function openBytes(name, bytes) {
   notifyOfWarnings(await patiently(`Opening ${name}…`, ask({ type: "open", name }, bytes)));
+  await slowDown();
+}
+
+export async function openNew() {
+  await ask({ type: "new" });
+  take({ tool: "draw" });
+  await slowDown();
+}
+
+/** The last pattern's speed could take the next one far away before it is seen. */
+const slowDown = () => ask({ type: "speed", notch: latest.hello?.usualSpeed });
+
+/** @param {File} file */
+async function bytesOf(file) {
+  checkSize(file.size);
+  return new Uint8Array(await file.arrayBuffer());
 }
 
 /**
- * Rule files first, since the patterns may need them.
+ * Rule files are for the pattern that comes with them, or else for the present cells.
  * @param {File[]} files
  */
 async function openFiles(files) {
-  const isRule = (/** @type {File} */ file) => file.name.endsWith(".rule");
-  const [rule, pattern] = [files.find(isRule), files.find((file) => !isRule(file))];
-  for (const file of [rule, pattern].filter((file) => file !== undefined)) {
-    checkSize(file.size);
-    await openBytes(file.name, new Uint8Array(await file.arrayBuffer()));
-  }
+  const rules = files.filter((file) => /\.rule$/i.test(file.name));
+  const [pattern, ...others] = files.filter((file) => !rules.includes(file));
+  let rule;
+  for (const file of rules)
+    ({ rule } = await ask({ type: "addRule", name: file.name }, await bytesOf(file)));
+  if (pattern) await openBytes(pattern.name, await bytesOf(pattern));
+  else if (rule) await setRule(rule + (latest.scene?.rule.match(/:.*/)?.[0] ?? ""));
+  if (others.length > 0) notify(`Only one pattern can be open, so that is ${pattern.name}.`);
 }
 
 /** @param {string} format */
 async function save(format) {
   dialog.close();
-  const area = onlySelection.checked ? marks.selection : null;
-  const reply = await patiently("Saving…", ask({ type: "save", format, area, theme: theme() }));
+  const selection = onlySelection.checked ? selected() : null;
+  const reply = await patiently(
+    "Saving…",
+    ask({ type: "save", format, selection, theme: theme() }),
+  );
   const stem = (latest.scene?.name ?? "")
     .replace(/\.\w+(\.gz)?$/, "")
     .match(/[\p{L}\p{N}]+/gu)

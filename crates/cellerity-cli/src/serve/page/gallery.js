@@ -72,3 +72,4 @@ filter.addEventListener("keydown", (event) => {
   event.preventDefault();
   dialog.querySelector(".body")?.querySelector("button")?.click();
 });
+byId("to-rules").onclick = () => byId("gallery-rules").parentElement?.scrollIntoView();

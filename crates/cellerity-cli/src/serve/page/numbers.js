@@ -50,6 +50,21 @@ export function hasArea(outer, { x, y, width, height }) {
 }
 
 /**
+ * What both have, if anything.
+ * @param {Area} one
+ * @param {Area} other
+ * @returns {Area | null}
+ */
+export function overlap(one, other) {
+  const [x, y] = [one.x > other.x ? one.x : other.x, one.y > other.y ? one.y : other.y];
+  const [width, height] = [
+    [one.x + one.width - x, other.x + other.width - x],
+    [one.y + one.height - y, other.y + other.height - y],
+  ].map(([first, second]) => (first < second ? first : second));
+  return width > 0n && height > 0n ? { x, y, width, height } : null;
+}
+
+/**
  * `value` times 2^`exponent`, which must be of a size that a float can hold to be of any use.
  * @param {bigint} value
  * @param {number} exponent

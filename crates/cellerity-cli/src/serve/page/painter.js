@@ -8,7 +8,7 @@ import { parseArea } from "./numbers.js";
 /** @import { Camera } from "./camera.js" */
 /** @import { Area } from "./numbers.js" */
 /** @import { Frame, Palette, Scene } from "./protocol.js" */
-/** @typedef {{ selection: Area | null, hovered: Area | null }} Marks */
+/** @typedef {{ selection: Area | null, floats: boolean, hovered: Area | null }} Marks */
 
 const LEAST_GRID = 6;
 const LEAST_HEXAGON = 9;

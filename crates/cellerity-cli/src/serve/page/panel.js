@@ -29,12 +29,24 @@ export function focusField(id) {
   input(id).select();
 }
 
+const anySeed = () => Math.floor(Math.random() * 1e9);
+
+/** @param {string} text */
+export async function setRule(text) {
+  const [before, request] = [
+    String(latest.scene?.board),
+    { type: "rule", text, size: boardToFill(), seed: anySeed() },
+  ];
+  notifyOfWarnings(await patiently("Changing the rule…", ask(request)));
+  showRule();
+  if (String(latest.scene?.board) !== before) fit();
+}
+
 /** In the size and density of the form, and with a new seed each time. */
 export async function makeSoup() {
   const size = ["soup-width", "soup-height"].map((id) => Math.floor(input(id).valueAsNumber) || 1);
   const density = input("soup-density").value ? input("soup-density").valueAsNumber / 100 : null;
-  const seed = Math.floor(Math.random() * 1e9);
-  await patiently("Stirring…", ask({ type: "soup", size, density, seed }));
+  await patiently("Stirring…", ask({ type: "soup", size, density, seed: anySeed() }));
   await ask({ type: "play" });
 }
 
@@ -62,7 +74,7 @@ function handle(name, submit) {
       await submit();
       setError(name, "");
       // So that the shortcuts work again.
-      canvas.focus();
+      if (document.activeElement !== board) canvas.focus();
     } catch (error) {
       setError(name, sentence(error));
     }
@@ -70,9 +82,12 @@ function handle(name, submit) {
 }
 
 function showRule() {
-  const rule = latest.scene?.rule ?? "";
-  input("rule").value = rule;
-  board.value = rule.split(":")[1]?.[0] ?? "";
+  input("rule").value = latest.scene?.rule ?? "";
+  showBoard();
+}
+
+function showBoard() {
+  board.value = latest.scene?.rule.split(":")[1]?.[0] ?? "";
 }
 
 /** The board that there is, or else one that has room for the cells. */
@@ -95,16 +110,7 @@ function sidesForBoard() {
 
 handle("go", () => ask({ type: "goTo", generation: input("go").value.replaceAll(",", "") }));
 handle("soup", makeSoup);
-handle("rule", async () => {
-  const before = String(latest.scene?.board);
-  try {
-    notifyOfWarnings(await ask({ type: "rule", text: input("rule").value, size: boardToFill() }));
-    showRule();
-  } finally {
-    board.value = latest.scene?.rule.split(":")[1]?.[0] ?? "";
-  }
-  if (String(latest.scene?.board) !== before) fit();
-});
+handle("rule", () => setRule(input("rule").value).finally(showBoard));
 
 board.addEventListener("change", () => {
   const [width, height] = sidesForBoard();
@@ -114,6 +120,12 @@ board.addEventListener("change", () => {
   input("rule").value =
     input("rule").value.split(":")[0] + (board.value && `:${board.value}${sides}`);
   find("rule-form", HTMLFormElement).requestSubmit();
+});
+
+byId("panel").addEventListener("keydown", (event) => {
+  if (event.key !== "Escape") return;
+  event.stopPropagation();
+  canvas.focus();
 });
 
 on("hello", ({ gallery }) => {

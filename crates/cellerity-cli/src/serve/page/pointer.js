@@ -66,9 +66,7 @@ function mover({ x, y }, grip) {
     while (!isSending && String(wanted) !== String(sent)) {
       const continues = sent !== grip;
       [sent, isSending] = [wanted, true];
-      await attempt(() =>
-        shift("none", () => [x + sent[0] - grip[0], y + sent[1] - grip[1]], continues),
-      );
+      await attempt(() => shift(() => [x + sent[0] - grip[0], y + sent[1] - grip[1]], continues));
       isSending = false;
     }
   };

@@ -26,6 +26,7 @@ export interface Hello {
   server: string;
   mostBytes: number;
   speeds: string[];
+  usualSpeed: number;
   gallery: { patterns: Exhibit[]; rules: Exhibit[] };
 }
 
@@ -57,6 +58,7 @@ export interface Status {
   canRedo: boolean;
   canGoBack: boolean;
   failure: string | null;
+  failures: number;
 }
 
 export interface Graph {
@@ -78,6 +80,9 @@ export interface Reply {
   error?: string;
   warnings?: string[];
   area?: AreaText;
+  /** Why a pattern cannot be pasted here. */
+  refusal?: string;
+  rule?: string;
   otherRule?: string | null;
   rows?: [string, string][];
   bytes: Uint8Array<ArrayBuffer>;

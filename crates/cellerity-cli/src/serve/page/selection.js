@@ -8,10 +8,11 @@ import { openBytes } from "./files.js";
 import { keepWithScene } from "./memory.js";
 import { attempt, notify, notifyOfWarnings, patiently, sentence } from "./notices.js";
 import { hasArea, parseArea, readable } from "./numbers.js";
-import { aim, camera, fit, marks, redraw } from "./stage.js";
+import { camera, fit, marks, redraw, selected } from "./stage.js";
 
+/** @import { Request } from "./connection.js" */
 /** @import { Area, Cell } from "./numbers.js" */
-/** @typedef {"none" | "clockwise" | "anticlockwise" | "leftRight" | "topBottom"} Turn */
+/** @typedef {"clockwise" | "anticlockwise" | "leftRight" | "topBottom"} Turn */
 
 /**
  * Each change starts from where the last has left the selection, so it waits for that.
@@ -19,8 +20,12 @@ import { aim, camera, fit, marks, redraw } from "./stage.js";
  */
 let lastChange = Promise.resolve();
 
-/** @param {Area | null} area */
-export function select(area) {
+/**
+ * @param {Area | null} area
+ * @param {boolean} [floats] Whether it is of cells that were just laid down there, and not of all.
+ */
+export function select(area, floats = false) {
+  marks.floats = floats;
   const selection = (marks.selection = area && latest.scene ? onBoard(area, latest.scene) : null);
   byId("selection").hidden = !selection;
   setText(
@@ -36,45 +41,36 @@ export function selectAll() {
 }
 
 /**
- * @template T
- * @param {(area: Area) => Promise<T>} change
+ * Sends a request about the selection. If the reply says where that has gone, it follows.
+ * @param {(area: Area) => Request} requestFor
  */
-function withSelection(change) {
-  const outcome = lastChange.then(() => {
-    if (!marks.selection) throw new Error("Select some cells first.");
-    return change(marks.selection);
+function askAbout(requestFor) {
+  const outcome = lastChange.then(async () => {
+    const selection = selected();
+    if (!selection) throw new Error("Select some cells first.");
+    const reply = await ask({ ...requestFor(selection.area), selection });
+    if (reply.area && marks.selection === selection.area) select(parseArea(reply.area), true);
+    return reply;
   });
   lastChange = outcome.catch(() => {});
   return outcome;
 }
 
 /**
- * @param {Turn} turn
  * @param {(area: Area) => Cell} cornerFor
  * @param {boolean} continues Whether it is undone with the last move.
  */
-export function shift(turn, cornerFor, continues = false) {
-  return withSelection(async (area) => {
-    const reply = await ask({ type: "shift", area, turn, corner: cornerFor(area), continues });
-    if (reply.area && marks.selection === area) select(parseArea(reply.area));
-  });
-}
+export const shift = (cornerFor, continues = false) =>
+  askAbout((area) => ({ type: "shift", corner: cornerFor(area), continues }));
 
-/**
- * About its middle. The rounding is towards zero, so that four quarter turns come back to the start.
- * @param {Turn} how
- */
-export function turn(how) {
-  return shift(how, ({ x, y, width, height }) => {
-    const half = how.endsWith("clockwise") ? (width - height) / 2n : 0n;
-    return [x + half, y - half];
-  });
-}
+/** @param {Turn} turn */
+export const turn = (turn) => askAbout(() => ({ type: "turn", turn }));
 
-export const clear = () => withSelection((area) => ask({ type: "clear", area }));
+export const clear = () => askAbout(() => ({ type: "clear" }));
 
-export async function copy() {
-  const rle = withSelection((area) => ask({ type: "copy", area })).then(
+/** @param {"copy" | "cut"} type */
+export async function toClipboard(type) {
+  const rle = askAbout(() => ({ type })).then(
     ({ bytes }) => new Blob([bytes], { type: "text/plain" }),
   );
   // Safari takes only a write that is begun within the user's gesture, so it is given a promise.
@@ -83,11 +79,6 @@ export async function copy() {
   await rle;
   await written;
   notify("Copied as RLE.");
-}
-
-export async function cut() {
-  await copy();
-  await clear();
 }
 
 /**
@@ -107,34 +98,30 @@ export async function paste(text) {
   const centre = marks.hovered
     ? [marks.hovered.x, marks.hovered.y]
     : camera.cellAt([camera.width / 2, camera.height / 2]);
-  try {
-    const reply = await patiently("Pasting…", ask({ type: "paste", centre }, bytes));
-    take({ tool: "select" });
-    select(reply.area ? parseArea(reply.area) : null);
-    if (marks.selection && marks.selection.width * marks.selection.height > 10_000n) {
-      if (!hasArea(aim().areaInView(0), marks.selection)) fit();
-    }
-    notifyOfWarnings(reply);
-    if (reply.otherRule)
-      notify(`That pattern was made for the rule ${reply.otherRule}.`, { offer });
-  } catch (error) {
-    const isUnreadable = /^line \d|no cells|no pattern|is over/.test(
-      error instanceof Error ? error.message : "",
-    );
-    notify(`Cannot paste. ${sentence(error)}`, {
-      isError: true,
-      offer: isUnreadable ? undefined : offer,
-    });
-  }
+  const reply = await patiently("Pasting…", ask({ type: "paste", centre }, bytes)).catch(
+    (error) => {
+      throw new Error(`Cannot paste. ${sentence(error)}`);
+    },
+  );
+  if (!reply.area)
+    return notify(`Cannot paste. ${sentence(reply.refusal)}`, { isError: true, offer });
+  const area = parseArea(reply.area);
+  take({ tool: "select" });
+  select(area, true);
+  if (area.width * area.height > 10_000n && !hasArea(camera.areaInView(0), area)) fit();
+  notifyOfWarnings(reply);
+  if (reply.otherRule) notify(`That pattern was made for the rule ${reply.otherRule}.`, { offer });
 }
 
 /** The selection, or else all the cells. */
 export async function identify() {
   await lastChange;
+  const { scene } = latest;
   const { rows = [] } = await patiently(
     "Identifying…",
-    ask({ type: "identify", area: marks.selection }),
+    ask({ type: "identify", selection: selected() }),
   );
+  if (latest.scene !== scene) return;
   byId("identity-rows").replaceChildren(
     ...rows.flatMap(([label, text]) => [make("dt", {}, label), make("dd", {}, text)]),
   );
@@ -145,9 +132,7 @@ addEventListener("paste", (event) => {
   if (event.target instanceof HTMLInputElement || document.querySelector("dialog[open]")) return;
   attempt(() => paste(event.clipboardData?.getData("text/plain") ?? ""));
 });
-on("scene", () => select(marks.selection));
-keepWithScene(
-  "selection",
-  () => marks.selection,
-  (saved) => select(saved ? parseArea(saved) : null),
+on("scene", () => select(marks.selection, marks.floats));
+keepWithScene("selection", selected, (saved) =>
+  select(saved ? parseArea(saved.area) : null, saved?.floats),
 );

@@ -5,13 +5,13 @@ import { Camera } from "./camera.js";
 import { latest, on, tell } from "./connection.js";
 import { find, setText } from "./dom.js";
 import { keepWithScene } from "./memory.js";
-import { hasArea, parseArea, readable } from "./numbers.js";
+import { hasArea, overlap, parseArea, readable } from "./numbers.js";
 import { Painter } from "./painter.js";
 import { onTheme, palette } from "./theme.js";
 
 /** @import { Area } from "./numbers.js" */
 /** @import { Marks } from "./painter.js" */
-/** @import { Frame } from "./protocol.js" */
+/** @import { Frame, Status } from "./protocol.js" */
 
 /** A frame reaches this many pixels beyond the canvas, so that a pan has something to show at once. */
 const MARGIN = 96;
@@ -21,7 +21,10 @@ const GLIDE_MILLISECONDS = 55;
 export const canvas = find("cells", HTMLCanvasElement);
 export const camera = new Camera();
 /** @type {Marks} */
-export const marks = { selection: null, hovered: null };
+export const marks = { selection: null, floats: false, hovered: null };
+
+/** The selection, as the server takes it. */
+export const selected = () => marks.selection && { area: marks.selection, floats: marks.floats };
 
 const painter = new Painter(canvas, camera);
 const prefersStillness = matchMedia("(prefers-reduced-motion)");
@@ -32,6 +35,8 @@ let asked;
 let framesUndrawn = 0;
 let isScheduled = false;
 let lastTime = 0;
+/** @type {string | undefined} */
+let lastGeneration;
 let tracks = false;
 /** Whether the camera is still where a fit put it, and so should follow a change of the canvas's width. */
 let isFitted = true;
@@ -132,6 +137,19 @@ function whereabouts() {
     : scale;
 }
 
+/**
+ * A leap in time, such as a reset, must not leave the screen empty.
+ * @param {Status} status
+ */
+function follow({ box, generation, isPlaying, isTravelling }) {
+  if (tracks) fit();
+  if (isTravelling) return;
+  const hasLeapt =
+    !isPlaying && Math.abs(Number(BigInt(generation) - BigInt(lastGeneration ?? generation))) > 1;
+  lastGeneration = generation;
+  if (hasLeapt && box && !overlap(parseArea(box), camera.areaInView(0))) fit();
+}
+
 function measure() {
   // On a phone, the panel and the keyboard change the height for only a moment.
   const hasOtherWidth = camera.width !== canvas.clientWidth;
@@ -152,7 +170,7 @@ on("frame", (next) => {
   framesUndrawn++;
   redraw();
 });
-on("status", () => tracks && fit());
+on("status", follow);
 keepWithScene(
   "camera",
   () => ({ ...camera.goal, tracks }),

@@ -20,7 +20,7 @@ export function showGallery() {
   list();
   dialog.showModal();
   // A phone's keyboard would cover the pictures.
-  if (matchMedia("(pointer: coarse)").matches) filter.blur();
+  if (!matchMedia("(pointer: coarse)").matches) filter.focus();
 }
 
 /**

@@ -158,7 +158,11 @@ fn no_file_of_the_server_can_be_reached() {
 fn a_bad_request_gets_an_error_and_a_vast_one_ends_only_its_connection() {
     let server = Server::start(&Sandbox::new(), "glider");
     let mut page = server.connect();
-    let draw = |origin: Value, state: u32| json!({ "type": "draw", "origin": origin, "cells": [[0, 0]], "state": state, "continues": false });
+    let draw = |origin: Value, state: u32| {
+        json!({
+            "type": "draw", "origin": origin, "cells": [[0, 0]], "state": state, "continues": false
+        })
+    };
     for (request, cause) in [
         (json!("no object"), "expected"),
         (json!({ "type": "explode" }), "unknown variant"),

@@ -173,7 +173,11 @@ fn it_pans_zooms_and_follows_a_resize() {
 #[test]
 fn colours_are_those_that_the_terminal_has() {
     let sandbox = Sandbox::new();
-    sandbox.write("Red.rule", "@RULE Red\n@TABLE\nn_states:3\nneighborhood:vonNeumann\nsymmetries:none\n010001\n@COLORS\n1 255 0 0\n2 0 0 255\n");
+    sandbox.write(
+        "Red.rule",
+        "@RULE Red\n@TABLE\nn_states:3\nneighborhood:vonNeumann\n\
+         symmetries:none\n010001\n@COLORS\n1 255 0 0\n2 0 0 255\n",
+    );
     sandbox.write("red.rle", "x = 1, y = 2, rule = Red\nA$B!");
     use vt100::Color;
     for (environment, ink, paper) in [

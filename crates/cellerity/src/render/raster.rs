@@ -23,7 +23,8 @@ pub struct Raster {
     /// The rows of blocks.
     pub rows: usize,
     /// In reading order, indices into [`Palette::shades`](crate::Palette::shades). They tell each
-    /// block's commonest state and its density, or under a cyclic rule its first cell's state, and are the same for either theme. Shade 0 is state 0.
+    /// block's commonest state and its density, or under a cyclic rule its first cell's state.
+    /// They are the same for either theme. Shade 0 is state 0.
     pub shades: Vec<u8>,
 }
 

@@ -73,7 +73,7 @@ impl Shelf {
 
 pub(super) struct Store {
     tables: Vec<Table>,
-    /// Of all tables, used or not.
+    /// Of all tables, used or not, and a reserve.
     bytes: u128,
     budget: Budget,
 }
@@ -82,7 +82,9 @@ impl Store {
     const LEAST_CAPACITY: usize = 16;
 
     pub(super) fn new(cap: Option<u64>) -> Self {
-        Store { tables: Vec::new(), bytes: 0, budget: Budget::new(cap) }
+        // The tables fill whatever they are given, and the program's own code takes some megabytes.
+        let reserve = cap.map_or(0, |cap| (cap / 16).min(4 << 20));
+        Store { tables: Vec::new(), bytes: reserve.into(), budget: Budget::new(cap) }
     }
 
     pub(super) fn bytes(&self) -> u128 {

@@ -222,7 +222,10 @@ fn everything_in_the_gallery_opens_and_lives() {
         ["patterns", "rules"].iter().flat_map(|kind| gallery[kind].as_array().unwrap()).collect();
     assert!(exhibits.len() > 50);
     for name in exhibits.into_iter().map(|exhibit| &exhibit["name"]) {
-        assert_eq!(page.ask(json!({ "type": "show", "name": name, "size": [160, 120] })), "");
+        page.tell(json!({ "type": "show", "name": name, "size": [160, 120], "id": 1 }));
+        // The last run's reply may come first.
+        let reply = std::iter::repeat_with(|| page.next("reply").0).find(|reply| reply["id"] == 1);
+        assert_eq!(reply.unwrap()["error"], Value::Null);
         page.tell(json!({ "type": "goTo", "generation": "320" }));
         let status = std::iter::repeat_with(|| page.next("status").0)
             .find(|status| status["generation"] == "320");

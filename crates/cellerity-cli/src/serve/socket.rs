@@ -79,8 +79,6 @@ impl Connection {
         changes.mark_changed();
         loop {
             tokio::select! {
-                // A reply follows the status that it has brought about.
-                biased;
                 _ = changes.changed() => connection.tell_status().await?,
                 message = connection.socket.recv() => match message.transpose()? {
                     Some(Message::Binary(bytes)) => connection.take(bytes).await?,
@@ -89,6 +87,11 @@ impl Connection {
                     Some(Message::Close(_)) | None => return Ok(()),
                 },
                 Some((reply, size)) = outbox.recv() => {
+                    // A reply follows the status that it has brought about.
+                    if changes.has_changed()? {
+                        changes.mark_unchanged();
+                        connection.tell_status().await?;
+                    }
                     connection.unanswered_bytes -= size;
                     connection.send(reply).await?;
                 }

@@ -59,6 +59,8 @@ class Viewer {
   async submit(label, text) {
     await this.page.getByLabel(label, { exact: true }).fill(text);
     await this.press("Enter");
+    // Until it has been answered, keys would go to the field.
+    await this.page.waitForSelector("#cells:focus, form:focus-within .error:not(:empty)");
   }
 
   /** Until `get` gives `expected`, or something that matches it. */

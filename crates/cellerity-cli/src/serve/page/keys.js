@@ -51,10 +51,13 @@ function chordOf({ key, ctrlKey, metaKey, shiftKey, altKey }) {
  */
 function isTaken(event) {
   const { target, key } = event;
+  const hasDialog = document.querySelector("dialog[open]") !== null;
+  // A field has no use for these, and the browser would save or leave the page.
+  if (!hasDialog && ["Ctrl+s", "Ctrl+o"].includes(chordOf(event))) return false;
   if (target instanceof HTMLInputElement && target.type === "range")
     return /^(Arrow|Home|End|Page)/.test(key);
   return (
-    document.querySelector("dialog[open]") !== null ||
+    hasDialog ||
     target instanceof HTMLInputElement ||
     target instanceof HTMLSelectElement ||
     (target instanceof HTMLButtonElement && [" ", "Enter"].includes(key)) ||

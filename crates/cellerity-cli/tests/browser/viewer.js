@@ -110,7 +110,7 @@ class Viewer {
     await this.page.mouse.up({ button });
   }
 
-  /** What the canvas's own pixels say of an area: a dot for the background, and else a state. */
+  /** What the canvas's own pixels say of an area: a dot for state 0, a ? beyond the canvas, or a state. */
   async seen(left, top, width, height) {
     await this.page.mouse.move(0, 0);
     return this.page.evaluate(
@@ -126,6 +126,8 @@ class Viewer {
           const [across, down] = [0, 1].map(
             (axis) => ((from[axis] + to[axis]) / 2) * devicePixelRatio,
           );
+          if (!(across >= 0 && across < canvas.width && down >= 0 && down < canvas.height))
+            return "?";
           const { data } = canvas.getContext("2d").getImageData(across, down, 1, 1);
           const distances = palette().states.map((rgb) =>
             Math.hypot(...rgb.map((part, at) => part - data[at])),

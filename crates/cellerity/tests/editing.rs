@@ -32,12 +32,14 @@ fn a_snapshot_stays_as_it_was_and_resumes_from_there() {
         let snapshot = universe.snapshot().unwrap();
         universe.advance(9).unwrap();
         assert_eq!(snapshot.pattern_file().unwrap(), reference.pattern_file().unwrap(), "{rule}");
+        assert_eq!(snapshot.bounding_box(), reference.bounding_box(), "{rule}");
         assert!(snapshot.memory_bytes() > 0);
 
         let mut resumed = snapshot.resume().unwrap();
         resumed.advance(9).unwrap();
         reference.advance(9).unwrap();
         for universe in [universe, resumed] {
+            assert_eq!(universe.bounding_box(), reference.bounding_box(), "{rule}");
             assert_eq!(
                 universe.pattern_file().unwrap(),
                 reference.pattern_file().unwrap(),

@@ -9,6 +9,9 @@ use crate::player::Moment;
 const MOST_ZOOM: i64 = 3;
 const LEAST_ZOOM: i64 = -100_000;
 
+/// As in pictures and on the page.
+const LARGEST_BOARD_SHOWN: u64 = 4096;
+
 /// A position has this many bits below a cell, so that it can be that of any dot.
 const FRACTION_BITS: i64 = MOST_ZOOM;
 
@@ -58,14 +61,14 @@ impl Camera {
         (-self.zoom).max(0) as u32
     }
 
-    /// Shows the cells, or the board if it is not much larger.
+    /// Shows the board if there is one of a modest size, and otherwise the cells.
     pub(super) fn fit(&mut self, moment: &Moment) {
         let board = moment
             .snapshot
             .rule()
             .topology()
             .area()
-            .filter(|board| (&board.width).max(&board.height) <= &4096);
+            .filter(|board| (&board.width).max(&board.height) <= &LARGEST_BOARD_SHOWN);
         let Rect { x, y, width, height } =
             board.or(moment.bounding_box.clone()).unwrap_or(Rect::new(0, 0, 1, 1));
         let sides = [big(&width), big(&height)];

@@ -66,20 +66,21 @@ pub(super) fn draw(frame: &mut Frame, viewer: &Viewer, status: &Status) {
 /// The most important first, since a narrow terminal cuts the rest off.
 fn summary(viewer: &Viewer, status: &Status) -> String {
     let snapshot = &status.moment.snapshot;
-    let parts = [
-        Some(match status {
-            Status { is_playing: true, .. } => "playing".into(),
-            Status { is_travelling: true, .. } => "running".into(),
-            _ => "paused ".into(),
-        }),
-        Some(format!("gen {}", short(snapshot.generation()))),
-        Some(format!("pop {}", short(&status.moment.population))),
-        Some(status.speed.to_string()),
-        Some(viewer.camera.scale() + if viewer.tracks { " fitted" } else { "" }),
-        Some(snapshot.rule().to_string()),
-        Some(status.moment.scene.title.clone()),
-    ];
-    parts.into_iter().flatten().collect::<Vec<_>>().join(" │ ")
+    let activity = match status {
+        Status { is_playing: true, .. } => "playing",
+        Status { is_travelling: true, .. } => "running",
+        _ => "paused ",
+    };
+    [
+        activity.into(),
+        format!("gen {}", short(snapshot.generation())),
+        format!("pop {}", short(&status.moment.population)),
+        status.speed.to_string(),
+        viewer.camera.scale() + if viewer.tracks { " fitted" } else { "" },
+        snapshot.rule().to_string(),
+        status.moment.scene.title.clone(),
+    ]
+    .join(" │ ")
 }
 
 fn draw_help(frame: &mut Frame, status: &Status) {

@@ -9,7 +9,7 @@ use crate::number::Coordinate;
 use crate::pattern::{Pattern, RowBuilder};
 
 impl Universe {
-    /// A copy of the cells in `area`, where they are. On a dense board it takes time by the area.
+    /// A copy of the cells in `area`, where they are.
     pub fn pattern_in(&self, area: &Rect) -> Result<Pattern> {
         let Some(engine) = self.engine.windowed() else { return Ok(self.pattern()?.cropped(area)) };
         let Some(area) = self.bounding_box().and_then(|cells| cells.intersection(area)) else {

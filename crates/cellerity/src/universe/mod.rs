@@ -7,6 +7,7 @@ mod snapshot;
 use std::fmt;
 use std::ops::ControlFlow;
 
+use once_cell::race::OnceBox;
 pub use snapshot::Snapshot;
 
 use crate::cells::{self, Cell};
@@ -40,6 +41,8 @@ pub struct Universe {
     metadata: Metadata,
     options: Options,
     engine: Box<dyn Engine>,
+    /// Only in a snapshot, whose cells never change. A board is scanned for it, and each frame asks.
+    kept_box: Option<OnceBox<Option<Rect>>>,
 }
 
 impl Universe {
@@ -77,8 +80,9 @@ impl Universe {
     }
 
     fn with_engine(engine: Box<dyn Engine>, rule: &Rule, options: &Options) -> Self {
+        let (rule, options) = (rule.clone(), options.clone());
         let (generation, metadata) = Default::default();
-        Universe { rule: rule.clone(), generation, metadata, options: options.clone(), engine }
+        Universe { rule, generation, metadata, options, engine, kept_box: None }
     }
 
     pub(crate) fn options(&self) -> &Options {
@@ -168,7 +172,10 @@ impl Universe {
 
     /// The smallest rectangle round the cells that are not in state 0, if there are any.
     pub fn bounding_box(&self) -> Option<Rect> {
-        self.engine.bounding_box()
+        match &self.kept_box {
+            Some(kept) => kept.get_or_init(|| Box::new(self.engine.bounding_box())).clone(),
+            None => self.engine.bounding_box(),
+        }
     }
 
     /// A copy of all the cells. It fails only for lack of memory.

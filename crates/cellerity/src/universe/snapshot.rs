@@ -38,7 +38,8 @@ impl Snapshot {
         Ok(Self::new(universe, file.pattern.tree().bytes()))
     }
 
-    fn new(universe: Universe, bytes: u128) -> Self {
+    fn new(mut universe: Universe, bytes: u128) -> Self {
+        universe.kept_box = Some(Default::default());
         Snapshot { universe: Arc::new(universe), bytes: bytes.try_into().unwrap_or(u64::MAX) }
     }
 

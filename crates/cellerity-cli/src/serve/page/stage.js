@@ -66,7 +66,7 @@ export function setTracking(value) {
   dispatchEvent(new Event("controls"));
 }
 
-/** Glides to show the cells, or the board if it is not much larger. */
+/** Glides to show the board if there is one of a modest size, and otherwise the cells. */
 export function fit() {
   const { scene, status } = latest;
   if (!scene || !status) return;

@@ -160,7 +160,7 @@ export const groups = {
     paste: {
       label: "Paste",
       keys: ["Ctrl+v"],
-      run: async () => paste(await navigator.clipboard.readText()),
+      run: () => paste(() => navigator.clipboard.readText()),
     },
     delete: { label: "Delete", keys: ["Delete", "Backspace"], run: clear, isEnabled: hasSelection },
     rotate: { label: "Rotate", keys: ["r"], run: () => turn("clockwise"), isEnabled: hasSelection },

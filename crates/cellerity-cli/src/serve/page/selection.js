@@ -21,6 +21,12 @@ import { camera, fit, marks, redraw, selected } from "./stage.js";
 let lastChange = Promise.resolve();
 
 /**
+ * What is on its way to the clipboard, which has its old text until then.
+ * @type {Promise<Blob> | undefined}
+ */
+let copying;
+
+/**
  * @param {Area | null} area
  * @param {boolean} [floats] Whether it is of cells that were just laid down there, and not of all.
  */
@@ -76,16 +82,25 @@ export async function toClipboard(type) {
   // Safari takes only a write that is begun within the user's gesture, so it is given a promise.
   const written = navigator.clipboard.write([new ClipboardItem({ "text/plain": rle })]);
   written.catch(() => {});
-  await rle;
-  await written;
+  copying = rle;
+  try {
+    await rle;
+    await written;
+  } finally {
+    if (copying === rle) copying = undefined;
+  }
   notify("Copied as RLE.");
 }
 
 /**
  * Under the mouse, or else in the middle. The cells float until something else is changed.
- * @param {string} text
+ * @param {() => string | Promise<string>} readClipboard
  */
-export async function paste(text) {
+export async function paste(readClipboard) {
+  const centre = marks.hovered
+    ? [marks.hovered.x, marks.hovered.y]
+    : camera.cellAt([camera.width / 2, camera.height / 2]);
+  const text = await (copying?.then((rle) => rle.text()) ?? readClipboard());
   const bytes = new TextEncoder().encode(text);
   const offer = { label: "Open it alone", run: () => openBytes("Pasted pattern", bytes) };
   if (
@@ -95,9 +110,6 @@ export async function paste(text) {
   ) {
     return offer.run();
   }
-  const centre = marks.hovered
-    ? [marks.hovered.x, marks.hovered.y]
-    : camera.cellAt([camera.width / 2, camera.height / 2]);
   const reply = await patiently("Pasting…", ask({ type: "paste", centre }, bytes)).catch(
     (error) => {
       throw new Error(`Cannot paste. ${sentence(error)}`);
@@ -130,7 +142,7 @@ export async function identify() {
 
 addEventListener("paste", (event) => {
   if (event.target instanceof HTMLInputElement || document.querySelector("dialog[open]")) return;
-  attempt(() => paste(event.clipboardData?.getData("text/plain") ?? ""));
+  attempt(() => paste(() => event.clipboardData?.getData("text/plain") ?? ""));
 });
 on("scene", () => select(marks.selection, marks.floats));
 keepWithScene("selection", selected, (saved) =>

@@ -46,16 +46,20 @@ test("a selection is moved, turned, flipped and identified", async (t) => {
 test("RLE goes through the system clipboard", async (t) => {
   const viewer = await open(t, "glider --paused");
   const put = (text) => viewer.page.evaluate((text) => navigator.clipboard.writeText(text), text);
+  const hasTheGlider = () =>
+    viewer.until(
+      () => viewer.page.evaluate(() => navigator.clipboard.readText()),
+      "x = 3, y = 3, rule = B3/S23\nbo$2bo$3o!\n",
+    );
   await viewer.press("Control+a", "Control+c");
-  await viewer.until(
-    () => viewer.page.evaluate(() => navigator.clipboard.readText()),
-    "x = 3, y = 3, rule = B3/S23\nbo$2bo$3o!\n",
-  );
+  await hasTheGlider();
   await viewer.page.mouse.move(...(await viewer.pixel(6, 1)));
   await viewer.press("Control+v");
   await viewer.hasCells(0, 0, [".1....1.", "..1....1", "111..111"]);
+  await put("");
   await viewer.click("Cut");
   await viewer.shows("population", "5");
+  await hasTheGlider();
 
   await put("Dear all, no pattern here.");
   await viewer.press("Control+v");
@@ -65,6 +69,22 @@ test("RLE goes through the system clipboard", async (t) => {
   await viewer.click("Open it alone");
   await viewer.shows("rule-name", "Brian's Brain");
   await viewer.hasCells(0, 0, ["12"]);
+});
+
+test("a paste has what was cut, even if the clipboard is slow to take it", async (t) => {
+  const viewer = await open(t, "glider --paused");
+  await viewer.page.evaluate(async () => {
+    await navigator.clipboard.writeText("5o!");
+    navigator.clipboard.write = () => new Promise(() => {});
+  });
+  // One cell stays, since a paste on an empty plane opens as a pattern of its own.
+  await viewer.drag([0, 4]);
+  await viewer.shows("population", "6");
+  await viewer.click("Select and move");
+  await viewer.drag([0, 0], [2, 2]);
+  await viewer.page.mouse.move(...(await viewer.pixel(6, 1)));
+  await viewer.press("Control+x", "Control+v");
+  await viewer.hasCells(0, 0, ["......1.", ".......1", ".....111"]);
 });
 
 test("cells under a flashing background keep their phase, and text with no rule takes the present one", async (t) => {
@@ -105,8 +125,11 @@ test("the rule box shows its errors in place, and changes the rule and the board
   await viewer.submit("Rule and topology", "highlife");
   await viewer.until(() => box.inputValue(), "B36/S23");
   await viewer.shows("rule-error", "");
+  await box.focus();
   await viewer.page.getByLabel("Board").selectOption("Klein bottle");
-  await viewer.until(() => box.inputValue(), /^B36\/S23:K\d+\*,\d+$/);
+  // The focus leaves with the server's answer, which would overwrite what is typed before it.
+  await viewer.page.waitForSelector("#cells:focus");
+  assert.match(await box.inputValue(), /^B36\/S23:K\d+\*,\d+$/);
   await viewer.submit("Rule and topology", ":T5,5");
   await viewer.until(() => box.inputValue(), "B36/S23:T5,5");
   await viewer.shows("population", "5");

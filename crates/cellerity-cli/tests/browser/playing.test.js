@@ -39,7 +39,7 @@ test("the fastest speed is exponential, and what is saved is what run gives", as
   await viewer.page.getByLabel("Speed").focus();
   await viewer.press("End", "t");
   await viewer.shows("speed-name", "exponential");
-  await viewer.shows("generation", /e/);
+  await viewer.shows("generation", /e\d\d/);
   await viewer.click("Pause");
   await viewer.button("Play").waitFor();
   await viewer.shows("whereabouts", /2\^\d+ cells a px/);
@@ -140,6 +140,7 @@ test("a reload loses nothing, and a page outlasts its server", async (t) => {
   const viewer = await open(t, "glider --paused", { colorScheme: "light" });
   await viewer.drag([5, 0]);
   await viewer.press("s", "+", "l", "]");
+  await viewer.shows("speed-name", "30 a second");
   await viewer.drag([0, 0], [2, 2]);
   const place = await viewer.pixel(9, 9);
   await visit(viewer.page, viewer.server.url);

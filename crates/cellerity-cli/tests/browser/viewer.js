@@ -9,6 +9,25 @@ let browser;
 before(async () => (browser = await launch()));
 after(() => browser.close());
 
+/** With `LAG=200`, each message and clipboard write takes up to that many ms, to show a test's races. */
+const LAG = Number(process.env.LAG ?? 0);
+
+/** Runs in the page. What is held back keeps its order. */
+function addLag(most) {
+  const pause = () => new Promise((done) => setTimeout(done, Math.random() * most));
+  const delayed = (work) => {
+    let last;
+    return (...args) => (last = Promise.allSettled([last, pause()]).then(() => work(...args)));
+  };
+  navigator.clipboard.write = delayed(navigator.clipboard.write.bind(navigator.clipboard));
+  window.WebSocket = class extends WebSocket {
+    send = delayed((message) => this.readyState === WebSocket.OPEN && super.send(message));
+    set onmessage(listener) {
+      super.onmessage = delayed(listener);
+    }
+  };
+}
+
 /** A test ends in failure if the page has logged an error, or asked anything of another host. */
 export async function open(t, args, settings = {}) {
   const server = await serve(args.split(" ").filter(Boolean));
@@ -18,6 +37,7 @@ export async function open(t, args, settings = {}) {
     permissions: ["clipboard-read", "clipboard-write"],
     ...settings,
   });
+  if (LAG) await context.addInitScript(addLag, LAG);
   const viewer = new Viewer(await context.newPage(), server);
   t.after(async () => {
     await context.close();

@@ -17,7 +17,7 @@ const [GEMINI, DEMONOID] = ["gemini", "0hd-demonoid-p438852"].map((name) => [
  * @property {string} label
  * @property {string[]} start
  * @property {string} [speed] Without one, it is sent to a generation that it cannot reach.
- * @property {number} [zoom] Doublings from the fit.
+ * @property {number} [pixels] The side of a cell. Without one, all the cells are in view.
  */
 
 /** @type {Case[]} */
@@ -28,9 +28,11 @@ const cases = [
     speed: "60 a second",
   },
   { label: "16,384² soup, all of it", start: SOUP, speed: "60 a second" },
-  { label: "16,384² soup, close up", start: SOUP, speed: "60 a second", zoom: 6 },
+  // No other zoom has larger frames.
+  { label: "16,384² soup, 0.85 pixels a cell", start: SOUP, speed: "60 a second", pixels: 0.85 },
+  { label: "16,384² soup, 3 pixels a cell", start: SOUP, speed: "60 a second", pixels: 3 },
   { label: "Gemini, 64 a frame", start: GEMINI, speed: "64 a frame" },
-  { label: "Gemini, close up", start: GEMINI, speed: "64 a frame", zoom: 10 },
+  { label: "Gemini, 6 cells a pixel", start: GEMINI, speed: "64 a frame", pixels: 1 / 6 },
   { label: "Gemini, in long HashLife steps", start: [...GEMINI, "--engine", "hashlife"] },
   { label: "Demonoid, in long HashLife steps", start: [...DEMONOID, "--engine", "hashlife"] },
 ].filter(({ start }) => patterns || start[0] === "--soup");
@@ -39,8 +41,8 @@ const cases = [
  * Runs in the page: it pans in circles while the cells run, and then pauses again and again.
  * @param {Case & { seconds: number, pauses: number }} work
  */
-async function measure({ speed, zoom = 0, seconds, pauses }) {
-  const [{ ask, latest, on }, { aim, canvas }] = await Promise.all(
+async function measure({ speed, pixels, seconds, pauses }) {
+  const [{ ask, latest, on }, { aim, camera, canvas }] = await Promise.all(
     ["connection", "stage"].map((name) => import(`/page/${name}.js`)),
   );
   const sleep = (/** @type {number} */ milliseconds) =>
@@ -51,8 +53,27 @@ async function measure({ speed, zoom = 0, seconds, pauses }) {
   const until = (/** @type {() => boolean} */ isSo) =>
     new Promise((done) => (onStatus = () => isSo() && done(performance.now()))());
 
+  // The middle of a pattern can be empty, so each doubling starts from the nearest live block.
+  async function zoomInOnCells() {
+    while (camera.cellSize < 0.99 * pixels) {
+      const { area, level, columns } = latest.frame.blocks;
+      const [left, top] = camera.pixelOf([BigInt(area.x), BigInt(area.y)]);
+      const side = camera.cellSize * 2 ** level;
+      let nearest = [Infinity, Infinity];
+      latest.frame.bytes.forEach((shade, index) => {
+        const right = left + side * (index % columns) - camera.width / 2;
+        const down = top + side * Math.floor(index / columns) - camera.height / 2;
+        if (shade && Math.hypot(right, down) < Math.hypot(...nearest)) nearest = [right, down];
+      });
+      aim().pan(nearest);
+      aim().zoomBy(Math.min(1, Math.log2(pixels / camera.cellSize)));
+      do await sleep(500);
+      while (camera.pose !== camera.goal || latest.frame.blocks.level !== camera.level);
+    }
+  }
+
   if (speed) await ask({ type: "speed", notch: latest.hello.speeds.indexOf(speed) });
-  aim().zoomBy(zoom);
+  if (pixels) await zoomInOnCells();
   await start();
   await sleep(2000);
 
@@ -62,8 +83,8 @@ async function measure({ speed, zoom = 0, seconds, pauses }) {
   while (times[times.length - 1] < times[0] + 1000 * seconds) {
     await new Promise(requestAnimationFrame);
     const now = performance.now();
-    const pixels = 0.6 * (now - times[times.length - 1]);
-    aim().pan([pixels * Math.cos(now / 300), pixels * Math.sin(now / 300)]);
+    const distance = 0.6 * (now - times[times.length - 1]);
+    aim().pan([distance * Math.cos(now / 300), distance * Math.sin(now / 300)]);
     times.push(now);
   }
   const gaps = times.slice(1).map((time, index) => time - times[index]);
@@ -93,6 +114,14 @@ async function measure({ speed, zoom = 0, seconds, pauses }) {
   };
 }
 
+/**
+ * Playwright has the page send it a copy of every frame, in Base64, which would be timed too.
+ * It has no public way to turn that off.
+ */
+function stopRecordingTraffic(page) {
+  return page._connection.toImpl(page).delegate._mainFrameSession._client.send("Network.disable");
+}
+
 console.log(`
 | While it is panned | Page, frames/s | Longest frame | From the server, frames/s | Generations/s | Pause shows | Engine stops |
 |---|--:|--:|--:|--:|--:|--:|`);
@@ -101,6 +130,7 @@ for (const work of cases) {
   const server = await serve([...work.start, "--paused"]);
   const page = await browser.newPage({ viewport: { width: 1600, height: 900 } });
   try {
+    await stopRecordingTraffic(page);
     await visit(page, server.url);
     const { rates, gap, answer, stop, status } = await page.evaluate(measure, {
       ...work,

@@ -12,6 +12,7 @@ const FILES: &[(&str, &str)] = files![
     "actions.js",
     "board.js",
     "camera.js",
+    "clipboard.js",
     "connection.js",
     "controls.js",
     "dom.js",

@@ -71,21 +71,30 @@ test("RLE goes through the system clipboard", async (t) => {
   await viewer.hasCells(0, 0, ["12"]);
 });
 
-test("a paste has what was cut, even if the clipboard is slow to take it", async (t) => {
-  const viewer = await open(t, "glider --paused");
-  await viewer.page.evaluate(async () => {
-    await navigator.clipboard.writeText("5o!");
-    navigator.clipboard.write = () => new Promise(() => {});
+for (const [manner, write] of [
+  ["is slow to take it", "new Promise(() => {})"],
+  ["refuses it", "Promise.reject(new Error('denied'))"],
+]) {
+  test(`what was cut is pasted in its turn, even if the clipboard ${manner}`, async (t) => {
+    const viewer = await open(t, "glider --paused");
+    await viewer.page.evaluate(() => navigator.clipboard.writeText("5o!"));
+    await viewer.page.evaluate(`void (navigator.clipboard.write = () => ${write})`);
+    await viewer.page.mouse.move(...(await viewer.pixel(6, 1)));
+    // The second cut has no cells, and fails.
+    await viewer.press("Control+a", "Control+x", "Control+x", "Control+v", "r");
+    await viewer.hasCells(0, 0, [".....1..", ".....1.1", ".....11."]);
+    await viewer.page.mouse.move(...(await viewer.pixel(1, 1)));
+    await viewer.press("Control+x", "Control+v", "Control+z");
+    await viewer.page.evaluate(async () => (await import("/page/selection.js")).inTurn(() => {}));
+    assert.equal(await viewer.text("population"), "0");
+
+    // Back from another window, the user may have copied something there.
+    await viewer.page.evaluate(() => dispatchEvent(new Event("blur")));
+    await viewer.page.mouse.move(...(await viewer.pixel(2, 1)));
+    await viewer.press("Control+v");
+    await viewer.hasCells(0, 0, ["........", "11111...", "........"]);
   });
-  // One cell stays, since a paste on an empty plane opens as a pattern of its own.
-  await viewer.drag([0, 4]);
-  await viewer.shows("population", "6");
-  await viewer.click("Select and move");
-  await viewer.drag([0, 0], [2, 2]);
-  await viewer.page.mouse.move(...(await viewer.pixel(6, 1)));
-  await viewer.press("Control+x", "Control+v");
-  await viewer.hasCells(0, 0, ["......1.", ".......1", ".....111"]);
-});
+}
 
 test("cells under a flashing background keep their phase, and text with no rule takes the present one", async (t) => {
   const viewer = await open(t, "glider --rule B03/S23 --paused");
@@ -95,7 +104,7 @@ test("cells under a flashing background keep their phase, and text with no rule 
   await viewer.press(",");
   await viewer.shows("generation", "1");
   await viewer.press("Control+a", "Control+c");
-  await viewer.shows("notices", /Copied/);
+  await viewer.until(() => viewer.page.evaluate(() => navigator.clipboard.readText()), /B03/);
   await viewer.click("New");
   await viewer.shows("population", "0");
   await viewer.press("Control+v");
@@ -142,6 +151,7 @@ test("the gallery has pictures, and soups are made", async (t) => {
   const card = viewer.page.getByRole("button", { name: /Day & Night/ });
   await viewer.until(() => card.locator("img").evaluate((image) => image.naturalWidth), 320);
   await card.click();
+  await viewer.page.waitForSelector("#cells:focus");
   await viewer.shows("rule-name", "Day & Night");
   await viewer.button("Pause").waitFor();
 

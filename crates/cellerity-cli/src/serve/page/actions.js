@@ -1,22 +1,14 @@
 // Everything that a button or a key can do. The buttons, the keys and the shortcut sheet are all made
 // from this table. An action's name is also that of its icon.
 
+import { paste, toClipboard } from "./clipboard.js";
 import { ask, latest } from "./connection.js";
 import { find } from "./dom.js";
 import { take, tool } from "./editor.js";
 import { chooseFile, chooseFormat, openNew } from "./files.js";
 import { show, showGallery } from "./gallery.js";
 import { focusField, isPanelOpen, makeSoup, setPanel } from "./panel.js";
-import {
-  clear,
-  identify,
-  paste,
-  select,
-  selectAll,
-  shift,
-  toClipboard,
-  turn,
-} from "./selection.js";
+import { clear, identify, inTurn, select, selectAll, shift, turn } from "./selection.js";
 import { aim, fit, isTracking, marks, setTracking } from "./stage.js";
 import { switchTheme } from "./theme.js";
 
@@ -42,7 +34,7 @@ const command = (type) => () => ask({ type });
  * The selection may be of cells that are no longer there.
  * @param {string} type
  */
-const revert = (type) => () => ask({ type }).then(() => select(null));
+const revert = (type) => () => inTurn(() => ask({ type }).then(() => select(null)));
 
 /** @param {number} notches */
 const changeSpeed = (notches) => () =>
@@ -157,11 +149,7 @@ export const groups = {
       isEnabled: hasSelection,
     },
     cut: { label: "Cut", keys: ["Ctrl+x"], run: () => toClipboard("cut"), isEnabled: hasSelection },
-    paste: {
-      label: "Paste",
-      keys: ["Ctrl+v"],
-      run: () => paste(() => navigator.clipboard.readText()),
-    },
+    paste: { label: "Paste", keys: ["Ctrl+v"], run: () => paste() },
     delete: { label: "Delete", keys: ["Delete", "Backspace"], run: clear, isEnabled: hasSelection },
     rotate: { label: "Rotate", keys: ["r"], run: () => turn("clockwise"), isEnabled: hasSelection },
     rotateBack: {

@@ -1,30 +1,31 @@
-// The selection: moving and turning it, the clipboard, and asking what it is.
+// The selection: moving and turning it, and asking what it is.
 
 import { onBoard } from "./board.js";
 import { ask, latest, on } from "./connection.js";
 import { byId, find, make, setText } from "./dom.js";
 import { take } from "./editor.js";
-import { openBytes } from "./files.js";
 import { keepWithScene } from "./memory.js";
-import { attempt, notify, notifyOfWarnings, patiently, sentence } from "./notices.js";
-import { hasArea, parseArea, readable } from "./numbers.js";
-import { camera, fit, marks, redraw, selected } from "./stage.js";
+import { patiently } from "./notices.js";
+import { parseArea, readable } from "./numbers.js";
+import { marks, redraw, selected } from "./stage.js";
 
 /** @import { Request } from "./connection.js" */
 /** @import { Area, Cell } from "./numbers.js" */
 /** @typedef {"clockwise" | "anticlockwise" | "leftRight" | "topBottom"} Turn */
 
-/**
- * Each change starts from where the last has left the selection, so it waits for that.
- * @type {Promise<unknown>}
- */
+/** @type {Promise<unknown>} */
 let lastChange = Promise.resolve();
 
 /**
- * What is on its way to the clipboard, which has its old text until then.
- * @type {Promise<Blob> | undefined}
+ * Each change starts from where the last has left the cells and the selection, so it waits for that.
+ * @template T
+ * @param {() => Promise<T>} work
  */
-let copying;
+export function inTurn(work) {
+  const outcome = lastChange.then(work);
+  lastChange = outcome.catch(() => {});
+  return outcome;
+}
 
 /**
  * @param {Area | null} area
@@ -47,83 +48,31 @@ export function selectAll() {
 }
 
 /**
- * Sends a request about the selection. If the reply says where that has gone, it follows.
+ * If the reply says where the selection has gone, it follows.
  * @param {(area: Area) => Request} requestFor
  */
-function askAbout(requestFor) {
-  const outcome = lastChange.then(async () => {
-    const selection = selected();
-    if (!selection) throw new Error("Select some cells first.");
-    const reply = await ask({ ...requestFor(selection.area), selection });
-    if (reply.area && marks.selection === selection.area) select(parseArea(reply.area), true);
-    return reply;
-  });
-  lastChange = outcome.catch(() => {});
-  return outcome;
+export async function askAboutSelection(requestFor) {
+  const selection = selected();
+  if (!selection) throw new Error("Select some cells first.");
+  const reply = await ask({ ...requestFor(selection.area), selection });
+  if (reply.area && marks.selection === selection.area) select(parseArea(reply.area), true);
+  return reply;
 }
+
+/** @param {(area: Area) => Request} requestFor */
+const change = (requestFor) => inTurn(() => askAboutSelection(requestFor));
 
 /**
  * @param {(area: Area) => Cell} cornerFor
  * @param {boolean} continues Whether it is undone with the last move.
  */
 export const shift = (cornerFor, continues = false) =>
-  askAbout((area) => ({ type: "shift", corner: cornerFor(area), continues }));
+  change((area) => ({ type: "shift", corner: cornerFor(area), continues }));
 
 /** @param {Turn} turn */
-export const turn = (turn) => askAbout(() => ({ type: "turn", turn }));
+export const turn = (turn) => change(() => ({ type: "turn", turn }));
 
-export const clear = () => askAbout(() => ({ type: "clear" }));
-
-/** @param {"copy" | "cut"} type */
-export async function toClipboard(type) {
-  const rle = askAbout(() => ({ type })).then(
-    ({ bytes }) => new Blob([bytes], { type: "text/plain" }),
-  );
-  // Safari takes only a write that is begun within the user's gesture, so it is given a promise.
-  const written = navigator.clipboard.write([new ClipboardItem({ "text/plain": rle })]);
-  written.catch(() => {});
-  copying = rle;
-  try {
-    await rle;
-    await written;
-  } finally {
-    if (copying === rle) copying = undefined;
-  }
-  notify("Copied as RLE.");
-}
-
-/**
- * Under the mouse, or else in the middle. The cells float until something else is changed.
- * @param {() => string | Promise<string>} readClipboard
- */
-export async function paste(readClipboard) {
-  const centre = marks.hovered
-    ? [marks.hovered.x, marks.hovered.y]
-    : camera.cellAt([camera.width / 2, camera.height / 2]);
-  const text = await (copying?.then((rle) => rle.text()) ?? readClipboard());
-  const bytes = new TextEncoder().encode(text);
-  const offer = { label: "Open it alone", run: () => openBytes("Pasted pattern", bytes) };
-  if (
-    latest.status?.population === "0" &&
-    /\brule\s*=/.test(text) &&
-    !latest.scene?.board.some(Boolean)
-  ) {
-    return offer.run();
-  }
-  const reply = await patiently("Pasting…", ask({ type: "paste", centre }, bytes)).catch(
-    (error) => {
-      throw new Error(`Cannot paste. ${sentence(error)}`);
-    },
-  );
-  if (!reply.area)
-    return notify(`Cannot paste. ${sentence(reply.refusal)}`, { isError: true, offer });
-  const area = parseArea(reply.area);
-  take({ tool: "select" });
-  select(area, true);
-  if (area.width * area.height > 10_000n && !hasArea(camera.areaInView(0), area)) fit();
-  notifyOfWarnings(reply);
-  if (reply.otherRule) notify(`That pattern was made for the rule ${reply.otherRule}.`, { offer });
-}
+export const clear = () => change(() => ({ type: "clear" }));
 
 /** The selection, or else all the cells. */
 export async function identify() {
@@ -140,10 +89,6 @@ export async function identify() {
   find("identity", HTMLDialogElement).showModal();
 }
 
-addEventListener("paste", (event) => {
-  if (event.target instanceof HTMLInputElement || document.querySelector("dialog[open]")) return;
-  attempt(() => paste(() => event.clipboardData?.getData("text/plain") ?? ""));
-});
 on("scene", () => select(marks.selection, marks.floats));
 keepWithScene("selection", selected, (saved) =>
   select(saved ? parseArea(saved.area) : null, saved?.floats),

@@ -9,6 +9,7 @@
 //!   leaves, and a [`Search`] does so for many soups.
 //! - A [`Renderer`] draws a universe as PNG or SVG, or its run as a GIF or a plot. For a viewer of your
 //!   own, take a [`Snapshot`] and ask it for a [`Raster`].
+//! - [`ecology`] is the stochastic Rock-Paper-Scissors lattice, with sweeps over its mobility.
 //! - [`evolve`] steps one bounded [`Grid`], or thousands side by side.
 //! - [`step_life_in_place`] steps a matrix of your own.
 //!
@@ -52,6 +53,7 @@ mod batch;
 mod bits;
 mod cells;
 mod circuit;
+pub mod ecology;
 mod engine;
 mod error;
 mod evolve;
@@ -68,6 +70,7 @@ mod options;
 mod orbit;
 mod pattern;
 mod program;
+mod random;
 mod render;
 mod rows;
 mod rule;

@@ -15,6 +15,7 @@ use crate::bits;
 use crate::error::{Error, Result};
 use crate::geometry::MAX_SIDE;
 use crate::grid::Grid;
+use crate::random::hash;
 use crate::rows::MAX_PLANES;
 use crate::rule::{Family, Rule};
 
@@ -122,12 +123,4 @@ fn coloured(key: u64, first_draw: u64, mut occupied: u64, states: usize) -> [u64
         key_and_draw = (hash(key, first_draw + 63), 8 * tries);
     }
     planes
-}
-
-fn hash(key: u64, counter: u64) -> u64 {
-    const GAMMA: u64 = 0x9e37_79b9_7f4a_7c15;
-    let mut mixed = key.wrapping_add((counter + 1).wrapping_mul(GAMMA));
-    mixed = (mixed ^ mixed >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
-    mixed = (mixed ^ mixed >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
-    mixed ^ mixed >> 31
 }

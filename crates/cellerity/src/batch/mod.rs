@@ -46,6 +46,15 @@ impl<T> Hand<'_, T> {
         Ok(())
     }
 
+    /// Does the jobs one by one, where some can take thousands of times as long as others.
+    pub(crate) fn work_singly(&self, mut run: impl FnMut(u64) -> Result<T>) -> Result<()> {
+        while let Some(jobs) = self.take(1) {
+            let result = run(jobs.start)?;
+            self.results.send(Ok((jobs, result))).map_err(|_| Error::Cancelled)?;
+        }
+        Ok(())
+    }
+
     /// Runs get shorter towards the end, so that the threads finish together.
     fn take(&self, length: u64) -> Option<Range<u64>> {
         let mut left = self.left.lock().unwrap_or_else(PoisonError::into_inner);

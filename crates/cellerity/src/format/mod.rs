@@ -7,6 +7,7 @@ pub(crate) mod apgcode;
 mod detect;
 mod gzip;
 mod header;
+pub(crate) mod json;
 pub(crate) mod life;
 pub(crate) mod limits;
 mod line;

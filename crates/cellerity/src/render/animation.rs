@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 use std::ops::Range;
 
-use gif::{DisposalMethod, Encoder, EncodingError, Frame, Repeat};
+use gif::{DisposalMethod, Encoder, EncodingError, Extension, Frame, Repeat};
 use num_bigint::BigInt;
 
 use super::camera::{Camera, Subject};
@@ -14,7 +14,7 @@ use super::{Renderer, go_on};
 use crate::error::{Error, Result};
 use crate::geometry::Rect;
 use crate::number::{Coordinate, Count};
-use crate::universe::Universe;
+use crate::universe::{Snapshot, Universe};
 
 /// To fit the cells, the run is made once before it is drawn, and to follow them once before that.
 pub(super) fn write(
@@ -33,7 +33,7 @@ pub(super) fn write(
     let (camera, palette) =
         (Camera::new(renderer, &subject, rule)?, Palette::new(rule, renderer.theme));
 
-    let mut gif = Some(Gif::new(output, camera.size, &palette, renderer.fps.unwrap_or(15.0))?);
+    let mut gif = Some(Gif::new(output, camera.size, &palette, renderer)?);
     course.run(start, watch, 0.25..1.0, |universe, taken| {
         let (cells, fraction) = drift.after(taken);
         let frame = paint(universe, &camera.moved(&cells, fraction), &palette, &mut go_on)?;
@@ -42,6 +42,28 @@ pub(super) fn write(
             None => gif.as_mut().map_or(Ok(()), |gif| gif.add(frame)),
         }
     })
+}
+
+/// The camera is that of the first frame.
+pub(super) fn write_frames(
+    renderer: &Renderer,
+    mut frames: impl Iterator<Item = Result<Snapshot>>,
+    output: &mut dyn Write,
+) -> Result<()> {
+    let first = frames.next().ok_or(Error::Invalid("an animation needs a frame".into()))??;
+    let rule = first.rule().clone();
+    let subject = Subject::choose(renderer, &rule, || Ok(first.bounding_box()))?;
+    let (camera, palette) =
+        (Camera::new(renderer, &subject, &rule)?, Palette::new(&rule, renderer.theme));
+    let mut gif = Gif::new(output, camera.size, &palette, renderer)?;
+    for frame in [Ok(first)].into_iter().chain(frames) {
+        let frame = frame?;
+        if *frame.rule() != rule {
+            return Err(Error::Invalid("the frames of an animation must have one rule".into()));
+        }
+        gif.add(paint(&frame, &camera, &palette, &mut go_on)?)?;
+    }
+    gif.finish()
 }
 
 /// How far the camera moves in the whole run.
@@ -118,12 +140,18 @@ impl<'a> Gif<'a> {
         output: &'a mut dyn Write,
         size: [usize; 2],
         palette: &Palette,
-        frame_rate: f64,
+        renderer: &Renderer,
     ) -> Result<Self> {
         let colours = palette.shades().as_flattened();
         let mut encoder =
             Encoder::new(output, size[0] as u16, size[1] as u16, colours).map_err(failure)?;
         encoder.set_repeat(Repeat::Infinite).map_err(failure)?;
+        if let Some(text) = &renderer.comment {
+            encoder
+                .write_raw_extension(Extension::Comment.into(), &[text.as_bytes()])
+                .map_err(failure)?;
+        }
+        let frame_rate = renderer.fps.unwrap_or(15.0);
         Ok(Gif { encoder, size, frame_rate, frames: 0, first: Vec::new(), last: Vec::new() })
     }
 
@@ -155,6 +183,10 @@ impl<'a> Gif<'a> {
         if shades != self.first {
             self.add(shades)?;
         }
+        self.finish()
+    }
+
+    fn finish(self) -> Result<()> {
         self.encoder.into_inner().map(drop).map_err(failure)
     }
 

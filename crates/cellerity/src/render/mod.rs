@@ -27,10 +27,11 @@ pub use raster::Raster;
 use self::animation::Gif;
 use self::camera::{Camera, LONGEST_SIDE, Subject};
 use self::course::Course;
+use crate::ecology::{Model, Sweep};
 use crate::error::{Error, Result, excerpt};
 use crate::geometry::Rect;
 use crate::number::Count;
-use crate::universe::Universe;
+use crate::universe::{Snapshot, Universe};
 
 /// A kind of picture file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -97,6 +98,7 @@ pub struct Renderer {
     grid: Option<bool>,
     step: Option<Count>,
     fps: Option<f64>,
+    comment: Option<String>,
 }
 
 impl Renderer {
@@ -141,6 +143,11 @@ impl Renderer {
     /// An animation's frames a second, from 0.1 to 50. The default is 15.
     pub fn with_fps(self, frames_a_second: f64) -> Self {
         Renderer { fps: Some(frames_a_second), ..self }
+    }
+
+    /// Text that the file keeps and does not show, such as how the picture was made.
+    pub fn with_comment(self, text: impl Into<String>) -> Self {
+        Renderer { comment: Some(text.into()), ..self }
     }
 
     /// Fails if a setting is out of range. Drawing does so too, but this can come before a long run.
@@ -194,16 +201,17 @@ impl Renderer {
         let subject = Subject::choose(self, universe.rule(), || Ok(universe.bounding_box()))?;
         let camera = Camera::new(self, &subject, universe.rule())?;
         let palette = Palette::new(universe.rule(), self.theme);
+        let comment = self.comment.as_deref();
         buffered(output, |output| {
             if format == PictureFormat::Svg {
-                return svg::write(universe, &camera, &palette, output, &mut watch);
+                return svg::write(universe, &camera, &palette, comment, output, &mut watch);
             }
             let shades = paint::paint(universe, &camera, &palette, &mut watch)?;
             match format {
                 PictureFormat::Gif => {
-                    Gif::new(output, camera.size, &palette, 1.0)?.add_last(shades)
+                    Gif::new(output, camera.size, &palette, self)?.add_last(shades)
                 }
-                _ => png::write_shades(&shades, camera.size, &palette, output),
+                _ => png::write_shades(&shades, camera.size, &palette, comment, output),
             }
         })
     }
@@ -232,6 +240,16 @@ impl Renderer {
         buffered(output, |output| animation::write(self, universe, &course, output, &mut watch))
     }
 
+    /// Writes a GIF of any frames, each as it comes. They have one rule, and the first decides what is shown.
+    pub fn write_frames(
+        &self,
+        frames: impl IntoIterator<Item = Result<Snapshot>>,
+        output: impl Write,
+    ) -> Result<()> {
+        self.check()?;
+        buffered(output, |output| animation::write_frames(self, frames.into_iter(), output))
+    }
+
     /// Plots the population over the next `generations`, or under a cyclic rule that of each colour.
     /// Only the size, the theme and the step apply.
     pub fn write_plot(
@@ -256,6 +274,31 @@ impl Renderer {
         self.check()?;
         let course = Course::new(generations.into(), self.step.clone(), 2000)?;
         buffered(output, |output| plot::write(self, universe, &course, format, output, &mut watch))
+    }
+
+    /// Plots a sweep's extinction probabilities, with their intervals, against mobility. Only the size,
+    /// the theme and the comment apply.
+    pub fn write_sweep_plot(
+        &self,
+        sweep: &Sweep,
+        format: PictureFormat,
+        output: impl Write,
+    ) -> Result<()> {
+        self.check()?;
+        buffered(output, |output| plot::of_sweep(sweep).write(self, format, output))
+    }
+
+    /// The same for a lattice's [`densities`](crate::ecology::Lattice::densities) over time: each sample
+    /// is a time and what they were then.
+    pub fn write_density_plot(
+        &self,
+        model: &Model,
+        samples: &[(f64, Vec<f64>)],
+        format: PictureFormat,
+        output: impl Write,
+    ) -> Result<()> {
+        self.check()?;
+        buffered(output, |output| plot::of_densities(model, samples)?.write(self, format, output))
     }
 }
 

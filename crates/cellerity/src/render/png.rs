@@ -11,21 +11,23 @@ pub(super) fn write_shades(
     shades: &[u8],
     size: [usize; 2],
     palette: &Palette,
+    comment: Option<&str>,
     output: &mut dyn Write,
 ) -> Result<()> {
     let mut encoder = encoder(size, ColorType::Indexed, output);
     encoder.set_palette(palette.shades().as_flattened());
     // Differences between indices mean nothing.
     encoder.set_filter(png::Filter::NoFilter);
-    finish(encoder, shades)
+    finish(encoder, comment, shades)
 }
 
 pub(super) fn write_colours(
     pixels: &[Rgb],
     size: [usize; 2],
+    comment: Option<&str>,
     output: &mut dyn Write,
 ) -> Result<()> {
-    finish(encoder(size, ColorType::Rgb, output), pixels.as_flattened())
+    finish(encoder(size, ColorType::Rgb, output), comment, pixels.as_flattened())
 }
 
 fn encoder<'a, W: Write>(
@@ -38,8 +40,11 @@ fn encoder<'a, W: Write>(
     encoder
 }
 
-fn finish(encoder: Encoder<impl Write>, data: &[u8]) -> Result<()> {
+fn finish(mut encoder: Encoder<impl Write>, comment: Option<&str>, data: &[u8]) -> Result<()> {
     let write = || {
+        if let Some(text) = comment {
+            encoder.add_itxt_chunk("Comment".into(), text.into())?;
+        }
         let mut writer = encoder.write_header()?;
         writer.write_image_data(data)?;
         writer.finish()

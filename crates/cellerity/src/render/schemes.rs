@@ -46,6 +46,7 @@ fn of_family(rule: &Rule, theme: Theme) -> Vec<Rgb> {
     let listed = |colours: &[u32]| colours.iter().copied().map(rgb).collect();
     let strongest = if is_dark { CREAM } else { NAVY };
     let live: Vec<Rgb> = match rule.family() {
+        Ok(Family::Cyclic(cyclic)) if cyclic.has_empty_sites() => on_paper(live),
         Ok(Family::Cyclic(cyclic)) if !cyclic.is_excitable => return species(rule.states()),
         _ if live == 1 => vec![ink(theme)],
         // Alive, once alive, marked on, marked off, alive at the start, and boundary.
@@ -80,6 +81,15 @@ fn species(count: usize) -> Vec<Rgb> {
     match FEW.get(..count) {
         Some(colours) => colours.iter().copied().map(rgb).collect(),
         None => ramp(&[0x1c1a4e, 0x2a5fa0, 0x25a0a0, 0x9fd36a, 0xfdf2b0], count).collect(),
+    }
+}
+
+/// The species of a lattice, or the lines of a plot. They show on the paper of either theme.
+pub(super) fn on_paper(count: usize) -> Vec<Rgb> {
+    const FEW: [u32; 7] = [VERMILION, BLUE, 0xf2cf3a, SKY, 0x00614a, PINK, 0x8f8f8f];
+    match FEW.get(..count) {
+        Some(colours) => colours.iter().copied().map(rgb).collect(),
+        None => ramp(&[0x45348c, 0x2a6fb0, 0x25a0a0, 0x8cc85a, 0xf2cf3a], count).collect(),
     }
 }
 

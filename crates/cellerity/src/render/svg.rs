@@ -18,12 +18,13 @@ pub(super) fn write(
     universe: &Universe,
     camera: &Camera,
     palette: &Palette,
+    comment: Option<&str>,
     output: &mut dyn Write,
     watch: Watch,
 ) -> Result<()> {
     let has_cells = camera.level == 0 && camera.scale >= 1.0;
     let background = if has_cells { palette.outside_color() } else { palette.color(0) };
-    begin(camera.size, universe.metadata().name.as_deref(), background, output)?;
+    begin(camera.size, universe.metadata().name.as_deref(), comment, background, output)?;
     let edges = if has_cells && camera.is_hexagonal { "geometricPrecision" } else { "crispEdges" };
     writeln!(output, r#"<g shape-rendering="{edges}">"#)?;
     if has_cells {
@@ -170,6 +171,7 @@ fn write_paths(paths: &Paths, palette: &Palette, output: &mut dyn Write) -> Resu
 pub(super) fn begin(
     [width, height]: [usize; 2],
     title: Option<&str>,
+    comment: Option<&str>,
     background: Rgb,
     output: &mut dyn Write,
 ) -> Result<()> {
@@ -180,6 +182,10 @@ pub(super) fn begin(
     )?;
     if let Some(title) = title {
         writeln!(output, "<title>{}</title>", escaped(title))?;
+    }
+    if let Some(comment) = comment {
+        let lines: Vec<_> = comment.lines().map(escaped).collect();
+        writeln!(output, "<desc>{}</desc>", lines.join("\n"))?;
     }
     Ok(writeln!(output, r#"<rect {size} fill="{}"/>"#, hex(background))?)
 }

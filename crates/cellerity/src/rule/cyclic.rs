@@ -27,6 +27,11 @@ impl Cyclic {
         self.predators == ring(self.colours())
     }
 
+    /// Whether colour 0 neither beats nor is beaten, and so stands for the empty sites of a lattice.
+    pub(crate) fn has_empty_sites(&self) -> bool {
+        self.predators[0].is_empty() && self.prey_of(0).next().is_none()
+    }
+
     /// What `colour` beats, in order.
     pub(crate) fn prey_of(&self, colour: usize) -> impl Iterator<Item = usize> {
         (0..self.colours()).filter(move |&prey| self.predators[prey].contains(&(colour as u8)))

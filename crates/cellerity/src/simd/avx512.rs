@@ -12,6 +12,8 @@ pub(super) fn run<J: Job>(job: J) -> J::Output {
 register_type!(Avx512(__m512i), _mm512_and_si512, _mm512_or_si512, _mm512_xor_si512);
 
 impl Vector for Avx512 {
+    type Shorts = super::avx2::Avx2Shorts;
+
     const HAS_TERNARY: bool = true;
 
     #[inline(always)]

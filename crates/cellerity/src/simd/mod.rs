@@ -64,8 +64,10 @@ mod avx512;
 #[cfg(target_arch = "aarch64")]
 mod neon;
 mod portable;
+mod shorts;
 
 pub(crate) use portable::Portable;
+pub(crate) use shorts::{PortableShorts, Shorts};
 
 /// The 64-bit words of the widest vector. A narrower vector uses the first few.
 pub(crate) type Words = [u64; 8];
@@ -74,6 +76,9 @@ pub(crate) type Words = [u64; 8];
 pub(crate) trait Vector:
     Pod + BitAnd<Output = Self> + BitOr<Output = Self> + BitXor<Output = Self> + Not<Output = Self>
 {
+    /// Whole numbers in the same instruction set.
+    type Shorts: Shorts;
+
     const WORDS: usize = size_of::<Self>() / size_of::<u64>();
 
     /// Whether [`Vector::ternary`] is one instruction. Circuits are chosen by this.

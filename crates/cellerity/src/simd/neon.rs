@@ -12,6 +12,8 @@ pub(super) fn run<J: Job>(job: J) -> J::Output {
 register_type!(Neon(uint64x2_t), vandq_u64, vorrq_u64, veorq_u64);
 
 impl Vector for Neon {
+    type Shorts = super::PortableShorts;
+
     #[inline(always)]
     fn shift_up(self, counts: Self) -> Self {
         // SAFETY: only `run` hands this type out, so NEON is present.

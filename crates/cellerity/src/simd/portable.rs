@@ -43,6 +43,8 @@ impl<const WORDS: usize> Not for Portable<WORDS> {
 }
 
 impl<const WORDS: usize> Vector for Portable<WORDS> {
+    type Shorts = super::PortableShorts;
+
     #[inline(always)]
     fn shift_up(self, counts: Self) -> Self {
         Self(from_fn(|i| self.0[i] << counts.0[i]))

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::fmt;
-use std::io::{BufReader, BufWriter, Read, Write};
+use std::io::{Read, Write};
 use std::marker::PhantomData;
 
 use serde::de::{self, MapAccess};
@@ -12,7 +12,7 @@ use super::tally::{Finds, Tally};
 use super::{Coverage, Search};
 use crate::analysis::limits::Limits;
 use crate::error::{CutOff, Error, Result, excerpt};
-use crate::format;
+use crate::format::{self, json};
 use crate::rule::Rule;
 
 const FORMAT: &str = "cellerity-search";
@@ -87,17 +87,13 @@ impl Search {
             longest_lived: self.longest_lived().iter().map(life).collect(),
             cut_off: Entries(self.cut_off().map(cut_off).collect()),
         };
-        let mut output = BufWriter::new(output);
-        serde_json::to_writer_pretty(&mut output, &stored).map_err(std::io::Error::from)?;
-        writeln!(output)?;
-        Ok(output.flush()?)
+        json::write(&stored, output)
     }
 
     /// Reads what [`write`](Self::write) or `cellerity search --json` wrote, gzipped or not. It can
     /// be merged even if its rule's file cannot be found.
     pub fn read(input: impl Read) -> Result<Self> {
-        let stored: Stored =
-            serde_json::from_reader(BufReader::new(format::text_of(input)?)).map_err(located)?;
+        let stored: Stored = json::read(input, "search")?;
         let mut counted = Coverage::default();
         for Run { seed, first, soups } in &stored.counted {
             let numbers = *first..first.saturating_add(*soups);
@@ -153,42 +149,12 @@ impl Stored {
     }
 }
 
-fn located(error: serde_json::Error) -> Error {
-    if error.is_io() {
-        return Error::Io(error.into());
-    }
-    let (line, column, message) = (error.line(), error.column(), error.to_string());
-    let cause = match message.trim_end_matches(&format!(" at line {line} column {column}")) {
-        _ if error.is_eof() => "the results of the search are cut off".into(),
-        cause if error.is_syntax() => format!("this is not the JSON that a search writes: {cause}"),
-        cause => cause
-            .chars()
-            .take(200)
-            .flat_map(|c| if c.is_control() { c.escape_default().collect() } else { vec![c] })
-            .collect(),
-    };
-    Error::Format {
-        line: line.max(1) as u64,
-        column: column.max(1) as u64,
-        text: String::new(),
-        cause,
-    }
-}
-
 fn format_name<'de, D: Deserializer<'de>>(input: D) -> std::result::Result<String, D::Error> {
-    let name = String::deserialize(input)?;
-    (name == FORMAT)
-        .then_some(name)
-        .ok_or_else(|| de::Error::custom(format!("the format is not {FORMAT:?}")))
+    json::format_name(input, FORMAT)
 }
 
 fn version<'de, D: Deserializer<'de>>(input: D) -> std::result::Result<u64, D::Error> {
-    match u64::deserialize(input)? {
-        VERSION => Ok(VERSION),
-        other => Err(de::Error::custom(format!(
-            "this is version {other} of the format, and this release reads only version {VERSION}"
-        ))),
-    }
+    json::version(input, VERSION)
 }
 
 /// A JSON object that keeps its order, and has no key twice.

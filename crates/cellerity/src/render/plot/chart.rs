@@ -1,42 +1,68 @@
-//! Laying out a line chart of whole numbers.
+//! Laying out a line chart.
+
+use std::io::Write;
 
 use super::marks::{Anchor, Drawing, LETTER_WIDTH, Mark};
+use super::scale::{Axis, Scale};
+use crate::error::{Error, Result};
 use crate::render::palette::{Rgb, Theme, mix};
 use crate::render::schemes::{paper, rgb};
+use crate::render::{PictureFormat, Renderer};
 
 pub(super) struct Series {
-    /// For the legend, which a lone series does not get.
+    /// For the legend. A lone series need have none.
     name: String,
     colour: Rgb,
+    /// NaN where there is none.
     pub(super) values: Vec<f64>,
+    /// If there are any, each value is drawn as a dot with a bar.
+    pub(super) intervals: Vec<[f64; 2]>,
 }
 
 impl Series {
     pub(super) fn new(name: String, colour: Rgb) -> Self {
-        Series { name, colour, values: Vec::new() }
+        Series { name, colour, values: Vec::new(), intervals: Vec::new() }
     }
 }
 
-pub(super) struct Chart {
+pub(in crate::render) struct Chart {
     pub(super) title: String,
     pub(super) x_label: String,
     /// Rising, and not empty.
     pub(super) x: Vec<f64>,
+    /// Across and up.
+    pub(super) scales: [Scale; 2],
     pub(super) series: Vec<Series>,
 }
 
+/// Fails unless a plot can be drawn so.
+pub(super) fn size(renderer: &Renderer, format: PictureFormat) -> Result<[usize; 2]> {
+    let size = renderer.size.unwrap_or([800, 450]).map(|side| side as usize);
+    if size[0] < 240 || size[1] < 160 {
+        return Err(Error::Invalid("a plot needs at least 240 x 160 pixels".into()));
+    } else if format == PictureFormat::Gif {
+        return Err(Error::Invalid("a plot is a PNG or an SVG, not a GIF".into()));
+    }
+    Ok(size)
+}
+
 impl Chart {
-    /// About `count` of them, round all the values. They start at 0 unless that would flatten the lines.
-    fn y_ticks(&self, count: f64) -> Vec<(f64, String)> {
-        let values = || self.series.iter().flat_map(|series| series.values.iter().copied());
-        let (lowest, highest) = (values().fold(f64::MAX, f64::min), values().fold(1.0, f64::max));
-        let lowest = if lowest > highest / 2.0 && lowest < highest { lowest } else { 0.0 };
-        let step = round_step(((highest - lowest) / count).max(highest * 1e-6));
-        let first = (lowest / step).floor();
-        ticks(first * step, (highest / step).ceil().max(first + 1.0) * step, step)
+    pub(in crate::render) fn write(
+        &self,
+        renderer: &Renderer,
+        format: PictureFormat,
+        output: &mut dyn Write,
+    ) -> Result<()> {
+        let drawing = self.draw(size(renderer, format)?, renderer.theme);
+        match format {
+            PictureFormat::Svg => {
+                drawing.write_svg(&self.title, renderer.comment.as_deref(), output)
+            }
+            _ => drawing.write_png(renderer.comment.as_deref(), output),
+        }
     }
 
-    pub(super) fn draw(&self, size: [usize; 2], theme: Theme) -> Drawing {
+    fn draw(&self, size: [usize; 2], theme: Theme) -> Drawing {
         let [width, height] = size.map(|side| side as f64);
         let (paper, ink) =
             (paper(theme), rgb(if theme == Theme::Dark { 0xe6ecf3 } else { 0x1b2430 }));
@@ -45,24 +71,22 @@ impl Chart {
         let rule = |from, to, colour| Mark::Line { points: vec![from, to], width: 1.0, colour };
 
         let (top, bottom, right) = (44.5, height - 51.5, width - 32.5);
-        let y_ticks = self.y_ticks(((bottom - top) / 56.0).max(1.0));
-        let [y_start, y_end] = [0, y_ticks.len() - 1].map(|index| y_ticks[index].0);
-        let longest = y_ticks.iter().map(|tick| tick.1.len()).max().unwrap_or(0);
+        let values = self.series.iter().flat_map(|series| series.values.iter().copied());
+        let y_axis = Axis::round(self.scales[1], values, ((bottom - top) / 56.0).max(1.0));
+        let longest = y_axis.ticks.iter().map(|tick| tick.1.len()).max().unwrap_or(0);
         let left = 24.5 + longest as f64 * LETTER_WIDTH;
-        let first = self.x[0];
-        let last = self.x[self.x.len() - 1].max(first + 1.0);
-        let across = |x: f64| left + (right - left) * ((x - first) / (last - first));
-        let up = |y: f64| bottom - (bottom - top) * ((y - y_start) / (y_end - y_start));
+        let ends = [self.x[0], self.x[self.x.len() - 1]];
+        let x_axis = Axis::between(self.scales[0], ends, ((right - left) / 96.0).max(1.0));
+        let across = |x: f64| left + (right - left) * x_axis.share(x);
+        let up = |y: f64| bottom - (bottom - top) * y_axis.share(y);
 
         let mut marks = Vec::new();
-        for (value, text) in y_ticks {
+        for (index, (value, text)) in y_axis.ticks.iter().cloned().enumerate() {
             let y = up(value).floor() + 0.5;
-            marks.push(rule([left, y], [right, y], if value == y_start { muted } else { faint }));
+            marks.push(rule([left, y], [right, y], if index == 0 { muted } else { faint }));
             marks.push(label(text, [left - 8.0, y], Anchor::End));
         }
-        for (value, text) in
-            ticks(first, last, round_step((last - first) / ((right - left) / 96.0).max(1.0)))
-        {
+        for (value, text) in x_axis.ticks.iter().cloned() {
             let x = across(value).floor() + 0.5;
             marks.push(rule([x, bottom], [x, bottom + 4.0], muted));
             marks.push(label(text, [x, bottom + 15.0], Anchor::Middle));
@@ -74,15 +98,29 @@ impl Chart {
         ));
 
         let mut title_end = right;
-        let has_legend =
-            (2..=8).contains(&self.series.len()) && width > 72.0 * self.series.len() as f64;
-        for Series { name, colour, values } in self.series.iter().rev() {
+        let has_legend = self.series.len() <= 8
+            && !self.series[0].name.is_empty()
+            && width > 72.0 * self.series.len() as f64;
+        for Series { name, colour, values, intervals } in self.series.iter().rev() {
             // A colour that is made for cells can be too near the paper's for a thin line.
             let contrast: u32 =
                 (0..3).map(|part| u32::from(colour[part].abs_diff(paper[part]))).sum();
             let colour = if contrast < 150 { mix(*colour, ink, 0.45) } else { *colour };
-            let mut points: Vec<_> =
-                self.x.iter().zip(values).map(|(&x, &y)| [across(x), up(y)]).collect();
+            let known = self.x.iter().zip(values).enumerate().filter(|(_, (_, y))| !y.is_nan());
+            let mut points = Vec::new();
+            for (index, (&x, &y)) in known {
+                let (x, y) = (across(x), up(y));
+                points.push([x, y]);
+                if let Some([low, high]) = intervals.get(index).map(|ends| ends.map(up)) {
+                    let cap = |y| [[x - 3.0, y], [x + 3.0, y], [x, y]];
+                    marks.push(Mark::Line {
+                        points: [cap(low), cap(high)].concat(),
+                        width: 1.25,
+                        colour,
+                    });
+                    marks.push(Mark::Line { points: vec![[x, y]; 2], width: 7.0, colour });
+                }
+            }
             // So that a lone point shows.
             points.extend(points.last().copied().filter(|_| points.len() == 1));
             marks.push(Mark::Line { points, width: 1.75, colour });
@@ -98,28 +136,6 @@ impl Chart {
         marks.push(Mark::Text { text, at: [16.0, 22.0], anchor: Anchor::Start, colour: ink });
         Drawing { size, paper, marks }
     }
-}
-
-/// The next of 1, 2, 5, 10, 20...
-fn round_step(least: f64) -> f64 {
-    let power = 10f64.powf(least.max(1.0).log10().floor());
-    [1.0, 2.0, 5.0]
-        .map(|digit| digit * power)
-        .into_iter()
-        .find(|&step| step >= least)
-        .unwrap_or(10.0 * power)
-}
-
-/// The multiples of `step`, each with its label. All are in one style.
-fn ticks(first: f64, last: f64, step: f64) -> Vec<(f64, String)> {
-    let exponent = last.log10().floor();
-    let decimals = (exponent - step.log10().floor()).max(0.0) as usize;
-    let multiples = (first / step - 1e-6).ceil() as u64..=(last / step + 1e-6).floor() as u64;
-    let text = |value: f64| match last < 1e7 || value == 0.0 {
-        true => format!("{value:.0}"),
-        false => format!("{:.decimals$}e{exponent}", value / 10f64.powf(exponent)),
-    };
-    multiples.map(|multiple| multiple as f64 * step).map(|value| (value, text(value))).collect()
 }
 
 fn shortened(text: &str, letters: usize) -> String {

@@ -43,8 +43,13 @@ pub(super) struct Drawing {
 }
 
 impl Drawing {
-    pub(super) fn write_svg(&self, title: &str, output: &mut dyn Write) -> Result<()> {
-        svg::begin(self.size, Some(title), self.paper, output)?;
+    pub(super) fn write_svg(
+        &self,
+        title: &str,
+        comment: Option<&str>,
+        output: &mut dyn Write,
+    ) -> Result<()> {
+        svg::begin(self.size, Some(title), comment, self.paper, output)?;
         writeln!(
             output,
             r#"<g font-family="sans-serif" font-size="13" stroke-linejoin="round" stroke-linecap="round">"#
@@ -76,7 +81,7 @@ impl Drawing {
         Ok(writeln!(output, "</g>\n</svg>")?)
     }
 
-    pub(super) fn write_png(&self, output: &mut dyn Write) -> Result<()> {
+    pub(super) fn write_png(&self, comment: Option<&str>, output: &mut dyn Write) -> Result<()> {
         let count = self.size[0] * self.size[1];
         memory::check(4 * count as u128, None)?;
         let mut pixels = vec![self.paper; count];
@@ -98,7 +103,7 @@ impl Drawing {
                 pixels[index] = mix(pixels[index], *colour, coverage);
             }
         }
-        png::write_colours(&pixels, self.size, output)
+        png::write_colours(&pixels, self.size, comment, output)
     }
 }
 

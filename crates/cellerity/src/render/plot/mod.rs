@@ -1,11 +1,16 @@
 //! Plots. A `chart` is laid out as lines and labels, which `marks` writes as either format.
 
 mod chart;
+mod ecology;
 mod marks;
+mod scale;
 
 use std::io::Write;
 
+pub(super) use self::ecology::{of_densities, of_sweep};
+
 use self::chart::{Chart, Series};
+use self::scale::Scale;
 use super::course::{Course, Watch};
 use super::palette::Palette;
 use super::{PictureFormat, Renderer, schemes};
@@ -22,12 +27,7 @@ pub(super) fn write(
     output: &mut dyn Write,
     watch: Watch,
 ) -> Result<()> {
-    let size = renderer.size.unwrap_or([800, 450]).map(|side| side as usize);
-    if size[0] < 240 || size[1] < 160 {
-        return Err(Error::Invalid("a plot needs at least 240 x 160 pixels".into()));
-    } else if format == PictureFormat::Gif {
-        return Err(Error::Invalid("a plot is a PNG or an SVG, not a GIF".into()));
-    }
+    chart::size(renderer, format)?;
     let (rule, palette) = (start.rule(), Palette::new(start.rule(), renderer.theme));
     let mut series = match rule.is_cyclic() {
         true => (0..=u8::MAX)
@@ -76,12 +76,8 @@ pub(super) fn write(
             false => format!("generation{steps}"),
         },
         x: generations,
+        scales: [Scale::Whole; 2],
         series,
     };
-    let drawing = chart.draw(size, renderer.theme);
-    if format == PictureFormat::Svg {
-        drawing.write_svg(&chart.title, output)
-    } else {
-        drawing.write_png(output)
-    }
+    chart.write(renderer, format, output)
 }

@@ -1,0 +1,175 @@
+//! The random numbers of a run. What a seed gives is a promise to users: it must never change.
+//!
+//! Four SFC64 generators (Chris Doty-Humphrey's, as in NumPy) run side by side. A word from each,
+//! cut into quarters from the low end, makes a row of 16 numbers. Three rows make 16 *throws*: their
+//! columns, their rows and their choices. A choice has two bits for the neighbour, and then the
+//! first 14 of a fraction that picks the event. The fraction's other 49 bits are a hash of the throw's
+//! number, so they can be left out wherever they cannot matter.
+
+use std::array::from_fn;
+
+use crate::random::hash;
+use crate::simd::{PortableShorts, Shorts};
+
+const LANES: usize = 4;
+
+/// The throws that are made at once.
+pub(super) const GROUP: usize = 4 * LANES;
+
+/// Fractions count in 2^-63, so that this has room too.
+pub(super) const ONE: u64 = 1 << 63;
+
+/// The bits of a fraction that are in the choice, and those that are not.
+pub(super) const EARLY_BITS: u32 = 14;
+pub(super) const LATE_BITS: u32 = 63 - EARLY_BITS;
+
+pub(super) type Row = [u16; GROUP];
+
+/// The uses of a seed, each with numbers of its own.
+#[derive(Clone, Copy)]
+pub(super) enum Purpose {
+    Start = 1,
+    Generators,
+    LateBits,
+    Clock,
+    Sweep,
+}
+
+pub(super) fn key(seed: u64, purpose: Purpose) -> u64 {
+    // Hashed twice, or the keys of some seeds would be those of others for another purpose.
+    hash(hash(seed, 0), purpose as u64)
+}
+
+/// The nearest fraction that is not above `chance`.
+pub(super) fn fraction_of(chance: f64) -> u64 {
+    ((chance * ONE as f64) as u64).min(ONE)
+}
+
+/// SFC64's three words and its counter.
+#[derive(Clone, Copy)]
+pub(super) struct Generators<S>([S; 4]);
+
+impl<S: Shorts> Generators<S> {
+    #[inline(always)]
+    pub(super) fn next_row(&mut self) -> S {
+        let [a, b, c, counter] = self.0;
+        let result = a.add_words(b).add_words(counter);
+        self.0 = [
+            b.xor(b.words_down::<11>()),
+            c.add_words(c.words_up::<3>()),
+            c.words_up::<24>().or(c.words_down::<40>()).add_words(result),
+            counter.add_words(S::from_words([1; LANES])),
+        ];
+        result.quarters()
+    }
+
+    /// The same in other instructions.
+    #[inline(always)]
+    pub(super) fn moved<T: Shorts>(self) -> Generators<T> {
+        let [a, b, c, counter] = self.0;
+        Generators([
+            T::new(a.numbers()),
+            T::new(b.numbers()),
+            T::new(c.numbers()),
+            T::new(counter.numbers()),
+        ])
+    }
+}
+
+pub(super) struct Throw {
+    pub(super) place: [u16; 2],
+    pub(super) choice: u16,
+    pub(super) fraction: u64,
+}
+
+#[derive(Clone)]
+pub(super) struct Dice {
+    pub(super) generators: Generators<PortableShorts>,
+    /// How many throws have been used. Within a group, the rest of it is in `rows`.
+    pub(super) thrown: u64,
+    rows: [Row; 3],
+    late_key: u64,
+}
+
+impl Dice {
+    pub(super) fn new(seed: u64) -> Self {
+        let first_key = key(seed, Purpose::Generators);
+        let [a, b, c] = from_fn(|word| from_fn(|lane| hash(first_key, (3 * lane + word) as u64)));
+        Dice {
+            generators: Generators([a, b, c, [1; LANES]].map(Shorts::from_words)),
+            thrown: 0,
+            rows: [[0; GROUP]; 3],
+            late_key: key(seed, Purpose::LateBits),
+        }
+    }
+
+    pub(super) fn is_between_groups(&self) -> bool {
+        self.thrown.is_multiple_of(GROUP as u64)
+    }
+
+    #[inline]
+    pub(super) fn throw(&mut self) -> Throw {
+        if self.is_between_groups() {
+            self.rows = from_fn(|_| self.generators.next_row().numbers());
+        }
+        let [x, y, choice] = self.rows.each_ref().map(|row| row[self.thrown as usize % GROUP]);
+        let fraction = self.fraction(self.thrown, choice);
+        self.thrown += 1;
+        Throw { place: [x, y], choice, fraction }
+    }
+
+    #[inline]
+    pub(super) fn fraction(&self, throw: u64, choice: u16) -> u64 {
+        let late = hash(self.late_key, throw) >> (64 - LATE_BITS);
+        (u64::from(choice) << LATE_BITS | late) % ONE
+    }
+}
+
+/// Turns 16 random bits into a number below `side`, by Lemire's method. To leave all equally likely,
+/// a few values are refused. The throw is then *void*, and does not count.
+#[derive(Clone, Copy)]
+pub(super) struct Axis {
+    pub(super) side: u16,
+    /// Values whose product with the side ends below this.
+    pub(super) refused: u16,
+}
+
+impl Axis {
+    pub(super) fn new(side: u16) -> Self {
+        Axis { side, refused: side.wrapping_neg() % side }
+    }
+
+    #[inline(always)]
+    pub(super) fn refuses(self, bits: u16) -> bool {
+        bits.wrapping_mul(self.side) < self.refused
+    }
+
+    #[inline(always)]
+    pub(super) fn scale(self, bits: u16) -> u16 {
+        ((u32::from(bits) * u32::from(self.side)) >> 16) as u16
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_axis_makes_every_place_equally_likely() {
+        for side in [1, 2, 3, 40, 200, 1000, 21_846, 32_000] {
+            let (axis, mut counts) = (Axis::new(side), vec![0; side.into()]);
+            let accepted = (0..=u16::MAX).filter(|&bits| !axis.refuses(bits));
+            accepted.for_each(|bits| counts[usize::from(axis.scale(bits))] += 1);
+            assert!(counts.iter().all(|&count| count == 65_536 / u32::from(side)), "{side}");
+        }
+    }
+
+    /// NumPy's `SFC64`, with its state set to `[1, 2, 3, 1]`, gives this as its thousandth word.
+    #[test]
+    fn each_lane_is_sfc64() {
+        let words = [1, 2, 3, 1].map(|word| PortableShorts::from_words([word; LANES]));
+        let mut generators = Generators(words);
+        let row = (0..1000).map(|_| generators.next_row()).last().unwrap();
+        assert_eq!(row.numbers(), [[0xcc02, 0xa8a5, 0x75bd, 0xb4f7]; LANES].as_flattened());
+    }
+}

@@ -1,0 +1,86 @@
+//! A lattice to and from a pattern file.
+
+use super::lattice::Lattice;
+use super::model::Model;
+use super::process::Process;
+use super::table;
+use crate::error::{Error, Result};
+use crate::file::PatternFile;
+use crate::geometry::{Point, Rect};
+use crate::grid::Grid;
+use crate::options::Options;
+use crate::rule::Family;
+
+impl Lattice {
+    /// A start with the cells of a file: state 0 is an empty site, state 1 is species A, and so on.
+    /// But under a cyclic rule such as `RPS`, whose state 0 is a colour, state 0 is species A.
+    ///
+    /// The lattice is the file's board, or if it has none the box round its cells. A `size` sets
+    /// that in the middle of a lattice that is otherwise empty. Nothing else of the file's rule
+    /// applies, unless it is given to [`Model::with_rule`].
+    pub fn from_pattern_file(
+        model: &Model,
+        file: &PatternFile,
+        size: Option<[usize; 2]>,
+        seed: u64,
+        options: &Options,
+    ) -> Result<Self> {
+        let area = file.rule.topology().area().or_else(|| file.pattern.bounding_box());
+        let area = area.unwrap_or_else(|| Rect::at(Point::default(), 0, 0));
+        let sides = [&area.width, &area.height];
+        let [width, height] =
+            sides.map(|side| side.to_u64().map_or(usize::MAX, |side| side as usize));
+        let refusal = |cause| {
+            let [width, height] = sides.map(|side| side.abridged());
+            Error::Invalid(format!("the pattern is {width} x {height}, {cause}"))
+        };
+        model.check()?;
+        let process =
+            Process::new(model, size.unwrap_or([width, height])).map_err(|error| match size {
+                None => refusal("and a lattice has sides from 1 to 32000".into()),
+                Some(_) => error,
+            })?;
+        let [columns, rows] = process.size();
+        if width > columns || height > rows {
+            return Err(refusal(format!("which does not fit in {columns} x {rows}")));
+        }
+        let has_no_empty_state = matches!(file.rule.family(), Ok(Family::Cyclic(cyclic))
+            if !cyclic.is_excitable && !cyclic.has_empty_sites());
+        if has_no_empty_state && file.rule.states() > model.species() {
+            return Err(Error::Invalid(format!(
+                "the pattern has {} colours, and the model only {} species",
+                file.rule.states(),
+                model.species()
+            )));
+        }
+        Self::with_states(process, seed, options, |states| {
+            let grid = file.pattern.to_grid(&area)?;
+            let lines = states.chunks_mut(columns).skip((rows - height) / 2).take(height);
+            for (y, line) in lines.enumerate() {
+                let line = &mut line[(columns - width) / 2..][..width];
+                grid.read_row(y, line);
+                line.iter_mut().for_each(|state| *state += u8::from(has_no_empty_state));
+            }
+            Ok(())
+        })
+    }
+
+    /// The sites as a file, to save or to draw. Its comments [`describe`](Self::describe) the run.
+    /// Its rule is a cyclic one with the model's table, neighbours and edges, in which colour 0
+    /// stands for empty sites.
+    pub fn pattern_file(&self) -> Result<PatternFile> {
+        let (model, [width, height]) = (self.model(), self.process.size());
+        let rule = format!(
+            "R1/T1/C{}/N{}/W-,{}:{}{width},{height}",
+            model.species() + 1,
+            if model.neighbours == 4 { 'N' } else { 'M' },
+            table::spell(&model.beats, 1),
+            if model.is_periodic { 'T' } else { 'P' }
+        );
+        let grid = Grid::from_states(width, height, self.states())?;
+        let mut file = PatternFile::from_grid(&grid, rule.parse()?)?;
+        file.metadata.comments = self.describe().lines().map(Into::into).collect();
+        file.metadata.comments.push(format!("at time: {}", self.time()));
+        Ok(file)
+    }
+}

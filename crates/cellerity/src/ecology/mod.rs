@@ -1,0 +1,39 @@
+//! The stochastic Rock-Paper-Scissors lattice of Reichenbach, Mobilia and Frey (Nature 448, 2007),
+//! and its relatives.
+//!
+//! A [`Model`] says what can happen between two neighbouring sites, and how often. A [`Lattice`] is
+//! one run of it. A [`Sweep`] makes many, at the sizes and mobilities of a [`Plan`], and counts
+//! those that lose their diversity. A seed gives the same run on every machine, with any
+//! [`Options`](crate::Options).
+//!
+//! ```
+//! use cellerity::Options;
+//! use cellerity::ecology::{Lattice, Model, Movement};
+//!
+//! let mut model = Model::default();
+//! model.movement = Movement::Mobility(vec![1e-2]);
+//! let mut lattice = Lattice::new(&model, 30, 30, 1, &Options::default())?;
+//! lattice.advance_to(900.0)?;
+//! assert_eq!(lattice.survivors(), 1);
+//! # Ok::<(), cellerity::Error>(())
+//! ```
+
+mod clock;
+mod count;
+mod dice;
+mod exchange;
+mod group;
+mod lattice;
+mod model;
+mod process;
+mod record;
+mod sweep;
+mod swift;
+mod table;
+mod time;
+
+pub use lattice::Lattice;
+pub use model::{Model, Movement, Predation};
+pub(crate) use record::short;
+pub use sweep::{Plan, Point, Sweep};
+pub use time::Time;

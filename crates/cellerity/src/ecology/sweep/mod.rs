@@ -1,0 +1,237 @@
+//! Many runs at each size and mobility.
+
+mod file;
+mod point;
+
+use std::ops::ControlFlow;
+
+pub use point::Point;
+
+use self::point::Outcome;
+use super::lattice::Lattice;
+use super::model::{Model, Movement};
+use super::record::{self, CONVENTIONS, RELEASE, listed};
+use super::time::Time;
+use crate::batch::{self, Hand, Ranges};
+use crate::error::{Error, Result, excerpt};
+use crate::memory::Budget;
+use crate::options::Options;
+
+/// In all points together. A sweep and its file keep the outcome of each.
+const MOST_RUNS: u64 = 10_000_000;
+
+const MOST_POINTS: usize = 10_000;
+
+/// What a [`Sweep`] runs: each size with each movement.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Plan {
+    /// Its own movement is not used.
+    pub model: Model,
+    /// The sides of square lattices.
+    pub sizes: Vec<usize>,
+    /// The mobilities, or the exchange rates.
+    pub movements: Vec<Movement>,
+    /// How long a run waits for an extinction.
+    pub time: Time,
+    /// It is an extinction when no more species than this are left.
+    pub survivors: usize,
+    /// Any number.
+    pub seed: u64,
+}
+
+impl Plan {
+    /// As in the 2007 paper: the default model, and whether one species is left at time N. The seed is 0.
+    pub fn new(sizes: &[usize], mobilities: &[f64]) -> Self {
+        Plan {
+            model: Model::default(),
+            sizes: sizes.into(),
+            movements: mobilities.iter().map(|&value| Movement::Mobility(vec![value])).collect(),
+            time: Time::PerSite(1.0),
+            survivors: 1,
+            seed: 0,
+        }
+    }
+}
+
+/// The runs that have been made at each [`Point`] of a [`Plan`].
+///
+/// Each run has random numbers of its own, which depend on the seed, its size, its exchange rate and
+/// its number. So the result depends neither on the options, nor on the other points, nor on how
+/// often the sweep was stopped.
+///
+/// ```
+/// use cellerity::Options;
+/// use cellerity::ecology::{Plan, Sweep};
+///
+/// let mut sweep = Sweep::new(&Plan::new(&[20], &[1e-5, 1e-2]))?;
+/// sweep.run(40, &Options::default())?;
+/// let [sluggish, restless] = sweep.points() else { unreachable!() };
+/// assert!(sluggish.interval()[1] < restless.interval()[0]);
+/// # Ok::<(), cellerity::Error>(())
+/// ```
+#[derive(Clone, Debug, PartialEq)]
+pub struct Sweep {
+    plan: Plan,
+    points: Vec<Point>,
+}
+
+impl Sweep {
+    /// A sweep with no runs yet.
+    pub fn new(plan: &Plan) -> Result<Self> {
+        let count = plan.sizes.len().saturating_mul(plan.movements.len());
+        if !(1..=MOST_POINTS).contains(&count) {
+            return Err(Error::Invalid(format!(
+                "a sweep has from 1 to {MOST_POINTS} pairs of a size and a mobility, not {count}"
+            )));
+        }
+        let mut points = Vec::<Point>::new();
+        for &size in &plan.sizes {
+            for movement in &plan.movements {
+                let point = Point::new(plan, size, movement)?;
+                if points.iter().any(|other| other.is_at(&point)) {
+                    return Err(Error::Invalid(format!("{} is given twice", point.name())));
+                }
+                points.push(point);
+            }
+        }
+        let (species, survivors) = (plan.model.species(), plan.survivors);
+        if !(1..species).contains(&survivors) {
+            return Err(Error::Invalid(format!(
+                "of {species} species, an extinction leaves from 1 to {} survivors, not {survivors}",
+                species - 1
+            )));
+        }
+        Ok(Sweep { plan: plan.clone(), points })
+    }
+
+    /// Makes those of each point's first `runs` runs that are missing. After an error, the sweep
+    /// holds the runs that were finished.
+    pub fn run(&mut self, runs: u64, options: &Options) -> Result<()> {
+        self.run_with(runs, options, |_| ControlFlow::Continue(()))
+    }
+
+    /// The same, but `watch` is shown the sweep after each run, and at least some twenty times a
+    /// second, on this thread. It can [`write`](Self::write) a checkpoint, and can cancel.
+    pub fn run_with(
+        &mut self,
+        runs: u64,
+        options: &Options,
+        mut watch: impl FnMut(&Sweep) -> ControlFlow<()>,
+    ) -> Result<()> {
+        // The points take turns, so all fill up together, and the pace so far tells the time left.
+        let count = self.points.len() as u64;
+        if runs.saturating_mul(count) > MOST_RUNS {
+            return Err(Error::Invalid(format!(
+                "a sweep has at most ten million runs in all, so here {} for each point",
+                MOST_RUNS / count
+            )));
+        }
+        let place = |job: u64| ((job % count) as usize, job / count);
+        let mut jobs = Ranges::default();
+        for job in 0..runs * count {
+            let (point, run) = place(job);
+            if !self.points[point].has(run) {
+                jobs.insert(job..job + 1);
+            }
+        }
+        let (blank, threads) = (Sweep::new(&self.plan)?, self.threads(options)?);
+        let thread = |hand: &Hand<Outcome>| {
+            hand.work_singly(|job| {
+                let (point, run) = place(job);
+                blank.points[point].make(run, blank.plan.survivors, options, || hand.is_stopped())
+            })
+        };
+        batch::deal(jobs, threads, thread, |done| {
+            if let Some((jobs, outcome)) = done {
+                let (point, run) = place(jobs.start);
+                self.points[point].add(run, outcome);
+            }
+            watch(self)
+        })
+    }
+
+    /// No more than have room for a lattice each.
+    fn threads(&self, options: &Options) -> Result<usize> {
+        let largest = self.plan.sizes.iter().fold(1, |largest, size| largest.max(size * size));
+        let (each, budget) = (Lattice::bytes_needed(largest), Budget::new(options.memory));
+        let wanted = options.thread_limit() as u128;
+        budget.check(each)?;
+        Ok((budget.limit_at(each * wanted) / each).min(wanted) as usize)
+    }
+
+    /// Adds the runs of another sweep, such as a checkpoint. It is an error, and nothing changes, if
+    /// that one has runs at a point which this lacks, a run which this has, or otherwise another plan.
+    pub fn merge(&mut self, other: &Sweep) -> Result<()> {
+        let [ours, theirs] = [&*self, other].map(Sweep::terms);
+        if let Some(((what, ours), (_, theirs))) =
+            ours.iter().zip(&theirs).find(|pair| pair.0 != pair.1)
+        {
+            let [ours, theirs] = [ours, theirs].map(|text| excerpt(text));
+            return Err(Error::Invalid(format!("its {what} is {theirs}, not {ours}")));
+        }
+        let mut points = self.points.clone();
+        for theirs in other.points.iter().filter(|point| point.runs() > 0) {
+            let ours = points.iter_mut().find(|ours| ours.is_at(theirs));
+            let lacking = || format!("it has {}, which is not asked for", theirs.name());
+            ours.ok_or_else(|| Error::Invalid(lacking()))?.merge(theirs)?;
+        }
+        self.points = points;
+        Ok(())
+    }
+
+    /// All that its points have in common, by name.
+    fn terms(&self) -> [(&'static str, String); 10] {
+        let (model, Plan { time, survivors, seed, .. }) = (self.model(), &self.plan);
+        [
+            ("seed", seed.to_string()),
+            ("model", model.predation.to_string()),
+            ("table", super::table::spell(&model.beats, 0)),
+            ("selection rate", listed(&model.selection)),
+            ("reproduction rate", listed(&model.reproduction)),
+            ("number of neighbours", model.neighbours.to_string()),
+            ("boundary", if model.is_periodic { "periodic" } else { "closed" }.into()),
+            ("starting density", listed(&model.starting_densities())),
+            ("time", time.to_string()),
+            ("number of survivors", survivors.to_string()),
+        ]
+    }
+
+    /// With its lists at full length.
+    fn model(&self) -> &Model {
+        self.points[0].model()
+    }
+
+    /// What it runs.
+    pub fn plan(&self) -> &Plan {
+        &self.plan
+    }
+
+    /// Each movement at the first size, then each at the second, and so on.
+    pub fn points(&self) -> &[Point] {
+        &self.points
+    }
+
+    /// How many runs have been made, at all points together.
+    pub fn runs(&self) -> u64 {
+        self.points.iter().map(Point::runs).sum()
+    }
+
+    /// How many [`run`](Self::run) would add.
+    pub fn missing(&self, runs: u64) -> u64 {
+        self.points.iter().map(|point| point.missing(runs)).fold(0, u64::saturating_add)
+    }
+
+    /// What its points have in common, in a few lines of ASCII: the model, the conventions, the seed
+    /// and this release. The wording may change.
+    pub fn describe(&self) -> String {
+        let Plan { time, survivors, seed, .. } = &self.plan;
+        format!(
+            "{}\nstart: densities {}\nextinction: at most {survivors} species left at time {time}\n\
+             {}\nseed: {seed}, in Cellerity {RELEASE}",
+            record::describe_model(self.model()),
+            listed(&self.model().starting_densities()),
+            CONVENTIONS.lines(),
+        )
+    }
+}

@@ -1,0 +1,108 @@
+//! Who beats whom: for each species, its prey.
+
+use crate::error::{Error, Result, excerpt};
+
+/// With empty sites, that makes 256 states.
+const MOST_SPECIES: usize = 255;
+
+/// A saved lattice has its table in its rule, and a rule has at most 2000 characters.
+const LONGEST_TABLE: usize = 1900;
+
+pub(super) fn ring(species: usize) -> Vec<Vec<u8>> {
+    (1..=species).map(|next| vec![(next % species) as u8]).collect()
+}
+
+pub(super) fn name(species: usize) -> String {
+    const LETTERS: usize = 24;
+    let prefix = (species >= LETTERS).then(|| b'o' + (species / LETTERS) as u8);
+    prefix.into_iter().chain([b'A' + (species % LETTERS) as u8]).map(char::from).collect()
+}
+
+/// As in a rule, with the species numbered from `first`.
+pub(super) fn spell(table: &[Vec<u8>], first: usize) -> String {
+    let entry = |prey: &Vec<u8>| match prey.is_empty() {
+        true => "-".into(),
+        false => {
+            let numbers = prey.iter().map(|&prey| (first + usize::from(prey)).to_string());
+            numbers.collect::<Vec<_>>().join("+")
+        }
+    };
+    table.iter().map(entry).collect::<Vec<_>>().join(",")
+}
+
+/// Each species' prey in order, and none twice.
+pub(super) fn tidied(mut table: Vec<Vec<u8>>) -> Vec<Vec<u8>> {
+    for prey in &mut table {
+        prey.sort_unstable();
+        prey.dedup();
+    }
+    table
+}
+
+pub(super) fn parse(text: &str) -> Result<Vec<Vec<u8>>> {
+    let located = |error| Error::Invalid(format!("table {:?}: {error}", excerpt(text)));
+    let entries: Vec<_> = without_mark(text.trim()).split(',').map(str::trim).collect();
+    let species = entries.len();
+    if species == 1 {
+        return Err(located(Error::Invalid(
+            "it must say what each species beats, with commas between, as in B,C,A or 1,2,0".into(),
+        )));
+    }
+    check_count(species).map_err(located)?;
+    let prey_of = |(predator, entry): (usize, &&str)| match *entry {
+        "-" => Ok(Vec::new()),
+        _ => entry.split('+').map(|prey| parse_prey(prey.trim(), predator, species)).collect(),
+    };
+    let table = entries.iter().enumerate().map(prey_of).collect::<Result<_>>();
+    table.map(tidied).and_then(|table| check(&table).map(|()| table)).map_err(located)
+}
+
+/// A table that is copied from a rule can still have its W.
+fn without_mark(text: &str) -> &str {
+    let is_a_table = |rest: &&str| rest.starts_with(|c: char| c.is_ascii_digit() || c == '-');
+    text.trim_start_matches('/').strip_prefix(['W', 'w']).filter(is_a_table).unwrap_or(text)
+}
+
+fn parse_prey(text: &str, predator: usize, species: usize) -> Result<u8> {
+    let is_named =
+        |prey: &usize| name(*prey).eq_ignore_ascii_case(text) || prey.to_string() == text;
+    (0..species).find(is_named).map(|prey| prey as u8).ok_or_else(|| {
+        Error::Invalid(format!(
+            "{} cannot beat {:?}; the {species} species are A to {}, or 0 to {}, and - is none",
+            name(predator),
+            excerpt(text),
+            name(species - 1),
+            species - 1
+        ))
+    })
+}
+
+pub(super) fn check_count(species: usize) -> Result<()> {
+    match (2..=MOST_SPECIES).contains(&species) {
+        true => Ok(()),
+        false => Err(Error::Invalid(format!(
+            "there must be from 2 to {MOST_SPECIES} species, not {species}"
+        ))),
+    }
+}
+
+pub(super) fn check(table: &[Vec<u8>]) -> Result<()> {
+    check_count(table.len())?;
+    for (predator, prey) in table.iter().enumerate() {
+        let cause = match prey.iter().find(|&&prey| usize::from(prey) >= table.len()) {
+            Some(prey) => format!("species {prey}, since they are 0 to {}", table.len() - 1),
+            None if prey.contains(&(predator as u8)) => "itself".into(),
+            None => continue,
+        };
+        return Err(Error::Invalid(format!(
+            "{} (species {predator}) cannot beat {cause}",
+            name(predator)
+        )));
+    }
+    if spell(table, 1).len() > LONGEST_TABLE {
+        return Err(Error::Invalid(format!(
+            "a table can have at most {LONGEST_TABLE} characters when written in numbers"
+        )));
+    }
+    Ok(())
+}

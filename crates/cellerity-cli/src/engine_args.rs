@@ -7,13 +7,30 @@ use cellerity::{EngineKind, Error, InstructionSet, Options};
 
 use crate::message;
 
+pub(crate) const HEADING: &str = "Engine (none of these changes a result)";
+
 #[derive(clap::Args)]
-#[command(next_help_heading = "Engine (none of these changes a result)")]
+#[command(next_help_heading = HEADING)]
 pub(crate) struct EngineArgs {
     /// auto, dense, tiles, hashlife, streamlife, or reference (slow and plain, for checking)
     #[arg(long, default_value = "auto")]
     engine: EngineKind,
 
+    #[command(flatten)]
+    machine: MachineArgs,
+
+    /// Step every generation, even after the cells repeat (for timing); auto leaves HashLife out
+    #[arg(long)]
+    no_cycle_detection: bool,
+
+    /// Say which engine is chosen and why, on standard error
+    #[arg(short, long)]
+    verbose: bool,
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = HEADING)]
+pub(crate) struct MachineArgs {
     /// The most threads to use [default: one for each core]
     #[arg(long, value_name = "N", value_parser = parse_threads)]
     threads: Option<NonZero<usize>>,
@@ -25,28 +42,20 @@ pub(crate) struct EngineArgs {
     /// portable, neon, avx2 or avx512 [default: the fastest that this processor has]
     #[arg(long, value_name = "SET", value_parser = parse_instruction_set)]
     simd: Option<InstructionSet>,
+}
 
-    /// Step every generation, even after the cells repeat (for timing); auto leaves HashLife out
-    #[arg(long)]
-    no_cycle_detection: bool,
-
-    /// Say which engine is chosen and why, on standard error
-    #[arg(short, long)]
-    verbose: bool,
+impl MachineArgs {
+    pub(crate) fn options(&self) -> Options {
+        let options = Options::default().with_threads(self.threads.map_or(0, NonZero::get));
+        let options = self.memory.into_iter().fold(options, Options::with_memory);
+        self.simd.into_iter().fold(options, Options::with_instruction_set)
+    }
 }
 
 impl EngineArgs {
     pub(crate) fn options(&self) -> Options {
-        let mut options = Options::default()
-            .with_engine(self.engine)
-            .with_threads(self.threads.map_or(0, NonZero::get))
-            .with_cycle_detection(!self.no_cycle_detection);
-        if let Some(bytes) = self.memory {
-            options = options.with_memory(bytes);
-        }
-        if let Some(set) = self.simd {
-            options = options.with_instruction_set(set);
-        }
+        let options = self.machine.options().with_engine(self.engine);
+        let mut options = options.with_cycle_detection(!self.no_cycle_detection);
         if self.verbose {
             options = options.with_log(|line| message::print("engine", line));
         }

@@ -1,8 +1,10 @@
 //! The `cellerity` command. It is a library so that the Python package can hold it too, and that
 //! is the only use for which it is meant.
 
+mod batch;
 mod census;
 mod convert;
+mod ecology;
 mod engine_args;
 mod identify;
 mod info;
@@ -55,6 +57,7 @@ enum Command {
     Census(census::Args),
     Search(search::Args),
     Merge(search::merge::Args),
+    Ecology(Box<ecology::Args>),
     Rules(rules::Args),
     Judge(judge::Args),
 }
@@ -74,6 +77,7 @@ pub fn main(arguments: impl IntoIterator<Item = OsString>) -> ! {
         Command::Census(args) => census::execute(&args),
         Command::Search(args) => search::execute(&args, &interrupt),
         Command::Merge(args) => search::merge::execute(&args),
+        Command::Ecology(args) => ecology::execute(&args, &interrupt),
         Command::Rules(args) => rules::execute(&args),
         Command::Judge(args) => judge::execute(&args),
     };

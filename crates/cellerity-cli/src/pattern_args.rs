@@ -25,7 +25,15 @@ pub(crate) fn read<T>(
     rule: &RuleArg,
     parse: impl FnOnce(&mut PatternReader, Box<dyn Read>) -> cellerity::Result<T>,
 ) -> Result<(T, Option<Format>)> {
-    let mut reader = rule.reader(pattern.parent().filter(|_| pattern.is_file()))?;
+    read_with(pattern, rule.reader(pattern.parent().filter(|_| pattern.is_file()))?, parse)
+}
+
+/// The same with any reader.
+pub(crate) fn read_with<T>(
+    pattern: &Path,
+    mut reader: PatternReader,
+    parse: impl FnOnce(&mut PatternReader, Box<dyn Read>) -> cellerity::Result<T>,
+) -> Result<(T, Option<Format>)> {
     let Input { name, bytes, .. } = open(pattern)?;
     let parsed = parse(&mut reader, bytes).map_err(with_hint).with_context(|| name.clone())?;
     for warning in reader.warnings() {

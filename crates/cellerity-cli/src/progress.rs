@@ -1,7 +1,7 @@
 //! The progress bar. It shows only on a terminal, and only once there has been a wait.
 
 use std::io::{self, IsTerminal, Write};
-use std::ops::ControlFlow;
+use std::ops::{ControlFlow, Range};
 use std::time::{Duration, Instant};
 
 use cellerity::{Count, Topology, Universe};
@@ -99,14 +99,36 @@ pub(crate) fn drawing() -> impl FnMut(f64) {
 /// It is told how many of `soups` are done, of which `before` were at the start.
 pub(crate) fn searching(before: u64, soups: u64) -> impl FnMut(u64) {
     let template = "{bar:20} {percent:>2}%  {human_pos} soups  {msg}";
-    let (mut bar, start) = (LazyBar::new(template, soups), Instant::now());
+    of_jobs(template, before..soups, |rate| soups_a_second(rate) + "  ")
+}
+
+/// The same for the runs of a sweep.
+pub(crate) fn sweeping(before: u64, runs: u64) -> impl FnMut(u64) {
+    let template =
+        "{bar:20} {percent:>2}%  {human_pos} of {human_len} runs  {elapsed} so far  {msg}";
+    of_jobs(template, before..runs, |_| String::new())
+}
+
+fn of_jobs(template: &'static str, jobs: Range<u64>, pace: fn(f64) -> String) -> impl FnMut(u64) {
+    let (mut bar, start) = (LazyBar::new(template, jobs.end), Instant::now());
     move |done| {
         let Some(bar) = bar.if_due() else { return };
         bar.set_position(done);
-        let rate = (done - before) as f64 / start.elapsed().as_secs_f64();
-        if let Ok(left) = Duration::try_from_secs_f64((soups - done) as f64 / rate) {
-            bar.set_message(format!("{}  {:#} left", soups_a_second(rate), HumanDuration(left)));
+        let rate = (done - jobs.start) as f64 / start.elapsed().as_secs_f64();
+        if let Ok(left) = Duration::try_from_secs_f64((jobs.end - done) as f64 / rate) {
+            bar.set_message(format!("{}{:#} left", pace(rate), HumanDuration(left)));
         }
+    }
+}
+
+/// It is told the time that a lattice has reached, on its way to `end`.
+pub(crate) fn living(end: f64) -> impl FnMut(f64) {
+    const PARTS: u64 = 1_000_000;
+    let mut bar = LazyBar::new("{bar:24} {percent:>2}%  time {msg}  {eta} left", PARTS);
+    move |time| {
+        let Some(bar) = bar.if_due() else { return };
+        bar.set_position((time / end * PARTS as f64) as u64);
+        bar.set_message(grouped(&(time as u64).into()));
     }
 }
 

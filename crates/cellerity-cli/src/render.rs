@@ -202,7 +202,7 @@ impl LookArgs {
     }
 }
 
-fn parse_zoom(text: &str) -> Result<f64> {
+pub(crate) fn parse_zoom(text: &str) -> Result<f64> {
     let number = |text: &str| match text.split_once('^') {
         Some((base, exponent)) => {
             Some(base.trim().parse::<f64>().ok()?.powf(exponent.parse().ok()?))

@@ -3,9 +3,10 @@
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
+use cellerity::Search;
 
-use super::file::{self, SearchFile};
 use super::results;
+use crate::batch::{Results, ResultsFile};
 use crate::report::{StyleArgs, number};
 
 const EXAMPLES: &str = "\
@@ -32,14 +33,14 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn execute(args: &Args) -> Result<()> {
-    let output = args.output.as_deref().map(SearchFile::prepare).transpose()?;
-    let mut sum = file::read(&args.files[0])?;
+    let output = args.output.as_deref().map(ResultsFile::prepare).transpose()?;
+    let mut sum = Search::open(&args.files[0])?;
     for path in &args.files[1..] {
-        sum.merge(&file::read(path)?)
+        sum.merge(&Search::open(path)?)
             .with_context(|| format!("cannot merge {}", path.display()))?;
     }
     if let Some(path) = args.output.as_deref()
-        && let Ok(old) = file::read(path)
+        && let Ok(old) = Search::open(path)
     {
         let lost: u64 = old
             .counted()

@@ -1,24 +1,20 @@
 //! `cellerity search`.
 
-mod file;
 pub(crate) mod merge;
 mod results;
 
-use std::ops::ControlFlow;
-use std::path::PathBuf;
-use std::time::{Duration, Instant};
+use std::io::{Read, Write};
 
-use anyhow::{Context, Result, anyhow, ensure};
-use cellerity::{Error, Search, Symmetry};
+use anyhow::{Result, ensure};
+use cellerity::{Search, Symmetry};
 
-use self::file::SearchFile;
+use crate::batch::{CheckpointArgs, Results};
 use crate::engine_args::EngineArgs;
 use crate::inquiry::{LimitArgs, parse_number};
-use crate::interrupt::{Interrupt, StopAt};
-use crate::report::{StyleArgs, number};
+use crate::interrupt::Interrupt;
+use crate::progress;
+use crate::report::StyleArgs;
 use crate::rule_args::RuleArg;
-use crate::time_arg::parse_time;
-use crate::{message, progress};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -57,14 +53,8 @@ pub(crate) struct Args {
     #[command(flatten)]
     limits: LimitArgs,
 
-    /// Keep the results in this JSON file as they come; if it exists, go on from it
-    #[arg(long, value_name = "FILE")]
-    checkpoint: Option<PathBuf>,
-
-    /// The time between checkpoints: 30, 0.5s, 10m or 2h [default: 5 s, or 20 times as long as saving
-    /// takes]
-    #[arg(long, value_name = "TIME", value_parser = parse_time, requires = "checkpoint", allow_negative_numbers = true)]
-    checkpoint_every: Option<Duration>,
+    #[command(flatten)]
+    checkpoint: CheckpointArgs,
 
     #[command(flatten)]
     style: StyleArgs,
@@ -78,60 +68,38 @@ fn symmetry_help() -> String {
     format!("The shape of the soups: {}", names.join(", "))
 }
 
+impl Results for Search {
+    const JOBS: &str = "soups";
+
+    fn jobs_done(&self) -> u64 {
+        self.soups()
+    }
+
+    fn from_bytes(input: impl Read) -> cellerity::Result<Self> {
+        Search::read(input)
+    }
+
+    fn to_bytes(&self, output: impl Write) -> cellerity::Result<()> {
+        self.write(output)
+    }
+}
+
 pub(crate) fn execute(args: &Args, interrupt: &Interrupt) -> Result<()> {
-    let mut search = Search::new(&args.rule.parse()?, args.symmetry, &args.limits.limits())?;
+    let search = Search::new(&args.rule.parse()?, args.symmetry, &args.limits.limits())?;
     let (numbers, options) = (args.first..args.first + args.soups, args.engine.options());
-    let mut checkpoint = args.checkpoint.as_deref().map(SearchFile::prepare).transpose()?;
-    if let Some(path) = args.checkpoint.as_deref().filter(|path| path.exists()) {
-        let cannot_resume = || format!("cannot go on from {}", path.display());
-        search.merge(&file::read(path)?).with_context(cannot_resume)?;
+    let batch = args.checkpoint.start(search, |search, saved| {
+        search.merge(saved)?;
         ensure!(
             search.soups() + search.missing(&args.seed, numbers.clone()) == args.soups,
-            "{}: it has soups other than those that --seed, --first and --soups ask for",
-            cannot_resume()
+            "it has soups other than those that --seed, --first and --soups ask for"
         );
-        message::print(
-            "note",
-            format_args!("{} has {} of the soups", path.display(), number(search.soups())),
-        );
-    }
-
-    let (before, start) = (search.soups(), Instant::now());
-    let mut show = progress::searching(before, args.soups);
-    let (outcome, seconds, saved) = interrupt.deferred(StopAt::FirstPress, || {
-        let outcome = search.run_with(&args.seed, numbers, &options, |search| {
-            show(search.soups());
-            if let Some(file) = &mut checkpoint {
-                file.save_if_due(search, args.checkpoint_every);
-            }
-            if interrupt.is_requested() || checkpoint.as_ref().is_some_and(SearchFile::is_taken) {
-                ControlFlow::Break(())
-            } else {
-                ControlFlow::Continue(())
-            }
-        });
-        let seconds = start.elapsed().as_secs_f64();
-        let has_news = matches!(outcome, Ok(()) | Err(Error::Cancelled)) || search.soups() > before;
-        (outcome, seconds, checkpoint.as_mut().filter(|_| has_news).map(|file| file.save(&search)))
-    });
-    drop(show);
-    if search.soups() == before && !matches!(outcome, Ok(()) | Err(Error::Cancelled)) {
-        return Ok(outcome?);
-    }
-    let printed = results::print(&search, Some((search.soups() - before, seconds)), &args.style);
-
-    let Err(error) = outcome else { return saved.unwrap_or(Ok(())).and(printed) };
-    let mut report = format!("stopped after {} soups", number(search.soups()));
-    if !matches!(error, Error::Cancelled) {
-        report += &format!(": {error}");
-    }
-    match saved {
-        Some(Ok(())) => report += "; they are saved, and the same command goes on",
-        Some(Err(error)) => report += &format!("; {error:#}"),
-        None if matches!(error, Error::Explodes(_)) => {
-            report += "; with --checkpoint, a second try goes on regardless"
-        }
-        None => {}
-    }
-    Err(anyhow!(report))
+        Ok(())
+    })?;
+    let show = progress::searching(batch.results.soups(), args.soups);
+    batch.run(
+        interrupt,
+        show,
+        |search, watch| search.run_with(&args.seed, numbers, &options, watch),
+        |search, added, seconds| results::print(search, Some((added, seconds)), &args.style),
+    )
 }

@@ -1,0 +1,68 @@
+//! `cellerity ecology`: the stochastic Rock-Paper-Scissors lattice.
+
+mod model_args;
+mod run;
+mod start_args;
+mod sweep;
+mod text;
+
+use std::io::Write;
+use std::path::Path;
+
+use anyhow::Result;
+use cellerity::{EngineKind, Options};
+
+use crate::engine_args::{HEADING, MachineArgs};
+use crate::interrupt::{Interrupt, StopAt};
+use crate::output::Target;
+
+/// The stochastic Rock-Paper-Scissors lattice of Reichenbach, Mobilia and Frey
+#[derive(clap::Args)]
+pub(crate) struct Args {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(clap::Subcommand)]
+enum Command {
+    Run(Box<run::Args>),
+    Sweep(Box<sweep::Args>),
+}
+
+pub(crate) fn execute(args: &Args, interrupt: &Interrupt) -> Result<()> {
+    match &args.command {
+        Command::Run(args) => run::execute(args, interrupt),
+        Command::Sweep(args) => sweep::execute(args, interrupt),
+    }
+}
+
+/// The first Ctrl-C stops a run, and what it has found is still saved.
+fn save(
+    path: &Path,
+    interrupt: &Interrupt,
+    write: impl FnOnce(&mut dyn Write) -> cellerity::Result<()>,
+) -> Result<()> {
+    Target::prepare(path)?.save(interrupt, StopAt::SecondPress, write)
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = HEADING)]
+struct LatticeEngineArgs {
+    /// auto, or reference (slow and plain, for checking)
+    #[arg(long, default_value = "auto", value_parser = parse_engine)]
+    engine: EngineKind,
+
+    #[command(flatten)]
+    machine: MachineArgs,
+}
+
+impl LatticeEngineArgs {
+    fn options(&self) -> Options {
+        self.machine.options().with_engine(self.engine)
+    }
+}
+
+fn parse_engine(text: &str) -> Result<EngineKind, &'static str> {
+    let is_known = |kind: &_| matches!(kind, EngineKind::Auto | EngineKind::Reference);
+    text.parse().ok().filter(is_known).ok_or("a lattice is run by auto or reference")
+}

@@ -19,11 +19,15 @@ struct Server {
 
 impl Server {
     fn start(sandbox: &Sandbox, arguments: &str) -> Self {
-        let mut command =
-            sandbox.command(&format!("serve --no-open --port 0 --paused {arguments}"));
+        Self::start_at(sandbox, &format!("serve {arguments}"), "/")
+    }
+
+    /// `page` is the path that the command must print.
+    fn start_at(sandbox: &Sandbox, command: &str, page: &str) -> Self {
+        let mut command = sandbox.command(&format!("{command} --no-open --port 0 --paused"));
         let mut child = command.stdout(Stdio::piped()).spawn().unwrap();
         let url = BufReader::new(child.stdout.take().unwrap()).lines().next().unwrap().unwrap();
-        let host = url.strip_prefix("http://").unwrap().trim_end_matches('/').to_owned();
+        let host = url.strip_prefix("http://").unwrap().strip_suffix(page).unwrap().to_owned();
         assert!(host.starts_with("127.0.0.1:"), "{url}");
         Server { child, host }
     }
@@ -43,8 +47,8 @@ impl Server {
         (response[9..12].parse().unwrap(), response)
     }
 
-    fn connect_from(&self, origin: Option<&str>) -> Option<Page> {
-        let mut request = format!("ws://{}/socket", self.host).into_client_request().unwrap();
+    fn connect_from(&self, path: &str, origin: Option<&str>) -> Option<Page> {
+        let mut request = format!("ws://{}{path}", self.host).into_client_request().unwrap();
         request.headers_mut().extend(
             origin.map(|origin| (tungstenite::http::header::ORIGIN, origin.parse().unwrap())),
         );
@@ -52,7 +56,11 @@ impl Server {
     }
 
     fn connect(&self) -> Page {
-        self.connect_from(Some(&format!("http://{}", self.host))).unwrap()
+        self.connect_to("/socket")
+    }
+
+    fn connect_to(&self, path: &str) -> Page {
+        self.connect_from(path, Some(&format!("http://{}", self.host))).unwrap()
     }
 }
 
@@ -105,13 +113,19 @@ fn only_its_own_page_is_answered() {
         (format!("Host: {host}\r\nOrigin: http://other.invalid\r\n"), 403),
         (String::new(), 403),
     ] {
-        assert_eq!(server.get("/", &headers).0, status, "{headers}");
+        for path in ["/", "/ecology", "/page/ecology/main.js"] {
+            assert_eq!(server.get(path, &headers).0, status, "{path} {headers}");
+        }
     }
     for origin in [None, Some("null"), Some("http://other.invalid"), Some("http://127.0.0.1:9")] {
-        assert!(server.connect_from(origin).is_none(), "{origin:?}");
+        for path in ["/socket", "/ecology/socket"] {
+            assert!(server.connect_from(path, origin).is_none(), "{path} {origin:?}");
+        }
     }
-    let (_, page) = server.get("/", &format!("Host: {host}\r\n"));
-    assert!(page.contains("default-src 'self'") && page.contains("frame-ancestors 'none'"));
+    for path in ["/", "/ecology"] {
+        let (_, page) = server.get(path, &format!("Host: {host}\r\n"));
+        assert!(page.contains("default-src 'self'") && page.contains("frame-ancestors 'none'"));
+    }
 }
 
 #[test]
@@ -127,6 +141,7 @@ fn no_file_of_the_server_can_be_reached() {
         "/private.rle",
         "/page/private.rle",
         "/page/..%2fprivate.rle",
+        "/page/ecology/../../private.rle",
         "/thumbnail/dark/private.rle",
     ] {
         assert_eq!(server.get(path, &headers).0, 404, "{path}");
@@ -211,6 +226,44 @@ fn a_frame_has_only_the_view_and_waits_for_the_last_to_be_drawn() {
     while page.next("status").0["generation"] != "9" {}
     page.tell(json!({ "type": "drawn" }));
     assert_eq!(page.next("frame").0["generation"], "9");
+}
+
+#[test]
+fn a_lattice_is_not_sent_until_the_last_is_drawn() {
+    let server = Server::start_at(&Sandbox::new(), "ecology serve --size 8x4", "/ecology");
+    let mut page = server.connect_to("/ecology/socket");
+    assert_eq!(page.next("sites").1.len(), 32);
+    for side in ["2", "3", "4", "5"] {
+        page.tell(json!({ "type": "set", "setting": "size", "text": side }));
+    }
+    page.tell(json!({ "type": "drawn" }));
+    assert_eq!([(); 2].map(|()| page.next("sites").1.len()), [2 * 2, 5 * 5]);
+}
+
+#[test]
+fn a_lattice_restarts_from_its_file_and_survives_bad_requests() {
+    let sandbox = Sandbox::new();
+    sandbox.write("start.rle", "x = 4, y = 1, rule = R1/T1/C4/NN/W-,2,3,1:T4,1\nAB.C!");
+    let server = Server::start_at(&sandbox, "ecology serve start.rle", "/ecology");
+    let mut page = server.connect_to("/ecology/socket");
+    let set = |setting, text| json!({ "type": "set", "setting": setting, "text": text });
+    for (request, cause) in [
+        (json!("no object"), "expected"),
+        (json!({ "type": "speed", "notch": 99 }), "speeds"),
+        (json!({ "type": "save", "format": "exe", "theme": "dark" }), "unknown variant"),
+        (set("colour", "red"), "unknown variant"),
+        (set("mobility", "NaN"), "not NaN"),
+        (set("selection", "1:2"), "one for each of the 3 species"),
+        (set("species", "256"), "from 2 to 255"),
+        (set("densities", "0.5"), "more than 1"),
+    ] {
+        let error = page.ask(&request);
+        assert!(error.contains(cause), "{cause}: {error}");
+    }
+    assert_eq!(page.ask(json!({ "type": "step" })), "");
+    assert_eq!(page.ask(set("seed", "5")), "");
+    assert_eq!(server.connect_to("/ecology/socket").next("sites").1, [1, 2, 0, 3]);
+    sandbox.run("ecology serve --no-open --port 0 -L 1025").assert_fails(1, "from 1 to 1024");
 }
 
 #[test]

@@ -1,7 +1,10 @@
 //! `cellerity ecology`: the stochastic Rock-Paper-Scissors lattice.
 
+mod densities_csv;
+pub(crate) mod live;
 mod model_args;
 mod run;
+mod serve;
 mod start_args;
 mod sweep;
 mod text;
@@ -27,12 +30,14 @@ pub(crate) struct Args {
 enum Command {
     Run(Box<run::Args>),
     Sweep(Box<sweep::Args>),
+    Serve(Box<serve::Args>),
 }
 
 pub(crate) fn execute(args: &Args, interrupt: &Interrupt) -> Result<()> {
     match &args.command {
         Command::Run(args) => run::execute(args, interrupt),
         Command::Sweep(args) => sweep::execute(args, interrupt),
+        Command::Serve(args) => serve::execute(args),
     }
 }
 

@@ -10,7 +10,7 @@ use super::model_args::{ModelArgs, Rates, parse_rates};
 use crate::pattern_args;
 use crate::start_args::parse_size;
 
-const USUAL_SIDE: usize = 200;
+pub(super) const USUAL_SIDE: usize = 200;
 
 #[derive(clap::Args)]
 pub(super) struct StartArgs {
@@ -18,7 +18,7 @@ pub(super) struct StartArgs {
     /// rule such as RPS each colour is a species, and the rule is the default for --rule [default: a
     /// random start]
     #[arg(conflicts_with = "densities")]
-    pattern: Option<PathBuf>,
+    pub(super) pattern: Option<PathBuf>,
 
     /// The lattice's side, or its width and height [default: 200, or that of the pattern or the rule]
     #[arg(short = 'L', long, value_name = "L|WxH", value_parser = parse_size::<usize>, allow_negative_numbers = true)]
@@ -34,7 +34,7 @@ pub(super) struct StartArgs {
 
     /// A whole number; it gives the same run on every machine
     #[arg(short, long, value_name = "N", default_value = "0", allow_negative_numbers = true)]
-    seed: u64,
+    pub(super) seed: u64,
 
     #[command(flatten)]
     model: ModelArgs,

@@ -14,8 +14,12 @@ pub(super) fn to_digits(value: f64, digits: usize) -> f64 {
 
 /// One number if all species have it, and otherwise as the flags take them.
 pub(super) fn rates(list: &[f64]) -> String {
-    let count = if list.iter().all(|&rate| rate == list[0]) { 1 } else { list.len() };
-    list[..count].iter().copied().map(exact).collect::<Vec<_>>().join(":")
+    shortest(list).iter().copied().map(exact).collect::<Vec<_>>().join(":")
+}
+
+/// The first alone, if they are all alike.
+pub(super) fn shortest(list: &[f64]) -> &[f64] {
+    if list.iter().all(|&rate| rate == list[0]) { &list[..1] } else { list }
 }
 
 /// A description for a cell of a table.

@@ -14,7 +14,7 @@ use crate::player::Selection;
 
 /// Of a whole message from a page, and so of a file that is opened there.
 pub(super) const MOST_BYTES: usize = 64 << 20;
-const MOST_JSON_BYTES: usize = 256 << 10;
+pub(super) const MOST_JSON_BYTES: usize = 256 << 10;
 
 /// Numbers are printed for every frame, which takes time by the square of their length.
 const MOST_DIGITS: usize = 10_000;

@@ -1,9 +1,11 @@
 //! `cellerity serve`: the browser viewer.
 //!
-//! The page is in `page`, and is served as it is written. It draws and takes input, and all else
-//! happens here, behind one WebSocket. No route changes anything or gives the cells away.
+//! It has a page for automata and a page for ecology. They are in `page`, and are served as they are
+//! written. They draw and take input, and all else happens here, behind a WebSocket for each. No other
+//! route changes anything or gives the cells away.
 
 mod commands;
+mod ecology;
 mod errand;
 mod exports;
 mod gallery;
@@ -23,9 +25,11 @@ use anyhow::{Context, Result};
 use axum::Router;
 use axum::routing::get;
 use axum::serve::ListenerExt;
+use clap::Parser;
 use tokio::sync::watch;
 
 use self::opening::Opener;
+use crate::ecology::live::Experiment;
 use crate::player::{Player, PlayerArgs};
 use crate::{message, pattern_args};
 
@@ -42,9 +46,18 @@ Examples:
 It prints its address, which only this machine can reach, and runs until Ctrl-C.";
 
 /// Play with a pattern in the browser
-#[derive(clap::Args)]
+#[derive(Parser)]
 #[command(after_help = pattern_args::after_help(EXAMPLES))]
 pub(crate) struct Args {
+    #[command(flatten)]
+    listen: ListenArgs,
+
+    #[command(flatten)]
+    player: PlayerArgs,
+}
+
+#[derive(clap::Args)]
+pub(crate) struct ListenArgs {
     /// The port to listen on; 0 is any that is free [default: 2323, or any if that is taken]
     #[arg(short, long, value_name = "N")]
     port: Option<u16>,
@@ -52,12 +65,9 @@ pub(crate) struct Args {
     /// Only print the address, and open no browser
     #[arg(long)]
     no_open: bool,
-
-    #[command(flatten)]
-    player: PlayerArgs,
 }
 
-/// What all connections share.
+/// What all connections of the automata page share.
 struct Server {
     player: Player,
     /// Marked whenever the player's status changes.
@@ -67,28 +77,52 @@ struct Server {
     started: u128,
 }
 
+impl Server {
+    fn start(args: &PlayerArgs) -> Result<Self> {
+        let (changed, changes) = watch::channel(());
+        let player = args.start(move || changed.send_replace(()))?;
+        Ok(Server {
+            opener: Opener::new(args.start.rule.folders(), player.status().moment.snapshot.rule()),
+            player,
+            changes,
+            started: SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_millis(),
+        })
+    }
+}
+
 pub(crate) fn execute(args: &Args) -> Result<()> {
+    let listener = listen(args.listen.port)?;
+    let automata = Server::start(&args.player)?;
+    let ecology = ecology::Server::start(Experiment::usual()?, true)?;
+    serve(listener, routes(automata, ecology), "/", &args.listen)
+}
+
+/// Opens at the ecology page. The other is as `cellerity serve` has it without flags.
+pub(crate) fn execute_with_lattice(
+    args: &ListenArgs,
+    experiment: Experiment,
+    is_playing: bool,
+) -> Result<()> {
     let listener = listen(args.port)?;
-    let (changed, changes) = watch::channel(());
-    let player = args.player.start(move || changed.send_replace(()))?;
-    let server = Server {
-        opener: Opener::new(
-            args.player.start.rule.folders(),
-            player.status().moment.snapshot.rule(),
-        ),
-        player,
-        changes,
-        started: SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_millis(),
-    };
-    let routes = Router::new()
+    let automata = Server::start(&Args::parse_from(["serve"]).player)?;
+    let ecology = ecology::Server::start(experiment, is_playing)?;
+    serve(listener, routes(automata, ecology), "/ecology", args)
+}
+
+fn routes(automata: Server, ecology: ecology::Server) -> Router {
+    Router::new()
         .route("/", get(page::index))
-        .route("/page/{name}", get(page::file))
+        .route("/page/{*name}", get(page::file))
         .route("/thumbnail/{theme}/{name}", get(gallery::thumbnail))
         .route("/socket", get(socket::upgrade))
+        .route("/ecology", get(page::ecology))
+        .route("/ecology/socket", get(ecology::upgrade).with_state(ecology))
         .layer(axum::middleware::from_fn(guard::guard))
-        .with_state(Arc::new(server));
+        .with_state(Arc::new(automata))
+}
 
-    let address = format!("http://{}/", listener.local_addr()?);
+fn serve(listener: TcpListener, routes: Router, first_page: &str, args: &ListenArgs) -> Result<()> {
+    let address = format!("http://{}{first_page}", listener.local_addr()?);
     writeln!(io::stdout(), "{address}")?;
     if !args.no_open {
         // Some systems' openers last as long as the browser does.

@@ -1,4 +1,4 @@
-//! The page's files, which are built into the program.
+//! The pages' files, which are built into the program.
 
 use axum::extract::Path;
 use axum::http::{StatusCode, header};
@@ -11,11 +11,21 @@ macro_rules! files {
 const FILES: &[(&str, &str)] = files![
     "actions.js",
     "board.js",
+    "buttons.js",
     "camera.js",
     "clipboard.js",
     "connection.js",
     "controls.js",
     "dom.js",
+    "ecology/actions.js",
+    "ecology/controls.js",
+    "ecology/graph.js",
+    "ecology/lattice.js",
+    "ecology/legend.js",
+    "ecology/main.js",
+    "ecology/mobility.js",
+    "ecology/settings.js",
+    "ecology/style.css",
     "editor.js",
     "favicon.svg",
     "files.js",
@@ -31,6 +41,7 @@ const FILES: &[(&str, &str)] = files![
     "panel.js",
     "pointer.js",
     "selection.js",
+    "speed.js",
     "stage.js",
     "style.css",
     "theme.js",
@@ -38,6 +49,10 @@ const FILES: &[(&str, &str)] = files![
 
 pub(super) async fn index() -> Html<&'static str> {
     Html(include_str!("page/index.html"))
+}
+
+pub(super) async fn ecology() -> Html<&'static str> {
+    Html(include_str!("page/ecology/index.html"))
 }
 
 pub(super) async fn file(Path(name): Path<String>) -> Response {

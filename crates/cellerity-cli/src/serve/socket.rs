@@ -25,7 +25,7 @@ const MOST_BLOCKS: u32 = 1 << 24;
 const HIGHEST_LEVEL: u32 = 1 << 16;
 
 /// One can be on its way while the page draws another. A slow or hidden page is sent no more.
-const MOST_FRAMES_UNDRAWN: u32 = 2;
+pub(super) const MOST_FRAMES_UNDRAWN: u32 = 2;
 
 /// With the size of a message, this bounds what a page can make the server hold.
 const MOST_BYTES_UNANSWERED: usize = 2 * MOST_BYTES;

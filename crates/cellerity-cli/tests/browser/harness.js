@@ -15,21 +15,23 @@ export function launch() {
   return chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] });
 }
 
-/** `cellerity serve` on a free port. */
-export async function serve(args, options) {
+/** `cellerity serve`, or another command that serves, on a free port. */
+export async function serve(args, { command = ["serve"], ...options } = {}) {
   const flags = args.includes("--port") ? ["--no-open"] : ["--no-open", "--port", "0"];
-  const child = spawn(program, ["serve", ...flags, ...args], {
+  const child = spawn(program, [...command, ...flags, ...args], {
     stdio: ["ignore", "pipe", "inherit"],
     ...options,
   });
   const exited = once(child, "exit");
   const [url] = await Promise.race([once(createInterface(child.stdout), "line"), exited]);
-  if (typeof url !== "string") throw new Error(`cellerity serve ${args.join(" ")} failed`);
+  if (typeof url !== "string") throw new Error(`${[...command, ...args].join(" ")} failed`);
   return { url, stop: () => (child.kill(), exited) };
 }
 
 /** Waits until the page has drawn some cells. */
 export async function visit(page, url) {
   await page.goto(url);
-  await page.waitForSelector("#cells[data-generation]:not([data-generation=''])");
+  await page.waitForSelector(
+    "#cells[data-generation]:not([data-generation='']), #sites[data-time]",
+  );
 }

@@ -29,8 +29,8 @@ function addLag(most) {
 }
 
 /** A test ends in failure if the page has logged an error, or asked anything of another host. */
-export async function open(t, args, settings = {}) {
-  const server = await serve(args.split(" ").filter(Boolean));
+export async function open(t, args, { command, ...settings } = {}) {
+  const server = await serve(args.split(" ").filter(Boolean), { command });
   const context = await browser.newContext({
     viewport: { width: 1200, height: 800 },
     reducedMotion: "reduce",
@@ -59,7 +59,7 @@ class Viewer {
     page.on(
       "request",
       (request) =>
-        request.url().replace("blob:", "").startsWith(server.url) ||
+        request.url().replace("blob:", "").startsWith(new URL("/", server.url).href) ||
         this.troubles.push(request.url()),
     );
   }

@@ -6,14 +6,14 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result};
 use cellerity::ecology::Lattice;
 
-use crate::ecology::text::on_one_line;
+use crate::ecology::densities_csv;
 
 /// Rows come as the run goes, but a quick run does not pay for a write for each.
 const BETWEEN_FLUSHES: Duration = Duration::from_millis(20);
 
 pub(super) struct Series {
     header: String,
-    /// It stands once, in the first row. A comment line would trip most readers of CSV.
+    /// It stands once, in the first row.
     record: String,
     sites: f64,
     /// Each time, with the density of each species.
@@ -25,9 +25,8 @@ pub(super) struct Series {
 impl Series {
     pub(super) fn new(lattice: &Lattice, is_printed: bool) -> Self {
         Series {
-            header: format!("time,{},empty,record\n", lattice.model().names().join(",")),
-            // It is the program's own text, which has no quotation mark.
-            record: format!("\"{}\"", on_one_line(&lattice.describe())),
+            header: densities_csv::header(lattice.model()),
+            record: densities_csv::record(lattice),
             sites: lattice.states().len() as f64,
             samples: Vec::new(),
             output: is_printed.then(|| (BufWriter::new(io::stdout()), Instant::now())),
@@ -68,12 +67,7 @@ impl Series {
     /// The first comes with the header.
     fn row(&self, index: usize) -> String {
         let (time, densities) = &self.samples[index];
-        let empty = ((1.0 - densities.iter().sum::<f64>()) * self.sites).round().abs() / self.sites;
-        let numbers = [time].into_iter().chain(densities).chain([&empty]);
-        let numbers: String = numbers.map(|number| format!("{number},")).collect();
-        match index {
-            0 => format!("{}{numbers}{}\n", self.header, self.record),
-            _ => numbers + "\n",
-        }
+        let (header, record) = if index == 0 { (&*self.header, &*self.record) } else { ("", "") };
+        format!("{header}{}", densities_csv::row(*time, densities, self.sites, record))
     }
 }

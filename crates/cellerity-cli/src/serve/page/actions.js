@@ -1,5 +1,5 @@
 // Everything that a button or a key can do. The buttons, the keys and the shortcut sheet are all made
-// from this table. An action's name is also that of its icon.
+// from this table.
 
 import { paste, toClipboard } from "./clipboard.js";
 import { ask, latest } from "./connection.js";
@@ -12,16 +12,8 @@ import { clear, identify, inTurn, select, selectAll, shift, turn } from "./selec
 import { aim, fit, isTracking, marks, setTracking } from "./stage.js";
 import { switchTheme } from "./theme.js";
 
+/** @import { Action } from "./buttons.js" */
 /** @import { Tool } from "./editor.js" */
-/**
- * @typedef {object} Action
- * @property {string} label
- * @property {string[]} [keys] As `KeyboardEvent.key` has them, perhaps after Ctrl+ and Shift+.
- * @property {() => unknown} run
- * @property {() => boolean | undefined} [isEnabled]
- * @property {() => boolean} [isOn]
- * @property {boolean} [repeats] Whether a key that is held does it again and again.
- */
 
 export const isRunning = () => Boolean(latest.status?.isPlaying || latest.status?.isTravelling);
 

@@ -66,9 +66,12 @@ export function ask(request, bytes) {
   });
 }
 
-/** Tries again for as long as the server is away. */
-export function connect() {
-  socket = new WebSocket(`ws://${location.host}/socket`);
+/**
+ * Tries again for as long as the server is away.
+ * @param {string} path
+ */
+export function connect(path) {
+  socket = new WebSocket(`ws://${location.host}${path}`);
   socket.binaryType = "arraybuffer";
   socket.onopen = () => (byId("offline").hidden = true);
   socket.onmessage = ({ data }) => receive(new Uint8Array(data));
@@ -78,7 +81,7 @@ export function connect() {
     );
     waiting.clear();
     byId("offline").hidden = false;
-    setTimeout(connect, 1000);
+    setTimeout(() => connect(path), 1000);
   };
 }
 

@@ -37,6 +37,16 @@ export function setText(id, text) {
 }
 
 /**
+ * @param {string} name
+ * @param {Uint8Array<ArrayBuffer>} bytes
+ */
+export function download(name, bytes) {
+  const href = URL.createObjectURL(new Blob([bytes]));
+  make("a", { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
+
+/**
  * Gives a canvas a pixel for each of the screen's, and returns a context that counts in CSS pixels.
  * @param {HTMLCanvasElement} canvas
  */

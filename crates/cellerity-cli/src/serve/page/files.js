@@ -1,7 +1,7 @@
 // Opening and saving the user's own files. The server sees their bytes, and never a path.
 
 import { ask, checkSize, latest } from "./connection.js";
-import { byId, find, make } from "./dom.js";
+import { byId, download, find } from "./dom.js";
 import { take } from "./editor.js";
 import { attempt, notify, notifyOfWarnings, patiently } from "./notices.js";
 import { setRule } from "./panel.js";
@@ -71,12 +71,7 @@ async function save(format) {
     .replace(/\.\w+(\.gz)?$/, "")
     .match(/[\p{L}\p{N}]+/gu)
     ?.join("-");
-  const href = URL.createObjectURL(new Blob([reply.bytes]));
-  make("a", {
-    href,
-    download: `${stem?.slice(0, 60).toLowerCase() ?? "pattern"}.${format}`,
-  }).click();
-  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+  download(`${stem?.slice(0, 60).toLowerCase() ?? "pattern"}.${format}`, reply.bytes);
   notifyOfWarnings(reply);
 }
 

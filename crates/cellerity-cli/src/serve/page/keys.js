@@ -1,18 +1,9 @@
 // The keyboard, and the sheet that lists it.
 
-import { actions, groups } from "./actions.js";
 import { byId, make } from "./dom.js";
-import { drawIn } from "./editor.js";
 import { attempt } from "./notices.js";
 
-/** What the sheet says that no action does. */
-const GESTURES = {
-  Looking: [
-    ["Pan with any tool", "Right button"],
-    ["Zoom at the pointer", "Wheel"],
-  ],
-  Tools: [["Draw in a state", "0 to 9"]],
-};
+/** @import { Action } from "./buttons.js" */
 
 /**
  * As it is written on a keyboard.
@@ -61,27 +52,37 @@ function isTaken(event) {
     target instanceof HTMLInputElement ||
     target instanceof HTMLSelectElement ||
     (target instanceof HTMLButtonElement && [" ", "Enter"].includes(key)) ||
+    (target instanceof HTMLAnchorElement && key === "Enter") ||
     // Its paste event needs no permission.
     chordOf(event) === "Ctrl+v" ||
     (chordOf(event) === "Ctrl+c" && getSelection()?.isCollapsed === false)
   );
 }
 
-addEventListener("keydown", (event) => {
-  if (!event.key || isTaken(event)) return;
-  const chord = chordOf(event);
-  const action = Object.values(actions).find(({ keys }) => keys?.includes(chord));
-  if (/^\d$/.test(chord)) drawIn(Number(chord));
-  if (!action || action.isEnabled?.() === false) return;
-  event.preventDefault();
-  if (action.repeats || !event.repeat) attempt(action.run);
-});
+/**
+ * @param {Record<string, Record<string, Action>>} groups By their titles in the sheet.
+ * @param {object} [more]
+ * @param {Record<string, string[][]>} [more.gestures] What the sheet says that no action does.
+ * @param {(digit: number) => void} [more.onDigit]
+ */
+export function bindKeys(groups, { gestures = {}, onDigit } = {}) {
+  const actions = Object.values(groups).flatMap((members) => Object.values(members));
+  addEventListener("keydown", (event) => {
+    if (!event.key || isTaken(event)) return;
+    const chord = chordOf(event);
+    const action = actions.find(({ keys }) => keys?.includes(chord));
+    if (/^\d$/.test(chord)) onDigit?.(Number(chord));
+    if (!action || action.isEnabled?.() === false) return;
+    event.preventDefault();
+    if (action.repeats || !event.repeat) attempt(action.run);
+  });
 
-for (const [title, members] of Object.entries(groups)) {
-  const rows = Object.values(members).flatMap(({ label, keys }) =>
-    keys ? [[label, keyName(keys[0])]] : [],
-  );
-  const all = new Map([...rows, ...(Reflect.get(GESTURES, title) ?? [])]);
-  const lines = [...all].map(([label, key]) => make("p", {}, label, make("kbd", {}, key)));
-  byId("shortcuts").append(make("section", {}, make("h3", {}, title), ...lines));
+  for (const [title, members] of Object.entries(groups)) {
+    const rows = Object.values(members).flatMap(({ label, keys }) =>
+      keys ? [[label, keyName(keys[0])]] : [],
+    );
+    const all = new Map([...rows, ...(gestures[title] ?? [])].map(([label, key]) => [label, key]));
+    const lines = [...all].map(([label, key]) => make("p", {}, label, make("kbd", {}, key)));
+    byId("shortcuts").append(make("section", {}, make("h3", {}, title), ...lines));
+  }
 }

@@ -6,4 +6,4 @@ import "./controls.js";
 import "./graph.js";
 import "./pointer.js";
 
-connect();
+connect("/socket");

@@ -1,5 +1,7 @@
 // What the server sends; see messages.rs and status.rs. Numbers that can outgrow 2^53 are strings.
 
+import type { EcologyMessages } from "./ecology/protocol.js";
+
 export type Rgb = [number, number, number];
 
 export interface AreaText {
@@ -84,11 +86,13 @@ export interface Reply {
   refusal?: string;
   rule?: string;
   otherRule?: string | null;
+  /** That of a lattice that is saved. */
+  time?: number;
   rows?: [string, string][];
   bytes: Uint8Array<ArrayBuffer>;
 }
 
-export interface Messages {
+export interface Messages extends EcologyMessages {
   hello: Hello;
   scene: Scene;
   status: Status;

@@ -1,0 +1,61 @@
+// The slider for mobility, whose value is a power of ten.
+
+import { latest, on } from "../connection.js";
+import { byId, find, make, setText } from "../dom.js";
+import { attempt } from "../notices.js";
+import { set } from "./settings.js";
+
+/** Above it two species die out, on a large lattice (Reichenbach, Mobilia and Frey 2007). */
+const CRITICAL = 4.5e-4;
+
+const slider = find("mobility", HTMLInputElement);
+const [least, most] = [Number(slider.min), Number(slider.max)];
+let isSending = false;
+
+/** @param {number} notches */
+export function nudgeMobility(notches) {
+  slider.stepUp(notches);
+  return send();
+}
+
+/** One change is on its way at a time, so a drag leaves no queue behind it. */
+async function send() {
+  if (isSending) return;
+  isSending = true;
+  await attempt(async () => {
+    for (let sent; sent !== slider.value;) {
+      sent = slider.value;
+      await set("mobility", (10 ** Number(sent)).toPrecision(2));
+    }
+  });
+  isSending = false;
+  show();
+}
+
+function show() {
+  if (!latest.setup) return;
+  const { settings, isAsInPaper } = latest.setup;
+  const mobilities = settings.mobility.split(":").map(Number);
+  const highest = Math.max(...mobilities);
+  if (!isSending) slider.valueAsNumber = Math.max(least, Math.log10(highest));
+  slider.ariaValueText = settings.mobility;
+  const applies = isAsInPaper && mobilities.length === 1;
+  const outlook = highest < CRITICAL ? "favours diversity" : "favours one winner";
+  setText("outlook", applies ? outlook : "not the paper's model");
+  byId("scale").classList.toggle("applies", applies);
+}
+
+/**
+ * @param {number} mobility
+ * @param {string} className
+ */
+function mark(mobility, className = "") {
+  const label = make("span", { className }, `${className} ${mobility.toExponential()}`.trim());
+  label.style.left = `${(100 * (Math.log10(mobility) - least)) / (most - least)}%`;
+  return label;
+}
+
+const powers = Array.from({ length: most - least + 1 }, (_, index) => Number(`1e${least + index}`));
+byId("scale").append(...powers.map((power) => mark(power)), mark(CRITICAL, "critical"));
+slider.addEventListener("input", send);
+on("setup", show);

@@ -1,0 +1,138 @@
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { test } from "node:test";
+import { program } from "./harness.js";
+import { open } from "./viewer.js";
+
+const openLattice = (t, args) => open(t, args, { command: ["ecology", "serve"] });
+
+const field = (viewer, name) => viewer.page.locator(`[name=${name}]`);
+
+async function type(viewer, name, text) {
+  await field(viewer, name).fill(text);
+  await viewer.press("Enter");
+}
+
+const holds = (viewer, name, text) => viewer.until(() => field(viewer, name).inputValue(), text);
+
+/** The path of a file that `ecology run` has written. */
+function run(t, args, extension) {
+  const folder = mkdtempSync(join(tmpdir(), "cellerity-"));
+  t.after(() => rmSync(folder, { recursive: true }));
+  const path = join(folder, `run.${extension}`);
+  execFileSync(program, ["ecology", "run", ...args.split(" "), "-o", path]);
+  return path;
+}
+
+/** Whether the canvas has the very pixels of a PNG. */
+function looksLike(viewer, path) {
+  return viewer.page.evaluate(
+    async (png) => {
+      const picture = await createImageBitmap(new Blob([new Uint8Array(png)]));
+      const [ours, theirs] = [document.querySelector("#sites"), picture].map((source) => {
+        const context = new OffscreenCanvas(source.width, source.height).getContext("2d");
+        context.drawImage(source, 0, 0);
+        return context.getImageData(0, 0, source.width, source.height).data.join();
+      });
+      return ours === theirs;
+    },
+    [...readFileSync(path)],
+  );
+}
+
+test("the lattice and its files are those of ecology run", async (t) => {
+  const flags = "--size 40x30 --seed 7 --mobility 1e-3";
+  const viewer = await openLattice(t, `${flags} --paused`);
+  for (const time of ["1", "2", "3"]) {
+    await viewer.press("n");
+    await viewer.shows("time", time);
+  }
+  assert(await looksLike(viewer, run(t, `${flags} --time 3 --zoom 1`, "png")));
+  for (const format of ["png", "rle", "csv", "json"]) {
+    const { name, bytes } = await viewer.save(format);
+    assert.equal(name, `lattice-at-3.${format}`);
+    assert.deepEqual(bytes, readFileSync(run(t, `${flags} --time 3 --every 1`, format)));
+  }
+
+  await type(viewer, "species", "5");
+  await holds(viewer, "beats", "B,C,D,E,A");
+  await field(viewer, "model").selectOption("lotka-volterra");
+  await field(viewer, "neighbours").selectOption("8");
+  await field(viewer, "boundary").selectOption("closed");
+  await viewer.click("Light or dark");
+  await viewer.click("Step");
+  await viewer.shows("time", "1");
+  const more = "--species 5 --model lv --neighbours 8 --boundary closed --theme dark";
+  assert(await looksLike(viewer, run(t, `${flags} ${more} --time 1 --zoom 1`, "png")));
+});
+
+test("the slider acts on the lattice as it is, and the files say when", async (t) => {
+  const viewer = await openLattice(t, "--size 20 --paused");
+  await viewer.click("Step");
+  await viewer.shows("time", "1");
+  await viewer.shows("outlook", "favours diversity");
+  await viewer.page.getByRole("slider", { name: "Mobility" }).focus();
+  await viewer.press("Home", "ArrowRight", "End");
+  await holds(viewer, "mobility", "0.01");
+  await holds(viewer, "exchange", "8");
+  await viewer.shows("outlook", "favours one winner");
+  const rows = String((await viewer.save("csv")).bytes).split("\n");
+  assert.match(rows[1], /^0,.*\(mobility 3e-5\)/);
+  assert.match(rows[2], /^1,.*exchange 8 \(mobility 0.01\), all since time 1;/);
+
+  await viewer.click("Play");
+  await viewer.page.getByText("has taken every site").waitFor();
+  assert.equal((await viewer.text("legend")).match(/died out at \d/g).length, 2);
+  await viewer.click("Pause");
+  await viewer.click("Start again");
+  await viewer.shows("time", "0");
+  await type(viewer, "exchange", "0.08");
+  await viewer.until(() => viewer.page.locator("#mobility").inputValue(), "-4");
+});
+
+test("a bad value is refused, and changes nothing", async (t) => {
+  const viewer = await openLattice(t, "--size 20 --paused");
+  await viewer.click("Step");
+  await viewer.shows("time", "1");
+  const record = await viewer.text("record");
+  for (const [name, text, cause] of [
+    ["selection", "-1", /must be 0 or more, not -1/],
+    ["mobility", "1e20", /at most 1e18/],
+    ["size", "0", /cannot show 0 x 0/],
+    ["seed", "1.5", /whole number/],
+    ["size", "5000", /from 1 to 1024/],
+    ["beats", "<b>,A", /A cannot beat "<b>"/],
+  ]) {
+    await type(viewer, name, text);
+    await viewer.shows("refusal", cause);
+  }
+  await viewer.press("Escape", "n");
+  await viewer.shows("time", "2");
+  await holds(viewer, "beats", "B,C,A");
+  await holds(viewer, "size", "20");
+  assert.equal(await viewer.text("record"), record);
+  assert.equal(await viewer.page.locator("#refusal, [aria-invalid]").count(), 0);
+});
+
+test("a step that would never end can be paused", async (t) => {
+  const viewer = await openLattice(t, "--size 50 --exchange 1e12 --paused");
+  await viewer.click("Step");
+  await viewer.click("Pause");
+  await viewer.button("Play").waitFor();
+});
+
+test("each mode leads to the other, and is as it was left", async (t) => {
+  const viewer = await open(t, "glider --paused");
+  const goTo = (name) => viewer.page.getByRole("link", { name }).press("Enter");
+  await goTo("Ecology");
+  await viewer.shows("time", /^[1-9]/);
+  await type(viewer, "seed", "18446744073709551615");
+  await viewer.shows("record", /seed: 18446744073709551615/);
+  await goTo("Automata");
+  await viewer.shows("population", "5");
+  await goTo("Ecology");
+  await holds(viewer, "seed", "18446744073709551615");
+});

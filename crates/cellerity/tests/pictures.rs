@@ -414,6 +414,8 @@ fn colour_blind_people_can_tell_the_states_apart() {
         "RPS",
         "RPSLS",
         "R1/T1/C8/NN",
+        "R1/T1/C4/NN/W-,2,3,1",
+        "R1/T1/C8/NN/W-,2,3,4,5,6,7,1",
     ];
     let rules = names
         .map(|name| name.parse().unwrap())

@@ -289,3 +289,83 @@ const _: fn() = || {
         Renderer::write_plot_with;
     let _: fn(&Renderer) -> Result<()> = Renderer::check;
 };
+
+const _: fn() = || {
+    use cellerity::ecology::*;
+
+    type Watch<T> = fn(T) -> ControlFlow<()>;
+    type Lists = (Vec<Vec<u8>>, Vec<f64>, Vec<f64>, Option<Vec<f64>>);
+
+    let _ = [can_be_shared::<Model>, can_be_shared::<Lattice>, can_be_shared::<Sweep>];
+    let _ = [is_text::<Predation>, is_text::<Time>];
+    let _ = [Predation::MayLeonard, Predation::LotkaVolterra];
+    let _: [fn(Vec<f64>) -> Movement; 2] = [Movement::Mobility, Movement::Exchange];
+    let _: [fn(f64) -> Time; 2] = [Time::Units, Time::PerSite];
+    let _: fn(Time, usize) -> f64 = Time::on;
+
+    let _: fn() -> Model = Model::default;
+    let _: fn(Predation) -> Model = Model::new;
+    let _: fn(Model) -> Lists = |x| (x.beats, x.selection, x.reproduction, x.densities);
+    let _: fn(Model) -> (Predation, Movement, usize, bool) =
+        |x| (x.predation, x.movement, x.neighbours, x.is_periodic);
+    let _: fn(Model, usize) -> Result<Model> = Model::with_species;
+    let _: fn(Model, &str) -> Result<Model> = Model::with_table;
+    let _: fn(Model, &Rule) -> Result<Model> = Model::with_rule;
+    let _: fn(&Model) -> usize = Model::species;
+    let _: fn(&Model) -> Vec<String> = Model::names;
+    let _: fn(&Model) -> Result<()> = Model::check;
+
+    let _: fn(&Model, usize, usize, u64, &Options) -> Result<Lattice> = Lattice::new;
+    let _: fn(&Model, usize, usize, &[u8], u64, &Options) -> Result<Lattice> = Lattice::from_states;
+    let _: fn(&Model, &PatternFile, Option<[usize; 2]>, u64, &Options) -> Result<Lattice> =
+        Lattice::from_pattern_file;
+    let _: fn(&mut Lattice, &Model) -> Result<()> = Lattice::set_model;
+    let _: fn(&mut Lattice, f64) -> Result<()> = Lattice::advance_to;
+    let _: fn(&mut Lattice, f64, Option<usize>, Watch<f64>) -> Result<()> =
+        Lattice::advance_to_with;
+    let _: fn(&Lattice, f64) -> Result<()> = Lattice::check_time;
+    let _: fn(&Lattice) -> &Model = Lattice::model;
+    let _: [fn(&Lattice) -> usize; 3] = [Lattice::width, Lattice::height, Lattice::survivors];
+    let _: [fn(&Lattice) -> &[f64]; 2] = [Lattice::mobility, Lattice::exchange];
+    let _: fn(&Lattice) -> f64 = Lattice::time;
+    let _: fn(&Lattice) -> u64 = Lattice::steps;
+    let _: fn(&Lattice) -> &[u8] = Lattice::states;
+    let _: fn(&Lattice) -> &[u64] = Lattice::counts;
+    let _: fn(&Lattice) -> Vec<f64> = Lattice::densities;
+    let _: fn(&Lattice) -> &[Option<f64>] = Lattice::extinction_times;
+    let _: fn(&Lattice) -> Result<PatternFile> = Lattice::pattern_file;
+    let _: fn(&Lattice) -> String = Lattice::describe;
+    let _: fn(&Lattice, Vec<u8>) -> Result<()> = Lattice::write_summary;
+
+    let _: fn(&[usize], &[f64]) -> Plan = Plan::new;
+    let _: fn(Plan) -> (Model, Vec<usize>, Vec<Movement>, Time, usize, u64) =
+        |x| (x.model, x.sizes, x.movements, x.time, x.survivors, x.seed);
+    let _: fn(&Plan) -> Result<Sweep> = Sweep::new;
+    let _: fn(&mut Sweep, u64, &Options) -> Result<()> = Sweep::run;
+    let _: fn(&mut Sweep, u64, &Options, fn(&Sweep) -> ControlFlow<()>) -> Result<()> =
+        Sweep::run_with;
+    let _: fn(&mut Sweep, &Sweep) -> Result<()> = Sweep::merge;
+    let _: fn(&Sweep) -> &Plan = Sweep::plan;
+    let _: fn(&Sweep) -> &[Point] = Sweep::points;
+    let _: fn(&Sweep) -> u64 = Sweep::runs;
+    let _: fn(&Sweep, u64) -> u64 = Sweep::missing;
+    let _: fn(&Sweep) -> String = Sweep::describe;
+    let _: fn(&Sweep, Vec<u8>) -> Result<()> = Sweep::write;
+    let _: fn(&'static [u8]) -> Result<Sweep> = Sweep::read;
+
+    let _: fn(&Point) -> &Model = Point::model;
+    let _: fn(&Point) -> usize = Point::size;
+    let _: [fn(&Point) -> &[f64]; 2] = [Point::mobility, Point::exchange];
+    let _: [fn(&Point) -> f64; 2] = [Point::time, Point::steps_per_time];
+    let _: [fn(&Point) -> u64; 3] = [Point::first_seed, Point::runs, Point::extinctions];
+    let _: fn(&Point) -> Vec<(u64, Option<f64>)> = |point| point.extinction_times().collect();
+    let _: fn(&Point) -> Option<f64> = Point::extinction_probability;
+    let _: fn(&Point) -> [f64; 2] = Point::interval;
+    let _: fn(&Point) -> &[u64] = Point::survivals;
+
+    let _: fn(Renderer, String) -> Renderer = Renderer::with_comment;
+    let _: fn(&Renderer, Vec<Result<Snapshot>>, Vec<u8>) -> Result<()> = Renderer::write_frames;
+    let _: fn(&Renderer, &Sweep, PictureFormat, Vec<u8>) -> Result<()> = Renderer::write_sweep_plot;
+    let _: fn(&Renderer, &Model, &[(f64, Vec<f64>)], PictureFormat, Vec<u8>) -> Result<()> =
+        Renderer::write_density_plot;
+};

@@ -3,6 +3,7 @@
 mod densities_csv;
 pub(crate) mod live;
 mod model_args;
+pub(crate) mod picture;
 mod run;
 mod serve;
 mod start_args;

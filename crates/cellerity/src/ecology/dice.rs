@@ -63,16 +63,15 @@ impl<S: Shorts> Generators<S> {
         result.quarters()
     }
 
-    /// The same in other instructions.
     #[inline(always)]
-    pub(super) fn moved<T: Shorts>(self) -> Generators<T> {
+    pub(super) fn from_rows([a, b, c, counter]: [Row; 4]) -> Self {
+        Generators([S::new(a), S::new(b), S::new(c), S::new(counter)])
+    }
+
+    #[inline(always)]
+    pub(super) fn into_rows(self) -> [Row; 4] {
         let [a, b, c, counter] = self.0;
-        Generators([
-            T::new(a.numbers()),
-            T::new(b.numbers()),
-            T::new(c.numbers()),
-            T::new(counter.numbers()),
-        ])
+        [a.numbers(), b.numbers(), c.numbers(), counter.numbers()]
     }
 }
 
@@ -84,7 +83,8 @@ pub(super) struct Throw {
 
 #[derive(Clone)]
 pub(super) struct Dice {
-    pub(super) generators: Generators<PortableShorts>,
+    /// As rows, since a vector would need more alignment than a Python object has.
+    pub(super) generators: [Row; 4],
     /// How many throws have been used. Within a group, the rest of it is in `rows`.
     pub(super) thrown: u64,
     rows: [Row; 3],
@@ -96,7 +96,7 @@ impl Dice {
         let first_key = key(seed, Purpose::Generators);
         let [a, b, c] = from_fn(|word| from_fn(|lane| hash(first_key, (3 * lane + word) as u64)));
         Dice {
-            generators: Generators([a, b, c, [1; LANES]].map(Shorts::from_words)),
+            generators: [a, b, c, [1; LANES]].map(bytemuck::cast),
             thrown: 0,
             rows: [[0; GROUP]; 3],
             late_key: key(seed, Purpose::LateBits),
@@ -110,7 +110,9 @@ impl Dice {
     #[inline]
     pub(super) fn throw(&mut self) -> Throw {
         if self.is_between_groups() {
-            self.rows = from_fn(|_| self.generators.next_row().numbers());
+            let mut generators = Generators::<PortableShorts>::from_rows(self.generators);
+            self.rows = from_fn(|_| generators.next_row().numbers());
+            self.generators = generators.into_rows();
         }
         let [x, y, choice] = self.rows.each_ref().map(|row| row[self.thrown as usize % GROUP]);
         let fraction = self.fraction(self.thrown, choice);

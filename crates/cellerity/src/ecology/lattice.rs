@@ -49,6 +49,8 @@ pub struct Lattice {
     extinction_times: Vec<Option<f64>>,
     /// The states at the start of the last leg.
     spare: Vec<u8>,
+    /// A species is known to die out before this step.
+    careful_until: u64,
 }
 
 impl Lattice {
@@ -141,6 +143,7 @@ impl Lattice {
             time: 0.0,
             epoch: (0, 0.0),
             spare: Vec::new(),
+            careful_until: 0,
         })
     }
 
@@ -157,7 +160,7 @@ impl Lattice {
         }
         self.swift = (!self.is_plain).then(|| Swift::new(&process, self.cpu)).flatten();
         self.clock = Clock::new(self.seed, self.steps, process.meeting_chance, self.cpu);
-        (self.process, self.epoch) = (process, (self.steps, self.time));
+        (self.process, self.epoch, self.careful_until) = (process, (self.steps, self.time), 0);
         Ok(())
     }
 
@@ -177,8 +180,6 @@ impl Lattice {
         mut watch: impl FnMut(f64) -> ControlFlow<()>,
     ) -> Result<()> {
         let end = self.steps_at(time)?;
-        // A species is known to die out before this step.
-        let mut careful_until = 0;
         while survivors.is_none_or(|survivors| self.survivors() > survivors) {
             if self.steps == end || self.counts.contains(&(self.process.sites() as u64)) {
                 (self.steps, self.time) = (end, time);
@@ -187,14 +188,10 @@ impl Lattice {
             // Copying and counting the sites then take a few thousandths of the time.
             let leg = (16 * self.process.sites() as u64).max(1 << 13).min(end - self.steps);
             let repays_them = leg >= self.process.sites() as u64 / 64;
-            let flow = if self.swift.is_some() && repays_them && self.steps >= careful_until {
-                let (flow, is_kept) = self.try_swiftly(leg, &mut watch);
-                careful_until = if is_kept { 0 } else { self.steps + leg };
-                flow
+            let flow = if self.swift.is_some() && repays_them && self.steps >= self.careful_until {
+                self.try_swiftly(leg, &mut watch)
             } else {
-                if self.step_plainly(leg.min(SLICE)) {
-                    careful_until = 0;
-                }
+                self.step_plainly(leg.min(SLICE));
                 watch(self.time)
             };
             if flow.is_break() {
@@ -225,8 +222,8 @@ impl Lattice {
     }
 
     /// Swift steps count nothing. But no species ever comes back, so it is enough to count afterwards.
-    /// If one has gone, the steps are taken back, to be taken again plainly. Says if they are kept.
-    fn try_swiftly(&mut self, steps: u64, watch: Watch) -> (ControlFlow<()>, bool) {
+    /// If one has gone, the steps are taken back, to be taken again plainly.
+    fn try_swiftly(&mut self, steps: u64, watch: Watch) -> ControlFlow<()> {
         let swift = self.swift.as_ref().expect("the caller has checked");
         let (sites, dice) = (self.process.sites(), self.dice.clone());
         self.states[..sites].clone_into(&mut self.spare);
@@ -240,19 +237,18 @@ impl Lattice {
         }
         let mut counts = self.counts.clone();
         self.cpu.run(Count { states: &self.states[..sites], counts: &mut counts });
-        let is_kept = living(&counts) == self.survivors();
-        if is_kept {
+        if living(&counts) == self.survivors() {
             (self.counts, self.steps) = (counts, self.steps + taken);
             self.time = self.time_at(self.steps);
         } else {
             self.states[..sites].copy_from_slice(&self.spare);
-            self.dice = dice;
+            (self.dice, self.careful_until) = (dice, self.steps + taken);
         }
-        (flow, is_kept)
+        flow
     }
 
-    /// Stops early if a species dies out, and says so.
-    fn step_plainly(&mut self, steps: u64) -> bool {
+    /// Stops early if a species dies out.
+    fn step_plainly(&mut self, steps: u64) {
         let (steps, mut lost) = (self.steps..self.steps + steps, None);
         self.steps = steps.end;
         for meeting in 0..self.clock.meetings(steps.clone()) {
@@ -266,12 +262,24 @@ impl Lattice {
             }
         }
         self.time = self.time_at(self.steps);
-        lost.inspect(|&species| self.extinction_times[species] = Some(self.time)).is_some()
+        if let Some(species) = lost {
+            (self.extinction_times[species], self.careful_until) = (Some(self.time), 0);
+        }
     }
 
     /// The model that is in force.
     pub fn model(&self) -> &Model {
         &self.process.model
+    }
+
+    /// Of each species, whichever way the model gives its movement.
+    pub fn mobility(&self) -> &[f64] {
+        &self.process.mobility
+    }
+
+    /// The same as a raw rate.
+    pub fn exchange(&self) -> &[f64] {
+        &self.process.exchange
     }
 
     /// In sites.

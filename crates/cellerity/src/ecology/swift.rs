@@ -4,7 +4,7 @@
 //! What is left for each meeting is two loads, a look-up and two stores. The processor overlaps many
 //! of those, and the vector work for the next group too, so their accesses to memory bound the speed.
 
-use super::dice::{Dice, EARLY_BITS, GROUP, LATE_BITS, Row};
+use super::dice::{Dice, EARLY_BITS, GROUP, Generators, LATE_BITS, Row};
 use super::group::{FEW_SITES, Group, Layout, Number};
 use super::process::Process;
 use crate::simd::{Cpu, Job, Shorts, Vector};
@@ -141,7 +141,8 @@ impl<N: Number, const IS_USUAL: bool> Job for Loop<'_, N, IS_USUAL> {
     fn run<V: Vector>(self) -> u64 {
         let Loop { groups: Groups { swift, process, states, dice, mut left }, mut queue } = self;
         let (states, outcomes) = (N::reach(states), &*swift.outcomes);
-        let (mut generators, mut thrown) = (dice.generators.moved::<V::Shorts>(), dice.thrown);
+        let (mut generators, mut thrown) =
+            (Generators::<V::Shorts>::from_rows(dice.generators), dice.thrown);
         let layout = Layout::new(process);
         let usual_cuts = [swift.early_cuts[0], swift.early_cuts[1]];
         let early_cuts = if IS_USUAL { &usual_cuts } else { &swift.early_cuts[..] };
@@ -160,7 +161,7 @@ impl<N: Number, const IS_USUAL: bool> Job for Loop<'_, N, IS_USUAL> {
             (next, ready) = (ready, next);
         }
         Self::apply(ready, outcomes, states);
-        (dice.generators, dice.thrown) = (generators.moved(), thrown);
+        (dice.generators, dice.thrown) = (generators.into_rows(), thrown);
         left
     }
 }

@@ -86,7 +86,7 @@ fn species(count: usize) -> Vec<Rgb> {
 
 /// The species of a lattice, or the lines of a plot. They show on the paper of either theme.
 pub(super) fn on_paper(count: usize) -> Vec<Rgb> {
-    const FEW: [u32; 7] = [VERMILION, BLUE, 0xf2cf3a, SKY, 0x00614a, PINK, 0x8f8f8f];
+    const FEW: [u32; 7] = [VERMILION, BLUE, 0xf2cf3a, SKY, 0x00614a, PINK, 0x4b1f8f];
     match FEW.get(..count) {
         Some(colours) => colours.iter().copied().map(rgb).collect(),
         None => ramp(&[0x45348c, 0x2a6fb0, 0x25a0a0, 0x8cc85a, 0xf2cf3a], count).collect(),

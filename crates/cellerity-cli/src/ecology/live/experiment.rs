@@ -54,7 +54,7 @@ impl Experiment {
     }
 
     /// The text of each [`Setting`], by its name.
-    pub(crate) fn settings(&self) -> Result<Value> {
+    pub(crate) fn settings(&self) -> Value {
         self.recipe.texts(&self.lattice)
     }
 

@@ -79,8 +79,6 @@ pub(crate) struct Session {
     /// Why it paused by itself, until it is started again.
     failure: Option<String>,
     viewers: usize,
-    /// How long the next glimpse is put off.
-    patience: Duration,
 }
 
 impl Session {
@@ -92,7 +90,6 @@ impl Session {
             goal: None,
             failure: None,
             viewers: 0,
-            patience: BETWEEN_GLIMPSES,
         }
     }
 
@@ -184,16 +181,12 @@ impl Session {
 
     /// Until the stride ends, a glimpse is due or a job comes, which it returns.
     fn advance(&mut self, queue: &Receiver<Job>) -> Option<Job> {
-        let (before, start, mut job) = (self.time(), Instant::now(), None);
-        let goal = self.goal.unwrap_or_else(|| self.stop_after(before));
+        let (start, mut job) = (Instant::now(), None);
+        let goal = self.goal.unwrap_or_else(|| self.stop_after(self.time()));
         let outcome = self.experiment.advance(goal, || {
             job = job.take().or_else(|| queue.try_recv().ok());
-            job.is_some() || start.elapsed() > self.patience
+            job.is_some() || start.elapsed() > BETWEEN_GLIMPSES
         });
-        // Steps in which a species dies out are taken back and taken again. A glimpse that always
-        // came between the two would hold the lattice there for ever.
-        let is_held = job.is_none() && self.time() == before && matches!(outcome, Ok(false));
-        self.patience = if is_held { 2 * self.patience } else { BETWEEN_GLIMPSES };
         match outcome {
             Ok(has_arrived) => self.goal = (!has_arrived).then_some(goal),
             Err(error) => {

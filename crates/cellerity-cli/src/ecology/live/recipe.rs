@@ -102,18 +102,11 @@ impl Recipe {
     }
 
     /// The text of each [`Setting`]. Mobility and exchange follow from each other, as `lattice` says.
-    pub(super) fn texts(&self, lattice: &Lattice) -> Result<Value> {
-        let mut summary = Vec::new();
-        lattice.write_summary(&mut summary)?;
-        let summary: Value = serde_json::from_slice(&summary)?;
-        let [mobility, exchange] = [&summary["mobility"], &summary["exchange"]].map(|value| {
-            let list = value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice);
-            rates(&list.iter().filter_map(Value::as_f64).collect::<Vec<_>>())
-        });
+    pub(super) fn texts(&self, lattice: &Lattice) -> Value {
         let Recipe { model, size: [width, height], seed, .. } = self;
-        Ok(json!({
-            "mobility": mobility,
-            "exchange": exchange,
+        json!({
+            "mobility": rates(lattice.mobility()),
+            "exchange": rates(lattice.exchange()),
             "selection": rates(&model.selection),
             "reproduction": rates(&model.reproduction),
             "model": model.predation.to_string(),
@@ -124,7 +117,7 @@ impl Recipe {
             "boundary": if model.is_periodic { "periodic" } else { "closed" },
             "densities": model.densities.as_deref().map(rates).unwrap_or_default(),
             "seed": seed.to_string(),
-        }))
+        })
     }
 }
 

@@ -4,13 +4,13 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 use cellerity::ecology::Lattice;
-use cellerity::{Format, Options, PictureFormat, Renderer, Snapshot};
+use cellerity::{Format, PictureFormat, Renderer};
 
 use super::OutputArgs;
 use super::course::Course;
 use super::series::Series;
-use crate::ecology::save;
 use crate::ecology::text::{extension, to_digits};
+use crate::ecology::{picture, save};
 use crate::interrupt::{Interrupt, StopAt};
 use crate::output::Target;
 
@@ -85,7 +85,7 @@ impl Outputs {
         let Some((target, renderer)) = &self.animation else { return Ok(()) };
         let mut failure = None;
         let frames = std::iter::from_fn(|| match course.next_sample() {
-            Ok(lattice) => lattice.map(snapshot),
+            Ok(lattice) => lattice.map(picture::snapshot),
             Err(error) => {
                 failure = Some(error);
                 Some(Err(cellerity::Error::Cancelled))
@@ -130,9 +130,7 @@ impl Outputs {
         save(path, interrupt, |output| match kind {
             Sites::Pattern(format) => lattice.pattern_file()?.write(output, format).map(drop),
             Sites::Picture(format) => {
-                let snapshot = snapshot(lattice)?;
-                let comment = snapshot.metadata().comments.join("\n");
-                self.renderer.clone().with_comment(comment).write(&snapshot, format, output)
+                picture::write(lattice, self.renderer.clone(), format, output)
             }
         })
     }
@@ -155,10 +153,6 @@ fn kind_of(path: &Path, is_a_plot: bool) -> Result<Option<Kind>> {
 
 fn at_time(name: &str, time: f64) -> PathBuf {
     name.replace(TIME, &to_digits(time, 12).to_string()).into()
-}
-
-fn snapshot(lattice: &Lattice) -> cellerity::Result<Snapshot> {
-    Snapshot::from_pattern_file(&lattice.pattern_file()?, &Options::default())
 }
 
 fn usual_gif_zoom(lattice: &Lattice) -> f64 {

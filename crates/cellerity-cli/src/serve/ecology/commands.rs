@@ -1,12 +1,13 @@
 //! What the page can ask for.
 
 use anyhow::{Context, Result};
-use cellerity::{Format, Options, PictureFormat, Renderer, Snapshot, Theme};
+use cellerity::{Format, PictureFormat, Renderer, Theme};
 use serde::Deserialize;
 use serde_json::json;
 use tokio::sync::oneshot;
 
 use crate::ecology::live::{Experiment, Player, Session, Setting};
+use crate::ecology::picture;
 use crate::serve::messages::{Outgoing, Text};
 
 /// Each gets one reply, with the `id` that it came with.
@@ -65,10 +66,12 @@ fn save(experiment: &Experiment, format: FileFormat, theme: Theme) -> Result<Out
     let (lattice, mut bytes) = (experiment.lattice(), Vec::new());
     match format {
         FileFormat::Png => {
-            let file = lattice.pattern_file()?;
-            let snapshot = Snapshot::from_pattern_file(&file, &Options::default())?;
-            let renderer = Renderer::default().with_comment(file.metadata.comments.join("\n"));
-            renderer.with_theme(theme).write(&snapshot, PictureFormat::Png, &mut bytes)?;
+            picture::write(
+                lattice,
+                Renderer::default().with_theme(theme),
+                PictureFormat::Png,
+                &mut bytes,
+            )?;
         }
         FileFormat::Rle => _ = lattice.pattern_file()?.write(&mut bytes, Format::Rle)?,
         FileFormat::Csv => bytes = experiment.history().csv(lattice).into(),

@@ -47,7 +47,7 @@ fn setup(experiment: &Experiment) -> Result<Value> {
     });
     Ok(json!({
         "type": "setup",
-        "settings": experiment.settings()?,
+        "settings": experiment.settings(),
         "names": lattice.model().names(),
         "colours": { "light": light, "dark": dark },
         "isAsInPaper": is_as_in_paper(lattice),

@@ -112,7 +112,7 @@ impl Chart {
                 let (x, y) = (across(x), up(y));
                 points.push([x, y]);
                 if let Some([low, high]) = intervals.get(index).map(|ends| ends.map(up)) {
-                    let cap = |y| [[x - 3.0, y], [x + 3.0, y], [x, y]];
+                    let cap = |y| [[x, y], [x - 3.0, y], [x + 3.0, y], [x, y]];
                     marks.push(Mark::Line {
                         points: [cap(low), cap(high)].concat(),
                         width: 1.25,

@@ -3,13 +3,18 @@
 use std::io::Write;
 use std::path::PathBuf;
 
-use cellerity::{Count, Destination, PictureFormat, Renderer, Universe};
+use cellerity::{
+    Count, Destination, Error, Options, PatternFile, PictureFormat, Renderer, Snapshot, Universe,
+};
 use pyo3::prelude::*;
 
-use crate::call::Watch;
+use crate::call::{Report, Watch, detached, watched};
+use crate::ecology::{Model, Sweep};
 use crate::error::{raise, raise_about};
 use crate::files::Buffer;
+use crate::grids::Grids;
 use crate::number::{Area, Int, rect};
+use crate::rule::Rule;
 
 /// The size, the zoom, the window, the theme and the grid.
 type Look = (Option<(u32, u32)>, Option<f64>, Option<Area>, String, Option<bool>);
@@ -45,14 +50,56 @@ impl Drawing {
         let run = run.map(|(generations, _, frame_rate, _)| (generations.0, frame_rate.is_some()));
         Ok(Drawing { renderer, format: raise(format.parse())?, run, path })
     }
+
+    fn with_comment(&self, text: &str) -> Self {
+        Drawing { renderer: self.renderer.clone().with_comment(text), ..self.clone() }
+    }
+
+    fn of_sweep(&self, py: Python, sweep: &Sweep) -> PyResult<Vec<u8>> {
+        detached(py, || {
+            self.write(|output| self.renderer.write_sweep_plot(&sweep.0, self.format, output))
+        })
+    }
+
+    fn of_densities(
+        &self,
+        py: Python,
+        model: &Model,
+        samples: Vec<(f64, Vec<f64>)>,
+    ) -> PyResult<Vec<u8>> {
+        let Drawing { renderer, format, .. } = self;
+        detached(py, || {
+            self.write(|output| renderer.write_density_plot(&model.0, &samples, *format, output))
+        })
+    }
+
+    /// A GIF with a frame for each grid. `report` is given the thousandths done.
+    fn of_frames(
+        &self,
+        py: Python,
+        grids: &Grids,
+        rule: &Rule,
+        report: Report,
+    ) -> PyResult<Vec<u8>> {
+        watched(py, report, |watcher| {
+            let frames = grids.0.iter().enumerate().map(|(index, grid)| {
+                if watcher.look(|| 1000 * index / grids.0.len()).is_break() {
+                    return Err(Error::Cancelled);
+                }
+                let file = PatternFile::from_grid(grid, rule.0.clone())?;
+                Snapshot::from_pattern_file(&file, &Options::default())
+            });
+            self.write(|output| self.renderer.write_frames(frames, output))
+        })
+    }
 }
 
 impl Drawing {
     /// The picture's bytes, or none if they go to a file. `watch` is told the thousandths done.
     pub(crate) fn draw(&self, universe: &Universe, watch: Watch) -> PyResult<Vec<u8>> {
-        let Drawing { renderer, format, run, path } = self;
+        let Drawing { renderer, format, run, .. } = self;
         let watch = |done: f64| watch(&((done * 1000.0) as u64).into());
-        let write = |output: &mut dyn Write| match run {
+        self.write(|output| match run {
             None => renderer.write_with(universe, *format, output, watch),
             Some((generations, true)) => {
                 renderer.write_animation_with(universe, generations, output, watch)
@@ -60,9 +107,15 @@ impl Drawing {
             Some((generations, false)) => {
                 renderer.write_plot_with(universe, generations, *format, output, watch)
             }
-        };
+        })
+    }
+
+    fn write(
+        &self,
+        write: impl FnOnce(&mut dyn Write) -> cellerity::Result<()>,
+    ) -> PyResult<Vec<u8>> {
         let mut bytes = Buffer::default();
-        match path {
+        match &self.path {
             Some(path) => {
                 raise_about(Some(path), Destination::new(path).and_then(|file| file.save(write)))?
             }

@@ -4,6 +4,7 @@
 mod analysis;
 mod call;
 mod drawing;
+mod ecology;
 mod error;
 mod files;
 mod grids;
@@ -23,6 +24,8 @@ mod _native {
 
     #[pymodule_export]
     use crate::drawing::{Drawing, save_bytes};
+    #[pymodule_export]
+    use crate::ecology::{Lattice, Model, Sweep};
     #[pymodule_export]
     use crate::files::{load, parse, pattern_names};
     #[pymodule_export]

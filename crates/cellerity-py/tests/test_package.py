@@ -20,7 +20,10 @@ PUBLIC = {name: getattr(cellerity, name) for name in cellerity.__all__}
 
 def members():
     """Everything public that the package defines, by its full name."""
-    for name, item in PUBLIC.items():
+    ecology = {
+        f"ecology.{name}": vars(cellerity.ecology)[name] for name in cellerity.ecology.__all__
+    }
+    for name, item in (PUBLIC | ecology).items():
         yield name, item
         for owner in item.__mro__ if inspect.isclass(item) else []:
             if owner.__module__.startswith("cellerity"):
@@ -32,7 +35,8 @@ def members():
 
 
 def outline(name, item):
-    if isinstance(item, property) or inspect.isclass(item) and issubclass(item, Exception):
+    is_an_error = inspect.isclass(item) and issubclass(item, Exception)
+    if isinstance(item, property) or inspect.ismodule(item) or is_an_error:
         return name
     signature = inspect.signature(item)
     bare = [each.replace(annotation=each.empty) for each in signature.parameters.values()]
@@ -55,7 +59,7 @@ def test_the_docstrings_are_there_and_their_examples_are_true():
     assert runner.failures == 0 and runner.tries > 20
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/python.md"])
+@pytest.mark.parametrize("page", ["README.md", "docs/python.md", "docs/ecology.md"])
 def test_the_examples_of_the_manual_are_true(page):
     text = (HERE.parents[2] / page).read_text().replace("```", "")
     runner = doctest.DocTestRunner(optionflags=doctest.NORMALIZE_WHITESPACE)

@@ -2,14 +2,14 @@
 
 import os
 from base64 import b64encode
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from typing import Literal, TypeAlias
 
 from . import _native
 from ._arguments import Path, Progress, Whole, count, number, text
 from ._geometry import as_box
-from ._progress import reporting
+from ._progress import Report, reporting
 from ._value import Value
 
 Format: TypeAlias = Literal["png", "svg", "gif"]
@@ -108,11 +108,22 @@ def draw(
     format: Format | None,
     progress: Progress | None = None,
 ) -> Picture:
+    return draw_with(cells.draw, look, run, path, format, progress)
+
+
+def draw_with(
+    paint: Callable[[_native.Drawing, Report | None], bytes],
+    look: Look,
+    run: Run | None,
+    path: Path | None,
+    format: Format | None,
+    progress: Progress | None = None,
+) -> Picture:
     name = None if path is None else os.fsdecode(path)
     picture = Picture.__new__(Picture)
     picture._format = _format_for(name, format)
     drawing = _native.Drawing(look, run, picture._format, name)
-    data = reporting(progress, 1000, partial(cells.draw, drawing))
+    data = reporting(progress, 1000, partial(paint, drawing))
     picture._source = data if name is None else os.path.abspath(name)
     return picture
 

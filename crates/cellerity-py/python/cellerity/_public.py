@@ -1,5 +1,6 @@
 """All that is public."""
 
+from . import ecology
 from ._analysis import Census, Identity, ObjectCount
 from ._errors import FormatError, FormatWarning, LimitError, RuleError
 from ._evolve import evolve, history
@@ -28,6 +29,7 @@ __all__ = [
     "RuleError",
     "Search",
     "Universe",
+    "ecology",
     "evolve",
     "history",
     "load",
@@ -35,5 +37,5 @@ __all__ = [
 ]
 
 # A pickle names the module of what it holds, and the private ones may change.
-for _name in __all__:
+for _name in set(__all__) - {"ecology"}:
     globals()[_name].__module__ = "cellerity"

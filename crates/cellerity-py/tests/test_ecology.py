@@ -1,0 +1,134 @@
+"""The stochastic lattice."""
+
+import io
+import json
+import pickle
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+from PIL import Image, ImageSequence
+
+import cellerity
+from cellerity import ecology
+
+
+def command(arguments):
+    program = [sys.executable, "-m", "cellerity", "ecology", *arguments.split()]
+    return subprocess.run(program, capture_output=True, text=True, check=True).stdout
+
+
+def test_a_run_is_that_of_the_command_line():
+    model = ecology.Model(
+        selection=[1, 0.5, 2], beats=[[1, 2], [2], [0]], neighbours=8, boundary="closed"
+    )
+    run = ecology.run((30, 20), 1e-3, 10, model=model, seed=4, every=2.5, snapshots=True)
+    flags = "--selection 1:0.5:2 --beats B+C,C,A --neighbours 8 --boundary closed"
+    printed = command(f"run -L 30x20 -M 1e-3 -t 10 -s 4 --every 2.5 {flags} --json -o a.csv")
+    assert run.record == json.loads(printed)
+    table = pd.read_csv("a.csv")
+    assert (table["time"] == run.times).all() and (table[list("ABC")] == run.densities).all().all()
+    assert run.snapshots.shape == (5, 20, 30) and (run.snapshots[-1] == run.states).all()
+    counted = [[(frame == state).mean() for state in (1, 2, 3)] for frame in run.snapshots]
+    assert (run.densities == counted).all()
+    plain = ecology.run((30, 20), 1e-3, 10, model=model, seed=4, engine="reference")
+    assert (plain.states == run.states).all() and len(plain.times) == 201
+
+
+def test_a_run_starts_from_an_array_or_a_pattern():
+    run = ecology.run(12, time=3, model=ecology.Model(rule="RPSLS"))
+    run.pattern.save("a.rle")
+    of_file = ecology.run(start=cellerity.load("a.rle"), time=2)
+    of_array = ecology.run(start=run.states.tolist(), time=2, model=ecology.Model(rule="RPSLS"))
+    assert (of_file.states == of_array.states).all() and (of_file.states != run.states).any()
+    rates = ecology.Model(selection=[1, 2, 3, 4, 5])
+    assert ecology.run(start=run.pattern, time=0, model=rates).record["species"] == list("ABCDE")
+    assert ecology.run(time=0, model=ecology.Model(rule="RPS:P7,5")).states.shape == (5, 7)
+
+
+def test_a_sweep_is_that_of_the_command_line_and_its_runs_can_be_replayed():
+    sweep = ecology.sweep([8, 10], np.array([0, 1e-3, 1e-2]), 12, seed=3, threads=2)
+    assert sweep.record == json.loads(command("sweep -L 8,10 -M 0,1e-3,1e-2 -n 12 -s 3 --json"))
+    assert sweep.size.tolist() == [[8] * 3, [10] * 3] and sweep.exchange[1, 2] == 2
+    assert sweep.mobility[0].tolist() == [0, 1e-3, 1e-2] and (sweep.runs == 12).all()
+    times, share = sweep.extinction_times, sweep.extinction_probability
+    assert (np.isfinite(times).mean(axis=2) == share).all() and sweep.survivals.shape == (2, 3, 3)
+    assert ((sweep.interval[..., 0] <= share) & (share <= sweep.interval[..., 1])).all()
+    assert pd.DataFrame(sweep)["extinction_probability"].tolist() == share.ravel().tolist()
+
+    number = times[1, 2].argmin()
+    run = ecology.run(10, 1e-2, "N", seed=sweep.first_seed[1, 2] + number, survivors=1)
+    assert run.times[-1] == times[1, 2, number] == np.nanmax(run.extinction_times)
+    assert pickle.loads(pickle.dumps(sweep)) == sweep
+    assert (pickle.loads(pickle.dumps(run)).densities == run.densities).all()
+
+
+def test_what_the_first_release_pickled_still_opens():
+    stored = Path(__file__).with_name("ecology-version-1.pickle")
+    model, run, sweep = pickle.loads(stored.read_bytes())
+    assert model == ecology.Model(selection=[1, 2, 3], boundary="closed")
+    again = ecology.run(4, 1e-2, 1, model=model, every=0.5)
+    assert (run.densities == again.densities).all() and run.pattern == again.pattern
+    assert sweep == ecology.sweep(4, 1e-2, 3, model=model)
+
+
+def test_an_interrupted_sweep_goes_on_from_its_checkpoint():
+    def interrupt(done, total):
+        if done:
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        ecology.sweep(40, 1e-5, 10**6, checkpoint="a.json", progress=interrupt)
+    runs = int(ecology.Sweep.load("a.json").extinction_times.shape[2]) + 3
+    resumed = ecology.sweep(40, [1e-5, 1e-3], runs, checkpoint=Path("a.json"))
+    assert resumed == ecology.sweep(40, [1e-5, 1e-3], runs) == ecology.Sweep.load("a.json")
+    with pytest.raises(ValueError, match="cannot go on from 'a.json': its seed is 0, not 1"):
+        ecology.sweep(40, [1e-5, 1e-3], runs, seed=1, checkpoint="a.json")
+    with pytest.raises(KeyboardInterrupt):
+        ecology.run(100, 1e-6, 1e9, progress=interrupt)
+
+
+def test_pictures_show_the_run_and_record_it():
+    run = ecology.run(16, time=4, every=1, seed=8, snapshots=True)
+    gif = Image.open(io.BytesIO(bytes(run.animate(zoom=1))))
+    assert b"seed: 8," in gif.info["comment"]
+    colours = np.reshape(gif.getpalette(), (-1, 3))
+    frames = [np.array(frame.convert("RGB")) for frame in ImageSequence.Iterator(gif)]
+    assert (frames == colours[run.snapshots]).all()
+    run.render("a.png", zoom=1)
+    assert (np.array(Image.open("a.png")) == run.states).all()
+    assert b"seed: 8," in bytes(run.plot(format="svg"))
+    blank = ecology.Sweep(8, exchange=[1, 2])
+    assert np.isnan(blank.extinction_probability).all()
+    assert b"exchange rate" in bytes(blank.plot(format="svg"))
+
+
+@pytest.mark.parametrize(
+    ("call", "kind", "message"),
+    [
+        (lambda: ecology.Model(selection=-1), ValueError, "must be 0 or more, not -1"),
+        (lambda: ecology.Model(beats=[[0], [0]]), ValueError, "cannot beat itself"),
+        (lambda: ecology.Model(beats=[1, 2, 0]), TypeError, "a list of prey"),
+        (lambda: ecology.Model(beats="B,A", species=3), ValueError, "the table has 2"),
+        (lambda: ecology.Model("voter"), ValueError, "is not a model"),
+        (lambda: ecology.Model(boundary="wrap"), ValueError, "periodic"),
+        (lambda: ecology.run(0), ValueError, "size must be"),
+        (lambda: ecology.run(9, "fast"), TypeError, "must be a number"),
+        (lambda: ecology.run(9, 1e-4, exchange=1), ValueError, "not both"),
+        (lambda: ecology.run(9, time=-1), ValueError, "0 or more"),
+        (lambda: ecology.run(9, every=0), ValueError, "over 0"),
+        (lambda: ecology.run(9, model=ecology.Model(selection=[1, 2])), ValueError, "3 species"),
+        (lambda: ecology.run(start=[[1, 4]]), ValueError, "1 to 3"),
+        (lambda: ecology.run(start=[1, 2]), ValueError, "2 axes"),
+        (lambda: ecology.run(9, time=1).animate(), ValueError, "snapshots=True"),
+        (lambda: ecology.sweep(9), ValueError, "either"),
+        (lambda: ecology.sweep([], 1e-4), ValueError, "from 1 to"),
+        (lambda: ecology.sweep(9, 1e-4, checkpoint="no/a.json"), FileNotFoundError, "no/a.json"),
+    ],
+)
+def test_bad_arguments(call, kind, message):
+    with pytest.raises(kind, match=message):
+        call()

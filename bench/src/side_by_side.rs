@@ -4,6 +4,7 @@
 //! ends the run with an error.
 
 mod choice;
+mod ecology;
 mod families;
 mod files;
 mod jobs;
@@ -85,6 +86,7 @@ enum Group {
     Limits,
     Apgsearch,
     Search,
+    Ecology,
     Python,
     Pictures,
     Viewer,
@@ -151,6 +153,8 @@ fn main() -> Result<()> {
         (Group::Golly, peers::golly as fn(&Bench) -> Result<()>),
         (Group::Search, soups::threads),
         (Group::Search, soups::memory),
+        (Group::Ecology, ecology::steps),
+        (Group::Ecology, ecology::threads),
         (Group::Threads, scaling::threads),
         (Group::Sizes, scaling::odd_sizes),
         (Group::Rules, scaling::rules),

@@ -41,6 +41,10 @@ pub(crate) struct CheckpointArgs {
 }
 
 impl CheckpointArgs {
+    pub(crate) fn path(&self) -> Option<&PathBuf> {
+        self.checkpoint.as_ref()
+    }
+
     /// If the checkpoint exists, `resume` adds what it has to `results`.
     pub(crate) fn start<T: Results>(
         &self,

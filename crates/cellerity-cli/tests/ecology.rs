@@ -53,6 +53,33 @@ fn a_snapshot_is_the_end_of_a_shorter_run_and_the_start_of_another() {
     assert_eq!(again["densities"], short["densities"]);
     again["model"]["starting_densities"] = short["model"]["starting_densities"].clone();
     assert_eq!(again["model"], short["model"]);
+    let with_species = sandbox.run("ecology run end.rle -t 0 --species 5 --json").json();
+    assert_eq!(with_species["model"]["beats"], short["model"]["beats"]);
+    sandbox.run("ecology run end.rle -t 0 --model lv").assert_fails(0, "was made with May-Leonard");
+
+    sandbox.write("typed.rle", "x = 4, y = 1\nA.BC!");
+    assert_eq!(
+        sandbox.run("ecology run typed.rle -t 0 --json").json()["densities"],
+        json!([0.25; 3].to_vec())
+    );
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_file_that_cannot_be_written_does_not_cost_the_others() {
+    let sandbox = Sandbox::new();
+    for name in ["full.gif", "at-1.png"] {
+        std::os::unix::fs::symlink("/dev/full", sandbox.path(name)).unwrap();
+    }
+    for (output, name) in [("full.gif", "full.gif"), ("at-{t}.png", "at-1.png")] {
+        let outcome =
+            sandbox.run(&format!("ecology run -L 99 -t 9 --every 1 -o {output} -o a.json --json"));
+        outcome.assert_fails(1, &format!("cannot write {name}"));
+        assert!(
+            outcome.stdout.contains("\"time\": 9.0") && outcome.stdout == sandbox.read("a.json")
+        );
+        std::fs::remove_file(sandbox.path("a.json")).unwrap();
+    }
 }
 
 #[test]
@@ -141,6 +168,10 @@ fn bad_arguments_are_errors_and_write_nothing() {
         ("run --selection -1", 1, "the selection rate must be 0 or more, not -1"),
         ("run --mobility -1e-4", 1, "the mobility must be 0 or more, not -1e-4"),
         ("run --mu 1:1", 1, "one for each of the 3 species, not 2"),
+        ("run --mobility 1e-4,2e-4,4e-4", 2, "use colons"),
+        ("sweep -L 9 -M 0 --selection 0.5,1,2", 2, "use colons"),
+        ("sweep -L 9 -M 0 -o a.csv --checkpoint a.csv", 1, "it is the checkpoint"),
+        ("run -M 1e-400", 2, "expected a number"),
         ("run --exchange fast", 2, "expected a number"),
         ("run --exchange 1 --mobility 1", 2, "cannot be used with"),
         ("run --sigma 0 --mu 0 -M 0", 1, "all the rates are 0"),
@@ -150,8 +181,8 @@ fn bad_arguments_are_errors_and_write_nothing() {
         ("run --rule Life", 1, "has no table"),
         ("run --time -5", 2, "0 or more"),
         ("run --time 1e300", 1, "at most 1e18"),
-        ("run --every 0", 1, "--every must be over 0"),
-        ("run --every 1e-9", 1, "rows"),
+        ("run --every 0", 1, "must be over 0"),
+        ("run --every 1e-9", 1, "at most a million"),
         ("run --survivors 3", 1, "from 1 to 2"),
         ("run --at 5 -o a.png", 1, "--at needs"),
         ("run -o a.csv -o a.txt", 1, "its name must end in"),

@@ -126,6 +126,16 @@ impl Lattice {
         raise(self.0.check_time(units).map(|()| units))
     }
 
+    #[staticmethod]
+    fn sample_times(
+        first: f64,
+        end: f64,
+        every: Option<f64>,
+        may_end_early: bool,
+    ) -> PyResult<Vec<f64>> {
+        raise(ecology::sample_times(first, end, every, may_end_early))
+    }
+
     /// `report` is given the whole units of time that are done.
     fn advance_to(
         &mut self,

@@ -61,7 +61,12 @@ def test_a_sweep_is_that_of_the_command_line_and_its_runs_can_be_replayed():
 
     number = times[1, 2].argmin()
     run = ecology.run(10, 1e-2, "N", seed=sweep.first_seed[1, 2] + number, survivors=1)
-    assert run.times[-1] == times[1, 2, number] == np.nanmax(run.extinction_times)
+    assert (
+        run.times[-1]
+        == times[1, 2, number]
+        == np.sort(run.extinction_times)[1]
+        < max(run.extinction_times)
+    )
     assert pickle.loads(pickle.dumps(sweep)) == sweep
     assert (pickle.loads(pickle.dumps(run)).densities == run.densities).all()
 
@@ -91,6 +96,15 @@ def test_an_interrupted_sweep_goes_on_from_its_checkpoint():
         ecology.run(100, 1e-6, 1e9, progress=interrupt)
 
 
+def test_a_checkpoint_that_another_program_takes_is_left_to_it():
+    def take(done, total):
+        Path("a.json").write_text("another's")
+
+    with pytest.raises(RuntimeError, match="another program has changed"):
+        ecology.sweep(8, 1e-3, 5, checkpoint="a.json", progress=take)
+    assert Path("a.json").read_text() == "another's"
+
+
 def test_pictures_show_the_run_and_record_it():
     run = ecology.run(16, time=4, every=1, seed=8, snapshots=True)
     gif = Image.open(io.BytesIO(bytes(run.animate(zoom=1))))
@@ -113,6 +127,7 @@ def test_pictures_show_the_run_and_record_it():
         (lambda: ecology.Model(beats=[[0], [0]]), ValueError, "cannot beat itself"),
         (lambda: ecology.Model(beats=[1, 2, 0]), TypeError, "a list of prey"),
         (lambda: ecology.Model(beats="B,A", species=3), ValueError, "the table has 2"),
+        (lambda: ecology.Model(selection={1: 1, 2: 1, 3: 1}), TypeError, "not dict"),
         (lambda: ecology.Model("voter"), ValueError, "is not a model"),
         (lambda: ecology.Model(boundary="wrap"), ValueError, "periodic"),
         (lambda: ecology.run(0), ValueError, "size must be"),

@@ -4,7 +4,7 @@ mod common;
 
 use std::ops::ControlFlow;
 
-use cellerity::ecology::{Lattice, Model, Movement, Plan, Predation, Sweep, Time};
+use cellerity::ecology::{Lattice, Model, Movement, Plan, Predation, Sweep, Time, sample_times};
 use cellerity::*;
 use common::reference;
 use fastrand::Rng;
@@ -83,6 +83,11 @@ fn a_seed_gives_the_same_run_in_every_release() {
     lattice.advance_to(100.0).unwrap();
     assert_eq!([&start[..], lattice.counts()], [[417, 381, 388, 414], [159, 897, 220, 324]]);
 
+    let given = Lattice::from_states(lattice.model(), 40, 40, lattice.states(), 1, &reference());
+    let mut lattice = given.unwrap();
+    lattice.advance_to(5.0).unwrap();
+    assert_eq!(lattice.counts(), [100, 934, 136, 430]);
+
     let mut model = Model::new(Predation::LotkaVolterra).with_table("B+C,C+D,D,A").unwrap();
     (model.selection, model.neighbours, model.is_periodic) = (vec![1.0, 0.5, 0.25, 2.0], 8, false);
     let mut lattice = Lattice::new(&model, 300, 250, u64::MAX, &Options::default()).unwrap();
@@ -124,6 +129,31 @@ fn a_run_that_is_always_cancelled_still_gets_on() {
     let has_ended = (0..1000)
         .any(|_| lattice.advance_to_with(1e6, Some(1), |_| ControlFlow::Break(())).is_ok());
     assert!(has_ended && lattice.survivors() == 1);
+}
+
+/// With the same pairs meeting in each leg, the others would never meet, and far more sites would stay empty.
+#[test]
+fn legs_with_one_seed_do_not_repeat_their_random_numbers() {
+    let (mut whole, options) = (usual(100, 3e-5, 0), Options::default());
+    let mut leg = whole.clone();
+    for _ in 0..100 {
+        leg = Lattice::from_states(whole.model(), 100, 100, leg.states(), 0, &options).unwrap();
+        leg.advance_to(0.5).unwrap();
+    }
+    whole.advance_to(50.0).unwrap();
+    assert!(leg.counts()[0].abs_diff(whole.counts()[0]) < 200, "{leg:?} {whole:?}");
+}
+
+#[test]
+fn samples_are_at_round_times_and_enough_for_a_run_that_ends_early() {
+    assert_eq!(sample_times(0.0, 1.0, Some(0.3), true).unwrap(), [0.0, 0.3, 0.6, 0.9, 1.0]);
+    assert_eq!(sample_times(5.0, 5.0, None, false).unwrap(), [5.0]);
+    assert_eq!(sample_times(100.0, 400.0, None, false).unwrap()[..3], [100.0, 102.0, 104.0]);
+    let growing = sample_times(0.0, 1e4, None, true).unwrap();
+    assert_eq!([growing[1], growing[201], growing[301]], [1.0, 202.0, 405.0]);
+    assert!(growing.len() < 1000 && growing.ends_with(&[9950.0, 1e4]));
+    assert_refused(sample_times(2.0, 1.0, None, false), "after the end");
+    assert_refused(sample_times(0.0, 1.0, Some(1e-320), false), "at most a million");
 }
 
 #[test]
@@ -197,7 +227,9 @@ fn any_pattern_is_a_start() {
     assert_eq!(start("2o!", Some([4, 3])).unwrap(), [0, 0, 0, 0, 0, 1, 1, 0, 0, 0, 0, 0]);
     assert_refused(start("3o!", Some([2, 2])), "3 x 1, which does not fit in 2 x 2");
     assert_refused(start("x = 1, y = 1, rule = /2/6\nE!", None), "a site is in state 5");
-    assert_refused(start("x = 1, y = 1, rule = RPSLS\nA!", None), "has 5 colours");
+    assert_refused(start("x = 1, y = 1, rule = RPSLS:T1,1\nA!", None), "has 5 colours");
+    assert_refused(start("x = 1, y = 1, rule = RPS\nB!", None), "needs a size");
+    assert_eq!(start("x = 1, y = 1, rule = RPS\nB!", Some([3, 1])).unwrap(), [1, 3, 1]);
     assert_refused(start("o999999999999bo!", None), "sides from 1 to 32000");
 }
 
@@ -325,7 +357,9 @@ fn each_run_of_a_sweep_can_be_made_again_alone() {
 #[test]
 fn a_file_of_version_1_is_read_and_resumed() {
     let mut stored = Sweep::read(&include_bytes!("sweep-version-1.json")[..]).unwrap();
-    assert_eq!(json(&stored), json(&swept(&plan(), 4, &Options::default())));
+    assert_eq!(stored.points(), swept(&plan(), 4, &Options::default()).points());
+    let older = json(&stored).replace("\"0.1.0\"", "\"0.0.7\"");
+    assert!(Sweep::read(older.as_bytes()).unwrap().describe().ends_with("Cellerity 0.0.7"));
     stored.run(6, &Options::default()).unwrap();
     assert_eq!(json(&stored), json(&swept(&plan(), 6, &Options::default())));
 }

@@ -302,6 +302,7 @@ const _: fn() = || {
     let _: [fn(Vec<f64>) -> Movement; 2] = [Movement::Mobility, Movement::Exchange];
     let _: [fn(f64) -> Time; 2] = [Time::Units, Time::PerSite];
     let _: fn(Time, usize) -> f64 = Time::on;
+    let _: fn(f64, f64, Option<f64>, bool) -> Result<Vec<f64>> = sample_times;
 
     let _: fn() -> Model = Model::default;
     let _: fn(Predation) -> Model = Model::new;

@@ -13,16 +13,33 @@ is N (selection + reproduction + exchange) steps. For a rate for each species, w
 #[derive(Clone)]
 pub(super) struct Rates(pub(super) Vec<f64>);
 
+/// Commas are refused, since they could as well mean several points of a sweep.
 pub(super) fn parse_rates(text: &str) -> Result<Rates> {
+    ensure!(
+        !text.contains(','),
+        "for a rate for each species, use colons: 1:0.5:1. Only a sweep's sizes, mobilities and \
+         exchange rates are lists with commas"
+    );
     let number = |text: &str| {
-        let (top, bottom) = text.split_once('/').unwrap_or((text, "1"));
-        let [top, bottom] = [top, bottom].map(|part| part.trim().parse::<f64>().ok());
-        top.zip(bottom).map(|(top, bottom)| top / bottom)
+        let digits = text.split(['e', 'E']).next()?;
+        // What is too small for a float must not pass for 0.
+        text.trim()
+            .parse()
+            .ok()
+            .filter(|&value: &f64| value != 0.0 || digits.trim().parse() == Ok(0.0))
     };
-    let rates = text.split([':', ',']).map(number).collect::<Option<_>>();
+    let fraction = |text: &str| {
+        let (top, bottom) = text.split_once('/').unwrap_or((text, "1"));
+        Some(number(top)? / number(bottom)?)
+    };
+    let rates = text.split(':').map(fraction).collect::<Option<_>>();
     rates
         .map(Rates)
         .context("expected a number such as 0.5 or 1e-4, or one for each species: 1:0.5:1")
+}
+
+pub(super) fn parse_densities(text: &str) -> Result<Rates> {
+    parse_rates(&text.replace(',', ":"))
 }
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
@@ -35,7 +52,7 @@ enum Boundary {
 #[command(next_help_heading = "Model")]
 pub(super) struct ModelArgs {
     /// may-leonard (a prey's site is left empty) or lotka-volterra (it is taken over)
-    #[arg(long, default_value = "may-leonard")]
+    #[arg(long, alias = "predation", default_value = "may-leonard")]
     model: Predation,
 
     /// σ: the rate at which an individual attacks a neighbour [default: 1]
@@ -69,7 +86,7 @@ pub(super) struct ModelArgs {
 
     /// Each species' share of the sites in a random start; the rest are empty [default: all alike, and
     /// under may-leonard as many empty]
-    #[arg(long, alias = "density", value_name = "SHARES", value_parser = parse_rates, allow_hyphen_values = true)]
+    #[arg(long, alias = "density", value_name = "SHARES", value_parser = parse_densities, allow_hyphen_values = true)]
     densities: Option<Rates>,
 }
 
@@ -80,15 +97,18 @@ impl ModelArgs {
 
     /// Flags override `--rule`, and that overrides the rule of a file.
     pub(super) fn model(&self, of_file: Option<&Rule>) -> Result<Model> {
-        let mut model = Model::new(self.model);
+        let (mut model, of_file) =
+            (Model::new(self.model), of_file.filter(|rule| rule.is_cyclic()));
         if let Some(rule) = self.rule() {
             model = model.with_rule(rule)?;
-        } else if let Some(rule) = of_file.filter(|rule| rule.is_cyclic()) {
+        } else if let Some(rule) = of_file {
             model = model.with_rule(rule).context("the file's rule needs a --rule in its place")?;
         }
         match (&self.beats, self.species) {
             (Some(table), _) => model = model.with_table(table)?,
-            (None, Some(species)) if self.rule.is_none() => model = model.with_species(species)?,
+            (None, Some(species)) if self.rule().or(of_file).is_none() => {
+                model = model.with_species(species)?
+            }
             _ => {}
         }
         if let Some(species) = self.species {

@@ -1,14 +1,14 @@
 //! The flags that make one lattice.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use cellerity::ecology::{Lattice, Movement};
-use cellerity::{Options, PatternReader};
+use cellerity::{Error, Options, PatternFile, PatternReader};
 
 use super::model_args::{ModelArgs, Rates, parse_rates};
-use crate::pattern_args;
 use crate::start_args::parse_size;
+use crate::{message, pattern_args};
 
 pub(super) const USUAL_SIDE: usize = 200;
 
@@ -42,10 +42,7 @@ pub(super) struct StartArgs {
 
 impl StartArgs {
     pub(super) fn lattice(&self, options: &Options) -> Result<Lattice> {
-        let read = |path: &PathBuf| {
-            pattern_args::read_with(path, PatternReader::new(), PatternReader::read)
-        };
-        let file = self.pattern.as_ref().map(read).transpose()?.map(|(file, _)| file);
+        let file = self.pattern.as_deref().map(read).transpose()?;
         let mut model = self.model.model(file.as_ref().map(|file| &file.rule))?;
         model.movement = match (self.mobility.clone(), self.exchange.clone()) {
             (Some(Rates(mobility)), _) => Movement::Mobility(mobility),
@@ -61,7 +58,39 @@ impl StartArgs {
             let [width, height] = size.unwrap_or([USUAL_SIDE; 2]);
             return Ok(Lattice::new(&model, width, height, self.seed, options)?);
         };
-        Lattice::from_pattern_file(&model, &file, size, self.seed, options)
-            .with_context(|| format!("cannot start from {}", path.display()))
+        let lattice = Lattice::from_pattern_file(&model, &file, size, self.seed, options)
+            .with_context(|| format!("cannot start from {}", path.display()))?;
+        note_changes(&file, &lattice);
+        Ok(lattice)
+    }
+}
+
+fn read(path: &Path) -> Result<PatternFile> {
+    let with = |reader| Ok(pattern_args::read_with(path, reader, PatternReader::read)?.0);
+    with(PatternReader::new()).or_else(|error: anyhow::Error| {
+        // A file that names no rule is Life, which has no letters for species.
+        let has_letters = matches!(error.downcast_ref(), Some(Error::Format { cause, .. })
+            if cause.contains("in a two-state rule"));
+        match has_letters && path.is_file() {
+            true => with(PatternReader::new().with_rule("/2/256".parse()?)),
+            false => Err(error),
+        }
+    })
+}
+
+/// A saved lattice names its model and its rates, but only flags set them.
+fn note_changes(file: &PatternFile, lattice: &Lattice) {
+    for label in ["model: ", "rates: "] {
+        let find =
+            |text: &str| text.lines().find_map(|line| Some(line.strip_prefix(label)?.to_owned()));
+        if let Some((old, new)) =
+            find(&file.metadata.comments.join("\n")).zip(find(&lattice.describe()))
+            && old != new
+        {
+            message::print(
+                "note",
+                format_args!("the pattern was made with {old}; this run has {new}"),
+            );
+        }
     }
 }

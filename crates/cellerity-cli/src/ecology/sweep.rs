@@ -161,6 +161,10 @@ impl Args {
         let exchanges = self.exchange.iter().map(|rates| Movement::Exchange(rates.0.clone()));
         plan.movements = mobilities.chain(exchanges).collect();
         plan.model = self.model.model(None)?;
+        ensure!(
+            self.model.rule().is_none_or(|rule| rule.topology().area().is_none()),
+            "the rule of a sweep cannot have a board; --size and --boundary give that"
+        );
         (plan.time, plan.survivors, plan.seed) = (self.time, self.survivors, self.seed);
         Ok(plan)
     }
@@ -181,6 +185,9 @@ impl OutputArgs {
                 _ if path == "-" => bail!("{failure}: --csv and --json print to standard output"),
                 _ => bail!("{failure}: its name must end in .csv, .json, .png or .svg"),
             };
+            let is_a_checkpoint =
+                self.checkpoint.path() == Some(path) && !matches!(kind, Kind::Json);
+            ensure!(!is_a_checkpoint, "{failure}: it is the checkpoint");
             Target::prepare(path)?;
             files.push((path.as_path(), kind));
         }

@@ -73,12 +73,12 @@ test("the slider acts on the lattice as it is, and the files say when", async (t
   const viewer = await openLattice(t, "--size 20 --paused");
   await viewer.click("Step");
   await viewer.shows("time", "1");
-  await viewer.shows("outlook", "favours diversity");
+  await viewer.shows("outlook", "below critical");
   await viewer.page.getByRole("slider", { name: "Mobility" }).focus();
   await viewer.press("Home", "ArrowRight", "End");
   await holds(viewer, "mobility", "0.01");
   await holds(viewer, "exchange", "8");
-  await viewer.shows("outlook", "favours one winner");
+  await viewer.shows("outlook", "above critical");
   const rows = String((await viewer.save("csv")).bytes).split("\n");
   assert.match(rows[1], /^0,.*\(mobility 3e-5\)/);
   assert.match(rows[2], /^1,.*exchange 8 \(mobility 0.01\), all since time 1;/);

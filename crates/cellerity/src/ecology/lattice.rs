@@ -40,6 +40,8 @@ pub struct Lattice {
     dice: Dice,
     clock: Clock,
     pub(super) seed: u64,
+    /// What the dice and the clock start from.
+    stream: u64,
     /// `None` unless the start was random.
     pub(super) starting_densities: Option<Vec<f64>>,
     steps: u64,
@@ -74,17 +76,16 @@ impl Lattice {
             Some(dice::fraction_of(if *sum > 1.0 - 1e-12 { 1.0 } else { *sum }))
         });
         let ends: Vec<_> = sums.collect();
-        let lattice = Self::with_states(process, seed, options, |states| {
+        Self::with_states(process, seed, Some(densities), options, |states| {
             for (site, state) in (0..).zip(states) {
                 let species = ends.partition_point(|&end| end <= hash(key, site) >> 1);
                 *state = ((species + 1) % (ends.len() + 1)) as u8;
             }
             Ok(())
-        })?;
-        Ok(Lattice { starting_densities: Some(densities), ..lattice })
+        })
     }
 
-    /// A start with these states, in reading order.
+    /// A start with these states, in reading order. The random numbers depend on them as well as on the seed.
     pub fn from_states(
         model: &Model,
         width: usize,
@@ -98,7 +99,7 @@ impl Lattice {
             let count = states.len();
             return Err(Error::Invalid(format!("{count} states do not make {width} x {height}")));
         }
-        Self::with_states(process, seed, options, |own| {
+        Self::with_states(process, seed, None, options, |own| {
             own.copy_from_slice(states);
             Ok(())
         })
@@ -107,6 +108,7 @@ impl Lattice {
     pub(super) fn with_states(
         process: Process,
         seed: u64,
+        starting_densities: Option<Vec<f64>>,
         options: &Options,
         fill: impl FnOnce(&mut [u8]) -> Result<()>,
     ) -> Result<Self> {
@@ -122,11 +124,14 @@ impl Lattice {
             )));
         }
         counts.truncate(species + 1);
+        // A run that goes on from where another ended must not have that one's numbers again.
+        let given = if starting_densities.is_none() { &states[..sites] } else { &[] };
+        let stream = given.iter().fold(seed, |stream, &state| hash(stream, state.into()));
         let (cpu, is_plain) =
             (Cpu::new(options.instruction_set)?, options.engine == EngineKind::Reference);
         Ok(Lattice {
             swift: (!is_plain).then(|| Swift::new(&process, cpu)).flatten(),
-            clock: Clock::new(seed, 0, process.meeting_chance, cpu),
+            clock: Clock::new(stream, 0, process.meeting_chance, cpu),
             extinction_times: counts[1..]
                 .iter()
                 .map(|&count| (count == 0).then_some(0.0))
@@ -136,9 +141,10 @@ impl Lattice {
             is_plain,
             states,
             counts,
-            dice: Dice::new(seed),
+            dice: Dice::new(stream),
             seed,
-            starting_densities: None,
+            stream,
+            starting_densities,
             steps: 0,
             time: 0.0,
             epoch: (0, 0.0),
@@ -159,7 +165,7 @@ impl Lattice {
             return Err(Error::Invalid(format!("the lattice has {ours} species, not {theirs}")));
         }
         self.swift = (!self.is_plain).then(|| Swift::new(&process, self.cpu)).flatten();
-        self.clock = Clock::new(self.seed, self.steps, process.meeting_chance, self.cpu);
+        self.clock = Clock::new(self.stream, self.steps, process.meeting_chance, self.cpu);
         (self.process, self.epoch, self.careful_until) = (process, (self.steps, self.time), 0);
         Ok(())
     }
@@ -272,22 +278,22 @@ impl Lattice {
         &self.process.model
     }
 
-    /// Of each species, whichever way the model gives its movement.
+    /// The mobility of each species, whichever way the model gives its movement.
     pub fn mobility(&self) -> &[f64] {
         &self.process.mobility
     }
 
-    /// The same as a raw rate.
+    /// The raw exchange rate of each species.
     pub fn exchange(&self) -> &[f64] {
         &self.process.exchange
     }
 
-    /// In sites.
+    /// The sites in a row.
     pub fn width(&self) -> usize {
         self.process.size()[0]
     }
 
-    /// In sites.
+    /// The sites in a column.
     pub fn height(&self) -> usize {
         self.process.size()[1]
     }
@@ -302,7 +308,7 @@ impl Lattice {
         self.steps
     }
 
-    /// Of the sites, in reading order.
+    /// The state of each site, in reading order.
     pub fn states(&self) -> &[u8] {
         &self.states[..self.process.sites()]
     }

@@ -21,10 +21,10 @@
 mod clock;
 mod count;
 mod dice;
-mod exchange;
 mod group;
 mod lattice;
 mod model;
+mod pattern_file;
 mod process;
 mod record;
 mod sweep;
@@ -36,4 +36,4 @@ pub use lattice::Lattice;
 pub use model::{Model, Movement, Predation};
 pub(crate) use record::short;
 pub use sweep::{Plan, Point, Sweep};
-pub use time::Time;
+pub use time::{Time, sample_times};

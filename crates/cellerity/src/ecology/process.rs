@@ -180,6 +180,6 @@ impl Process {
 
 /// Drops the error of a product, so that a mobility of 1e-4 on 40 x 40 sites gives the same run as an
 /// exchange rate of 0.32.
-fn to_15_digits(value: f64) -> f64 {
+pub(super) fn to_15_digits(value: f64) -> f64 {
     format!("{value:.14e}").parse().expect("a float reads what it prints")
 }

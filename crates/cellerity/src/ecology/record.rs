@@ -188,7 +188,7 @@ impl Lattice {
         )
     }
 
-    /// Writes that as JSON, with the time, the densities and the extinction times.
+    /// Writes what [`describe`](Self::describe) says as JSON, with the time, the densities and the extinction times.
     pub fn write_summary(&self, output: impl Write) -> Result<()> {
         let Process { model, mobility, exchange, steps_per_time, .. } = &self.process;
         let run = StoredRun {

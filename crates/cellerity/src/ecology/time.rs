@@ -1,8 +1,9 @@
-//! How long a run lasts.
+//! How long a run lasts, and when it is looked at.
 
 use std::fmt;
 use std::str::FromStr;
 
+use super::process::to_15_digits;
 use super::record::short;
 use crate::error::{Error, Result, excerpt};
 
@@ -53,6 +54,53 @@ impl FromStr for Time {
         })?;
         check(time.on(1)).map(|()| time)
     }
+}
+
+/// The times at which to look at a run: `first`, each `every` after it, and `end`.
+///
+/// Without `every`, the interval is a round one that gives at most 200. If the run `may_end_early`, it
+/// starts at 1 or less and grows with the time, so that a run of any length has enough samples.
+pub fn sample_times(
+    first: f64,
+    end: f64,
+    every: Option<f64>,
+    may_end_early: bool,
+) -> Result<Vec<f64>> {
+    const USUAL_INTERVALS: f64 = 200.0;
+    const MOST_INTERVALS: f64 = 1e6;
+    [first, end].into_iter().chain(every).try_for_each(check)?;
+    let span = end - first;
+    if span < 0.0 {
+        let [first, end] = [first, end].map(short);
+        return Err(Error::Invalid(format!(
+            "the first sample, at {first}, is after the end at {end}"
+        )));
+    }
+    if let Some(every) = every.filter(|&every| every == 0.0 || span / every > MOST_INTERVALS) {
+        return Err(Error::Invalid(format!(
+            "the time between samples must be over 0 and give at most a million, not {}",
+            short(every)
+        )));
+    }
+    let usual = |span: f64| {
+        let round = (-9..).flat_map(|power| [1, 2, 5].map(|digit| format!("{digit}e{power}")));
+        round
+            .flat_map(|text| text.parse())
+            .find(|step| USUAL_INTERVALS * step >= span)
+            .unwrap_or(span)
+    };
+    let longest = every.unwrap_or_else(|| usual(span));
+    let is_growing = may_end_early && every.is_none();
+    let (mut times, mut since) = (Vec::new(), 0.0);
+    // Rounded, so that three intervals of 0.1 make 0.3.
+    while since < span && to_15_digits(first + since) < end {
+        times.push(to_15_digits(first + since).max(first));
+        let interval = if is_growing { usual(USUAL_INTERVALS.max(since + 1.0)) } else { longest };
+        since = to_15_digits(since + interval.min(longest));
+    }
+    times.push(end);
+    times.dedup();
+    Ok(times)
 }
 
 pub(super) fn check(time: f64) -> Result<()> {

@@ -8,7 +8,7 @@ use cellerity::ecology::{Lattice, Model, Movement};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use crate::ecology::model_args::parse_rates;
+use crate::ecology::model_args::{parse_densities, parse_rates};
 use crate::ecology::text::{rates, shortest};
 use crate::start_args::parse_size;
 
@@ -85,7 +85,8 @@ impl Recipe {
                 ensure!(matches!(text, "periodic" | "closed"), "expected periodic or closed");
                 model.is_periodic = text == "periodic";
             }
-            Setting::Densities => model.densities = (!text.is_empty()).then(list).transpose()?,
+            Setting::Densities if text.is_empty() => model.densities = None,
+            Setting::Densities => model.densities = Some(parse_densities(text)?.0),
             Setting::Seed => {
                 seed = text.parse().ok().context("a seed is a whole number from 0 to 2^64 - 1")?;
             }

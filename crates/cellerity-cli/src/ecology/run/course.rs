@@ -5,14 +5,14 @@ use std::ops::ControlFlow;
 
 use anyhow::{Result, ensure};
 use cellerity::Error;
-use cellerity::ecology::{Lattice, Time};
+use cellerity::ecology::{Lattice, Time, sample_times};
 
 use super::Args;
 use super::outputs::Outputs;
 use super::series::Series;
-use crate::ecology::text::to_digits;
+
 use crate::interrupt::{Interrupt, StopAt};
-use crate::progress;
+use crate::{message, progress};
 
 /// A *sample* is a stop for a row, a point and a frame. There is one wherever the run ends.
 pub(super) struct Course<'a> {
@@ -26,6 +26,8 @@ pub(super) struct Course<'a> {
     samples: Vec<f64>,
     /// The same; `None` if they are those of the samples.
     snapshots: Option<Vec<f64>>,
+    /// A snapshot that cannot be saved is the last to be tried, but the run goes on.
+    saving: Result<()>,
 }
 
 impl<'a> Course<'a> {
@@ -41,7 +43,7 @@ impl<'a> Course<'a> {
         lattice.check_time(end)?;
         let mut snapshots: Vec<_> = args.at.iter().map(units).collect();
         snapshots.sort_by(|one, other| other.total_cmp(one));
-        ensure!(first <= end, "--skip is {first}, which is after the end at --time {end}");
+
         ensure!(snapshots.first() <= Some(&end), "--at has a time after the end at --time {end}");
         let species = lattice.model().species();
         ensure!(
@@ -49,17 +51,13 @@ impl<'a> Course<'a> {
             "of {species} species, --survivors must be from 1 to {}",
             species - 1
         );
-        let every = args.every.as_ref().map_or_else(|| usual_interval(end - first), units);
-        ensure!(every > 0.0, "--every must be over 0");
+        let mut samples =
+            sample_times(first, end, args.every.as_ref().map(units), args.survivors.is_some())?;
         // They are kept until the end, so that a file is replaced whole.
-        let most = (4_000_000 / (species + 1)) as f64;
-        let count = ((end - first) / every).ceil();
-        ensure!(count <= most, "--every {every} gives over {most} rows; take a longer one");
-        let mut samples: Vec<_> = (0..count as u64)
-            .map(|index| to_digits(first + index as f64 * every, 14).max(first))
-            .filter(|&time| time < end)
-            .chain([end])
-            .collect();
+        ensure!(
+            samples.len() * species <= 1 << 24,
+            "so many samples of {species} species need a longer --every"
+        );
         samples.reverse();
         Ok(Course {
             series: Series::new(&lattice, prints_rows),
@@ -68,6 +66,7 @@ impl<'a> Course<'a> {
                 true => Box::new(drop),
                 false => Box::new(progress::living(end)),
             },
+            saving: Ok(()),
             survivors: args.survivors,
             snapshots: Some(snapshots).filter(|times| !times.is_empty()),
             lattice,
@@ -80,22 +79,31 @@ impl<'a> Course<'a> {
     /// Goes on to the next sample, unless the run is over.
     pub(super) fn next_sample(&mut self) -> Result<Option<&Lattice>> {
         let Some(sample) = self.samples.pop() else { return Ok(None) };
-        while let Some(time) = self.snapshots.as_mut().and_then(|at| at.pop_if(|at| *at <= sample))
+        while let Some(&time) = self.snapshots.as_ref().and_then(|times| times.last())
+            && time <= sample
         {
             self.advance_to(time)?;
-            if self.lattice.time() == time {
-                self.outputs.save_snapshots(&self.lattice, self.interrupt)?;
+            if self.lattice.time() != time {
+                break;
             }
+            self.take_snapshot();
+            self.snapshots.as_mut().and_then(Vec::pop);
         }
         self.advance_to(sample)?;
         if self.is_cut_short() {
             self.samples.clear();
         }
         if self.snapshots.is_none() {
-            self.outputs.save_snapshots(&self.lattice, self.interrupt)?;
+            self.take_snapshot();
         }
         self.series.add(&self.lattice)?;
         Ok(Some(&self.lattice))
+    }
+
+    fn take_snapshot(&mut self) {
+        if self.saving.is_ok() {
+            self.saving = self.outputs.save_snapshots(&self.lattice, self.interrupt);
+        }
     }
 
     fn is_cut_short(&self) -> bool {
@@ -121,19 +129,16 @@ impl<'a> Course<'a> {
         }
     }
 
-    /// Takes the samples that are left.
-    pub(super) fn finish(mut self) -> Result<(Lattice, Series)> {
+    /// Takes the samples that are left. Also returns whether the snapshots were saved.
+    pub(super) fn finish(mut self) -> Result<(Lattice, Series, Result<()>)> {
         let interrupt = self.interrupt;
         interrupt.deferred(StopAt::FirstPress, || {
             while self.next_sample()?.is_some() {}
             self.series.flush()
         })?;
-        Ok((self.lattice, self.series))
+        if let Some(time) = self.snapshots.and_then(|mut times| times.pop()) {
+            message::print("note", format_args!("the run ended before its snapshot at {time}"));
+        }
+        Ok((self.lattice, self.series, self.saving))
     }
-}
-
-/// The least of 1, 2, 5, 10... and their tenths that gives at most 200 intervals.
-fn usual_interval(span: f64) -> f64 {
-    let round = (-9..).flat_map(|power| [1, 2, 5].map(|digit| format!("{digit}e{power}")));
-    round.flat_map(|text| text.parse()).find(|interval| 200.0 * interval >= span).unwrap_or(span)
 }

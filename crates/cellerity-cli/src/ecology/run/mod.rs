@@ -53,7 +53,8 @@ pub(super) struct Args {
     #[arg(long, value_name = "N", allow_negative_numbers = true, help_heading = "Course")]
     survivors: Option<usize>,
 
-    /// The time from one row, point or frame to the next [default: a round one that gives at most 200]
+    /// The time from one row, point or frame to the next [default: a round one that gives at most 200;
+    /// with --survivors, it starts at 1 and grows]
     #[arg(long, value_name = "TIME", allow_hyphen_values = true, help_heading = "Course")]
     every: Option<Time>,
 
@@ -130,10 +131,11 @@ pub(super) fn execute(args: &Args, interrupt: &Interrupt) -> Result<()> {
         "--at needs an output with {{t}} in its name, such as -o 'at-{{t}}.png'"
     );
     let (mut course, start) = (Course::new(args, lattice, &outputs, interrupt)?, Instant::now());
-    outputs.animate(&mut course, interrupt)?;
-    let (lattice, series) = course.finish()?;
+    // A file that cannot be written costs neither the run nor the other files.
+    let animated = outputs.animate(&mut course, interrupt);
+    let (lattice, series, snapshots) = course.finish()?;
     let seconds = start.elapsed().as_secs_f64();
-    outputs.save(&lattice, &series, interrupt)?;
+    let saved = animated.and(snapshots).and(outputs.save(&lattice, &series, interrupt));
     match args.output.style {
         StyleArgs { csv: true, .. } => {}
         StyleArgs { json: true, .. } => {
@@ -141,6 +143,7 @@ pub(super) fn execute(args: &Args, interrupt: &Interrupt) -> Result<()> {
         }
         _ => report::print(&summary(&lattice, seconds))?,
     }
+    saved?;
     if interrupt.was_pressed() {
         bail!("stopped at time {}, where the results end", to_digits(lattice.time(), 7));
     }

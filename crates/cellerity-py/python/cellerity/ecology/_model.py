@@ -1,6 +1,6 @@
 """What can happen on a lattice, and the arguments that a run and a sweep share."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence, Set
 from dataclasses import KW_ONLY, dataclass
 from typing import Any, Literal, TypeAlias, TypeGuard
 
@@ -65,7 +65,7 @@ class Model:
         # A pattern can still bring the table, and so the number of species.
         listed = (self.selection, self.reproduction, self.densities)
         most = max(len(each) if isinstance(each, tuple) else 0 for each in listed)
-        _to_native(self, None, usual_species=min(max(most, 2), 255))
+        _to_native(self, None, usual_species=min(most, 255) if most > 1 else 3)
 
 
 def native_model(model: Model | None, usual_rule: _native.Rule | None = None) -> _native.Model:
@@ -85,10 +85,11 @@ def _to_native(
     table = model.beats
     if table is not None and not isinstance(table, str):
         table = ",".join("+".join(map(str, prey)) or "-" for prey in table)
+    rule = usual_rule if model.rule is None else native_rule(model.rule)
     native = _native.Model(
         text("predation", model.predation),
-        usual_rule if model.rule is None else native_rule(model.rule),
-        (None if model.rule is not None else usual_species if species is None else species, table),
+        rule,
+        (None if rule is not None else usual_species if species is None else species, table),
         (
             rates("selection", model.selection),
             None if model.reproduction is None else rates("reproduction", model.reproduction),
@@ -111,12 +112,17 @@ def _as_table(beats: object) -> tuple[tuple[int, ...], ...]:
 
 
 def is_several(value: object) -> TypeGuard[Iterable[Any]]:
-    is_a_list = isinstance(value, Iterable) and not isinstance(value, str | bytes)
+    """Whether it has items in an order that means something."""
+    is_a_list = isinstance(value, Iterable) and not isinstance(value, str | bytes | Mapping | Set)
     return is_a_list and getattr(value, "ndim", 1) > 0
 
 
 def rates(what: str, value: Rates) -> list[float]:
     return [number(what, each) for each in (value if is_several(value) else [value])]
+
+
+def side(value: Whole) -> int:
+    return count("size", value, 1, 32_000)
 
 
 def time_text(what: str, time: Time) -> str:

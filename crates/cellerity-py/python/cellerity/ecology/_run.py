@@ -16,10 +16,9 @@ from .._arrays import Array
 from .._pattern import Pattern, wrap_pattern
 from .._picture import Format, Picture, Size, Theme
 from .._rule import native_rule
-from ._model import LARGE, Model, Rates, Time, is_several, native_model, rates, time_text
+from ._model import Model, Rates, Time, is_several, native_model, rates, side, time_text
 
 _USUAL_SIDE = 200
-_USUAL_INTERVALS = 200
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -29,7 +28,7 @@ class Run:
     Attributes:
         times: Those of the samples. The last is the end of the run.
         densities: The share of the sites that each species has, with the axes (time, species).
-        extinction_times: For each species, when it died out, or NaN.
+        extinction_times: For each species, when it died out, or infinity if it has not.
         states: The last lattice, with the axes (y, x).
         snapshots: If they were asked for, the lattices with the axes (time, y, x).
         pattern: The last lattice again, to save or to start from. Its comments describe the run.
@@ -111,7 +110,7 @@ class Run:
     def __repr__(self) -> str:
         height, width = self.states.shape
         left = (
-            f"{np.isnan(self.extinction_times).sum()} of {len(self.extinction_times)} species left"
+            f"{np.isinf(self.extinction_times).sum()} of {len(self.extinction_times)} species left"
         )
         return f"<Run of {width} x {height} to time {self.times[-1]:g}: {left}>"
 
@@ -145,7 +144,8 @@ def run(
         start: A 2-D array of states, or a `Pattern`. Under a cyclic rule such as RPS, each of a
             pattern's colours is a species. The default is a random start.
         seed: It gives the same run on every machine, however often it is sampled.
-        every: The time between samples. The default gives 200 intervals.
+        every: The time between samples. The default is a round one that gives at most 200; with
+            `survivors`, it starts at 1 and grows.
         skip: The time of the first sample.
         survivors: Stop early, once no more than this many species are left.
         snapshots: Whether to keep the lattice of each sample.
@@ -167,7 +167,10 @@ def run(
         native, moving, sides, cells, count("seed", seed, most=WORD), options(engine)
     )
     most = None if survivors is None else count("survivors", survivors, 1, native.species() - 1)
-    times, (width, height) = _sample_times(lattice, time, every, skip), lattice.size()
+    first, end = lattice.units(time_text("skip", skip)), lattice.units(time_text("time", time))
+    interval = None if every is None else lattice.units(time_text("every", every))
+    times = np.array(lattice.sample_times(first, end, interval, most is not None))
+    width, height = lattice.size()
     what = f"{len(times)} samples"
     densities = _arrays.empty((len(times), native.species()), float, what)
     frames = _arrays.empty((len(times), height, width), np.uint8, what) if snapshots else None
@@ -191,7 +194,7 @@ def run(
     return Run(
         times[:taken],
         densities[:taken],
-        np.array(record["extinction_times"], float),
+        np.array([np.inf if time is None else time for time in record["extinction_times"]]),
         lattice.states().reshape(height, width),
         None if frames is None else frames[:taken],
         wrap_pattern(lattice.pattern()),
@@ -207,7 +210,7 @@ def _start(
         pair: tuple[Any, ...] = tuple(size) if is_several(size) else (size, size)
         if len(pair) != 2:
             raise TypeError("size is (width, height), or one number for a square")
-        sides = count("size", pair[0], 1, LARGE), count("size", pair[1], 1, LARGE)
+        sides = side(pair[0]), side(pair[1])
     if sides is None and isinstance(model, Model) and model.rule is not None:
         board = native_rule(model.rule).board()
         sides = None if board is None else (board[2], board[3])
@@ -224,19 +227,6 @@ def _start(
     if states.ndim != 2 or sides not in (None, states.shape[::-1]):
         wanted = "2 axes" if sides is None else f"the shape {sides[::-1]}"
         raise ValueError(f"start has the shape {states.shape}, and needs {wanted}")
-    if states.dtype.kind in "iuf" and not ((0 <= states) & (states <= native.species())).all():
+    if states.dtype.kind in "iufO" and not np.isin(states, range(native.species() + 1)).all():
         raise ValueError(f"start's states must be 0 for an empty site, or 1 to {native.species()}")
     return native, None, _arrays.to_grids(states, native_rule("R1/T1/C256/NN"))
-
-
-def _sample_times(lattice: _native.Lattice, time: Time, every: Time | None, skip: Time) -> Array:
-    first, end = lattice.units(time_text("skip", skip)), lattice.units(time_text("time", time))
-    if first > end:
-        raise ValueError(f"skip is {first:g}, which is after the end at time {end:g}")
-    if every is None:
-        return np.unique(np.linspace(first, end, _USUAL_INTERVALS + 1))
-    interval = lattice.units(time_text("every", every))
-    if interval == 0 or (end - first) / interval > 1e8:
-        raise ValueError("every must be over 0, and give at most 10**8 samples")
-    # An interval that divides the time, but for rounding, leaves no sliver at the end.
-    return np.append(first + interval * np.arange(math.ceil((end - first) / interval - 1e-7)), end)

@@ -6,7 +6,6 @@ import json
 import os
 from collections.abc import Iterable, Iterator
 from threading import Lock
-from time import monotonic
 from typing import Any
 
 import numpy as np
@@ -16,9 +15,8 @@ from .._arguments import WORD, Path, Progress, Whole, count, options
 from .._arrays import Array
 from .._picture import Format, Picture, Size, Theme
 from .._value import check_version
-from ._model import LARGE, Model, Rates, Time, is_several, native_model, rates, time_text
-
-_SECONDS_BETWEEN_SAVES = 5
+from ._checkpoint import Checkpoint
+from ._model import LARGE, Model, Rates, Time, is_several, native_model, rates, side, time_text
 
 
 class Sweep:
@@ -56,7 +54,7 @@ class Sweep:
         what, given = ("exchange", exchange) if mobility is None else ("mobility", mobility)
         native = _native.Sweep(
             native_model(model),
-            [count("size", each, 1, LARGE) for each in _listed(size)],
+            [side(each) for each in _listed(size)],
             [(exchange is None, rates(what, each)) for each in _listed(given)],
             time_text("time", time),
             count("survivors", survivors, most=LARGE),
@@ -132,22 +130,27 @@ class Sweep:
 
     @property
     def mobility(self) -> Array:
-        """That of each point. Where the species differ in it, it is the highest."""
+        """The mobility at each point. Where the species differ in it, it is the highest."""
         return self._by_point(np.max(point["mobility"]) for point in self._points())
 
     @property
     def exchange(self) -> Array:
-        """The same for the raw rate."""
+        """The raw exchange rate at each point. Where the species differ in it, it is the highest."""
         return self._by_point(np.max(point["exchange"]) for point in self._points())
 
     @property
     def runs(self) -> Array:
-        """How many each point has."""
+        """How many runs each point has."""
         return self._column("runs", int)
 
     @property
+    def extinctions(self) -> Array:
+        """How many of its runs ended in an extinction."""
+        return self._column("extinctions", int)
+
+    @property
     def extinction_probability(self) -> Array:
-        """The share of those that ended in an extinction, or NaN where there are none."""
+        """The share of the runs that ended in an extinction, or NaN where there are none."""
         return self._column("extinction_probability")
 
     @property
@@ -198,13 +201,27 @@ class Sweep:
         )
 
     def __iter__(self) -> Iterator[dict[str, Any]]:
-        keys = "size", "mobility", "exchange", "runs", "extinctions", "extinction_probability"
-        for point in self._points():
-            low, high = point["interval"]
-            yield {key: point[key] for key in keys} | {"interval_low": low, "interval_high": high}
+        keys = (
+            "size",
+            "mobility",
+            "exchange",
+            "time",
+            "runs",
+            "extinctions",
+            "extinction_probability",
+        )
+        record = self.record
+        shared = {key: record["model"][key] for key in ("selection", "reproduction")}
+        shared |= {"seed": int(record["seed"]), "cellerity": record["cellerity"]}
+        for point in record["points"]:
+            interval = dict(zip(["interval_low", "interval_high"], point["interval"], strict=True))
+            yield {key: point[key] for key in keys} | interval | shared
 
     def __eq__(self, other: object) -> bool:
-        return self.record == other.record if isinstance(other, Sweep) else NotImplemented
+        if not isinstance(other, Sweep):
+            return NotImplemented
+        # Every version makes the same runs.
+        return self.record | {"cellerity": ""} == other.record | {"cellerity": ""}
 
     def __repr__(self) -> str:
         sizes, movements = self._inner.shape()
@@ -239,7 +256,8 @@ def sweep(
     """Makes a `Sweep` and runs it.
 
     With a `checkpoint`, that file gets the results every few seconds, and the same call goes on
-    from it after any interruption. It is the command line's `--checkpoint`.
+    from it after any interruption. It is the file of the command line's `--checkpoint`. If
+    another program writes to it meanwhile, there is a `RuntimeError`, and the file is left to that.
 
     >>> ecology.sweep([10, 20], [1e-4, 1e-3, 1e-2], runs=20).extinction_probability.shape
     (2, 3)
@@ -252,22 +270,19 @@ def sweep(
         result.run(each, threads=threads, progress=progress)
         return result
     _progress.check(progress)
-    _resume(result, os.fsdecode(checkpoint), each)
-    result.save(checkpoint)
-    due = monotonic() + _SECONDS_BETWEEN_SAVES
+    file = Checkpoint(os.fsdecode(checkpoint), result.save)
+    _resume(result, file.path, each)
+    file.save()
 
     def save_and_report(done: int, total: int) -> None:
-        nonlocal due
-        if (start := monotonic()) >= due:
-            result.save(checkpoint)
-            due = monotonic() + max(_SECONDS_BETWEEN_SAVES, 20 * (monotonic() - start))
+        file.save_if_due()
         if progress:
             progress(done, total)
 
     try:
         result.run(each, threads=threads, progress=save_and_report)
     finally:
-        result.save(checkpoint)
+        file.save()
     return result
 
 

@@ -7,7 +7,7 @@ use serde::{Deserialize, Deserializer, Serialize};
 use super::{MOST_RUNS, Plan, Point, Sweep};
 use crate::batch::Ranges;
 use crate::ecology::model::Movement;
-use crate::ecology::record::{CONVENTIONS, Conventions, RELEASE, Rates, StoredModel};
+use crate::ecology::record::{CONVENTIONS, Conventions, Rates, StoredModel};
 use crate::error::{Error, Result, excerpt};
 use crate::format::json::{self, on_one_line};
 
@@ -22,8 +22,7 @@ struct Stored {
     format: String,
     #[serde(deserialize_with = "version")]
     version: u64,
-    #[serde(skip_deserializing)]
-    cellerity: &'static str,
+    cellerity: String,
     seed: String,
     model: StoredModel,
     #[serde(skip_deserializing)]
@@ -76,7 +75,7 @@ impl Sweep {
         let stored = Stored {
             format: FORMAT.into(),
             version: VERSION,
-            cellerity: RELEASE,
+            cellerity: self.release.clone(),
             seed: self.plan.seed.to_string(),
             model: StoredModel::new(self.model(), Some(self.model().starting_densities())),
             conventions: CONVENTIONS,
@@ -90,7 +89,8 @@ impl Sweep {
 
     /// Reads what [`write`](Self::write) or `cellerity ecology sweep --json` wrote, gzipped or not.
     pub fn read(input: impl Read) -> Result<Self> {
-        let Stored { seed, model, time, survivors, points, .. } = json::read(input, "sweep")?;
+        let Stored { cellerity, seed, model, time, survivors, points, .. } =
+            json::read(input, "sweep")?;
         let no_seed = |_| Error::Invalid(format!("{:?} is not a seed", excerpt(&seed)));
         let by_size = || points.chunk_by(|one, other| one.size == other.size);
         let mut sweep = Sweep::new(&Plan {
@@ -101,6 +101,12 @@ impl Sweep {
             survivors,
             seed: seed.parse().map_err(no_seed)?,
         })?;
+        if cellerity.len() > 40
+            || !cellerity.chars().all(|c| c.is_ascii_alphanumeric() || ".-+".contains(c))
+        {
+            return Err(Error::Invalid(format!("{:?} is not a version", excerpt(&cellerity))));
+        }
+        sweep.release = cellerity;
         if sweep.points.len() != points.len() {
             return Err(Error::Invalid("its sizes do not all have the same mobilities".into()));
         }

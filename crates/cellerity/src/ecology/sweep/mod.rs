@@ -26,7 +26,7 @@ const MOST_POINTS: usize = 10_000;
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Plan {
-    /// Its own movement is not used.
+    /// The species and their rates. `movements` take the place of its own movement.
     pub model: Model,
     /// The sides of square lattices.
     pub sizes: Vec<usize>,
@@ -36,7 +36,7 @@ pub struct Plan {
     pub time: Time,
     /// It is an extinction when no more species than this are left.
     pub survivors: usize,
-    /// Any number.
+    /// The seeds of all the runs follow from it.
     pub seed: u64,
 }
 
@@ -74,6 +74,8 @@ impl Plan {
 pub struct Sweep {
     plan: Plan,
     points: Vec<Point>,
+    /// The version of Cellerity that made the latest runs.
+    release: String,
 }
 
 impl Sweep {
@@ -102,7 +104,7 @@ impl Sweep {
                 species - 1
             )));
         }
-        Ok(Sweep { plan: plan.clone(), points })
+        Ok(Sweep { plan: plan.clone(), points, release: RELEASE.into() })
     }
 
     /// Makes those of each point's first `runs` runs that are missing. After an error, the sweep
@@ -146,6 +148,7 @@ impl Sweep {
             if let Some((jobs, outcome)) = done {
                 let (point, run) = place(jobs.start);
                 self.points[point].add(run, outcome);
+                RELEASE.clone_into(&mut self.release);
             }
             watch(self)
         })
@@ -176,6 +179,9 @@ impl Sweep {
             let lacking = || format!("it has {}, which is not asked for", theirs.name());
             ours.ok_or_else(|| Error::Invalid(lacking()))?.merge(theirs)?;
         }
+        if self.runs() == 0 {
+            self.release.clone_from(&other.release);
+        }
         self.points = points;
         Ok(())
     }
@@ -202,7 +208,7 @@ impl Sweep {
         self.points[0].model()
     }
 
-    /// What it runs.
+    /// The sizes, the movements and all else that it was made with.
     pub fn plan(&self) -> &Plan {
         &self.plan
     }
@@ -217,21 +223,22 @@ impl Sweep {
         self.points.iter().map(Point::runs).sum()
     }
 
-    /// How many [`run`](Self::run) would add.
+    /// How many runs [`run`](Self::run) would add.
     pub fn missing(&self, runs: u64) -> u64 {
         self.points.iter().map(|point| point.missing(runs)).fold(0, u64::saturating_add)
     }
 
     /// What its points have in common, in a few lines of ASCII: the model, the conventions, the seed
-    /// and this release. The wording may change.
+    /// and the version that made the runs. The wording may change.
     pub fn describe(&self) -> String {
         let Plan { time, survivors, seed, .. } = &self.plan;
         format!(
             "{}\nstart: densities {}\nextinction: at most {survivors} species left at time {time}\n\
-             {}\nseed: {seed}, in Cellerity {RELEASE}",
+             {}\nseed: {seed}, in Cellerity {}",
             record::describe_model(self.model()),
             listed(&self.model().starting_densities()),
             CONVENTIONS.lines(),
+            self.release,
         )
     }
 }

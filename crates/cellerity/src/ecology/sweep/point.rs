@@ -111,12 +111,12 @@ impl Point {
         self.process.size()[0]
     }
 
-    /// Of each species.
+    /// The mobility of each species.
     pub fn mobility(&self) -> &[f64] {
         &self.process.mobility
     }
 
-    /// The raw rate of each species.
+    /// The raw exchange rate of each species.
     pub fn exchange(&self) -> &[f64] {
         &self.process.exchange
     }
@@ -146,12 +146,12 @@ impl Point {
         self.extinction_times.iter().map(|(&run, &time)| (run, time))
     }
 
-    /// How many runs had one.
+    /// How many runs ended in an extinction.
     pub fn extinctions(&self) -> u64 {
         self.extinction_times.values().flatten().count() as u64
     }
 
-    /// Their share of the runs, if there are any.
+    /// The share of the runs that ended in an extinction, if there are any runs.
     pub fn extinction_probability(&self) -> Option<f64> {
         (self.runs() > 0).then(|| self.extinctions() as f64 / self.runs() as f64)
     }

@@ -10,6 +10,8 @@ use crate::render::schemes::on_paper;
 pub(in crate::render) fn of_sweep(sweep: &Sweep) -> Chart {
     let plan = sweep.plan();
     let is_by_mobility = matches!(plan.movements[0], Movement::Mobility(_));
+    let is_uneven =
+        sweep.points().iter().any(|point| point.exchange().windows(2).any(|two| two[0] != two[1]));
     let across = |point: &Point| {
         let rates = if is_by_mobility { point.mobility() } else { point.exchange() };
         rates.iter().copied().fold(0.0, f64::max)
@@ -31,7 +33,11 @@ pub(in crate::render) fn of_sweep(sweep: &Sweep) -> Chart {
     });
     Chart {
         title: format!("Extinction probability by time {}, with 95% intervals", plan.time),
-        x_label: if is_by_mobility { "mobility" } else { "exchange rate" }.into(),
+        x_label: format!(
+            "{}{}",
+            if is_uneven { "highest " } else { "" },
+            if is_by_mobility { "mobility" } else { "exchange rate" }
+        ),
         scales: [if x[0] > 0.0 { Scale::Logarithmic } else { Scale::Real }, Scale::Probability],
         series: series.collect(),
         x,

@@ -40,7 +40,7 @@ function show() {
   if (!isSending) slider.valueAsNumber = Math.max(least, Math.log10(highest));
   slider.ariaValueText = settings.mobility;
   const applies = isAsInPaper && mobilities.length === 1;
-  const outlook = highest < CRITICAL ? "favours diversity" : "favours one winner";
+  const outlook = highest < CRITICAL ? "below critical" : "above critical";
   setText("outlook", applies ? outlook : "not the paper's model");
   byId("scale").classList.toggle("applies", applies);
 }

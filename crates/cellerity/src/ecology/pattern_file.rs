@@ -16,8 +16,9 @@ impl Lattice {
     /// But under a cyclic rule such as `RPS`, whose state 0 is a colour, state 0 is species A.
     ///
     /// The lattice is the file's board, or if it has none the box round its cells. A `size` sets
-    /// that in the middle of a lattice that is otherwise empty. Nothing else of the file's rule
-    /// applies, unless it is given to [`Model::with_rule`].
+    /// that in the middle of a lattice that is otherwise empty. Where state 0 is a species and there is
+    /// no board, it needs a `size`, and fills the rest. Nothing else of the file's rule applies,
+    /// unless it is given to [`Model::with_rule`].
     pub fn from_pattern_file(
         model: &Model,
         file: &PatternFile,
@@ -25,6 +26,15 @@ impl Lattice {
         seed: u64,
         options: &Options,
     ) -> Result<Self> {
+        let has_no_empty_state = matches!(file.rule.family(), Ok(Family::Cyclic(cyclic))
+            if !cyclic.is_excitable && !cyclic.has_empty_sites());
+        let has_endless_species = has_no_empty_state && file.rule.topology().area().is_none();
+        if has_endless_species && size.is_none() {
+            return Err(Error::Invalid(
+                "its colour 0 is a species, and its rule has no board, so the lattice needs a size"
+                    .into(),
+            ));
+        }
         let area = file.rule.topology().area().or_else(|| file.pattern.bounding_box());
         let area = area.unwrap_or_else(|| Rect::at(Point::default(), 0, 0));
         let sides = [&area.width, &area.height];
@@ -44,8 +54,6 @@ impl Lattice {
         if width > columns || height > rows {
             return Err(refusal(format!("which does not fit in {columns} x {rows}")));
         }
-        let has_no_empty_state = matches!(file.rule.family(), Ok(Family::Cyclic(cyclic))
-            if !cyclic.is_excitable && !cyclic.has_empty_sites());
         if has_no_empty_state && file.rule.states() > model.species() {
             return Err(Error::Invalid(format!(
                 "the pattern has {} colours, and the model only {} species",
@@ -53,7 +61,8 @@ impl Lattice {
                 model.species()
             )));
         }
-        Self::with_states(process, seed, options, |states| {
+        Self::with_states(process, seed, None, options, |states| {
+            states.fill(has_endless_species.into());
             let grid = file.pattern.to_grid(&area)?;
             let lines = states.chunks_mut(columns).skip((rows - height) / 2).take(height);
             for (y, line) in lines.enumerate() {

@@ -2,14 +2,13 @@
 
 use std::path::Path;
 use std::process::Command;
-use std::thread;
 
 use anyhow::{Context, Result, ensure};
 use cellerity::ecology::{Lattice, Model, Movement};
 use cellerity::{EngineKind, Options};
 
 use crate::Bench;
-use crate::measure::{Unit, best_of, print_row, process, seconds};
+use crate::measure::{Unit, best_of, print_row, process, seconds, seconds_at_once, thread_counts};
 
 const ROUNDS: usize = 5;
 
@@ -58,9 +57,7 @@ impl Run {
 }
 
 pub(crate) fn steps(bench: &Bench) -> Result<()> {
-    let (plain, options) = (bench.file("plain_ecology"), bench.options(1));
-    let source = concat!(env!("CARGO_MANIFEST_DIR"), "/plain_ecology.c");
-    process(Command::new("cc").args(["-O2", source, "-o"]).arg(&plain))?;
+    let (plain, options) = (bench.compile("plain_ecology")?, bench.options(1));
 
     for (side, mobility, units, target) in
         [(200, 1e-4, 1000, Some(5.0)), (100, 1e-5, 8000, None), (1000, 1e-5, 20, None)]
@@ -110,32 +107,21 @@ fn compare_with_plain(run: Run, options: &Options, plain: &Path) -> Result<()> {
 /// Whole processes. The second row of each pair shows what the machine gives as many processes that
 /// share nothing.
 pub(crate) fn threads(bench: &Bench) -> Result<()> {
-    let sweep = |threads: usize| {
+    let sweep = |threads: u64| {
         let mut command = Command::new(&bench.program);
         command.args(
             "ecology sweep --size 40,60 --mobility 1e-4,2e-4,4e-4 --runs 150 --json".split(' '),
         );
         process(command.args([format!("--threads={threads}"), format!("--simd={}", bench.simd)]))
     };
-    let cores = thread::available_parallelism()?.get().max(2);
-    for count in (1..=cores.ilog2()).map(|power| 1 << power) {
+    for count in thread_counts()? {
         let [mut of_many, mut of_one] = [String::new(), String::new()];
         let timed = |threads, results: &mut String| {
             let took;
             (took, *results) = sweep(threads)?;
             Ok(took)
         };
-        let mut apart = || {
-            let all = seconds(|| {
-                thread::scope(|scope| {
-                    let copies: Vec<_> = (0..count).map(|_| scope.spawn(|| sweep(1))).collect();
-                    copies
-                        .into_iter()
-                        .try_for_each(|copy| copy.join().expect("it has panicked").map(drop))
-                })
-            });
-            Ok(all? / count as f64)
-        };
+        let mut apart = || Ok(seconds_at_once(0..count, |_| sweep(1))? / count as f64);
         let [together, alone, apart] = best_of(
             ROUNDS,
             [&mut || timed(count, &mut of_many), &mut || timed(1, &mut of_one), &mut apart],

@@ -9,9 +9,7 @@ use crate::Bench;
 use crate::measure::{Unit, best_of, print_row, process};
 
 pub(crate) fn both(bench: &Bench) -> Result<()> {
-    let plain = bench.file("plain_judge");
-    let source = concat!(env!("CARGO_MANIFEST_DIR"), "/plain_judge.c");
-    process(Command::new("cc").args(["-O2", source, "-o"]).arg(&plain))?;
+    let plain = bench.compile("plain_judge")?;
 
     for (problem, cases, side, symbols, target) in
         [("life", 100, 256, ".#", 400.0), ("rps", 200, 100, "RSP", 150.0)]

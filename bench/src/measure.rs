@@ -1,6 +1,7 @@
 //! Timing, and printing a row.
 
 use std::process::Command;
+use std::thread;
 use std::time::Instant;
 
 use anyhow::{Context, Result, ensure};
@@ -24,6 +25,26 @@ pub(crate) fn seconds(work: impl FnOnce() -> Result<()>) -> Result<f64> {
     let start = Instant::now();
     work()?;
     Ok(start.elapsed().as_secs_f64())
+}
+
+/// 2, 4, 8 and so on, up to the machine's cores.
+pub(crate) fn thread_counts() -> Result<Vec<u64>> {
+    let cores = thread::available_parallelism()?.get().max(2);
+    Ok((1..=cores.ilog2()).map(|power| 1 << power).collect())
+}
+
+/// The time that all parts take, each on a thread of its own.
+pub(crate) fn seconds_at_once<P: Send, T: Send>(
+    parts: impl IntoIterator<Item = P>,
+    work: impl Fn(P) -> Result<T> + Sync,
+) -> Result<f64> {
+    seconds(|| {
+        thread::scope(|scope| {
+            let threads: Vec<_> =
+                parts.into_iter().map(|part| scope.spawn(|| work(part))).collect();
+            threads.into_iter().try_for_each(|part| part.join().expect("it has panicked").map(drop))
+        })
+    })
 }
 
 /// The time of a whole process, and what it printed, unless that was sent elsewhere.

@@ -1,22 +1,19 @@
 //! Cellerity beside itself: more threads, awkward sizes and other rules.
 
-use std::thread;
-
 use anyhow::{Result, ensure};
 
 use crate::Bench;
-use crate::measure::{Board, Unit, best_of, print_row, seconds};
+use crate::measure::{Board, Unit, best_of, print_row, seconds_at_once, thread_counts};
 
 const UPDATES: u64 = 1 << 32;
 
 /// On 2, 4, 8 and so on, up to the machine's cores. The second row of each pair shows what the
 /// machine gives as many threads that share nothing.
 pub(crate) fn threads(bench: &Bench) -> Result<()> {
-    let cores = thread::available_parallelism()?.get().max(2);
     for (side, updates, rounds) in
         [(4096, 1 << 34, 60), (16_384, 1 << 35, 40), (65_536, 1 << 37, 10)]
     {
-        for count in (1..=cores.ilog2()).map(|power| 1 << power) {
+        for count in thread_counts()? {
             let rounds = if count == 2 { rounds } else { rounds / 2 };
             compare_threads(bench, count, side, updates, rounds)?;
         }
@@ -36,16 +33,8 @@ fn compare_threads(
     let (mut many, mut one) = (board(side, count as usize)?, board(side, 1)?);
     let mut parts = (0..count).map(|_| board(side / count, 1)).collect::<Result<Vec<_>>>()?;
     let mut apart = || {
-        let all = || {
-            thread::scope(|scope| {
-                let start = |part| scope.spawn(move || Board::time_per_cell(part, updates / count));
-                let threads: Vec<_> = parts.iter_mut().map(start).collect();
-                threads
-                    .into_iter()
-                    .try_for_each(|part| part.join().expect("it has panicked").map(drop))
-            })
-        };
-        Ok(seconds(all)? / updates as f64)
+        let all = seconds_at_once(&mut parts, |part| part.time_per_cell(updates / count))?;
+        Ok(all / updates as f64)
     };
     let [together, alone, apart] = best_of(
         rounds,

@@ -101,6 +101,14 @@ struct Bench {
 }
 
 impl Bench {
+    /// The program of one of the baselines in C.
+    fn compile(&self, name: &str) -> Result<PathBuf> {
+        let (source, program) =
+            (format!("{}/{name}.c", env!("CARGO_MANIFEST_DIR")), self.file(name));
+        measure::process(Command::new("cc").args(["-O2", &source, "-o"]).arg(&program))?;
+        Ok(program)
+    }
+
     /// Every cell of every generation is really stepped, so that settling gives us no advantage.
     fn options(&self, threads: usize) -> Options {
         Options::default()

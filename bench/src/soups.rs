@@ -1,14 +1,14 @@
 //! The soup search, in Life and `C1`. All times are of whole processes.
 
 use std::collections::BTreeMap;
+use std::fs;
 use std::path::Path;
 use std::process::{Command, Stdio};
-use std::{fs, thread};
 
 use anyhow::{Context, Result, ensure};
 
 use crate::Bench;
-use crate::measure::{Unit, best_of, print_row, process, seconds};
+use crate::measure::{Unit, best_of, print_row, process, seconds_at_once, thread_counts};
 
 const SEED: &str = "k_test";
 const ROUNDS: usize = 5;
@@ -75,22 +75,10 @@ fn census_in(log: &str) -> Option<Counts> {
 /// The second row of each pair shows what the machine gives as many processes that share nothing.
 pub(crate) fn threads(bench: &Bench) -> Result<()> {
     const EACH: u64 = 50_000;
-    let cores = thread::available_parallelism()?.get().max(2);
-    for count in (1..=cores.ilog2()).map(|power| 1 << power) {
+    for count in thread_counts()? {
         let (soups, [mut of_many, mut of_one]) = (count * EACH, [Counts::new(), Counts::new()]);
-        let mut apart = || {
-            seconds(|| {
-                thread::scope(|scope| {
-                    let start = |part| {
-                        scope.spawn(move || process(&mut search(bench, part * EACH, EACH, 1)))
-                    };
-                    let parts: Vec<_> = (0..count).map(start).collect();
-                    parts
-                        .into_iter()
-                        .try_for_each(|part| part.join().expect("it has panicked").map(drop))
-                })
-            })
-        };
+        let mut apart =
+            || seconds_at_once(0..count, |part| process(&mut search(bench, part * EACH, EACH, 1)));
         let [together, alone, apart] = best_of(
             ROUNDS,
             [

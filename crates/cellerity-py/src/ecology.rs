@@ -1,6 +1,5 @@
 //! The stochastic lattice and its sweeps.
 
-use std::fs::File;
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -10,7 +9,7 @@ use pyo3::exceptions::PyBaseException;
 use pyo3::prelude::*;
 
 use crate::call::{Report, abandonable, detached, watched};
-use crate::error::{raise, raise_about};
+use crate::error::raise;
 use crate::files;
 use crate::grids::Grids;
 use crate::pattern::Pattern;
@@ -25,11 +24,6 @@ type Moving = (bool, Vec<f64>);
 
 fn movement((is_mobility, rates): Moving) -> Movement {
     if is_mobility { Movement::Mobility(rates) } else { Movement::Exchange(rates) }
-}
-
-fn as_text(write: impl FnOnce(&mut Vec<u8>) -> cellerity::Result<()>) -> PyResult<String> {
-    let mut json = Vec::new();
-    raise(write(&mut json)).map(|()| String::from_utf8_lossy(&json).into())
 }
 
 #[pyclass(module = "cellerity._native", frozen)]
@@ -174,7 +168,7 @@ impl Lattice {
     }
 
     fn summary(&self) -> PyResult<String> {
-        as_text(|json| self.0.write_summary(json))
+        files::to_json(|json| self.0.write_summary(json))
     }
 }
 
@@ -202,9 +196,7 @@ impl Sweep {
     #[staticmethod]
     fn load(py: Python, path: PathBuf) -> PyResult<Self> {
         abandonable(py, true, move |leash| {
-            let file = File::open(&path).map_err(Into::into);
-            let sweep = file.and_then(|file| ecology::Sweep::read(leash.on(file)));
-            raise_about(Some(&path), sweep.map(Self))
+            files::open(leash, &path, |file| ecology::Sweep::read(file).map(Self))
         })
     }
 
@@ -220,7 +212,7 @@ impl Sweep {
     }
 
     fn json(&self, py: Python) -> PyResult<String> {
-        detached(py, || as_text(|json| self.0.write(json)))
+        detached(py, || files::to_json(|json| self.0.write(json)))
     }
 
     /// Returns the sweep with the runs that were finished, and whatever stopped it. `report` is given

@@ -1,5 +1,6 @@
 //! Reading and writing.
 
+use std::fs::File;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
@@ -73,6 +74,23 @@ pub(crate) fn parse(
 #[pyfunction]
 pub(crate) fn pattern_names() -> Vec<&'static str> {
     cellerity::built_in_names().collect()
+}
+
+/// What `read` makes of a file that is not a pattern.
+pub(crate) fn open<T>(
+    leash: &Leash,
+    path: &Path,
+    read: impl FnOnce(Leashed<File>) -> cellerity::Result<T>,
+) -> PyResult<T> {
+    let file = File::open(path).map_err(Into::into);
+    raise_about(Some(path), file.and_then(|file| read(leash.on(file))))
+}
+
+pub(crate) fn to_json(
+    write: impl FnOnce(&mut Vec<u8>) -> cellerity::Result<()>,
+) -> PyResult<String> {
+    let mut json = Vec::new();
+    raise(write(&mut json)).map(|()| String::from_utf8_lossy(&json).into())
 }
 
 /// Replaces the file whole, or not at all.

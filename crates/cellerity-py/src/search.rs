@@ -1,6 +1,5 @@
 //! The results of a soup search, as a value.
 
-use std::fs::File;
 use std::path::PathBuf;
 
 use pyo3::exceptions::PyBaseException;
@@ -8,7 +7,7 @@ use pyo3::prelude::*;
 
 use crate::analysis::{Limits, Object, named};
 use crate::call::{Report, abandonable, detached, watched};
-use crate::error::{raise, raise_about};
+use crate::error::raise;
 use crate::files;
 use crate::rule::Rule;
 use crate::universe::Options;
@@ -33,9 +32,7 @@ impl Search {
     #[staticmethod]
     fn load(py: Python, path: PathBuf) -> PyResult<Self> {
         abandonable(py, true, move |leash| {
-            let file = File::open(&path).map_err(Into::into);
-            let search = file.and_then(|file| cellerity::Search::read(leash.on(file)));
-            raise_about(Some(&path), search.map(Self))
+            files::open(leash, &path, |file| cellerity::Search::read(file).map(Self))
         })
     }
 
@@ -55,9 +52,7 @@ impl Search {
     }
 
     fn json(&self, py: Python) -> PyResult<String> {
-        let mut json = Vec::new();
-        detached(py, || raise(self.0.write(&mut json)))?;
-        Ok(String::from_utf8_lossy(&json).into())
+        detached(py, || files::to_json(|json| self.0.write(json)))
     }
 
     /// Returns the search with the soups that were finished, and whatever stopped it. `report` is

@@ -1,6 +1,8 @@
 """Between the user's progress function and the native calls."""
 
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from threading import Lock
 from time import monotonic
 from typing import TypeAlias, TypeVar
 
@@ -26,6 +28,17 @@ def reporting(progress: Progress | None, total: int, work: Callable[[Report | No
     result = work(lambda done: progress(min(done, total), total))
     progress(total, total)
     return result
+
+
+@contextmanager
+def alone(running: Lock, what: str) -> Iterator[None]:
+    """Refuses a second run, such as one that a progress function or another thread starts."""
+    if not running.acquire(blocking=False):
+        raise RuntimeError(f"the {what} is busy with a run that has not ended")
+    try:
+        yield
+    finally:
+        running.release()
 
 
 def in_steps(

@@ -129,12 +129,8 @@ class Search:
             if failure:
                 raise failure
 
-        if not self._running.acquire(blocking=False):
-            raise RuntimeError("the search is busy with a run that has not ended")
-        try:
+        with _progress.alone(self._running, "search"):
             _progress.reporting(progress, total, work)
-        finally:
-            self._running.release()
         if cut_off := sum(self.cut_off.values()) - cut_off_before:
             message = (
                 f"soups that were cut off at a limit, and whose objects are not counted: {cut_off}"

@@ -103,12 +103,8 @@ class Sweep:
             if failure:
                 raise failure
 
-        if not self._running.acquire(blocking=False):
-            raise RuntimeError("the sweep is busy with a run that has not ended")
-        try:
+        with _progress.alone(self._running, "sweep"):
             _progress.reporting(progress, total, work)
-        finally:
-            self._running.release()
 
     def _points(self) -> list[dict[str, Any]]:
         native = self._inner

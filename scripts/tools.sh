@@ -21,6 +21,18 @@ need_c_compiler() {
     need_program cc gcc libc6-dev
 }
 
+# Mesa has a driver that needs no GPU.
+need_vulkan() {
+    compgen -G '/usr/share/vulkan/icd.d/lvp_icd*' >/dev/null || apt_install mesa-vulkan-drivers libvulkan1
+}
+
+# The mpi crate reads MPI's headers with libclang.
+need_mpi() {
+    { command -v mpirun && command -v mpicc && mpicc -E -include mpi.h -x c /dev/null; } &>/dev/null ||
+        apt_install openmpi-bin libopenmpi-dev
+    compgen -G '/usr/lib/llvm-*/lib/libclang.so' >/dev/null || apt_install libclang-dev
+}
+
 # python_with FOLDER REQUIREMENT...: a virtual environment in that folder
 python_with() {
     python3 -c 'import ensurepip' 2>/dev/null || apt_install python3-venv

@@ -3,6 +3,7 @@
 //! The two sides of a row take turns, and each side's best time counts. A row whose answers differ
 //! ends the run with an error.
 
+mod beyond;
 mod choice;
 mod ecology;
 mod families;
@@ -57,6 +58,10 @@ struct Args {
     #[arg(long, hide = true)]
     cellerity: PathBuf,
 
+    /// The program with the features `gpu` and `mpi`.
+    #[arg(long, hide = true)]
+    with_features: PathBuf,
+
     /// A Python that has `python-lifelib`.
     #[arg(long, hide = true)]
     python: PathBuf,
@@ -90,6 +95,8 @@ enum Group {
     Python,
     Pictures,
     Viewer,
+    Gpu,
+    Ranks,
 }
 
 /// What every row needs.
@@ -175,6 +182,12 @@ fn main() -> Result<()> {
         if wanted(group) {
             rows(&bench)?;
         }
+    }
+    if wanted(Group::Gpu) {
+        beyond::gpu(&args.with_features)?;
+    }
+    if wanted(Group::Ranks) {
+        beyond::ranks(&bench, &args.with_features)?;
     }
     let patterns = args.patterns.map(as_given);
     if wanted(Group::Files) {

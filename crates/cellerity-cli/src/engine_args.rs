@@ -12,7 +12,7 @@ pub(crate) const HEADING: &str = "Engine (none of these changes a result)";
 #[derive(clap::Args)]
 #[command(next_help_heading = HEADING)]
 pub(crate) struct EngineArgs {
-    /// auto, dense, tiles, hashlife, streamlife, or reference (slow and plain, for checking)
+    /// auto, dense, tiles, hashlife, streamlife, gpu, or reference (slow and plain, for checking)
     #[arg(long, default_value = "auto")]
     engine: EngineKind,
 
@@ -69,6 +69,9 @@ impl EngineArgs {
     /// Where the cells do not fit, names a flag that keeps them from an engine that may have room.
     pub(crate) fn with_hint(&self, error: anyhow::Error) -> anyhow::Error {
         let flag = match self.engine {
+            EngineKind::Gpu if matches!(error.downcast_ref(), Some(Error::Device(_))) => {
+                return anyhow!("{error:#}; without --engine, the processor runs it");
+            }
             _ if !matches!(error.downcast_ref(), Some(Error::OutOfMemory { .. })) => return error,
             EngineKind::Auto if self.no_cycle_detection => "--no-cycle-detection",
             EngineKind::Auto => return error,

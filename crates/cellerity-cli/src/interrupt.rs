@@ -1,7 +1,7 @@
 //! Ctrl-C.
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU32, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU32, Ordering};
 use std::time::{Duration, Instant};
 
 use crate::message;
@@ -22,9 +22,12 @@ pub(crate) struct Interrupt {
     presses: AtomicU32,
     /// A [`StopAt`], or 0 if nothing is deferred. The press after it ends the program.
     stop_at: AtomicU32,
+    /// Slurm signals every rank. The others must live on, while rank 0 stops the run and saves it.
+    is_heard: AtomicBool,
 }
 
 impl Interrupt {
+    /// It does nothing until [`Interrupt::listen`].
     pub(crate) fn install() -> Arc<Self> {
         // A double tap, or `timeout`, which signals twice, must not throw away what one press saves.
         const SAME_PRESS: Duration = Duration::from_secs(1);
@@ -40,8 +43,18 @@ impl Interrupt {
         interrupt
     }
 
+    pub(crate) fn listen(&self) {
+        self.is_heard.store(true, Ordering::SeqCst);
+        if self.presses.load(Ordering::SeqCst) > 0 {
+            std::process::exit(EXIT_STATUS.into());
+        }
+    }
+
     fn press(&self) {
         let presses = self.presses.fetch_add(1, Ordering::SeqCst) + 1;
+        if !self.is_heard.load(Ordering::SeqCst) {
+            return;
+        }
         let stop_at = self.stop_at.load(Ordering::SeqCst);
         if presses > stop_at {
             std::process::exit(EXIT_STATUS.into());

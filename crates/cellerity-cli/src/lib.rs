@@ -4,6 +4,7 @@
 mod batch;
 mod census;
 mod convert;
+mod devices;
 mod ecology;
 mod engine_args;
 mod identify;
@@ -33,6 +34,8 @@ mod view;
 use std::ffi::OsString;
 use std::io::{self, ErrorKind};
 
+use anyhow::Result;
+use cellerity::Cluster;
 use clap::{Parser, Subcommand};
 
 use crate::interrupt::Interrupt;
@@ -59,40 +62,72 @@ enum Command {
     Merge(search::merge::Args),
     Ecology(Box<ecology::Args>),
     Rules(rules::Args),
+    Devices(devices::Args),
     Judge(judge::Args),
 }
 
 /// Runs the command with these arguments, and ends the process.
 pub fn main(arguments: impl IntoIterator<Item = OsString>) -> ! {
-    let command = Cli::parse_from(["cellerity".into()].into_iter().chain(arguments)).command;
     let interrupt = Interrupt::install();
-    let outcome = match command {
-        Command::Run(args) => run::execute(&args, &interrupt),
+    let outcome = Cluster::run(|cluster| {
+        interrupt.listen();
+        let parsed = Cli::try_parse_from(["cellerity".into()].into_iter().chain(arguments));
+        let outcome =
+            parsed.map_err(Into::into).and_then(|cli| execute(cli.command, &interrupt, cluster));
+        // Here, since a launcher may end this rank as soon as another has ended.
+        conclude(outcome, &interrupt)
+    });
+    std::process::exit(match outcome {
+        Ok(status) => status.unwrap_or(0),
+        Err(error) => conclude(Err(error.into()), &interrupt),
+    })
+}
+
+fn execute(command: Command, interrupt: &Interrupt, cluster: Option<&Cluster>) -> Result<()> {
+    let knows_of_ranks = match &command {
+        Command::Ecology(args) => args.is_a_sweep(),
+        other => matches!(other, Command::Run(_) | Command::Search(_) | Command::Devices(_)),
+    };
+    if cluster.is_some() && !knows_of_ranks {
+        message::print(
+            "note",
+            "this runs on rank 0 alone; ranks share run, search and ecology sweep",
+        );
+    }
+    match command {
+        Command::Run(args) => run::execute(&args, interrupt, cluster),
         Command::Info(args) => info::execute(&args),
-        Command::Convert(args) => convert::execute(&args, &interrupt),
+        Command::Convert(args) => convert::execute(&args, interrupt),
         Command::Serve(args) => serve::execute(&args),
-        Command::View(args) => view::execute(&args, &interrupt),
-        Command::Render(args) => render::execute(&args, &interrupt),
+        Command::View(args) => view::execute(&args, interrupt),
+        Command::Render(args) => render::execute(&args, interrupt),
         Command::Identify(args) => identify::execute(&args),
         Command::Census(args) => census::execute(&args),
-        Command::Search(args) => search::execute(&args, &interrupt),
+        Command::Search(args) => search::execute(&args, interrupt, cluster),
         Command::Merge(args) => search::merge::execute(&args),
-        Command::Ecology(args) => ecology::execute(&args, &interrupt),
+        Command::Ecology(args) => ecology::execute(&args, interrupt, cluster),
         Command::Rules(args) => rules::execute(&args),
+        Command::Devices(args) => devices::execute(&args, cluster.map_or(1, Cluster::ranks)),
         Command::Judge(args) => judge::execute(&args),
-    };
-    std::process::exit(match outcome {
-        Ok(()) => 0,
-        Err(error) if is_closed_pipe(&error) => 0,
-        Err(error) if interrupt.was_pressed() => {
-            message::print("interrupted", format_args!("{error:#}"));
-            interrupt::EXIT_STATUS.into()
-        }
-        Err(error) => {
-            message::print("error", format_args!("{error:#}"));
-            1
-        }
-    })
+    }
+}
+
+/// Says what went wrong, if anything did, and returns the exit status.
+fn conclude(outcome: Result<()>, interrupt: &Interrupt) -> i32 {
+    let Err(error) = outcome else { return 0 };
+    // That includes --help and --version.
+    if let Some(usage) = error.downcast_ref::<clap::Error>() {
+        let _ = usage.print();
+        usage.exit_code()
+    } else if is_closed_pipe(&error) {
+        0
+    } else if interrupt.was_pressed() {
+        message::print("interrupted", format_args!("{error:#}"));
+        interrupt::EXIT_STATUS.into()
+    } else {
+        message::print("error", format_args!("{error:#}"));
+        1
+    }
 }
 
 fn is_closed_pipe(error: &anyhow::Error) -> bool {

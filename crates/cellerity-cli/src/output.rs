@@ -14,7 +14,7 @@ pub(crate) struct FormatArg {
     /// rle, mc, cells, txt (a bare picture), lif (Life 1.06) or apgcode [default: from the output's
     /// extension, or rle]
     #[arg(short, long, requires = "output", value_parser = parse_format)]
-    format: Option<Format>,
+    pub(crate) format: Option<Format>,
 }
 
 fn parse_format(text: &str) -> cellerity::Result<Format> {

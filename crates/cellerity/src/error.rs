@@ -65,6 +65,20 @@ pub enum Error {
         limit: u128,
     },
 
+    /// There is no GPU, or it has too little memory, or it was lost.
+    #[error("{0}")]
+    Device(String),
+
+    /// One rank of a cluster could not do its share.
+    #[error("rank {rank}: {cause}")]
+    #[non_exhaustive]
+    Rank {
+        /// Counted from 0.
+        rank: usize,
+        /// Its own error, in words.
+        cause: String,
+    },
+
     /// A census has given its pattern up.
     #[error("{cause}")]
     #[non_exhaustive]

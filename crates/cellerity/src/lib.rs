@@ -10,6 +10,7 @@
 //! - A [`Renderer`] draws a universe as PNG or SVG, or its run as a GIF or a plot. For a viewer of your
 //!   own, take a [`Snapshot`] and ask it for a [`Raster`].
 //! - [`ecology`] is the stochastic Rock-Paper-Scissors lattice, with sweeps over its mobility.
+//! - The features `gpu` and `mpi` add [`EngineKind::Gpu`] and [`Cluster`].
 //! - [`evolve`] steps one bounded [`Grid`], or thousands side by side.
 //! - [`step_life_in_place`] steps a matrix of your own.
 //!
@@ -48,11 +49,13 @@
 //! # Ok::<(), cellerity::Error>(())
 //! ```
 
+mod adapter;
 mod analysis;
 mod batch;
 mod bits;
 mod cells;
 mod circuit;
+mod cluster;
 pub mod ecology;
 mod engine;
 mod error;
@@ -62,12 +65,15 @@ mod format;
 mod geometry;
 mod grid;
 mod kernel;
+mod link;
 mod matrix;
 mod memory;
 mod number;
 mod open;
 mod options;
 mod orbit;
+mod parts;
+mod patience;
 mod pattern;
 mod program;
 mod random;
@@ -78,7 +84,9 @@ mod simd;
 mod soup;
 mod universe;
 
+pub use adapter::Adapter;
 pub use analysis::{Census, Identity, Limits, PatternKind, Search, Symmetry, common_name};
+pub use cluster::Cluster;
 pub use error::{CutOff, Error, Result};
 pub use evolve::{evolve, evolve_with};
 pub use file::{Destination, PatternFile, PatternReader, built_in_names, named_pattern};
@@ -94,7 +102,7 @@ pub use render::{Palette, PictureFormat, Raster, Renderer, Theme};
 pub use rule::Rule;
 pub use simd::InstructionSet;
 pub use soup::Soup;
-pub use universe::{Snapshot, Universe};
+pub use universe::{Parts, Snapshot, Universe};
 
 #[cfg(doctest)]
 #[doc = include_str!(concat!("../", env!("CARGO_PKG_README")))]

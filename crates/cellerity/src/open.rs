@@ -8,9 +8,10 @@ use crate::analysis::Symmetry;
 use crate::error::{Error, Result, excerpt};
 use crate::file::{PatternFile, built_in_names, named_pattern};
 use crate::format::Format;
+use crate::parts;
 use crate::rule::Rule;
 
-/// The bytes, for a [`PatternReader`](crate::PatternReader), of a file, a
+/// The bytes, for a [`PatternReader`](crate::PatternReader), of a file, a folder of [`Parts`](crate::Parts), a
 /// [built-in pattern](built_in_names), an apgcode or a [search's soup](Symmetry::soup_name). A file
 /// of that name wins.
 ///
@@ -29,6 +30,8 @@ pub fn open_pattern(name: impl AsRef<Path>) -> Result<Box<dyn Read + Send>> {
             return Ok(Box::new(Cursor::new(text.to_owned())));
         } else if let Some(soup) = name.strip_prefix("soup:") {
             return Ok(Box::new(Cursor::new(soup_as_rle(soup)?)));
+        } else if parts::has_index(path) {
+            return Ok(Box::new(parts::as_rle(path)?));
         } else if path.is_dir() {
             return refusal(ErrorKind::IsADirectory, "it is a folder".into());
         } else if !name.contains(|c| c == '.' || path::is_separator(c)) {

@@ -6,8 +6,10 @@ use std::str::FromStr;
 use std::sync::Arc;
 
 use once_cell::race::OnceNonZeroUsize;
+use serde::{Deserialize, Serialize};
 
 use crate::error::{Error, Result, excerpt};
+use crate::link::Link;
 use crate::simd::InstructionSet;
 
 /// A way of storing and stepping cells. All give the same cells.
@@ -29,11 +31,21 @@ pub enum EngineKind {
     /// HashLife that keeps apart streams of spaceships which pass each other, as in Goucher's
     /// StreamLife. It runs only Conway's rule on the infinite plane.
     StreamLife,
+    /// A bounded plane or a torus on a graphics processor, or on software that stands in for one.
+    /// It needs the crate's feature `gpu`.
+    Gpu,
 }
 
 impl EngineKind {
-    const ALL: [Self; 6] =
-        [Self::Auto, Self::Reference, Self::Dense, Self::Tiles, Self::HashLife, Self::StreamLife];
+    const ALL: [Self; 7] = [
+        Self::Auto,
+        Self::Reference,
+        Self::Dense,
+        Self::Tiles,
+        Self::HashLife,
+        Self::StreamLife,
+        Self::Gpu,
+    ];
 
     fn name(self) -> &'static str {
         match self {
@@ -43,6 +55,7 @@ impl EngineKind {
             Self::Tiles => "tiles",
             Self::HashLife => "hashlife",
             Self::StreamLife => "streamlife",
+            Self::Gpu => "gpu",
         }
     }
 }
@@ -78,6 +91,10 @@ pub struct Options {
     pub(crate) memory: Option<u64>,
     pub(crate) instruction_set: Option<InstructionSet>,
     pub(crate) detect_cycles: bool,
+    #[cfg_attr(not(feature = "gpu"), expect(dead_code))]
+    pub(crate) gpu_tuning: Option<String>,
+    /// To the other ranks, if they are to share the work.
+    pub(crate) link: Option<Arc<Link>>,
     threads: usize,
     log: Option<Log>,
 }
@@ -98,6 +115,8 @@ impl Default for Options {
             memory: None,
             instruction_set: None,
             detect_cycles: true,
+            gpu_tuning: None,
+            link: None,
             threads: 0,
             log: None,
         }
@@ -132,10 +151,22 @@ impl Options {
         Options { detect_cycles, ..self }
     }
 
+    /// Settings for the GPU engine, such as `depth=12,rows=512`, which `cellerity devices --tune`
+    /// finds. The default is the environment variable `CELLERITY_GPU_TUNING`.
+    pub fn with_gpu_tuning(self, settings: &str) -> Self {
+        Options { gpu_tuning: Some(settings.into()), ..self }
+    }
+
     /// Has `log` told, a line at a time, which engine is chosen and why, and when memory runs
     /// short. The lines are for people, and their wording may change.
     pub fn with_log(self, log: impl Fn(&str) + Send + Sync + 'static) -> Self {
         Options { log: Some(Log(Arc::new(log))), ..self }
+    }
+
+    /// The same for work that stays on this rank.
+    pub(crate) fn on_this_rank(&self) -> Self {
+        let threads = if self.link.is_some() { self.thread_limit() } else { self.threads };
+        Options { link: None, threads, ..self.clone() }
     }
 
     pub(crate) fn log(&self, line: fmt::Arguments) {
@@ -146,9 +177,45 @@ impl Options {
 
     pub(crate) fn thread_limit(&self) -> usize {
         match self.threads {
-            0 => cores(),
+            0 => self.link.as_ref().map_or_else(cores, |link| link.cores),
             threads => threads,
         }
+    }
+}
+
+/// [`Options`], on their way to another rank.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Settings {
+    engine: String,
+    memory: Option<u64>,
+    instruction_set: Option<String>,
+    detect_cycles: bool,
+    threads: usize,
+}
+
+impl Settings {
+    pub(crate) fn of(options: &Options) -> Self {
+        let Options { memory, detect_cycles, threads, .. } = *options;
+        let instruction_set = options.instruction_set.map(|set| set.to_string());
+        Settings {
+            engine: options.engine.to_string(),
+            memory,
+            instruction_set,
+            detect_cycles,
+            threads,
+        }
+    }
+
+    /// For this rank's own work.
+    pub(crate) fn options(&self, link: &Link) -> Result<Options> {
+        Ok(Options {
+            engine: self.engine.parse()?,
+            memory: self.memory,
+            instruction_set: self.instruction_set.as_deref().map(str::parse).transpose()?,
+            detect_cycles: self.detect_cycles,
+            threads: if self.threads == 0 { link.cores } else { self.threads },
+            ..Options::default()
+        })
     }
 }
 

@@ -35,8 +35,8 @@ const DENSITY_DIGITS: u64 = 32;
 pub struct Soup {
     pub(crate) width: usize,
     pub(crate) height: usize,
-    seed: u64,
-    density: Option<f64>,
+    pub(crate) seed: u64,
+    pub(crate) density: Option<f64>,
 }
 
 impl Soup {

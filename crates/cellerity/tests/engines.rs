@@ -4,7 +4,7 @@
 mod common;
 
 use cellerity::{EngineKind, Error, Grid, InstructionSet, Options, Rule, Soup, Universe, evolve};
-use common::{contents, engines_for, random_grid, reference};
+use common::{contents, engines_for, on, random_grid, reference};
 use fastrand::Rng;
 
 fn every_path() -> impl Iterator<Item = Options> {
@@ -153,6 +153,7 @@ fn skipping_cycles_changes_nothing() {
 #[test]
 fn batches_of_mixed_sizes() {
     let rng = &mut Rng::with_seed(4);
+    let unbatched = &[EngineKind::Tiles, EngineKind::Gpu][..1 + usize::from(cfg!(feature = "gpu"))];
     for rule in ["B3/S23", "RPS", "B3678/S34678", "B3/S23:T9,7", "RPS:T9,7"] {
         let rule: Rule = rule.parse().unwrap();
         let runs: &[_] = match rule.topology().area() {
@@ -178,7 +179,7 @@ fn batches_of_mixed_sizes() {
         };
         let expected = evolved(&reference());
         assert_ne!(expected, grids);
-        for options in every_path().chain([Options::default().with_engine(EngineKind::Tiles)]) {
+        for options in every_path().chain(unbatched.iter().map(|&engine| on(engine))) {
             assert!(evolved(&options) == expected, "{rule}, {options:?}");
         }
     }

@@ -65,15 +65,23 @@ fn check(kind: Kind, seed: u64) {
     };
     let expected = run(&reference()).unwrap();
     let sets: Vec<_> = InstructionSet::available().collect();
-    for engine in [EngineKind::Auto, EngineKind::Dense, EngineKind::Tiles, EngineKind::HashLife] {
+    let engines = [EngineKind::Auto, EngineKind::Dense, EngineKind::Tiles, EngineKind::HashLife];
+    for engine in engines.into_iter().chain(cfg!(feature = "gpu").then_some(EngineKind::Gpu)) {
         let options = on(engine).with_instruction_set(pick(rng, &sets));
         let context = format!("{kind:?} {seed}: {rule}, {options:?}");
         match run(&options) {
             Ok(cells) => assert!(cells == expected, "{context}"),
             Err(error) => {
-                let is_nearby = drawn.range == 1 && !drawn.rule.to_string().ends_with('L');
-                let may_decline =
-                    engine == EngineKind::HashLife && (forms != UNBOUNDED || !is_nearby);
+                let is_triangular = drawn.rule.to_string().ends_with('L');
+                let may_decline = match engine {
+                    EngineKind::HashLife => forms != UNBOUNDED || drawn.range > 1 || is_triangular,
+                    EngineKind::Gpu => {
+                        let has_too_many_gates = error.to_string().contains("6000 gates");
+                        let has_nine_planes = kind == Kind::Cyclic && rule.states() == 256;
+                        forms != PLAIN || is_triangular || has_too_many_gates || has_nine_planes
+                    }
+                    _ => false,
+                };
                 assert!(
                     may_decline && error.to_string().contains("runs only"),
                     "{context}: {error}"

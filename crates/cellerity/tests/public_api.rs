@@ -66,7 +66,7 @@ const _: fn() = || {
     let _: fn(Options, bool) -> Options = Options::with_cycle_detection;
     let _: fn(Options, fn(&str)) -> Options = Options::with_log;
     let _ = [EngineKind::Auto, EngineKind::Reference, EngineKind::Dense, EngineKind::Tiles];
-    let _ = [EngineKind::HashLife, EngineKind::StreamLife];
+    let _ = [EngineKind::HashLife, EngineKind::StreamLife, EngineKind::Gpu];
     let _: fn(&Count, &Count) -> Option<Count> = Count::checked_next_multiple_of;
     let _: Vec<InstructionSet> = InstructionSet::available().collect();
 
@@ -370,3 +370,21 @@ const _: fn() = || {
     let _: fn(&Renderer, &Model, &[(f64, Vec<f64>)], PictureFormat, Vec<u8>) -> Result<()> =
         Renderer::write_density_plot;
 };
+
+#[test]
+fn devices_and_clusters_keep_their_signatures() {
+    use cellerity::{Adapter, Cluster, Error, Parts};
+
+    let _: fn() -> Option<Vec<Adapter>> = Adapter::available;
+    let _: fn() -> Result<Adapter> = Adapter::chosen;
+    let _: fn(Adapter) -> ([String; 3], bool) =
+        |adapter| ([adapter.name, adapter.interface, adapter.driver], adapter.is_software);
+    let _: fn(Options, &str) -> Options = Options::with_gpu_tuning;
+    let _: fn(Options, &Cluster) -> Options = Options::with_cluster;
+    let _: fn(&Cluster) -> usize = Cluster::ranks;
+    let _: fn(&'static str) -> Result<Parts> = Parts::new;
+    let _: fn(&Parts, &Universe) -> Result<()> = Parts::save;
+    let _: fn(&'static str, &Options) -> Result<Universe> = Parts::open;
+    let _ = |error| matches!(error, Error::Device(_) | Error::Rank { rank: 0, cause: _, .. });
+    assert_eq!(Cluster::run(|cluster| cluster.is_none()).unwrap(), Some(true));
+}

@@ -14,7 +14,7 @@ use std::io::Write;
 use std::path::Path;
 
 use anyhow::Result;
-use cellerity::{EngineKind, Options};
+use cellerity::{Cluster, EngineKind, Options};
 
 use crate::engine_args::{HEADING, MachineArgs};
 use crate::interrupt::{Interrupt, StopAt};
@@ -34,10 +34,16 @@ enum Command {
     Serve(Box<serve::Args>),
 }
 
-pub(crate) fn execute(args: &Args, interrupt: &Interrupt) -> Result<()> {
+impl Args {
+    pub(crate) fn is_a_sweep(&self) -> bool {
+        matches!(self.command, Command::Sweep(_))
+    }
+}
+
+pub(crate) fn execute(args: &Args, interrupt: &Interrupt, cluster: Option<&Cluster>) -> Result<()> {
     match &args.command {
         Command::Run(args) => run::execute(args, interrupt),
-        Command::Sweep(args) => sweep::execute(args, interrupt),
+        Command::Sweep(args) => sweep::execute(args, interrupt, cluster),
         Command::Serve(args) => serve::execute(args),
     }
 }

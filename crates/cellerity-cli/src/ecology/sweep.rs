@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 use cellerity::ecology::{Movement, Plan, Point, Sweep, Time};
-use cellerity::{PictureFormat, Renderer, Theme};
+use cellerity::{Cluster, Options, PictureFormat, Renderer, Theme};
 
 use super::model_args::{CONVENTIONS, ModelArgs, Rates, parse_rates};
 use super::text::{self, exact, extension, rates, to_digits};
@@ -120,7 +120,7 @@ impl Results for Sweep {
     }
 }
 
-pub(super) fn execute(args: &Args, interrupt: &Interrupt) -> Result<()> {
+pub(super) fn execute(args: &Args, interrupt: &Interrupt, cluster: Option<&Cluster>) -> Result<()> {
     ensure!(args.runs > 0, "--runs must be at least 1");
     let (sweep, files) = (Sweep::new(&args.plan()?)?, args.output.files()?);
     let all = sweep.missing(args.runs);
@@ -150,7 +150,7 @@ pub(super) fn execute(args: &Args, interrupt: &Interrupt) -> Result<()> {
         };
         saved.into_iter().chain([printed]).collect()
     };
-    let options = args.engine.options();
+    let options = cluster.into_iter().fold(args.engine.options(), Options::with_cluster);
     batch.run(interrupt, show, |sweep, watch| sweep.run_with(args.runs, &options, watch), report)
 }
 

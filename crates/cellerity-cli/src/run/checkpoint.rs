@@ -1,13 +1,13 @@
-//! Saving a long run as it goes. A checkpoint is an ordinary pattern file, replaced atomically.
+//! Saving a long run as it goes. A checkpoint is a pattern file or parts, replaced atomically.
 
-use std::fs::{self, File};
-use std::io;
+use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result, ensure};
-use cellerity::{Count, Destination, Format, Universe};
+use anyhow::{Result, ensure};
+use cellerity::{Count, Format, Universe};
 
+use super::keep::Keep;
 use super::rescue;
 use crate::interrupt::Interrupt;
 use crate::message;
@@ -16,7 +16,8 @@ use crate::time_arg::parse_time;
 
 #[derive(clap::Args)]
 pub(super) struct CheckpointArgs {
-    /// Save the run to this .mc or .rle file as it goes; resume by running that file with --until
+    /// Save the run to this .mc or .rle file, or .parts folder, as it goes; resume by running that
+    /// with --until
     #[arg(long, value_name = "FILE")]
     checkpoint: Option<PathBuf>,
 
@@ -30,17 +31,22 @@ impl CheckpointArgs {
     /// `pattern` is where the run starts from.
     pub(super) fn prepare(&self, pattern: Option<&Path>) -> Result<Option<Checkpoint>> {
         let Some(path) = &self.checkpoint else { return Ok(None) };
-        let output = Output::prepare_as(path, None)?;
+        let output = Keep::prepare(path, None)?;
+        let holds_all = |file: &Output| {
+            file.is_atomic() && matches!(file.format(), Format::Rle | Format::Macrocell)
+        };
         ensure!(
-            output.is_atomic() && matches!(output.format(), Format::Rle | Format::Macrocell),
-            "cannot write {}: a checkpoint has to be a .mc or .rle file, which hold all that a run needs",
+            output.file().is_none_or(holds_all),
+            "cannot write {}: a checkpoint has to be a .mc or .rle file, which hold all that a run \
+             needs, or a .parts folder",
             path.display()
         );
-        let old = fs::canonicalize(path).ok();
+        let is_an_empty_folder = fs::read_dir(path).is_ok_and(|mut names| names.next().is_none());
+        let old = fs::canonicalize(path).ok().filter(|_| !is_an_empty_folder);
         let is_resumed = old == pattern.and_then(|pattern| fs::canonicalize(pattern).ok());
         Ok(Some(Checkpoint {
             output,
-            other_run: old.filter(|_| !is_resumed).map(|_| path.clone()),
+            has_another_run: old.is_some() && !is_resumed,
             interval: self.checkpoint_every,
             saved: None,
             due: Instant::now(),
@@ -49,9 +55,9 @@ impl CheckpointArgs {
 }
 
 pub(super) struct Checkpoint {
-    output: Output,
-    /// The file, if it exists and this run does not start from it.
-    other_run: Option<PathBuf>,
+    output: Keep,
+    /// Whether the file exists, and this run does not start from it.
+    has_another_run: bool,
     interval: Option<Duration>,
     /// The generation in the file.
     saved: Option<Count>,
@@ -62,12 +68,10 @@ impl Checkpoint {
     /// Saves the first generation, so that the file is this run's from now on. Repeating a command,
     /// where resuming was meant, must not destroy what the file held.
     pub(super) fn start(&mut self, universe: &Universe, interrupt: &Interrupt) -> Result<()> {
-        if let Some(path) = &self.other_run {
-            let backup = rescue::unused_name(path, "bak");
-            let (name, backup_name) = (path.display(), backup.display());
-            let copy = |output: &mut dyn io::Write| Ok(io::copy(&mut File::open(path)?, output)?);
-            (Destination::new(&backup).and_then(|backup| backup.save(copy)))
-                .with_context(|| format!("cannot keep the old {name} as {backup_name}"))?;
+        self.output.check(universe)?;
+        if self.has_another_run {
+            let backup = self.output.back_up()?;
+            let (name, backup_name) = (self.output.path().display(), backup.display());
             message::print(
                 "note",
                 format_args!(
@@ -98,7 +102,7 @@ impl Checkpoint {
             return Ok(());
         }
         let start = Instant::now();
-        let outcome = rescue::save_quietly(&self.output, universe, interrupt).or_else(|error| {
+        let outcome = self.output.save(universe, interrupt, false).or_else(|error| {
             let Some(output) = rescue::save_as_macrocell(&self.output, &error, universe, interrupt)
             else {
                 return Err(error);

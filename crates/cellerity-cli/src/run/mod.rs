@@ -2,6 +2,7 @@
 
 mod checkpoint;
 mod course;
+mod keep;
 mod rescue;
 mod series;
 
@@ -10,10 +11,11 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::{Result, anyhow, bail};
-use cellerity::{Count, Universe};
+use cellerity::{Cluster, Count, Options, Universe};
 
 use self::checkpoint::CheckpointArgs;
 use self::course::Course;
+use self::keep::Keep;
 use self::series::Series;
 use crate::engine_args::EngineArgs;
 use crate::interrupt::{Interrupt, StopAt};
@@ -34,6 +36,7 @@ Examples:
   cellerity run r-pentomino -g 1200 --every 10 > population.csv
   cellerity run big.mc --until 1e12 --checkpoint now.mc
   cellerity run now.mc --until 1e12 --checkpoint now.mc     (to resume)
+  mpirun -n 4 cellerity run --soup 65536 --rule :T65536 -g 1000 --checkpoint now.parts
 
 Ctrl-C stops a run, and reports and saves the generation that it has reached.";
 
@@ -59,7 +62,8 @@ pub(crate) struct Args {
     #[arg(long, value_name = "N", conflicts_with = "generations", allow_negative_numbers = true)]
     until: Option<Count>,
 
-    /// Save the result as .rle, .mc, .cells, .txt, .lif or .apg, perhaps with .gz; - prints it
+    /// Save the result as .rle, .mc, .cells, .txt, .lif or .apg, perhaps with .gz, or as a .parts
+    /// folder; - prints it
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
 
@@ -82,23 +86,23 @@ pub(crate) struct Args {
     engine: EngineArgs,
 }
 
-pub(crate) fn execute(args: &Args, interrupt: &Interrupt) -> Result<()> {
+pub(crate) fn execute(args: &Args, interrupt: &Interrupt, cluster: Option<&Cluster>) -> Result<()> {
     let output =
-        args.output.as_deref().map(|path| Output::prepare(path, &args.format)).transpose()?;
-    let prints_cells = output.as_ref().is_some_and(Output::is_standard_output);
+        args.output.as_deref().map(|path| Keep::prepare(path, args.format.format)).transpose()?;
+    let prints_cells = output.as_ref().and_then(Keep::file).is_some_and(Output::is_standard_output);
     if prints_cells && (args.json || args.every.is_some()) {
         let flag = if args.json { "--json" } else { "--every" };
         let conflict = format!("{flag} and -o - would both write to standard output\n");
-        clap::Error::raw(clap::error::ErrorKind::ArgumentConflict, conflict).exit();
+        bail!(clap::Error::raw(clap::error::ErrorKind::ArgumentConflict, conflict));
     }
     let mut checkpoint = args.checkpoint.prepare(args.start.pattern())?;
     let mut universe = args
         .start
-        .universe(&args.engine.options())
+        .universe(&cluster.into_iter().fold(args.engine.options(), Options::with_cluster))
         .map_err(|error| args.engine.with_hint(error))?;
     if let Some(output) = &output {
-        output.check_rule(universe.rule())?;
-        output.make_safe(universe.metadata_mut());
+        output.check(&universe)?;
+        output.file().inspect(|file| file.make_safe(universe.metadata_mut()));
     }
     let last = last_generation(args, universe.generation())?;
     if let Some(checkpoint) = &mut checkpoint {
@@ -119,9 +123,8 @@ pub(crate) fn execute(args: &Args, interrupt: &Interrupt) -> Result<()> {
     let Course { universe, stepping, .. } = course;
     let printed = match prints_cells || args.every.is_some() {
         true => Ok(()),
-        false => {
-            io::stdout().write_all(summary(&universe, stepping).into_string(args.json).as_bytes())
-        }
+        false => io::stdout()
+            .write_all(summary(&universe, stepping, cluster).into_string(args.json).as_bytes()),
     };
 
     let error = match outcome {
@@ -142,12 +145,11 @@ pub(crate) fn execute(args: &Args, interrupt: &Interrupt) -> Result<()> {
     Err(anyhow!(report))
 }
 
-fn save(course: &mut Course, output: Option<&Output>) -> Result<()> {
+fn save(course: &mut Course, output: Option<&Keep>) -> Result<()> {
     let Course { universe, checkpoint, interrupt, .. } = course;
     let kept = checkpoint.as_mut().map(|file| file.save(universe, interrupt));
     let Some(output) = output else { return kept.unwrap_or(Ok(())) };
-    let write = |writer: &mut dyn Write, format| universe.write(writer, format);
-    match output.save(interrupt, StopAt::SecondPress, write) {
+    match output.save(universe, interrupt, true) {
         Ok(()) => kept.unwrap_or(Ok(())),
         Err(error) if matches!(kept, Some(Ok(()))) => Err(error),
         Err(error) => match rescue::save_as_macrocell(output, &error, universe, interrupt) {
@@ -161,7 +163,7 @@ fn is_cancellation(error: &anyhow::Error) -> bool {
     matches!(error.downcast_ref(), Some(cellerity::Error::Cancelled))
 }
 
-fn summary(universe: &Universe, elapsed: Duration) -> Summary {
+fn summary(universe: &Universe, elapsed: Duration, cluster: Option<&Cluster>) -> Summary {
     let (rule, population) = (universe.rule(), universe.population());
     let mut summary =
         Summary::new(rule, universe.generation(), &population, universe.bounding_box());
@@ -170,8 +172,10 @@ fn summary(universe: &Universe, elapsed: Duration) -> Summary {
         summary.add_state_counts(rule, &counts.into_iter().map(Some).collect::<Vec<_>>());
     }
     let (engine, seconds) = (universe.engine_kind(), elapsed.as_secs_f64());
-    summary.add("engine", format!("{engine}, {seconds:.3} s"), "engine", engine.to_string());
+    let place = cluster.map_or(String::new(), |cluster| format!(" on {} ranks", cluster.ranks()));
+    summary.add("engine", format!("{engine}{place}, {seconds:.3} s"), "engine", engine.to_string());
     summary.add("", String::new(), "seconds", seconds);
+    cluster.inspect(|cluster| summary.add("", String::new(), "ranks", cluster.ranks()));
     summary
 }
 

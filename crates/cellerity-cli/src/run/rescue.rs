@@ -2,11 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Error, Result};
+use anyhow::Error;
 use cellerity::{Format, Universe};
 
-use crate::interrupt::{Interrupt, StopAt};
-use crate::output::Output;
+use super::keep::Keep;
+use crate::interrupt::Interrupt;
 
 /// The first of `path.suffix`, `path.2.suffix` and so on that does not exist.
 pub(super) fn unused_name(path: &Path, suffix: &str) -> PathBuf {
@@ -19,28 +19,18 @@ pub(super) fn unused_name(path: &Path, suffix: &str) -> PathBuf {
 }
 
 /// Whether a format can hold a run's result shows only after the run. If `failure` is that of
-/// `output` to do so, the cells are saved as macrocell, which holds the most; this returns where.
+/// `keep` to do so, the cells are saved as macrocell, which holds the most; this returns where.
 pub(super) fn save_as_macrocell(
-    output: &Output,
+    keep: &Keep,
     failure: &Error,
     universe: &Universe,
     interrupt: &Interrupt,
-) -> Option<Output> {
+) -> Option<Keep> {
     let is_refused = matches!(failure.downcast_ref(), Some(cellerity::Error::Invalid(_)));
+    let output = keep.file()?;
     if !is_refused || !output.is_atomic() || output.format() == Format::Macrocell {
         return None;
     }
-    let rescue = Output::prepare_as(&unused_name(output.path(), "mc"), None).ok()?;
-    save_quietly(&rescue, universe, interrupt).ok().map(|()| rescue)
-}
-
-/// Without the warnings, which are about other programs.
-pub(super) fn save_quietly(
-    output: &Output,
-    universe: &Universe,
-    interrupt: &Interrupt,
-) -> Result<()> {
-    output.save(interrupt, StopAt::SecondPress, |writer, format| {
-        universe.write(writer, format).map(|_| Vec::new())
-    })
+    let rescue = Keep::prepare(&unused_name(output.path(), "mc"), None).ok()?;
+    rescue.save(universe, interrupt, false).ok().map(|()| rescue)
 }

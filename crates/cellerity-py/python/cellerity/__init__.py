@@ -16,6 +16,12 @@ one, and a `Universe` keeps one running in an engine. `search` counts what rando
 633
 """
 
+import os as _os
+
+# Where there is no desktop, Mesa's layer for ordering GPUs prints an error about that.
+if _os.name == "posix" and "XDG_RUNTIME_DIR" not in _os.environ:
+    _os.environ.setdefault("NODEVICE_SELECT", "1")
+
 # The names are imported when the first is used, so that the `cellerity` command, which has to
 # import this package, does not wait for NumPy.
 TYPE_CHECKING = False

@@ -12,7 +12,7 @@ Whole: TypeAlias = SupportsIndex | float
 """An integer, or a float such as 1e18 that is exactly one."""
 
 Path: TypeAlias = str | os.PathLike[str]
-Engine: TypeAlias = Literal["auto", "dense", "tiles", "hashlife", "streamlife", "reference"]
+Engine: TypeAlias = Literal["auto", "dense", "tiles", "hashlife", "streamlife", "gpu", "reference"]
 Boundary: TypeAlias = Literal["dead", "wrap"]
 
 Progress: TypeAlias = Callable[[int, int], object]

@@ -1,6 +1,7 @@
-//! Numbered jobs, dealt out over threads in runs that take about as long as each other.
+//! Numbered jobs, dealt out over threads and ranks in runs that take about as long as each other.
 
 mod ranges;
+mod remote;
 
 use std::ops::{ControlFlow, Range};
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -10,8 +11,12 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 pub(crate) use ranges::Ranges;
+pub(crate) use remote::assist;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
 
 use crate::error::{Error, Result};
+use crate::link::{Link, Topic};
 
 /// Long enough to make up for starting and ending a run, and short enough to lose.
 const RUN_TIME: Duration = Duration::from_millis(400);
@@ -19,12 +24,14 @@ const RUN_TIME: Duration = Duration::from_millis(400);
 /// The longest that the collector goes without a call.
 const TICK: Duration = Duration::from_millis(50);
 
+/// Gives a thread its next jobs, up to so many.
+type Source<'a> = &'a (dyn Fn(u64) -> Option<Range<u64>> + Sync);
+
 /// One thread's dealings with the others.
 pub(crate) struct Hand<'a, T> {
-    left: &'a Mutex<Ranges>,
+    source: Source<'a>,
     is_stopped: &'a AtomicBool,
     results: SyncSender<Result<(Range<u64>, T)>>,
-    threads: u64,
 }
 
 impl<T> Hand<'_, T> {
@@ -55,29 +62,57 @@ impl<T> Hand<'_, T> {
         Ok(())
     }
 
-    /// Runs get shorter towards the end, so that the threads finish together.
     fn take(&self, length: u64) -> Option<Range<u64>> {
-        let mut left = self.left.lock().unwrap_or_else(PoisonError::into_inner);
-        let share = left.count().div_ceil(2 * self.threads - 1);
-        left.take(length.min(share.max(length / 16))).filter(|_| !self.is_stopped())
+        if self.is_stopped() { None } else { (self.source)(length) }
     }
 }
 
 /// Calls `thread` on each of up to `threads` threads. `collect` runs on this one: it is given each
-/// run's result, or `None` when there has been none for a while, and can cancel.
-pub(crate) fn deal<T: Send>(
+/// run's result, or `None` when there has been none for a while, and can cancel. The other ranks, if
+/// there are any, are sent a brief and [`assist`].
+pub(crate) fn deal<T: Send + DeserializeOwned>(
     jobs: Ranges,
     threads: usize,
+    others: Option<(&Link, Topic, impl Serialize)>,
     thread: impl Fn(&Hand<T>) -> Result<()> + Sync,
+    collect: impl FnMut(Option<(Range<u64>, T)>) -> ControlFlow<()>,
+) -> Result<()> {
+    let threads = jobs.count().min(threads as u64) as usize;
+    let others = others.filter(|_| threads > 0);
+    let all_threads = threads * others.as_ref().map_or(1, |(link, ..)| link.ranks);
+    let left = Mutex::new(jobs);
+    // Runs get shorter towards the end, so that the threads finish together.
+    let source = |length: u64| {
+        let mut left = left.lock().unwrap_or_else(PoisonError::into_inner);
+        let share = left.count().div_ceil(2 * all_threads as u64 - 1);
+        left.take(length.min(share.max(length / 16)))
+    };
+    let Some((link, topic, brief)) = others else {
+        return play(&source, threads, |_, hand| thread(hand), collect);
+    };
+    let _turn = link.turn()?;
+    link.order(1..link.ranks, topic, &brief);
+    let serve_or_work = |index, hand: &Hand<T>| match index {
+        0 => remote::serve(link, hand),
+        _ => thread(hand),
+    };
+    play(&source, threads + 1, serve_or_work, collect)
+}
+
+/// `thread` is given its number.
+fn play<T: Send>(
+    source: Source,
+    threads: usize,
+    thread: impl Fn(usize, &Hand<T>) -> Result<()> + Sync,
     mut collect: impl FnMut(Option<(Range<u64>, T)>) -> ControlFlow<()>,
 ) -> Result<()> {
-    let threads = jobs.count().min(threads as u64);
-    let (left, is_stopped, thread) = (&Mutex::new(jobs), &AtomicBool::new(false), &thread);
+    let (is_stopped, thread) = (&AtomicBool::new(false), &thread);
     thread::scope(|scope| {
         let (results, inbox) = mpsc::sync_channel(64);
         for started in 0..threads {
-            let hand = Hand { left, is_stopped, results: results.clone(), threads };
-            let work = move || _ = thread(&hand).map_err(|error| hand.results.send(Err(error)));
+            let hand = Hand { source, is_stopped, results: results.clone() };
+            let work =
+                move || _ = thread(started, &hand).map_err(|error| hand.results.send(Err(error)));
             match thread::Builder::new().spawn_scoped(scope, work) {
                 Err(error) if started == 0 => return Err(error.into()),
                 Err(_) => break,

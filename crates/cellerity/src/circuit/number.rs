@@ -66,6 +66,15 @@ impl Sum {
         Number { bits, least: self.least, span: self.span }
     }
 
+    /// The bits that are still to be added, each with its weight. A small table of the sum is often
+    /// cheaper from these than from the finished number. No weight may have been negative.
+    pub(crate) fn unfinished(self) -> Vec<(Wire, usize)> {
+        let weighted = |(column, bits): (usize, Vec<Wire>)| {
+            bits.into_iter().map(move |bit| (bit, 1 << column))
+        };
+        self.columns.into_iter().enumerate().flat_map(weighted).collect()
+    }
+
     fn push(&mut self, builder: &mut Builder, column: usize, bit: Wire) {
         self.columns.resize(self.columns.len().max(column + 1), Vec::new());
         let [a, b] = self.columns[column][..] else { return self.columns[column].push(bit) };

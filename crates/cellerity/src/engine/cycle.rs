@@ -10,6 +10,7 @@ use sha2::{Digest as _, Sha256};
 
 use crate::geometry::Point;
 use crate::number::{Coordinate, Count};
+use crate::options::Options;
 use crate::pattern::Pattern;
 
 /// The interval between looks is a multiple of this. The commonest periods divide it.
@@ -74,6 +75,37 @@ impl CycleSearch {
                     CycleSearch { found: Some(Cycle { period, right, down }), ..Self::default() };
             }
         }
+    }
+}
+
+/// The search on a bounded board whose cells are on a device or on other machines. A look waits for
+/// those, so looks are far apart.
+#[derive(Default)]
+pub(super) struct RemoteSearch(CycleSearch);
+
+impl RemoteSearch {
+    pub(super) fn period(&self) -> Option<u64> {
+        self.0.found.map(|cycle| cycle.period)
+    }
+
+    pub(super) fn steps_to_next_look(&self, options: &Options) -> u64 {
+        const SPACING: u64 = 16 * INTERVAL;
+        let is_on = options.detect_cycles && self.0.found.is_none();
+        if is_on { SPACING - self.0.since_look } else { u64::MAX }
+    }
+
+    /// Counts `steps` generations, at most those to the next look. Returns whether that is due.
+    pub(super) fn count(&mut self, steps: u64, options: &Options) -> bool {
+        let is_due = steps == self.steps_to_next_look(options);
+        self.0.since_look += steps;
+        is_due
+    }
+
+    /// See [`Detector::look`].
+    pub(super) fn look(&mut self, sample: &[u64], digest: impl Fn() -> Option<Digest>) {
+        self.0.look(|detector, steps| {
+            (detector.look(steps, [sample].into_iter(), Some(digest)), Point::default())
+        });
     }
 }
 

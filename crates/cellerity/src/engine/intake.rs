@@ -54,6 +54,9 @@ impl<'a> Intake<'a> {
         };
         match options.engine {
             _ if runs_on_patches(options.engine, rule)? => {}
+            kind if kind == EngineKind::Gpu || options.link.is_some() => {
+                _ = intake.start_board()?
+            }
             // A size that is too large may be untrue.
             EngineKind::Dense | EngineKind::Reference if !intake.move_to_board()? => {
                 intake.expected = Rect::at(intake.expected.corner(), 0, 0);

@@ -2,9 +2,12 @@
 
 mod auto;
 mod blocks;
+pub(crate) mod cluster;
 mod crew;
 mod cycle;
 pub(crate) mod dense;
+#[cfg_attr(not(feature = "gpu"), path = "gpu/absent.rs")]
+pub(crate) mod gpu;
 mod hashlife;
 mod intake;
 mod parked;
@@ -23,6 +26,7 @@ pub(crate) use run::Run;
 pub(crate) use tiles::{Crowd, Outcome, Settled};
 
 use self::auto::Auto;
+use self::cluster::Spread;
 use self::dense::Dense;
 use self::hashlife::{Axis, HashLife};
 use self::patches::Patches;
@@ -73,9 +77,20 @@ pub(crate) trait Engine: Send + Sync {
         None
     }
 
+    /// The engine itself, if the cells are on several ranks.
+    fn spread(&self) -> Option<&Spread> {
+        None
+    }
+
     /// Starts or stops keeping streams apart, if it can do that in place.
     fn set_streams(&mut self, _: Option<Axis>) -> Option<Result<()>> {
         None
+    }
+
+    /// The time since the last such call that has gone on moving cells to and from a device.
+    #[cfg(feature = "gpu")]
+    fn take_transfer_time(&mut self) -> std::time::Duration {
+        Default::default()
     }
 }
 
@@ -96,7 +111,7 @@ pub(crate) fn from_pattern(
     options: &Options,
 ) -> Result<Box<dyn Engine>> {
     check(options.engine, rule, options)?;
-    create(options.engine, pattern, rule, options)
+    create(first_kind(options), pattern, rule, options)
 }
 
 /// The same for cells that are on the board of [`create_empty`].
@@ -105,10 +120,15 @@ pub(crate) fn from_board(
     rule: &Rule,
     options: &Options,
 ) -> Box<dyn Engine> {
-    match options.engine {
+    match first_kind(options) {
         EngineKind::Auto => Box::new(Auto::with_dense(board, rule, options)),
         _ => board,
     }
+}
+
+/// On a cluster, `auto` has no choice.
+fn first_kind(options: &Options) -> EngineKind {
+    if options.link.is_some() { EngineKind::Dense } else { options.engine }
 }
 
 /// Says why, if an engine cannot run a rule.
@@ -123,6 +143,7 @@ fn check(kind: EngineKind, rule: &Rule, options: &Options) -> Result<()> {
                 "{rule} has no empty state, so it needs a bounded board, such as {rule}:T100,100"
             )
         }
+        _ if options.link.is_some() => return cluster::check(kind, rule),
         EngineKind::HashLife | EngineKind::StreamLife if is_bounded => {
             format!("{kind} runs only the infinite plane; dense and tiles run the board of {rule}")
         }
@@ -135,6 +156,7 @@ fn check(kind: EngineKind, rule: &Rule, options: &Options) -> Result<()> {
             format!("{kind} knows only the spaceships of {}; hashlife runs {rule}", Rule::life())
         }
         EngineKind::Reference => return Ok(()),
+        EngineKind::Gpu => return gpu::check(rule),
         // So that a rule that is too large is refused here, and not in the middle of a run.
         _ if rule.is_from_a_file() => return kernel::stages(rule, cpu).map(drop),
         _ => return Ok(()),
@@ -156,7 +178,7 @@ fn create(
             let axis = Survey::of(pattern, rule, 0, options)?.busiest_axis;
             Box::new(HashLife::new(pattern, rule, options, Some(axis))?)
         }
-        EngineKind::Dense | EngineKind::Reference => {
+        EngineKind::Dense | EngineKind::Reference | EngineKind::Gpu => {
             let area = pattern.bounding_box().unwrap_or_else(|| Rect::new(0, 0, 0, 0));
             let mut loader = Loader::new(
                 create_empty(kind, rule, &area, options)?,
@@ -171,18 +193,22 @@ fn create(
 }
 
 fn runs_on_patches(kind: EngineKind, rule: &Rule) -> Result<bool> {
-    Ok(kind != EngineKind::Reference && patches::are_needed(rule)?)
+    Ok(!matches!(kind, EngineKind::Reference | EngineKind::Gpu) && patches::are_needed(rule)?)
 }
 
-/// The reference engine, or else the dense one. On the infinite plane, it makes room for `expected`.
+/// A cluster's engine, the reference, the GPU's, or else the dense one. On the infinite plane, it makes room for `expected`.
 fn create_empty(
     kind: EngineKind,
     rule: &Rule,
     expected: &Rect,
     options: &Options,
 ) -> Result<Box<dyn Windowed>> {
+    if let Some(link) = &options.link {
+        return Ok(Box::new(Spread::new(link, rule, options)?));
+    }
     Ok(match kind {
         EngineKind::Reference => Box::new(reference::Reference::new(rule, expected, options)?),
+        EngineKind::Gpu => gpu::create_empty(rule, options)?,
         _ => Box::new(Dense::new(rule, expected, options)?),
     })
 }

@@ -75,6 +75,38 @@ impl<'a> Run<'a> {
         }
     }
 
+    /// Takes back `steps` generations that were recorded, and whose cells have been lost.
+    #[cfg(feature = "gpu")]
+    pub(super) fn go_back(&mut self, steps: u64) {
+        self.generation.0 -= steps;
+        self.remaining.0 += steps;
+    }
+
+    /// Lets `engine` go on until the run is finished, or `should_stop` says so of the generation
+    /// reached.
+    #[cfg(feature = "gpu")]
+    pub(super) fn lend(
+        &mut self,
+        engine: &mut dyn super::Engine,
+        mut should_stop: impl FnMut(&Count) -> bool,
+    ) -> Result<()> {
+        let mut is_cancelled = false;
+        let mut watch = |generation: &Count| {
+            is_cancelled = (self.watch)(generation).is_break();
+            match is_cancelled || should_stop(generation) {
+                true => ControlFlow::Break(()),
+                false => ControlFlow::Continue(()),
+            }
+        };
+        let mut part = Run::new(self.generation, self.remaining.clone(), &mut watch);
+        let outcome = engine.advance(&mut part);
+        self.remaining = part.remaining;
+        match outcome {
+            Err(Error::Cancelled) if !is_cancelled => Ok(()),
+            outcome => outcome,
+        }
+    }
+
     /// The whole periods that remain.
     pub(super) fn periods_left(&self, period: u64) -> Count {
         Count(&self.remaining.0 / period)

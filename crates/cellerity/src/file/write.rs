@@ -72,7 +72,7 @@ impl Contents<'_> {
         let mut lost = self.losses(format, &area);
         match format {
             Format::Rle => {
-                let mut writer = rle::Writer::new(output, &area, rule, generation, metadata)?;
+                let mut writer = rle::Writer::new(&mut *output, &area, rule, generation, metadata)?;
                 cells.send_rows(&area, &mut writer)?;
                 writer.finish()?;
             }

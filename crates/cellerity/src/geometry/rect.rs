@@ -45,6 +45,13 @@ pub(crate) struct Extent {
 }
 
 impl Extent {
+    pub(crate) fn union(self, other: Extent) -> Extent {
+        Extent {
+            x: self.x.start.min(other.x.start)..self.x.end.max(other.x.end),
+            y: self.y.start.min(other.y.start)..self.y.end.max(other.y.end),
+        }
+    }
+
     pub(crate) fn placed_at(&self, origin: &Point) -> Rect {
         Rect::at(origin.moved(self.x.start as i64, self.y.start as i64), self.x.len(), self.y.len())
     }

@@ -1,6 +1,7 @@
 //! A rectangle of cells, packed row by row.
 
 mod bytes;
+mod raw;
 
 use std::fmt;
 
@@ -104,6 +105,31 @@ impl Grid {
     ) {
         self.ensure_planes(source.plane_count());
         self.reset(self.height);
+        self.add_part(to, source, from, [width, height]);
+    }
+
+    /// Adds the cells of `source`, with its top left at `corner`, as far as they fall on this grid.
+    /// Those that they fall on must be in state 0.
+    pub(crate) fn add(&mut self, corner: (i64, i64), source: &Grid) {
+        let overlap = |start: i64, length: usize, side: usize| {
+            let within = |position: i64| position.clamp(0, side as i64) as usize;
+            let first = within(start);
+            let length = within(start.saturating_add_unsigned(length as u64)) - first;
+            (first, (first as i64).saturating_sub(start) as usize, length)
+        };
+        let x = overlap(corner.0, source.width, self.width);
+        let y = overlap(corner.1, source.height, self.height);
+        self.ensure_planes(source.plane_count());
+        self.add_part([x.0, y.0], source, [x.1, y.1], [x.2, y.2]);
+    }
+
+    fn add_part(
+        &mut self,
+        to: [usize; 2],
+        source: &Grid,
+        from: [usize; 2],
+        [width, height]: [usize; 2],
+    ) {
         for plane in 0..source.plane_count() {
             for y in 0..height {
                 let (old, new) = (source.row(plane, from[1] + y), self.row_mut(plane, to[1] + y));
@@ -191,10 +217,7 @@ impl Grid {
             x: x + cells.trailing_zeros() as usize..x + cells.ilog2() as usize + 1,
             y: y..y + 1,
         });
-        extents.reduce(|above, next| Extent {
-            x: above.x.start.min(next.x.start)..above.x.end.max(next.x.end),
-            y: above.y.start..next.y.end,
-        })
+        extents.reduce(Extent::union)
     }
 
     /// Fails, naming the first such cell, if any state is `states` or more.

@@ -123,6 +123,17 @@ pub(crate) fn running_stages(rule: &Rule, cpu: Cpu) -> Result<Arc<Stages>> {
     cached(rule, cpu, "running", || Stages::new(family, planes(rule), cpu.has_ternary(), true))
 }
 
+/// One circuit for each phase, whatever the range, for an engine that shares gates between cells
+/// side by side. The grid must not be triangular.
+#[cfg(feature = "gpu")]
+pub(crate) fn whole_circuits(rule: &Rule) -> Result<Arc<Vec<Circuit>>> {
+    use super::nearby::{Order, circuit};
+    let (family, planes) = (rule.family()?, planes(rule));
+    let of_phase = |phase| circuit(family, planes, phase, true, Order::Columns);
+    let any_cpu = Cpu::new(Some(InstructionSet::Portable))?;
+    cached(rule, any_cpu, "whole", || (0..family.background().phases()).map(of_phase).collect())
+}
+
 /// Engines are made again and again in a run, and compiling takes milliseconds.
 ///
 /// There is no lock, which a `fork` could copy while it is held. Threads that come together each

@@ -18,6 +18,8 @@ mod stages;
 mod tabulate;
 mod tally;
 
+#[cfg(feature = "gpu")]
+pub(crate) use compiled::whole_circuits;
 pub(crate) use compiled::{
     CompiledRule, Programs, outside, planes, relative_cost, running_stages, stages,
 };

@@ -7,7 +7,7 @@
 use std::ops::Range;
 
 use super::counting::{contribution, totalistic};
-use super::nearby;
+use super::nearby::{self, Order};
 use crate::circuit::{Builder, Circuit, Number, Sum, Wire};
 use crate::error::Result;
 use crate::rule::{Cyclic, Family, Neighbour, Neighbourhood, Totalistic};
@@ -74,7 +74,8 @@ impl Stages {
             _ => {
                 let next = stages.reserve(planes);
                 for phase in 0..family.background().phases() {
-                    let circuit = nearby::circuit(family, planes, phase, has_ternary)?;
+                    let circuit =
+                        nearby::circuit(family, planes, phase, has_ternary, Order::Reading)?;
                     stages.all.push(Stage { circuit, planes: next.clone(), lead: None });
                     stages.orders.push(vec![phase]);
                 }

@@ -40,7 +40,7 @@ impl<'a> Lab<'a> {
             rule,
             family,
             turns: canonical::turns(family),
-            options: options.clone().with_engine(engine).with_cycle_detection(false),
+            options: options.on_this_rank().with_engine(engine).with_cycle_detection(false),
             may_choose: options.engine == EngineKind::Auto,
             watch,
             reached: Cell::new(0),

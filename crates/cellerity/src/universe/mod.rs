@@ -2,15 +2,19 @@
 
 mod edit;
 mod files;
+mod parts;
 mod snapshot;
 
 use std::fmt;
 use std::ops::ControlFlow;
 
 use once_cell::race::OnceBox;
+pub use parts::Parts;
 pub use snapshot::Snapshot;
 
 use crate::cells::{self, Cell};
+use crate::engine::cluster::Spread;
+use crate::engine::gpu::Offload;
 use crate::engine::{self, Engine, Intake, Run, Windowed, for_each_strip};
 use crate::error::{Error, Result};
 use crate::format::{self, Metadata};
@@ -41,6 +45,7 @@ pub struct Universe {
     metadata: Metadata,
     options: Options,
     engine: Box<dyn Engine>,
+    offload: Offload,
     /// Only in a snapshot, whose cells never change. A board is scanned for it, and each frame asks.
     kept_box: Option<OnceBox<Option<Rect>>>,
 }
@@ -69,6 +74,10 @@ impl Universe {
             rule = rule.with_topology(Topology::torus(soup.width as u64, soup.height as u64)?);
         }
         let area = centred("soup", soup.width, soup.height, &rule)?;
+        if let Some(link) = &options.link {
+            let engine = Spread::new(link, &rule, options)?.sow(soup)?;
+            return Ok(Self::with_engine(Box::new(engine), &rule, options));
+        }
         let mut intake = Intake::new(area.clone(), &rule, options)?;
         // Even a thin soup is made cell by cell, so one that is absurd is not begun.
         memory::check(Grid::bytes_needed(soup.width, soup.height, rule.planes()), options.memory)?;
@@ -81,8 +90,8 @@ impl Universe {
 
     fn with_engine(engine: Box<dyn Engine>, rule: &Rule, options: &Options) -> Self {
         let (rule, options) = (rule.clone(), options.clone());
-        let (generation, metadata) = Default::default();
-        Universe { rule, generation, metadata, options, engine, kept_box: None }
+        let (generation, metadata, offload) = Default::default();
+        Universe { rule, generation, metadata, options, engine, offload, kept_box: None }
     }
 
     pub(crate) fn options(&self) -> &Options {
@@ -97,7 +106,7 @@ impl Universe {
     /// no time.
     ///
     /// If it fails, as when a pattern outgrows the memory, the universe is left whole at the last
-    /// generation reached.
+    /// generation reached. If a GPU is lost, that is the last one of which there was a copy.
     pub fn advance(&mut self, generations: impl Into<Count>) -> Result<()> {
         self.advance_with(generations, |_| ControlFlow::Continue(()))
     }
@@ -127,7 +136,8 @@ impl Universe {
         generations: impl Into<Count>,
         mut watch: impl FnMut(&Count) -> ControlFlow<()>,
     ) -> Result<()> {
-        self.engine.advance(&mut Run::new(&mut self.generation, generations.into(), &mut watch))
+        let run = &mut Run::new(&mut self.generation, generations.into(), &mut watch);
+        self.offload.advance(&mut self.engine, run, &self.rule, &self.options)
     }
 
     /// The rule, with its topology.

@@ -22,7 +22,8 @@ pub(crate) fn engines_for(rule: &Rule) -> impl Iterator<Item = Options> + use<> 
         Topology::UNBOUNDED => 4,
         _ => 3,
     };
-    [Auto, Dense, Tiles, HashLife, StreamLife].into_iter().take(count).map(on)
+    let gpu = (cfg!(feature = "gpu") && rule.topology().area().is_some()).then_some(Gpu);
+    [Auto, Dense, Tiles, HashLife, StreamLife].into_iter().take(count).chain(gpu).map(on)
 }
 
 pub(crate) fn count(text: &str) -> Count {

@@ -2,6 +2,7 @@
 
 mod coverage;
 mod file;
+mod remote;
 mod sorter;
 mod symmetry;
 mod tally;
@@ -14,14 +15,13 @@ pub use symmetry::Symmetry;
 
 use self::coverage::Coverage;
 use self::tally::Tally;
-use self::worker::{Task, Worker};
+use self::worker::Task;
 use super::census::{check_rule, commonest_first};
 use super::limits::Limits;
 use crate::batch::{self, Hand};
-use crate::engine::Crowd;
 use crate::error::{CutOff, Error, Result, excerpt};
+use crate::link::Topic;
 use crate::options::Options;
-use crate::orbit::Lab;
 use crate::rule::Rule;
 
 /// If three in four of the first so many soups are cut off, the rule is taken to explode.
@@ -116,17 +116,11 @@ impl Search {
             limits,
             lifespan_to_match: self.tally.lifespan_to_match().into(),
         };
-        let (rule, alone) = (self.rule.clone(), options.clone().with_threads(1));
-        let thread = |hand: &Hand<Tally>| {
-            let watch = |_| {
-                if hand.is_stopped() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
-            };
-            let lab = Lab::new(&rule, &alone, Some(&watch))?;
-            let mut crowd = Crowd::new(&rule, &alone, limits.generations, limits.population(0))?;
-            let mut worker = Worker::new(&task, &lab);
-            hand.work(|numbers| worker.run(numbers, crowd.as_mut()))
-        };
-        batch::deal(self.counted.missing(seed, numbers), options.thread_limit(), thread, |done| {
+        let (rule, jobs) = (self.rule.clone(), self.counted.missing(seed, numbers));
+        let others =
+            options.link.as_deref().map(|link| (link, Topic::Search, self.brief(seed, options)));
+        let thread = |hand: &Hand<Tally>| task.work(hand, &rule, options);
+        batch::deal(jobs, options.thread_limit(), others, thread, |done| {
             if let Some((numbers, tally)) = done {
                 self.counted.insert(seed, numbers);
                 self.tally.add(tally);

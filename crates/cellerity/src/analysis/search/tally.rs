@@ -2,13 +2,15 @@
 
 use std::collections::BTreeMap;
 
+use serde::{Deserialize, Serialize};
+
 use crate::error::CutOff;
 
 /// The samples of each object, and the longest-lived soups.
 pub(super) const KEPT: usize = 10;
 
 /// A soup is known by its text, or by its number while that is enough.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(super) struct Finds<Soup> {
     pub(super) count: u64,
     /// The first soups with one, in order.
@@ -54,7 +56,7 @@ fn order(text: &str) -> (usize, &str) {
     (text.len(), text)
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(super) struct Tally {
     pub(super) objects: BTreeMap<String, Finds<String>>,
     pub(super) cut_off: BTreeMap<CutOff, Finds<String>>,

@@ -3,7 +3,7 @@
 
 use std::collections::BTreeMap;
 use std::fmt::Write;
-use std::ops::Range;
+use std::ops::{ControlFlow, Range};
 use std::rc::Rc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
@@ -17,10 +17,13 @@ use crate::analysis::census;
 use crate::analysis::limits::Limits;
 use crate::analysis::start::Start;
 use crate::analysis::vigil::{Fate, Vigil, WIDE_STRIDE};
+use crate::batch::Hand;
 use crate::cells::Cell;
 use crate::engine::{Crowd, Outcome, Settled};
 use crate::error::{CutOff, Result};
+use crate::options::Options;
 use crate::orbit::Lab;
+use crate::rule::Rule;
 
 /// Contenders wait for the end of a run, when fewer need a lifespan. But where all soups settle
 /// at about the same age, all contend.
@@ -36,6 +39,17 @@ pub(super) struct Task<'a> {
 }
 
 impl Task<'_> {
+    /// All that one thread does.
+    pub(super) fn work(&self, hand: &Hand<Tally>, rule: &Rule, options: &Options) -> Result<()> {
+        let (alone, limits) = (options.on_this_rank().with_threads(1), self.limits);
+        let watch =
+            |_| if hand.is_stopped() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) };
+        let lab = Lab::new(rule, &alone, Some(&watch))?;
+        let mut crowd = Crowd::new(rule, &alone, limits.generations, limits.population(0))?;
+        let mut worker = Worker::new(self, &lab);
+        hand.work(|numbers| worker.run(numbers, crowd.as_mut()))
+    }
+
     fn text(&self, number: u64) -> String {
         format!("{}{number}", self.seed)
     }
@@ -62,7 +76,7 @@ enum Remains {
     },
 }
 
-pub(super) struct Worker<'a> {
+struct Worker<'a> {
     task: &'a Task<'a>,
     lab: &'a Lab<'a>,
     sorter: Sorter,
@@ -74,16 +88,12 @@ pub(super) struct Worker<'a> {
 }
 
 impl<'a> Worker<'a> {
-    pub(super) fn new(task: &'a Task, lab: &'a Lab) -> Self {
+    fn new(task: &'a Task, lab: &'a Lab) -> Self {
         let (sorter, objects, cut_off, contenders, tally) = Default::default();
         Worker { task, lab, sorter, objects, cut_off, contenders, tally }
     }
 
-    pub(super) fn run(
-        &mut self,
-        mut numbers: Range<u64>,
-        crowd: Option<&mut Crowd>,
-    ) -> Result<Tally> {
+    fn run(&mut self, mut numbers: Range<u64>, crowd: Option<&mut Crowd>) -> Result<Tally> {
         let (task, mut text) = (self.task, self.task.seed.to_owned());
         if let Some(crowd) = crowd {
             let mut next = |cells: &mut Vec<Cell>| {

@@ -14,8 +14,9 @@ use super::record::{self, CONVENTIONS, RELEASE, listed};
 use super::time::Time;
 use crate::batch::{self, Hand, Ranges};
 use crate::error::{Error, Result, excerpt};
+use crate::link::{self, Link, Topic};
 use crate::memory::Budget;
-use crate::options::Options;
+use crate::options::{Options, Settings};
 
 /// In all points together. A sweep and its file keep the outcome of each.
 const MOST_RUNS: u64 = 10_000_000;
@@ -129,29 +130,61 @@ impl Sweep {
                 MOST_RUNS / count
             )));
         }
-        let place = |job: u64| ((job % count) as usize, job / count);
         let mut jobs = Ranges::default();
         for job in 0..runs * count {
-            let (point, run) = place(job);
+            let (point, run) = self.place(job);
             if !self.points[point].has(run) {
                 jobs.insert(job..job + 1);
             }
         }
         let (blank, threads) = (Sweep::new(&self.plan)?, self.threads(options)?);
-        let thread = |hand: &Hand<Outcome>| {
-            hand.work_singly(|job| {
-                let (point, run) = place(job);
-                blank.points[point].make(run, blank.plan.survivors, options, || hand.is_stopped())
-            })
+        let others = match options.link.as_deref() {
+            Some(link) => Some((link, Topic::Sweep, blank.brief(options)?)),
+            None => None,
         };
-        batch::deal(jobs, threads, thread, |done| {
-            if let Some((jobs, outcome)) = done {
-                let (point, run) = place(jobs.start);
-                self.points[point].add(run, outcome);
-                RELEASE.clone_into(&mut self.release);
-            }
-            watch(self)
+        batch::deal(
+            jobs,
+            threads,
+            others,
+            |hand| blank.work(hand, options),
+            |done| {
+                if let Some((jobs, outcome)) = done {
+                    let (point, run) = self.place(jobs.start);
+                    self.points[point].add(run, outcome);
+                    RELEASE.clone_into(&mut self.release);
+                }
+                watch(self)
+            },
+        )
+    }
+
+    /// A job's point, and its run there.
+    fn place(&self, job: u64) -> (usize, u64) {
+        let count = self.points.len() as u64;
+        ((job % count) as usize, job / count)
+    }
+
+    /// All that one thread does.
+    fn work(&self, hand: &Hand<Outcome>, options: &Options) -> Result<()> {
+        hand.work_singly(|job| {
+            let (point, run) = self.place(job);
+            self.points[point].make(run, self.plan.survivors, options, || hand.is_stopped())
         })
+    }
+
+    /// What another rank has to know: this sweep's file, and the options.
+    fn brief(&self, options: &Options) -> Result<(String, Settings)> {
+        let mut file = Vec::new();
+        self.write(&mut file)?;
+        Ok((String::from_utf8_lossy(&file).into_owned(), Settings::of(options)))
+    }
+
+    pub(crate) fn assist(link: &Link, brief: &[u8]) {
+        let (file, settings): (String, Settings) = link::decode(brief);
+        batch::assist(link, |assistant| {
+            let (blank, options) = (Sweep::read(file.as_bytes())?, settings.options(link)?);
+            assistant.deal(blank.threads(&options)?, |hand| blank.work(hand, &options), |_| ())
+        });
     }
 
     /// No more than have room for a lattice each.

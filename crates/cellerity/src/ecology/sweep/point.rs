@@ -4,6 +4,8 @@ use std::collections::BTreeMap;
 use std::fmt;
 use std::ops::ControlFlow;
 
+use serde::{Deserialize, Serialize};
+
 use super::Plan;
 use crate::ecology::dice::{self, Purpose};
 use crate::ecology::lattice::Lattice;
@@ -16,6 +18,7 @@ use crate::options::Options;
 use crate::random::hash;
 
 /// How a run ended.
+#[derive(Serialize, Deserialize)]
 pub(super) struct Outcome {
     extinction_time: Option<f64>,
     /// By species.

@@ -5,7 +5,7 @@ use std::convert::Infallible;
 use sha2::{Digest as _, Sha256};
 
 use super::engine::Dense;
-use crate::engine::cycle::{Detector, INTERVAL, Look};
+use crate::engine::cycle::{Detector, Digest, INTERVAL, Look};
 use crate::engine::{Windowed, for_each_strip};
 use crate::geometry::{Point, Rect};
 
@@ -39,6 +39,12 @@ impl Dense {
         self.search = search;
     }
 
+    /// Of a bounded board's storage, or only of enough to tell most generations apart.
+    pub(crate) fn digest(&self, is_whole: bool) -> Digest {
+        let sample_lines = SAMPLE_BYTES / size_of::<u64>() / self.board.layout().line_words();
+        digest_of(self.board.lines().take(if is_whole { usize::MAX } else { sample_lines.max(1) }))
+    }
+
     /// The storage as it is, ghosts and all: if that repeats, so do the cells.
     fn look_at_board(&self, detector: &mut Detector, steps: u64) -> Look {
         let layout = self.board.layout();
@@ -46,14 +52,7 @@ impl Dense {
         // Even one line may be too long, and then its start has to do.
         let sample = self.board.lines().take(sample_lines.max(1));
         let sample = sample.map(|line| &line[..line.len().min(SAMPLE_BYTES / size_of::<u64>())]);
-        let rest = || {
-            let mut hash = Sha256::new();
-            self.board
-                .lines()
-                .skip(sample_lines)
-                .for_each(|line| hash.update(bytemuck::cast_slice(line)));
-            Some(hash.finalize().into())
-        };
+        let rest = || Some(digest_of(self.board.lines().skip(sample_lines)));
         detector.look(steps, sample, (sample_lines < layout.y.span).then_some(rest))
     }
 
@@ -72,4 +71,9 @@ impl Dense {
         };
         detector.look(steps, [&sample[..]].into_iter(), Some(rest))
     }
+}
+
+fn digest_of<'a>(lines: impl Iterator<Item = &'a [u64]>) -> Digest {
+    let add = |hash: Sha256, line| hash.chain_update(bytemuck::cast_slice::<u64, u8>(line));
+    lines.fold(Sha256::new(), add).finalize().into()
 }

@@ -54,6 +54,15 @@ impl Dense {
         (self.safe_steps, self.search) = (0, CycleSearch::default());
     }
 
+    /// Steps a bounded board, with no reports and no search for a cycle.
+    pub(crate) fn step(&mut self, generations: u64, phase: usize) {
+        self.board.advance(generations, phase);
+    }
+
+    pub(crate) fn generations_per_report(&self) -> u64 {
+        self.board.generations_per_report()
+    }
+
     pub(super) fn is_unbounded(&self) -> bool {
         self.rule.topology().bounds().is_none()
     }

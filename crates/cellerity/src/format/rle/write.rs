@@ -19,8 +19,8 @@ const BUFFER_BYTES: usize = 1 << 16;
 /// More than the text that one call can add.
 const SPARE_BYTES: usize = 1 << 10;
 
-pub(crate) struct Writer<'a> {
-    output: &'a mut dyn Write,
+pub(crate) struct Writer<W> {
+    output: W,
     buffer: Box<[u8; BUFFER_BYTES + SPARE_BYTES]>,
     text: Text,
     two_states: bool,
@@ -44,10 +44,10 @@ struct Text {
     column: usize,
 }
 
-impl<'a> Writer<'a> {
+impl<W: Write> Writer<W> {
     /// The cells that follow are counted from the corner of `area`.
     pub(crate) fn new(
-        output: &'a mut dyn Write,
+        mut output: W,
         area: &Rect,
         rule: &Rule,
         generation: &Count,
@@ -77,11 +77,16 @@ impl<'a> Writer<'a> {
         })
     }
 
-    pub(crate) fn finish(mut self) -> Result<()> {
+    pub(crate) fn finish(mut self) -> Result<W> {
         self.put_last();
         self.text.put(&mut *self.buffer, 1, b"!");
         self.output.write_all(&self.buffer[..self.text.length])?;
-        Ok(self.output.write_all(format!("\n{}", self.ending).as_bytes())?)
+        self.output.write_all(format!("\n{}", self.ending).as_bytes())?;
+        Ok(self.output)
+    }
+
+    pub(crate) fn output(&mut self) -> &mut W {
+        &mut self.output
     }
 
     /// Makes room, and moves to row `y`.
@@ -151,7 +156,7 @@ impl<'a> Writer<'a> {
     }
 }
 
-impl RowSink for Writer<'_> {
+impl<W: Write> RowSink for Writer<W> {
     fn word(&mut self, x: u64, y: u64, planes: &[u64]) -> Result<()> {
         self.prepare(y)?;
         if self.two_states {

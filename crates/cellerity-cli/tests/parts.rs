@@ -1,0 +1,99 @@
+//! A board saved as a folder of parts, in one process.
+
+mod common;
+
+use std::fs;
+use std::path::PathBuf;
+
+use common::Sandbox;
+
+const SOUP: &str = "run --soup 70x9 --rule BriansBrain:T70,9";
+
+fn saved() -> (Sandbox, PathBuf) {
+    let sandbox = Sandbox::new();
+    sandbox.run(&format!("{SOUP} -g 3 -o a.parts")).clean();
+    let index: serde_json::Value =
+        serde_json::from_str(&sandbox.read("a.parts/index.json")).unwrap();
+    let part = sandbox.path("a.parts").join(index["cells"].as_str().unwrap()).join("0.cells");
+    (sandbox, part)
+}
+
+#[test]
+fn every_command_and_engine_opens_parts() {
+    let (sandbox, _) = saved();
+    let expected = sandbox.run(&format!("{SOUP} -g 8 -o -")).clean();
+    for rest in ["--engine auto", "--engine tiles", "--rule BriansBrain:T70,9"] {
+        sandbox.run(&format!("run a.parts/ -g 2 -o b.parts {rest}")).clean();
+        assert_eq!(sandbox.run("run b.parts --until 8 -o -").clean(), expected);
+    }
+    assert_eq!(sandbox.run("info a.parts --json").json()["generation"], "3");
+    assert_eq!(
+        sandbox.run("convert a.parts -").clean(),
+        sandbox.run(&format!("{SOUP} -g 3 -o -")).clean()
+    );
+    // The index, the lock, and the last save alone.
+    assert_eq!(fs::read_dir(sandbox.path("b.parts")).unwrap().count(), 3);
+}
+
+#[test]
+fn version_1_still_opens() {
+    let stored = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/version-1.parts");
+    let sandbox = Sandbox::new();
+    let found = sandbox.command("run -g 0 -o -").arg(stored).output().unwrap();
+    assert_eq!(
+        common::Outcome::from(found).clean(),
+        sandbox.run(&format!("{SOUP} -g 3 -o -")).clean()
+    );
+}
+
+#[test]
+fn a_damaged_part_is_refused() {
+    let (sandbox, part) = saved();
+    let whole = fs::read(&part).unwrap();
+    let (mut flipped, mut swapped) = (whole.clone(), whole.clone());
+    flipped[4 * 36 + 3] ^= 1;
+    swapped.rotate_left(36);
+    for (bytes, cause) in [
+        (&flipped[..], "0.cells\": row 4 of the board is damaged"),
+        (&swapped, "row 0 of the board is damaged"),
+        (&whole[1..], "it has 323 bytes, but 9 rows of the board take 324"),
+    ] {
+        fs::write(&part, bytes).unwrap();
+        ["run a.parts -g 1", "info a.parts"]
+            .iter()
+            .for_each(|command| sandbox.run(command).assert_fails(1, cause));
+    }
+    fs::remove_file(part).unwrap();
+    sandbox.run("run a.parts -g 1").assert_fails(1, "0.cells");
+}
+
+#[test]
+fn an_index_that_is_not_true_is_refused() {
+    let (sandbox, _) = saved();
+    let index = sandbox.read("a.parts/index.json");
+    for (old, new, cause) in [
+        ("\"version\": 1", "\"version\": 2", "index.json: line 3"),
+        ("T70,9", "T70,10", "its parts have 9 rows"),
+        ("T70,9", "T65,9", "off the rule's board"),
+        (":T70,9", "", "only a bounded board"),
+        ("\"cells-", "\"../cells-", "is not a folder of cells"),
+    ] {
+        assert!(index.contains(old));
+        sandbox.write("a.parts/index.json", &index.replace(old, new));
+        sandbox.run("run a.parts -g 1").assert_fails(1, cause);
+    }
+}
+
+#[test]
+fn nothing_else_is_replaced() {
+    let (sandbox, _) = saved();
+    let again = sandbox.run(&format!("{SOUP} -g 5 --checkpoint a.parts"));
+    again.assert_fails(0, "the old a.parts is kept as a.parts.bak");
+    assert_eq!(sandbox.run("run a.parts.bak -g 0 --json").json()["generation"], "3");
+
+    sandbox.write("a.parts/thesis.tex", "");
+    sandbox.write("file.parts", "");
+    sandbox.run(&format!("{SOUP} -g 1 -o a.parts")).assert_fails(1, "holds other things");
+    sandbox.run(&format!("{SOUP} -g 1 -o file.parts")).assert_fails(1, "it is a file");
+    sandbox.run("run acorn -g 1 -o c.parts").assert_fails(1, "only a bounded board");
+}

@@ -1,0 +1,88 @@
+//! Running as one of several processes, started by `mpirun` or `srun`.
+
+use std::sync::Arc;
+
+use crate::analysis::Search;
+use crate::ecology::Sweep;
+use crate::engine::cluster::Shares;
+use crate::error::Result;
+use crate::link::{self, Link, Topic};
+
+/// The ranks of an MPI job, as rank 0 sees them. It needs the crate's feature `mpi`.
+///
+/// Only rank 0 runs your code. With [`Options::with_cluster`](crate::Options::with_cluster), a
+/// bounded board, a [`Search`] or a [`Sweep`] is shared out among all the ranks, and is otherwise used
+/// as on one machine.
+///
+/// ```
+/// use cellerity::{Cluster, Options, Soup, Universe};
+///
+/// let population = Cluster::run(|cluster| {
+///     let options = cluster.into_iter().fold(Options::default(), Options::with_cluster);
+///     let rule = "B3/S23:T1000,1000".parse()?;
+///     let mut universe = Universe::from_soup(&Soup::new(1000, 1000)?, &rule, &options)?;
+///     universe.advance(100).map(|()| universe.population())
+/// })?;
+/// if let Some(population) = population {
+///     println!("{}", population?);
+/// }
+/// # Ok::<(), cellerity::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Cluster {
+    link: Arc<Link>,
+}
+
+impl Cluster {
+    /// Calls `work` once in the whole job: on rank 0 with the cluster, or in a process that is on its
+    /// own with `None`. The other ranks help until it returns, and then get `None` from this.
+    ///
+    /// MPI is started and ended here, so a process can call this only once, and a universe on the
+    /// cluster must not be used after it. If there are several ranks and they cannot reach each
+    /// other, as without the feature, `work` is not called, and rank 0 gets an error. The environment
+    /// variable `CELLERITY_ALONE=1` leaves every rank on its own.
+    pub fn run<T>(work: impl FnOnce(Option<&Cluster>) -> T) -> Result<Option<T>> {
+        let outcome = link::with_link(|link| match link {
+            None => Some(work(None)),
+            Some(link) if link.rank == 0 => Some(lead(link, |cluster| work(Some(cluster)))),
+            Some(link) => {
+                follow(&link);
+                None
+            }
+        });
+        outcome.map(Option::flatten)
+    }
+
+    /// How many there are, this one included.
+    pub fn ranks(&self) -> usize {
+        self.link.ranks
+    }
+}
+
+impl crate::Options {
+    /// Shares the work out among these ranks. The number of threads and the memory are then each
+    /// rank's. A universe must be a bounded plane or a torus, under a rule of range 1.
+    pub fn with_cluster(mut self, cluster: &Cluster) -> Self {
+        self.link = Some(cluster.link.clone());
+        self
+    }
+}
+
+pub(crate) fn lead<T>(link: Link, work: impl FnOnce(&Cluster) -> T) -> T {
+    let cluster = Cluster { link: Arc::new(link) };
+    let result = work(&cluster);
+    cluster.link.end();
+    result
+}
+
+pub(crate) fn follow(link: &Link) {
+    let mut shares = Shares::default();
+    loop {
+        match link.next_order() {
+            (Topic::Board, order) => shares.obey(link, &order),
+            (Topic::Search, order) => Search::assist(link, &order),
+            (Topic::Sweep, order) => Sweep::assist(link, &order),
+            (Topic::End, _) => return,
+        }
+    }
+}

@@ -1,0 +1,259 @@
+//! Rank 0's view of all the shares, as an [`Engine`].
+
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
+
+use sha2::{Digest as _, Sha256};
+
+use super::orders::{Order, Question, Reply, Window};
+use super::share::{Share, Split};
+use crate::engine::cycle::{Digest, RemoteSearch};
+use crate::engine::{Engine, Run, Windowed, rows};
+use crate::error::{Error, Result};
+use crate::geometry::{Extent, Point, Rect};
+use crate::grid::Grid;
+use crate::link::{Channel, Link, Topic};
+use crate::number::Count;
+use crate::options::{EngineKind, Options, Settings};
+use crate::parts::Contents;
+use crate::pattern::Pattern;
+use crate::rule::Rule;
+use crate::soup::Soup;
+
+/// Between two reports. A round of a small board takes as long as its messages do.
+const MOST_ROUNDS: u64 = 64;
+
+const IN_USE: &str = "a universe on a cluster must not outlive the cluster";
+
+pub(crate) struct Spread {
+    link: Arc<Link>,
+    /// By which the followers know it.
+    number: u64,
+    split: Split,
+    own: Mutex<Share>,
+    survey: OnceLock<Vec<Reply>>,
+    search: RemoteSearch,
+    options: Options,
+}
+
+impl Spread {
+    /// An empty board.
+    pub(crate) fn new(link: &Arc<Link>, rule: &Rule, options: &Options) -> Result<Self> {
+        static MADE: AtomicU64 = AtomicU64::new(0);
+        super::check(options.engine, rule)?;
+        let own = Share::new(rule.clone(), link, options)
+            .map_err(|error| Error::Rank { rank: 0, cause: error.to_string() })?;
+        let spread = Spread {
+            link: link.clone(),
+            number: MADE.fetch_add(1, Ordering::Relaxed),
+            split: own.split,
+            own: own.into(),
+            survey: OnceLock::new(),
+            search: RemoteSearch::default(),
+            options: options.clone(),
+        };
+        let create = Order::Create { rule: rule.source(), settings: Settings::of(options) };
+        spread.with_replies(&create, |_| Ok(Reply::default()))?;
+        let Split { bands, depth, .. } = spread.split;
+        options.log(format_args!(
+            "dense in {bands} bands of {} rows, which trade halos every {depth} generations; \
+             threads on rank 0: {}",
+            spread.split.rows_of(0).len(),
+            options.thread_limit()
+        ));
+        Ok(spread)
+    }
+
+    /// Each rank makes its own rows of the soup, on a board that is empty.
+    pub(crate) fn sow(self, soup: &Soup) -> Result<Self> {
+        let Soup { width, height, seed, density } = *soup;
+        self.ask(Question::Sow { width, height, seed, density }).map(|_| self)
+    }
+
+    /// Each rank reads its own rows, onto a board that is empty.
+    pub(crate) fn load(self, contents: &Contents) -> Result<Self> {
+        self.ask(Question::Load(contents.clone())).map(|_| self)
+    }
+
+    /// The rows of each rank, which are the parts that it saves.
+    pub(crate) fn heights(&self) -> Vec<usize> {
+        (0..self.split.bands).map(|rank| self.split.rows_of(rank).len()).collect()
+    }
+
+    pub(crate) fn save(&self, contents: &Contents) -> Result<()> {
+        self.ask(Question::Save(contents.clone())).map(drop)
+    }
+
+    fn own(&self) -> MutexGuard<'_, Share> {
+        self.own.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn order(&self, ranks: impl Iterator<Item = usize>, order: &Order) {
+        self.link.order(ranks, Topic::Board, &(self.number, order));
+    }
+
+    fn ask(&self, question: Question) -> Result<Vec<Reply>> {
+        self.with_replies(&Order::Ask(question.clone()), |own| own.answer(&question, 0))
+    }
+
+    /// All the replies are taken, even after one that is an error.
+    fn with_replies(
+        &self,
+        order: &Order,
+        obey: impl FnOnce(&mut Share) -> Result<Reply>,
+    ) -> Result<Vec<Reply>> {
+        let _turn = self.link.turn()?;
+        self.order(1..self.split.bands, order);
+        let mut replies = vec![obey(&mut self.own())];
+        for rank in 1..self.split.bands {
+            let reply: std::result::Result<_, String> = self.link.receive(rank, Channel::Reply);
+            replies.push(reply.map_err(|cause| Error::Rank { rank, cause }));
+        }
+        replies.into_iter().collect()
+    }
+
+    fn survey(&self) -> &[Reply] {
+        self.survey.get_or_init(|| self.ask(Question::Survey).expect(IN_USE))
+    }
+
+    fn digest(&self, is_whole: bool) -> Result<Digest> {
+        let replies = self.ask(Question::Digest { is_whole })?;
+        Ok(replies
+            .iter()
+            .fold(Sha256::new(), |hash, reply| hash.chain_update(reply.digest))
+            .finalize()
+            .into())
+    }
+
+    /// Each rank that has some of a window's cells, which those are, and where they are in the window.
+    fn pieces(&self, corner: &Point, window: &Grid) -> Vec<(usize, Window, (i64, i64))> {
+        let (left, top) = corner.offset_from(&self.split.bounds.corner());
+        let overlap = |start: i64, length: usize, within: std::ops::Range<usize>| {
+            let first = start.max(within.start as i64);
+            let end = start.saturating_add_unsigned(length as u64).min(within.end as i64);
+            (first < end).then(|| (first, (end - first) as usize))
+        };
+        let piece = |rank| {
+            let (x, width) = overlap(left, window.width(), 0..self.split.bounds.width)?;
+            let (y, height) = overlap(top, window.height(), self.split.rows_of(rank))?;
+            Some((rank, Window { corner: (x, y), width, height }, (x - left, y - top)))
+        };
+        // A message has at most 2^31 bytes.
+        let strips = |(rank, window, (x, y)): (usize, Window, (i64, i64))| {
+            let most = crate::engine::strip_rows(window.width);
+            (0..window.height).step_by(most).map(move |down| {
+                let (corner, height) = (
+                    (window.corner.0, window.corner.1 + down as i64),
+                    most.min(window.height - down),
+                );
+                (rank, Window { corner, height, ..window }, (x, y + down as i64))
+            })
+        };
+        (0..self.split.bands).filter_map(piece).flat_map(strips).collect()
+    }
+
+    fn take_steps(&mut self, run: &mut Run) -> Result<()> {
+        let depth = self.split.depth as u64;
+        let per_report =
+            self.own().board().generations_per_report().div_ceil(depth).min(MOST_ROUNDS) * depth;
+        loop {
+            if let Some(period) = self.search.period() {
+                run.skip(run.periods_left(period), period);
+            }
+            let limit = per_report.min(self.search.steps_to_next_look(&self.options));
+            let Some(generations) = run.next_steps(limit) else { return Ok(()) };
+            self.survey.take();
+            let turn = self.link.turn()?;
+            self.order(1..self.split.bands, &Order::Advance { generations, phase: run.phase() });
+            self.own().advance(&self.link, generations, run.phase());
+            drop(turn);
+            if self.search.count(generations, &self.options) {
+                let (sample, mut search) = (self.digest(false)?, std::mem::take(&mut self.search));
+                search.look(&bytemuck::cast::<_, [u64; 4]>(sample), || self.digest(true).ok());
+                self.search = search;
+            }
+            run.record(generations)?;
+        }
+    }
+}
+
+impl Engine for Spread {
+    fn kind(&self) -> EngineKind {
+        EngineKind::Dense
+    }
+
+    fn advance(&mut self, run: &mut Run) -> Result<()> {
+        let outcome = self.take_steps(run);
+        self.ask(Question::Wait).and(outcome)
+    }
+
+    fn state_counts(&self) -> Vec<Count> {
+        let replies = self.survey();
+        let total =
+            |state: usize| replies.iter().map(|reply| reply.counts[state]).sum::<u64>().into();
+        (0..replies[0].counts.len()).map(total).collect()
+    }
+
+    fn bounding_box(&self) -> Option<Rect> {
+        let sides = self.survey().iter().filter_map(|reply| reply.sides);
+        let extents =
+            sides.map(|[left, top, right, bottom]| Extent { x: left..right, y: top..bottom });
+        Some(extents.reduce(Extent::union)?.placed_at(&self.split.bounds.corner()))
+    }
+
+    fn pattern(&self) -> Result<Pattern> {
+        rows::to_pattern(self)
+    }
+
+    fn windowed(&self) -> Option<&dyn Windowed> {
+        Some(self)
+    }
+
+    fn spread(&self) -> Option<&Spread> {
+        Some(self)
+    }
+}
+
+impl Windowed for Spread {
+    fn read(&self, corner: &Point, window: &mut Grid) {
+        let _turn = self.link.turn().expect(IN_USE);
+        window.ensure_planes(self.own().rule.planes());
+        for (rank, piece, place) in self.pieces(corner, window) {
+            let cells = if rank == 0 {
+                self.own().cells(piece)
+            } else {
+                self.order([rank].into_iter(), &Order::Read(piece));
+                Grid::from_row_bytes(
+                    piece.width,
+                    piece.height,
+                    &self.link.receive_bytes(rank, Channel::Cells),
+                )
+            };
+            window.add(place, &cells);
+        }
+    }
+
+    fn write(&mut self, corner: &Point, window: &Grid) -> Result<()> {
+        (self.survey, self.search) = Default::default();
+        let _turn = self.link.turn()?;
+        for (rank, piece, (x, y)) in self.pieces(corner, window) {
+            let mut cells = Grid::blank(piece.width, piece.height);
+            cells.add((-x, -y), window);
+            if rank == 0 {
+                self.own().write(piece.corner, &cells)?;
+            } else {
+                self.order([rank].into_iter(), &Order::Write(piece));
+                self.link.send_bytes(rank, Channel::Cells, &cells.rows_to_bytes(0..piece.height));
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Drop for Spread {
+    fn drop(&mut self) {
+        if let Ok(_turn) = self.link.turn() {
+            self.order(1..self.split.bands, &Order::Drop);
+        }
+    }
+}

@@ -1,0 +1,156 @@
+//! What rank 0 can ask of a share, and how each rank obeys.
+
+use hashbrown::HashMap;
+use serde::{Deserialize, Serialize};
+
+use super::share::Share;
+use crate::engine::cycle::Digest;
+use crate::engine::{Engine, strip_rows};
+use crate::error::Result;
+use crate::geometry::Point;
+use crate::grid::Grid;
+use crate::link::{self, Channel, Link};
+use crate::options::Settings;
+use crate::parts::Contents;
+use crate::rule::Rule;
+use crate::soup::Soup;
+
+/// A rectangle of the whole board, counted from its top left cell.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub(super) struct Window {
+    pub(super) corner: (i64, i64),
+    pub(super) width: usize,
+    pub(super) height: usize,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) enum Order {
+    Create {
+        rule: String,
+        settings: Settings,
+    },
+    /// The cells follow. Like the next three, it has no [`Reply`].
+    Write(Window),
+    /// The cells are sent back.
+    Read(Window),
+    Advance {
+        generations: u64,
+        phase: usize,
+    },
+    Drop,
+    Ask(Question),
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub(super) enum Question {
+    /// It is answered when all before it is done.
+    Wait,
+    Survey,
+    Digest {
+        is_whole: bool,
+    },
+    Sow {
+        width: usize,
+        height: usize,
+        seed: u64,
+        density: Option<f64>,
+    },
+    Save(Contents),
+    Load(Contents),
+}
+
+#[derive(Default, Serialize, Deserialize)]
+pub(super) struct Reply {
+    /// From state 1 up.
+    pub(super) counts: Vec<u64>,
+    /// See [`Share::sides`].
+    pub(super) sides: Option<[usize; 4]>,
+    pub(super) digest: Digest,
+}
+
+/// A follower's shares, by the number of their universe.
+#[derive(Default)]
+pub(crate) struct Shares(HashMap<u64, Share>);
+
+impl Shares {
+    pub(crate) fn obey(&mut self, link: &Link, order: &[u8]) {
+        let (number, order) = link::decode(order);
+        let reply = |reply: Result<Reply>| {
+            link.send(0, Channel::Reply, &reply.map_err(|error| error.to_string()));
+        };
+        match (order, self.0.get_mut(&number)) {
+            (Order::Create { rule, settings }, _) => {
+                let create =
+                    || Share::new(Rule::from_source(&rule)?, link, &settings.options(link)?);
+                reply(create().map(|share| self.0.insert(number, share)).map(|_| Reply::default()));
+            }
+            (Order::Drop, _) => _ = self.0.remove(&number),
+            (_, None) => unreachable!("a universe that any rank could not make is dropped"),
+            (Order::Write(Window { corner, width, height }), Some(share)) => {
+                let cells =
+                    Grid::from_row_bytes(width, height, &link.receive_bytes(0, Channel::Cells));
+                share.write(corner, &cells).expect("a bounded board has its memory already");
+            }
+            (Order::Read(window), Some(share)) => {
+                link.send_bytes(
+                    0,
+                    Channel::Cells,
+                    &share.cells(window).rows_to_bytes(0..window.height),
+                );
+            }
+            (Order::Advance { generations, phase }, Some(share)) => {
+                share.advance(link, generations, phase)
+            }
+            (Order::Ask(question), Some(share)) => reply(share.answer(&question, link.rank)),
+        }
+    }
+}
+
+impl Share {
+    pub(super) fn cells(&self, window: Window) -> Grid {
+        let mut cells = Grid::blank(window.width, window.height);
+        self.read(window.corner, &mut cells);
+        cells
+    }
+
+    pub(super) fn answer(&mut self, question: &Question, rank: usize) -> Result<Reply> {
+        let mut reply = Reply::default();
+        match *question {
+            Question::Wait => {}
+            Question::Survey => {
+                let counts = self.board().state_counts();
+                reply.counts = counts.iter().map(|count| count.at_most(u64::MAX)).collect();
+                reply.sides = self.sides();
+            }
+            Question::Digest { is_whole } => reply.digest = self.board().digest(is_whole),
+            Question::Sow { width, height, seed, density } => {
+                self.sow(&Soup { width, height, seed, density })?
+            }
+            Question::Save(ref contents) => {
+                contents.write_part(rank, |top, rows| {
+                    self.read((0, top as i64), rows);
+                    Ok(())
+                })?;
+            }
+            Question::Load(ref contents) => {
+                contents
+                    .read_rows(self.rows.clone(), |top, rows| self.write((0, top as i64), rows))?;
+            }
+        }
+        Ok(reply)
+    }
+
+    /// Makes its own rows of a soup that is centred on the board.
+    fn sow(&mut self, soup: &Soup) -> Result<()> {
+        let corner = Point::centring(soup.width as u64, soup.height as u64);
+        let (left, top) = corner.offset_from(&self.split.bounds.corner());
+        let [first, end] = [self.rows.start, self.rows.end]
+            .map(|y| y.saturating_sub(top as usize).min(soup.height));
+        let (mut strip, most) = (Grid::blank(soup.width, 0), strip_rows(soup.width));
+        (first..end).step_by(most).try_for_each(|y| {
+            strip.reset(most.min(end - y));
+            soup.fill(&self.rule, y, &mut strip)?;
+            self.write((left, top + y as i64), &strip)
+        })
+    }
+}

@@ -1,0 +1,121 @@
+//! The cells on a device as an [`Engine`].
+
+use std::cell::RefCell;
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
+
+use sha2::{Digest as _, Sha256};
+
+use super::cells::Cells;
+use super::device::Opener;
+use crate::engine::cycle::RemoteSearch;
+use crate::engine::{Engine, Run, Windowed, rows};
+use crate::error::{Error, Result};
+use crate::geometry::{Point, Rect};
+use crate::grid::Grid;
+use crate::number::Count;
+use crate::options::{EngineKind, Options};
+use crate::pattern::Pattern;
+use crate::rule::Rule;
+
+pub(super) struct Gpu {
+    /// Looking at them can fetch them.
+    cells: Mutex<Cells>,
+    /// The board's top left cell.
+    origin: Point,
+    search: RemoteSearch,
+    options: Options,
+}
+
+impl Gpu {
+    pub(super) fn new(open: Opener, rule: &Rule, options: &Options) -> Result<Self> {
+        let (cells, origin) = (Cells::new(open, rule, options)?.into(), rule.topology().corner());
+        Ok(Gpu { cells, origin, search: RemoteSearch::default(), options: options.clone() })
+    }
+
+    fn cells(&self) -> MutexGuard<'_, Cells> {
+        self.cells.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn take_steps(&mut self, run: &mut Run) -> Result<()> {
+        let Gpu { cells, search, options, .. } = self;
+        let cells = cells.get_mut().unwrap_or_else(PoisonError::into_inner);
+        loop {
+            if let Some(period) = search.period().filter(|&period| *run.remaining() >= period) {
+                // A copy from before the leap could not be gone back to.
+                cells.fetch()?;
+                run.skip(run.periods_left(period), period);
+            }
+            let Some(most) = run.next_steps(search.steps_to_next_look(options)) else {
+                return Ok(());
+            };
+            let steps = cells.step(most, run)?;
+            let recorded = run.record(steps);
+            if search.count(steps, options) {
+                let (findings, cells) = (cells.survey()?, RefCell::new(&mut *cells));
+                search.look(&findings.counts, || {
+                    let (mut cells, mut hash) = (cells.borrow_mut(), Sha256::new());
+                    cells
+                        .fetch()
+                        .ok()?
+                        .planes()
+                        .for_each(|plane| hash.update(bytemuck::cast_slice(plane)));
+                    Some(hash.finalize().into())
+                });
+            }
+            recorded?;
+        }
+    }
+}
+
+impl Engine for Gpu {
+    fn kind(&self) -> EngineKind {
+        EngineKind::Gpu
+    }
+
+    fn advance(&mut self, run: &mut Run) -> Result<()> {
+        let outcome = self.take_steps(run);
+        let finished = self.cells().finish();
+        let outcome = finished.and(outcome);
+        if let Err(Error::Device(_)) = outcome {
+            run.go_back(self.cells().give_up_device());
+            self.search = RemoteSearch::default();
+        }
+        outcome
+    }
+
+    fn state_counts(&self) -> Vec<Count> {
+        self.cells().findings().counts[1..].iter().map(|&count| count.into()).collect()
+    }
+
+    fn bounding_box(&self) -> Option<Rect> {
+        Some(self.cells().findings().extent.as_ref()?.placed_at(&self.origin))
+    }
+
+    fn pattern(&self) -> Result<Pattern> {
+        let (start, before) = (Instant::now(), self.cells().transfer_time);
+        let pattern = rows::to_pattern(self);
+        self.cells().transfer_time = before + start.elapsed();
+        pattern
+    }
+
+    fn windowed(&self) -> Option<&dyn Windowed> {
+        Some(self)
+    }
+
+    fn take_transfer_time(&mut self) -> Duration {
+        std::mem::take(&mut self.cells().transfer_time)
+    }
+}
+
+impl Windowed for Gpu {
+    fn read(&self, corner: &Point, window: &mut Grid) {
+        window.add(self.origin.offset_from(corner), self.cells().present());
+    }
+
+    fn write(&mut self, corner: &Point, window: &Grid) -> Result<()> {
+        self.cells().present_mut().add(corner.offset_from(&self.origin), window);
+        self.search = RemoteSearch::default();
+        Ok(())
+    }
+}

@@ -1,0 +1,156 @@
+//! The files that hold the rows. Every row has one length and its own checksum, so a reader can start
+//! at any.
+
+use std::ffi::OsString;
+use std::fs::File;
+use std::io::{self, ErrorKind, Read, Seek, SeekFrom, Write};
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+
+use flate2::Crc;
+use serde::{Deserialize, Serialize};
+
+use crate::bits;
+use crate::error::{Error, Result};
+use crate::grid::Grid;
+
+const STRIP_BYTES: usize = 1 << 20;
+const CHECKSUM_BYTES: usize = size_of::<u32>();
+
+/// All that a rank has to know of one save.
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct Contents {
+    /// Absolute, since ranks can start in different folders.
+    pub(super) folder: OsString,
+    /// It goes into each checksum, so that a part of another save is noticed.
+    pub(super) number: u64,
+    pub(super) width: usize,
+    pub(super) states: usize,
+    pub(super) heights: Vec<usize>,
+}
+
+impl Contents {
+    fn planes(&self) -> usize {
+        bits::bit_length((self.states - 1) as u8)
+    }
+
+    /// Without its checksum.
+    fn row_bytes(&self) -> usize {
+        Grid::bytes_needed(self.width, 1, self.planes()) as usize
+    }
+
+    pub(super) fn strip_rows(&self) -> usize {
+        (STRIP_BYTES / self.row_bytes()).max(1)
+    }
+
+    fn path_of(&self, part: usize) -> PathBuf {
+        Path::new(&self.folder).join(format!("{part}.cells"))
+    }
+
+    fn parts(&self) -> impl Iterator<Item = Range<usize>> {
+        self.heights.iter().scan(0, |top, height| Some(std::mem::replace(top, *top + height)..*top))
+    }
+
+    fn checksum(&self, y: usize, row: &[u8]) -> [u8; CHECKSUM_BYTES] {
+        let mut crc = Crc::new();
+        [&self.number.to_le_bytes(), &(y as u64).to_le_bytes(), row]
+            .into_iter()
+            .for_each(|bytes| crc.update(bytes));
+        crc.sum().to_le_bytes()
+    }
+
+    fn fault(&self, part: usize, kind: ErrorKind, cause: impl std::fmt::Display) -> Error {
+        io::Error::new(kind, format!("{:?}: {cause}", self.path_of(part))).into()
+    }
+
+    /// `read` fills a strip, which is in state 0, with the board's rows from the one given.
+    pub(crate) fn write_part(
+        &self,
+        part: usize,
+        mut read: impl FnMut(usize, &mut Grid) -> Result<()>,
+    ) -> Result<()> {
+        let rows = self.parts().nth(part).expect("there is such a part");
+        let mut write = || {
+            let mut file = File::create_new(self.path_of(part))?;
+            let (mut strip, mut bytes) = (Grid::blank(self.width, 0), Vec::new());
+            strip.ensure_planes(self.planes());
+            for top in rows.clone().step_by(self.strip_rows()) {
+                strip.reset(self.strip_rows().min(rows.end - top));
+                read(top, &mut strip).map_err(io::Error::other)?;
+                bytes.clear();
+                for y in 0..strip.height() {
+                    let start = bytes.len();
+                    strip.put_row(y, self.planes(), &mut bytes);
+                    bytes.extend(self.checksum(top + y, &bytes[start..]));
+                }
+                file.write_all(&bytes)?;
+            }
+            file.sync_all()
+        };
+        write().map_err(|error: io::Error| match error.kind() {
+            kind @ ErrorKind::NotFound => {
+                self.fault(part, kind, "its folder is not there; every rank must see the same disk")
+            }
+            kind => self.fault(part, kind, error),
+        })
+    }
+
+    /// Fails unless every part is there, at its full length.
+    pub(super) fn check_lengths(&self) -> Result<()> {
+        self.heights.iter().enumerate().try_for_each(|(part, &height)| {
+            let facts = self.path_of(part).metadata();
+            let length = facts.map_err(|error| self.fault(part, error.kind(), error))?.len();
+            let due = height as u64 * (self.row_bytes() + CHECKSUM_BYTES) as u64;
+            let cause = format!("it has {length} bytes, but {height} rows of the board take {due}");
+            if length == due {
+                Ok(())
+            } else {
+                Err(self.fault(part, ErrorKind::InvalidData, cause))
+            }
+        })
+    }
+
+    /// Gives `write` these rows of the board, in strips, each with its first row.
+    pub(crate) fn read_rows(
+        &self,
+        rows: Range<usize>,
+        mut write: impl FnMut(usize, &Grid) -> Result<()>,
+    ) -> Result<()> {
+        for (part, held) in self.parts().enumerate() {
+            let wanted = rows.start.max(held.start)..rows.end.min(held.end);
+            for top in wanted.clone().step_by(self.strip_rows()) {
+                let strip =
+                    self.read_strip(part, held.start, top..wanted.end.min(top + self.strip_rows()));
+                write(top, &strip.map_err(|error| self.fault(part, error.kind(), error))?)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// `first` is the part's first row.
+    fn read_strip(&self, part: usize, first: usize, rows: Range<usize>) -> io::Result<Grid> {
+        let (mut file, length) =
+            (File::open(self.path_of(part))?, self.row_bytes() + CHECKSUM_BYTES);
+        let (mut records, mut cells) = (vec![0; rows.len() * length], Vec::new());
+        file.seek(SeekFrom::Start((rows.start - first) as u64 * length as u64))?;
+        file.read_exact(&mut records)?;
+        let damage = |cause| io::Error::new(ErrorKind::InvalidData, cause);
+        for (y, record) in rows.clone().zip(records.chunks_exact(length)) {
+            let (row, checksum) = record.split_at(self.row_bytes());
+            if checksum != self.checksum(y, row) {
+                return Err(damage(format!(
+                    "row {y} of the board is damaged: its checksum is wrong"
+                )));
+            }
+            cells.extend_from_slice(row);
+        }
+        let strip = Grid::from_row_bytes(self.width, rows.len(), &cells);
+        if !strip.is_padded_with_zeros() || strip.check_states(self.states).is_err() {
+            return Err(damage(
+                "it has cells that are off the rule's board, or in states that the rule lacks"
+                    .into(),
+            ));
+        }
+        Ok(strip)
+    }
+}

@@ -1,0 +1,83 @@
+//! A universe to and from a folder of parts.
+
+use std::path::{Path, PathBuf};
+
+use super::Universe;
+use crate::engine::cluster::Spread;
+use crate::engine::{Engine, Intake};
+use crate::error::Result;
+use crate::geometry::Rect;
+use crate::options::Options;
+use crate::parts::{self, Index};
+
+/// A folder that has been found fit to hold a bounded board, at a bit a cell and with checksums.
+///
+/// On a [`Cluster`](crate::Cluster) each rank writes and reads its own part, so all must see the
+/// folder. It opens on any number of ranks, and [`open_pattern`](crate::open_pattern) opens it too.
+///
+/// ```no_run
+/// use cellerity::{Options, Parts, Soup, Universe};
+///
+/// let rule = "B3/S23:T1000,1000".parse()?;
+/// let universe = Universe::from_soup(&Soup::new(1000, 1000)?, &rule, &Options::default())?;
+/// Parts::new("now.parts")?.save(&universe)?;
+/// let again = Parts::open("now.parts", &Options::default())?;
+/// # Ok::<(), cellerity::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Parts {
+    folder: PathBuf,
+}
+
+impl Parts {
+    /// Checks that `folder` can be made, or holds only an earlier save, and leaves it as it is.
+    pub fn new(folder: impl AsRef<Path>) -> Result<Self> {
+        parts::check_folder(folder.as_ref())?;
+        Ok(Parts { folder: std::path::absolute(folder)? })
+    }
+
+    /// Saves the cells, rule, generation and metadata. Until that has succeeded, the last save is
+    /// whole, so the disk needs room for both.
+    pub fn save(&self, universe: &Universe) -> Result<()> {
+        let Universe { rule, generation, metadata, engine, .. } = universe;
+        let header = (rule, generation, metadata);
+        if let Some(spread) = engine.spread() {
+            return parts::save(&self.folder, header, spread.heights(), |parts| spread.save(parts));
+        }
+        let area = rule.topology().area().unwrap_or_else(|| Rect::new(0, 0, 0, 0));
+        parts::save(&self.folder, header, vec![area.size().1], |parts| {
+            let corner = |top: usize| area.corner().moved(0, top as i64);
+            match engine.windowed() {
+                Some(engine) => parts.write_part(0, |top, strip| {
+                    engine.read(&corner(top), strip);
+                    Ok(())
+                }),
+                None => {
+                    let pattern = engine.pattern()?;
+                    parts.write_part(0, |top, strip| {
+                        let rows =
+                            pattern.to_grid(&Rect::at(corner(top), strip.width(), strip.height()));
+                        rows.map(|rows| strip.add((0, 0), &rows))
+                    })
+                }
+            }
+        })
+    }
+
+    /// The universe that was saved in `folder`.
+    pub fn open(folder: impl AsRef<Path>, options: &Options) -> Result<Universe> {
+        let Index { rule, generation, metadata, contents } = Index::read(folder.as_ref())?;
+        let area = rule.topology().area().expect("the index has a bounded board");
+        let engine: Box<dyn Engine> = match &options.link {
+            Some(link) => Box::new(Spread::new(link, &rule, options)?.load(&contents)?),
+            None => {
+                let mut intake = Intake::new(area.clone(), &rule, options)?;
+                let corner = |top: usize| area.corner().moved(0, top as i64);
+                contents
+                    .read_rows(0..area.size().1, |top, strip| intake.write(&corner(top), strip))?;
+                intake.finish()?
+            }
+        };
+        Ok(Universe::with_engine(engine, &rule, options).with_history(generation, metadata))
+    }
+}

@@ -94,7 +94,7 @@ pub(crate) fn ranks(bench: &Bench, program: &Path) -> Result<()> {
                     .filter_map(|part| part.printed["seconds"].as_f64())
                     .fold(0.0, f64::max))
             };
-            let times = best_of(4, [&mut || many.seconds(), &mut || one.seconds(), &mut apart])?;
+            let times = best_of(6, [&mut || many.seconds(), &mut || one.seconds(), &mut apart])?;
             let [together, alone, apart] =
                 times.map(|seconds| seconds / (width * height * generations) as f64);
             let is_the_same = ["population", "bounding_box"]

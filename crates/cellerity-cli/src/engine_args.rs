@@ -55,11 +55,14 @@ impl MachineArgs {
 impl EngineArgs {
     pub(crate) fn options(&self) -> Options {
         let options = self.machine.options().with_engine(self.engine);
-        let mut options = options.with_cycle_detection(!self.no_cycle_detection);
-        if self.verbose {
-            options = options.with_log(|line| message::print("engine", line));
-        }
-        options
+        let is_verbose = self.verbose;
+        options.with_cycle_detection(!self.no_cycle_detection).with_log(move |line| {
+            match line.strip_prefix("warning: ") {
+                Some(warning) => message::print("warning", warning),
+                None if is_verbose => message::print("engine", line),
+                None => {}
+            }
+        })
     }
 
     pub(crate) fn is_verbose(&self) -> bool {

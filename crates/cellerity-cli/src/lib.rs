@@ -68,10 +68,11 @@ enum Command {
 
 /// Runs the command with these arguments, and ends the process.
 pub fn main(arguments: impl IntoIterator<Item = OsString>) -> ! {
+    let mut parsed = Some(Cli::try_parse_from(["cellerity".into()].into_iter().chain(arguments)));
     let interrupt = Interrupt::install();
     let outcome = Cluster::run(|cluster| {
         interrupt.listen();
-        let parsed = Cli::try_parse_from(["cellerity".into()].into_iter().chain(arguments));
+        let parsed = parsed.take().expect("this is called once");
         let outcome =
             parsed.map_err(Into::into).and_then(|cli| execute(cli.command, &interrupt, cluster));
         // Here, since a launcher may end this rank as soon as another has ended.
@@ -79,7 +80,11 @@ pub fn main(arguments: impl IntoIterator<Item = OsString>) -> ! {
     });
     std::process::exit(match outcome {
         Ok(status) => status.unwrap_or(0),
-        Err(error) => conclude(Err(error.into()), &interrupt),
+        // --help and --version need no other rank.
+        Err(error) => {
+            let usage = parsed.and_then(Result::err);
+            conclude(Err(usage.map_or(error.into(), Into::into)), &interrupt)
+        }
     })
 }
 

@@ -3,7 +3,7 @@
 use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use cellerity::{Destination, Format, Metadata, Rule, Warning};
 
 use crate::interrupt::{Interrupt, StopAt};
@@ -68,6 +68,10 @@ impl Target {
     }
 }
 
+pub(crate) fn names_parts(path: &Path) -> bool {
+    path.extension().is_some_and(|name| name.eq_ignore_ascii_case("parts"))
+}
+
 /// A target for a pattern, with its format.
 pub(crate) struct Output {
     path: PathBuf,
@@ -82,6 +86,11 @@ impl Output {
 
     /// The same; with no format, that of the extension.
     pub(crate) fn prepare_as(path: &Path, format: Option<Format>) -> Result<Self> {
+        ensure!(
+            !names_parts(path) || format.is_some(),
+            "cannot write {0}: only run writes parts, as in `cellerity run PATTERN -g 0 -o {0}`",
+            path.display()
+        );
         let target = Target::prepare(path)?;
         let format = (format.map_or_else(|| Format::from_path(path), Ok))
             .and_then(|format| format.check_writable(&Rule::life()).map(|()| format))

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
-use cellerity::{Options, Parts, PatternReader, Snapshot, Soup, Universe, named_pattern};
+use cellerity::{Options, PatternReader, Snapshot, Soup, Universe, named_pattern};
 use clap::ArgGroup;
 
 use crate::pattern_args::{self, PATTERN_HELP};
@@ -47,7 +47,7 @@ impl StartArgs {
             // Under another rule they are read as any pattern is, which is slower.
             if pattern.is_dir() && !is_built_in && !self.rule.is_given() {
                 let failure = || format!("cannot open {}", pattern.display());
-                return Parts::open(pattern, options).with_context(failure);
+                return Universe::from_parts(pattern, options).with_context(failure);
             }
             let read = |reader: &mut PatternReader, bytes| reader.read_universe(bytes, options);
             return Ok(pattern_args::read(pattern, &self.rule, read)?.0);

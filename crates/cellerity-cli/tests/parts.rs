@@ -54,7 +54,7 @@ fn a_damaged_part_is_refused() {
     flipped[4 * 36 + 3] ^= 1;
     swapped.rotate_left(36);
     for (bytes, cause) in [
-        (&flipped[..], "0.cells\": row 4 of the board is damaged"),
+        (&flipped[..], "0.cells: row 4 of the board is damaged"),
         (&swapped, "row 0 of the board is damaged"),
         (&whole[1..], "it has 323 bytes, but 9 rows of the board take 324"),
     ] {
@@ -74,7 +74,7 @@ fn an_index_that_is_not_true_is_refused() {
     for (old, new, cause) in [
         ("\"version\": 1", "\"version\": 2", "index.json: line 3"),
         ("T70,9", "T70,10", "its parts have 9 rows"),
-        ("T70,9", "T65,9", "off the rule's board"),
+        ("T70,9", "T90,9", "checksum is wrong"),
         (":T70,9", "", "only a bounded board"),
         ("\"cells-", "\"../cells-", "is not a folder of cells"),
     ] {
@@ -96,4 +96,48 @@ fn nothing_else_is_replaced() {
     sandbox.run(&format!("{SOUP} -g 1 -o a.parts")).assert_fails(1, "holds other things");
     sandbox.run(&format!("{SOUP} -g 1 -o file.parts")).assert_fails(1, "it is a file");
     sandbox.run("run acorn -g 1 -o c.parts").assert_fails(1, "only a bounded board");
+}
+
+#[test]
+fn resuming_writes_nothing_at_first_and_clears_what_a_killed_save_left() {
+    let (sandbox, part) = saved();
+    let left_over = sandbox.path("a.parts/cells-0123456789abcdef");
+    fs::create_dir(&left_over).unwrap();
+    sandbox.run("run a.parts --until 3 --checkpoint a.parts").clean();
+    assert!(part.exists());
+    sandbox.run("run a.parts --until 4 --checkpoint a.parts -o ./a.parts").clean();
+    assert!(!part.exists() && !left_over.exists());
+}
+
+#[test]
+fn a_rule_file_goes_along() {
+    let sandbox = Sandbox::new();
+    let table = "n_states:2\nneighborhood:vonNeumann\nsymmetries:permute\n0,1,0,0,0,1\n";
+    sandbox.write("Mine.rule", &format!("@RULE Mine\n@TABLE\n{table}"));
+    let expected = sandbox.run("run glider --rule Mine:T20 -g 3 --json").json();
+    sandbox.run("run glider --rule Mine:T20 -g 1 -o a.parts").clean();
+    fs::remove_file(sandbox.path("Mine.rule")).unwrap();
+    sandbox.run("convert a.parts a.rle").clean();
+    for start in ["a.parts", "a.parts --rule :T30", "a.rle"] {
+        assert_eq!(
+            sandbox.run(&format!("run {start} -g 2 --json")).json()["population"],
+            expected["population"]
+        );
+    }
+}
+
+#[test]
+#[cfg(unix)]
+fn a_link_stays_a_link_and_a_second_run_is_refused() {
+    let (sandbox, _) = saved();
+    std::os::unix::fs::symlink("a.parts", sandbox.path("link.parts")).unwrap();
+    let endless = format!("{SOUP} -g 1e15 --no-cycle-detection --checkpoint link.parts");
+    let mut first = sandbox.command(&endless).stderr(std::process::Stdio::null()).spawn().unwrap();
+    common::wait_until("the old run is put aside", || {
+        sandbox.path("a.parts.bak/index.json").exists()
+    });
+    let second = sandbox.run(&format!("{SOUP} -g 1 --checkpoint a.parts"));
+    first.kill().and_then(|()| first.wait()).unwrap();
+    second.assert_fails(1, "another run is saving to it");
+    assert!(sandbox.path("link.parts").is_symlink());
 }

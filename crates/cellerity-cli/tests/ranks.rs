@@ -7,7 +7,7 @@ use common::{Outcome, Sandbox};
 
 #[test]
 #[cfg(not(feature = "mpi"))]
-fn a_build_without_mpi_says_so_once_and_runs_nothing() {
+fn a_build_without_mpi_says_so_and_runs_nothing() {
     for [rank, ranks] in
         [["OMPI_COMM_WORLD_RANK", "OMPI_COMM_WORLD_SIZE"], ["SLURM_PROCID", "SLURM_STEP_NUM_TASKS"]]
     {
@@ -17,7 +17,8 @@ fn a_build_without_mpi_says_so_once_and_runs_nothing() {
             sandbox.command("run acorn -g 9 -o a.rle").envs(variables).output().unwrap().into()
         };
         run("0", "").assert_fails(1, "started as 3 ranks, but this build has no MPI");
-        assert_eq!((run("2", "").clean(), sandbox.file_count()), (String::new(), 0));
+        run("2", "").assert_fails(1, "CELLERITY_ALONE=1");
+        assert_eq!(sandbox.file_count(), 0);
         assert!(run("2", "1").clean().contains("population"));
     }
 }

@@ -33,7 +33,8 @@ impl Adapter {
     }
 
     /// The one that the engine takes: the first, unless the environment variable `CELLERITY_GPU` has
-    /// another's place in that list, from 0, or a part of its name, or is `none`.
+    /// another's place in that list, from 0, or a part of its name, or is `none`. It is opened, and
+    /// stays open for the engine.
     pub fn chosen() -> Result<Adapter> {
         gpu::chosen_adapter()
     }

@@ -18,7 +18,7 @@ use crate::link::{self, Link, Topic};
 /// use cellerity::{Cluster, Options, Soup, Universe};
 ///
 /// let population = Cluster::run(|cluster| {
-///     let options = cluster.into_iter().fold(Options::default(), Options::with_cluster);
+///     let options = Options::default().with_cluster(cluster);
 ///     let rule = "B3/S23:T1000,1000".parse()?;
 ///     let mut universe = Universe::from_soup(&Soup::new(1000, 1000)?, &rule, &options)?;
 ///     universe.advance(100).map(|()| universe.population())
@@ -39,18 +39,17 @@ impl Cluster {
     ///
     /// MPI is started and ended here, so a process can call this only once, and a universe on the
     /// cluster must not be used after it. If there are several ranks and they cannot reach each
-    /// other, as without the feature, `work` is not called, and rank 0 gets an error. The environment
+    /// other, as without the feature, `work` is not called, and it is an error. The environment
     /// variable `CELLERITY_ALONE=1` leaves every rank on its own.
     pub fn run<T>(work: impl FnOnce(Option<&Cluster>) -> T) -> Result<Option<T>> {
-        let outcome = link::with_link(|link| match link {
+        link::with_link(|link| match link {
             None => Some(work(None)),
             Some(link) if link.rank == 0 => Some(lead(link, |cluster| work(Some(cluster)))),
             Some(link) => {
                 follow(&link);
                 None
             }
-        });
-        outcome.map(Option::flatten)
+        })
     }
 
     /// How many there are, this one included.
@@ -60,10 +59,10 @@ impl Cluster {
 }
 
 impl crate::Options {
-    /// Shares the work out among these ranks. The number of threads and the memory are then each
+    /// Shares the work out among these ranks, if there are any. The number of threads and the memory are then each
     /// rank's. A universe must be a bounded plane or a torus, under a rule of range 1.
-    pub fn with_cluster(mut self, cluster: &Cluster) -> Self {
-        self.link = Some(cluster.link.clone());
+    pub fn with_cluster(mut self, cluster: Option<&Cluster>) -> Self {
+        self.link = cluster.map(|cluster| cluster.link.clone());
         self
     }
 }

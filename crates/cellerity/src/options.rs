@@ -152,13 +152,15 @@ impl Options {
     }
 
     /// Settings for the GPU engine, such as `depth=12,rows=512`, which `cellerity devices --tune`
-    /// finds. The default is the environment variable `CELLERITY_GPU_TUNING`.
+    /// finds. The default is the environment variable `CELLERITY_GPU_TUNING`. They change only
+    /// the speed, and a later release may pay no heed to one.
     pub fn with_gpu_tuning(self, settings: &str) -> Self {
         Options { gpu_tuning: Some(settings.into()), ..self }
     }
 
     /// Has `log` told, a line at a time, which engine is chosen and why, and when memory runs
-    /// short. The lines are for people, and their wording may change.
+    /// short. The lines are for people, and their wording may change. One that the user should see
+    /// anyway, as when a GPU is lost, starts with `warning: `.
     pub fn with_log(self, log: impl Fn(&str) + Send + Sync + 'static) -> Self {
         Options { log: Some(Log(Arc::new(log))), ..self }
     }
@@ -173,6 +175,11 @@ impl Options {
         if let Some(Log(log)) = &self.log {
             log(&line.to_string());
         }
+    }
+
+    #[cfg(feature = "gpu")]
+    pub(crate) fn warn(&self, line: fmt::Arguments) {
+        self.log(format_args!("warning: {line}"));
     }
 
     pub(crate) fn thread_limit(&self) -> usize {

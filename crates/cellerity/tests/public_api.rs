@@ -380,11 +380,11 @@ fn devices_and_clusters_keep_their_signatures() {
     let _: fn(Adapter) -> ([String; 3], bool) =
         |adapter| ([adapter.name, adapter.interface, adapter.driver], adapter.is_software);
     let _: fn(Options, &str) -> Options = Options::with_gpu_tuning;
-    let _: fn(Options, &Cluster) -> Options = Options::with_cluster;
+    let _: fn(Options, Option<&Cluster>) -> Options = Options::with_cluster;
     let _: fn(&Cluster) -> usize = Cluster::ranks;
     let _: fn(&'static str) -> Result<Parts> = Parts::new;
     let _: fn(&Parts, &Universe) -> Result<()> = Parts::save;
-    let _: fn(&'static str, &Options) -> Result<Universe> = Parts::open;
+    let _: fn(&'static str, &Options) -> Result<Universe> = Universe::from_parts;
     let _ = |error| matches!(error, Error::Device(_) | Error::Rank { rank: 0, cause: _, .. });
     assert_eq!(Cluster::run(|cluster| cluster.is_none()).unwrap(), Some(true));
 }

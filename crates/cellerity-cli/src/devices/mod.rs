@@ -10,6 +10,7 @@ use cellerity::{Adapter, InstructionSet};
 use serde_json::{Value, json};
 use sysinfo::{CpuRefreshKind, System};
 
+use crate::inquiry::parse_number;
 use crate::report;
 use crate::summary::Summary;
 
@@ -26,7 +27,7 @@ pub(crate) struct Args {
     tune: bool,
 
     /// The side of the torus for that [default: 65536, or 4096 on a software adapter]
-    #[arg(long, value_name = "N", requires = "tune")]
+    #[arg(long, value_name = "N", requires = "tune", value_parser = parse_number)]
     size: Option<u64>,
 
     /// Print one JSON object

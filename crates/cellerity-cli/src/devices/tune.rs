@@ -38,10 +38,9 @@ pub(super) fn execute(side: Option<u64>, as_json: bool) -> Result<()> {
             let mut tried = best;
             tried[index] = value;
             let text = spelled(tried);
-            let (cells, speed) = measure(
-                side,
-                Options::default().with_engine(EngineKind::Gpu).with_gpu_tuning(&text),
-            )?;
+            let options = Options::default().with_engine(EngineKind::Gpu).with_gpu_tuning(&text);
+            let warn = |error: &_| message::print("warning", format_args!("{text}: {error:#}"));
+            let Ok((cells, speed)) = measure(side, options).inspect_err(warn) else { continue };
             ensure!(cells == expected, "with {text}, the GPU's cells are not the processor's");
             say(format!("{:>12}  {text}", rate(speed)))?;
             if speed > fastest {
@@ -50,6 +49,7 @@ pub(super) fn execute(side: Option<u64>, as_json: bool) -> Result<()> {
             trials.push((text, speed));
         }
     }
+    ensure!(!trials.is_empty(), "no setting has run; --size chooses a smaller torus");
     say(format!("The best is {}. To use it:", rate(fastest)))?;
     say(format!("export CELLERITY_GPU_TUNING={}", spelled(best)))?;
     let trials: Vec<_> = trials

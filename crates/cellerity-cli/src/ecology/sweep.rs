@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 use cellerity::ecology::{Movement, Plan, Point, Sweep, Time};
-use cellerity::{Cluster, Options, PictureFormat, Renderer, Theme};
+use cellerity::{Cluster, PictureFormat, Renderer, Theme};
 
 use super::model_args::{CONVENTIONS, ModelArgs, Rates, parse_rates};
 use super::text::{self, exact, extension, rates, to_digits};
@@ -150,7 +150,7 @@ pub(super) fn execute(args: &Args, interrupt: &Interrupt, cluster: Option<&Clust
         };
         saved.into_iter().chain([printed]).collect()
     };
-    let options = cluster.into_iter().fold(args.engine.options(), Options::with_cluster);
+    let options = args.engine.options().with_cluster(cluster);
     batch.run(interrupt, show, |sweep, watch| sweep.run_with(args.runs, &options, watch), report)
 }
 

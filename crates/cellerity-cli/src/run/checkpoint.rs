@@ -1,7 +1,7 @@
 //! Saving a long run as it goes. A checkpoint is a pattern file or parts, replaced atomically.
 
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::{self, Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
@@ -11,8 +11,11 @@ use super::keep::Keep;
 use super::rescue;
 use crate::interrupt::Interrupt;
 use crate::message;
-use crate::output::Output;
+use crate::output::{Output, names_parts};
+use crate::start_args::StartArgs;
 use crate::time_arg::parse_time;
+
+const USUAL_INTERVAL: Duration = Duration::from_secs(60);
 
 #[derive(clap::Args)]
 pub(super) struct CheckpointArgs {
@@ -28,8 +31,14 @@ pub(super) struct CheckpointArgs {
 }
 
 impl CheckpointArgs {
-    /// `pattern` is where the run starts from.
-    pub(super) fn prepare(&self, pattern: Option<&Path>) -> Result<Option<Checkpoint>> {
+    /// Whether `output` is the same folder of parts, which cannot be taken twice.
+    pub(super) fn covers(&self, output: &Path) -> bool {
+        let place = |path: &Path| fs::canonicalize(path).or_else(|_| path::absolute(path)).ok();
+        names_parts(output)
+            && self.checkpoint.as_deref().is_some_and(|path| place(path) == place(output))
+    }
+
+    pub(super) fn prepare(&self, start: &StartArgs) -> Result<Option<Checkpoint>> {
         let Some(path) = &self.checkpoint else { return Ok(None) };
         let output = Keep::prepare(path, None)?;
         let holds_all = |file: &Output| {
@@ -41,10 +50,12 @@ impl CheckpointArgs {
              needs, or a .parts folder",
             path.display()
         );
-        let is_an_empty_folder = fs::read_dir(path).is_ok_and(|mut names| names.next().is_none());
+        let is_an_empty_folder = path.is_dir() && !path.join("index.json").exists();
         let old = fs::canonicalize(path).ok().filter(|_| !is_an_empty_folder);
-        let is_resumed = old == pattern.and_then(|pattern| fs::canonicalize(pattern).ok());
+        let is_resumed = old.is_some()
+            && old == start.pattern().and_then(|pattern| fs::canonicalize(pattern).ok());
         Ok(Some(Checkpoint {
+            is_up_to_date: is_resumed && output.file().is_none() && !start.rule.is_given(),
             output,
             has_another_run: old.is_some() && !is_resumed,
             interval: self.checkpoint_every,
@@ -58,6 +69,8 @@ pub(super) struct Checkpoint {
     output: Keep,
     /// Whether the file exists, and this run does not start from it.
     has_another_run: bool,
+    /// Whether it is parts that hold the start already. They can take minutes to write.
+    is_up_to_date: bool,
     interval: Option<Duration>,
     /// The generation in the file.
     saved: Option<Count>,
@@ -69,7 +82,10 @@ impl Checkpoint {
     /// where resuming was meant, must not destroy what the file held.
     pub(super) fn start(&mut self, universe: &Universe, interrupt: &Interrupt) -> Result<()> {
         self.output.check(universe)?;
-        if self.has_another_run {
+        if self.is_up_to_date {
+            self.saved = Some(universe.generation().clone());
+            self.due = Instant::now() + self.interval.unwrap_or(USUAL_INTERVAL);
+        } else if self.has_another_run {
             let backup = self.output.back_up()?;
             let (name, backup_name) = (self.output.path().display(), backup.display());
             message::print(
@@ -97,7 +113,6 @@ impl Checkpoint {
     }
 
     pub(super) fn save(&mut self, universe: &Universe, interrupt: &Interrupt) -> Result<()> {
-        const USUAL_INTERVAL: Duration = Duration::from_secs(60);
         if self.saved.as_ref() == Some(universe.generation()) {
             return Ok(());
         }

@@ -9,7 +9,7 @@ use cellerity::{Destination, Format, Parts, Universe};
 
 use super::rescue;
 use crate::interrupt::{Interrupt, StopAt};
-use crate::output::Output;
+use crate::output::{Output, names_parts};
 
 pub(super) enum Keep {
     File(Output),
@@ -19,8 +19,7 @@ pub(super) enum Keep {
 impl Keep {
     /// With no format, the extension tells.
     pub(super) fn prepare(path: &Path, format: Option<Format>) -> Result<Self> {
-        let is_parts = path.extension().is_some_and(|name| name.eq_ignore_ascii_case("parts"));
-        if !is_parts || format.is_some() {
+        if !names_parts(path) || format.is_some() {
             return Output::prepare_as(path, format).map(Self::File);
         }
         let parts = Parts::new(path).with_context(|| format!("cannot write {}", path.display()))?;
@@ -71,19 +70,30 @@ impl Keep {
         }
     }
 
-    /// Keeps what is there under a new name, and returns that. Parts are too large to copy.
+    /// Keeps what is there under a new name, and returns that.
     pub(super) fn back_up(&self) -> Result<PathBuf> {
-        let (path, backup) = (self.path(), rescue::unused_name(self.path(), "bak"));
+        let path = self.path();
+        let is_a_link_to_parts = path.is_symlink() && self.file().is_none();
+        let place = if is_a_link_to_parts { fs::canonicalize(path)? } else { path.into() };
+        let backup = rescue::unused_name(&place, "bak");
         let copy = |output: &mut dyn io::Write| Ok(io::copy(&mut File::open(path)?, output)?);
         match self {
             Self::File(_) => {
                 Destination::new(&backup).and_then(|backup| backup.save(copy)).map(drop)
             }
-            Self::Parts(..) => fs::rename(path, &backup).map_err(Into::into),
+            Self::Parts(..) => move_parts(path, &backup).map_err(Into::into),
         }
         .with_context(|| {
             format!("cannot keep the old {} as {}", path.display(), backup.display())
         })?;
         Ok(backup)
     }
+}
+
+/// They are too large to copy. The folder itself stays, with its lock and any setting of its striping.
+fn move_parts(from: &Path, to: &Path) -> io::Result<()> {
+    fs::create_dir(to)?;
+    let entries = fs::read_dir(from)?.collect::<io::Result<Vec<_>>>()?;
+    let mut saved = entries.iter().filter(|entry| entry.file_name() != "lock");
+    saved.try_for_each(|entry| fs::rename(entry.path(), to.join(entry.file_name())))
 }

@@ -11,7 +11,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::{Result, anyhow, bail};
-use cellerity::{Cluster, Count, Options, Universe};
+use cellerity::{Cluster, Count, Universe};
 
 use self::checkpoint::CheckpointArgs;
 use self::course::Course;
@@ -38,7 +38,8 @@ Examples:
   cellerity run now.mc --until 1e12 --checkpoint now.mc     (to resume)
   mpirun -n 4 cellerity run --soup 65536 --rule :T65536 -g 1000 --checkpoint now.parts
 
-Ctrl-C stops a run, and reports and saves the generation that it has reached.";
+Ctrl-C stops a run, and reports and saves the generation that it has reached. mpirun does not
+pass it on, and leaves the last checkpoint.";
 
 /// Advance a pattern or a random soup by some generations
 #[derive(clap::Args)]
@@ -87,18 +88,22 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn execute(args: &Args, interrupt: &Interrupt, cluster: Option<&Cluster>) -> Result<()> {
-    let output =
-        args.output.as_deref().map(|path| Keep::prepare(path, args.format.format)).transpose()?;
+    let output = args
+        .output
+        .as_deref()
+        .filter(|path| !args.checkpoint.covers(path))
+        .map(|path| Keep::prepare(path, args.format.format))
+        .transpose()?;
     let prints_cells = output.as_ref().and_then(Keep::file).is_some_and(Output::is_standard_output);
     if prints_cells && (args.json || args.every.is_some()) {
         let flag = if args.json { "--json" } else { "--every" };
         let conflict = format!("{flag} and -o - would both write to standard output\n");
         bail!(clap::Error::raw(clap::error::ErrorKind::ArgumentConflict, conflict));
     }
-    let mut checkpoint = args.checkpoint.prepare(args.start.pattern())?;
+    let mut checkpoint = args.checkpoint.prepare(&args.start)?;
     let mut universe = args
         .start
-        .universe(&cluster.into_iter().fold(args.engine.options(), Options::with_cluster))
+        .universe(&args.engine.options().with_cluster(cluster))
         .map_err(|error| args.engine.with_hint(error))?;
     if let Some(output) = &output {
         output.check(&universe)?;

@@ -6,7 +6,7 @@ mod results;
 use std::io::{Read, Write};
 
 use anyhow::{Result, ensure};
-use cellerity::{Cluster, Options, Search, Symmetry};
+use cellerity::{Cluster, Search, Symmetry};
 
 use crate::batch::{CheckpointArgs, Results};
 use crate::engine_args::EngineArgs;
@@ -87,7 +87,7 @@ impl Results for Search {
 pub(crate) fn execute(args: &Args, interrupt: &Interrupt, cluster: Option<&Cluster>) -> Result<()> {
     let search = Search::new(&args.rule.parse()?, args.symmetry, &args.limits.limits())?;
     let numbers = args.first..args.first + args.soups;
-    let options = cluster.into_iter().fold(args.engine.options(), Options::with_cluster);
+    let options = args.engine.options().with_cluster(cluster);
     let batch = args.checkpoint.start(search, |search, saved| {
         search.merge(saved)?;
         ensure!(

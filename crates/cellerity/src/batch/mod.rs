@@ -73,7 +73,7 @@ impl<T> Hand<'_, T> {
 pub(crate) fn deal<T: Send + DeserializeOwned>(
     jobs: Ranges,
     threads: usize,
-    others: Option<(&Link, Topic, impl Serialize)>,
+    others: Option<(&Link, Topic, impl Serialize + Sync)>,
     thread: impl Fn(&Hand<T>) -> Result<()> + Sync,
     collect: impl FnMut(Option<(Range<u64>, T)>) -> ControlFlow<()>,
 ) -> Result<()> {
@@ -91,9 +91,11 @@ pub(crate) fn deal<T: Send + DeserializeOwned>(
         return play(&source, threads, |_, hand| thread(hand), collect);
     };
     let _turn = link.turn()?;
-    link.order(1..link.ranks, topic, &brief);
     let serve_or_work = |index, hand: &Hand<T>| match index {
-        0 => remote::serve(link, hand),
+        0 => {
+            link.order(1..link.ranks, topic, &brief);
+            remote::serve(link, hand)
+        }
         _ => thread(hand),
     };
     play(&source, threads + 1, serve_or_work, collect)

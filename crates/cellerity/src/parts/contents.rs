@@ -8,8 +8,10 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use flate2::Crc;
+use hashbrown::HashMap;
 use serde::{Deserialize, Serialize};
 
+use super::index::cells_name;
 use crate::bits;
 use crate::error::{Error, Result};
 use crate::grid::Grid;
@@ -39,7 +41,7 @@ impl Contents {
         Grid::bytes_needed(self.width, 1, self.planes()) as usize
     }
 
-    pub(super) fn strip_rows(&self) -> usize {
+    fn strip_rows(&self) -> usize {
         (STRIP_BYTES / self.row_bytes()).max(1)
     }
 
@@ -53,14 +55,15 @@ impl Contents {
 
     fn checksum(&self, y: usize, row: &[u8]) -> [u8; CHECKSUM_BYTES] {
         let mut crc = Crc::new();
-        [&self.number.to_le_bytes(), &(y as u64).to_le_bytes(), row]
-            .into_iter()
-            .for_each(|bytes| crc.update(bytes));
+        [self.number, self.width as u64, y as u64]
+            .iter()
+            .for_each(|fact| crc.update(&fact.to_le_bytes()));
+        crc.update(row);
         crc.sum().to_le_bytes()
     }
 
     fn fault(&self, part: usize, kind: ErrorKind, cause: impl std::fmt::Display) -> Error {
-        io::Error::new(kind, format!("{:?}: {cause}", self.path_of(part))).into()
+        io::Error::new(kind, format!("{}/{part}.cells: {cause}", cells_name(self.number))).into()
     }
 
     /// `read` fills a strip, which is in state 0, with the board's rows from the one given.
@@ -110,27 +113,22 @@ impl Contents {
         })
     }
 
-    /// Gives `write` these rows of the board, in strips, each with its first row.
-    pub(crate) fn read_rows(
-        &self,
-        rows: Range<usize>,
-        mut write: impl FnMut(usize, &Grid) -> Result<()>,
-    ) -> Result<()> {
-        for (part, held) in self.parts().enumerate() {
-            let wanted = rows.start.max(held.start)..rows.end.min(held.end);
-            for top in wanted.clone().step_by(self.strip_rows()) {
-                let strip =
-                    self.read_strip(part, held.start, top..wanted.end.min(top + self.strip_rows()));
-                write(top, &strip.map_err(|error| self.fault(part, error.kind(), error))?)?;
-            }
-        }
-        Ok(())
+    /// For reading these rows of the board.
+    pub(crate) fn open(&self, rows: Range<usize>) -> Reader {
+        const MOST_OPEN: usize = 200;
+        let parts = self
+            .parts()
+            .enumerate()
+            .filter(|(_, held)| held.start < rows.end && rows.start < held.end);
+        let files = parts
+            .take(MOST_OPEN)
+            .filter_map(|(part, _)| Some((part, File::open(self.path_of(part)).ok()?)));
+        Reader { contents: self.clone(), files: files.collect(), rows }
     }
 
     /// `first` is the part's first row.
-    fn read_strip(&self, part: usize, first: usize, rows: Range<usize>) -> io::Result<Grid> {
-        let (mut file, length) =
-            (File::open(self.path_of(part))?, self.row_bytes() + CHECKSUM_BYTES);
+    fn read_strip(&self, mut file: &File, first: usize, rows: Range<usize>) -> io::Result<Grid> {
+        let length = self.row_bytes() + CHECKSUM_BYTES;
         let (mut records, mut cells) = (vec![0; rows.len() * length], Vec::new());
         file.seek(SeekFrom::Start((rows.start - first) as u64 * length as u64))?;
         file.read_exact(&mut records)?;
@@ -152,5 +150,36 @@ impl Contents {
             ));
         }
         Ok(strip)
+    }
+}
+
+/// Gives strips of the board from the top down, each with its first row.
+pub(crate) struct Reader {
+    contents: Contents,
+    /// Those still to come.
+    rows: Range<usize>,
+    /// They are opened at the start, since a run that goes on deletes them at its next save.
+    files: HashMap<usize, File>,
+}
+
+impl Iterator for Reader {
+    type Item = Result<(usize, Grid)>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        let Reader { contents, rows, files } = self;
+        let top = rows.clone().next()?;
+        let (part, held) = contents.parts().enumerate().find(|(_, held)| held.contains(&top))?;
+        rows.start = rows.end.min(held.end).min(top + contents.strip_rows());
+        let file = files.remove(&part).map_or_else(|| File::open(contents.path_of(part)), Ok);
+        let strip = file.and_then(|file| {
+            let strip = contents.read_strip(&file, held.start, top..rows.start);
+            files.extend((rows.start < held.end).then_some((part, file)));
+            strip
+        });
+        Some(
+            strip
+                .map(|strip| (top, strip))
+                .map_err(|error| contents.fault(part, error.kind(), error)),
+        )
     }
 }

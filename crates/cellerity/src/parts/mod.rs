@@ -9,9 +9,11 @@
 //! atomically, names it. `docs/scaling.md` has the format.
 
 mod contents;
+mod folder;
 mod index;
 mod stream;
 
 pub(crate) use contents::Contents;
-pub(crate) use index::{Index, check_folder, has_index, save};
+pub(crate) use folder::Folder;
+pub(crate) use index::{Index, has_index};
 pub(crate) use stream::as_rle;

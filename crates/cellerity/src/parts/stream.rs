@@ -1,24 +1,38 @@
 //! A folder of parts as RLE, made as it is read, so that whatever opens a pattern file opens it.
 
 use std::io::{self, Cursor, Read};
-use std::ops::Range;
 use std::path::Path;
 
-use super::{Contents, Index};
+use super::Index;
+use super::contents::Reader;
 use crate::error::{Error, Result};
 use crate::format::rle;
+use crate::rule::Rule;
 
 pub(crate) fn as_rle(folder: &Path) -> Result<impl Read + Send + use<>> {
-    let Index { rule, generation, metadata, contents } = Index::read(folder)?;
+    let Index { rule, generation, mut metadata, contents } = Index::read(folder)?;
     let area = rule.topology().area().expect("the index has a bounded board");
+    // A rule file that cannot be found by its name goes along, as a block among the comments.
+    let is_embedded =
+        metadata.comments.iter().any(|line| line.trim_start().starts_with(rle::EMBEDDED_RULE));
+    if !is_embedded && !rule.to_string().parse::<Rule>().is_ok_and(|found| found == rule) {
+        let source = rule.source();
+        let block = source
+            .lines()
+            .skip(1)
+            .skip_while(|line| !line.trim_start().starts_with(rle::EMBEDDED_RULE));
+        metadata.comments.extend(block.map(String::from));
+    }
     let writer = rle::Writer::new(Vec::new(), &area, &rule, &generation, &metadata)?;
-    Ok(Stream { contents, rows: 0..area.size().1, writer: Some(writer), text: Cursor::default() })
+    Ok(Stream {
+        strips: contents.open(0..area.size().1),
+        writer: Some(writer),
+        text: Cursor::default(),
+    })
 }
 
 struct Stream {
-    contents: Contents,
-    /// Those still to come.
-    rows: Range<usize>,
+    strips: Reader,
     writer: Option<rle::Writer<Vec<u8>>>,
     text: Cursor<Vec<u8>>,
 }
@@ -26,13 +40,12 @@ struct Stream {
 impl Stream {
     /// `None` at the end.
     fn more_text(&mut self) -> Result<Option<Vec<u8>>> {
-        let Some(writer) = self.writer.as_mut().filter(|_| !self.rows.is_empty()) else {
+        let (Some((top, strip)), Some(writer)) =
+            (self.strips.next().transpose()?, &mut self.writer)
+        else {
             return self.writer.take().map(rle::Writer::finish).transpose();
         };
-        let end = self.rows.end.min(self.rows.start + self.contents.strip_rows());
-        self.contents
-            .read_rows(self.rows.start..end, |top, strip| strip.send_rows(top as u64, writer))?;
-        self.rows.start = end;
+        strip.send_rows(top as u64, writer)?;
         Ok(Some(std::mem::take(writer.output())))
     }
 }

@@ -1,6 +1,6 @@
 //! A universe to and from a folder of parts.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use super::Universe;
 use crate::engine::cluster::Spread;
@@ -8,7 +8,7 @@ use crate::engine::{Engine, Intake};
 use crate::error::Result;
 use crate::geometry::Rect;
 use crate::options::Options;
-use crate::parts::{self, Index};
+use crate::parts::{Folder, Index};
 
 /// A folder that has been found fit to hold a bounded board, at a bit a cell and with checksums.
 ///
@@ -21,31 +21,31 @@ use crate::parts::{self, Index};
 /// let rule = "B3/S23:T1000,1000".parse()?;
 /// let universe = Universe::from_soup(&Soup::new(1000, 1000)?, &rule, &Options::default())?;
 /// Parts::new("now.parts")?.save(&universe)?;
-/// let again = Parts::open("now.parts", &Options::default())?;
+/// let again = Universe::from_parts("now.parts", &Options::default())?;
 /// # Ok::<(), cellerity::Error>(())
 /// ```
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub struct Parts {
-    folder: PathBuf,
+    folder: Folder,
 }
 
 impl Parts {
     /// Checks that `folder` can be made, or holds only an earlier save, and leaves it as it is.
+    /// Once there is a save in it, nothing else can save there until this is dropped.
     pub fn new(folder: impl AsRef<Path>) -> Result<Self> {
-        parts::check_folder(folder.as_ref())?;
-        Ok(Parts { folder: std::path::absolute(folder)? })
+        Folder::new(folder.as_ref()).map(|folder| Parts { folder })
     }
 
     /// Saves the cells, rule, generation and metadata. Until that has succeeded, the last save is
     /// whole, so the disk needs room for both.
     pub fn save(&self, universe: &Universe) -> Result<()> {
         let Universe { rule, generation, metadata, engine, .. } = universe;
-        let header = (rule, generation, metadata);
+        let header = (rule.clone(), generation.clone(), metadata.clone());
         if let Some(spread) = engine.spread() {
-            return parts::save(&self.folder, header, spread.heights(), |parts| spread.save(parts));
+            return self.folder.save(header, spread.heights(), |parts| spread.save(parts));
         }
         let area = rule.topology().area().unwrap_or_else(|| Rect::new(0, 0, 0, 0));
-        parts::save(&self.folder, header, vec![area.size().1], |parts| {
+        self.folder.save(header, vec![area.size().1], |parts| {
             let corner = |top: usize| area.corner().moved(0, top as i64);
             match engine.windowed() {
                 Some(engine) => parts.write_part(0, |top, strip| {
@@ -63,9 +63,11 @@ impl Parts {
             }
         })
     }
+}
 
-    /// The universe that was saved in `folder`.
-    pub fn open(folder: impl AsRef<Path>, options: &Options) -> Result<Universe> {
+impl Universe {
+    /// The universe that was saved in a folder of [`Parts`].
+    pub fn from_parts(folder: impl AsRef<Path>, options: &Options) -> Result<Universe> {
         let Index { rule, generation, metadata, contents } = Index::read(folder.as_ref())?;
         let area = rule.topology().area().expect("the index has a bounded board");
         let engine: Box<dyn Engine> = match &options.link {
@@ -73,8 +75,10 @@ impl Parts {
             None => {
                 let mut intake = Intake::new(area.clone(), &rule, options)?;
                 let corner = |top: usize| area.corner().moved(0, top as i64);
-                contents
-                    .read_rows(0..area.size().1, |top, strip| intake.write(&corner(top), strip))?;
+                for strip in contents.open(0..area.size().1) {
+                    let (top, strip) = strip?;
+                    intake.write(&corner(top), &strip)?;
+                }
                 intake.finish()?
             }
         };

@@ -21,7 +21,7 @@ use super::limits::Limits;
 use crate::batch::{self, Hand};
 use crate::error::{CutOff, Error, Result, excerpt};
 use crate::link::Topic;
-use crate::options::Options;
+use crate::options::{EngineKind, Options};
 use crate::rule::Rule;
 
 /// If three in four of the first so many soups are cut off, the rule is taken to explode.
@@ -80,6 +80,11 @@ impl Search {
         options: &Options,
         mut watch: impl FnMut(&Search) -> ControlFlow<()>,
     ) -> Result<()> {
+        if options.engine == EngineKind::Gpu {
+            return Err(Error::Invalid(
+                "soups lie on the infinite plane, which gpu does not run".into(),
+            ));
+        }
         coverage::check(seed, &numbers)?;
         for missing in self.counted.missing(seed, numbers.clone()).iter() {
             self.counted.check_new(seed, missing)?;

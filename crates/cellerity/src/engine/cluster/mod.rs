@@ -29,8 +29,8 @@ pub(super) fn check(kind: EngineKind, rule: &Rule) -> Result<()> {
         )
     } else if patches::are_needed(rule)? {
         format!(
-            "ranks share only a bounded plane or a torus with no shift, under a rule of range 1 on a \
-             square or hexagonal grid; {rule} runs in one process"
+            "ranks share only a plane or a torus with two finite sides and no shift or twist, under a \
+             rule of range 1 on a square or hexagonal grid; {rule} runs in one process"
         )
     } else {
         return Ok(());

@@ -133,8 +133,10 @@ impl Share {
                 })?;
             }
             Question::Load(ref contents) => {
-                contents
-                    .read_rows(self.rows.clone(), |top, rows| self.write((0, top as i64), rows))?;
+                for strip in contents.open(self.rows.clone()) {
+                    let (top, rows) = strip?;
+                    self.write((0, top as i64), &rows)?;
+                }
             }
         }
         Ok(reply)

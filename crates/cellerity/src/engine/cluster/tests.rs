@@ -33,7 +33,7 @@ fn any_number_of_ranks_gives_the_reference_cells() {
                 );
                 let soup = soup.unwrap().with_seed(seed as u64);
                 let [mut spread, mut plain] = [
-                    Options::default().with_cluster(cluster),
+                    Options::default().with_cluster(Some(cluster)),
                     Options::default().with_engine(EngineKind::Reference),
                 ]
                 .map(|options| Universe::from_soup(&soup, &rule, &options).unwrap());
@@ -60,17 +60,18 @@ fn files_and_parts_go_from_any_number_of_ranks_to_any_other() {
         Parts::new(&path).unwrap().save(&whole).unwrap();
         for ranks in [2, 5, 1, 3] {
             on_ranks(ranks, |cluster| {
-                let (options, mut text) = (Options::default().with_cluster(cluster), Vec::new());
+                let (options, mut text) =
+                    (Options::default().with_cluster(Some(cluster)), Vec::new());
                 whole.write_rle(&mut text).unwrap();
                 let mut from_text = Universe::read(&text[..], None, &options).unwrap();
-                let mut from_parts = Parts::open(&path, &options).unwrap();
+                let mut from_parts = Universe::from_parts(&path, &options).unwrap();
                 [&mut whole, &mut from_text, &mut from_parts]
                     .iter_mut()
                     .for_each(|universe| universe.advance(75).unwrap());
                 assert_eq!(facts(&from_text), facts(&whole));
                 Parts::new(&path).unwrap().save(&from_parts).unwrap();
             });
-            let saved = Parts::open(&path, &Options::default()).unwrap();
+            let saved = Universe::from_parts(&path, &Options::default()).unwrap();
             assert_eq!((facts(&saved), saved.generation()), (facts(&whole), whole.generation()));
         }
     }
@@ -85,7 +86,7 @@ fn a_board_that_repeats_is_skipped_ahead() {
         facts(&universe)
     };
     assert_eq!(
-        on_ranks(2, |cluster| run(&Options::default().with_cluster(cluster))),
+        on_ranks(2, |cluster| run(&Options::default().with_cluster(Some(cluster)))),
         run(&Options::default())
     );
 }
@@ -93,7 +94,7 @@ fn a_board_that_repeats_is_skipped_ahead() {
 #[test]
 fn what_cannot_be_split_is_refused_and_the_ranks_go_on() {
     on_ranks(3, |cluster| {
-        let options = Options::default().with_cluster(cluster);
+        let options = Options::default().with_cluster(Some(cluster));
         let create = |rule: &str, options: &Options| {
             Universe::from_soup(&Soup::new(9, 9).unwrap(), &rule.parse().unwrap(), options)
         };
@@ -133,7 +134,7 @@ fn a_search_and_a_sweep_are_the_same_on_any_ranks_and_after_a_stop() {
         (search, sweep)
     };
     assert!(
-        on_ranks(3, |cluster| run(&Options::default().with_cluster(cluster)))
+        on_ranks(3, |cluster| run(&Options::default().with_cluster(Some(cluster))))
             == run(&Options::default())
     );
 }

@@ -122,8 +122,8 @@ impl Board {
         })
     }
 
-    /// Asks for a whole pass if `most` generations allow it, or else for one generation, and returns
-    /// how many. If `check_in` fails, as it can between slabs, the cells are as they were.
+    /// Asks for a pass of at most `most` generations, and returns how many.
+    /// If `check_in` fails, as it can between slabs, the cells are as they were.
     pub(super) fn pass(
         &mut self,
         most: u64,
@@ -131,7 +131,11 @@ impl Board {
         mut check_in: impl FnMut() -> Result<()>,
     ) -> Result<u64> {
         let Layout { depth, blocks, strip_rows, .. } = self.layout;
-        let depth = if most >= depth as u64 { depth } else { 1 };
+        // A shader for each depth repays its compiling only on a large board.
+        let is_large =
+            self.layout.bytes() * self.code.gates as u128 >= 1 << (self.layout.tuning.work - 7);
+        let depth =
+            if most >= depth as u64 || is_large { most.min(depth as u64) as usize } else { 1 };
         let pipeline = self.step_pipeline(depth, phase % self.code.phases())?;
         for index in 0..self.slabs.len() {
             let Slab { rows, for_passes, .. } = &self.slabs[index];

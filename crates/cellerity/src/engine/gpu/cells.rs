@@ -153,16 +153,16 @@ impl Cells {
     fn recover(&mut self, error: &crate::Error) {
         let lost = self.give_up_device();
         self.options
-            .log(format_args!("{error}; the processor takes its last {lost} generations again"));
+            .warn(format_args!("{error}; the processor takes its last {lost} generations again"));
         self.replay(lost).expect("the memory for a second copy was there at the start");
     }
 
     fn replay(&mut self, steps: u64) -> Result<()> {
         let (width, height) = (self.copy.width(), self.copy.height());
         let area = Rect::at(self.code.bounds.corner(), width, height);
-        let options = Options::default()
-            .with_engine(EngineKind::Dense)
-            .with_threads(self.options.thread_limit());
+        let mut options = self.options.clone().with_engine(EngineKind::Dense);
+        // Nothing could be done about a refusal.
+        options.memory = None;
         let mut intake = Intake::new(area.clone(), &self.rule, &options)?;
         for_each_strip(&area, |corner, window| {
             window.add(area.corner().offset_from(corner), &self.copy);

@@ -1,5 +1,4 @@
-// What the shaders share. `shader.rs` puts the constants before it: PLANES, STATES, MARGIN, GROUP,
-// OUTSIDE and IS_CLOSED.
+// What the shaders share. `shader.rs` puts the constants before it: PLANES, MARGIN and GROUP.
 
 // One plane of 128 cells. Cell `4b + w` is bit `b` of word `w`.
 alias Block = vec4<u32>;

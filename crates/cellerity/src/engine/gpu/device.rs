@@ -94,7 +94,7 @@ fn open(is_wanted: fn(Class) -> bool) -> Result<Arc<Device>> {
 fn found() -> Vec<wgpu::Adapter> {
     let mut settings = wgpu::InstanceDescriptor::new_without_display_handle();
     settings.flags = wgpu::InstanceFlags::empty();
-    let instance = wgpu::Instance::new(settings.with_env());
+    let instance = wgpu::Instance::new(settings);
     let mut adapters = block_on(instance.enumerate_adapters(wgpu::Backends::PRIMARY));
     adapters.sort_by_key(class_of);
     adapters
@@ -112,13 +112,13 @@ pub(super) fn chosen() -> Result<wgpu::Adapter> {
     let place = place.or_else(|| adapters.iter().position(is_named).filter(|_| wish.len() != 1));
     place.map(|place| adapters[place].clone()).ok_or_else(|| {
         let names: Vec<_> = adapters.iter().map(|adapter| describe(adapter).to_string()).collect();
-        Error::Device(match names.is_empty() {
-            true => "no GPU was found; it needs a driver for Vulkan, Metal or DirectX 12".into(),
-            false => {
-                let (wish, names) = (excerpt(&wish), names.join("; "));
-                format!("{VARIABLE} is {wish:?}, but the adapters, from 0, are: {names}")
-            }
-        })
+        if names.is_empty() {
+            return Error::Device(
+                "no GPU was found; it needs a driver for Vulkan, Metal or DirectX 12".into(),
+            );
+        }
+        let (wish, names) = (excerpt(&wish), names.join("; "));
+        Error::Invalid(format!("{VARIABLE} is {wish:?}, but the adapters, from 0, are: {names}"))
     })
 }
 

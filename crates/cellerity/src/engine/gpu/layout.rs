@@ -35,7 +35,7 @@ pub(super) struct Layout {
 
 impl Layout {
     pub(super) fn new(code: &RuleCode, tuning: Tuning, largest_buffer: u64) -> Result<Self> {
-        let RuleCode { bounds, planes, reach, gates, .. } = *code;
+        let RuleCode { bounds, planes, states, reach, gates, .. } = *code;
         let deepest = (tuning.depth / (planes * reach)).min(GATES_IN_A_PASS / gates).max(1);
         let mut least_bytes = 0;
         for depth in (1..=deepest).rev() {
@@ -45,7 +45,9 @@ impl Layout {
             // A slab's cells are counted in 32 bits.
             let fitting =
                 (largest_buffer / row_bytes).min((u32::MAX as usize / bounds.width) as u64);
-            let quick = (1 << tuning.work) / (4 * blocks * depth * gates) as u64;
+            // With many states, a survey is more work than a pass.
+            let quick = (1 << tuning.work)
+                / (4 * blocks * (depth * gates).max(states * (planes + 2))) as u64;
             // A halo must come from one slab, even after the rows have been shared out evenly.
             let least = (2 * halo - 1).min(bounds.height) as u64;
             if fitting >= least && (quick >= least || depth == 1) {

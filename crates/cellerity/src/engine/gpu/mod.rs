@@ -23,6 +23,7 @@ mod board;
 mod cells;
 mod device;
 mod engine;
+mod judge;
 mod layout;
 mod offload;
 mod shader;
@@ -71,10 +72,10 @@ fn bounds_for(rule: &Rule) -> Result<Bounds> {
     let limit = match rule.topology().bounds() {
         None if rule.topology() == Topology::UNBOUNDED => {
             return Err(Error::Invalid(format!(
-                "gpu runs only a bounded plane or a torus, such as {rule}:T4096,4096"
+                "gpu runs only a bounded plane or a torus, such as {rule}:T4096,4096, and not the infinite plane"
             )));
         }
-        None => "a bounded plane or a torus with no shift".into(),
+        None => "a plane or a torus with two finite sides, and no shift or twist".into(),
         Some(_) if family.is_triangular() => "square and hexagonal grids".into(),
         Some(_) if family.reach().iter().any(|&reach| reach > LONGEST_REACH) => {
             format!("ranges up to {LONGEST_REACH}")

@@ -1,69 +1,36 @@
-//! When `auto` moves a board to a GPU, and back.
+//! Moving a board to a GPU under `auto`, and back.
 //!
-//! A run starts on the processor, and is timed. If what is left would repay the move, the GPU gets
-//! it and is timed in turn. One that fails or proves slower gives it back. A *pace* is in seconds a
-//! generation.
+//! A run starts on the processor, and is timed. The [`Judge`] says when to move it. A GPU that fails
+//! gives it back for good.
 
 use std::time::Instant;
 
 use super::device::{self, Opener};
 use super::engine::Gpu;
+use super::judge::{Judge, Verdict};
 use super::shader::RuleCode;
 use crate::engine::{Engine, Intake, Run, Windowed, for_each_strip};
 use crate::error::{Error, Result};
 use crate::geometry::Rect;
-use crate::number::Count;
 use crate::options::{EngineKind, Options};
 use crate::rule::Rule;
 
 /// A smaller board cannot keep a GPU busy.
 const FEWEST_CELLS: f64 = 4e6;
 
-/// Gates times cells a second, on a fast GPU. Only a trial can tell how much slower this one is.
+/// Gates times cells a second, hoped for on a fast GPU. Only a trial can tell how slow this one is.
 const BEST_RATE: f64 = 5e14;
-const CELLS_MOVED_A_SECOND: f64 = 4e9;
-
-/// A move must promise to save this many times what it costs.
-const RETURN: f64 = 3.0;
 
 pub(crate) struct Offload {
     pub(super) open: Opener,
-    /// For opening a device and compiling.
-    pub(super) start_up: f64,
-    /// The seconds over which a pace is taken.
-    pub(super) window: f64,
+    pub(super) judge: Option<Judge>,
     pub(super) is_ruled_out: bool,
-    /// A run in many calls is expected to go on for as long again, until the GPU has lost on one.
-    pub(super) trusts_history: bool,
-    pub(super) clock: Clock,
-    pub(super) processor_pace: f64,
-    pub(super) gpu_pace: Option<f64>,
 }
 
 impl Default for Offload {
     fn default() -> Self {
-        Offload {
-            open: device::open_real,
-            start_up: 0.7,
-            window: 0.2,
-            is_ruled_out: false,
-            trusts_history: true,
-            clock: Clock::default(),
-            processor_pace: 0.0,
-            gpu_pace: None,
-        }
+        Offload { open: device::open_real, judge: None, is_ruled_out: false }
     }
-}
-
-/// The time in the engine, over all calls.
-#[derive(Default)]
-pub(super) struct Clock {
-    all_generations: f64,
-    /// Of the window that is open.
-    generations: f64,
-    seconds: f64,
-    /// Windows since the engine changed.
-    windows: u32,
 }
 
 impl Offload {
@@ -74,125 +41,122 @@ impl Offload {
         rule: &Rule,
         options: &Options,
     ) -> Result<()> {
-        let cells =
-            rule.topology().bounds().map_or(0.0, |board| board.width as f64 * board.height as f64);
+        let bounds = rule.topology().bounds();
+        let cells = bounds.map_or(0.0, |board| board.width as f64 * board.height as f64);
         let may_move =
             options.engine == EngineKind::Auto && options.link.is_none() && cells >= FEWEST_CELLS;
         while may_move && run.next_steps(1).is_some() {
-            match engine.kind() {
-                EngineKind::Gpu => self.run_on_gpu(engine, run, rule, options)?,
-                _ if self.is_ruled_out => break,
-                _ => self.run_on_processor(engine, run, cells, rule, options)?,
+            let judge = self.judge.get_or_insert_with(|| Judge::new(cells * rule.planes() as f64));
+            if engine.kind() == EngineKind::Gpu {
+                let verdict = run_on_gpu(engine.as_mut(), run, judge);
+                self.leave_gpu(verdict, engine, run, rule, options)?;
+            } else if self.is_ruled_out {
+                break;
+            } else {
+                let hope = || {
+                    RuleCode::new(rule)
+                        .map_or(f64::INFINITY, |code| cells * code.gates as f64 / BEST_RATE)
+                };
+                let moves = |generations, seconds, remaining| {
+                    judge.on_processor(generations, seconds, remaining, hope).then_some(())
+                };
+                if timed(engine.as_mut(), run, moves)?.is_some() {
+                    self.take_gpu(engine, run, rule, options);
+                }
             }
         }
         engine.advance(run)
     }
 
-    fn run_on_processor(
+    fn take_gpu(
         &mut self,
         engine: &mut Box<dyn Engine>,
-        run: &mut Run,
-        cells: f64,
+        run: &Run,
         rule: &Rule,
         options: &Options,
-    ) -> Result<()> {
-        let Offload { start_up, gpu_pace, trusts_history, .. } = *self;
-        let cost = start_up + 2.0 * cells * rule.planes() as f64 / CELLS_MOVED_A_SECOND;
-        let earlier = if trusts_history { self.clock.all_generations } else { 0.0 };
-        let mut gates = None;
-        let verdict = self.time(engine.as_mut(), run, |pace, remaining| {
-            let horizon = remaining.max(earlier);
-            // Making the circuit takes time too, so a short run does not get that far.
-            pace * horizon > RETURN * cost && {
-                let gates = gates.get_or_insert_with(|| RuleCode::new(rule).map(|code| code.gates));
-                let hope = gates.as_ref().map_or(0.0, |&gates| cells * gates as f64 / BEST_RATE);
-                (pace - 1.25 * gpu_pace.unwrap_or(hope)) * horizon > RETURN * cost
-            }
-        })?;
-        let Some(pace) = verdict else { return Ok(()) };
+    ) {
+        // Having no GPU is nothing to warn of.
+        if let Err(absence @ Error::Device(_)) = (self.open)() {
+            self.is_ruled_out = true;
+            return options.log(format_args!("staying on the processor: {absence}"));
+        }
         match to_gpu(engine.as_ref(), self.open, rule, options) {
             Ok(gpu) => {
                 let generation = run.generation().abridged();
                 options.log(format_args!(
                     "gpu from generation {generation}: the run is long enough to repay the move"
                 ));
-                (*engine, self.processor_pace) = (Box::new(gpu), pace);
-                self.clock.windows = 0;
+                *engine = Box::new(gpu);
             }
             Err(error) => {
-                options.log(format_args!("staying on the processor: {error}"));
                 self.is_ruled_out = true;
+                options.warn(format_args!(
+                    "the run stays on the processor, as it cannot use the GPU: {error}"
+                ));
             }
         }
-        Ok(())
     }
 
-    fn run_on_gpu(
+    /// If that is what `outcome` calls for.
+    fn leave_gpu(
         &mut self,
+        outcome: Result<Option<Verdict>>,
         engine: &mut Box<dyn Engine>,
-        run: &mut Run,
+        run: &Run,
         rule: &Rule,
         options: &Options,
     ) -> Result<()> {
-        let rival = self.processor_pace;
-        // What was spent between calls, on a caller that reads the cells.
-        let fetching = engine.take_transfer_time().as_secs_f64();
-        self.clock.seconds += fetching;
-        let outcome = self.time(engine.as_mut(), run, |pace, _| pace > rival);
-        engine.take_transfer_time();
-        let reason = match outcome {
-            Ok(None) => return Ok(()),
-            Ok(Some(_)) if fetching > 0.0 && self.trusts_history => {
-                self.trusts_history = false;
-                "the cells are looked at too often for the GPU".into()
-            }
-            Ok(Some(pace)) => {
-                self.gpu_pace = Some(pace);
-                "the GPU is slower".into()
+        let news =
+            || format!("back on the processor from generation {}", run.generation().abridged());
+        match outcome {
+            Ok(Some(Verdict::Slower)) => options.log(format_args!("{}: the GPU is slower", news())),
+            Ok(Some(Verdict::FetchedTooOften)) => {
+                options.log(format_args!("{}: the cells are fetched too often", news()));
             }
             Err(error @ Error::Device(_)) => {
                 self.is_ruled_out = true;
-                error.to_string()
+                options.warn(format_args!("{}: {error}", news()));
             }
-            Err(error) => return Err(error),
-        };
-        let generation = run.generation().abridged();
-        options.log(format_args!("back on the processor from generation {generation}: {reason}"));
-        let gpu = engine.windowed().expect("the GPU's engine is windowed");
-        *engine = from_gpu(gpu, rule, options)?;
-        self.clock.windows = 0;
+            other => return other.map(drop),
+        }
+        *engine =
+            from_gpu(engine.windowed().expect("the GPU's engine is windowed"), rule, options)?;
         Ok(())
     }
+}
 
-    /// Runs `engine` until `is_decisive` is true of a pace and the generations that remain, and
-    /// returns that pace. An engine's first window does not count, since it includes its start.
-    fn time(
-        &mut self,
-        engine: &mut dyn Engine,
-        run: &mut Run,
-        mut is_decisive: impl FnMut(f64, f64) -> bool,
-    ) -> Result<Option<f64>> {
-        let Offload { clock, window, .. } = self;
-        let (first, all) = (run.generation().clone(), run.remaining().to_f64());
-        let (mut time, mut counted, mut verdict) = (Instant::now(), 0.0, None);
-        let outcome = run.lend(engine, |generation: &Count| {
-            let taken = generation.checked_sub(&first).map_or(0.0, |taken| taken.to_f64());
-            let steps = taken - std::mem::replace(&mut counted, taken);
-            clock.generations += steps;
-            clock.all_generations += steps;
-            clock.seconds += std::mem::replace(&mut time, Instant::now()).elapsed().as_secs_f64();
-            if verdict.is_none() && clock.seconds >= *window && steps > 0.0 {
-                let pace =
-                    std::mem::take(&mut clock.seconds) / std::mem::take(&mut clock.generations);
-                clock.windows += 1;
-                verdict = (clock.windows > 1 && is_decisive(pace, all - taken)).then_some(pace);
-            }
-            verdict.is_some()
-        });
-        // A device works on after its last report.
-        clock.seconds += time.elapsed().as_secs_f64();
-        outcome.map(|()| verdict)
-    }
+fn run_on_gpu(
+    engine: &mut dyn Engine,
+    run: &mut Run,
+    judge: &mut Judge,
+) -> Result<Option<Verdict>> {
+    let mut fetching = engine.take_transfer_time().as_secs_f64();
+    let verdict = timed(engine, run, |generations, seconds, _| {
+        judge.on_gpu(generations, seconds, std::mem::take(&mut fetching))
+    });
+    // Those within the run are in its time already.
+    engine.take_transfer_time();
+    verdict
+}
+
+/// Runs `engine` until `decide` has an answer. That is given the generations and the seconds since its
+/// last call, and the generations that remain.
+fn timed<T>(
+    engine: &mut dyn Engine,
+    run: &mut Run,
+    mut decide: impl FnMut(f64, f64, f64) -> Option<T>,
+) -> Result<Option<T>> {
+    let (mut reached, mut remaining) = (run.generation().clone(), run.remaining().to_f64());
+    let (mut time, mut answer) = (Instant::now(), None);
+    run.lend(engine, |generation| {
+        let steps = generation.checked_sub(&reached).map_or(0.0, |steps| steps.to_f64());
+        let seconds = std::mem::replace(&mut time, Instant::now()).elapsed().as_secs_f64();
+        (reached, remaining) = (generation.clone(), remaining - steps);
+        answer = answer.take().or_else(|| decide(steps, seconds, remaining));
+        answer.is_some()
+    })?;
+    // A device works on after its last report.
+    Ok(answer.or_else(|| decide(0.0, time.elapsed().as_secs_f64(), remaining)))
 }
 
 fn board_of(rule: &Rule) -> Rect {

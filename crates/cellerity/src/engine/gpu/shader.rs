@@ -55,8 +55,9 @@ impl RuleCode {
     }
 
     pub(super) fn survey_shader(&self, layout: &Layout) -> String {
-        let rows = format!("const SURVEY_ROWS = {SURVEY_ROWS}i;\n");
-        self.prelude(layout) + &rows + include_str!("survey.wgsl")
+        let constants =
+            format!("const SURVEY_ROWS = {SURVEY_ROWS}i;\nconst STATES = {}u;\n", self.states);
+        self.prelude(layout) + &constants + include_str!("survey.wgsl")
     }
 
     /// For `depth` generations, the first of which has this phase.
@@ -73,11 +74,13 @@ impl RuleCode {
             .map(|plane| format!("store_plane(y, {plane}u, cells[{plane}]); "))
             .collect();
         text + &format!(
-            "const HALO = {}i;\n\
+            "const HALO = {}i;\nconst OUTSIDE = {}u;\nconst IS_CLOSED = {};\n\
              fn load(y: i32) -> Cells {{ return Cells({load}); }}\n\
              fn store(y: i32, cells: Cells) {{ {store}}}\n\
              fn wall(y: i32, cells: Cells) -> Cells {{ return Cells({wall}); }}\n{}",
             depth * self.reach,
+            self.outside,
+            self.bounds.edges == Edges::Closed,
             self.feed(depth, phase)
         )
     }
@@ -102,15 +105,11 @@ impl RuleCode {
         )
     }
 
+    /// Each shader has only the constants that it uses, so that more rules share a compiled one.
     fn prelude(&self, layout: &Layout) -> String {
-        let (RuleCode { planes, states, outside, .. }, group) = (self, layout.tuning.group);
-        format!(
-            "const PLANES = {planes}u;\nconst STATES = {states}u;\nconst OUTSIDE = {outside}u;\n\
-             const MARGIN = {}i;\nconst GROUP = {group}u;\nconst IS_CLOSED = {};\n{}",
-            layout.margin,
-            self.bounds.edges == Edges::Closed,
-            include_str!("common.wgsl")
-        )
+        let (planes, margin, group) = (self.planes, layout.margin, layout.tuning.group);
+        format!("const PLANES = {planes}u;\nconst MARGIN = {margin}i;\nconst GROUP = {group}u;\n")
+            + include_str!("common.wgsl")
     }
 }
 

@@ -1,4 +1,4 @@
-// One pass. `shader.rs` adds HALO, the rule, and these:
+// One pass. `shader.rs` adds HALO, OUTSIDE, IS_CLOSED, the rule, and these:
 //   fn load(y: i32) -> Cells              `load_plane` for each plane
 //   fn store(y: i32, cells: Cells)        `store_plane` for each
 //   fn feed(y: i32, row: Cells) -> Cells  gives the first generation row y, and returns row

@@ -1,4 +1,4 @@
-// Counts a slab's cells and finds their box. `shader.rs` adds SURVEY_ROWS, the rows for one thread.
+// Counts a slab's cells and finds their box. `shader.rs` adds STATES, and SURVEY_ROWS for one thread.
 
 // All start at 0 and only grow, so the box is kept as distances from the far edges.
 const FROM_RIGHT = 0u;
@@ -18,7 +18,8 @@ fn count(cells: Block) -> u32 {
 
 // It only has to tell most boards apart, wherever their cells are.
 fn mixed(cells: Block, index: u32) -> u32 {
-    let scrambled = (cells ^ (cells >> Block(15u))) * (0x9e3779b1u * (4u * index + vec4(0u, 1u, 2u, 3u)) | Block(1u));
+    let factors = (0x9e3779b1u * (4u * index + Block(0u, 1u, 2u, 3u))) | Block(1u);
+    let scrambled = (cells ^ (cells >> Block(15u))) * factors;
     return dot(scrambled ^ (scrambled >> Block(13u)), Block(1u));
 }
 

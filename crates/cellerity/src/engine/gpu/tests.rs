@@ -10,6 +10,7 @@ use fastrand::Rng;
 use super::Offload;
 use super::device::{self, Class, Device};
 use super::engine::Gpu;
+use super::judge::Judge;
 use super::layout::Layout;
 use super::shader::RuleCode;
 use super::tuning::Tuning;
@@ -179,7 +180,7 @@ fn offloaded(mut offload: Offload, steps: u64, watch: impl Fn(&str)) -> String {
     let mut intake = engine::Intake::new(rule.topology().area().unwrap(), &rule, &options).unwrap();
     intake.write(&rule.topology().corner(), &cells_after(&rule, 0, EngineKind::Dense)).unwrap();
     let (mut engine, mut generation) = (intake.finish().unwrap(), Count::default());
-    (offload.start_up, offload.window) = (-1.0, 0.0);
+    offload.judge = Some(Judge::eager());
     let watch = |_| {
         watch(&log.lock().unwrap());
         true
@@ -197,9 +198,9 @@ fn offloaded(mut offload: Offload, steps: u64, watch: impl Fn(&str)) -> String {
 fn auto_goes_on_on_the_processor_when_the_gpu_is_lost() {
     make_own();
     let watch = |log: &str| _ = log.contains("gpu from generation").then(lose_own);
-    let log = offloaded(Offload { open: own, ..Offload::default() }, 6000, watch);
+    let log = offloaded(Offload { open: own, ..Offload::default() }, 3000, watch);
     assert!(
-        log.contains("back on the processor from generation") && log.contains("was lost"),
+        log.contains("warning: back on the processor from generation") && log.contains("was lost"),
         "{log}"
     );
 }
@@ -207,7 +208,7 @@ fn auto_goes_on_on_the_processor_when_the_gpu_is_lost() {
 #[test]
 fn auto_never_takes_software() {
     let is_software = super::adapters().unwrap()[0].is_software;
-    let log = offloaded(Offload::default(), 6000, |_| ());
+    let log = offloaded(Offload::default(), 3000, |_| ());
     assert_eq!(log.contains("is only software"), is_software, "{log}");
     assert_eq!(log.contains("gpu from generation"), !is_software, "{log}");
 }

@@ -8,7 +8,7 @@ use std::hash::{Hash, Hasher};
 use num_bigint::BigInt;
 use sha2::{Digest as _, Sha256};
 
-use crate::geometry::Point;
+use crate::geometry::{Bounds, Point};
 use crate::number::{Coordinate, Count};
 use crate::options::Options;
 use crate::pattern::Pattern;
@@ -80,30 +80,45 @@ impl CycleSearch {
 
 /// The search on a bounded board whose cells are on a device or on other machines. A look waits for
 /// those, so looks are far apart.
-#[derive(Default)]
-pub(super) struct RemoteSearch(CycleSearch);
+pub(super) struct RemoteSearch {
+    search: CycleSearch,
+    spacing: u64,
+}
 
 impl RemoteSearch {
+    /// A period is found after up to `spacing` times its length, and a small board is not run for speed.
+    pub(super) fn new(Bounds { width, height, .. }: Bounds) -> Self {
+        let is_small = width.saturating_mul(height) <= 1 << 16;
+        RemoteSearch {
+            search: CycleSearch::default(),
+            spacing: INTERVAL * if is_small { 2 } else { 16 },
+        }
+    }
+
+    /// For when the cells have been changed.
+    pub(super) fn start_again(&mut self) {
+        self.search = CycleSearch::default();
+    }
+
     pub(super) fn period(&self) -> Option<u64> {
-        self.0.found.map(|cycle| cycle.period)
+        self.search.found.map(|cycle| cycle.period)
     }
 
     pub(super) fn steps_to_next_look(&self, options: &Options) -> u64 {
-        const SPACING: u64 = 16 * INTERVAL;
-        let is_on = options.detect_cycles && self.0.found.is_none();
-        if is_on { SPACING - self.0.since_look } else { u64::MAX }
+        let is_on = options.detect_cycles && self.search.found.is_none();
+        if is_on { self.spacing - self.search.since_look } else { u64::MAX }
     }
 
     /// Counts `steps` generations, at most those to the next look. Returns whether that is due.
     pub(super) fn count(&mut self, steps: u64, options: &Options) -> bool {
         let is_due = steps == self.steps_to_next_look(options);
-        self.0.since_look += steps;
+        self.search.since_look += steps;
         is_due
     }
 
     /// See [`Detector::look`].
     pub(super) fn look(&mut self, sample: &[u64], digest: impl Fn() -> Option<Digest>) {
-        self.0.look(|detector, steps| {
+        self.search.look(|detector, steps| {
             (detector.look(steps, [sample].into_iter(), Some(digest)), Point::default())
         });
     }

@@ -47,9 +47,9 @@ impl Spread {
             link: link.clone(),
             number: MADE.fetch_add(1, Ordering::Relaxed),
             split: own.split,
+            search: RemoteSearch::new(own.split.bounds),
             own: own.into(),
             survey: OnceLock::new(),
-            search: RemoteSearch::default(),
             options: options.clone(),
         };
         let create = Order::Create { rule: rule.source(), settings: Settings::of(options) };
@@ -168,7 +168,9 @@ impl Spread {
             self.own().advance(&self.link, generations, run.phase());
             drop(turn);
             if self.search.count(generations, &self.options) {
-                let (sample, mut search) = (self.digest(false)?, std::mem::take(&mut self.search));
+                let sample = self.digest(false)?;
+                let mut search =
+                    std::mem::replace(&mut self.search, RemoteSearch::new(self.split.bounds));
                 search.look(&bytemuck::cast::<_, [u64; 4]>(sample), || self.digest(true).ok());
                 self.search = search;
             }
@@ -234,7 +236,8 @@ impl Windowed for Spread {
     }
 
     fn write(&mut self, corner: &Point, window: &Grid) -> Result<()> {
-        (self.survey, self.search) = Default::default();
+        self.survey.take();
+        self.search.start_again();
         let _turn = self.link.turn()?;
         for (rank, piece, (x, y)) in self.pieces(corner, window) {
             let mut cells = Grid::blank(piece.width, piece.height);

@@ -30,7 +30,12 @@ pub(super) struct Gpu {
 impl Gpu {
     pub(super) fn new(open: Opener, rule: &Rule, options: &Options) -> Result<Self> {
         let (cells, origin) = (Cells::new(open, rule, options)?.into(), rule.topology().corner());
-        Ok(Gpu { cells, origin, search: RemoteSearch::default(), options: options.clone() })
+        Ok(Gpu {
+            cells,
+            origin,
+            search: RemoteSearch::new(super::bounds_for(rule)?),
+            options: options.clone(),
+        })
     }
 
     fn cells(&self) -> MutexGuard<'_, Cells> {
@@ -79,7 +84,7 @@ impl Engine for Gpu {
         let outcome = finished.and(outcome);
         if let Err(Error::Device(_)) = outcome {
             run.go_back(self.cells().give_up_device());
-            self.search = RemoteSearch::default();
+            self.search.start_again();
         }
         outcome
     }
@@ -115,7 +120,7 @@ impl Windowed for Gpu {
 
     fn write(&mut self, corner: &Point, window: &Grid) -> Result<()> {
         self.cells().present_mut().add(corner.offset_from(&self.origin), window);
-        self.search = RemoteSearch::default();
+        self.search.start_again();
         Ok(())
     }
 }

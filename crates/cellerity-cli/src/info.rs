@@ -39,7 +39,8 @@ pub(crate) fn execute(args: &Args) -> Result<()> {
         summary.add_state_counts(rule, &state_counts(&file));
     }
     let Metadata { name, author, comments, .. } = file.metadata;
-    let format = format.map(|format| format.to_string());
+    let format = format
+        .map(|format| if args.pattern.is_dir() { "parts".into() } else { format.to_string() });
     for (label, text) in [("format", format), ("name", name), ("author", author)] {
         summary.add(label, text.clone().unwrap_or_default(), label, text);
     }

@@ -85,6 +85,13 @@ fn an_index_that_is_not_true_is_refused() {
 }
 
 #[test]
+fn the_folder_is_what_opens() {
+    let (sandbox, _) = saved();
+    assert_eq!(sandbox.run("info a.parts --json").json()["format"], "parts");
+    sandbox.run("run a.parts/index.json -g 1").assert_fails(1, "name the folder that it is in");
+}
+
+#[test]
 fn nothing_else_is_replaced() {
     let (sandbox, _) = saved();
     let again = sandbox.run(&format!("{SOUP} -g 5 --checkpoint a.parts"));

@@ -44,6 +44,9 @@ pub fn open_pattern(name: impl AsRef<Path>) -> Result<Box<dyn Read + Send>> {
                 ),
             );
         }
+    } else if parts::is_index(path) {
+        let cause = "it is only the index of a saved board; name the folder that it is in";
+        return refusal(ErrorKind::InvalidInput, cause.into());
     }
     Ok(Box::new(File::open(path)?))
 }

@@ -37,6 +37,11 @@ pub(super) fn digest_of(pattern: &Pattern) -> Digest {
     hasher.0.finalize().into()
 }
 
+pub(super) fn digest_of_words<'a>(pieces: impl Iterator<Item = &'a [u64]>) -> Digest {
+    let add = |hash: Sha256, piece| hash.chain_update(bytemuck::cast_slice::<u64, u8>(piece));
+    pieces.fold(Sha256::new(), add).finalize().into()
+}
+
 /// The cells repeat after `period` generations, this far away.
 #[derive(Clone, Copy)]
 pub(super) struct Cycle {
@@ -117,7 +122,7 @@ impl RemoteSearch {
     }
 
     /// See [`Detector::look`].
-    pub(super) fn look(&mut self, sample: &[u64], digest: impl Fn() -> Option<Digest>) {
+    pub(super) fn look(&mut self, sample: &[u64], digest: impl FnMut() -> Option<Digest>) {
         self.search.look(|detector, steps| {
             (detector.look(steps, [sample].into_iter(), Some(digest)), Point::default())
         });
@@ -153,14 +158,14 @@ impl Detector {
         &mut self,
         steps: u64,
         sample: impl Iterator<Item = &'a [u64]> + Clone,
-        rest: Option<impl Fn() -> Option<Digest>>,
+        mut rest: Option<impl FnMut() -> Option<Digest>>,
     ) -> Look {
         self.age += steps;
         let mut kept = &self.sample[..];
         if sample.clone().all(|piece| kept.split_off(..piece.len()) == Some(piece)) {
             self.sample_has_repeated = true;
             if rest
-                .as_ref()
+                .as_mut()
                 .is_none_or(|rest| self.digest.is_some_and(|digest| Some(digest) == rest()))
             {
                 return Look::Repeats(self.age);
@@ -172,7 +177,7 @@ impl Detector {
         (self.age, self.lifetime) = (0, 2 * self.age);
         self.sample.clear();
         sample.for_each(|piece| self.sample.extend_from_slice(piece));
-        self.digest = rest.filter(|_| self.sample_has_repeated).and_then(|rest| rest());
+        self.digest = rest.filter(|_| self.sample_has_repeated).and_then(|mut rest| rest());
         Look::Anchored
     }
 }

@@ -69,6 +69,22 @@ impl<'a> Intake<'a> {
         Ok(intake)
     }
 
+    /// The engine for the cells of `area`, which `read` gives as [`Windowed::read`](super::Windowed::read) does.
+    #[cfg(feature = "gpu")]
+    pub(crate) fn copy(
+        area: &Rect,
+        rule: &'a Rule,
+        options: &'a Options,
+        read: impl Fn(&Point, &mut Grid),
+    ) -> Result<Box<dyn Engine>> {
+        let mut intake = Intake::new(area.clone(), rule, options)?;
+        super::for_each_strip(area, |corner, window| {
+            read(corner, window);
+            intake.write(corner, window)
+        })?;
+        intake.finish()
+    }
+
     /// Adds the rows from `corner` down, which lie within the expected area and start at its left.
     pub(crate) fn write(&mut self, corner: &Point, rows: &Grid) -> Result<()> {
         // Rows that would by themselves take the pattern past its limit need not go into it first.

@@ -213,6 +213,18 @@ fn create_empty(
     })
 }
 
+/// Makes `grid`, which is of the size of `area`, the cells there.
+pub(crate) fn copy_cells(engine: &dyn Engine, area: &Rect, grid: &mut Grid) -> Result<()> {
+    match engine.windowed() {
+        Some(engine) => {
+            grid.reset(grid.height());
+            engine.read(&area.corner(), grid);
+        }
+        None => *grid = engine.pattern()?.to_grid(area)?,
+    }
+    Ok(())
+}
+
 /// Cuts `area` into strips, from the top down, and gives `visit` each one's corner and a window of
 /// its size in state 0.
 pub(crate) fn for_each_strip<E>(

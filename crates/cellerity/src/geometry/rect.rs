@@ -38,6 +38,12 @@ impl Point {
     }
 }
 
+/// The part of `within` that `length` cells from `start` on cover.
+pub(crate) fn overlap(start: i64, length: usize, within: Range<usize>) -> Range<usize> {
+    let clamp = |position: i64| position.clamp(within.start as i64, within.end as i64) as usize;
+    clamp(start)..clamp(start.saturating_add_unsigned(length as u64))
+}
+
 /// The columns and rows of a board or grid in which there are cells not in state 0.
 pub(crate) struct Extent {
     pub(crate) x: Range<usize>,

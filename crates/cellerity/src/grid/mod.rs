@@ -7,7 +7,7 @@ use std::fmt;
 
 use crate::bits::{self, bit_length};
 use crate::error::{Error, Result};
-use crate::geometry::Extent;
+use crate::geometry::{Extent, overlap};
 use crate::memory;
 use crate::rows::{self, MAX_PLANES, RowSink};
 
@@ -111,16 +111,12 @@ impl Grid {
     /// Adds the cells of `source`, with its top left at `corner`, as far as they fall on this grid.
     /// Those that they fall on must be in state 0.
     pub(crate) fn add(&mut self, corner: (i64, i64), source: &Grid) {
-        let overlap = |start: i64, length: usize, side: usize| {
-            let within = |position: i64| position.clamp(0, side as i64) as usize;
-            let first = within(start);
-            let length = within(start.saturating_add_unsigned(length as u64)) - first;
-            (first, (first as i64).saturating_sub(start) as usize, length)
-        };
-        let x = overlap(corner.0, source.width, self.width);
-        let y = overlap(corner.1, source.height, self.height);
+        let x = overlap(corner.0, source.width, 0..self.width);
+        let y = overlap(corner.1, source.height, 0..self.height);
+        let in_source = |first: usize, start: i64| (first as i64).saturating_sub(start) as usize;
+        let from = [in_source(x.start, corner.0), in_source(y.start, corner.1)];
         self.ensure_planes(source.plane_count());
-        self.add_part([x.0, y.0], source, [x.1, y.1], [x.2, y.2]);
+        self.add_part([x.start, y.start], source, from, [x.len(), y.len()]);
     }
 
     fn add_part(

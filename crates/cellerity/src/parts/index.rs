@@ -53,6 +53,11 @@ pub(crate) fn has_index(folder: &Path) -> bool {
     folder.join(INDEX).is_file()
 }
 
+/// Whether `file` lies in a folder of parts, as its index.
+pub(crate) fn is_index(file: &Path) -> bool {
+    file.ends_with(INDEX) && Index::parse(&file.with_file_name(".")).is_ok()
+}
+
 pub(super) fn cells_name(number: u64) -> String {
     format!("{CELLS}{number:016x}")
 }

@@ -15,5 +15,5 @@ mod stream;
 
 pub(crate) use contents::Contents;
 pub(crate) use folder::Folder;
-pub(crate) use index::{Index, has_index};
+pub(crate) use index::{Index, has_index, is_index};
 pub(crate) use stream::as_rle;

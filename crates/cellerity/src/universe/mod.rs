@@ -211,14 +211,7 @@ impl Universe {
 
     /// The same into a grid of the area's size, whose memory is used again if it can be.
     pub(crate) fn copy_cells(&self, area: &Rect, grid: &mut Grid) -> Result<()> {
-        match self.engine.windowed() {
-            Some(engine) => {
-                grid.reset(grid.height());
-                engine.read(&area.corner(), grid);
-            }
-            None => *grid = self.pattern()?.to_grid(area)?,
-        }
-        Ok(())
+        engine::copy_cells(self.engine.as_ref(), area, grid)
     }
 }
 

@@ -10,7 +10,7 @@ use super::share::{Share, Split};
 use crate::engine::cycle::{Digest, RemoteSearch};
 use crate::engine::{Engine, Run, Windowed, rows};
 use crate::error::{Error, Result};
-use crate::geometry::{Extent, Point, Rect};
+use crate::geometry::{Extent, Point, Rect, overlap};
 use crate::grid::Grid;
 use crate::link::{Channel, Link, Topic};
 use crate::number::Count;
@@ -128,15 +128,13 @@ impl Spread {
     /// Each rank that has some of a window's cells, which those are, and where they are in the window.
     fn pieces(&self, corner: &Point, window: &Grid) -> Vec<(usize, Window, (i64, i64))> {
         let (left, top) = corner.offset_from(&self.split.bounds.corner());
-        let overlap = |start: i64, length: usize, within: std::ops::Range<usize>| {
-            let first = start.max(within.start as i64);
-            let end = start.saturating_add_unsigned(length as u64).min(within.end as i64);
-            (first < end).then(|| (first, (end - first) as usize))
-        };
+        let columns = overlap(left, window.width(), 0..self.split.bounds.width);
         let piece = |rank| {
-            let (x, width) = overlap(left, window.width(), 0..self.split.bounds.width)?;
-            let (y, height) = overlap(top, window.height(), self.split.rows_of(rank))?;
-            Some((rank, Window { corner: (x, y), width, height }, (x - left, y - top)))
+            let rows = overlap(top, window.height(), self.split.rows_of(rank));
+            let (x, y, width, height) =
+                (columns.start as i64, rows.start as i64, columns.len(), rows.len());
+            (width > 0 && height > 0)
+                .then(|| (rank, Window { corner: (x, y), width, height }, (x - left, y - top)))
         };
         // A message has at most 2^31 bytes.
         let strips = |(rank, window, (x, y)): (usize, Window, (i64, i64))| {

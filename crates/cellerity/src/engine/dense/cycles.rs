@@ -5,7 +5,7 @@ use std::convert::Infallible;
 use sha2::{Digest as _, Sha256};
 
 use super::engine::Dense;
-use crate::engine::cycle::{Detector, Digest, INTERVAL, Look};
+use crate::engine::cycle::{Detector, Digest, INTERVAL, Look, digest_of_words};
 use crate::engine::{Windowed, for_each_strip};
 use crate::geometry::{Point, Rect};
 
@@ -42,7 +42,11 @@ impl Dense {
     /// Of a bounded board's storage, or only of enough to tell most generations apart.
     pub(crate) fn digest(&self, is_whole: bool) -> Digest {
         let sample_lines = SAMPLE_BYTES / size_of::<u64>() / self.board.layout().line_words();
-        digest_of(self.board.lines().take(if is_whole { usize::MAX } else { sample_lines.max(1) }))
+        digest_of_words(self.board.lines().take(if is_whole {
+            usize::MAX
+        } else {
+            sample_lines.max(1)
+        }))
     }
 
     /// The storage as it is, ghosts and all: if that repeats, so do the cells.
@@ -52,7 +56,7 @@ impl Dense {
         // Even one line may be too long, and then its start has to do.
         let sample = self.board.lines().take(sample_lines.max(1));
         let sample = sample.map(|line| &line[..line.len().min(SAMPLE_BYTES / size_of::<u64>())]);
-        let rest = || Some(digest_of(self.board.lines().skip(sample_lines)));
+        let rest = || Some(digest_of_words(self.board.lines().skip(sample_lines)));
         detector.look(steps, sample, (sample_lines < layout.y.span).then_some(rest))
     }
 
@@ -71,9 +75,4 @@ impl Dense {
         };
         detector.look(steps, [&sample[..]].into_iter(), Some(rest))
     }
-}
-
-fn digest_of<'a>(lines: impl Iterator<Item = &'a [u64]>) -> Digest {
-    let add = |hash: Sha256, line| hash.chain_update(bytemuck::cast_slice::<u64, u8>(line));
-    lines.fold(Sha256::new(), add).finalize().into()
 }

@@ -8,6 +8,7 @@ use std::ops::Range;
 use super::board::Board;
 use super::layout::{Layout, SubBoard};
 use crate::bits;
+use crate::geometry::overlap;
 use crate::grid::Grid;
 
 impl Board {
@@ -127,12 +128,8 @@ struct Overlap<'a> {
 
 impl<'a> Overlap<'a> {
     fn new(layout: &'a Layout, corner: (i64, i64), window: &Grid) -> Self {
-        let clip = |start: i64, length: usize, limit: usize| {
-            let within = |position: i64| position.clamp(0, limit as i64) as usize;
-            within(start)..within(start.saturating_add_unsigned(length as u64))
-        };
-        let columns = clip(corner.0, window.width(), layout.x.cells);
-        let rows = clip(corner.1, window.height(), layout.y.cells);
+        let columns = overlap(corner.0, window.width(), 0..layout.x.cells);
+        let rows = overlap(corner.1, window.height(), 0..layout.y.cells);
         Overlap { layout, corner, columns, rows }
     }
 

@@ -12,7 +12,7 @@ use super::layout::Layout;
 use super::shader::RuleCode;
 use super::survey::Findings;
 use super::tuning::Tuning;
-use crate::engine::{Intake, Run, for_each_strip};
+use crate::engine::{Intake, Run, copy_cells};
 use crate::error::Result;
 use crate::geometry::Rect;
 use crate::grid::Grid;
@@ -163,20 +163,15 @@ impl Cells {
         let mut options = self.options.clone().with_engine(EngineKind::Dense);
         // Nothing could be done about a refusal.
         options.memory = None;
-        let mut intake = Intake::new(area.clone(), &self.rule, &options)?;
-        for_each_strip(&area, |corner, window| {
+        let mut engine = Intake::copy(&area, &self.rule, &options, |corner, window| {
             window.add(area.corner().offset_from(corner), &self.copy);
-            intake.write(corner, window)
         })?;
-        let (mut engine, mut generation) = (intake.finish()?, Count::from(self.phase as u64));
+        let mut generation = Count::from(self.phase as u64);
         engine.advance(&mut Run::new(&mut generation, steps.into(), &mut |_| {
             ControlFlow::Continue(())
         }))?;
-        self.copy.reset(height);
-        match engine.windowed() {
-            Some(engine) => engine.read(&area.corner(), &mut self.copy),
-            None => self.copy.add((0, 0), &engine.pattern()?.to_grid(&area)?),
-        }
+        copy_cells(engine.as_ref(), &area, &mut self.copy)?;
+        self.copy.ensure_planes(self.code.planes);
         Ok(())
     }
 }

@@ -1,14 +1,11 @@
 //! The cells on a device as an [`Engine`].
 
-use std::cell::RefCell;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
-use sha2::{Digest as _, Sha256};
-
 use super::cells::Cells;
 use super::device::Opener;
-use crate::engine::cycle::RemoteSearch;
+use crate::engine::cycle::{RemoteSearch, digest_of_words};
 use crate::engine::{Engine, Run, Windowed, rows};
 use crate::error::{Error, Result};
 use crate::geometry::{Point, Rect};
@@ -57,16 +54,9 @@ impl Gpu {
             let steps = cells.step(most, run)?;
             let recorded = run.record(steps);
             if search.count(steps, options) {
-                let (findings, cells) = (cells.survey()?, RefCell::new(&mut *cells));
-                search.look(&findings.counts, || {
-                    let (mut cells, mut hash) = (cells.borrow_mut(), Sha256::new());
-                    cells
-                        .fetch()
-                        .ok()?
-                        .planes()
-                        .for_each(|plane| hash.update(bytemuck::cast_slice(plane)));
-                    Some(hash.finalize().into())
-                });
+                let findings = cells.survey()?;
+                search
+                    .look(&findings.counts, || Some(digest_of_words(cells.fetch().ok()?.planes())));
             }
             recorded?;
         }

@@ -34,6 +34,7 @@ pub(super) struct Judge {
     /// The first window includes the engine's start, and does not count.
     is_warm: bool,
     processor_pace: f64,
+    /// As hoped for, until a trial has shown it to be slower.
     gpu_pace: Option<f64>,
     /// The seconds by which the GPU is behind the processor. An old lead does not excuse it for ever.
     loss: f64,
@@ -61,7 +62,7 @@ impl Judge {
     }
 
     /// Counts some of the processor's work, and returns whether to move. `hope` is the pace of a fast
-    /// GPU; it takes time to find, so a short run does not ask.
+    /// GPU; it takes time to find, so a short run does not ask, and a long one asks once.
     pub(super) fn on_processor(
         &mut self,
         generations: f64,
@@ -80,7 +81,7 @@ impl Judge {
             |gpu_pace: f64| (self.processor_pace - 1.25 * gpu_pace) * horizon > RETURN * self.cost;
         std::mem::replace(&mut self.is_warm, true)
             && repays(0.0)
-            && repays(self.gpu_pace.unwrap_or_else(hope))
+            && repays(*self.gpu_pace.get_or_insert_with(hope))
     }
 
     /// Counts some of the GPU's work. `fetching` is the seconds that a caller has spent on getting cells

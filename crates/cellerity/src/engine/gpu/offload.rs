@@ -119,8 +119,10 @@ impl Offload {
             }
             other => return other.map(drop),
         }
-        *engine =
-            from_gpu(engine.windowed().expect("the GPU's engine is windowed"), rule, options)?;
+        let gpu = engine.windowed().expect("the GPU's engine is windowed");
+        *engine = Intake::copy(&board_of(rule), rule, options, |corner, window| {
+            gpu.read(corner, window)
+        })?;
         Ok(())
     }
 }
@@ -173,14 +175,4 @@ fn to_gpu(engine: &dyn Engine, open: Opener, rule: &Rule, options: &Options) -> 
         None => gpu.write(&area.corner(), &engine.pattern()?.to_grid(&area)?)?,
     }
     Ok(gpu)
-}
-
-fn from_gpu(gpu: &dyn Windowed, rule: &Rule, options: &Options) -> Result<Box<dyn Engine>> {
-    let area = board_of(rule);
-    let mut intake = Intake::new(area.clone(), rule, options)?;
-    for_each_strip(&area, |corner, window| {
-        gpu.read(corner, window);
-        intake.write(corner, window)
-    })?;
-    intake.finish()
 }

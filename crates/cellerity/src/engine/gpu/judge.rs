@@ -11,11 +11,16 @@ const RETURN: f64 = 3.0;
 /// The seconds over which the processor's pace is taken.
 const WINDOW: f64 = 0.2;
 
+/// The first stay on the GPU is this many times what a move costs. Each is four times the last.
+const FIRST_STAY: f64 = 30.0;
+
 /// Why a run goes back to the processor.
 #[derive(Debug, PartialEq)]
 pub(super) enum Verdict {
     Slower,
     FetchedTooOften,
+    /// Cells that have thinned out can be far quicker on tiles or HashLife.
+    TimeToCompare,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -27,6 +32,8 @@ struct Stretch {
 pub(super) struct Judge {
     /// The seconds for a move there and back. Each trial that is lost doubles it.
     cost: f64,
+    /// The seconds on the GPU after which the processor is timed again.
+    stay: f64,
     /// Of all calls. A run in many is expected to go on for as long again, until the GPU has lost on one.
     history: Option<f64>,
     /// On the processor, the window that is open. On the GPU, all its stepping.
@@ -34,7 +41,7 @@ pub(super) struct Judge {
     /// The first window includes the engine's start, and does not count.
     is_warm: bool,
     processor_pace: f64,
-    /// As hoped for, until a trial has shown it to be slower.
+    /// As hoped for, until it has been measured.
     gpu_pace: Option<f64>,
     /// The seconds by which the GPU is behind the processor. An old lead does not excuse it for ever.
     loss: f64,
@@ -43,8 +50,10 @@ pub(super) struct Judge {
 impl Judge {
     /// For a board of so many bits.
     pub(super) fn new(bits: f64) -> Self {
+        let cost = START_UP + 2.0 * bits / BITS_MOVED_A_SECOND;
         Judge {
-            cost: START_UP + 2.0 * bits / BITS_MOVED_A_SECOND,
+            cost,
+            stay: FIRST_STAY * cost,
             history: Some(0.0),
             stretch: Stretch::default(),
             is_warm: false,
@@ -96,13 +105,20 @@ impl Judge {
         let stake = 2.0 * self.cost;
         self.loss =
             (self.loss + seconds + fetching - generations * self.processor_pace).max(-stake);
-        if self.loss <= stake {
+        let has_lost = self.loss > stake;
+        if !has_lost && self.stretch.seconds < self.stay {
             return None;
         }
         let Stretch { generations, seconds } = std::mem::take(&mut self.stretch);
-        (self.cost, self.is_warm) = (2.0 * self.cost, false);
+        let pace = Some(seconds / generations.max(1.0));
+        self.is_warm = false;
+        if !has_lost {
+            (self.gpu_pace, self.stay) = (pace, 4.0 * self.stay);
+            return Some(Verdict::TimeToCompare);
+        }
+        self.cost *= 2.0;
         if seconds - generations * self.processor_pace > stake / 2.0 {
-            self.gpu_pace = Some(seconds / generations.max(1.0));
+            self.gpu_pace = pace;
             return Some(Verdict::Slower);
         }
         self.history = None;
@@ -148,10 +164,23 @@ mod tests {
     #[test]
     fn copies_and_checkpoints_do_not_count_against_a_fast_gpu() {
         let mut judge = on_the_gpu();
+        let mut comparisons = 0;
         for report in 0..100_000 {
             let (copy, checkpoint) = (f64::from(report % 2000 == 5), f64::from(report % 5000 == 6));
-            assert_eq!(judge.on_gpu(8.0, 8.0 * PACE / 10.0 + copy, 2.0 * checkpoint), None);
+            if let Some(verdict) = judge.on_gpu(8.0, 8.0 * PACE / 10.0 + copy, 2.0 * checkpoint) {
+                assert!(verdict == Verdict::TimeToCompare && moves(&mut judge, 1e6, 0.0));
+                comparisons += 1;
+            }
         }
+        assert_eq!(comparisons, 2, "in 27 minutes");
+    }
+
+    #[test]
+    fn a_board_that_has_thinned_out_stays_on_the_processor() {
+        let mut judge = on_the_gpu();
+        let verdict = (0..10_000).find_map(|_| judge.on_gpu(8.0, 8.0 * PACE / 10.0, 0.0));
+        assert_eq!(verdict, Some(Verdict::TimeToCompare));
+        assert!(!(0..300).any(|_| judge.on_processor(0.2 / (PACE / 20.0), 0.2, 1e12, || 0.0)));
     }
 
     #[test]

@@ -113,6 +113,9 @@ impl Offload {
             Ok(Some(Verdict::FetchedTooOften)) => {
                 options.log(format_args!("{}: the cells are fetched too often", news()));
             }
+            Ok(Some(Verdict::TimeToCompare)) => {
+                options.log(format_args!("{}: to see whether that has become faster", news()));
+            }
             Err(error @ Error::Device(_)) => {
                 self.is_ruled_out = true;
                 options.warn(format_args!("{}: {error}", news()));

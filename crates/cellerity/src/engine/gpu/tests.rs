@@ -15,7 +15,9 @@ use super::layout::Layout;
 use super::shader::RuleCode;
 use super::tuning::Tuning;
 use crate::engine::{self, Engine, Run, Windowed};
-use crate::{Count, EngineKind, Error, Grid, Options, Result, Rule, Soup, Universe};
+use crate::{
+    Count, EngineKind, Error, Grid, InstructionSet, Options, Result, Rule, Soup, Universe,
+};
 
 thread_local! {
     /// The device that this thread's test has made, which it may destroy.
@@ -173,7 +175,10 @@ fn a_device_that_is_lost_between_runs_loses_nothing() {
 fn offloaded(mut offload: Offload, steps: u64, watch: impl Fn(&str)) -> String {
     let log = Arc::new(Mutex::new(String::new()));
     let lines = log.clone();
+    // With wider vectors or more threads, the whole run could be over by its first report.
     let options = Options::default()
+        .with_instruction_set(InstructionSet::Portable)
+        .with_threads(1)
         .with_cycle_detection(false)
         .with_log(move |line| *lines.lock().unwrap() += &format!("{line}\n"));
     let rule: Rule = "B36/S23:T2048,2048".parse().unwrap();

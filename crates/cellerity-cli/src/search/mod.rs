@@ -19,7 +19,7 @@ use crate::rule_args::RuleArg;
 const EXAMPLES: &str = "\
 Examples:
   cellerity search --soups 1e5 --seed my_seed
-  cellerity search --soups 1e4 --seed my_seed --rule HighLife --symmetry D8_1 --csv
+  cellerity search --soups 1e4 --seed my_seed --rule HighLife --symmetry D8_1 -g 10000 --csv
   cellerity search --soups 1e9 --seed my_seed --checkpoint found.json    (again, to resume)
   cellerity census soup:C1:my_seed42                                     (to replay a soup)
 

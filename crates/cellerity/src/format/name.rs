@@ -63,6 +63,11 @@ impl Format {
             if is_gzip(path) { Path::new(path.file_stem().unwrap_or_default()) } else { path };
         let Some(extension) = unpacked.extension() else { return Ok(Self::Rle) };
         let extension = extension.to_string_lossy();
+        if extension.eq_ignore_ascii_case("parts") {
+            let cause =
+                "parts are a folder, which is not gzipped and which only `cellerity run` writes";
+            return Err(Error::Invalid(cause.into()));
+        }
         extension.parse().map_err(|_| {
             Error::Invalid(format!(
                 "no format has the extension {:?}; use .rle, .mc, .cells, .txt, .lif or .apg, \
@@ -134,8 +139,13 @@ impl FromStr for Format {
         let name = text.replace(['.', '-', '_', ' '], "").to_ascii_lowercase();
         let found = NAMES.iter().find(|(_, names)| names.contains(&name.as_str()));
         found.map(|&(format, _)| format).ok_or_else(|| {
-            let names = NAMES.map(|(_, names)| names[0]).join(", ");
-            Error::Invalid(format!("{:?} is not a format ({names})", excerpt(text)))
+            let writable =
+                NAMES.iter().filter(|(format, _)| format.check_writable(&Rule::life()).is_ok());
+            let names = writable.map(|(_, names)| names[0]).collect::<Vec<_>>().join(", ");
+            Error::Invalid(format!(
+                "{:?} is not a format; those that can be written are {names}",
+                excerpt(text)
+            ))
         })
     }
 }

@@ -85,10 +85,14 @@ fn multiples([first, last]: [f64; 2], step: f64) -> Vec<(f64, String)> {
     multiples.map(|multiple| multiple as f64 * step).map(|value| (value, text(value))).collect()
 }
 
-/// Powers of ten, with twice and five times each if there is room.
+/// Powers of ten, with as many of their multiples as there is room for.
 fn powers([first, last]: [f64; 2], count: f64) -> Vec<(f64, String)> {
     let decades = (last / first).log10();
-    let digits: &[f64] = if 2.0 * decades <= count { &[1.0, 2.0, 5.0] } else { &[1.0] };
+    let digits: &[f64] = match count / decades {
+        6.0.. => &[1.0, 2.0, 3.0, 4.0, 5.0, 7.0],
+        2.0.. => &[1.0, 2.0, 5.0],
+        _ => &[1.0],
+    };
     let exponents = first.log10().floor() as i32..=last.log10().ceil() as i32;
     exponents
         .step_by((decades / count).ceil() as usize)
@@ -96,4 +100,20 @@ fn powers([first, last]: [f64; 2], count: f64) -> Vec<(f64, String)> {
         .filter(|value| (first..=last).contains(value))
         .map(|value| (value, short(value)))
         .collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_narrow_logarithmic_axis_has_more_ticks_and_their_labels_do_not_touch() {
+        let axis = |last| Axis::between(Scale::Logarithmic, [1e-4, last], 8.0);
+        let labels = axis(4e-4).ticks.into_iter().map(|tick| tick.1).collect::<Vec<_>>();
+        assert_eq!(labels, ["1e-4", "2e-4", "3e-4", "4e-4"]);
+        for axis in [1e-4, 4e-4, 1.5e-3, 1e-2, 1.0, 1e9].map(axis) {
+            let shares: Vec<_> = axis.ticks.iter().map(|tick| axis.share(tick.0)).collect();
+            assert!(shares.len() >= 2 && shares.windows(2).all(|two| two[1] - two[0] > 0.5 / 8.0));
+        }
+    }
 }

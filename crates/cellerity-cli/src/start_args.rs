@@ -46,8 +46,8 @@ impl StartArgs {
             let is_built_in = named_pattern(&pattern.to_string_lossy()).is_some();
             // Under another rule they are read as any pattern is, which is slower.
             if pattern.is_dir() && !is_built_in && !self.rule.is_given() {
-                let failure = || format!("cannot open {}", pattern.display());
-                return Universe::from_parts(pattern, options).with_context(failure);
+                return Universe::from_parts(pattern, options)
+                    .with_context(|| pattern.display().to_string());
             }
             let read = |reader: &mut PatternReader, bytes| reader.read_universe(bytes, options);
             return Ok(pattern_args::read(pattern, &self.rule, read)?.0);

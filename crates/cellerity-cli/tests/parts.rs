@@ -103,6 +103,31 @@ fn nothing_else_is_replaced() {
     sandbox.run(&format!("{SOUP} -g 1 -o a.parts")).assert_fails(1, "holds other things");
     sandbox.run(&format!("{SOUP} -g 1 -o file.parts")).assert_fails(1, "it is a file");
     sandbox.run("run acorn -g 1 -o c.parts").assert_fails(1, "only a bounded board");
+    assert!(!sandbox.path("c.parts").exists());
+}
+
+#[test]
+fn an_output_that_cannot_go_with_the_checkpoint_is_refused_before_the_run() {
+    let sandbox = Sandbox::new();
+    let endless = format!("{SOUP} -g 1e15 --no-cycle-detection --checkpoint a.parts");
+    sandbox.run(&format!("{endless} -o a.parts/a.rle")).assert_fails(1, "nothing but its own save");
+    sandbox.run(&format!("{endless} -o a.parts --format rle")).assert_fails(1, "folder");
+    fs::create_dir(sandbox.path("other")).unwrap();
+    sandbox.run(&format!("{SOUP} -g 1 --checkpoint a.parts -o other/../a.parts")).clean();
+}
+
+#[test]
+fn a_checkpoint_opens_while_its_run_goes_on() {
+    let (sandbox, _) = saved();
+    let endless = "run a.parts -g 1e15 --no-cycle-detection --checkpoint a.parts";
+    let mut run = sandbox.command(&format!("{endless} --checkpoint-every 0.01")).spawn().unwrap();
+    let outcomes: Vec<_> = ["run a.parts -g 0", "info a.parts"]
+        .repeat(20)
+        .iter()
+        .map(|look| sandbox.run(look))
+        .collect();
+    run.kill().and_then(|()| run.wait()).unwrap();
+    outcomes.into_iter().for_each(|outcome| _ = outcome.clean());
 }
 
 #[test]
@@ -118,18 +143,22 @@ fn resuming_writes_nothing_at_first_and_clears_what_a_killed_save_left() {
 
 #[test]
 fn a_rule_file_goes_along() {
-    let sandbox = Sandbox::new();
-    let table = "n_states:2\nneighborhood:vonNeumann\nsymmetries:permute\n0,1,0,0,0,1\n";
-    sandbox.write("Mine.rule", &format!("@RULE Mine\n@TABLE\n{table}"));
-    let expected = sandbox.run("run glider --rule Mine:T20 -g 3 --json").json();
-    sandbox.run("run glider --rule Mine:T20 -g 1 -o a.parts").clean();
-    fs::remove_file(sandbox.path("Mine.rule")).unwrap();
-    sandbox.run("convert a.parts a.rle").clean();
-    for start in ["a.parts", "a.parts --rule :T30", "a.rle"] {
-        assert_eq!(
-            sandbox.run(&format!("run {start} -g 2 --json")).json()["population"],
-            expected["population"]
-        );
+    let table = "@TABLE\nn_states:2\nneighborhood:vonNeumann\nsymmetries:permute\n0,1,0,0,0,1\n";
+    // The name can lead to another rule, and the pattern can have had a block of its own.
+    for name in ["Mine", "Life", "WireWorld"] {
+        let sandbox = Sandbox::new();
+        let (file, start) = (format!("{name}.rule"), format!("run old.rle --rule {name}.rule:T20"));
+        sandbox.write(&file, &format!("@RULE {name}\n{table}"));
+        sandbox
+            .write("old.rle", &format!("x = 3, y = 3, rule = Old\nbo$2bo$3o!\n@RULE Old\n{table}"));
+        let expected = sandbox.run(&format!("{start} -g 3 --json")).json();
+        sandbox.run(&format!("{start} -g 1 -o a.parts")).clean();
+        fs::remove_file(sandbox.path(&file)).unwrap();
+        sandbox.run("convert a.parts a.rle").clean();
+        for start in ["a.parts", "a.parts --rule :T30", "a.rle"] {
+            let found = sandbox.run(&format!("run {start} -g 2 --json")).json();
+            assert_eq!(found["population"], expected["population"], "{name}: {start}");
+        }
     }
 }
 
@@ -147,4 +176,7 @@ fn a_link_stays_a_link_and_a_second_run_is_refused() {
     first.kill().and_then(|()| first.wait()).unwrap();
     second.assert_fails(1, "another run is saving to it");
     assert!(sandbox.path("link.parts").is_symlink());
+
+    std::os::unix::fs::symlink("nowhere", sandbox.path("loose.parts")).unwrap();
+    sandbox.run(&format!("{SOUP} -g 1 -o loose.parts")).assert_fails(1, "a link to nothing");
 }

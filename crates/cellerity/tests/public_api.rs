@@ -384,6 +384,8 @@ fn devices_and_clusters_keep_their_signatures() {
     let _: fn(&Cluster) -> usize = Cluster::ranks;
     let _: fn(&'static str) -> Result<Parts> = Parts::new;
     let _: fn(&Parts, &Universe) -> Result<()> = Parts::save;
+    let _: fn(&Parts) -> Result<bool> = Parts::has_save;
+    let _: fn(&Parts, &'static str) -> Result<()> = Parts::copy_to;
     let _: fn(&'static str, &Options) -> Result<Universe> = Universe::from_parts;
     let _ = |error| matches!(error, Error::Device(_) | Error::Rank { rank: 0, cause: _, .. });
     assert_eq!(Cluster::run(|cluster| cluster.is_none()).unwrap(), Some(true));

@@ -1,7 +1,7 @@
 //! Saving a long run as it goes. A checkpoint is a pattern file or parts, replaced atomically.
 
 use std::fs;
-use std::path::{self, Path, PathBuf};
+use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
@@ -11,7 +11,7 @@ use super::keep::Keep;
 use super::rescue;
 use crate::interrupt::Interrupt;
 use crate::message;
-use crate::output::{Output, names_parts};
+use crate::output::Output;
 use crate::start_args::StartArgs;
 use crate::time_arg::parse_time;
 
@@ -31,13 +31,6 @@ pub(super) struct CheckpointArgs {
 }
 
 impl CheckpointArgs {
-    /// Whether `output` is the same folder of parts, which cannot be taken twice.
-    pub(super) fn covers(&self, output: &Path) -> bool {
-        let place = |path: &Path| fs::canonicalize(path).or_else(|_| path::absolute(path)).ok();
-        names_parts(output)
-            && self.checkpoint.as_deref().is_some_and(|path| place(path) == place(output))
-    }
-
     pub(super) fn prepare(&self, start: &StartArgs) -> Result<Option<Checkpoint>> {
         let Some(path) = &self.checkpoint else { return Ok(None) };
         let output = Keep::prepare(path, None)?;
@@ -50,19 +43,21 @@ impl CheckpointArgs {
              needs, or a .parts folder",
             path.display()
         );
-        let is_an_empty_folder = path.is_dir() && !path.join("index.json").exists();
-        let old = fs::canonicalize(path).ok().filter(|_| !is_an_empty_folder);
-        let is_resumed = old.is_some()
-            && old == start.pattern().and_then(|pattern| fs::canonicalize(pattern).ok());
+        let has_save = output.has_save()?;
+        let is_resumed = has_save && start.pattern().is_some_and(|pattern| is_same(pattern, path));
         Ok(Some(Checkpoint {
             is_up_to_date: is_resumed && output.file().is_none() && !start.rule.is_given(),
             output,
-            has_another_run: old.is_some() && !is_resumed,
+            has_another_run: has_save && !is_resumed,
             interval: self.checkpoint_every,
             saved: None,
             due: Instant::now(),
         }))
     }
+}
+
+fn is_same(one: &Path, other: &Path) -> bool {
+    matches!([one, other].map(fs::canonicalize), [Ok(one), Ok(other)] if one == other)
 }
 
 pub(super) struct Checkpoint {
@@ -78,6 +73,11 @@ pub(super) struct Checkpoint {
 }
 
 impl Checkpoint {
+    /// Whether `output` is the same folder of parts, which cannot be taken twice.
+    pub(super) fn covers(&self, output: &Path) -> bool {
+        self.output.file().is_none() && is_same(self.output.path(), output)
+    }
+
     /// Saves the first generation, so that the file is this run's from now on. Repeating a command,
     /// where resuming was meant, must not destroy what the file held.
     pub(super) fn start(&mut self, universe: &Universe, interrupt: &Interrupt) -> Result<()> {

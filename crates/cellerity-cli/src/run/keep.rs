@@ -19,6 +19,11 @@ pub(super) enum Keep {
 impl Keep {
     /// With no format, the extension tells.
     pub(super) fn prepare(path: &Path, format: Option<Format>) -> Result<Self> {
+        ensure!(
+            !path.parent().is_some_and(names_parts),
+            "cannot write {}: a .parts folder holds nothing but its own save",
+            path.display()
+        );
         if !names_parts(path) || format.is_some() {
             return Output::prepare_as(path, format).map(Self::File);
         }
@@ -28,6 +33,14 @@ impl Keep {
 
     pub(super) fn file(&self) -> Option<&Output> {
         if let Self::File(output) = self { Some(output) } else { None }
+    }
+
+    pub(super) fn has_save(&self) -> Result<bool> {
+        match self {
+            Self::File(output) => output.path().try_exists().map_err(Into::into),
+            Self::Parts(parts, _) => parts.has_save(),
+        }
+        .with_context(|| format!("cannot write {}", self.path().display()))
     }
 
     /// Checks now that whatever `universe` leads to can be written.
@@ -57,8 +70,9 @@ impl Keep {
                     .write(writer, format)
                     .map(|warnings| if warns { warnings } else { Vec::new() })
             }),
-            Self::Parts(parts, path) => parts
-                .save(universe)
+            // The save does not watch for Ctrl-C, so it outlasts one press and the next ends the program.
+            Self::Parts(parts, path) => interrupt
+                .deferred(StopAt::FirstPress, || parts.save(universe))
                 .with_context(|| format!("nothing was saved to {}", path.display())),
         }
     }
@@ -81,19 +95,11 @@ impl Keep {
             Self::File(_) => {
                 Destination::new(&backup).and_then(|backup| backup.save(copy)).map(drop)
             }
-            Self::Parts(..) => move_parts(path, &backup).map_err(Into::into),
+            Self::Parts(parts, _) => parts.copy_to(&backup),
         }
         .with_context(|| {
             format!("cannot keep the old {} as {}", path.display(), backup.display())
         })?;
         Ok(backup)
     }
-}
-
-/// They are too large to copy. The folder itself stays, with its lock and any setting of its striping.
-fn move_parts(from: &Path, to: &Path) -> io::Result<()> {
-    fs::create_dir(to)?;
-    let entries = fs::read_dir(from)?.collect::<io::Result<Vec<_>>>()?;
-    let mut saved = entries.iter().filter(|entry| entry.file_name() != "lock");
-    saved.try_for_each(|entry| fs::rename(entry.path(), to.join(entry.file_name())))
 }

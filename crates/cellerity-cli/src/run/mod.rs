@@ -88,10 +88,14 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn execute(args: &Args, interrupt: &Interrupt, cluster: Option<&Cluster>) -> Result<()> {
+    let mut checkpoint = args.checkpoint.prepare(&args.start)?;
+    let is_covered = |path| {
+        args.format.format.is_none() && checkpoint.as_ref().is_some_and(|kept| kept.covers(path))
+    };
     let output = args
         .output
         .as_deref()
-        .filter(|path| !args.checkpoint.covers(path))
+        .filter(|path| !is_covered(*path))
         .map(|path| Keep::prepare(path, args.format.format))
         .transpose()?;
     let prints_cells = output.as_ref().and_then(Keep::file).is_some_and(Output::is_standard_output);
@@ -100,7 +104,6 @@ pub(crate) fn execute(args: &Args, interrupt: &Interrupt, cluster: Option<&Clust
         let conflict = format!("{flag} and -o - would both write to standard output\n");
         bail!(clap::Error::raw(clap::error::ErrorKind::ArgumentConflict, conflict));
     }
-    let mut checkpoint = args.checkpoint.prepare(&args.start)?;
     let mut universe = args
         .start
         .universe(&args.engine.options().with_cluster(cluster))

@@ -167,7 +167,8 @@ impl Header {
 
     /// Where among the comments it starts, and its rule.
     fn block_of(&self, name: &str) -> Option<(usize, Result<Rule>)> {
-        let comments = &self.metadata.comments;
+        let (comments, name) =
+            (&self.metadata.comments, name.strip_suffix(".rule").unwrap_or(name));
         let start = comments
             .iter()
             .position(|text| text.split_whitespace().take(2).eq([EMBEDDED_RULE, name]))?;

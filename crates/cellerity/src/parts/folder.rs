@@ -1,12 +1,11 @@
 //! Putting a new save in the place of the last.
 
-use std::fs::{self, File, TryLockError};
+use std::fs::{self, DirEntry, File, TryLockError};
 use std::hash::{BuildHasher, RandomState};
 use std::io::{self, ErrorKind};
 use std::path::{self, Path, PathBuf};
-use std::sync::OnceLock;
 
-use super::index::{self, INDEX, cells_number, has_index};
+use super::index::{self, INDEX, cells_number};
 use super::{Contents, Index};
 use crate::error::{Result, excerpt};
 use crate::file::Destination;
@@ -19,46 +18,48 @@ const LOCK: &str = "lock";
 #[derive(Debug)]
 pub(crate) struct Folder {
     path: PathBuf,
-    /// Held from the first save on, or from the start if there has been one, so that two runs cannot
-    /// take turns at replacing each other.
-    lock: OnceLock<File>,
+    /// Whether it was made for this run, and is to go again if nothing is saved.
+    is_new: bool,
+    /// So that two runs cannot take turns at replacing each other.
+    _lock: File,
 }
 
 impl Folder {
     /// Fails unless `path` can be made, or holds nothing but a save.
     pub(crate) fn new(path: &Path) -> Result<Self> {
-        let folder = Folder { path: path::absolute(path)?, lock: OnceLock::new() };
-        if !path.exists() {
-            return Destination::new(path.components().as_path()).map(|_| folder);
-        } else if !path.is_dir() {
-            return Err(io::Error::new(
-                ErrorKind::NotADirectory,
-                "it is a file, and parts need a folder",
-            )
-            .into());
+        let is_new = !path.try_exists()?;
+        if is_new {
+            let refusal = io::Error::new(ErrorKind::NotFound, "it is a link to nothing");
+            let name = path.components().as_path();
+            name.symlink_metadata().map_or(Ok(()), |_| Err(refusal))?;
+            Destination::new(name)?;
+            fs::create_dir(path)?;
+        } else {
+            check_holds_only_a_save(path)?;
+            Destination::new(path.join(INDEX))?;
         }
-        for entry in fs::read_dir(path)? {
-            let name = entry?.file_name().to_string_lossy().into_owned();
-            if name == LOCK {
-                folder.lock()?;
-            } else if name != INDEX && !name.starts_with('.') && cells_number(&name).is_none() {
-                let cause = format!("the folder holds other things, such as {:?}", excerpt(&name));
-                return Err(io::Error::new(ErrorKind::DirectoryNotEmpty, cause).into());
-            }
-        }
-        Destination::new(path.join(INDEX)).map(|_| folder)
+        Ok(Folder { path: path::absolute(path)?, is_new, _lock: lock(path)? })
     }
 
-    /// Some cluster file systems have no locks, and then this has to do without.
-    fn lock(&self) -> io::Result<()> {
-        if self.lock.get().is_none() {
-            let file = File::create(self.path.join(LOCK))?;
-            if let Err(TryLockError::WouldBlock) = file.try_lock() {
-                return Err(io::Error::new(ErrorKind::ResourceBusy, "another run is saving to it"));
+    /// A disk that does not answer is not taken for an empty one.
+    pub(crate) fn has_save(&self) -> io::Result<bool> {
+        self.path.join(INDEX).try_exists()
+    }
+
+    /// The index goes last, so the copy counts only once it is whole.
+    pub(crate) fn copy_to(&self, copy: &Path) -> Result<()> {
+        fs::create_dir(copy)?;
+        for (_, cells) in self.saves()? {
+            let place = copy.join(cells.file_name());
+            fs::create_dir(&place)?;
+            for part in fs::read_dir(cells.path())? {
+                let part = part?;
+                link_or_copy(&part.path(), &place.join(part.file_name()))?;
             }
-            _ = self.lock.set(file);
+            sync(&place)?;
         }
-        Ok(())
+        link_or_copy(&self.path.join(INDEX), &copy.join(INDEX))?;
+        Ok(sync(copy)?)
     }
 
     /// `write_parts` writes one part for each of `heights`. If anything fails, the last save is whole.
@@ -71,39 +72,102 @@ impl Folder {
         let contents =
             index::contents(&self.path, RandomState::new().hash_one(()), &rule, heights)?;
         let index = Index { rule, generation, metadata, contents };
-        if !self.path.is_dir() {
-            fs::create_dir(&self.path)?;
-        }
-        self.lock()?;
         // What a killed job has left half written could take the room that this save needs.
-        self.tidy();
+        self.remove_unnamed_cells();
         let cells = Path::new(&index.contents.folder);
         fs::create_dir(cells)?;
         let outcome = write_parts(&index.contents).and_then(|()| {
             index.contents.check_lengths()?;
-            sync(cells);
+            sync(cells)?;
             index.write(&self.path)
         });
-        sync(&self.path);
-        self.tidy();
-        outcome
+        outcome.inspect_err(|_| self.remove_unnamed_cells())?;
+        // Until then, a power cut could bring the old index back.
+        sync(&self.path)?;
+        self.remove_cells_except(Some(index.contents.number));
+        Ok(())
     }
 
-    /// Removes the cells that the index does not name. One that cannot be read may name any.
-    fn tidy(&self) {
-        let kept = has_index(&self.path).then(|| Index::parse(&self.path)).transpose();
-        let Ok(kept) = kept.map(|index| index.map(|index| index.contents.number)) else { return };
-        for entry in fs::read_dir(&self.path).into_iter().flatten().flatten() {
-            if cells_number(&entry.file_name().to_string_lossy())
-                .is_some_and(|number| Some(number) != kept)
-            {
-                _ = fs::remove_dir_all(entry.path());
+    /// An index that cannot be read may name any.
+    fn remove_unnamed_cells(&self) {
+        match self.has_save() {
+            Ok(false) => self.remove_cells_except(None),
+            Ok(true) if self.saves().is_ok_and(|saves| saves.len() > 1) => {
+                if let Ok(index) = Index::parse(&self.path) {
+                    self.remove_cells_except(Some(index.contents.number));
+                }
             }
+            _ => {}
+        }
+    }
+
+    fn remove_cells_except(&self, kept: Option<u64>) {
+        for (number, cells) in self.saves().into_iter().flatten() {
+            if Some(number) != kept {
+                _ = fs::remove_dir_all(cells.path());
+            }
+        }
+    }
+
+    /// The folders of cells, with their numbers.
+    fn saves(&self) -> io::Result<Vec<(u64, DirEntry)>> {
+        let entries = fs::read_dir(&self.path)?.collect::<io::Result<Vec<_>>>()?;
+        let numbered = |entry: DirEntry| Some((cells_number(entry.file_name().to_str()?)?, entry));
+        Ok(entries.into_iter().filter_map(numbered).collect())
+    }
+}
+
+impl Drop for Folder {
+    fn drop(&mut self) {
+        if self.is_new && matches!(self.has_save(), Ok(false)) {
+            _ = fs::remove_file(self.path.join(LOCK)).and_then(|()| fs::remove_dir(&self.path));
         }
     }
 }
 
+fn check_holds_only_a_save(path: &Path) -> io::Result<()> {
+    if !path.is_dir() {
+        let cause = "it is a file, and parts need a folder";
+        return Err(io::Error::new(ErrorKind::NotADirectory, cause));
+    }
+    for entry in fs::read_dir(path)? {
+        let name = entry?.file_name().to_string_lossy().into_owned();
+        if ![INDEX, LOCK].contains(&&*name)
+            && !name.starts_with('.')
+            && cells_number(&name).is_none()
+        {
+            let cause = format!("the folder holds other things, such as {:?}", excerpt(&name));
+            return Err(io::Error::new(ErrorKind::DirectoryNotEmpty, cause));
+        }
+    }
+    Ok(())
+}
+
+/// Some cluster file systems have no locks, and then this has to do without.
+fn lock(folder: &Path) -> io::Result<File> {
+    let file = File::create(folder.join(LOCK))?;
+    if let Err(TryLockError::WouldBlock) = file.try_lock() {
+        return Err(io::Error::new(ErrorKind::ResourceBusy, "another run is saving to it"));
+    }
+    Ok(file)
+}
+
+/// No file of a save is ever written again, so a link is as good as a copy, and takes no room.
+fn link_or_copy(from: &Path, to: &Path) -> io::Result<()> {
+    fs::hard_link(from, to).or_else(|_| {
+        let mut copy = File::create_new(to)?;
+        io::copy(&mut File::open(from)?, &mut copy)?;
+        copy.sync_all()
+    })
+}
+
 /// So that after a power cut the names in it are not behind what follows. Not every system can.
-fn sync(folder: &Path) {
-    _ = File::open(folder).and_then(|folder| folder.sync_all());
+fn sync(folder: &Path) -> io::Result<()> {
+    use ErrorKind::{InvalidInput, PermissionDenied, Unsupported};
+    match File::open(folder).and_then(|folder| folder.sync_all()) {
+        Err(error) if matches!(error.kind(), InvalidInput | PermissionDenied | Unsupported) => {
+            Ok(())
+        }
+        outcome => outcome,
+    }
 }

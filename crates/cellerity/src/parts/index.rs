@@ -90,16 +90,32 @@ pub(super) fn contents(
 }
 
 impl Index {
-    pub(crate) fn read(folder: &Path) -> Result<Self> {
+    /// Gives `open` the folder's index. A run that goes on deletes the cells at its next save, and then
+    /// it is given the new one.
+    pub(crate) fn open<T>(folder: &Path, mut open: impl FnMut(Self) -> Result<T>) -> Result<T> {
+        const MOST_TRIES: usize = 10;
+        let (mut index, mut tries) = (Self::read(folder)?, 1);
+        loop {
+            let tried = index.contents.number;
+            let error = match index.contents.check_lengths().and_then(|()| open(index)) {
+                Err(error) if tries < MOST_TRIES => error,
+                outcome => return outcome,
+            };
+            index =
+                Self::read(folder).ok().filter(|new| new.contents.number != tried).ok_or(error)?;
+            tries += 1;
+        }
+    }
+
+    fn read(folder: &Path) -> Result<Self> {
         folder.metadata()?;
         if !has_index(folder) {
             let what = if folder.is_dir() { "a folder" } else { "a file" };
             let cause = format!("it is {what}, with no {INDEX} of a saved board in it");
             return Err(io::Error::new(ErrorKind::InvalidInput, cause).into());
         }
-        let index = Self::parse(folder)
-            .map_err(|error| io::Error::new(ErrorKind::InvalidData, format!("{INDEX}: {error}")))?;
-        index.contents.check_lengths().map(|()| index)
+        let damage = |error| io::Error::new(ErrorKind::InvalidData, format!("{INDEX}: {error}"));
+        Ok(Self::parse(folder).map_err(damage)?)
     }
 
     pub(super) fn parse(folder: &Path) -> Result<Self> {

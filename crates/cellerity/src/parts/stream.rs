@@ -7,28 +7,25 @@ use super::Index;
 use super::contents::Reader;
 use crate::error::{Error, Result};
 use crate::format::rle;
-use crate::rule::Rule;
 
 pub(crate) fn as_rle(folder: &Path) -> Result<impl Read + Send + use<>> {
-    let Index { rule, generation, mut metadata, contents } = Index::read(folder)?;
-    let area = rule.topology().area().expect("the index has a bounded board");
-    // A rule file that cannot be found by its name goes along, as a block among the comments.
-    let is_embedded =
-        metadata.comments.iter().any(|line| line.trim_start().starts_with(rle::EMBEDDED_RULE));
-    if !is_embedded && !rule.to_string().parse::<Rule>().is_ok_and(|found| found == rule) {
-        let source = rule.source();
-        let block = source
-            .lines()
-            .skip(1)
-            .skip_while(|line| !line.trim_start().starts_with(rle::EMBEDDED_RULE));
-        metadata.comments.extend(block.map(String::from));
-    }
-    let writer = rle::Writer::new(Vec::new(), &area, &rule, &generation, &metadata)?;
-    Ok(Stream {
-        strips: contents.open(0..area.size().1),
-        writer: Some(writer),
-        text: Cursor::default(),
+    Index::open(folder, |Index { rule, generation, mut metadata, contents }| {
+        let area = rule.topology().area().expect("the index has a bounded board");
+        embed(&rule.source(), &mut metadata.comments);
+        let writer = rle::Writer::new(Vec::new(), &area, &rule, &generation, &metadata)?;
+        let strips = contents.open(0..area.size().1);
+        // If they are still there now, they were there to be opened.
+        contents.check_lengths()?;
+        Ok(Stream { strips, writer: Some(writer), text: Cursor::default() })
     })
+}
+
+/// A rule's file goes along, as the one block among the comments, since its name may lead to another.
+fn embed(source: &str, comments: &mut Vec<String>) {
+    let starts_a_block = |line: &str| line.trim_start().starts_with(rle::EMBEDDED_RULE);
+    let Some((_, file)) = source.split_once('\n') else { return };
+    comments.truncate(comments.iter().take_while(|line| !starts_a_block(line)).count());
+    comments.extend(file.lines().skip_while(|line| !starts_a_block(line)).map(String::from));
 }
 
 struct Stream {

@@ -30,10 +30,21 @@ pub struct Parts {
 }
 
 impl Parts {
-    /// Checks that `folder` can be made, or holds only an earlier save, and leaves it as it is.
-    /// Once there is a save in it, nothing else can save there until this is dropped.
+    /// Makes `folder`, or checks that it holds only an earlier save. Nothing else can save there
+    /// until this is dropped, and then a new folder with no save in it is removed.
     pub fn new(folder: impl AsRef<Path>) -> Result<Self> {
         Folder::new(folder.as_ref()).map(|folder| Parts { folder })
+    }
+
+    /// Whether a board has been saved here, by this or an earlier run.
+    pub fn has_save(&self) -> Result<bool> {
+        Ok(self.folder.has_save()?)
+    }
+
+    /// Makes the new folder `copy` hold the last save too. Where the file system has hard links,
+    /// that takes no time and no room.
+    pub fn copy_to(&self, copy: impl AsRef<Path>) -> Result<()> {
+        self.folder.copy_to(copy.as_ref())
     }
 
     /// Saves the cells, rule, generation and metadata. Until that has succeeded, the last save is
@@ -68,7 +79,11 @@ impl Parts {
 impl Universe {
     /// The universe that was saved in a folder of [`Parts`].
     pub fn from_parts(folder: impl AsRef<Path>, options: &Options) -> Result<Universe> {
-        let Index { rule, generation, metadata, contents } = Index::read(folder.as_ref())?;
+        Index::open(folder.as_ref(), |index| Universe::from_index(index, options))
+    }
+
+    fn from_index(index: Index, options: &Options) -> Result<Universe> {
+        let Index { rule, generation, metadata, contents } = index;
         let area = rule.topology().area().expect("the index has a bounded board");
         let engine: Box<dyn Engine> = match &options.link {
             Some(link) => Box::new(Spread::new(link, &rule, options)?.load(&contents)?),

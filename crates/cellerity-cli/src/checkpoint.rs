@@ -8,10 +8,10 @@ use std::time::Duration;
 use anyhow::{Context, Error, Result, anyhow};
 use cellerity::{Checkpoint, Warning, Work};
 
+use crate::args::time::parse_time;
 use crate::interrupt::{Interrupt, StopAt};
-use crate::message;
-use crate::output::{is_same, watch_save};
-use crate::time_arg::parse_time;
+use crate::output::message;
+use crate::output::target::{is_same, watch_save};
 
 #[derive(clap::Args)]
 pub(crate) struct CheckpointArgs {

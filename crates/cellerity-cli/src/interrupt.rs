@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicBool, AtomicI32, AtomicU32, Ordering};
 use std::time::{Duration, Instant};
 
-use crate::message;
+use crate::output::message;
 
 /// The number of Ctrl-C's signal, on every system.
 const CTRL_C: i32 = 2;

@@ -11,7 +11,7 @@ use super::Moment;
 use super::history::History;
 use super::selection::Floating;
 use super::timeline::{Scene, Timeline};
-use crate::summary::abridged;
+use crate::output::summary::abridged;
 
 pub(crate) struct Document {
     timeline: Timeline,

@@ -28,8 +28,8 @@ use self::selection::Floating;
 pub(crate) use self::selection::Selection;
 pub(crate) use self::speed::Speed;
 use self::timeline::Scene;
-use crate::engine_args::EngineArgs;
-use crate::start_args::StartArgs;
+use crate::args::engine::EngineArgs;
+use crate::args::start::StartArgs;
 
 #[derive(clap::Args)]
 pub(crate) struct PlayerArgs {

@@ -10,7 +10,7 @@ use std::sync::Arc;
 use anyhow::{Result, bail};
 use cellerity::{Count, Snapshot, Universe};
 
-use crate::summary::abridged;
+use crate::output::summary::abridged;
 
 const MOST_KEYS: usize = 128;
 const MOST_BYTES: u64 = 256 << 20;

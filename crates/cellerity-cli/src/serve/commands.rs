@@ -12,8 +12,8 @@ use super::messages::{Command, Outgoing, Text};
 use super::opening::{Read, bare, pattern_under};
 use super::{drawings, exports, gallery};
 use crate::numbers::{big, coordinate};
+use crate::output::summary::{area_json, grouped};
 use crate::player::{Document, Goal, Player, Speed};
-use crate::summary::{area_json, grouped};
 
 pub(super) fn obey(errand: Errand, command: Command, bytes: Bytes) {
     match command {

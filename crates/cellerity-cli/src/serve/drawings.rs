@@ -15,7 +15,7 @@ use etcetera::BaseStrategy;
 use serde_json::{Value, json};
 
 use crate::interrupt::Interrupt;
-use crate::output::watch_save;
+use crate::output::target::watch_save;
 
 pub(super) struct Drawings {
     folder: PathBuf,

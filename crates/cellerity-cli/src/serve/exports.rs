@@ -12,7 +12,7 @@ use serde_json::json;
 
 use super::messages::Outgoing;
 use super::opening::bare;
-use crate::identify;
+use crate::commands::identify;
 use crate::player::{Moment, Selection};
 
 const MOST_FILE_BYTES: usize = 256 << 20;

@@ -35,10 +35,11 @@ use tokio::sync::watch;
 use self::drawings::Drawings;
 use self::guard::Secret;
 use self::opening::Opener;
-use crate::ecology::live::Experiment;
+use crate::args;
+use crate::commands::ecology::live::Experiment;
 use crate::interrupt::{Interrupt, StopAt};
+use crate::output::message;
 use crate::player::{Player, PlayerArgs};
-use crate::{message, pattern_args};
 
 /// The browser keeps the chosen theme for one port, so the same one is tried first each time.
 const USUAL_PORT: u16 = 2323;
@@ -57,7 +58,7 @@ What was drawn is then kept, and offered at the next start.";
 
 /// Play with a pattern in the browser
 #[derive(Parser)]
-#[command(after_help = pattern_args::after_help(EXAMPLES))]
+#[command(after_help = args::pattern::after_help(EXAMPLES))]
 pub(crate) struct Args {
     #[command(flatten)]
     listen: ListenArgs,

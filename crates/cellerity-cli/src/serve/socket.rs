@@ -17,8 +17,8 @@ use super::errand::Errand;
 use super::messages::{self, Area, MOST_BYTES, Outgoing, Request};
 use super::{Server, commands, status};
 use crate::numbers::big;
+use crate::output::summary::area_json;
 use crate::player::Moment;
-use crate::summary::area_json;
 
 /// Twice a 4K screen.
 const MOST_BLOCKS: u32 = 1 << 24;

@@ -5,8 +5,8 @@ use serde_json::{Value, json};
 
 use super::messages::MOST_BYTES;
 use super::{Server, gallery};
+use crate::output::summary::area_json;
 use crate::player::{Graph, Moment, Speed, Status};
-use crate::summary::area_json;
 
 /// A file's comments can run to megabytes.
 const MOST_CHARACTERS: usize = 20_000;

@@ -6,8 +6,8 @@ use serde::Deserialize;
 use serde_json::json;
 use tokio::sync::oneshot;
 
-use crate::ecology::live::{Experiment, Player, Session, Setting};
-use crate::ecology::picture;
+use crate::commands::ecology::live::{Experiment, Player, Session, Setting};
+use crate::commands::ecology::picture;
 use crate::serve::messages::{Outgoing, Text};
 
 /// Each gets one reply, with the `id` that it came with.

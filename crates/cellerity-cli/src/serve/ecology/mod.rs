@@ -11,7 +11,7 @@ use tokio::sync::watch;
 
 use self::sight::Sight;
 pub(super) use self::socket::upgrade;
-use crate::ecology::live::{Experiment, Player, Session};
+use crate::commands::ecology::live::{Experiment, Player, Session};
 
 /// What all connections share.
 #[derive(Clone)]

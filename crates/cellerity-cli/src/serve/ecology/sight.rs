@@ -6,7 +6,7 @@ use cellerity::ecology::{Lattice, Model};
 use cellerity::{Palette, Theme};
 use serde_json::{Value, json};
 
-use crate::ecology::live::{Experiment, STRIDES, Session};
+use crate::commands::ecology::live::{Experiment, STRIDES, Session};
 use crate::serve::messages::Outgoing;
 
 const MOST_POINTS_A_CURVE: usize = 400;

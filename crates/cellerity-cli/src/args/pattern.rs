@@ -1,0 +1,64 @@
+//! The arguments that name a pattern, and reading it.
+
+use std::io::Read;
+use std::path::Path;
+
+use anyhow::{Context, Result, anyhow};
+use cellerity::{Error, Format, PatternReader, built_in_names, named_pattern, open_pattern};
+
+use crate::args::input::Input;
+use crate::args::rule::RuleArg;
+use crate::output::message;
+
+pub(crate) const PATTERN_HELP: &str = "A pattern file, - for standard input, an apgcode such as xq4_153, a built-in name, or a \
+     search's soup such as soup:C1:k_test7";
+
+/// For the end of a command's help.
+pub(crate) fn after_help(examples: &str) -> String {
+    let names: Vec<_> = built_in_names().collect();
+    format!("Built-in patterns: {}\n\n{examples}", names.join(", "))
+}
+
+/// Errors and warnings are given the pattern's name. Also returns the format that was read.
+pub(crate) fn read<T>(
+    pattern: &Path,
+    rule: &RuleArg,
+    parse: impl FnOnce(&mut PatternReader, Box<dyn Read>) -> cellerity::Result<T>,
+) -> Result<(T, Option<Format>)> {
+    read_with(pattern, rule.reader(pattern.parent().filter(|_| pattern.is_file()))?, parse)
+}
+
+/// The same with any reader.
+pub(crate) fn read_with<T>(
+    pattern: &Path,
+    mut reader: PatternReader,
+    parse: impl FnOnce(&mut PatternReader, Box<dyn Read>) -> cellerity::Result<T>,
+) -> Result<(T, Option<Format>)> {
+    let Input { name, bytes, .. } = open(pattern)?;
+    let parsed = parse(&mut reader, bytes).map_err(with_hint).with_context(|| name.clone())?;
+    for warning in reader.warnings() {
+        message::print("warning", format_args!("{name}: {warning}"));
+    }
+    Ok((parsed, reader.format()))
+}
+
+fn with_hint(error: Error) -> anyhow::Error {
+    match &error {
+        Error::Format { cause, .. } if cause.contains("no rule file named") => {
+            anyhow!("{error}; --rules-dir says where rule files are")
+        }
+        Error::RuleNeeded(_) => anyhow!("{error} with --rule"),
+        _ => error.into(),
+    }
+}
+
+fn open(pattern: &Path) -> Result<Input> {
+    let name = pattern.to_string_lossy().into_owned();
+    if name == "-" {
+        return Input::open(pattern);
+    }
+    let bytes = open_pattern(pattern).with_context(|| format!("cannot open {name}"))?;
+    let is_an_apgcode = named_pattern(&name) == Some(&name) && !pattern.is_file();
+    let name = if is_an_apgcode { "the apgcode".into() } else { name };
+    Ok(Input { name, bytes, is_terminal: false })
+}

@@ -1,0 +1,79 @@
+//! `cellerity census`.
+
+use anyhow::{Result, anyhow};
+use cellerity::{Census, Error, Rule, common_name};
+use serde_json::{Map, Value};
+
+use crate::args;
+use crate::args::analysis::AnalysisArgs;
+use crate::output::progress;
+use crate::output::report::{self, number};
+use crate::output::summary::Summary;
+
+const EXAMPLES: &str = "\
+Examples:
+  cellerity census acorn
+  cellerity census soup:C1:k_test7 --json
+  cellerity census reaction.rle --rule HighLife --csv";
+
+/// Run a pattern until it settles, and count the objects that are left
+#[derive(clap::Args)]
+#[command(after_help = args::pattern::after_help(EXAMPLES))]
+pub(crate) struct Args {
+    #[command(flatten)]
+    inquiry: AnalysisArgs,
+}
+
+pub(crate) fn execute(Args { inquiry }: &Args) -> Result<()> {
+    let universe = inquiry.universe()?;
+    let census = universe.census_with(&inquiry.limits.limits(), progress::trying());
+    let Census { objects, lifespan, final_population, .. } = census.map_err(with_hint)?;
+    let rule = universe.rule();
+    let name = |code| common_name(code, rule).unwrap_or_default().to_owned();
+    if inquiry.style.csv {
+        let rows =
+            objects.iter().map(|(code, count)| [code.clone(), name(code), count.to_string()]);
+        let header = ["apgcode", "name", "count"].map(String::from);
+        return report::print(&report::csv([header].into_iter().chain(rows))?);
+    }
+
+    let mut summary = Summary::default();
+    summary.add("rule", rule.to_string(), "rule", rule.to_string());
+    summary.add(
+        "lifespan",
+        lifespan.map_or("it grows for ever".into(), number),
+        "lifespan",
+        lifespan,
+    );
+    let (text, digits) = final_population.map(|cells| (number(cells), cells.to_string())).unzip();
+    summary.add("cells then", text.unwrap_or_default(), "final_population", digits);
+    let counts: Map<_, _> =
+        objects.iter().map(|(code, count)| (code.clone(), (*count).into())).collect();
+    summary.add("objects", number(objects.iter().map(|object| object.1).sum()), "objects", counts);
+    summary.add("", String::new(), "names", names(&objects, rule));
+    let mut text = summary.into_string(inquiry.style.json);
+    if !inquiry.style.json && !objects.is_empty() {
+        let mut rows = vec![["count", "name", "apgcode"].map(String::from)];
+        rows.extend(objects.iter().map(|(code, count)| [number(*count), name(code), code.clone()]));
+        text += &format!("\n{}", report::table(&rows));
+    }
+    report::print(&text)
+}
+
+/// From apgcode to common name, for those that have one.
+pub(crate) fn names(objects: &[(String, u64)], rule: &Rule) -> Map<String, Value> {
+    objects
+        .iter()
+        .filter_map(|(code, _)| Some((code.clone(), common_name(code, rule)?.into())))
+        .collect()
+}
+
+fn with_hint(error: Error) -> anyhow::Error {
+    match &error {
+        Error::CutOff { limit, .. } => match args::analysis::flag(*limit) {
+            Some(flag) => anyhow!("{error}; {flag} raises it"),
+            None => error.into(),
+        },
+        _ => error.into(),
+    }
+}

@@ -1,0 +1,67 @@
+//! `cellerity ecology`: the stochastic Rock-Paper-Scissors lattice.
+
+mod densities_csv;
+pub(crate) mod live;
+mod model_args;
+pub(crate) mod picture;
+mod run;
+mod serve;
+mod start_args;
+mod sweep;
+mod text;
+
+use anyhow::Result;
+use cellerity::{Cluster, EngineKind, Options};
+
+use crate::args::engine::{HEADING, MachineArgs};
+use crate::interrupt::Interrupt;
+
+/// The stochastic Rock-Paper-Scissors lattice of Reichenbach, Mobilia and Frey
+#[derive(clap::Args)]
+pub(crate) struct Args {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(clap::Subcommand)]
+enum Command {
+    Run(Box<run::Args>),
+    Sweep(Box<sweep::Args>),
+    Serve(Box<serve::Args>),
+}
+
+impl Args {
+    pub(crate) fn is_a_sweep(&self) -> bool {
+        matches!(self.command, Command::Sweep(_))
+    }
+}
+
+pub(crate) fn execute(args: &Args, interrupt: &Interrupt, cluster: Option<&Cluster>) -> Result<()> {
+    match &args.command {
+        Command::Run(args) => run::execute(args, interrupt),
+        Command::Sweep(args) => sweep::execute(args, interrupt, cluster),
+        Command::Serve(args) => serve::execute(args, interrupt),
+    }
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = HEADING)]
+struct LatticeEngineArgs {
+    /// auto, or reference (slow and plain, for checking)
+    #[arg(long, default_value = "auto", value_parser = parse_engine)]
+    engine: EngineKind,
+
+    #[command(flatten)]
+    machine: MachineArgs,
+}
+
+impl LatticeEngineArgs {
+    fn options(&self) -> Options {
+        self.machine.options().with_engine(self.engine)
+    }
+}
+
+fn parse_engine(text: &str) -> Result<EngineKind, &'static str> {
+    let is_known = |kind: &_| matches!(kind, EngineKind::Auto | EngineKind::Reference);
+    text.parse().ok().filter(is_known).ok_or("a lattice is run by auto or reference")
+}

@@ -1,0 +1,22 @@
+//! The densities over time, as CSV.
+
+use std::io::{self, BufWriter, Write};
+
+use cellerity::ecology::Run;
+
+use crate::commands::ecology::densities_csv;
+
+/// The first comes with the header, and has the record.
+pub(super) fn row(run: &Run, sample: usize) -> String {
+    let (lattice, (time, densities)) = (run.lattice(), &run.samples()[sample]);
+    let first = || (densities_csv::header(lattice.model()), densities_csv::record(lattice));
+    let (header, record) = (sample == 0).then(first).unwrap_or_default();
+    header + &densities_csv::row(*time, densities, lattice.states().len() as f64, &record)
+}
+
+pub(super) fn write(run: &Run, output: &mut dyn Write) -> io::Result<()> {
+    let mut output = BufWriter::new(output);
+    (0..run.samples().len())
+        .try_for_each(|sample| output.write_all(row(run, sample).as_bytes()))?;
+    output.flush()
+}

@@ -1,0 +1,93 @@
+//! The flags that make one lattice.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+use cellerity::ecology::{Lattice, Model, Movement};
+use cellerity::{Error, Options, PatternFile, PatternReader};
+
+use super::model_args::{ModelArgs, Rates, parse_rates};
+use crate::args;
+use crate::args::start::parse_size;
+
+pub(super) const USUAL_SIDE: usize = 200;
+
+#[derive(clap::Args)]
+pub(super) struct StartArgs {
+    /// A pattern file to start from, in which state 0 is empty and state 1 is species A. Under a cyclic
+    /// rule such as RPS each colour is a species, and the rule is the default for --rule. A saved
+    /// lattice brings its model and its rates too [default: a random start]
+    #[arg(conflicts_with = "densities")]
+    pub(super) pattern: Option<PathBuf>,
+
+    /// The lattice's side, or its width and height [default: 200, or that of the pattern or the rule]
+    #[arg(short = 'L', long, value_name = "L|WxH", value_parser = parse_size::<usize>, allow_negative_numbers = true)]
+    size: Option<[usize; 2]>,
+
+    /// M: an exchange rate of 2MN on N sites [default: 3e-5]
+    #[arg(short = 'M', long, value_name = "M", value_parser = parse_rates, allow_hyphen_values = true)]
+    mobility: Option<Rates>,
+
+    /// ε: the raw rate at which neighbours change places, in place of --mobility
+    #[arg(long, visible_alias = "epsilon", value_name = "RATE", value_parser = parse_rates, conflicts_with = "mobility", allow_hyphen_values = true)]
+    exchange: Option<Rates>,
+
+    /// A whole number; it gives the same run on every machine [default: a new one, which is recorded]
+    #[arg(short, long, value_name = "N", allow_negative_numbers = true)]
+    seed: Option<u64>,
+
+    #[command(flatten)]
+    model: ModelArgs,
+}
+
+impl StartArgs {
+    /// A setting that is not given is that of `resumed`, or else of the pattern file.
+    pub(super) fn lattice(
+        &self,
+        resumed: Option<&Lattice>,
+        usual_seed: fn() -> cellerity::Result<u64>,
+        options: &Options,
+    ) -> Result<Lattice> {
+        let file = self.pattern.as_deref().map(read).transpose()?;
+        let failure =
+            || format!("cannot start from {}", self.pattern.clone().unwrap_or_default().display());
+        let mut model = match (resumed, &file) {
+            (Some(resumed), _) => self.model.over(resumed.model().clone(), None),
+            (None, Some(file)) => {
+                let saved = Model::default().with_saved_rates(file).with_context(failure)?;
+                self.model.over(saved, Some(&file.rule))
+            }
+            (None, None) => self.model.over(Model::default(), None),
+        }?;
+        model.movement = match (self.mobility.clone(), self.exchange.clone()) {
+            (Some(Rates(mobility)), _) => Movement::Mobility(mobility),
+            (_, Some(Rates(exchange))) => Movement::Exchange(exchange),
+            _ => model.movement,
+        };
+        model.check()?;
+        let size = self.size.or_else(|| {
+            let [width, height] = self.model.rule()?.topology().sides();
+            Some([width? as usize, height? as usize])
+        });
+        let size = size.or(resumed.map(|resumed| [resumed.width(), resumed.height()]));
+        let seed = self.seed.or(resumed.map(Lattice::seed)).map_or_else(usual_seed, Ok)?;
+        let Some(file) = file else {
+            let [width, height] = size.unwrap_or([USUAL_SIDE; 2]);
+            return Ok(Lattice::new(&model, width, height, seed, options)?);
+        };
+        Lattice::from_pattern_file(&model, &file, size, seed, options).with_context(failure)
+    }
+}
+
+fn read(path: &Path) -> Result<PatternFile> {
+    let with = |reader| Ok(args::pattern::read_with(path, reader, PatternReader::read)?.0);
+    with(PatternReader::new()).or_else(|error: anyhow::Error| {
+        // A file that names no rule is Life, which has no letters for species.
+        let has_letters = matches!(error.downcast_ref(), Some(Error::Format { cause, .. })
+            if cause.contains("in a two-state rule"));
+        match has_letters && path.is_file() {
+            true => with(PatternReader::new().with_rule("/2/256".parse()?)),
+            false => Err(error),
+        }
+    })
+}

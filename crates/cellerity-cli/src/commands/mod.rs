@@ -1,0 +1,76 @@
+//! The commands, with a file or a folder for each.
+//!
+//! A command has an `Args`, whose doc comments are its `--help`, and an `execute`. It may use every
+//! other module of the program. `batch` is no command: it is what `search` and `ecology sweep` share.
+
+mod batch;
+mod census;
+mod convert;
+mod devices;
+pub(crate) mod ecology;
+pub(crate) mod identify;
+mod info;
+mod judge;
+mod render;
+mod rules;
+mod run;
+mod search;
+
+use anyhow::Result;
+use cellerity::Cluster;
+use clap::Subcommand;
+
+use crate::interrupt::Interrupt;
+use crate::output::message;
+use crate::{serve, tui};
+
+#[derive(Subcommand)]
+pub(crate) enum Command {
+    Run(Box<run::Args>),
+    Serve(Box<serve::Args>),
+    View(Box<tui::Args>),
+    Render(Box<render::Args>),
+    Info(info::Args),
+    Convert(convert::Args),
+    Identify(identify::Args),
+    Census(census::Args),
+    Search(search::Args),
+    Merge(search::merge::Args),
+    Ecology(Box<ecology::Args>),
+    Rules(rules::Args),
+    Devices(devices::Args),
+    Judge(judge::Args),
+}
+
+pub(crate) fn execute(
+    command: Command,
+    interrupt: &'static Interrupt,
+    cluster: Option<&Cluster>,
+) -> Result<()> {
+    let knows_of_ranks = match &command {
+        Command::Ecology(args) => args.is_a_sweep(),
+        other => matches!(other, Command::Run(_) | Command::Search(_) | Command::Devices(_)),
+    };
+    if cluster.is_some() && !knows_of_ranks {
+        message::print(
+            "note",
+            "this runs on rank 0 alone; ranks share run, search and ecology sweep",
+        );
+    }
+    match command {
+        Command::Run(args) => run::execute(&args, interrupt, cluster),
+        Command::Info(args) => info::execute(&args),
+        Command::Convert(args) => convert::execute(&args, interrupt),
+        Command::Serve(args) => serve::execute(&args, interrupt),
+        Command::View(args) => tui::execute(&args, interrupt),
+        Command::Render(args) => render::execute(&args, interrupt),
+        Command::Identify(args) => identify::execute(&args),
+        Command::Census(args) => census::execute(&args),
+        Command::Search(args) => search::execute(&args, interrupt, cluster),
+        Command::Merge(args) => search::merge::execute(&args, interrupt),
+        Command::Ecology(args) => ecology::execute(&args, interrupt, cluster),
+        Command::Rules(args) => rules::execute(&args),
+        Command::Devices(args) => devices::execute(&args, cluster.map_or(1, Cluster::ranks)),
+        Command::Judge(args) => judge::execute(&args),
+    }
+}

@@ -1,0 +1,166 @@
+//! `cellerity rules`.
+
+use std::io::{self, Write};
+
+use anyhow::Result;
+use cellerity::{Rule, Topology};
+use serde_json::{Value, json};
+
+use crate::args::rule::RuleFolders;
+use crate::output::message;
+use crate::output::summary::{Summary, json_line};
+
+const EXAMPLES: &str = "\
+Examples:
+  cellerity rules
+  cellerity rules 'Day & Night'
+  cellerity rules B2-a/S12:K30*,20
+  cellerity rules Langtons-Loops --rules-dir golly/Rules";
+
+/// List the rule families, names and topologies, or explain one rule in words
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub(crate) struct Args {
+    /// A rule, its name or its .rule file, perhaps with a topology
+    rule: Option<String>,
+
+    #[command(flatten)]
+    folders: RuleFolders,
+
+    /// Print one JSON object
+    #[arg(long)]
+    json: bool,
+}
+
+/// A name, what sets it apart, and examples.
+type Entry = (&'static str, &'static str, &'static [&'static str]);
+
+const FAMILIES: &[Entry] = &[
+    (
+        "Life-like",
+        "birth and survival by the count of live neighbours",
+        &["B36/S23", "B03/S23", "B2/S34H", "B1/S1V"],
+    ),
+    ("isotropic", "by the shape that they make, in Hensel's letters", &["B2-a/S12", "B3/S2-i34q"]),
+    ("MAP", "any two-state rule, as a table in base 64", &["MAPARYXfhZofugWaH7oaIDogA"]),
+    (
+        "Generations",
+        "survival/birth/states: cells take time to die",
+        &["345/2/4", "B2/S/C3", "g4b2s345"],
+    ),
+    ("Larger than Life", "counts within a range of up to 500", &["R5,C0,M1,S34..58,B34..45,NM"]),
+    (
+        "HROT",
+        "the same with lists of counts, and more neighbourhoods",
+        &["R2,C2,S6-9,B7-8", "R3,C2,S2,4-6,B3,N+"],
+    ),
+    ("elementary", "Wolfram's rules of one dimension, drawn downwards", &["W30", "W110:T200,0"]),
+    ("History", "a two-state rule that leaves a trail", &["LifeHistory", "B36/S23History"]),
+    (
+        "rule file",
+        "a table or a tree in one of Golly's .rule files",
+        &["WireWorld", "folder/My.rule"],
+    ),
+    (
+        "cyclic",
+        "range/threshold/colours/neighbourhood: each beats the one before",
+        &["R1/T3/C3/NM", "R2/T2/C6/NN"],
+    ),
+    ("Greenberg-Hastings", "an excitable medium", &["R3/T5/C8/NM/GH"]),
+    (
+        "who beats whom",
+        "after W, what each colour wins over",
+        &["R1/T1/C5/NN/W2+3,0+4,1+3,1+4,0+2"],
+    ),
+];
+
+const TOPOLOGIES: &[Entry] = &[
+    ("bounded plane", "nothing beyond the edges; a side of 0 is infinite", &[":P30,20", ":P0,20"]),
+    (
+        "torus",
+        "opposite edges meet, perhaps with a shift; with a 0, a tube",
+        &[":T30,20", ":T30+5,20", ":T0,20"],
+    ),
+    ("Klein bottle", "one pair of edges meets reversed", &[":K30*,20", ":K30,20*+1"]),
+    ("cross-surface", "both pairs meet reversed", &[":C30,20"]),
+    ("sphere", "the top edge meets the left, and the bottom the right", &[":S30"]),
+];
+
+const WIDTH: usize = 96;
+
+pub(crate) fn execute(args: &Args) -> Result<()> {
+    let text = match (&args.rule, args.json) {
+        (Some(rule), _) => explanation(&args.folders.parse(rule)?, args.json),
+        (None, false) => catalogue(),
+        (None, true) => catalogue_as_json(),
+    };
+    Ok(io::stdout().write_all(text.as_bytes())?)
+}
+
+fn explanation(rule: &Rule, as_json: bool) -> String {
+    let description = rule.describe();
+    let (family, words) = description.split_once('\n').unwrap_or((&description, ""));
+    let bare = rule.clone().with_topology(Topology::UNBOUNDED);
+    let is_its_name = |name: &&str| name.parse::<Rule>().is_ok_and(|named| named == bare);
+    let spelling = bare.to_string();
+    let names = Rule::names().filter(|known| known.1 == spelling).map(|known| known.0);
+    let names: Vec<_> = names.filter(is_its_name).collect();
+    let colour = |state| rule.color(state as u8).map(|[r, g, b]| format!("#{r:02x}{g:02x}{b:02x}"));
+    let colours: Vec<_> = (0..rule.states()).map(colour).collect();
+    let listed = colours
+        .iter()
+        .enumerate()
+        .filter_map(|(state, colour)| Some(format!("{state}:{}", colour.as_ref()?)));
+
+    let mut summary = Summary::default();
+    summary.add("rule", rule.to_string(), "rule", rule.to_string());
+    summary.add("known as", names.join(", "), "names", names);
+    summary.add("family", family.into(), "family", family);
+    summary.add("states", rule.states().to_string(), "states", rule.states());
+    summary.add(
+        "colours",
+        textwrap::fill(&listed.collect::<Vec<_>>().join(" "), WIDTH - 14),
+        "colors",
+        colours,
+    );
+    summary.add("", String::new(), "description", words);
+    let paragraph = |line| format!("\n{}\n", textwrap::fill(&message::escaped(line), WIDTH));
+    summary.into_string(as_json)
+        + &words.lines().filter(|_| !as_json).map(paragraph).collect::<String>()
+}
+
+fn catalogue() -> String {
+    let table = |entries: &[Entry]| -> String {
+        let rows = |(name, what, examples): &Entry| {
+            format!("  {name:<20}{what}\n  {:<22}{}\n", "", examples.join("   "))
+        };
+        entries.iter().map(rows).collect()
+    };
+    let names: Vec<_> = Rule::names().collect();
+    let row = |same: &[(&str, &str)]| {
+        format!(
+            "  {:<36}{}\n",
+            same[0].1,
+            same.iter().map(|known| known.0).collect::<Vec<_>>().join(", ")
+        )
+    };
+    format!(
+        "Families\n{}\nTopologies, after any rule; without one it runs on the infinite plane\n{}\n\
+         Names, in which case, spaces and punctuation do not count\n{}\n\
+         `cellerity rules RULE` explains a rule.\n",
+        table(FAMILIES),
+        table(TOPOLOGIES),
+        names.chunk_by(|one, next| one.1 == next.1).map(row).collect::<String>(),
+    )
+}
+
+fn catalogue_as_json() -> String {
+    let table = |entries: &[Entry]| -> Value {
+        let object = |(name, what, examples): &Entry| json!({ "name": name, "description": what, "examples": examples });
+        entries.iter().map(object).collect()
+    };
+    let names: Value = Rule::names().collect();
+    json_line(
+        &json!({ "families": table(FAMILIES), "topologies": table(TOPOLOGIES), "names": names }),
+    )
+}

@@ -1,0 +1,144 @@
+//! The progress bar. It shows only on a terminal, and only once there has been a wait.
+
+use std::io::{self, IsTerminal};
+use std::ops::{ControlFlow, Range};
+use std::time::{Duration, Instant};
+
+use cellerity::{Count, Topology, Universe};
+use indicatif::{HumanDuration, ProgressBar, ProgressFinish, ProgressStyle};
+
+use crate::output::summary::grouped;
+
+/// A bar that is created when it is first due, and erased when dropped.
+struct LazyBar {
+    template: &'static str,
+    length: u64,
+    next_draw: Instant,
+    bar: Option<ProgressBar>,
+}
+
+impl LazyBar {
+    fn new(template: &'static str, length: u64) -> Self {
+        const FIRST_WAIT: Duration = Duration::from_millis(300);
+        LazyBar { template, length, next_draw: Instant::now() + FIRST_WAIT, bar: None }
+    }
+
+    fn if_due(&mut self) -> Option<&ProgressBar> {
+        const BETWEEN_DRAWS: Duration = Duration::from_millis(100);
+        let now = Instant::now();
+        if now < self.next_draw {
+            return None;
+        }
+        self.next_draw = now + BETWEEN_DRAWS;
+        Some(self.bar.get_or_insert_with(|| {
+            let style = ProgressStyle::with_template(self.template).expect("the template is valid");
+            ProgressBar::new(self.length).with_style(style).with_finish(ProgressFinish::AndClear)
+        }))
+    }
+}
+
+pub(crate) struct Progress {
+    bar: LazyBar,
+    start: Count,
+    is_shown: bool,
+}
+
+impl Progress {
+    /// `prints_rows` says that the run writes to standard output as it goes.
+    pub(crate) fn new(universe: &Universe, last: &Count, prints_rows: bool) -> Self {
+        let steps = last.checked_sub(universe.generation()).unwrap_or_default();
+        // A longer run ends in ever longer leaps or not at all, so a share done would mean nothing.
+        const LONGEST_FORECAST: u64 = 1_000_000_000_000;
+        let bar = match steps.to_u64().filter(|&steps| steps < LONGEST_FORECAST) {
+            None => LazyBar::new("{spinner} generation {msg}  {elapsed} so far", u64::MAX),
+            // A pattern that grows gets slower, so its time left cannot be told.
+            Some(steps) if universe.rule().topology() == Topology::UNBOUNDED => {
+                LazyBar::new("{bar:24} {percent:>2}%  generation {msg}  {elapsed} so far", steps)
+            }
+            Some(steps) => {
+                LazyBar::new("{bar:24} {percent:>2}%  generation {msg}  {eta} left", steps)
+            }
+        };
+        // Rows on the same terminal show the progress themselves, and the bar would garble them.
+        let is_shown = !(prints_rows && io::stdout().is_terminal());
+        Progress { bar, start: universe.generation().clone(), is_shown }
+    }
+
+    /// Until the next report.
+    pub(crate) fn hide(&mut self) {
+        self.bar.bar = None;
+    }
+
+    pub(crate) fn reached(&mut self, generation: &Count) {
+        if self.is_shown
+            && let Some(bar) = self.bar.if_due()
+        {
+            let taken = generation.checked_sub(&self.start).and_then(|taken| taken.to_u64());
+            bar.set_position(taken.unwrap_or(u64::MAX));
+            bar.set_message(grouped(generation));
+        }
+    }
+}
+
+/// For a run that ends when it has an answer.
+pub(crate) fn trying() -> impl FnMut(u64) -> ControlFlow<()> {
+    let mut bar = LazyBar::new("{spinner} generation {human_pos}  {elapsed} so far", u64::MAX);
+    move |generation| {
+        bar.if_due().inspect(|bar| bar.set_position(generation));
+        ControlFlow::Continue(())
+    }
+}
+
+/// It is told the share of a picture that is done.
+pub(crate) fn drawing() -> impl FnMut(f64) {
+    const PARTS: u64 = 1000;
+    let mut bar = LazyBar::new("{bar:24} {percent:>2}%  drawing  {elapsed} so far", PARTS);
+    move |done| _ = bar.if_due().inspect(|bar| bar.set_position((done * PARTS as f64) as u64))
+}
+
+/// It is told how many of `soups` are done, of which `before` were at the start.
+pub(crate) fn searching(before: u64, soups: u64) -> impl FnMut(u64) {
+    let template = "{bar:20} {percent:>2}%  {human_pos} soups  {msg}";
+    of_jobs(template, before..soups, |rate| soups_a_second(rate) + "  ")
+}
+
+/// The same for the runs of a sweep.
+pub(crate) fn sweeping(before: u64, runs: u64) -> impl FnMut(u64) {
+    let template =
+        "{bar:20} {percent:>2}%  {human_pos} of {human_len} runs  {elapsed} so far  {msg}";
+    of_jobs(template, before..runs, |_| String::new())
+}
+
+fn of_jobs(template: &'static str, jobs: Range<u64>, pace: fn(f64) -> String) -> impl FnMut(u64) {
+    let (mut bar, start) = (LazyBar::new(template, jobs.end), Instant::now());
+    move |done| {
+        let Some(bar) = bar.if_due() else { return };
+        bar.set_position(done);
+        let rate = (done - jobs.start) as f64 / start.elapsed().as_secs_f64();
+        if let Ok(left) = Duration::try_from_secs_f64((jobs.end - done) as f64 / rate) {
+            bar.set_message(format!("{}{:#} left", pace(rate), HumanDuration(left)));
+        }
+    }
+}
+
+/// It is told the time that a lattice has reached, on its way to `end`.
+pub(crate) fn living(end: f64) -> impl FnMut(f64) {
+    const PARTS: u64 = 1_000_000;
+    let mut bar = LazyBar::new("{bar:24} {percent:>2}%  time {msg}  {eta} left", PARTS);
+    move |time| {
+        let Some(bar) = bar.if_due() else { return };
+        bar.set_position((time / end * PARTS as f64) as u64);
+        bar.set_message(grouped(&(time as u64).into()));
+    }
+}
+
+pub(crate) fn soups_a_second(rate: f64) -> String {
+    let number = if rate < 100.0 { format!("{rate:.1}") } else { grouped(&(rate as u64).into()) };
+    format!("{number} a second")
+}
+
+/// It is told how many bytes have been written.
+pub(crate) fn saving() -> impl FnMut(u64) {
+    let mut bar = LazyBar::new("{spinner} saving: {bytes}", u64::MAX);
+    move |bytes| _ = bar.if_due().inspect(|bar| bar.set_position(bytes))
+}

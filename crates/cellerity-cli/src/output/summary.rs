@@ -1,0 +1,107 @@
+//! What most commands print: one set of facts, as a table or as JSON.
+
+use cellerity::{Count, Rect, Rule};
+use serde_json::{Map, Value, json};
+
+use crate::output::message;
+
+#[derive(Default)]
+pub(crate) struct Summary {
+    rows: Vec<(&'static str, String)>,
+    /// Numbers that can outgrow 2^53 are strings.
+    fields: Map<String, Value>,
+}
+
+impl Summary {
+    pub(crate) fn new(
+        rule: &Rule,
+        generation: &Count,
+        population: &Count,
+        area: Option<Rect>,
+    ) -> Self {
+        let mut summary = Summary::default();
+        summary.add("rule", rule.to_string(), "rule", rule.to_string());
+        summary.add("generation", grouped(generation), "generation", generation.to_string());
+        summary.add("population", grouped(population), "population", population.to_string());
+        let text = area.as_ref().map_or("empty".into(), Rect::to_string);
+        summary.add("bounding box", text, "bounding_box", area.as_ref().map(area_json));
+        summary
+    }
+
+    /// Empty text makes no row, and each line of it makes one.
+    pub(crate) fn add(
+        &mut self,
+        label: &'static str,
+        text: String,
+        key: &str,
+        value: impl Into<Value>,
+    ) {
+        let labels = std::iter::once(label).chain(std::iter::repeat(""));
+        self.rows.extend(labels.zip(text.lines().map(message::escaped)));
+        self.fields.insert(key.into(), value.into());
+    }
+
+    /// From state 0 up; `None` where that is infinite. A cyclic rule's colours are all shown, since
+    /// it matters that one has died out.
+    pub(crate) fn add_state_counts(&mut self, rule: &Rule, counts: &[Option<Count>]) {
+        let present = counts.iter().enumerate().filter_map(|(state, count)| {
+            let count = count.as_ref().filter(|count| rule.is_cyclic() || **count != 0)?;
+            Some(format!("{state}: {}", grouped(count)))
+        });
+        let strings: Vec<_> =
+            counts.iter().map(|count| count.as_ref().map(Count::to_string)).collect();
+        self.add("states", present.collect::<Vec<_>>().join("; "), "state_counts", strings);
+    }
+
+    pub(crate) fn rows(&self) -> &[(&'static str, String)] {
+        &self.rows
+    }
+
+    pub(crate) fn fields(&self) -> &Map<String, Value> {
+        &self.fields
+    }
+
+    pub(crate) fn into_string(self, as_json: bool) -> String {
+        if as_json {
+            return json_line(&self.fields.into());
+        }
+        let row = |(label, value)| format!("{label:<14}{value}").trim_end().to_owned() + "\n";
+        self.rows.into_iter().map(row).collect()
+    }
+}
+
+pub(crate) fn area_json(Rect { x, y, width, height }: &Rect) -> Value {
+    json!({
+        "x": x.to_string(),
+        "y": y.to_string(),
+        "width": width.to_string(),
+        "height": height.to_string(),
+    })
+}
+
+/// JSON escapes only some of the control characters that a terminal obeys.
+pub(crate) fn json_line(value: &Value) -> String {
+    let mut line = String::new();
+    for character in value.to_string().chars() {
+        match character.is_control() {
+            true => line += &format!("\\u{:04x}", u32::from(character)),
+            false => line.push(character),
+        }
+    }
+    line + "\n"
+}
+
+/// With commas between the thousands.
+pub(crate) fn grouped(count: &Count) -> String {
+    let digits = count.to_string();
+    let groups = digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy);
+    groups.collect::<Vec<_>>().join(",")
+}
+
+/// For a message, which has no use for a thousand digits.
+pub(crate) fn abridged(count: &Count) -> String {
+    match count.to_string() {
+        digits if digits.len() <= 40 => digits,
+        digits => format!("about {}.{}e{}", &digits[..1], &digits[1..3], digits.len() - 1),
+    }
+}

@@ -1,16 +1,14 @@
 //! Finished work is never lost or overwritten: signals, checkpoints, closed pipes and failed saves.
-#![cfg(unix)]
-
-mod common;
 
 use std::fs;
 use std::io::{BufRead, BufReader};
 use std::process::{Child, Command, Stdio};
 
-use common::{Outcome, Sandbox, wait_until};
 use nix::sys::signal::{Signal, kill};
 use nix::unistd::Pid;
 use serde_json::Value;
+
+use crate::common::{Outcome, Sandbox, wait_until};
 
 const RUN: &str = "run --soup 99 --rule B2/S:T99 --no-cycle-detection";
 const SEARCH: &str = "search --seed mine --threads 1";

@@ -1,15 +1,14 @@
 //! Every pattern file of Debian's `golly` package, with `bgolly` as the judge of what it holds and
 //! of what we make of it, and of what it has become after 100 generations.
 
-mod common;
-
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use cellerity::PatternReader;
-use common::{Outcome, Sandbox};
 use serde_json::Value;
+
+use crate::common::{Outcome, Sandbox};
 
 const GOLLY: &str = "/usr/share/golly";
 

@@ -1,11 +1,10 @@
 //! `identify`, `census`, `search` and `merge`.
 
-mod common;
-
 use std::process::Stdio;
 
-use common::{Outcome, Sandbox, wait_until};
 use serde_json::{Value, json};
+
+use crate::common::{Outcome, Sandbox, wait_until};
 
 fn without_time(mut results: Value) -> Value {
     results["seconds"].take();

@@ -1,13 +1,15 @@
 //! `cellerity judge`, through the real program.
 
-mod common;
-
-use common::{Outcome, Sandbox};
+use crate::common::{Outcome, Sandbox};
 
 const CASES: [(&str, &str, &str); 3] = [
-    ("life", include_str!("judge_cases/life.in"), include_str!("judge_cases/life.out")),
-    ("rps", include_str!("judge_cases/rps.in"), include_str!("judge_cases/rps.out")),
-    ("leetcode", include_str!("judge_cases/leetcode.in"), include_str!("judge_cases/leetcode.out")),
+    ("life", include_str!("../judge_cases/life.in"), include_str!("../judge_cases/life.out")),
+    ("rps", include_str!("../judge_cases/rps.in"), include_str!("../judge_cases/rps.out")),
+    (
+        "leetcode",
+        include_str!("../judge_cases/leetcode.in"),
+        include_str!("../judge_cases/leetcode.out"),
+    ),
 ];
 
 fn judge(problem: &str, input: impl AsRef<[u8]>) -> Outcome {

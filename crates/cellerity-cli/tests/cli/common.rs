@@ -1,4 +1,4 @@
-#![allow(dead_code, reason = "each test file uses some of this")]
+//! Running the program in a folder of its own, and checking what it printed.
 
 use std::fs::{self, File};
 use std::io::{Seek, Write};

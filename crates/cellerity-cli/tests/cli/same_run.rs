@@ -1,10 +1,8 @@
 //! What is saved or printed goes on as the same run, and statistics are what they seem.
 
-mod common;
-
 use std::fs;
 
-use common::Sandbox;
+use crate::common::Sandbox;
 
 /// Everything dies at once, or only cells with no neighbour do.
 fn rule_file(name: &str, is_harsh: bool) -> String {

@@ -1,9 +1,8 @@
 //! `cellerity run`, through the real program.
 
-mod common;
-
-use common::Sandbox;
 use serde_json::json;
+
+use crate::common::Sandbox;
 
 #[test]
 fn the_acorn_settles_with_633_cells() {

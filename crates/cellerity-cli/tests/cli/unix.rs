@@ -1,7 +1,4 @@
 //! Signals, pipes, terminals and links.
-#![cfg(unix)]
-
-mod common;
 
 use std::fs::{self, File};
 use std::io::Read;
@@ -9,9 +6,10 @@ use std::os::unix::fs::{FileTypeExt, PermissionsExt, symlink};
 use std::process::{Child, Command, Stdio};
 use std::time::Duration;
 
-use common::{Outcome, Sandbox, wait_until};
 use nix::sys::signal::{Signal, kill};
 use nix::unistd::Pid;
+
+use crate::common::{Outcome, Sandbox, wait_until};
 
 const SOUP: &str = "run --soup 300x300 --rule B36/S125:T300,300";
 

@@ -1,11 +1,10 @@
 //! `cellerity render`. What is in the pictures is tested in the library.
 
-mod common;
-
 use std::fs;
 
 use cellerity::{Options, PictureFormat, Rect, Renderer, Theme, Universe, open_pattern};
-use common::Sandbox;
+
+use crate::common::Sandbox;
 
 fn acorn_at(generation: u64) -> Universe {
     let mut acorn =
@@ -103,10 +102,11 @@ fn ctrl_c_leaves_the_old_file_and_no_other() {
         sandbox.command("render --soup 300 -r B36/S125:T300 -g 1e6 --step 1 -o a.gif");
     let child = command.stderr(std::process::Stdio::piped()).spawn().unwrap();
     let is_large = |entry: fs::DirEntry| entry.metadata().is_ok_and(|file| file.len() > 100);
-    common::wait_until("it writes", || {
+    crate::common::wait_until("it writes", || {
         fs::read_dir(sandbox.path("")).unwrap().flatten().any(is_large)
     });
     kill(nix::unistd::Pid::from_raw(child.id() as i32), Signal::SIGINT).unwrap();
-    common::Outcome::from(child.wait_with_output().unwrap()).assert_fails(130, "nothing was saved");
+    crate::common::Outcome::from(child.wait_with_output().unwrap())
+        .assert_fails(130, "nothing was saved");
     assert_eq!((sandbox.read("a.gif").as_str(), sandbox.file_count()), ("old", 1));
 }

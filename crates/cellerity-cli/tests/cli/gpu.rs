@@ -1,8 +1,6 @@
 //! `--engine gpu` and `devices`. With the feature they need an adapter; Mesa's software one will do.
 
-mod common;
-
-use common::{Outcome, Sandbox};
+use crate::common::{Outcome, Sandbox};
 
 const SOUP: &str = "run --soup 300x200 --rule B36/S23:T333,222 -g 101";
 

@@ -1,11 +1,10 @@
 //! `cellerity rules`, and finding rule files, through the real program.
 
-mod common;
-
 use std::fs;
 
-use common::Sandbox;
 use serde_json::json;
+
+use crate::common::Sandbox;
 
 fn rule_file(name: &str, states: u8) -> String {
     format!(

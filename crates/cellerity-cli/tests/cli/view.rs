@@ -1,7 +1,4 @@
 //! `cellerity view`, in a pseudo-terminal whose output goes through a terminal emulator.
-#![cfg(target_os = "linux")]
-
-mod common;
 
 use std::fs::File;
 use std::io::{Read, Write};
@@ -9,9 +6,10 @@ use std::process::{Child, Command};
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
-use common::Sandbox;
 use nix::sys::signal::{Signal, kill};
 use nix::sys::termios::{LocalFlags, tcgetattr};
+
+use crate::common::Sandbox;
 
 struct Terminal {
     child: Child,
@@ -260,7 +258,7 @@ fn it_ends_when_the_terminal_goes_without_a_signal() {
         command.env("TERM", "xterm").stdin(end()).stdout(end()).stderr(end()).spawn().unwrap();
     screen.read_exact(&mut [0]).unwrap();
     drop(screen);
-    common::wait_until("it ends", || child.try_wait().unwrap().is_some());
+    crate::common::wait_until("it ends", || child.try_wait().unwrap().is_some());
     assert!(matches!(child.wait().unwrap().code(), Some(1 | 129)));
 }
 

@@ -1,9 +1,6 @@
 //! The program under `mpirun`. With the feature `mpi`, these need Open MPI.
-#![cfg(target_os = "linux")]
 
-mod common;
-
-use common::{Outcome, Sandbox};
+use crate::common::{Outcome, Sandbox};
 
 #[test]
 #[cfg(not(feature = "mpi"))]
@@ -50,8 +47,8 @@ mod with_mpi {
     use nix::sys::signal::{Signal, kill};
     use nix::unistd::Pid;
 
-    use super::common::wait_until;
     use super::*;
+    use crate::common::wait_until;
 
     fn start(sandbox: &Sandbox, ranks: usize, arguments: &str) -> Child {
         let mut command = Command::new("mpirun");

@@ -1,11 +1,10 @@
 //! `cellerity ecology run` and `sweep`.
 
-mod common;
-
 use std::process::Stdio;
 
-use common::{Sandbox, wait_until};
 use serde_json::{Value, json};
+
+use crate::common::{Sandbox, wait_until};
 
 fn rows(csv: &str) -> Vec<Vec<String>> {
     let mut reader = csv::ReaderBuilder::new().has_headers(false).from_reader(csv.as_bytes());
@@ -153,7 +152,7 @@ fn ctrl_c_saves_a_run_as_far_as_it_has_got() {
     let child = sandbox.command(run).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
     wait_until("it is under way", || sandbox.path("at-0.rle").exists());
     kill(nix::unistd::Pid::from_raw(child.id() as i32), Signal::SIGINT).unwrap();
-    let outcome = common::Outcome::from(child.wait_with_output().unwrap());
+    let outcome = crate::common::Outcome::from(child.wait_with_output().unwrap());
     outcome.assert_fails(130, "where the results end");
     let time = serde_json::from_str::<Value>(&outcome.stdout).unwrap()["time"].as_f64();
     assert_eq!(rows(&sandbox.read("a.csv")).last().unwrap()[0].parse().ok(), time);

@@ -1,11 +1,9 @@
 //! A board saved as a folder of parts, in one process.
 
-mod common;
-
 use std::fs;
 use std::path::PathBuf;
 
-use common::Sandbox;
+use crate::common::Sandbox;
 
 const SOUP: &str = "run --soup 70x9 --rule BriansBrain:T70,9";
 
@@ -41,7 +39,7 @@ fn version_1_still_opens() {
     let sandbox = Sandbox::new();
     let found = sandbox.command("run -g 0 -o -").arg(stored).output().unwrap();
     assert_eq!(
-        common::Outcome::from(found).clean(),
+        crate::common::Outcome::from(found).clean(),
         sandbox.run(&format!("{SOUP} -g 3 -o -")).clean()
     );
 }
@@ -169,7 +167,7 @@ fn a_link_stays_a_link_and_a_second_run_is_refused() {
     std::os::unix::fs::symlink("a.parts", sandbox.path("link.parts")).unwrap();
     let endless = format!("{SOUP} -g 1e15 --no-cycle-detection --checkpoint link.parts");
     let mut first = sandbox.command(&endless).stderr(std::process::Stdio::null()).spawn().unwrap();
-    common::wait_until("the old run is put aside", || {
+    crate::common::wait_until("the old run is put aside", || {
         sandbox.path("a.parts.bak/index.json").exists()
     });
     let second = sandbox.run(&format!("{SOUP} -g 1 --checkpoint a.parts"));

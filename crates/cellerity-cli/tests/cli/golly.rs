@@ -1,10 +1,8 @@
 //! Debian's `bgolly` as an outside check: it reads what we write, and gets the cells that we get.
 
-mod common;
-
 use std::process::Command;
 
-use common::Sandbox;
+use crate::common::Sandbox;
 
 #[test]
 #[ignore = "needs bgolly; scripts/test installs it and runs this"]

@@ -1,16 +1,15 @@
 //! The server of `cellerity serve`, without a browser. `browser` has the tests with one.
 
-mod common;
-
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::TcpStream;
 use std::process::{Child, Stdio};
 use std::time::Duration;
 
-use common::Sandbox;
 use serde_json::{Value, json};
 use tungstenite::client::IntoClientRequest;
 use tungstenite::{Message, WebSocket};
+
+use crate::common::Sandbox;
 
 struct Server {
     child: Child,
@@ -170,7 +169,7 @@ fn the_browser_gets_the_secret_in_a_private_file() {
     let mut child = command.env("PATH", sandbox.path("")).stdout(Stdio::piped()).spawn().unwrap();
     let url = BufReader::new(child.stdout.take().unwrap()).lines().next().unwrap().unwrap();
     let arguments = || fs::read_to_string(sandbox.path("arguments")).unwrap_or_default();
-    common::wait_until("a browser is started", || arguments().ends_with('\n'));
+    crate::common::wait_until("a browser is started", || arguments().ends_with('\n'));
 
     let file = std::path::PathBuf::from(arguments().trim());
     assert_eq!(file.metadata().unwrap().permissions().mode() & 0o077, 0);

@@ -1,12 +1,11 @@
 //! `cellerity info` and `convert`, and `run` on every format, through the real program.
 
-mod common;
-
 use std::fs;
 use std::path::Path;
 
-use common::Sandbox;
 use serde_json::json;
+
+use crate::common::Sandbox;
 
 #[test]
 fn every_case_gives_its_expected_value_or_error() {

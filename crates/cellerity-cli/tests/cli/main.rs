@@ -21,6 +21,8 @@ mod run;
 mod same_run;
 mod serve;
 #[cfg(unix)]
+mod tutorials;
+#[cfg(unix)]
 mod unix;
 #[cfg(target_os = "linux")]
 mod view;

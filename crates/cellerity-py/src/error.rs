@@ -27,7 +27,9 @@ fn exception(error: Error, file: Option<&Path>) -> PyErr {
         Error::Rule { .. } | Error::RuleFile { .. } => RuleError::new_err(message),
         Error::Format { line, column, .. } => FormatError::new_err((message, file, line, column)),
         Error::RuleNeeded(_) => RuleError::new_err(message),
-        Error::Invalid(_) => PyValueError::new_err(message),
+        Error::Invalid(_) | Error::Unsupported { .. } | Error::TooLarge(_) => {
+            PyValueError::new_err(message)
+        }
         Error::OutOfMemory { .. } => PyMemoryError::new_err(message),
         Error::CutOff { .. } | Error::Explodes(_) => LimitError::new_err(message),
         // A gzip stream has no lines.

@@ -1,10 +1,8 @@
 //! Python's integers as the library's, which are of any size too.
 
-use std::fmt::Display;
-
 use cellerity::{Coordinate, Count, Rect};
 use num_bigint::BigInt;
-use pyo3::exceptions::PyOverflowError;
+use pyo3::exceptions::{PyOverflowError, PyValueError};
 use pyo3::prelude::*;
 
 /// A [`Count`] or a [`Coordinate`].
@@ -21,7 +19,6 @@ pub(crate) fn rect((Int(x), Int(y), Int(width), Int(height)): Area) -> Rect {
     Rect { x, y, width, height }
 }
 
-/// A large number crosses as digits, but not through `str`, which Python limits to 4300 of them.
 macro_rules! convert {
     ($number:ty, $word:ty, $to_word:ident) => {
         impl<'py> FromPyObject<'_, 'py> for Int<$number> {
@@ -30,7 +27,9 @@ macro_rules! convert {
             fn extract(object: Borrowed<'_, 'py, PyAny>) -> PyResult<Self> {
                 match object.extract::<$word>() {
                     Ok(word) => Ok(Int(word.into())),
-                    Err(_) => crate::error::raise(digits(&object.extract()?)?.parse().map(Int)),
+                    Err(_) => <$number>::try_from(coordinate(object.extract()?)?)
+                        .map(Int)
+                        .map_err(|error| PyValueError::new_err(error.to_string())),
                 }
             }
         }
@@ -43,7 +42,7 @@ macro_rules! convert {
             fn into_pyobject(self, py: Python<'py>) -> PyResult<Self::Output> {
                 match self.0.$to_word() {
                     Some(word) => Ok(word.into_pyobject(py)?),
-                    None => big(self.0).into_pyobject(py),
+                    None => BigInt::from(Coordinate::from(self.0)).into_pyobject(py),
                 }
             }
         }
@@ -53,13 +52,10 @@ macro_rules! convert {
 convert!(Count, u64, to_u64);
 convert!(Coordinate, i64, to_i64);
 
-fn digits(number: &BigInt) -> PyResult<String> {
+/// The limit is that of the library's parsers, so that what is saved can be read again.
+fn coordinate(number: BigInt) -> PyResult<Coordinate> {
     if number.bits() > 333_000 {
         return Err(PyOverflowError::new_err("a number can have at most 100,000 digits"));
     }
-    Ok(number.to_string())
-}
-
-fn big(number: impl Display) -> BigInt {
-    number.to_string().parse().expect("it prints as digits")
+    Ok(number.into())
 }

@@ -27,7 +27,9 @@ impl Options {
     #[new]
     fn new(engine: &str, threads: Option<usize>, memory: Option<u64>) -> PyResult<Self> {
         let options = cellerity::Options::default().with_engine(raise(engine.parse())?);
-        let options = options.with_threads(threads.unwrap_or(0)).with_log(crate::warnings::log);
+        let options = options
+            .with_threads(threads.unwrap_or(0))
+            .with_warnings(|warning| crate::warnings::add(warning));
         Ok(Self(memory.into_iter().fold(options, cellerity::Options::with_memory)))
     }
 }

@@ -10,11 +10,6 @@ fn waiting() -> MutexGuard<'static, Vec<String>> {
     WAITING.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-/// For [`cellerity::Options::with_log`].
-pub(crate) fn log(line: &str) {
-    line.strip_prefix("warning: ").into_iter().for_each(add);
-}
-
 pub(crate) fn add(warning: impl ToString) {
     waiting().push(warning.to_string());
 }

@@ -50,62 +50,70 @@
 //! # Ok::<(), cellerity::Error>(())
 //! ```
 
-mod adapter;
-mod analysis;
-mod batch;
-mod bits;
-mod cells;
-mod checkpoint;
-mod circuit;
-mod cluster;
-pub mod ecology;
-mod engine;
-mod error;
-mod evolve;
-mod file;
-mod format;
-mod geometry;
-mod grid;
-mod kernel;
-mod link;
-mod matrix;
-mod memory;
-mod number;
-mod open;
-mod options;
-mod orbit;
-mod parts;
-mod patience;
-mod pattern;
-mod program;
-mod random;
-mod render;
-mod rows;
-mod rule;
+// What only a higher layer calls is unused when that layer is left out.
+#![cfg_attr(not(all(feature = "jobs", feature = "render")), allow(dead_code, unused_imports))]
+
+// Each layer uses only those before it; see docs/architecture.md.
+mod base;
+
+mod platform;
 mod simd;
-mod soup;
+
+mod cells;
+
+mod rule;
+
+mod compile;
+
+#[cfg(feature = "files")]
+mod format;
+
+mod jobs;
+
+mod engine;
+
 mod universe;
 
-pub use adapter::Adapter;
-pub use analysis::{Census, Identity, Limits, PatternKind, Search, Symmetry, common_name};
-pub use checkpoint::{Checkpoint, Work};
-pub use cluster::Cluster;
-pub use error::{CutOff, Error, Result};
-pub use evolve::{evolve, evolve_with};
-pub use file::{Destination, PatternFile, PatternReader, built_in_names, named_pattern};
-pub use format::{Format, Metadata, Warning};
-pub use geometry::{Rect, Topology};
-pub use grid::Grid;
-pub use matrix::step_life_in_place;
-pub use number::{Coordinate, Count};
-pub use open::open_pattern;
-pub use options::{EngineKind, Options};
-pub use pattern::{Pattern, Transform};
+#[cfg(feature = "files")]
+mod analysis;
+#[cfg(feature = "jobs")]
+pub mod ecology;
+
+#[cfg(feature = "jobs")]
+mod search;
+
+#[cfg(feature = "files")]
+mod io;
+#[cfg(feature = "render")]
+mod render;
+
+#[cfg(feature = "jobs")]
+mod cluster;
+
+pub use base::{
+    Coordinate, Count, CutOff, EngineKind, Error, Rect, Requirement, Result, Stops, Topology,
+    Warning,
+};
+pub use cells::{Grid, Metadata, Pattern, Soup, Transform};
+pub use engine::Adapter;
+pub use jobs::Options;
+#[cfg(feature = "render")]
 pub use render::{Palette, PictureFormat, Raster, Renderer, Theme};
 pub use rule::Rule;
 pub use simd::InstructionSet;
-pub use soup::Soup;
-pub use universe::{Parts, Snapshot, Universe};
+pub use universe::{Snapshot, Universe, evolve, evolve_with, step_life_in_place};
+#[cfg(feature = "files")]
+pub use {
+    analysis::{Census, Identity, Limits, PatternKind, common_name},
+    format::{Format, PatternFile},
+    io::{Destination, PatternReader, built_in_names, named_pattern, open_pattern},
+};
+#[cfg(feature = "jobs")]
+pub use {
+    cluster::Cluster,
+    io::{Checkpoint, Parts, Work},
+    search::{Search, Symmetry},
+};
 
 #[cfg(doctest)]
 #[doc = include_str!(concat!("../", env!("CARGO_PKG_README")))]

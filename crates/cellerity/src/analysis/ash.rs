@@ -1,41 +1,41 @@
 //! A pattern that has settled, as its parts.
 
+use super::orbit::{Lab, Orbit};
 use super::start::Start;
-use crate::cells::{self, Cell};
-use crate::error::Result;
-use crate::memory::Claimed;
-use crate::orbit::{Lab, Orbit};
-use crate::pattern::Pattern;
+use crate::base::Result;
+use crate::cells::Pattern;
+use crate::cells::list::{self, Cell};
+use crate::platform::memory::Claimed;
 
 /// What a pattern has settled into.
-pub(super) struct Ash {
+pub(crate) struct Ash {
     /// The one that the parts' first phases are of.
-    pub(super) generation: u64,
-    pub(super) parts: Claimed<Vec<Orbit>>,
+    pub(crate) generation: u64,
+    pub(crate) parts: Claimed<Vec<Orbit>>,
 }
 
 impl Ash {
     /// The generations from `start` until there is nothing but these parts, each on its course.
-    pub(super) fn lifespan(&self, start: &Start, lab: &Lab) -> Result<u64> {
+    pub(crate) fn lifespan(&self, start: &Start, lab: &Lab) -> Result<u64> {
         start.time_until(self.generation, lab, |pattern, generation| {
             self.is_all_of(pattern, generation, lab)
         })
     }
 
     /// Whether the parts, in that generation, are the pattern.
-    pub(super) fn is_all_of(&self, pattern: &Pattern, generation: u64, lab: &Lab) -> Result<bool> {
+    pub(crate) fn is_all_of(&self, pattern: &Pattern, generation: u64, lab: &Lab) -> Result<bool> {
         let population = self.population_at(generation);
         if pattern.population() != population {
             return Ok(false);
         }
-        let _claim = lab.claim(2 * cells::bytes_for(population as usize))?;
+        let _claim = lab.claim(2 * list::bytes_for(population as usize))?;
         let mut expected = Vec::with_capacity(population as usize);
         expected.extend(self.phases_at(generation).flatten());
         expected.sort_unstable();
-        Ok(cells::list(pattern) == Some(expected))
+        Ok(list::of(pattern) == Some(expected))
     }
 
-    pub(super) fn population_at(&self, generation: u64) -> u64 {
+    pub(crate) fn population_at(&self, generation: u64) -> u64 {
         self.phases_at(generation).map(|phase| phase.len() as u64).sum()
     }
 
@@ -47,7 +47,7 @@ impl Ash {
     }
 
     /// The period and the shift of the whole, if the parts all keep pace and the period fits.
-    pub(super) fn motion(&self) -> Option<(u64, [i64; 2])> {
+    pub(crate) fn motion(&self) -> Option<(u64, [i64; 2])> {
         let first = self.parts.first()?.track();
         let period = self.parts.iter().try_fold(1, |period, part| {
             least_common_multiple(period, part.period())
@@ -58,6 +58,6 @@ impl Ash {
     }
 }
 
-pub(super) fn least_common_multiple(one: u64, other: u64) -> Option<u64> {
+pub(crate) fn least_common_multiple(one: u64, other: u64) -> Option<u64> {
     (one / num_integer::gcd(one, other)).checked_mul(other)
 }

@@ -5,12 +5,11 @@
 
 use super::ash::least_common_multiple;
 use super::limits::Limits;
+use super::orbit::{Anchor, Lab};
 use super::start::Start;
-use crate::error::{CutOff, Result};
-use crate::geometry::{Bounds, Point};
-use crate::memory::Claimed;
-use crate::orbit::{Anchor, Lab};
-use crate::pattern::Pattern;
+use crate::base::{Bounds, CutOff, Point, Result};
+use crate::cells::Pattern;
+use crate::platform::memory::Claimed;
 
 #[derive(Clone, Copy)]
 pub(super) struct Cycle {

@@ -2,22 +2,23 @@
 
 use std::rc::Rc;
 
+use super::orbit::{Lab, Orbit};
 use super::separate;
 use super::shelves::Shelves;
-use crate::cells::Cell;
-use crate::error::Result;
-use crate::orbit::{Lab, Orbit};
+use crate::base::Result;
+use crate::cells::list::Cell;
+use crate::platform::threads;
 
 /// Catagolue keeps no longer code, and calls the object oversized.
 const LONGEST_CODE: usize = 1280;
 
-pub(super) type Codes = Rc<[Rc<str>]>;
+pub(crate) type Codes = Rc<[Rc<str>]>;
 
 #[derive(Default)]
-pub(super) struct Catalog(Shelves<Codes>);
+pub(crate) struct Catalog(Shelves<Codes>);
 
 impl Catalog {
-    pub(super) fn codes(&mut self, orbit: &Orbit, lab: &Lab) -> Result<Codes> {
+    pub(crate) fn codes(&mut self, orbit: &Orbit, lab: &Lab) -> Result<Codes> {
         if let Some(codes) = self.recall(&orbit.phases[0], lab) {
             return Ok(codes);
         }
@@ -27,7 +28,7 @@ impl Catalog {
         let parts = separate::split(&canonical, lab)?;
         drop(canonical);
         for part in parts.iter() {
-            let more = stacker::maybe_grow(1 << 16, 1 << 20, || self.codes(part, lab))?;
+            let more = threads::with_stack(|| self.codes(part, lab))?;
             codes.extend_from_slice(&more);
         }
         if codes.is_empty() {
@@ -37,7 +38,7 @@ impl Catalog {
     }
 
     /// For the sorted cells of an even generation.
-    pub(super) fn recall(&mut self, cells: &[Cell], lab: &Lab) -> Option<Codes> {
+    pub(crate) fn recall(&mut self, cells: &[Cell], lab: &Lab) -> Option<Codes> {
         self.0.recall(cells, lab)
     }
 }

@@ -8,11 +8,10 @@ use std::rc::Rc;
 use super::catalog::Catalog;
 use super::growth::Growth;
 use super::limits::Limits;
+use super::orbit::{Lab, Orbit};
 use super::start::{Start, unmarked_rule};
 use super::vigil::{Fate, Vigil, WIDE_STRIDE};
-use crate::error::{Error, Result, excerpt};
-use crate::geometry::Topology;
-use crate::orbit::{Lab, Orbit};
+use crate::base::{Error, Result, Topology, excerpt, never_cancel};
 use crate::rule::Rule;
 use crate::universe::Universe;
 
@@ -47,7 +46,7 @@ impl Universe {
     /// # Ok::<(), cellerity::Error>(())
     /// ```
     pub fn census(&self, limits: &Limits) -> Result<Census> {
-        self.census_with(limits, |_| ControlFlow::Continue(()))
+        self.census_with(limits, never_cancel)
     }
 
     /// The same, but `watch` is often told how many generations have been tried, and can cancel.
@@ -80,7 +79,7 @@ impl Universe {
 }
 
 /// `job` is what needs such a rule.
-pub(super) fn check_rule(rule: &Rule, job: &str) -> Result<()> {
+pub(crate) fn check_rule(rule: &Rule, job: &str) -> Result<()> {
     let name = excerpt(&rule.to_string());
     let cause = match rule.states() {
         2 if rule.topology() == Topology::UNBOUNDED => return rule.family().map(drop),
@@ -92,7 +91,7 @@ pub(super) fn check_rule(rule: &Rule, job: &str) -> Result<()> {
     Err(Error::Invalid(cause))
 }
 
-pub(super) fn commonest_first(
+pub(crate) fn commonest_first(
     counts: impl IntoIterator<Item = (String, u64)>,
 ) -> Vec<(String, u64)> {
     let mut objects: Vec<_> = counts.into_iter().collect();
@@ -101,7 +100,7 @@ pub(super) fn commonest_first(
 }
 
 /// An apgcode for each object. There are none if the pattern was cut off.
-pub(super) fn objects(
+pub(crate) fn objects(
     start: &Start,
     fate: &Fate,
     limits: &Limits,

@@ -2,12 +2,12 @@
 
 use md5::{Digest, Md5};
 
+use super::orbit::{Lab, MAX_CELLS, Trial};
 use super::parts::Parts;
 use super::start::Start;
-use crate::cells::{self, Cell};
-use crate::error::Result;
-use crate::memory::Claimed;
-use crate::orbit::{Lab, MAX_CELLS, Trial};
+use crate::base::Result;
+use crate::cells::list::{self, Cell};
+use crate::platform::memory::Claimed;
 use crate::universe::Universe;
 
 /// Catagolue has no name for growth with a period as long as this.
@@ -16,7 +16,7 @@ const LONGEST_NAMED: usize = 4800;
 /// What a gun or a puffer makes is taken to repeat within this many generations.
 const PRODUCT_HORIZON: u64 = 12;
 
-pub(super) struct Growth {
+pub(crate) struct Growth {
     /// A multiple of the population's period.
     pub(super) lag: u64,
     /// The generation from which the population has been regular.
@@ -49,13 +49,13 @@ impl Growth {
             let mut cells: Vec<Cell> =
                 parts.into_iter().flat_map(|parts| parts.restless.value).flatten().collect();
             cells.sort_unstable();
-            Result::Ok(lab.claim(cells::bytes_for(cells.len()))?.on(cells))
+            Result::Ok(lab.claim(list::bytes_for(cells.len()))?.on(cells))
         };
         let (mut universe, mut time) = (self.universe(start, 4 * self.lag + self.onset, lab)?, 0);
         let (first, longest) = (restless(&universe)?, 4 * self.lag);
         for period in periods_dividing(longest, lab) {
             lab.advance(&mut universe, period - std::mem::replace(&mut time, period))?;
-            if let Some(shift) = cells::shift_between(&first, &restless(&universe)?) {
+            if let Some(shift) = list::shift_between(&first, &restless(&universe)?) {
                 return Ok(Some((period, shift)));
             }
         }

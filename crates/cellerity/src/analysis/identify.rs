@@ -7,11 +7,10 @@ use super::board::{self, Cycle};
 use super::growth::Growth;
 use super::identity::{Identity, PatternKind};
 use super::limits::Limits;
+use super::orbit::{Anchor, Lab, MAX_CELLS, Measures, Trial};
 use super::start::{Start, unmarked_rule};
 use super::vigil::{Fate, Vigil};
-use crate::error::{CutOff, Result};
-use crate::geometry::Topology;
-use crate::orbit::{Anchor, Lab, MAX_CELLS, Measures, Trial};
+use crate::base::{CutOff, Result, Topology, never_cancel};
 use crate::universe::Universe;
 
 impl Universe {
@@ -33,7 +32,7 @@ impl Universe {
     /// # Ok::<(), cellerity::Error>(())
     /// ```
     pub fn identify(&self, limits: &Limits) -> Result<Identity> {
-        self.identify_with(limits, |_| ControlFlow::Continue(()))
+        self.identify_with(limits, never_cancel)
     }
 
     /// The same, but `watch` is often told how many generations have been tried, and can cancel.

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::ops::RangeInclusive;
 
-use crate::error::CutOff;
+use crate::base::CutOff;
 use crate::rule::Rule;
 
 /// What a pattern does in the long run.

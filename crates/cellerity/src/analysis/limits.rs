@@ -1,6 +1,6 @@
 //! When to give up on a pattern.
 
-use crate::error::{CutOff, Error};
+use crate::base::{CutOff, Error};
 
 const POPULATION: u64 = 100_000;
 
@@ -12,7 +12,7 @@ const POPULATION: u64 = 100_000;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[must_use]
 pub struct Limits {
-    pub(super) generations: u64,
+    pub(crate) generations: u64,
     population: Option<u64>,
 }
 
@@ -35,11 +35,11 @@ impl Limits {
         Limits { population: Some(population.min(1 << 53)), ..self }
     }
 
-    pub(super) fn population(&self, at_the_start: u64) -> u64 {
+    pub(crate) fn population(&self, at_the_start: u64) -> u64 {
         self.population.unwrap_or(POPULATION.max(at_the_start.saturating_mul(4)))
     }
 
-    pub(super) fn error(&self, limit: CutOff, first_population: u64) -> Error {
+    pub(crate) fn error(&self, limit: CutOff, first_population: u64) -> Error {
         let cause = match limit {
             CutOff::TooLarge => format!(
                 "grows past {} cells, which is the limit",

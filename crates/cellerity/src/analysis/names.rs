@@ -1,6 +1,6 @@
 //! What Life's common objects are called.
 
-use crate::geometry::Topology;
+use crate::base::Topology;
 use crate::rule::Rule;
 
 /// The name of the object with this apgcode, if it is one of the common ones of Conway's Life. In

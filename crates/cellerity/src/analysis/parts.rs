@@ -1,12 +1,11 @@
 //! Proving that a pattern has settled: it is in parts that repeat and will never meet.
 
 use super::ash::{Ash, least_common_multiple};
-use crate::cells::{self, Cell, Envelope, Sets};
-use crate::error::Result;
-use crate::geometry::{BYTES_A_TRACK, Track, any_meeting};
-use crate::memory::Claimed;
-use crate::orbit::{Lab, List, Orbit, Trial};
-use crate::pattern::Pattern;
+use super::orbit::{Lab, List, Orbit, Trial};
+use crate::base::{BYTES_A_TRACK, Result, Track, any_meeting};
+use crate::cells::Pattern;
+use crate::cells::list::{self, Cell, Envelope, Sets};
+use crate::platform::memory::Claimed;
 
 /// The clumps of a pattern that keep apart for `horizon` generations.
 pub(super) struct Parts {
@@ -47,7 +46,7 @@ impl Parts {
         let Some(horizon) = listed.checked_sub(lead_in + 1) else { return Ok(None) };
         let (places, mut claim) = (envelope.value.into_places(), envelope.claim);
         // With the clump of each.
-        claim.resize(cells::bytes_for(places.len()) * 3 / 2)?;
+        claim.resize(list::bytes_for(places.len()) * 3 / 2)?;
         let mut universe = lab.universe(pattern, 0)?;
         lab.advance(&mut universe, lead_in)?;
         Self::within(&places, universe, horizon, lab).map(Some)
@@ -58,19 +57,19 @@ impl Parts {
         /// The orbit of a clump with a longer period is found again, alone.
         const PHASES_KEPT: u64 = 32;
         let mut sets = Sets::new(envelope.len());
-        cells::link(envelope, lab.gap(), |one, other| sets.join(one, other));
+        list::link(envelope, lab.gap(), |one, other| sets.join(one, other));
         let (count, clump_of) = sets.into_labels();
 
         // A clump's phases are collected until the first comes back.
-        let (mut for_open, mut kept) = (lab.claim(0)?, 2 * count as u128 * cells::bytes_for(0));
+        let (mut for_open, mut kept) = (lab.claim(0)?, 2 * count as u128 * list::bytes_for(0));
         for_open.resize(kept)?;
         let mut open: Vec<Vec<Vec<Cell>>> = vec![vec![Vec::new()]; count];
         let mut periodic = lab.claim(0)?.on(Vec::new());
         for time in 0..=horizon {
             if let Some(cells) = lab.list(&universe)? {
                 // The lists grow by doubling.
-                for_open.resize(kept + 2 * cells::bytes_for(cells.len()))?;
-                for (cell, place) in cells::located(&cells, envelope) {
+                for_open.resize(kept + 2 * list::bytes_for(cells.len()))?;
+                for (cell, place) in list::located(&cells, envelope) {
                     if let Some(latest) = open[clump_of[place] as usize].last_mut() {
                         latest.push(cell);
                     }
@@ -78,14 +77,14 @@ impl Parts {
             }
             for phases in &mut open {
                 let Some(mut latest) = phases.pop() else { continue };
-                let shift = phases.first().and_then(|first| cells::shift_between(first, &latest));
+                let shift = phases.first().and_then(|first| list::shift_between(first, &latest));
                 match shift.filter(|&shift| time % lab.beat() == 0 && lab.allows(shift)) {
                     Some(shift) => {
                         let mut orbit = Orbit { phases: std::mem::take(phases), shift };
                         kept -= orbit
                             .phases
                             .iter()
-                            .map(|phase| cells::bytes_for(phase.len()))
+                            .map(|phase| list::bytes_for(phase.len()))
                             .sum::<u128>();
                         if time > PHASES_KEPT {
                             let whole = orbit_of(&orbit.phases[0], time, &mut { u64::MAX }, lab)?;
@@ -98,7 +97,7 @@ impl Parts {
                     }
                     None if time < PHASES_KEPT => {
                         latest.shrink_to_fit();
-                        kept += cells::bytes_for(latest.len());
+                        kept += list::bytes_for(latest.len());
                         // The next phase is likely to be of about the same size.
                         let next = Vec::with_capacity(latest.len());
                         phases.extend([latest, next]);
@@ -116,7 +115,7 @@ impl Parts {
         }
         let firsts = open.into_iter().filter_map(|phases| phases.into_iter().next());
         let restless: Vec<_> = firsts.filter(|cells| !cells.is_empty()).collect();
-        for_open.resize(restless.iter().map(|cells| cells::bytes_for(cells.len())).sum())?;
+        for_open.resize(restless.iter().map(|cells| list::bytes_for(cells.len())).sum())?;
         Ok(Parts { periodic, restless: for_open.on(restless), horizon })
     }
 
@@ -222,7 +221,7 @@ impl Lineages {
         both.sort();
         let (cells, numbers): (Vec<_>, Vec<usize>) = both.into_iter().unzip();
         let mut sets = Sets::new(self.count + next.len());
-        cells::link(&cells, lab.gap(), |one, other| sets.join(numbers[one], numbers[other]));
+        list::link(&cells, lab.gap(), |one, other| sets.join(numbers[one], numbers[other]));
         let (count, mut labels) = sets.into_labels();
         *self = Lineages { clump_of: labels.split_off(self.count), cells: next, count };
         Ok(())
@@ -230,7 +229,7 @@ impl Lineages {
 
     fn into_clumps(self) -> Result<Claimed<Vec<Vec<Cell>>>> {
         let Claimed { value: cells, mut claim } = self.cells;
-        claim.grow(2 * cells::bytes_for(cells.len()) + self.count as u128 * cells::bytes_for(0))?;
+        claim.grow(2 * list::bytes_for(cells.len()) + self.count as u128 * list::bytes_for(0))?;
         let mut clumps = vec![Vec::new(); self.count];
         cells
             .into_iter()
@@ -247,7 +246,7 @@ fn boxes_are_apart(orbits: [&Orbit; 2], generations: u64, lab: &Lab) -> bool {
     generations <= MOST_TRIED
         && (0..generations as i64).all(|time| {
             let [one, other] = orbits
-                .map(|orbit| Track::fixed(cells::corners(&orbit.at(time).collect::<Vec<_>>())));
+                .map(|orbit| Track::fixed(list::corners(&orbit.at(time).collect::<Vec<_>>())));
             !one.may_meet(&other, lab.gap())
         })
 }
@@ -260,20 +259,20 @@ fn orbit_of(
     lab: &Lab,
 ) -> Result<Option<Orbit>> {
     let mut universe = lab.universe(&lab.pattern_of(cells)?.value, 0)?;
-    let (mut claim, mut phases) = (lab.claim(cells::bytes_for(cells.len()))?, vec![cells.to_vec()]);
+    let (mut claim, mut phases) = (lab.claim(list::bytes_for(cells.len()))?, vec![cells.to_vec()]);
     for time in 1..=horizon {
         lab.advance(&mut universe, 1)?;
         let Some(phase) = lab.list(&universe)?.filter(|phase| phase.len() as u64 <= *cells_left)
         else {
             break;
         };
-        match cells::shift_between(cells, &phase) {
+        match list::shift_between(cells, &phase) {
             Some(shift) if time % lab.beat() == 0 && lab.allows(shift) => {
                 return Ok(Some(Orbit { phases, shift }));
             }
             _ => *cells_left -= phase.len() as u64,
         }
-        claim.grow(cells::bytes_for(phase.len()))?;
+        claim.grow(list::bytes_for(phase.len()))?;
         phases.push(phase.to_vec());
     }
     Ok(None)

@@ -4,10 +4,10 @@
 //! an object of its own if it does the same without the rest. That can fail only at a *contact*: a
 //! place that has cells of more than one island round it.
 
-use crate::cells::{self, Cell, Sets};
-use crate::error::Result;
-use crate::memory::Claimed;
-use crate::orbit::{Lab, Orbit};
+use super::orbit::{Lab, Orbit};
+use crate::base::Result;
+use crate::cells::list::{self, Cell, Sets};
+use crate::platform::memory::Claimed;
 use crate::rule::Meaning;
 
 /// After this many tests of a contact, what is left stays in one piece.
@@ -28,7 +28,7 @@ pub(super) fn split(orbit: &Orbit, lab: &Lab) -> Result<Claimed<Vec<Orbit>>> {
     };
     let Some((count, group_of)) = groups else { return Ok(lab.claim(0)?.on(Vec::new())) };
     let lists = count as u128 * (u128::from(orbit.period()) + 1);
-    let claim = lab.claim(2 * orbit.bytes() + lists * cells::bytes_for(0))?;
+    let claim = lab.claim(2 * orbit.bytes() + lists * list::bytes_for(0))?;
     let mut parts = vec![vec![Vec::new(); orbit.phases.len()]; count];
     let mut island_of = clump.island_of.iter();
     for (time, phase) in orbit.phases.iter().enumerate() {
@@ -87,7 +87,7 @@ impl<'a> Clump<'a> {
             let mut both: Vec<_> = numbered(time).chain(numbered(time + 1)).collect();
             both.sort();
             let (cells, numbers): (Vec<_>, Vec<_>) = both.into_iter().unzip();
-            cells::link(&cells, lab.reach(), |one, other| {
+            list::link(&cells, lab.reach(), |one, other| {
                 if lab.touch(cells[one].place(), cells[other].place()) {
                     sets.join(numbers[one], numbers[other]);
                 }

@@ -2,8 +2,8 @@
 
 use hashbrown::HashMap;
 
-use crate::cells::{self, Cell};
-use crate::orbit::Lab;
+use super::orbit::Lab;
+use crate::cells::list::{self, Cell};
 
 /// The shapes on each of the two shelves. More make a search of Life no faster.
 const SHELF: usize = 1 << 9;
@@ -12,7 +12,7 @@ const SHELF: usize = 1 << 9;
 const MOST_CELLS: usize = 256;
 
 /// When the new shelf is full it becomes the old one, so what is not asked for again is forgotten.
-pub(super) struct Shelves<T> {
+pub(crate) struct Shelves<T> {
     new: HashMap<Box<[Cell]>, T>,
     old: HashMap<Box<[Cell]>, T>,
     shape: Vec<Cell>,
@@ -26,7 +26,7 @@ impl<T> Default for Shelves<T> {
 
 impl<T: Clone> Shelves<T> {
     /// The cells are sorted, and there is at least one.
-    pub(super) fn recall(&mut self, cells: &[Cell], lab: &Lab) -> Option<T> {
+    pub(crate) fn recall(&mut self, cells: &[Cell], lab: &Lab) -> Option<T> {
         self.set_shape(cells, lab);
         if let Some(known) = self.new.get(&self.shape[..]) {
             return Some(known.clone());
@@ -35,7 +35,7 @@ impl<T: Clone> Shelves<T> {
         Some(self.remember(cells, known, lab))
     }
 
-    pub(super) fn remember(&mut self, cells: &[Cell], known: T, lab: &Lab) -> T {
+    pub(crate) fn remember(&mut self, cells: &[Cell], known: T, lab: &Lab) -> T {
         if self.new.len() == SHELF {
             std::mem::swap(&mut self.new, &mut self.old);
             self.new.clear();
@@ -49,6 +49,6 @@ impl<T: Clone> Shelves<T> {
 
     fn set_shape(&mut self, cells: &[Cell], lab: &Lab) {
         self.shape.clear();
-        self.shape.extend(cells::moved(cells, lab.homeward(cells[0].place())));
+        self.shape.extend(list::moved(cells, lab.homeward(cells[0].place())));
     }
 }

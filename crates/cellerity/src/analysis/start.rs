@@ -1,36 +1,36 @@
 //! The pattern that a question is about, kept so that it can be run again.
 
-use crate::error::Result;
-use crate::memory::{Claim, Claimed};
-use crate::orbit::{Lab, MAX_CELLS, Trial};
-use crate::pattern::{Pattern, Scatter};
+use super::orbit::{Lab, MAX_CELLS, Trial};
+use crate::base::Result;
+use crate::cells::{Pattern, Scatter};
+use crate::platform::memory::{Claim, Claimed};
 use crate::rule::Rule;
 use crate::universe::Universe;
 
 /// A History rule's marks are left out, unless some are walls.
-pub(super) fn unmarked_rule(universe: &Universe) -> Rule {
+pub(crate) fn unmarked_rule(universe: &Universe) -> Rule {
     const WALL: usize = 6;
     let has_only_marks = |_: &Rule| {
-        let counts = universe.engine().state_counts();
+        let counts = universe.source().state_counts();
         universe.population() <= MAX_CELLS && counts.get(WALL - 1).is_none_or(|walls| *walls == 0)
     };
     universe.rule().without_history().filter(has_only_marks).unwrap_or(universe.rule().clone())
 }
 
-pub(super) struct Start {
-    pub(super) pattern: Pattern,
+pub(crate) struct Start {
+    pub(crate) pattern: Pattern,
     /// 1 if the background flashes and is now lit, and otherwise 0.
-    pub(super) generation: u64,
+    pub(crate) generation: u64,
     _claims: Vec<Claim>,
 }
 
 impl Start {
-    pub(super) fn new(pattern: Pattern) -> Self {
+    pub(crate) fn new(pattern: Pattern) -> Self {
         Start { pattern, generation: 0, _claims: Vec::new() }
     }
 
     /// The cells of `universe`, for a lab that has its [`unmarked_rule`].
-    pub(super) fn of(universe: &Universe, lab: &Lab) -> Result<Self> {
+    pub(crate) fn of(universe: &Universe, lab: &Lab) -> Result<Self> {
         let (for_universe, mut pattern) = (lab.claim_for(universe)?, lab.pattern(universe)?);
         if lab.rule != universe.rule() {
             let marked = pattern.cell_states().filter(|cell| cell.2 % 2 == 1);
@@ -53,11 +53,11 @@ impl Start {
         })
     }
 
-    pub(super) fn universe(&self, lab: &Lab) -> Result<Trial> {
+    pub(crate) fn universe(&self, lab: &Lab) -> Result<Trial> {
         lab.universe(&self.pattern, self.generation)
     }
 
-    pub(super) fn population(&self) -> u64 {
+    pub(crate) fn population(&self) -> u64 {
         self.pattern.population().at_most(u64::MAX)
     }
 
@@ -65,7 +65,7 @@ impl Start {
     ///
     /// It halves intervals between powers of two, so the answer does not depend on `latest` even
     /// where the test has held for a while before.
-    pub(super) fn time_until(
+    pub(crate) fn time_until(
         &self,
         latest: u64,
         lab: &Lab,

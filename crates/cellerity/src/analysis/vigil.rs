@@ -5,16 +5,15 @@
 use super::ash::Ash;
 use super::growth::Growth;
 use super::limits::Limits;
+use super::orbit::{Lab, MAX_CELLS, Trial};
 use super::parts::Parts;
 use super::populations::Populations;
 use super::start::Start;
-use crate::error::{CutOff, Result};
-use crate::memory::Claimed;
-use crate::number::Count;
-use crate::orbit::{Lab, MAX_CELLS, Trial};
+use crate::base::{Count, CutOff, Result};
+use crate::platform::memory::Claimed;
 
 /// A step between counts that most periods divide.
-pub(super) const WIDE_STRIDE: u64 = 24;
+pub(crate) const WIDE_STRIDE: u64 = 24;
 
 /// A population is steady once it has repeated for this many generations.
 const STEADY: u64 = 96;
@@ -29,7 +28,7 @@ const CROSSINGS: u64 = 16;
 /// It must also hold as the pattern's age is doubled so many times. A sawtooth's does not.
 const DOUBLINGS: u32 = 5;
 
-pub(super) enum Fate {
+pub(crate) enum Fate {
     Settles(Ash),
     Grows(Growth),
     CutOff(CutOff),
@@ -42,10 +41,10 @@ struct Attempt {
     one_by_one: bool,
 }
 
-pub(super) struct Vigil<'a> {
-    pub(super) universe: Trial,
-    pub(super) generation: u64,
-    pub(super) population: Count,
+pub(crate) struct Vigil<'a> {
+    pub(crate) universe: Trial,
+    pub(crate) generation: u64,
+    pub(crate) population: Count,
     lab: &'a Lab<'a>,
     stride: u64,
     last_generation: u64,
@@ -59,7 +58,7 @@ pub(super) struct Vigil<'a> {
 }
 
 impl<'a> Vigil<'a> {
-    pub(super) fn new(start: &Start, stride: u64, limits: &Limits, lab: &'a Lab) -> Result<Self> {
+    pub(crate) fn new(start: &Start, stride: u64, limits: &Limits, lab: &'a Lab) -> Result<Self> {
         let side = start.pattern.bounding_box().map_or(0, |area| {
             area.width.at_most(u32::MAX.into()).max(area.height.at_most(u32::MAX.into()))
         });
@@ -79,7 +78,7 @@ impl<'a> Vigil<'a> {
         })
     }
 
-    pub(super) fn fate(mut self) -> Result<Fate> {
+    pub(crate) fn fate(mut self) -> Result<Fate> {
         loop {
             match self.look()? {
                 Some(fate) => return Ok(fate),
@@ -89,7 +88,7 @@ impl<'a> Vigil<'a> {
     }
 
     /// Follows a [`Vigil::look`] that found nothing.
-    pub(super) fn step(&mut self) -> Result<()> {
+    pub(crate) fn step(&mut self) -> Result<()> {
         let next = (self.generation + 1).next_multiple_of(self.stride).min(self.last_generation);
         self.lab.report(self.generation);
         self.lab.advance(&mut self.universe, next - self.generation)?;
@@ -97,7 +96,7 @@ impl<'a> Vigil<'a> {
         Ok(())
     }
 
-    pub(super) fn look(&mut self) -> Result<Option<Fate>> {
+    pub(crate) fn look(&mut self) -> Result<Option<Fate>> {
         let (generation, population) = (self.generation, self.population.at_most(1 << 60));
         if population == 0 {
             return Ok(Some(Fate::Settles(Ash {

@@ -8,8 +8,8 @@
 use std::ops::Range;
 
 use super::dice::{self, ONE, Purpose};
-use crate::bits::low_mask;
-use crate::random::hash;
+use crate::base::bits::low_mask;
+use crate::base::random::hash;
 use crate::simd::{Cpu, Job, Vector};
 
 const BLOCK: u64 = 1 << 12;

@@ -8,7 +8,7 @@
 
 use std::array::from_fn;
 
-use crate::random::hash;
+use crate::base::random::hash;
 use crate::simd::{PortableShorts, Shorts};
 
 const LANES: usize = 4;

@@ -11,16 +11,14 @@ use super::model::Model;
 use super::process::Process;
 use super::swift::Swift;
 use super::time;
-use crate::error::{Error, Result};
-use crate::memory;
-use crate::options::{EngineKind, Options};
-use crate::random::hash;
+use crate::base::random::hash;
+use crate::base::{EngineKind, Error, Result, Watch, never_cancel};
+use crate::jobs::Options;
+use crate::platform::{environment, memory};
 use crate::simd::Cpu;
 
 /// The most steps between two calls of a watcher.
 const SLICE: u64 = 1 << 19;
-
-type Watch<'a> = &'a mut dyn FnMut(f64) -> ControlFlow<()>;
 
 /// A run of a [`Model`]. What happens depends on the start and the seed alone, and not on how
 /// often the run stops on the way.
@@ -168,7 +166,7 @@ impl Lattice {
 
     /// A new seed, from the operating system. It is short enough for a spreadsheet to keep all its digits.
     pub fn random_seed() -> Result<u64> {
-        Ok(getrandom::u64().map_err(std::io::Error::other)? >> 15)
+        Ok(environment::random_word()? >> 15)
     }
 
     pub(super) fn bytes_needed(sites: usize) -> u128 {
@@ -191,7 +189,7 @@ impl Lattice {
     /// Goes on to the step that is nearest to `time`, which must not be past. Once all sites are
     /// alike, that takes no time.
     pub fn advance_to(&mut self, time: f64) -> Result<()> {
-        self.advance_to_with(time, None, |_| ControlFlow::Continue(()))
+        self.advance_to_with(time, None, never_cancel)
     }
 
     /// The same, but it stops at the very step that leaves no more species than `survivors`. `watch`
@@ -247,7 +245,7 @@ impl Lattice {
 
     /// Swift steps count nothing. But no species ever comes back, so it is enough to count afterwards.
     /// If one has gone, the steps are taken back, to be taken again plainly.
-    fn try_swiftly(&mut self, steps: u64, watch: Watch) -> ControlFlow<()> {
+    fn try_swiftly(&mut self, steps: u64, watch: Watch<f64>) -> ControlFlow<()> {
         let swift = self.swift.as_ref().expect("the caller has checked");
         let (sites, dice) = (self.process.sites(), self.dice.clone());
         self.states[..sites].clone_into(&mut self.spare);

@@ -18,6 +18,9 @@
 //! # Ok::<(), cellerity::Error>(())
 //! ```
 
+// Layer 10: it may use `format`, `jobs` and the layers below those. It uses none of the engines, since
+// random sequential updates leave nothing to do for many cells at once.
+
 mod clock;
 mod count;
 mod dice;

@@ -5,8 +5,7 @@ use std::str::FromStr;
 
 use super::record::short;
 use super::table;
-use crate::error::{Error, Result, excerpt};
-use crate::geometry::{Edges, Topology};
+use crate::base::{Edges, Error, Result, Topology, excerpt};
 use crate::rule::{Family, Rule};
 
 /// Far beyond any use, and low enough that no sum or product of rates overflows.

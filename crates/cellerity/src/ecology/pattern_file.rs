@@ -4,11 +4,10 @@ use super::lattice::Lattice;
 use super::model::{Model, Movement};
 use super::process::Process;
 use super::table;
-use crate::error::{Error, Result};
-use crate::file::PatternFile;
-use crate::geometry::{Point, Rect};
-use crate::grid::Grid;
-use crate::options::Options;
+use crate::base::{Error, Point, Rect, Result};
+use crate::cells::Grid;
+use crate::format::PatternFile;
+use crate::jobs::Options;
 use crate::rule::Family;
 
 impl Model {

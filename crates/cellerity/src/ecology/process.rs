@@ -12,7 +12,7 @@
 use super::dice::{self, Axis, Dice, EARLY_BITS, Throw};
 use super::model::{Model, Movement, Predation};
 use super::table;
-use crate::error::{Error, Result};
+use crate::base::{Error, Result};
 
 /// Up to here, at least two throws in three are good for an axis, and a site's number has 30 bits.
 const LONGEST_SIDE: usize = 32_000;

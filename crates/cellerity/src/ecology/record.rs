@@ -9,7 +9,7 @@ use super::model::{Model, Movement, Predation};
 use super::process::Process;
 use super::run::Run;
 use super::table;
-use crate::error::Result;
+use crate::base::Result;
 use crate::format::json::{self, on_one_line};
 
 pub(super) const RELEASE: &str = env!("CARGO_PKG_VERSION");

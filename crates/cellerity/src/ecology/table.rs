@@ -1,6 +1,6 @@
 //! Who beats whom: for each species, its prey.
 
-use crate::error::{Error, Result, excerpt};
+use crate::base::{Error, Result, excerpt};
 
 /// With empty sites, that makes 256 states.
 const MOST_SPECIES: usize = 255;

@@ -8,12 +8,12 @@ use std::cell::Cell;
 use std::sync::{Mutex, PoisonError};
 
 use super::squares::Square;
-use crate::circuit::Tap;
-use crate::error::Result;
-use crate::kernel;
-use crate::memory::AlignedWords;
-use crate::options::Options;
-use crate::program::{Address, Program, Scratch, Source, Wiring};
+use crate::base::Result;
+use crate::compile::circuit::Tap;
+use crate::compile::codegen::{Address, Program, Scratch, Source, Wiring};
+use crate::compile::kernel;
+use crate::jobs::Options;
+use crate::platform::memory::AlignedWords;
 use crate::rule::Rule;
 use crate::simd::{Cpu, Job, Vector, prefetch};
 

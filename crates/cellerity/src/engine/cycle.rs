@@ -8,13 +8,10 @@ use std::hash::{Hash, Hasher};
 use num_bigint::BigInt;
 use sha2::{Digest as _, Sha256};
 
-use crate::bits;
-use crate::error::Result;
-use crate::geometry::{Bounds, Point};
-use crate::number::{Coordinate, Count};
-use crate::options::Options;
-use crate::pattern::Pattern;
-use crate::rows::{self, RowSink};
+use crate::base::{Bounds, Coordinate, Count, Point, Result, bits};
+use crate::cells::Pattern;
+use crate::cells::rows::{self, RowSink};
+use crate::jobs::Options;
 
 /// The interval between looks is a multiple of this. The commonest periods divide it.
 pub(super) const INTERVAL: u64 = 60;

@@ -2,15 +2,11 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::{Engine, Run, Windowed, rows};
-use crate::bits;
-use crate::error::Result;
-use crate::geometry::{Point, Rect};
-use crate::grid::Grid;
-use crate::memory;
-use crate::number::Count;
-use crate::options::{EngineKind, Options};
-use crate::pattern::Pattern;
+use super::{Engine, Fillable, Run};
+use crate::base::{Count, Point, Rect, Result, bits};
+use crate::cells::{CellSource, Grid, Storage};
+use crate::jobs::Options;
+use crate::platform::memory;
 use crate::rule::{Meaning, Rule};
 
 pub(super) struct Reference {
@@ -117,18 +113,9 @@ impl Reference {
     }
 }
 
-impl Engine for Reference {
-    fn kind(&self) -> EngineKind {
-        EngineKind::Reference
-    }
-
-    fn advance(&mut self, run: &mut Run) -> Result<()> {
-        while run.next_steps(1).is_some() {
-            self.check_memory(0)?;
-            self.cells = self.next_generation(run)?;
-            run.record(1)?;
-        }
-        Ok(())
+impl CellSource for Reference {
+    fn storage(&self) -> Storage {
+        Storage::Board
     }
 
     fn state_counts(&self) -> Vec<Count> {
@@ -145,24 +132,7 @@ impl Engine for Reference {
         Some(Rect::at(self.origin.moved(left, top), width as usize, height as usize))
     }
 
-    fn bytes(&self) -> u128 {
-        match &self.cells {
-            Cells::Finite(_, states) => states.len() as u128,
-            Cells::Infinite(states) => (states.capacity() * size_of::<([i64; 2], u8)>()) as u128,
-        }
-    }
-
-    fn pattern(&self) -> Result<Pattern> {
-        rows::to_pattern(self, None)
-    }
-
-    fn windowed(&self) -> Option<&dyn Windowed> {
-        Some(self)
-    }
-}
-
-impl Windowed for Reference {
-    fn read(&self, corner: &Point, window: &mut Grid) {
+    fn read(&self, corner: &Point, window: &mut Grid) -> Result<()> {
         let (left, top) = corner.offset_from(&self.origin);
         for ([x, y], state) in self.cells.occupied() {
             let (x, y) = (x - left, y - top);
@@ -170,8 +140,29 @@ impl Windowed for Reference {
                 window.set(x as usize, y as usize, state);
             }
         }
+        Ok(())
+    }
+}
+
+impl Engine for Reference {
+    fn advance(&mut self, run: &mut Run) -> Result<()> {
+        while run.next_steps(1).is_some() {
+            self.check_memory(0)?;
+            self.cells = self.next_generation(run)?;
+            run.record(1)?;
+        }
+        Ok(())
     }
 
+    fn bytes(&self) -> u128 {
+        match &self.cells {
+            Cells::Finite(_, states) => states.len() as u128,
+            Cells::Infinite(states) => (states.capacity() * size_of::<([i64; 2], u8)>()) as u128,
+        }
+    }
+}
+
+impl Fillable for Reference {
     fn write(&mut self, corner: &Point, window: &Grid) -> Result<()> {
         self.check_memory(
             window.occupied_words().map(|(_, _, cells)| u128::from(cells.count_ones())).sum(),

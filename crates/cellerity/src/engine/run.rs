@@ -1,12 +1,12 @@
-//! The account of one call to advance.
+//! The progress of one call to advance. An engine reports each slice of generations here, so after a
+//! cancellation or an error the cells are whole and their generation is known.
 
 use std::ops::ControlFlow;
-use std::time::Instant;
 
 use num_bigint::BigUint;
 
-use crate::error::{Error, Result};
-use crate::number::Count;
+use crate::base::{Count, Error, Result};
+use crate::platform::Instant;
 
 /// Counts generations as an engine takes them, and lets the caller watch and cancel.
 pub(crate) struct Run<'a> {
@@ -49,7 +49,7 @@ impl<'a> Run<'a> {
         Some(self.remaining.at_most(limit)).filter(|&steps| steps > 0 && !self.is_paused)
     }
 
-    /// The same, up to 2^`exponent`.
+    /// How many generations to take next, up to 2^`exponent`; `None` when the run is finished.
     pub(super) fn next_long_steps(&self, exponent: u64) -> Option<BigUint> {
         self.next_steps(1).map(|_| match self.remaining.0.bits() > exponent {
             true => BigUint::from(1u8) << exponent,
@@ -80,31 +80,6 @@ impl<'a> Run<'a> {
     pub(super) fn go_back(&mut self, steps: u64) {
         self.generation.0 -= steps;
         self.remaining.0 += steps;
-    }
-
-    /// Lets `engine` go on until the run is finished, or `should_stop` says so of the generation
-    /// reached.
-    #[cfg(feature = "gpu")]
-    pub(super) fn lend(
-        &mut self,
-        engine: &mut dyn super::Engine,
-        mut should_stop: impl FnMut(&Count) -> bool,
-    ) -> Result<()> {
-        let mut is_cancelled = false;
-        let mut watch = |generation: &Count| {
-            is_cancelled = (self.watch)(generation).is_break();
-            match is_cancelled || should_stop(generation) {
-                true => ControlFlow::Break(()),
-                false => ControlFlow::Continue(()),
-            }
-        };
-        let mut part = Run::new(self.generation, self.remaining.clone(), &mut watch);
-        let outcome = engine.advance(&mut part);
-        self.remaining = part.remaining;
-        match outcome {
-            Err(Error::Cancelled) if !is_cancelled => Ok(()),
-            outcome => outcome,
-        }
     }
 
     /// The whole periods that remain.

@@ -8,11 +8,11 @@
 
 use std::cell::Cell;
 
-use crate::circuit::{Circuit, Tap};
-use crate::error::Result;
-use crate::kernel::{self, CompiledRule, Kernel, KernelJob, Programs};
-use crate::options::Options;
-use crate::program::{Address, Program, Scratch, Source, Wiring};
+use crate::base::Result;
+use crate::compile::circuit::{Circuit, Tap};
+use crate::compile::codegen::{Address, Program, Scratch, Source, Wiring};
+use crate::compile::kernel::{self, CompiledRule, Kernel, KernelJob, Programs};
+use crate::jobs::Options;
 use crate::rule::Rule;
 use crate::simd::{Cpu, Job, Vector};
 

@@ -6,9 +6,8 @@
 use super::header::Header;
 use super::line::Line;
 use super::source::Source;
-use crate::bits;
-use crate::error::Result;
-use crate::pattern::{Pattern, Scatter};
+use crate::base::{Result, bits};
+use crate::cells::{Pattern, Scatter};
 
 const DIGITS: &[u8; 36] = b"0123456789abcdefghijklmnopqrstuvwxyz";
 const STRIP_ROWS: i64 = 5;

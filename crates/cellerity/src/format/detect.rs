@@ -1,46 +1,24 @@
 //! Finding a file's format from its content: a line that announces one, or else the first line
 //! that is not a comment.
 
-use super::header::Header;
 use super::limits::MAX_COMMENT_BYTES;
 use super::line::{after_prefix, decode, directive, fields};
 use super::paste::{self, Wrapping};
 use super::source::{Source, lines};
 use super::{Format, apgcode, gzip, plaintext};
-use crate::error::Result;
+use crate::base::Result;
 
 /// What the start of a file shows.
-enum Finding {
+pub(super) enum Finding {
     Pattern(Format),
     Wrapped(Wrapping),
-    /// After this many lines.
+    /// The cause comes after this many lines.
     Refusal(usize, &'static str),
     OnlyComments,
 }
 
-/// Leaves `source` where the pattern's own text starts.
-pub(super) fn detect(source: &mut Source, header: &mut Header) -> Result<Format> {
-    // A quotation of a quotation of prose and a fence is the most that anyone pastes.
-    const MOST_WRAPPINGS: usize = 5;
-    for _ in 0..MOST_WRAPPINGS {
-        match look(source)? {
-            Finding::Pattern(format) => return Ok(format),
-            Finding::Wrapped(wrapping) => wrapping.remove(source, header)?,
-            Finding::Refusal(lines, cause) => {
-                source.skip_lines(lines)?;
-                source.skip_blanks()?;
-                return Err(source.error(cause));
-            }
-            Finding::OnlyComments => {
-                source.skip_lines(usize::MAX)?;
-                return Err(source.error("there is no pattern in the file"));
-            }
-        }
-    }
-    Err(source.error("this is not a pattern file"))
-}
-
-fn look(source: &mut Source) -> Result<Finding> {
+/// Looks ahead as far as it has to, and moves past nothing.
+pub(super) fn look(source: &mut Source) -> Result<Finding> {
     let mut wanted = 1 << 16;
     loop {
         let sample = source.ahead(wanted)?;

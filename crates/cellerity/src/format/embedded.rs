@@ -3,8 +3,8 @@
 //! The *block* runs from a `@RULE` line to the end of the comments. RLE has it after the `!`, where
 //! Golly 5 looks for it, and macrocell before the nodes.
 
-use super::Metadata;
-use super::metadata::LONGEST_PIECE;
+use super::notes::LONGEST_PIECE;
+use crate::cells::Metadata;
 use crate::rule::Rule;
 
 const BLOCK_START: &str = "@RULE";

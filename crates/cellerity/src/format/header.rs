@@ -4,16 +4,15 @@ use std::fmt::Display;
 use std::ops::Range;
 use std::path::PathBuf;
 
+use super::Format;
 use super::apgcode::Claim;
 use super::embedded::{self, END_MARK};
 use super::limits::MAX_COMMENT_BYTES;
 use super::line::{Line, split_tag};
 use super::source::Source;
-use super::{Format, Metadata, Warning, check_fit};
-use crate::error::{Error, Result, excerpt};
-use crate::geometry::Topology;
-use crate::number::Count;
-use crate::pattern::Pattern;
+use crate::base::{Count, Error, Result, Topology, Warning, excerpt};
+use crate::cells::{Metadata, Pattern};
+use crate::rule::fit::check_fit;
 use crate::rule::{LARGEST_FILE, Rule};
 
 /// Why a file is being read.
@@ -295,10 +294,11 @@ impl Header {
         text: &str,
         field: fn(&mut Metadata) -> &mut Option<String>,
     ) -> Result<()> {
+        let label_text = line.comment(text).trim();
         match field(&mut self.metadata) {
-            _ if text.trim().is_empty() => {}
+            _ if label_text.is_empty() => {}
             Some(_) => self.add_comment(line, text)?,
-            label => *label = Some(text.trim().to_owned()),
+            label => *label = Some(label_text.to_owned()),
         }
         Ok(())
     }
@@ -312,7 +312,7 @@ impl Header {
         } else if self.block_bytes as u64 > 2 * LARGEST_FILE {
             return Err(line.error(text, "the @RULE block is too long for a rule file"));
         }
-        self.metadata.comments.push(text.trim_end().to_owned());
+        self.metadata.comments.push(line.comment(text).trim_end().to_owned());
         Ok(())
     }
 

@@ -6,7 +6,7 @@ use serde::de::{self, DeserializeOwned};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, ser};
 
 use super::text_of;
-use crate::error::{Error, Result};
+use crate::base::{Error, Result};
 
 pub(crate) fn write(value: &impl Serialize, output: impl Write) -> Result<()> {
     let mut output = BufWriter::new(output);

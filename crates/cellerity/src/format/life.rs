@@ -6,13 +6,10 @@ use std::io::Write;
 use super::header::Header;
 use super::line::{Line, directive, fields};
 use super::source::Source;
-use super::{Format, NO_CELLS, check_banner, detect, paste};
-use crate::bits;
-use crate::error::Result;
-use crate::geometry::Point;
-use crate::number::Coordinate;
-use crate::pattern::{Pattern, Scatter};
-use crate::rows::{MAX_EXTENT, RowSink};
+use super::{Format, NO_CELLS, afterword, check_banner, detect};
+use crate::base::{Coordinate, Point, Result, bits};
+use crate::cells::rows::{MAX_EXTENT, RowSink};
+use crate::cells::{Pattern, Scatter};
 
 pub(super) fn read(
     mut source: Source,
@@ -45,8 +42,8 @@ pub(super) fn read(
                 _ => header.add_note(&line)?,
             }
             continue;
-        } else if has_cells && paste::is_afterword(text) {
-            paste::read_afterword(&line.to_owned(), &mut source, header)?;
+        } else if has_cells && afterword::starts(text) {
+            afterword::read(&line.to_owned(), &mut source, header)?;
         } else if format == Format::Life105 {
             let indent = line.text[..line.offset_of(text)].chars().count();
             if *block_indent.get_or_insert(indent) != indent {
@@ -86,6 +83,7 @@ fn read_position(line: &Line, text: &str) -> Result<[i64; 2]> {
 }
 
 fn read_row(line: &Line, row: &str, [mut x, y]: [i64; 2], cells: &mut Scatter) -> Result<()> {
+    line.check_cells(row)?;
     for (offset, character) in row.char_indices() {
         match character {
             '.' => {}

@@ -1,5 +1,5 @@
 //! What is refused as too large, so that a small file cannot ask for unbounded time or memory. Each
-//! is far above any real pattern. docs/formats.md lists them, with [`crate::rows::MAX_EXTENT`].
+//! is far above any real pattern. docs/formats.md lists them, with [`crate::cells::rows::MAX_EXTENT`].
 
 const MIB: usize = 1 << 20;
 

@@ -2,8 +2,7 @@
 
 use std::borrow::Cow;
 
-use crate::error::{Error, Result};
-use crate::number::Coordinate;
+use crate::base::{Coordinate, Error, Result};
 use crate::rule::Rule;
 
 /// A line and a column, each counted from 1.
@@ -35,14 +34,17 @@ pub(super) fn is_invisible(character: char) -> bool {
     matches!(character, '\u{1a}' | '\u{ad}' | '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{feff}')
 }
 
-/// UTF-8, or else Windows-1252, without the invisible characters.
+/// What stands for a byte that is not UTF-8 while a line is parsed. Outside comments, such a byte is
+/// nearly always the non-breaking space of an older encoding. This blank is as long as U+FFFD.
+const STRAY_AS_BLANK: &str = "\u{2007}";
+
+/// The text of a line, as the readers see it.
 #[inline]
 pub(super) fn decode(bytes: &[u8]) -> Cow<'_, str> {
-    let text = match str::from_utf8(bytes) {
-        Ok(text) if text.is_ascii() && !bytes.contains(&0x1a) => return text.into(),
-        Ok(text) => text.into(),
-        Err(_) => encoding_rs::WINDOWS_1252.decode_without_bom_handling(bytes).0,
-    };
+    Line::new(Place { line: 1, column: 1 }, bytes).text
+}
+
+fn without_invisible(text: &str) -> String {
     let mut kept = String::new();
     for character in text.chars() {
         // Within other scripts and emoji, joiners are part of the spelling.
@@ -50,7 +52,7 @@ pub(super) fn decode(bytes: &[u8]) -> Cow<'_, str> {
             && kept.ends_with(|last: char| !last.is_ascii() && !last.is_whitespace());
         kept.extend((is_spelling || !is_invisible(character)).then_some(character));
     }
-    kept.into()
+    kept
 }
 
 /// A line, or the rest of one, without its ending. Where a method takes a `part`, that is a slice
@@ -59,15 +61,46 @@ pub(super) fn decode(bytes: &[u8]) -> Cow<'_, str> {
 pub(super) struct Line<'a> {
     pub(super) start: Place,
     pub(super) text: Cow<'a, str>,
+    /// If some bytes were not UTF-8, `text` with U+FFFD for those.
+    with_strays: Option<String>,
 }
 
-impl Line<'_> {
+impl<'a> Line<'a> {
+    #[inline]
+    pub(super) fn new(start: Place, bytes: &'a [u8]) -> Self {
+        if bytes.is_ascii() && !bytes.contains(&0x1a) {
+            let text = str::from_utf8(bytes).expect("it is ASCII").into();
+            return Line { start, text, with_strays: None };
+        }
+        let whole = without_invisible(&String::from_utf8_lossy(bytes));
+        let text = whole.replace(char::REPLACEMENT_CHARACTER, STRAY_AS_BLANK);
+        Line { start, with_strays: (text != whole).then_some(whole), text: text.into() }
+    }
+
+    /// `part` as a comment keeps it: with U+FFFD for each stray byte in it or next to it.
+    pub(super) fn comment<'s>(&'s self, part: &'s str) -> &'s str {
+        let Some(whole) = &self.with_strays else { return part };
+        let (start, end) = (self.offset_of(part), self.offset_of(part) + part.len());
+        let end = if self.text[end..].trim().is_empty() { whole.len() } else { end };
+        &whole[whole[..start].trim_end_matches(char::REPLACEMENT_CHARACTER).len()..end]
+    }
+
+    /// Fails if `cells` has a stray byte, which could stand for a dead cell, for three or for a live one.
+    pub(super) fn check_cells(&self, cells: &str) -> Result<()> {
+        let stray = self.with_strays.as_ref().and_then(|whole| {
+            whole[self.offset_of(cells)..][..cells.len()].find(char::REPLACEMENT_CHARACTER)
+        });
+        let cause = "a byte among the cells is not UTF-8; save the file as UTF-8";
+        stray.map_or(Ok(()), |at| Err(self.error(&cells[at..], cause)))
+    }
+
     pub(super) fn offset_of(&self, part: &str) -> usize {
         part.as_ptr().addr() - self.text.as_ptr().addr()
     }
 
     pub(super) fn error(&self, part: &str, cause: impl ToString) -> Error {
-        let (before, after) = self.text.split_at(self.offset_of(part));
+        let (before, after) =
+            self.with_strays.as_deref().unwrap_or(&self.text).split_at(self.offset_of(part));
         let column = self.start.column + before.chars().count() as u64;
         Place { column, ..self.start }.error(before, after, cause)
     }
@@ -75,7 +108,7 @@ impl Line<'_> {
     /// Gives a place to an error that has none.
     pub(super) fn locate<T>(&self, part: &str, outcome: Result<T>) -> Result<T> {
         outcome.map_err(|error| match error {
-            Error::Invalid(cause) => self.error(part, cause),
+            Error::Invalid(cause) | Error::Unsupported { cause, .. } => self.error(part, cause),
             other => other,
         })
     }
@@ -96,7 +129,11 @@ impl Line<'_> {
     }
 
     pub(super) fn to_owned(&self) -> Line<'static> {
-        Line { start: self.start, text: self.text.to_string().into() }
+        Line {
+            start: self.start,
+            text: self.text.to_string().into(),
+            with_strays: self.with_strays.clone(),
+        }
     }
 }
 

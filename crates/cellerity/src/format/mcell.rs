@@ -4,10 +4,9 @@ use super::header::Header;
 use super::line::{Line, fields, split_tag};
 use super::pen::{self, Pen};
 use super::source::Source;
-use super::{NO_CELLS, check_banner, paste};
-use crate::error::Result;
-use crate::geometry::{Edges, Point, Topology};
-use crate::pattern::{Pattern, RowBuilder};
+use super::{NO_CELLS, afterword, check_banner};
+use crate::base::{Edges, Point, Result, Topology};
+use crate::cells::{Pattern, RowBuilder};
 use crate::rule::Rule;
 
 /// The games whose `#RULE` is in a notation of ours. Others use the same marks for other things.
@@ -34,8 +33,8 @@ pub(super) fn read(mut source: Source, header: &mut Header, cap: Option<u64>) ->
     let mut reader = Reader { cells: RowBuilder::within(cap), ..Reader::default() };
     while let Some(line) = source.next_line()? {
         let text = line.text.trim();
-        if reader.rule.is_some() && !text.starts_with('#') && paste::is_afterword(text) {
-            paste::read_afterword(&line.to_owned(), &mut source, header)?;
+        if reader.rule.is_some() && !text.starts_with('#') && afterword::starts(text) {
+            afterword::read(&line.to_owned(), &mut source, header)?;
         } else {
             reader.read_line(&line, header)?;
         }
@@ -85,7 +84,7 @@ impl Reader {
             setting if SETTINGS.contains(&setting) => {}
             _ if text.starts_with("#L")
                 && !text.contains(' ')
-                && !paste::is_afterword(&text[2..]) =>
+                && !afterword::starts(&text[2..]) =>
             {
                 self.read_cells(line, &text[2..], header)?;
             }
@@ -114,6 +113,7 @@ impl Reader {
     }
 
     fn read_cells(&mut self, line: &Line, data: &str, header: &mut Header) -> Result<()> {
+        line.check_cells(data.trim())?;
         let states = self.rule(header)?.states();
         for (offset, character) in data.char_indices().filter(|(_, c)| !c.is_whitespace()) {
             let outcome = match (character, std::mem::take(&mut self.prefix)) {

@@ -1,45 +1,55 @@
-//! Pattern files: one reader and one writer for each format.
+//! Layer 6: a reader and a writer for each pattern format. They work on streams, and know no engine and
+//! no file system. It may use `rule`, `cells` and the layers below those.
 //!
-//! A file's bytes go through [`gzip`] and a UTF-16 decoder to a [`source::Source`]; [`detect`] strips what a paste
-//! added and names the format; that format's reader fills a [`Header`] and yields the cells.
+//! | Step of reading | Job |
+//! |---|---|
+//! | `gzip` | unpacks, within a limit; UTF-16 is decoded after it |
+//! | `source`, `line` | give bytes or lines with their places, and deal with line endings and invisible characters |
+//! | `paste`, `detect` | remove what was pasted round the pattern, and name its format |
+//! | the format's reader | sends the cells to a `Pattern`, or for RLE to any sink, and all else to a [`Header`] |
+//! | `embedded` | finds the rule's file among the comments, and the mark that shows that a file is whole |
+//! | `spool` | under a cap, keeps the cells on disk until their engine can be made |
+//!
+//! So each kind of untidiness is handled once, for all formats. RLE and macrocell each have a branch-free
+//! short cut for tidy text. It gives up on anything else, and only the plain reader reports errors.
 
+mod afterword;
 pub(crate) mod apgcode;
 mod detect;
+mod display;
 mod embedded;
+mod file;
 mod gzip;
 mod header;
+#[cfg(feature = "jobs")]
 pub(crate) mod json;
 pub(crate) mod life;
 pub(crate) mod limits;
 mod line;
 pub(crate) mod macrocell;
 mod mcell;
-mod metadata;
 mod name;
+mod notes;
 mod paste;
 mod pen;
 pub(crate) mod plaintext;
 pub(crate) mod rle;
 mod source;
 mod spool;
-mod warning;
 
 use std::io::Read;
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
+pub use file::PatternFile;
 pub(crate) use gzip::Packer;
 pub(crate) use header::{Header, Overrides, Purpose};
-pub use metadata::Metadata;
 pub use name::Format;
 pub(crate) use name::is_gzip;
 pub(crate) use spool::{Spool, SpooledRows};
-pub use warning::Warning;
 
-use crate::error::{Error, Result, excerpt};
-use crate::geometry::{Point, Topology};
-use crate::number::Count;
-use crate::pattern::Pattern;
-use crate::rule::Rule;
+use crate::base::{Count, Error, Point, Result, Topology};
+use crate::cells::Pattern;
+use crate::rule::fit;
 
 const NO_CELLS: &str = "the file ends with no cells: it may be cut off";
 
@@ -67,7 +77,7 @@ pub(crate) fn open<'a>(
 ) -> Result<(Header, Body<'a>)> {
     let mut source = source::Source::new(Box::new(text_of(input)?));
     let mut header = Header::new(overrides, purpose);
-    let format = detect::detect(&mut source, &mut header)?;
+    let format = paste::unwrap(&mut source, &mut header)?;
     header.format = Some(format);
     let pattern = match format {
         Format::Rle => {
@@ -83,46 +93,13 @@ pub(crate) fn open<'a>(
         Format::MCell => mcell::read(source, &mut header, cap),
         Format::Apgcode => apgcode::read(source, &mut header, cap),
     }?;
-    check_on_board(&pattern, &header.rule()?)?;
+    fit::check_on_board(&pattern, &header.rule()?)?;
     Ok((header, Body::Whole(pattern)))
 }
 
 /// The line that announces a format has no data on it, unless a web page has joined the lines.
 fn check_banner(line: &line::Line, data: Option<&str>) -> Result<()> {
     data.map_or(Ok(()), |data| Err(line.error(data, "the file's lines have been joined into one")))
-}
-
-/// Whether `pattern` can stand under `rule`.
-pub(crate) fn check_fit(pattern: &Pattern, rule: &Rule) -> Result<()> {
-    match pattern.state_counts().len() {
-        highest if highest >= rule.states() => Err(state_error(highest, rule)),
-        _ => check_on_board(pattern, rule),
-    }
-}
-
-fn check_on_board(pattern: &Pattern, rule: &Rule) -> Result<()> {
-    let is_bounded = rule.topology() != Topology::UNBOUNDED;
-    match is_bounded.then(|| pattern.bounding_box()).flatten() {
-        Some(area) if !rule.topology().holds(&area) => Err(off_board_error(&area.corner(), rule)),
-        _ => Ok(()),
-    }
-}
-
-fn off_board_error(corner: &Point, rule: &Rule) -> Error {
-    let [place, board] =
-        [corner, &rule.topology().corner()].map(|at| excerpt(&format!("({}, {})", at.x, at.y)));
-    Error::Invalid(format!(
-        "the pattern, with its top left at {place}, does not fit on the board of {}, whose top left \
-         is at {board}",
-        excerpt(&rule.to_string())
-    ))
-}
-
-fn state_error(state: usize, rule: &Rule) -> Error {
-    Error::Invalid(match rule.states() {
-        2 => format!("state {state} in a two-state rule"),
-        states => format!("state {state} in a rule that has only {states} states"),
-    })
 }
 
 /// Where Golly puts the top left of cells that have a size and no position: at (0, 0) on the

@@ -4,8 +4,7 @@ use std::fmt;
 use std::path::Path;
 use std::str::FromStr;
 
-use crate::error::{Error, Result, excerpt};
-use crate::geometry::Rect;
+use crate::base::{Error, Rect, Result, excerpt, serde_as_text};
 use crate::rule::Rule;
 
 /// A format of pattern files. In reading, it is found from the content, and gzip is undone.
@@ -98,7 +97,7 @@ impl Format {
 
     pub(crate) fn too_large(self, limit: &str, area: &Rect) -> Error {
         let [width, height] = [&area.width, &area.height].map(|side| excerpt(&side.to_string()));
-        Error::Invalid(format!(
+        Error::TooLarge(format!(
             "the pattern, of {width} x {height}, is too large for {}, whose limit is {limit}; \
              use macrocell (.mc)",
             self.title()
@@ -130,6 +129,8 @@ impl fmt::Display for Format {
         formatter.pad(names[0])
     }
 }
+
+serde_as_text!(Format);
 
 /// Letter case, dots, dashes and spaces are ignored: `Life 1.06`, `.mc`.
 impl FromStr for Format {

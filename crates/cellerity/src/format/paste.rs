@@ -1,14 +1,15 @@
-//! What surrounds a pattern that was copied from a forum, a chat or a mail.
+//! Removing the code fences, quotation marks and prose round a pattern that was copied from a forum, a
+//! chat or a mail. This is one pass before the readers, which see only the text inside.
 
 use std::borrow::Cow;
 
-use super::detect::{announced, headerless};
+use super::detect::{self, Finding, announced, headerless};
 use super::header::Header;
 use super::limits::MAX_PASTE_BYTES;
-use super::line::{Line, decode};
+use super::line::decode;
 use super::source::{Source, lines};
 use super::{Format, plaintext};
-use crate::error::Result;
+use crate::base::Result;
 
 /// Something before the pattern. Its numbers count lines from the reading position.
 pub(super) enum Wrapping {
@@ -17,6 +18,27 @@ pub(super) enum Wrapping {
     Quotation(usize),
     /// The pattern starts on this line, and its comments may start earlier.
     Prose(usize),
+}
+
+/// Leaves `source` where the pattern's own text starts, and returns its format.
+pub(super) fn unwrap(source: &mut Source, header: &mut Header) -> Result<Format> {
+    // A quotation of a quotation of prose and a fence is the most that anyone pastes.
+    const MOST_WRAPPINGS: usize = 5;
+    for _ in 0..MOST_WRAPPINGS {
+        let (lines, cause) = match detect::look(source)? {
+            Finding::Pattern(format) => return Ok(format),
+            Finding::Wrapped(wrapping) => {
+                wrapping.remove(source, header)?;
+                continue;
+            }
+            Finding::Refusal(lines, cause) => (lines, cause),
+            Finding::OnlyComments => (usize::MAX, "there is no pattern in the file"),
+        };
+        source.skip_lines(lines)?;
+        source.skip_blanks()?;
+        return Err(source.error(cause));
+    }
+    Err(source.error("this is not a pattern file"))
 }
 
 /// Looks for a pattern from line `first` on, which is itself not clearly one. If that line could be
@@ -107,7 +129,7 @@ impl<'a> Fence<'a> {
 
 impl Wrapping {
     /// Leaves `source` at the text inside, with every line's number unchanged.
-    pub(super) fn remove(self, source: &mut Source, header: &mut Header) -> Result<()> {
+    fn remove(self, source: &mut Source, header: &mut Header) -> Result<()> {
         match self {
             Self::Fence(line) => source.skip_lines(line).and_then(|()| enter_fence(source, header)),
             Self::Quotation(line) => source.skip_lines(line).and_then(|()| unquote(source)),
@@ -190,30 +212,4 @@ fn whole<'a>(source: &'a mut Source) -> Result<&'a mut [u8]> {
         return Err(source.error("a pasted pattern is too large: the limit is 256 MiB"));
     }
     Ok(source.ahead(0)?)
-}
-
-/// Whether a line after some cells is words, a viewer's script or a signature.
-pub(super) fn is_afterword(line: &str) -> bool {
-    let is_a_word = |word: &str| word.len() > 1 && word.contains(|c: char| !"ox".contains(c));
-    let starts_as_cells = line.starts_with(|c: char| c.is_ascii_digit() || ".*$-+".contains(c));
-    line.starts_with("[[")
-        || line.starts_with("--")
-        || !starts_as_cells && line.split(|c: char| !c.is_lowercase()).any(is_a_word)
-}
-
-/// Keeps `first`, and the rest of the file, as comments. But if cells follow, they would be lost.
-pub(super) fn read_afterword(first: &Line, source: &mut Source, header: &mut Header) -> Result<()> {
-    header.add_comment(first, first.text.trim())?;
-    while let Some(line) = source.next_line()? {
-        let text = line.text.trim();
-        let is_data = |c: char| c.is_ascii_digit() || ".*$Oo- ".contains(c);
-        if text.starts_with("#L")
-            || text.chars().all(is_data) && text.contains(|c| !"- ".contains(c))
-        {
-            return Err(first.error(first.text.trim(), "there is text in the middle of the cells"));
-        } else if !text.is_empty() {
-            header.add_comment(&line, text)?;
-        }
-    }
-    Ok(())
 }

@@ -1,7 +1,7 @@
 //! Counts and runs, as RLE and MCell both have them.
 
-use crate::error::{Error, Result};
-use crate::rows::{MAX_EXTENT, RowSink};
+use crate::base::{Error, Result};
+use crate::cells::rows::{MAX_EXTENT, RowSink};
 
 /// States past this many take a prefix before their letter.
 pub(super) const LETTERS: u8 = 24;

@@ -5,11 +5,10 @@
 
 use super::Body;
 use super::macrocell::SpooledTree;
-use crate::error::Result;
-use crate::geometry::{Point, Rect};
-use crate::memory::Paged;
-use crate::pattern::{Pattern, RowBuilder};
-use crate::rows::{self, MAX_PLANES, RowSink};
+use crate::base::{Point, Rect, Result};
+use crate::cells::rows::{self, MAX_PLANES, RowSink};
+use crate::cells::{Pattern, RowBuilder};
+use crate::platform::memory::Paged;
 
 pub(crate) enum Spool {
     Tree(SpooledTree),

@@ -6,14 +6,12 @@ use std::ops::Range;
 use gif::{DisposalMethod, Encoder, EncodingError, Extension, Frame, Repeat};
 use num_bigint::BigInt;
 
+use super::Renderer;
 use super::camera::{Camera, Subject};
-use super::course::{Course, Watch};
+use super::course::Course;
 use super::paint::paint;
 use super::palette::Palette;
-use super::{Renderer, go_on};
-use crate::error::{Error, Result};
-use crate::geometry::Rect;
-use crate::number::{Coordinate, Count};
+use crate::base::{Coordinate, Count, Error, Rect, Result, Watch, never_cancel};
 use crate::universe::{Snapshot, Universe};
 
 /// To fit the cells, the run is made once before it is drawn, and to follow them once before that.
@@ -22,7 +20,7 @@ pub(super) fn write(
     start: &Universe,
     course: &Course,
     output: &mut dyn Write,
-    watch: Watch,
+    watch: Watch<f64>,
 ) -> Result<()> {
     let rule = start.rule();
     let mut drift = Drift { doubled: Default::default(), generations: course.generations.clone() };
@@ -36,7 +34,7 @@ pub(super) fn write(
     let mut gif = Some(Gif::new(output, camera.size, &palette, renderer)?);
     course.run(start, watch, 0.25..1.0, |universe, taken| {
         let (cells, fraction) = drift.after(taken);
-        let frame = paint(universe, &camera.moved(&cells, fraction), &palette, &mut go_on)?;
+        let frame = paint(universe, &camera.moved(&cells, fraction), &palette, &mut never_cancel)?;
         match gif.take_if(|_| *taken == course.generations) {
             Some(gif) => gif.add_last(frame),
             None => gif.as_mut().map_or(Ok(()), |gif| gif.add(frame)),
@@ -61,7 +59,7 @@ pub(super) fn write_frames(
         if *frame.rule() != rule {
             return Err(Error::Invalid("the frames of an animation must have one rule".into()));
         }
-        gif.add(paint(&frame, &camera, &palette, &mut go_on)?)?;
+        gif.add(paint(&frame, &camera, &palette, &mut never_cancel)?)?;
     }
     gif.finish()
 }
@@ -74,7 +72,7 @@ struct Drift {
 }
 
 impl Drift {
-    fn measure(&mut self, start: &Universe, course: &Course, watch: Watch) -> Result<()> {
+    fn measure(&mut self, start: &Universe, course: &Course, watch: Watch<f64>) -> Result<()> {
         if start.rule().topology().area().is_some() {
             return Err(Error::Invalid(
                 "cells can be followed only where the board has no end".into(),
@@ -108,7 +106,7 @@ impl Drift {
         &self,
         start: &Universe,
         course: &Course,
-        watch: Watch,
+        watch: Watch<f64>,
     ) -> Result<Option<Rect>> {
         let mut all: Option<Rect> = None;
         course.run(start, watch, 0.1..0.25, |universe, taken| {

@@ -9,9 +9,7 @@ use num_bigint::BigInt;
 
 use super::Renderer;
 use super::blocks::Lattice;
-use crate::error::{Error, Result};
-use crate::geometry::{Point, Rect};
-use crate::number::{Coordinate, Count};
+use crate::base::{Coordinate, Count, Error, Point, Rect, Result};
 use crate::rule::Rule;
 
 pub(super) const LONGEST_SIDE: u32 = 16_384;

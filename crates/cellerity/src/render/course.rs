@@ -1,15 +1,11 @@
 //! A run with a stop every so many generations, for a frame or a point.
 
-use std::ops::{ControlFlow, Range};
+use std::ops::Range;
 
-use crate::error::{Error, Result};
-use crate::number::Count;
+use crate::base::{Count, Error, Result, Stops, Watch, check_cancelled};
 use crate::universe::Universe;
 
 const MOST_STEPS: u64 = 1_000_000;
-
-/// Told the share of the work that is done.
-pub(super) type Watch<'a> = &'a mut dyn FnMut(f64) -> ControlFlow<()>;
 
 pub(super) struct Course {
     pub(super) generations: Count,
@@ -32,7 +28,7 @@ impl Course {
         }
     }
 
-    /// The same generations with no stop on the way.
+    /// A course of as many generations, with no stop on the way.
     pub(super) fn direct(&self) -> Self {
         let (generations, steps) = (self.generations.clone(), self.steps.min(1));
         Course { step: generations.clone(), generations, steps }
@@ -43,25 +39,21 @@ impl Course {
     pub(super) fn run(
         &self,
         start: &Universe,
-        watch: Watch,
+        watch: Watch<f64>,
         part: Range<f64>,
         mut visit: impl FnMut(&Universe, &Count) -> Result<()>,
     ) -> Result<()> {
-        let mut taken = Count::default();
-        visit(start, &taken)?;
+        visit(start, &Count::default())?;
         if self.steps == 0 {
             return Ok(());
         }
-        let mut universe = start.fork()?;
-        for index in 0..self.steps {
+        let mut universe = start.try_clone()?;
+        for (index, stop) in Stops::new(0, &self.generations, &self.step)?.skip(1).enumerate() {
             let done = part.start + (part.end - part.start) * index as f64 / self.steps as f64;
-            if watch(done).is_break() {
-                return Err(Error::Cancelled);
-            }
-            let step = Count(&self.generations.0 - &taken.0).min(self.step.clone());
-            taken = &taken + &step;
-            universe.advance_with(step, |_| watch(done))?;
-            visit(&universe, &taken)?;
+            check_cancelled(watch(done))?;
+            let steps = start.generation() + &stop - universe.generation();
+            universe.advance_with(steps, |_| watch(done))?;
+            visit(&universe, &stop)?;
         }
         Ok(())
     }

@@ -1,4 +1,4 @@
-//! Pictures of cells.
+//! Layer 12: pictures of cells, and plots. It may use `ecology`, `universe` and the layers below those.
 //!
 //! Cells are counted in square `blocks`, which the `palette` turns into *shades*: a byte each, that
 //! indexes one table of colours. A viewer takes those as a `raster`. For a file, a `camera` says
@@ -27,10 +27,8 @@ pub use raster::Raster;
 use self::animation::Gif;
 use self::camera::{Camera, LONGEST_SIDE, Subject};
 use self::course::Course;
+use crate::base::{Count, Error, Rect, Result, excerpt, never_cancel};
 use crate::ecology::{Model, Sweep};
-use crate::error::{Error, Result, excerpt};
-use crate::geometry::Rect;
-use crate::number::Count;
 use crate::universe::{Snapshot, Universe};
 
 /// A kind of picture file.
@@ -186,7 +184,7 @@ impl Renderer {
         format: PictureFormat,
         output: impl Write,
     ) -> Result<()> {
-        self.write_with(universe, format, output, go_on)
+        self.write_with(universe, format, output, never_cancel)
     }
 
     /// The same, but `watch` is often told the share of the work that is done, and can cancel.
@@ -224,7 +222,7 @@ impl Renderer {
         generations: impl Into<Count>,
         output: impl Write,
     ) -> Result<()> {
-        self.write_animation_with(universe, generations, output, go_on)
+        self.write_animation_with(universe, generations, output, never_cancel)
     }
 
     /// The same, with a `watch` as for [`write_with`](Self::write_with).
@@ -259,7 +257,7 @@ impl Renderer {
         format: PictureFormat,
         output: impl Write,
     ) -> Result<()> {
-        self.write_plot_with(universe, generations, format, output, go_on)
+        self.write_plot_with(universe, generations, format, output, never_cancel)
     }
 
     /// The same, with a `watch` as for [`write_with`](Self::write_with).
@@ -300,10 +298,6 @@ impl Renderer {
         self.check()?;
         buffered(output, |output| plot::of_densities(model, samples)?.write(self, format, output))
     }
-}
-
-fn go_on(_: f64) -> ControlFlow<()> {
-    ControlFlow::Continue(())
 }
 
 fn buffered(output: impl Write, write: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {

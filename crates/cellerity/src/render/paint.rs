@@ -4,10 +4,9 @@ use std::ops::Range;
 
 use super::blocks::{Block, Sampler};
 use super::camera::{Camera, ROW_HEIGHT};
-use super::course::Watch;
 use super::palette::Palette;
-use crate::error::{Error, Result};
-use crate::memory;
+use crate::base::{Result, Watch, check_cancelled};
+use crate::platform::memory;
 use crate::universe::Universe;
 
 /// So that the blocks take little memory beside the pixels.
@@ -21,7 +20,7 @@ pub(super) fn paint(
     universe: &Universe,
     camera: &Camera,
     palette: &Palette,
-    watch: Watch,
+    watch: Watch<f64>,
 ) -> Result<Vec<u8>> {
     let [width, height] = camera.size;
     memory::check((width * height) as u128, None)?;
@@ -69,19 +68,17 @@ impl Band {
 pub(super) fn for_each_band(
     universe: &Universe,
     camera: &Camera,
-    watch: Watch,
+    watch: Watch<f64>,
     mut visit: impl FnMut(&Band, Range<usize>) -> Result<()>,
 ) -> Result<()> {
     let (rule, height) = (universe.rule(), camera.size[1]);
     let sampler = Sampler::within(universe, &camera.lattice_under(0..height).0)?;
     for top in (0..height).step_by(ROWS_AT_ONCE) {
-        if watch(top as f64 / height as f64).is_break() {
-            return Err(Error::Cancelled);
-        }
+        check_cancelled(watch(top as f64 / height as f64))?;
         let rows = top..height.min(top + ROWS_AT_ONCE);
         let (lattice, [left, top]) = camera.lattice_under(rows.clone());
         let mut blocks = vec![Block::default(); lattice.columns * lattice.rows];
-        sampler.for_each(&lattice, |index, block| blocks[index] = block);
+        sampler.for_each(&lattice, |index, block| blocks[index] = block)?;
         let places = [left..left + lattice.columns as i64, top..top + lattice.rows as i64];
         visit(
             &Band { blocks, places, shown: camera.shown(rule), is_cyclic: rule.is_cyclic() },

@@ -4,7 +4,7 @@ use std::str::FromStr;
 
 use super::blocks::Block;
 use super::schemes;
-use crate::error::{Error, Result, excerpt};
+use crate::base::{Error, Result, excerpt};
 use crate::rule::Rule;
 
 pub(super) type Rgb = [u8; 3];

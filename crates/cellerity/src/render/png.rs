@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use png::{ColorType, Encoder, EncodingError};
 
 use super::palette::{Palette, Rgb};
-use crate::error::Result;
+use crate::base::Result;
 
 pub(super) fn write_shades(
     shades: &[u8],

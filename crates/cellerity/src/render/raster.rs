@@ -2,9 +2,8 @@
 
 use super::blocks::{Lattice, Sampler};
 use super::palette::Shading;
-use crate::error::{Error, Result};
-use crate::geometry::Rect;
-use crate::memory;
+use crate::base::{Error, Rect, Result};
+use crate::platform::memory;
 use crate::universe::Universe;
 
 /// A `Count` has no more bits than this.
@@ -58,7 +57,7 @@ impl Universe {
         memory::check(columns as u128 * rows as u128, None)?;
         let mut shades = vec![0; columns * rows];
         let shade_of = Shading::new(self.rule()).of_blocks(lattice.level);
-        sampler.for_each(&lattice, |index, block| shades[index] = shade_of(block));
+        sampler.for_each(&lattice, |index, block| shades[index] = shade_of(block))?;
         Ok(Some(Raster { area: lattice.area(), level, columns, rows, shades }))
     }
 }

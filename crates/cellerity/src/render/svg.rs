@@ -5,10 +5,9 @@ use std::fmt::Write as _;
 use std::io::Write;
 
 use super::camera::{Camera, ROW_HEIGHT};
-use super::course::Watch;
 use super::paint;
 use super::palette::{Palette, Rgb};
-use crate::error::Result;
+use crate::base::{Result, Watch};
 use crate::universe::Universe;
 
 /// Path data by shade, for some rows. Writing to a `String` cannot fail.
@@ -20,7 +19,7 @@ pub(super) fn write(
     palette: &Palette,
     comment: Option<&str>,
     output: &mut dyn Write,
-    watch: Watch,
+    watch: Watch<f64>,
 ) -> Result<()> {
     let has_cells = camera.level == 0 && camera.scale >= 1.0;
     let background = if has_cells { palette.outside_color() } else { palette.color(0) };
@@ -67,7 +66,7 @@ fn write_cells(
     camera: &Camera,
     palette: &Palette,
     output: &mut dyn Write,
-    watch: Watch,
+    watch: Watch<f64>,
 ) -> Result<()> {
     let mut next_row = i64::MIN;
     paint::for_each_band(universe, camera, watch, |band, _| {

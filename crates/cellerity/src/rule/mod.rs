@@ -1,24 +1,17 @@
-//! What a rule is. Each notation has its own parser, and each rule one canonical spelling.
+//! Layer 4: what a rule is. It may use `cells` and the layers below that.
+//!
+//! `notation` parses and prints rule strings, `file` parses Golly's `.rule` files, and `family` says
+//! what they mean. A rule that parses need not run: a [`Rule`] always knows its spelling, states and
+//! board, which is all that a pattern file needs, and [`Rule::family`] is the one gate to the engines.
 
-mod birth_survival;
-mod cursor;
-mod cyclic;
-mod definition;
-mod describe;
+pub(crate) mod family;
 mod file;
-mod hensel;
-mod larger_than_life;
-mod life_like;
-pub(crate) mod local;
-mod lookup;
-mod meaning;
+mod find;
+pub(crate) mod fit;
 mod names;
-mod neighbourhood;
 mod notation;
 mod range;
-mod search;
 mod source;
-mod topology;
 
 use std::any::Any;
 use std::fmt;
@@ -27,23 +20,19 @@ use std::path::PathBuf;
 use std::str::FromStr;
 use std::sync::Arc;
 
-use cursor::Cursor;
-pub(crate) use cyclic::Cyclic;
-use definition::Definition;
-pub(crate) use definition::{Background, Family};
+pub(crate) use family::{Background, Cyclic, Family, LifeLike, Local, Meaning};
+use family::{Definition, describe};
+pub(crate) use family::{Neighbour, Neighbourhood, Totalistic};
 pub(crate) use file::{RuleFile, StateSet, Table, Transitions, Tree};
-pub(crate) use larger_than_life::Totalistic;
-pub(crate) use life_like::LifeLike;
-pub(crate) use local::Local;
-pub(crate) use meaning::Meaning;
-pub(crate) use neighbourhood::{Neighbour, Neighbourhood};
+pub(crate) use find::LARGEST_FILE;
+use notation::{cursor::Cursor, topology};
 use once_cell::race::OnceBox;
 pub(crate) use range::BlockSet;
-pub(crate) use search::LARGEST_FILE;
 pub(crate) use source::is_only_a_topology;
 
-use crate::error::{Error, Result, excerpt};
-use crate::geometry::{Surface, Topology};
+use crate::base::{
+    EngineKind, Error, Requirement, Result, Surface, Topology, excerpt, serde_as_text,
+};
 
 /// The longest rule string, as in Golly 5.
 const MAX_LENGTH: usize = 2000;
@@ -111,15 +100,15 @@ impl Rule {
         };
         cursor = start;
         let name = cursor.take_to_topology();
-        if let Some(definition) = search::find(name, folders)? {
+        if let Some(definition) = find::find(name, folders)? {
             return Self::finish(definition, cursor);
         }
         let mut cause = String::from("unknown rule");
-        if search::is_a_file_name(name) {
+        if find::is_a_file_name(name) {
             let stem = excerpt(name.trim_end_matches(".rule"));
             cause += &format!(": no rule file named {stem}.rule was found");
         }
-        let suggestion = (!name.contains('/')).then(|| search::suggestion(name, folders)).flatten();
+        let suggestion = (!name.contains('/')).then(|| find::suggestion(name, folders)).flatten();
         Err(match (suggestion, slip) {
             (Some(known), _) => start.error(format!("{cause}; did you mean {known:?}?")),
             (None, Some(slip)) => slip,
@@ -143,7 +132,7 @@ impl Rule {
             line: fault.line,
             cause: fault.cause,
         })?;
-        Self::finish(search::define(file), Cursor::new(""))
+        Self::finish(find::define(file), Cursor::new(""))
     }
 
     /// The built-in names, each with its rule's canonical form. In a name, letter case, spaces and
@@ -228,7 +217,7 @@ impl Rule {
         let mut cursor = Cursor::new(text);
         let name = cursor.take_to_topology();
         let why = match error {
-            _ if !search::is_a_file_name(name) => return Err(error),
+            _ if !find::is_a_file_name(name) => return Err(error),
             Error::Rule { position: 1, cause, .. } => cause,
             Error::Rule { position, cause, .. } if position <= name.chars().count() + 1 => {
                 format!(
@@ -252,11 +241,12 @@ impl Rule {
 
     /// What the engines need, or why they cannot run this rule.
     pub(crate) fn family(&self) -> Result<&Family> {
-        let family = self.definition.family.as_ref().map_err(|why| Error::Invalid(why.clone()))?;
+        let refusal = |cause: &str| Requirement::RunnableRule.unmet(EngineKind::Auto, cause);
+        let family = self.definition.family.as_ref().map_err(|why| refusal(why))?;
         if family.reach() != [1, 1]
             && matches!(self.topology.surface, Surface::Cross | Surface::Sphere)
         {
-            return Err(Error::Invalid(format!(
+            return Err(refusal(&format!(
                 "{} has a range over 1, which has no meaning at the corners of a sphere or a \
                  cross-surface",
                 excerpt(&self.to_string())
@@ -282,6 +272,16 @@ impl Rule {
         compiled.downcast_ref().expect("only the kernels keep anything here")
     }
 
+    /// A rule of 256 states, under which any pattern can be written and read.
+    pub(crate) fn with_all_states() -> Self {
+        "B/S/C256".parse().expect("it is valid")
+    }
+
+    /// The number of states in a soup. A History rule's states from 2 up are marks, and not cells.
+    pub(crate) fn soup_states(&self) -> Result<usize> {
+        Ok(if let Family::History(_) = self.family()? { 2 } else { self.states() })
+    }
+
     /// The bits needed for a state.
     pub(crate) fn planes(&self) -> usize {
         self.states().next_power_of_two().ilog2() as usize
@@ -295,6 +295,8 @@ impl FromStr for Rule {
         Self::parse_in(text, &[])
     }
 }
+
+serde_as_text!(Rule, Rule::source, Rule::from_source);
 
 impl PartialEq for Rule {
     fn eq(&self, other: &Self) -> bool {

@@ -1,9 +1,8 @@
 //! Rules that are known by name.
 
-use super::RuleFile;
-use super::cursor::Cursor;
-use super::definition::{Definition, Family};
-use super::notation;
+use super::family::{Definition, Family};
+use super::notation::cursor::Cursor;
+use super::{RuleFile, notation};
 
 /// Each name, and the rule in a notation. Where several name one rule, the first is the usual one.
 pub(super) const NAMES: &[(&str, &str)] = &[

@@ -1,7 +1,7 @@
 //! The smallest and the largest isotropic rule that agree with a rule where it matters.
 
-use super::hensel::{SHAPES, shape_of};
-use super::local::{Block, CENTRE};
+use super::family::hensel::{SHAPES, shape_of};
+use super::family::local::{Block, CENTRE};
 use super::{Family, Rule};
 
 /// Whether each [`Block`] is in the set.

@@ -3,9 +3,9 @@
 use std::io::{self, ErrorKind};
 use std::path::{self, Path, PathBuf};
 
-use super::{Cursor, Family, Rule, RuleFile, topology};
-use crate::error::Result;
-use crate::geometry::Topology;
+use super::notation::topology;
+use super::{Cursor, Family, Rule, RuleFile};
+use crate::base::{Result, Topology};
 
 pub(crate) fn is_only_a_topology(text: &str) -> bool {
     text.trim_start().starts_with(':')

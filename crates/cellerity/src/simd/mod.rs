@@ -1,3 +1,5 @@
+//! Layer 2: all that differs from one processor to the next. It may use `base`.
+//!
 //! One vector trait, a version of it for each instruction set, and the choice among them.
 //!
 //! All of the `unsafe` code for vectors is here, and it rests on one argument. The types that
@@ -16,7 +18,7 @@ use std::str::FromStr;
 
 use bytemuck::Pod;
 
-use crate::error::{Error, Result, excerpt};
+use crate::base::{Error, Result, by_name, serde_as_text};
 
 /// Makes a newtype round a register `Pod`, with the bitwise operators.
 #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
@@ -179,11 +181,11 @@ pub(crate) fn prefetch<T>(value: *const T) {
     let _ = value;
 }
 
-/// [`pack`](crate::bits::pack) for 16, 32, 48 or 64 bytes.
+/// [`pack`](crate::base::bits::pack) for 16, 32, 48 or 64 bytes.
 #[inline(always)]
 pub(crate) fn pack<const BYTES: usize>(bytes: &[u8; BYTES], plane: usize) -> u64 {
     #[cfg(not(target_arch = "x86_64"))]
-    return crate::bits::pack(bytes, plane);
+    return crate::base::bits::pack(bytes, plane);
     #[cfg(target_arch = "x86_64")]
     bytes.as_chunks::<16>().0.iter().rfold(0, |word, &sixteen| {
         use std::arch::x86_64::{_mm_cvtsi32_si128, _mm_movemask_epi8, _mm_sll_epi64};
@@ -261,12 +263,11 @@ impl FromStr for InstructionSet {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        Self::ALL.into_iter().find(|set| set.name().eq_ignore_ascii_case(text)).ok_or_else(|| {
-            let names = Self::ALL.map(Self::name).join(", ");
-            Error::Invalid(format!("{:?} is not an instruction set ({names})", excerpt(text)))
-        })
+        by_name(&Self::ALL, Self::name, text, "an instruction set")
     }
 }
+
+serde_as_text!(InstructionSet);
 
 /// An instruction set that this processor has: holding one proves that it is safe to run.
 #[derive(Clone, Copy, Debug)]

@@ -1,30 +1,29 @@
-//! A rule, a generation count and the engine that holds the cells.
+//! Layer 9: the public ways to run cells. It may use `engine` and the layers below that.
+//!
+//! A [`Universe`] is a rule, a generation and the cells. [`evolve`] steps bounded grids, and
+//! [`step_life_in_place`] a matrix of the caller's. The layers above give `Universe` more methods.
 
 mod edit;
-mod files;
-mod parts;
+mod evolve;
+mod matrix;
 mod snapshot;
 
 use std::fmt;
 use std::ops::ControlFlow;
 
+pub use evolve::{evolve, evolve_with};
+pub use matrix::step_life_in_place;
 use once_cell::race::OnceBox;
-pub use parts::Parts;
 pub use snapshot::Snapshot;
 
-use crate::engine::cluster::Spread;
-use crate::engine::gpu::Offload;
-use crate::engine::{self, Engine, Intake, Run, Windowed, for_each_strip};
-use crate::error::{Error, Result};
-use crate::format::{self, Metadata};
-use crate::geometry::{Point, Rect, Topology};
-use crate::grid::Grid;
-use crate::memory;
-use crate::number::Count;
-use crate::options::{EngineKind, Options};
-use crate::pattern::Pattern;
-use crate::rule::Rule;
-use crate::soup::Soup;
+use crate::base::{
+    Coordinate, Count, EngineKind, Error, Point, Rect, Result, Topology, never_cancel,
+};
+use crate::cells::{CellSource, Grid, Metadata, Pattern, Soup, Storage};
+use crate::engine::{Intake, Run, Selector};
+use crate::jobs::Options;
+use crate::platform::memory;
+use crate::rule::{Rule, fit};
 
 /// Cells that evolve under a [`Rule`], on that rule's [`Topology`].
 ///
@@ -39,12 +38,9 @@ use crate::soup::Soup;
 /// # Ok::<(), cellerity::Error>(())
 /// ```
 pub struct Universe {
-    rule: Rule,
+    pub(crate) selector: Selector,
     generation: Count,
     metadata: Metadata,
-    options: Options,
-    engine: Box<dyn Engine>,
-    offload: Offload,
     /// Only in a snapshot, whose cells never change. A board is scanned for it, and each frame asks.
     kept_box: Option<OnceBox<Option<Rect>>>,
 }
@@ -56,13 +52,13 @@ impl Universe {
         let area = centred("grid", grid.width(), grid.height(), rule)?;
         let mut intake = Intake::new(area.clone(), rule, options)?;
         intake.write(&area.corner(), grid)?;
-        Ok(Self::with_engine(intake.finish()?, rule, options))
+        intake.finish().map(Self::new)
     }
 
     /// A universe at generation 0 with the cells of `pattern`, where they are.
     pub fn from_pattern(pattern: &Pattern, rule: &Rule, options: &Options) -> Result<Self> {
-        format::check_fit(pattern, rule)?;
-        Ok(Self::with_engine(engine::from_pattern(pattern, rule, options)?, rule, options))
+        fit::check_fit(pattern, rule)?;
+        Selector::from_pattern(pattern, rule, options).map(Self::new)
     }
 
     /// A universe at generation 0 with `soup` centred on (0, 0). A cyclic rule that names no
@@ -73,37 +69,28 @@ impl Universe {
             rule = rule.with_topology(Topology::torus(soup.width as u64, soup.height as u64)?);
         }
         let area = centred("soup", soup.width, soup.height, &rule)?;
-        if let Some(link) = &options.link {
-            let engine = Spread::new(link, &rule, options)?.sow(soup)?;
-            return Ok(Self::with_engine(Box::new(engine), &rule, options));
-        }
-        let mut intake = Intake::new(area.clone(), &rule, options)?;
-        // Even a thin soup is made cell by cell, so one that is absurd is not begun.
-        let cells = soup.width as u128 * soup.height as u128;
-        memory::check(cells * rule.planes() as u128 / 8, options.memory)?;
-        for_each_strip(&area, |corner, window| {
-            soup.fill(&rule, corner.offset_from(&area.corner()).1 as usize, window)?;
-            intake.write(corner, window)
-        })?;
-        Ok(Self::with_engine(intake.finish()?, &rule, options))
+        Selector::from_soup(soup, &area, &rule, options).map(Self::new)
     }
 
-    fn with_engine(engine: Box<dyn Engine>, rule: &Rule, options: &Options) -> Self {
-        let (rule, options) = (rule.clone(), options.clone());
-        let (generation, metadata, offload) = Default::default();
-        Universe { rule, generation, metadata, options, engine, offload, kept_box: None }
+    pub(crate) fn new(selector: Selector) -> Self {
+        Universe {
+            selector,
+            generation: Count::default(),
+            metadata: Metadata::default(),
+            kept_box: None,
+        }
+    }
+
+    pub(crate) fn with_history(self, generation: Count, metadata: Metadata) -> Self {
+        Universe { generation, metadata, ..self }
     }
 
     pub(crate) fn options(&self) -> &Options {
-        &self.options
+        &self.selector.options
     }
 
-    pub(crate) fn engine(&self) -> &dyn Engine {
-        self.engine.as_ref()
-    }
-
-    pub(crate) fn windowed(&self) -> Option<&dyn Windowed> {
-        self.engine.windowed()
+    pub(crate) fn source(&self) -> &dyn CellSource {
+        self.selector.cells()
     }
 
     /// Takes exactly this many steps. Once the cells repeat, the whole periods that remain take
@@ -112,7 +99,7 @@ impl Universe {
     /// If it fails, as when a pattern outgrows the memory, the universe is left whole at the last
     /// generation reached. If a GPU is lost, that is the last one of which there was a copy.
     pub fn advance(&mut self, generations: impl Into<Count>) -> Result<()> {
-        self.advance_with(generations, |_| ControlFlow::Continue(()))
+        self.advance_with(generations, |_| never_cancel(()))
     }
 
     /// [`advance`](Self::advance), with progress and cancellation.
@@ -141,12 +128,12 @@ impl Universe {
         mut watch: impl FnMut(&Count) -> ControlFlow<()>,
     ) -> Result<()> {
         let run = &mut Run::new(&mut self.generation, generations.into(), &mut watch);
-        self.offload.advance(&mut self.engine, run, &self.rule, &self.options)
+        self.selector.advance(run)
     }
 
     /// The rule, with its topology.
     pub fn rule(&self) -> &Rule {
-        &self.rule
+        &self.selector.rule
     }
 
     /// The generation that the cells are in.
@@ -159,55 +146,72 @@ impl Universe {
         &self.metadata
     }
 
-    /// The same, for changing.
+    /// The name, author and comments, for changing them.
     pub fn metadata_mut(&mut self) -> &mut Metadata {
         &mut self.metadata
     }
 
     /// The engine in use, which can change as it runs; never [`EngineKind::Auto`].
     pub fn engine_kind(&self) -> EngineKind {
-        self.engine.kind()
+        self.selector.kind()
     }
 
     /// The number of cells that are not in state 0.
     pub fn population(&self) -> Count {
-        Count::sum(&self.engine.state_counts())
+        Count::total(&self.source().state_counts())
     }
 
     /// The number of cells in each state, from state 0 up. `None` on the infinite plane, where
     /// state 0 has no count.
     pub fn state_counts(&self) -> Option<Vec<Count>> {
-        let board = self.rule.topology().area()?;
-        let mut counts = self.engine.state_counts();
-        counts.resize(self.rule.states() - 1, Count::default());
-        counts.insert(0, Count(board.width.0 * board.height.0 - Count::sum(&counts).0));
+        let board = self.rule().topology().area()?;
+        let mut counts = self.source().state_counts();
+        counts.resize(self.rule().states() - 1, Count::default());
+        counts.insert(0, Count(board.width.0 * board.height.0 - Count::total(&counts).0));
         Some(counts)
     }
 
     /// The smallest rectangle round the cells that are not in state 0, if there are any.
     pub fn bounding_box(&self) -> Option<Rect> {
         match &self.kept_box {
-            Some(kept) => kept.get_or_init(|| Box::new(self.engine.bounding_box())).clone(),
-            None => self.engine.bounding_box(),
+            Some(kept) => kept.get_or_init(|| Box::new(self.source().bounding_box())).clone(),
+            None => self.source().bounding_box(),
         }
     }
 
     /// A copy of all the cells. It fails only for lack of memory.
     pub fn pattern(&self) -> Result<Pattern> {
-        self.engine.pattern()
+        self.source().pattern(None)
+    }
+
+    /// The state of one cell. Beyond a bounded board it is 0.
+    ///
+    /// On tiles, each call copies all the cells; HashLife does so once a generation.
+    /// To read many, take the
+    /// [`pattern`](Self::pattern) or the [`cells`](Self::cells) of an area once.
+    ///
+    /// # Panics
+    /// If there is no memory for that copy.
+    pub fn cell(&self, x: impl Into<Coordinate>, y: impl Into<Coordinate>) -> u8 {
+        let area = Rect::at(Point { x: x.into(), y: y.into() }, 1, 1);
+        self.cells(&area).expect("there is memory for a copy of the cells").get(0, 0)
     }
 
     /// A copy of the cells in `area`. Those beyond a bounded board read as state 0.
     pub fn cells(&self, area: &Rect) -> Result<Grid> {
         let (width, height) = area.size();
-        memory::check(Grid::bytes_needed(width, height, self.rule.planes()), None)?;
+        memory::check(Grid::bytes_needed(width, height, self.rule().planes()), None)?;
         let mut grid = Grid::blank(width, height);
         self.copy_cells(area, &mut grid).map(|()| grid)
     }
 
-    /// The same into a grid of the area's size, whose memory is used again if it can be.
+    /// Copies the cells in `area` into a grid of its size, whose memory is used again if it can be.
     pub(crate) fn copy_cells(&self, area: &Rect, grid: &mut Grid) -> Result<()> {
-        engine::copy_cells(self.engine.as_ref(), area, grid)
+        if self.source().storage() != Storage::Board {
+            return self.pattern_in(area)?.to_grid(area).map(|cells| *grid = cells);
+        }
+        grid.reset(grid.height());
+        self.source().read(&area.corner(), grid)
     }
 }
 
@@ -226,7 +230,7 @@ impl fmt::Debug for Universe {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter
             .debug_struct("Universe")
-            .field("rule", &self.rule)
+            .field("rule", self.rule())
             .field("generation", &self.generation)
             .field("engine", &self.engine_kind())
             .finish_non_exhaustive()

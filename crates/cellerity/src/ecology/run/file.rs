@@ -6,14 +6,14 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::packed::{self, Packed};
 use super::{Run, Schedule};
+use crate::base::{Error, Result, excerpt};
 use crate::ecology::dice::{Dice, Row};
 use crate::ecology::lattice::Lattice;
 use crate::ecology::model::Model;
 use crate::ecology::process::Process;
 use crate::ecology::record::{Given, RELEASE, Rates, StoredModel};
-use crate::error::{Error, Result, excerpt};
 use crate::format::json::{self, on_one_line};
-use crate::options::Options;
+use crate::jobs::Options;
 
 const FORMAT: &str = "cellerity-lattice";
 const VERSION: u64 = 1;

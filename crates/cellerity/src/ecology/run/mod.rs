@@ -9,9 +9,9 @@ use self::packed::Packed;
 use super::lattice::Lattice;
 use super::record::{self, listed};
 use super::time::{Time, sample_times};
-use crate::error::{Error, Result, check_same};
-use crate::memory;
-use crate::options::Options;
+use crate::base::{Error, Result, check_same};
+use crate::jobs::Options;
+use crate::platform::memory;
 
 /// When a [`Run`] is sampled, and when it ends. See [`sample_times`].
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -8,7 +8,7 @@ use flate2::read::ZlibDecoder;
 use flate2::write::ZlibEncoder;
 use serde::{Deserialize, Serialize};
 
-use crate::error::{Error, Result};
+use crate::base::{Error, Result};
 
 const PIECE: usize = 1 << 20;
 

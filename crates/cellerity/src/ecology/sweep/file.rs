@@ -5,11 +5,11 @@ use std::io::{Read, Write};
 use serde::{Deserialize, Deserializer, Serialize};
 
 use super::{MOST_RUNS, Plan, Point, Sweep};
-use crate::batch::Ranges;
+use crate::base::{Error, Result, excerpt};
 use crate::ecology::model::Movement;
 use crate::ecology::record::{CONVENTIONS, Conventions, Given, Rates, StoredModel};
-use crate::error::{Error, Result, excerpt};
 use crate::format::json::{self, on_one_line};
+use crate::jobs::batch::Ranges;
 
 const FORMAT: &str = "cellerity-sweep";
 const VERSION: u64 = 1;

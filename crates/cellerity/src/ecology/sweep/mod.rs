@@ -12,11 +12,11 @@ use super::lattice::Lattice;
 use super::model::{Model, Movement};
 use super::record::{self, CONVENTIONS, RELEASE, listed};
 use super::time::Time;
-use crate::batch::{self, Hand, Ranges};
-use crate::error::{Error, Result, check_same};
-use crate::link::{self, Link, Topic};
-use crate::memory::Budget;
-use crate::options::{Options, Settings};
+use crate::base::{Error, Result, check_same, never_cancel};
+use crate::jobs::batch::{self, Hand, Ranges};
+use crate::jobs::transport::{self, Link, Topic};
+use crate::jobs::{Options, Settings};
+use crate::platform::memory::Budget;
 
 /// In all points together. A sweep and its file keep the outcome of each.
 const MOST_RUNS: u64 = 10_000_000;
@@ -142,7 +142,7 @@ impl Sweep {
     /// Makes those of each point's first `runs` runs that are missing. After an error, the sweep
     /// holds the runs that were finished.
     pub fn run(&mut self, runs: u64, options: &Options) -> Result<()> {
-        self.run_with(runs, options, |_| ControlFlow::Continue(()))
+        self.run_with(runs, options, |_| never_cancel(()))
     }
 
     /// The same, but `watch` is shown the sweep after each run, and at least some twenty times a
@@ -212,9 +212,9 @@ impl Sweep {
     }
 
     pub(crate) fn assist(link: &Link, brief: &[u8]) {
-        let (file, settings): (String, Settings) = link::decode(brief);
+        let (file, settings): (String, Settings) = transport::decode(brief);
         batch::assist(link, |assistant| {
-            let (blank, options) = (Sweep::read(file.as_bytes())?, settings.options(link)?);
+            let (blank, options) = (Sweep::read(file.as_bytes())?, settings.options(link));
             assistant.deal(blank.threads(&options)?, |hand| blank.work(hand, &options), |_| ())
         });
     }

@@ -7,15 +7,15 @@ use std::ops::ControlFlow;
 use serde::{Deserialize, Serialize};
 
 use super::Plan;
+use crate::base::random::hash;
+use crate::base::{Error, Result};
 use crate::ecology::dice::{self, Purpose};
 use crate::ecology::lattice::Lattice;
 use crate::ecology::model::{Model, Movement};
 use crate::ecology::process::Process;
 use crate::ecology::record::listed;
 use crate::ecology::time;
-use crate::error::{Error, Result};
-use crate::options::Options;
-use crate::random::hash;
+use crate::jobs::Options;
 
 /// How a run ended.
 #[derive(Serialize, Deserialize)]

@@ -7,25 +7,21 @@ use sha2::{Digest as _, Sha256};
 
 use super::orders::{Order, Question, Reply, Window};
 use super::share::{Share, Split};
+use crate::base::{Count, Error, Extent, Point, Rect, Result, overlap};
+use crate::cells::{CellSource, Grid, Soup, Storage, strip_rows};
 use crate::engine::cycle::{Digest, RemoteSearch};
-use crate::engine::{Engine, Run, Windowed, rows};
-use crate::error::{Error, Result};
-use crate::geometry::{Extent, Point, Rect, overlap};
-use crate::grid::Grid;
-use crate::link::{Channel, Link, Topic};
-use crate::number::Count;
-use crate::options::{EngineKind, Options, Settings};
-use crate::parts::Contents;
-use crate::pattern::Pattern;
+use crate::engine::{Engine, Fillable, Run};
+use crate::jobs::parts::{Contents, Save};
+use crate::jobs::transport::{Channel, Link, Topic};
+use crate::jobs::{Options, Settings};
 use crate::rule::Rule;
-use crate::soup::Soup;
 
 /// Between two reports. A round of a small board takes as long as its messages do.
 const MOST_ROUNDS: u64 = 64;
 
 const IN_USE: &str = "a universe on a cluster must not outlive the cluster";
 
-pub(crate) struct Spread {
+pub(crate) struct ClusterEngine {
     link: Arc<Link>,
     /// By which the followers know it.
     number: u64,
@@ -36,14 +32,13 @@ pub(crate) struct Spread {
     options: Options,
 }
 
-impl Spread {
+impl ClusterEngine {
     /// An empty board.
     pub(crate) fn new(link: &Arc<Link>, rule: &Rule, options: &Options) -> Result<Self> {
         static MADE: AtomicU64 = AtomicU64::new(0);
-        super::check(options.engine, rule)?;
         let own = Share::new(rule.clone(), link, options)
             .map_err(|error| Error::Rank { rank: 0, cause: error.to_string() })?;
-        let spread = Spread {
+        let engine = ClusterEngine {
             link: link.clone(),
             number: MADE.fetch_add(1, Ordering::Relaxed),
             split: own.split,
@@ -53,35 +48,26 @@ impl Spread {
             options: options.clone(),
         };
         let create = Order::Create { rule: rule.source(), settings: Settings::of(options) };
-        spread.with_replies(&create, |_| Ok(Reply::default()))?;
-        let Split { bands, depth, .. } = spread.split;
+        engine.with_replies(&create, |_| Ok(Reply::default()))?;
+        let Split { bands, depth, .. } = engine.split;
         options.log(format_args!(
             "dense in {bands} bands of {} rows, which trade halos every {depth} generations; \
              threads on rank 0: {}",
-            spread.split.rows_of(0).len(),
+            engine.split.rows_of(0).len(),
             options.thread_limit()
         ));
-        Ok(spread)
+        Ok(engine)
     }
 
     /// Each rank makes its own rows of the soup, on a board that is empty.
-    pub(crate) fn sow(self, soup: &Soup) -> Result<Self> {
+    pub(crate) fn with_soup(self, soup: &Soup) -> Result<Self> {
         let Soup { width, height, seed, density } = *soup;
-        self.ask(Question::Sow { width, height, seed, density }).map(|_| self)
+        self.ask(Question::Soup { width, height, seed, density }).map(|_| self)
     }
 
     /// Each rank reads its own rows, onto a board that is empty.
-    pub(crate) fn load(self, contents: &Contents) -> Result<Self> {
+    pub(crate) fn with_parts(self, contents: &Contents) -> Result<Self> {
         self.ask(Question::Load(contents.clone())).map(|_| self)
-    }
-
-    /// The rows of each rank, which are the parts that it saves.
-    pub(crate) fn heights(&self) -> Vec<usize> {
-        (0..self.split.bands).map(|rank| self.split.rows_of(rank).len()).collect()
-    }
-
-    pub(crate) fn save(&self, contents: &Contents) -> Result<()> {
-        self.ask(Question::Save(contents.clone())).map(drop)
     }
 
     fn own(&self) -> MutexGuard<'_, Share> {
@@ -138,7 +124,7 @@ impl Spread {
         };
         // A message has at most 2^31 bytes.
         let strips = |(rank, window, (x, y)): (usize, Window, (i64, i64))| {
-            let most = crate::engine::strip_rows(window.width);
+            let most = strip_rows(window.width);
             (0..window.height).step_by(most).map(move |down| {
                 let (corner, height) = (
                     (window.corner.0, window.corner.1 + down as i64),
@@ -177,14 +163,9 @@ impl Spread {
     }
 }
 
-impl Engine for Spread {
-    fn kind(&self) -> EngineKind {
-        EngineKind::Dense
-    }
-
-    fn advance(&mut self, run: &mut Run) -> Result<()> {
-        let outcome = self.take_steps(run);
-        self.ask(Question::Wait).and(outcome)
+impl CellSource for ClusterEngine {
+    fn storage(&self) -> Storage {
+        Storage::Board
     }
 
     fn state_counts(&self) -> Vec<Count> {
@@ -201,26 +182,8 @@ impl Engine for Spread {
         Some(extents.reduce(Extent::union)?.placed_at(&self.split.bounds.corner()))
     }
 
-    fn bytes(&self) -> u128 {
-        self.own().board().bytes()
-    }
-
-    fn pattern(&self) -> Result<Pattern> {
-        rows::to_pattern(self, None)
-    }
-
-    fn windowed(&self) -> Option<&dyn Windowed> {
-        Some(self)
-    }
-
-    fn spread(&self) -> Option<&Spread> {
-        Some(self)
-    }
-}
-
-impl Windowed for Spread {
-    fn read(&self, corner: &Point, window: &mut Grid) {
-        let _turn = self.link.turn().expect(IN_USE);
+    fn read(&self, corner: &Point, window: &mut Grid) -> Result<()> {
+        let _turn = self.link.turn()?;
         window.ensure_planes(self.own().rule.planes());
         for (rank, piece, place) in self.pieces(corner, window) {
             let cells = if rank == 0 {
@@ -235,8 +198,27 @@ impl Windowed for Spread {
             };
             window.add(place, &cells);
         }
+        Ok(())
+    }
+}
+
+impl Engine for ClusterEngine {
+    fn advance(&mut self, run: &mut Run) -> Result<()> {
+        let outcome = self.take_steps(run);
+        self.ask(Question::Wait).and(outcome)
     }
 
+    fn save_parts(&self, save: Save) -> Result<()> {
+        let heights = (0..self.split.bands).map(|rank| self.split.rows_of(rank).len()).collect();
+        save.in_parts(heights, |contents| self.ask(Question::Save(contents.clone())).map(drop))
+    }
+
+    fn bytes(&self) -> u128 {
+        self.own().board().bytes()
+    }
+}
+
+impl Fillable for ClusterEngine {
     fn write(&mut self, corner: &Point, window: &Grid) -> Result<()> {
         self.survey.take();
         self.search.start_again();
@@ -255,7 +237,7 @@ impl Windowed for Spread {
     }
 }
 
-impl Drop for Spread {
+impl Drop for ClusterEngine {
     fn drop(&mut self) {
         if let Ok(_turn) = self.link.turn() {
             self.order(1..self.split.bands, &Order::Drop);

@@ -4,16 +4,13 @@ use hashbrown::HashMap;
 use serde::{Deserialize, Serialize};
 
 use super::share::Share;
+use crate::base::{Point, Result};
+use crate::cells::{CellSource, Grid, Soup, strip_rows};
 use crate::engine::cycle::Digest;
-use crate::engine::{Engine, strip_rows};
-use crate::error::Result;
-use crate::geometry::Point;
-use crate::grid::Grid;
-use crate::link::{self, Channel, Link};
-use crate::options::Settings;
-use crate::parts::Contents;
+use crate::jobs::Settings;
+use crate::jobs::parts::Contents;
+use crate::jobs::transport::{self, Channel, Link};
 use crate::rule::Rule;
-use crate::soup::Soup;
 
 /// A rectangle of the whole board, counted from its top left cell.
 #[derive(Clone, Copy, Serialize, Deserialize)]
@@ -49,7 +46,7 @@ pub(super) enum Question {
     Digest {
         is_whole: bool,
     },
-    Sow {
+    Soup {
         width: usize,
         height: usize,
         seed: u64,
@@ -74,14 +71,14 @@ pub(crate) struct Shares(HashMap<u64, Share>);
 
 impl Shares {
     pub(crate) fn obey(&mut self, link: &Link, order: &[u8]) {
-        let (number, order) = link::decode(order);
+        let (number, order) = transport::decode(order);
         let reply = |reply: Result<Reply>| {
             link.send(0, Channel::Reply, &reply.map_err(|error| error.to_string()));
         };
         match (order, self.0.get_mut(&number)) {
             (Order::Create { rule, settings }, _) => {
                 let create =
-                    || Share::new(Rule::from_source(&rule)?, link, &settings.options(link)?);
+                    || Share::new(Rule::from_source(&rule)?, link, &settings.options(link));
                 reply(create().map(|share| self.0.insert(number, share)).map(|_| Reply::default()));
             }
             (Order::Drop, _) => _ = self.0.remove(&number),
@@ -123,8 +120,8 @@ impl Share {
                 reply.sides = self.sides();
             }
             Question::Digest { is_whole } => reply.digest = self.board().digest(is_whole),
-            Question::Sow { width, height, seed, density } => {
-                self.sow(&Soup { width, height, seed, density })?
+            Question::Soup { width, height, seed, density } => {
+                self.add_soup(&Soup { width, height, seed, density })?
             }
             Question::Save(ref contents) => {
                 contents.write_part(rank, |top, rows| {
@@ -143,7 +140,7 @@ impl Share {
     }
 
     /// Makes its own rows of a soup that is centred on the board.
-    fn sow(&mut self, soup: &Soup) -> Result<()> {
+    fn add_soup(&mut self, soup: &Soup) -> Result<()> {
         let corner = Point::centring(soup.width as u64, soup.height as u64);
         let (left, top) = corner.offset_from(&self.split.bounds.corner());
         let [first, end] = [self.rows.start, self.rows.end]
@@ -151,7 +148,7 @@ impl Share {
         let (mut strip, most) = (Grid::blank(soup.width, 0), strip_rows(soup.width));
         (first..end).step_by(most).try_for_each(|y| {
             strip.reset(most.min(end - y));
-            soup.fill(&self.rule, y, &mut strip)?;
+            soup.fill(self.rule.soup_states()?, y, &mut strip);
             self.write((left, top + y as i64), &strip)
         })
     }

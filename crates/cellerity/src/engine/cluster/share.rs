@@ -12,15 +12,14 @@
 //! ```
 
 use std::ops::Range;
-use std::thread;
 
+use crate::base::{Bounds, Edges, Point, Rect, Result, Topology};
+use crate::cells::Grid;
+use crate::engine::Fillable;
 use crate::engine::dense::Dense;
-use crate::engine::{Engine, Windowed};
-use crate::error::Result;
-use crate::geometry::{Bounds, Edges, Point, Rect, Topology};
-use crate::grid::Grid;
-use crate::link::{Channel, Link};
-use crate::options::Options;
+use crate::jobs::Options;
+use crate::jobs::transport::{Channel, Link};
+use crate::platform::threads;
 use crate::rule::Rule;
 
 /// The dense engine's deepest pass.
@@ -77,12 +76,12 @@ impl Rows {
 
     fn read(&self, top: usize, height: usize) -> Grid {
         let mut rows = Grid::blank(self.width, height);
-        self.board.read(&self.corner.moved(0, top as i64), &mut rows);
+        self.board.copy_to(&self.corner.moved(0, top as i64), &mut rows);
         rows
     }
 
     fn replace(&mut self, top: usize, rows: &Grid) {
-        self.board.replace(&self.corner.moved(0, top as i64), rows);
+        self.board.overwrite(&self.corner.moved(0, top as i64), rows);
     }
 }
 
@@ -126,7 +125,7 @@ impl Share {
     }
 
     pub(super) fn read(&self, corner: (i64, i64), window: &mut Grid) {
-        self.band.board.read(&self.point(corner), window);
+        self.band.board.copy_to(&self.point(corner), window);
     }
 
     pub(super) fn write(&mut self, corner: (i64, i64), window: &Grid) -> Result<()> {
@@ -176,8 +175,8 @@ impl Share {
             rims.iter().map(|rim| (rim.neighbour, channel(!rim.is_upper))).collect();
         // MPI moves a long message only while it is being called, so that takes a thread.
         let trade = || link.trade(&letters, &awaited);
-        let halos = thread::scope(|scope| {
-            let trader = thread::Builder::new().spawn_scoped(scope, trade);
+        let halos = threads::scope(|scope| {
+            let trader = threads::spawn(scope, trade);
             band.board.step(depth as u64, phase);
             trader.map_or_else(|_| trade(), |trader| trader.join().expect("trading does not panic"))
         });

@@ -8,8 +8,8 @@ use std::sync::{Arc, Mutex};
 use bytemuck::Pod;
 
 use super::plan::Plan;
-use crate::error::Result;
-use crate::memory::AlignedWords;
+use crate::base::Result;
+use crate::platform::memory::AlignedWords;
 
 /// Consecutive lines, with room for a halo on each side.
 ///

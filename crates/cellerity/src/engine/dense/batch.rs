@@ -1,17 +1,15 @@
 //! Many small boards of one size, side by side in the lanes of the same vectors.
 
-use std::ops::ControlFlow;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::sync::mpsc::{self, RecvTimeoutError};
-use std::thread;
 use std::time::Duration;
 
 use super::board::Board;
-use crate::error::{Error, Result};
-use crate::geometry::Bounds;
-use crate::grid::Grid;
-use crate::options::Options;
+use crate::base::{Bounds, Error, Result, Watch};
+use crate::cells::Grid;
+use crate::jobs::Options;
+use crate::platform::threads;
 use crate::rule::Rule;
 use crate::simd::Cpu;
 
@@ -26,7 +24,7 @@ pub(crate) fn evolve_batch(
     bounds: Bounds,
     generations: u64,
     options: &Options,
-    watch: &mut dyn FnMut(u64) -> ControlFlow<()>,
+    watch: Watch<u64>,
 ) -> Result<()> {
     let lanes = 64 * Cpu::new(options.instruction_set)?.words();
     let cells = bounds.width as u128 * bounds.height as u128;
@@ -81,12 +79,11 @@ pub(crate) fn evolve_batch(
             is_stopped.store(true, Ordering::Relaxed);
         }
     };
-    thread::scope(|scope| {
+    threads::scope(|scope| {
         let (sender, outcomes) = mpsc::channel();
         for sender in std::iter::repeat_n(sender, threads.saturating_sub(1)) {
             // If a thread cannot be started, the others take its groups.
-            let _ =
-                thread::Builder::new().spawn_scoped(scope, move || sender.send(work(&mut || ())));
+            let _ = threads::spawn(scope, move || sender.send(work(&mut || ())));
         }
         let mut outcome = work(&mut report);
         loop {

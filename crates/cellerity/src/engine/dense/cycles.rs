@@ -1,13 +1,11 @@
 //! What the dense engine shows to the cycle detector, and how often.
 
-use std::convert::Infallible;
-
 use sha2::{Digest as _, Sha256};
 
 use super::engine::Dense;
+use crate::base::{Point, Rect};
+use crate::cells::for_each_strip;
 use crate::engine::cycle::{Detector, Digest, INTERVAL, Look, digest_of_words};
-use crate::engine::{Windowed, for_each_strip};
-use crate::geometry::{Point, Rect};
 
 /// How much of a bounded board is kept to be compared bit for bit.
 pub(super) const SAMPLE_BYTES: usize = 1 << 20;
@@ -33,7 +31,7 @@ impl Dense {
             if !self.is_unbounded() {
                 return (self.look_at_board(detector, steps), Point::default());
             }
-            let pattern = self.measure().unwrap_or_else(|| Rect::new(0, 0, 0, 0));
+            let pattern = self.measure().unwrap_or_default();
             (self.look_at_pattern(detector, steps, &pattern), pattern.corner())
         });
         self.search = search;
@@ -66,11 +64,12 @@ impl Dense {
         let sample = [width as u64, height as u64, self.board.counts().iter().sum()];
         let rest = || {
             let mut hash = Sha256::new();
-            let Ok(()) = for_each_strip::<Infallible>(pattern, |corner, window| {
-                self.read(corner, window);
+            for_each_strip(pattern, |corner, window| {
+                self.copy_to(corner, window);
                 window.planes().for_each(|plane| hash.update(bytemuck::cast_slice(plane)));
                 Ok(())
-            });
+            })
+            .ok()?;
             Some(hash.finalize().into())
         };
         detector.look(steps, [&sample[..]].into_iter(), Some(rest))

@@ -3,14 +3,11 @@
 use std::slice;
 
 use super::board::Board;
+use crate::base::{Count, Point, Rect, Result};
+use crate::cells::{CellSource, Grid, Pattern, Storage};
 use crate::engine::cycle::CycleSearch;
-use crate::engine::{Engine, Run, Windowed, rows};
-use crate::error::Result;
-use crate::geometry::{Point, Rect};
-use crate::grid::Grid;
-use crate::number::Count;
-use crate::options::{EngineKind, Options};
-use crate::pattern::Pattern;
+use crate::engine::{Engine, Fillable, Run};
+use crate::jobs::Options;
 use crate::rule::Rule;
 
 pub(crate) struct Dense {
@@ -35,11 +32,6 @@ impl Dense {
         Ok(Dense { board, origin, rule, options, safe_steps: 0, search: CycleSearch::default() })
     }
 
-    /// What a copy takes.
-    pub(crate) fn board_bytes(&self) -> u128 {
-        self.board.bytes()
-    }
-
     /// Whether all of `area` is on the board as it is now.
     pub(crate) fn holds(&self, area: &Rect) -> bool {
         let (width, height) = self.board.size();
@@ -48,11 +40,16 @@ impl Dense {
     }
 
     /// Puts the cells of `window` in the place of those from `corner` on, which the board must hold.
-    pub(crate) fn replace(&mut self, corner: &Point, window: &Grid) {
+    pub(crate) fn overwrite(&mut self, corner: &Point, window: &Grid) {
         let (corner, windows) = (corner.offset_from(&self.origin), slice::from_ref(window));
         self.board.erase(corner, window);
         self.board.write(corner, windows);
         (self.safe_steps, self.search) = (0, CycleSearch::default());
+    }
+
+    /// Reads as [`CellSource::read`] does, which on this board cannot fail.
+    pub(crate) fn copy_to(&self, corner: &Point, window: &mut Grid) {
+        self.board.read(corner.offset_from(&self.origin), slice::from_mut(window));
     }
 
     /// Steps a bounded board, with no reports and no search for a cycle.
@@ -69,11 +66,26 @@ impl Dense {
     }
 }
 
-impl Engine for Dense {
-    fn kind(&self) -> EngineKind {
-        EngineKind::Dense
+impl CellSource for Dense {
+    fn storage(&self) -> Storage {
+        Storage::Board
     }
 
+    fn state_counts(&self) -> Vec<Count> {
+        self.board.counts()[1..self.rule.states()].iter().map(|&count| count.into()).collect()
+    }
+
+    fn bounding_box(&self) -> Option<Rect> {
+        Some(self.board.extent()?.placed_at(&self.origin))
+    }
+
+    fn read(&self, corner: &Point, window: &mut Grid) -> Result<()> {
+        self.copy_to(corner, window);
+        Ok(())
+    }
+}
+
+impl Engine for Dense {
     fn advance(&mut self, run: &mut Run) -> Result<()> {
         loop {
             if let Some(cycle) = self.search.found {
@@ -92,47 +104,30 @@ impl Engine for Dense {
         }
     }
 
-    fn state_counts(&self) -> Vec<Count> {
-        self.board.counts()[1..self.rule.states()].iter().map(|&count| count.into()).collect()
-    }
-
-    fn bounding_box(&self) -> Option<Rect> {
-        Some(self.board.extent()?.placed_at(&self.origin))
-    }
-
     fn bytes(&self) -> u128 {
         self.board.bytes_in_use()
     }
 
-    fn pattern(&self) -> Result<Pattern> {
-        rows::to_pattern(self, None)
+    fn replace(&mut self, area: &Rect, cells: &Pattern) -> Result<bool> {
+        if !self.holds(area) {
+            return Ok(false);
+        }
+        cells.to_grid(area).map(|window| self.overwrite(&area.corner(), &window)).map(|()| true)
     }
 
-    fn windowed(&self) -> Option<&dyn Windowed> {
-        Some(self)
-    }
-
-    fn board_copy(&self) -> Option<Result<Dense>> {
-        Some(self.board.copy().map(|board| Dense {
-            board,
+    fn snapshot(&self) -> Result<Option<Box<dyn Engine>>> {
+        Ok(Some(Box::new(Dense {
+            board: self.board.copy()?,
             origin: self.origin.clone(),
             rule: self.rule.clone(),
             options: self.options.clone(),
             safe_steps: self.safe_steps,
             search: CycleSearch::default(),
-        }))
-    }
-
-    fn board_mut(&mut self) -> Option<&mut Dense> {
-        Some(self)
+        })))
     }
 }
 
-impl Windowed for Dense {
-    fn read(&self, corner: &Point, window: &mut Grid) {
-        self.board.read(corner.offset_from(&self.origin), slice::from_mut(window));
-    }
-
+impl Fillable for Dense {
     fn write(&mut self, corner: &Point, window: &Grid) -> Result<()> {
         if self.is_unbounded()
             && let Some(cells) = window.extent()

@@ -3,18 +3,15 @@
 //! Nothing spreads faster than a cell a generation. So a margin of `n` cells is good for `n`
 //! generations, after which the pattern is measured again, and moved to a new box if need be.
 
-use std::convert::Infallible;
 use std::slice;
 
 use super::board::Board;
 use super::engine::Dense;
+use crate::base::{Bounds, Edges, Point, Rect, Result};
+use crate::cells::{CellSource, Grid, for_each_strip};
 use crate::engine::cycle::INTERVAL;
-use crate::engine::{Engine, Windowed, for_each_strip};
-use crate::error::Result;
-use crate::geometry::{Bounds, Edges, Point, Rect};
-use crate::grid::Grid;
-use crate::memory;
-use crate::options::Options;
+use crate::jobs::Options;
+use crate::platform::memory;
 use crate::rule::Rule;
 
 /// A wider margin wastes steps and memory on empty cells. A narrower one means more moves, each
@@ -91,11 +88,11 @@ impl Dense {
         let (mut board, origin) =
             Self::box_round(area, &self.rule, &self.options, self.board.bytes())?;
         if let Some(pattern) = pattern {
-            let Ok(()) = for_each_strip::<Infallible>(pattern, |corner, window| {
-                self.read(corner, window);
+            for_each_strip(pattern, |corner, window| {
+                self.copy_to(corner, window);
                 board.write(corner.offset_from(&origin), slice::from_ref(window));
                 Ok(())
-            });
+            })?;
         }
         (self.board, self.origin) = (board, origin);
         Ok(())

@@ -6,8 +6,8 @@ use std::ops::Range;
 
 use super::board::Board;
 use super::layout::Layout;
-use crate::bits;
-use crate::grid::Grid;
+use crate::base::bits;
+use crate::cells::Grid;
 
 impl Board {
     pub(super) fn has_a_board_in_each_lane(&self) -> bool {

@@ -3,10 +3,10 @@
 use std::array;
 use std::cell::Cell;
 
-use crate::circuit::{Circuit, Tap};
-use crate::error::Result;
-use crate::kernel::{CompiledRule, Kernel, Programs};
-use crate::program::{Address, Program, Scratch, Source, Wiring};
+use crate::base::Result;
+use crate::compile::circuit::{Circuit, Tap};
+use crate::compile::codegen::{Address, Program, Scratch, Source, Wiring};
+use crate::compile::kernel::{CompiledRule, Kernel, Programs};
 use crate::rule::Rule;
 use crate::simd::{Cpu, Vector};
 

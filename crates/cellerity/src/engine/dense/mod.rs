@@ -36,5 +36,5 @@ mod survey;
 mod tests;
 mod transfer;
 
-pub(crate) use batch::evolve_batch;
+pub(super) use batch::evolve_batch;
 pub(super) use engine::Dense;

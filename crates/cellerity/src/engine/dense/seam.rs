@@ -1,7 +1,7 @@
 //! Moving cells between lanes, where sub-boards meet. The edges of the board are seams too.
 
 use super::layout::{Axis, Layout, SubBoard};
-use crate::geometry::Edges;
+use crate::base::Edges;
 use crate::simd::{Vector, Words};
 
 /// Gives each lane the cell in the lane of its neighbouring sub-board on one side.

@@ -4,8 +4,8 @@ use super::band::{Band, Links, Ring};
 use super::line::{Line, LineStepper, WithKernel, WithPrograms};
 use super::plan::Plan;
 use super::seam::{Neighbour, Seam};
-use crate::kernel::{Kernel, KernelJob, Programs};
-use crate::program::Scratch;
+use crate::compile::codegen::Scratch;
+use crate::compile::kernel::{Kernel, KernelJob, Programs};
 use crate::simd::{Cpu, Job, Vector, Words};
 
 /// What all the bands of a board have in common.

@@ -4,9 +4,8 @@ use std::ops::Range;
 
 use super::board::Board;
 use super::layout::Layout;
-use crate::bits;
-use crate::geometry::Extent;
-use crate::rows;
+use crate::base::{Extent, bits};
+use crate::cells::rows;
 use crate::simd::{Job, Vector, Words};
 
 impl Board {

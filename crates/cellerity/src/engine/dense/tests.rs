@@ -9,11 +9,14 @@ use super::board::Board;
 use super::layout::{Layout, Shape};
 use super::line;
 use super::plan::Plan;
-use crate::engine::{self, Run, Windowed};
-use crate::geometry::{Edges, Point, Topology};
-use crate::kernel;
-use crate::simd::Cpu;
-use crate::{Count, EngineKind, Grid, InstructionSet, Options, Rule};
+use crate::base::{Count, Edges, Point, Topology};
+use crate::cells::{CellSource, Grid};
+use crate::compile::kernel;
+use crate::engine::reference::Reference;
+use crate::engine::{Engine, Fillable, Run};
+use crate::jobs::Options;
+use crate::rule::Rule;
+use crate::simd::{Cpu, InstructionSet};
 
 fn random_rule(rng: &mut Rng) -> Rule {
     let mut counts =
@@ -60,10 +63,9 @@ fn random_plan(rng: &mut Rng, cpu: Cpu, planes: usize, gap: usize) -> Plan {
     }
 }
 
-fn reference_after(rule: &Rule, grid: &Grid, generations: u64) -> Box<dyn Windowed> {
+fn reference_after(rule: &Rule, grid: &Grid, generations: u64) -> Reference {
     let area = rule.topology().area().unwrap();
-    let mut engine =
-        engine::create_empty(EngineKind::Reference, rule, &area, &Options::default()).unwrap();
+    let mut engine = Reference::new(rule, &area, &Options::default()).unwrap();
     engine.write(&area.corner(), grid).unwrap();
     let (mut generation, mut watch) = (Count::default(), |_: &Count| ControlFlow::Continue(()));
     engine.advance(&mut Run::new(&mut generation, generations.into(), &mut watch)).unwrap();
@@ -111,7 +113,7 @@ fn check(seed: u64, cpu: Cpu) {
         board.read(corner, &mut windows);
         for (window, reference) in windows.iter().zip(&references) {
             let mut expected = Grid::blank(width, height);
-            reference.read(&origin.moved(corner.0, corner.1), &mut expected);
+            reference.read(&origin.moved(corner.0, corner.1), &mut expected).unwrap();
             assert_eq!(*window, expected, "{context}, window at {corner:?}");
         }
     }

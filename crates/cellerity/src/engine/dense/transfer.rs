@@ -7,9 +7,8 @@ use std::ops::Range;
 
 use super::board::Board;
 use super::layout::{Layout, SubBoard};
-use crate::bits;
-use crate::geometry::overlap;
-use crate::grid::Grid;
+use crate::base::{bits, overlap};
+use crate::cells::Grid;
 
 impl Board {
     /// Adds the cells of one window to each board, their top left at `corner`. The windows are all

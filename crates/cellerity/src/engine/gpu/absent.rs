@@ -1,46 +1,41 @@
 //! What stands for the GPU engine in a build without it.
 
-use super::{Engine, Run, Windowed};
-use crate::adapter::Adapter;
-use crate::error::{Error, Result};
-use crate::options::Options;
+use std::sync::{Arc, Mutex};
+use std::time::Duration;
+
+use super::{Adapter, Fillable};
+use crate::base::{Error, Result};
+use crate::jobs::Options;
 use crate::rule::Rule;
 
-fn absence() -> Error {
-    Error::Device(
-        "this build has no GPU engine; the Python package has one, and so has a build with \
-         --features gpu"
-            .into(),
-    )
+pub(super) const IS_BUILT: bool = false;
+
+pub(super) type Opener = fn() -> Result<Adapter>;
+pub(super) use {chosen_adapter as open_any, chosen_adapter as open_real};
+
+fn absent<T>() -> Result<T> {
+    let cause = "this build has no GPU engine; the Python package has one, and so has a build with \
+                 --features gpu";
+    Err(Error::Device(cause.into()))
 }
 
-pub(crate) fn adapters() -> Option<Vec<Adapter>> {
+pub(super) fn adapters() -> Option<Vec<Adapter>> {
     None
 }
 
-pub(crate) fn chosen_adapter() -> Result<Adapter> {
-    Err(absence())
+pub(super) fn chosen_adapter() -> Result<Adapter> {
+    absent()
 }
 
-pub(super) fn check(_: &Rule) -> Result<()> {
-    Err(absence())
+pub(super) fn gates(_: &Rule) -> Result<usize> {
+    absent()
 }
 
-pub(super) fn create_empty(_: &Rule, _: &Options) -> Result<Box<dyn Windowed>> {
-    Err(absence())
-}
-
-#[derive(Default)]
-pub(crate) struct Offload;
-
-impl Offload {
-    pub(crate) fn advance(
-        &mut self,
-        engine: &mut Box<dyn Engine>,
-        run: &mut Run,
-        _: &Rule,
-        _: &Options,
-    ) -> Result<()> {
-        engine.advance(run)
-    }
+pub(super) fn create(
+    _: Opener,
+    _: Arc<Mutex<Duration>>,
+    _: &Rule,
+    _: &Options,
+) -> Result<Box<dyn Fillable>> {
+    absent()
 }

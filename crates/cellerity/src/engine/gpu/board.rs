@@ -11,8 +11,7 @@ use super::device::{Device, Ticket};
 use super::layout::Layout;
 use super::shader::RuleCode;
 use super::survey::findings_bytes;
-use crate::error::{Error, Result, size};
-use crate::geometry::Edges;
+use crate::base::{Edges, Error, Result, size};
 
 /// So that the device has its next work when it ends the last, and Ctrl-C does not wait for much.
 const SUBMISSIONS_AHEAD: usize = 2;

@@ -2,9 +2,8 @@
 //!
 //! A device can be lost at any moment, with all that is in its memory. The copy is what is left then.
 
-use std::ops::ControlFlow;
-use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
 
 use super::board::Board;
 use super::device::{self, Class, Opener};
@@ -12,13 +11,11 @@ use super::layout::Layout;
 use super::shader::RuleCode;
 use super::survey::Findings;
 use super::tuning::Tuning;
-use crate::engine::{Intake, Run, copy_cells};
-use crate::error::Result;
-use crate::geometry::Rect;
-use crate::grid::Grid;
-use crate::memory;
-use crate::number::Count;
-use crate::options::{EngineKind, Options};
+use crate::base::{Count, EngineKind, Error, Result, never_cancel};
+use crate::cells::Grid;
+use crate::engine::{Intake, Run};
+use crate::jobs::Options;
+use crate::platform::{Instant, memory};
 use crate::rule::Rule;
 
 /// A long run makes a copy this often, unless that would take over a fiftieth of its time.
@@ -35,16 +32,21 @@ pub(super) struct Cells {
     /// Whether the board has the present cells. If not, the copy has.
     is_uploaded: bool,
     findings: Option<Arc<Findings>>,
-    pub(super) transfer_time: Duration,
+    transfer_time: Arc<Mutex<Duration>>,
     open: Opener,
-    code: Arc<RuleCode>,
+    pub(super) code: Arc<RuleCode>,
     rule: Rule,
     options: Options,
 }
 
 impl Cells {
     /// An empty board.
-    pub(super) fn new(open: Opener, rule: &Rule, options: &Options) -> Result<Self> {
+    pub(super) fn new(
+        open: Opener,
+        transfer_time: Arc<Mutex<Duration>>,
+        rule: &Rule,
+        options: &Options,
+    ) -> Result<Self> {
         let code = Arc::new(RuleCode::new(rule)?);
         let board = new_board(open, &code, options)?;
         let mut copy = Grid::blank(code.bounds.width, code.bounds.height);
@@ -57,7 +59,7 @@ impl Cells {
             board: Some(board),
             is_uploaded: false,
             findings: None,
-            transfer_time: Duration::ZERO,
+            transfer_time,
             open,
             code,
             rule: rule.clone(),
@@ -102,8 +104,12 @@ impl Cells {
         Ok(&self.copy)
     }
 
+    pub(super) fn transfer_time(&self) -> MutexGuard<'_, Duration> {
+        self.transfer_time.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
     fn transferred_since(&mut self, start: Instant) {
-        self.transfer_time += start.elapsed();
+        *self.transfer_time() += start.elapsed();
         self.next_copy = Instant::now() + BETWEEN_COPIES.max(50 * start.elapsed());
     }
 
@@ -150,7 +156,7 @@ impl Cells {
     }
 
     /// Between runs the generation cannot go back, so the processor takes the lost ones again.
-    fn recover(&mut self, error: &crate::Error) {
+    fn recover(&mut self, error: &Error) {
         let lost = self.give_up_device();
         self.options
             .warn(format_args!("{error}; the processor takes its last {lost} generations again"));
@@ -163,21 +169,16 @@ impl Cells {
     }
 
     fn replay(&mut self, steps: u64) -> Result<()> {
-        let (width, height) = (self.copy.width(), self.copy.height());
-        let area = Rect::at(self.code.bounds.corner(), width, height);
+        // The cap is left out, since nothing could be done about a refusal.
         let mut options = self.options.clone().with_engine(EngineKind::Dense);
-        // Nothing could be done about a refusal.
         options.memory = None;
-        let mut engine = Intake::copy(&area, &self.rule, &options, |corner, window| {
-            window.add(area.corner().offset_from(corner), &self.copy);
-        })?;
-        let mut generation = Count::from(self.phase as u64);
-        engine.advance(&mut Run::new(&mut generation, steps.into(), &mut |_| {
-            ControlFlow::Continue(())
-        }))?;
-        copy_cells(engine.as_ref(), &area, &mut self.copy)?;
-        self.copy.ensure_planes(self.code.planes);
-        Ok(())
+        let area = self.rule.topology().area().unwrap_or_default();
+        let mut intake = Intake::new(area.clone(), &self.rule, &options)?;
+        intake.write(&area.corner(), &self.copy)?;
+        let (mut engine, mut generation) = (intake.finish()?, Count::from(self.phase as u64));
+        engine.advance(&mut Run::new(&mut generation, steps.into(), &mut |_| never_cancel(())))?;
+        self.copy.reset(self.copy.height());
+        engine.cells().read(&area.corner(), &mut self.copy)
     }
 }
 

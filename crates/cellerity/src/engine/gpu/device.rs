@@ -3,16 +3,16 @@
 use std::path::Path;
 use std::sync::atomic::{AtomicBool, AtomicU32, Ordering};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
-use std::{env, process};
 
 use hashbrown::HashMap;
 use pollster::block_on;
 use wgpu::{Backend, BufferBindingType, ComputePipeline, DeviceType};
 
 use super::visible::{self, Card, Visible};
-use crate::adapter::Adapter;
-use crate::error::{Error, Result, excerpt};
-use crate::patience::wait_for;
+use crate::base::{Error, Result, excerpt};
+use crate::engine::adapter::Adapter;
+use crate::platform::backoff::wait_for;
+use crate::platform::environment;
 
 const VARIABLE: &str = "CELLERITY_GPU";
 const PIPELINES_KEPT: usize = 64;
@@ -29,9 +29,9 @@ pub(super) enum Class {
 }
 
 /// How an engine gets a device, at first and after a loss.
-pub(super) type Opener = fn() -> Result<Arc<Device>>;
+pub(in crate::engine) type Opener = fn() -> Result<Arc<Device>>;
 
-pub(super) struct Device {
+pub(in crate::engine) struct Device {
     pub(super) adapter: Adapter,
     pub(super) class: Class,
     pub(super) handle: wgpu::Device,
@@ -54,8 +54,9 @@ static OWNER: AtomicU32 = AtomicU32::new(0);
 static SHARED: Mutex<Option<Arc<Device>>> = Mutex::new(None);
 
 pub(super) fn is_forked() -> bool {
-    let owner = OWNER.compare_exchange(0, process::id(), Ordering::SeqCst, Ordering::SeqCst);
-    owner.is_err_and(|owner| owner != process::id())
+    let owner =
+        OWNER.compare_exchange(0, environment::process_id(), Ordering::SeqCst, Ordering::SeqCst);
+    owner.is_err_and(|owner| owner != environment::process_id())
 }
 
 fn refuse_a_fork() -> Result<()> {
@@ -69,11 +70,11 @@ pub(super) fn adapters() -> Vec<Adapter> {
 }
 
 /// The chosen adapter, even if it is software.
-pub(super) fn open_any() -> Result<Arc<Device>> {
+pub(in crate::engine) fn open_any() -> Result<Arc<Device>> {
     open(|_| true)
 }
 
-pub(super) fn open_real() -> Result<Arc<Device>> {
+pub(in crate::engine) fn open_real() -> Result<Arc<Device>> {
     open(|class| class != Class::Software)
 }
 
@@ -106,7 +107,7 @@ fn found() -> Vec<wgpu::Adapter> {
 }
 
 pub(super) fn chosen() -> Result<wgpu::Adapter> {
-    let wish = env::var_os(VARIABLE).unwrap_or_default().to_string_lossy().to_lowercase();
+    let wish = environment::text(VARIABLE).unwrap_or_default().to_lowercase();
     if wish == "none" {
         return Err(Error::Device(format!("{VARIABLE} is none, which turns the GPU off")));
     }

@@ -1,18 +1,16 @@
 //! The cells on a device as an [`Engine`].
 
-use std::sync::{Mutex, MutexGuard, PoisonError};
-use std::time::{Duration, Instant};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
 
 use super::cells::Cells;
 use super::device::Opener;
+use crate::base::{Count, Error, Point, Rect, Result};
+use crate::cells::{CellSource, Grid, Pattern, Storage};
 use crate::engine::cycle::{RemoteSearch, digest_of_words};
-use crate::engine::{Engine, Run, Windowed, rows};
-use crate::error::{Error, Result};
-use crate::geometry::{Point, Rect};
-use crate::grid::Grid;
-use crate::number::Count;
-use crate::options::{EngineKind, Options};
-use crate::pattern::Pattern;
+use crate::engine::{Engine, Fillable, Run};
+use crate::jobs::Options;
+use crate::platform::Instant;
 use crate::rule::Rule;
 
 pub(super) struct Gpu {
@@ -25,14 +23,15 @@ pub(super) struct Gpu {
 }
 
 impl Gpu {
-    pub(super) fn new(open: Opener, rule: &Rule, options: &Options) -> Result<Self> {
-        let (cells, origin) = (Cells::new(open, rule, options)?.into(), rule.topology().corner());
-        Ok(Gpu {
-            cells,
-            origin,
-            search: RemoteSearch::new(super::bounds_for(rule)?),
-            options: options.clone(),
-        })
+    pub(super) fn new(
+        open: Opener,
+        transfer_time: Arc<Mutex<Duration>>,
+        rule: &Rule,
+        options: &Options,
+    ) -> Result<Self> {
+        let cells = Cells::new(open, transfer_time, rule, options)?;
+        let (origin, search) = (rule.topology().corner(), RemoteSearch::new(cells.code.bounds));
+        Ok(Gpu { cells: cells.into(), origin, search, options: options.clone() })
     }
 
     fn cells(&self) -> MutexGuard<'_, Cells> {
@@ -63,11 +62,34 @@ impl Gpu {
     }
 }
 
-impl Engine for Gpu {
-    fn kind(&self) -> EngineKind {
-        EngineKind::Gpu
+impl CellSource for Gpu {
+    fn storage(&self) -> Storage {
+        Storage::Board
     }
 
+    fn state_counts(&self) -> Vec<Count> {
+        self.cells().findings().counts[1..].iter().map(|&count| count.into()).collect()
+    }
+
+    fn bounding_box(&self) -> Option<Rect> {
+        Some(self.cells().findings().extent.as_ref()?.placed_at(&self.origin))
+    }
+
+    fn read(&self, corner: &Point, window: &mut Grid) -> Result<()> {
+        window.add(self.origin.offset_from(corner), self.cells().present());
+        Ok(())
+    }
+
+    fn pattern(&self, room: Option<u64>) -> Result<Pattern> {
+        // Making the tree counts as fetching, since the processor's engines may have one already.
+        let (start, before) = (Instant::now(), *self.cells().transfer_time());
+        let pattern = self.pattern_in(&self.bounding_box().unwrap_or_default(), room);
+        *self.cells().transfer_time() = before + start.elapsed();
+        pattern
+    }
+}
+
+impl Engine for Gpu {
     fn advance(&mut self, run: &mut Run) -> Result<()> {
         let outcome = self.take_steps(run);
         let finished = self.cells().finish();
@@ -79,39 +101,12 @@ impl Engine for Gpu {
         outcome
     }
 
-    fn state_counts(&self) -> Vec<Count> {
-        self.cells().findings().counts[1..].iter().map(|&count| count.into()).collect()
-    }
-
-    fn bounding_box(&self) -> Option<Rect> {
-        Some(self.cells().findings().extent.as_ref()?.placed_at(&self.origin))
-    }
-
     fn bytes(&self) -> u128 {
         self.cells().bytes()
     }
-
-    fn pattern(&self) -> Result<Pattern> {
-        let (start, before) = (Instant::now(), self.cells().transfer_time);
-        let pattern = rows::to_pattern(self, None);
-        self.cells().transfer_time = before + start.elapsed();
-        pattern
-    }
-
-    fn windowed(&self) -> Option<&dyn Windowed> {
-        Some(self)
-    }
-
-    fn take_transfer_time(&mut self) -> Duration {
-        std::mem::take(&mut self.cells().transfer_time)
-    }
 }
 
-impl Windowed for Gpu {
-    fn read(&self, corner: &Point, window: &mut Grid) {
-        window.add(self.origin.offset_from(corner), self.cells().present());
-    }
-
+impl Fillable for Gpu {
     fn write(&mut self, corner: &Point, window: &Grid) -> Result<()> {
         self.cells().present_mut().add(corner.offset_from(&self.origin), window);
         self.search.start_again();

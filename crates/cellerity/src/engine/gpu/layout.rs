@@ -4,9 +4,7 @@ use std::ops::Range;
 
 use super::shader::RuleCode;
 use super::tuning::Tuning;
-use crate::bits;
-use crate::error::{Error, Result, size};
-use crate::geometry::Bounds;
+use crate::base::{Bounds, Error, Result, bits, size};
 
 pub(super) type Block = [u32; 4];
 

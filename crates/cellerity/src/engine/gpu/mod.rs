@@ -18,14 +18,16 @@
 //! the neighbouring blocks when the next pass loads them. So threads share nothing and never wait.
 //!
 //! The rows are dealt out to *slabs*. Each fits in a buffer, and is stepped by one short dispatch.
+//!
+//! A pass uses no workgroup memory, barrier or subgroup operation, so it asks the same little of every
+//! device. The shader works out a gate once for all the columns that have it, and shifts the result.
+//! Reading any cells fetches the whole board, which is what keeps a job to one GPU.
 
 mod board;
 mod cells;
 mod device;
 mod engine;
-mod judge;
 mod layout;
-mod offload;
 mod shader;
 mod survey;
 #[cfg(test)]
@@ -34,38 +36,42 @@ mod transfer;
 mod tuning;
 mod visible;
 
-pub(crate) use offload::Offload;
+use std::sync::{Arc, Mutex};
+use std::time::Duration;
+
+pub(super) use device::{Opener, open_any, open_real};
 
 use self::engine::Gpu;
 use self::shader::RuleCode;
-use super::Windowed;
-use crate::adapter::Adapter;
-use crate::error::{Error, Result};
-use crate::geometry::{Bounds, Topology};
-use crate::kernel;
-use crate::options::Options;
-use crate::rows::MAX_PLANES;
+use super::{Adapter, Fillable};
+use crate::base::Result;
+use crate::jobs::Options;
 use crate::rule::Rule;
 
-/// The margins for one generation of this range take a quarter of a block.
-const LONGEST_REACH: usize = 16;
+pub(super) const IS_BUILT: bool = true;
 
-pub(crate) fn adapters() -> Option<Vec<Adapter>> {
+pub(super) fn adapters() -> Option<Vec<Adapter>> {
     Some(device::adapters())
 }
 
-pub(crate) fn chosen_adapter() -> Result<Adapter> {
-    Ok(device::open_any()?.adapter.clone())
+pub(super) fn chosen_adapter() -> Result<Adapter> {
+    Ok(open_any()?.adapter.clone())
 }
 
-/// Says why, if it cannot run a rule.
-pub(super) fn check(rule: &Rule) -> Result<()> {
-    RuleCode::new(rule).map(drop)
+/// The gates that a step takes for a block. It is an error if they are too many to compile.
+pub(super) fn gates(rule: &Rule) -> Result<usize> {
+    RuleCode::new(rule).map(|code| code.gates)
 }
 
-pub(super) fn create_empty(rule: &Rule, options: &Options) -> Result<Box<dyn Windowed>> {
-    let gpu = Gpu::new(device::open_any, rule, options)?;
-    let adapter = chosen_adapter()?;
+/// An empty board. It adds the time that goes on moving cells to and from the device to `transfer_time`.
+pub(super) fn create(
+    open: Opener,
+    transfer_time: Arc<Mutex<Duration>>,
+    rule: &Rule,
+    options: &Options,
+) -> Result<Box<dyn Fillable>> {
+    let gpu = Gpu::new(open, transfer_time, rule, options)?;
+    let adapter = &open()?.adapter;
     if adapter.is_software {
         options.warn(format_args!(
             "{adapter} is no GPU but software on the processor, where dense is far faster; {}",
@@ -73,28 +79,4 @@ pub(super) fn create_empty(rule: &Rule, options: &Options) -> Result<Box<dyn Win
         ));
     }
     Ok(Box::new(gpu))
-}
-
-/// The rule's board, if the layout can hold it.
-fn bounds_for(rule: &Rule) -> Result<Bounds> {
-    let family = rule.family()?;
-    let limit = match rule.topology().bounds() {
-        None if rule.topology() == Topology::UNBOUNDED => {
-            return Err(Error::Invalid(format!(
-                "gpu runs only a bounded plane or a torus, such as {rule}:T4096,4096, and not the infinite plane"
-            )));
-        }
-        None => "a plane or a torus with two finite sides, and no shift or twist".into(),
-        Some(_) if family.is_triangular() => "square and hexagonal grids".into(),
-        Some(_) if family.reach().iter().any(|&reach| reach > LONGEST_REACH) => {
-            format!("ranges up to {LONGEST_REACH}")
-        }
-        Some(_) if kernel::planes(rule) > MAX_PLANES => "255 colours on a bounded plane".into(),
-        Some(bounds) => return Ok(bounds),
-    };
-    Err(refusal(&limit, rule))
-}
-
-fn refusal(limit: &str, rule: &Rule) -> Error {
-    Error::Invalid(format!("gpu runs only {limit}; dense and tiles run {rule}"))
 }

@@ -6,11 +6,9 @@
 use hashbrown::HashMap;
 
 use super::layout::Layout;
-use super::{bounds_for, refusal};
-use crate::circuit::{Circuit, Gate, Tap, Wire};
-use crate::error::Result;
-use crate::geometry::{Bounds, Edges};
-use crate::kernel;
+use crate::base::{Bounds, Edges, EngineKind, Requirement, Result};
+use crate::compile::circuit::{Circuit, Gate, Tap, Wire};
+use crate::compile::kernel;
 use crate::rule::Rule;
 
 /// Drivers take minutes to compile more.
@@ -35,12 +33,15 @@ pub(super) struct RuleCode {
 
 impl RuleCode {
     pub(super) fn new(rule: &Rule) -> Result<Self> {
-        let (bounds, [_, reach]) = (bounds_for(rule)?, rule.family()?.reach());
+        let bounds = rule.topology().bounds().expect("the table of support requires it");
+        let [_, reach] = rule.family()?.reach();
         let circuits = kernel::whole_circuits(rule)?;
         let bodies: Vec<_> = circuits.iter().map(|circuit| body(circuit, reach)).collect();
         let gates = bodies.iter().map(|body| body.lines().count()).fold(1, usize::max);
         if gates > MOST_GATES {
-            return Err(refusal(&format!("rules of up to {MOST_GATES} gates, not {gates}"), rule));
+            let limit = format!("rules of up to {MOST_GATES} gates, not {gates}");
+            let cause = format!("gpu runs only {limit}; dense and tiles run {rule}");
+            return Err(Requirement::SmallCircuit.unmet(EngineKind::Gpu, cause));
         }
         let (planes, outside) = (kernel::planes(rule), kernel::outside(rule));
         Ok(RuleCode { bounds, planes, states: rule.states(), reach, gates, outside, bodies })

@@ -2,10 +2,8 @@
 
 use super::board::{Board, Dispatch};
 use super::shader::{RuleCode, SURVEY_ROWS};
-use crate::error::Result;
-use crate::geometry::Extent;
-use crate::grid::Grid;
-use crate::rows;
+use crate::base::{Extent, Result};
+use crate::cells::{Grid, rows};
 
 pub(super) struct Findings {
     /// The cells in each state. That of state 0 is a checksum of the board, or 0.

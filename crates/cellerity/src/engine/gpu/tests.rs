@@ -7,17 +7,17 @@ use std::sync::{Arc, Mutex};
 
 use fastrand::Rng;
 
-use super::Offload;
-use super::device::{self, Class, Device};
+use super::device::{self, Class, Device, Opener};
 use super::engine::Gpu;
-use super::judge::Judge;
 use super::layout::Layout;
 use super::shader::RuleCode;
 use super::tuning::Tuning;
-use crate::engine::{self, Engine, Run, Windowed};
-use crate::{
-    Count, EngineKind, Error, Grid, InstructionSet, Options, Result, Rule, Soup, Universe,
-};
+use crate::base::{Count, EngineKind, Error, Result};
+use crate::cells::{CellSource, Grid, Soup};
+use crate::engine::{Engine, Fillable, Run, Selector};
+use crate::jobs::Options;
+use crate::rule::Rule;
+use crate::simd::InstructionSet;
 
 thread_local! {
     /// The device that this thread's test has made, which it may destroy.
@@ -36,23 +36,31 @@ fn lose_own() {
     own().unwrap().handle.destroy();
 }
 
-fn cells_after(rule: &Rule, generations: u64, kind: EngineKind) -> Grid {
+fn soup_on(rule: &Rule, options: &Options) -> Selector {
     let area = rule.topology().area().unwrap();
     let soup = Soup::new(area.size().0 as u64, area.size().1 as u64).unwrap();
-    let mut universe =
-        Universe::from_soup(&soup, rule, &Options::default().with_engine(kind)).unwrap();
-    universe.advance(generations).unwrap();
-    universe.cells(&area).unwrap()
+    Selector::from_soup(&soup, &area, rule, options).unwrap()
+}
+
+fn soup_after(rule: &Rule, generations: u64, kind: EngineKind) -> Selector {
+    let mut engine = soup_on(rule, &Options::default().with_engine(kind));
+    advance(&mut Count::default(), generations, |_| true, |run| engine.advance(run)).unwrap();
+    engine
+}
+
+fn cells_after(rule: &Rule, generations: u64, kind: EngineKind) -> Grid {
+    cells_of(soup_after(rule, generations, kind).cells(), rule)
 }
 
 fn gpu_with_soup(rule: &Rule, tuning: &str) -> Gpu {
-    let mut gpu = Gpu::new(own, rule, &Options::default().with_gpu_tuning(tuning)).unwrap();
+    let mut gpu =
+        Gpu::new(own, Arc::default(), rule, &Options::default().with_gpu_tuning(tuning)).unwrap();
     gpu.write(&rule.topology().corner(), &cells_after(rule, 0, EngineKind::Dense)).unwrap();
     gpu
 }
 
-fn cells_of(engine: &dyn Engine, rule: &Rule) -> Grid {
-    engine.pattern().unwrap().to_grid(&rule.topology().area().unwrap()).unwrap()
+fn cells_of(engine: &dyn CellSource, rule: &Rule) -> Grid {
+    engine.pattern(None).unwrap().to_grid(&rule.topology().area().unwrap()).unwrap()
 }
 
 /// `watch` is given the generation at each report, and returns whether to go on.
@@ -90,13 +98,14 @@ fn slabs_strips_and_depths_give_the_reference_cells() {
                 advance(&mut Count::default(), steps, |_| true, |run| gpu.advance(run)).unwrap();
                 let found = (gpu.state_counts(), gpu.bounding_box());
 
-                let expected = cells_after(&rule, steps, EngineKind::Reference);
-                assert_eq!(cells_of(&gpu, &rule), expected, "{tuning}: {rule}, {steps}");
-                let expected = Universe::from_grid(&expected, &rule, &Options::default()).unwrap();
+                let reference = soup_after(&rule, steps, EngineKind::Reference);
+                let expected = reference.cells();
                 assert_eq!(
-                    found,
-                    (expected.state_counts().unwrap()[1..].to_vec(), expected.bounding_box())
+                    cells_of(&gpu, &rule),
+                    cells_of(expected, &rule),
+                    "{tuning}: {rule}, {steps}"
                 );
+                assert_eq!(found, (expected.state_counts(), expected.bounding_box()));
             }
         }
     }
@@ -163,7 +172,7 @@ fn a_device_that_is_lost_between_runs_loses_nothing() {
         let rule = rule.parse().unwrap();
         let (mut gpu, mut generation) = (gpu_with_soup(&rule, ""), Count::default());
         for steps in [3, 20] {
-            gpu.pattern().unwrap();
+            gpu.pattern(None).unwrap();
             advance(&mut generation, steps, |_| true, |run| gpu.advance(run)).unwrap();
         }
         lose_own();
@@ -172,7 +181,7 @@ fn a_device_that_is_lost_between_runs_loses_nothing() {
 }
 
 /// Runs `auto` with a GPU that seems to cost nothing, and returns its log. `watch` is shown that.
-fn offloaded(mut offload: Offload, steps: u64, watch: impl Fn(&str)) -> String {
+fn offloaded(open: Opener, steps: u64, watch: impl Fn(&str)) -> String {
     let log = Arc::new(Mutex::new(String::new()));
     let lines = log.clone();
     // With wider vectors or more threads, the whole run could be over by its first report.
@@ -182,20 +191,15 @@ fn offloaded(mut offload: Offload, steps: u64, watch: impl Fn(&str)) -> String {
         .with_cycle_detection(false)
         .with_log(move |line| *lines.lock().unwrap() += &format!("{line}\n"));
     let rule: Rule = "B36/S23:T2048,2048".parse().unwrap();
-    let mut intake = engine::Intake::new(rule.topology().area().unwrap(), &rule, &options).unwrap();
-    intake.write(&rule.topology().corner(), &cells_after(&rule, 0, EngineKind::Dense)).unwrap();
-    let (mut engine, mut generation) = (intake.finish().unwrap(), Count::default());
-    offload.judge = Some(Judge::eager());
+    let (mut engine, mut generation) = (soup_on(&rule, &options), Count::default());
+    engine.move_to_gpu_at_once(open);
     let watch = |_| {
         watch(&log.lock().unwrap());
         true
     };
-    advance(&mut generation, steps, watch, |run| {
-        offload.advance(&mut engine, run, &rule, &options)
-    })
-    .unwrap();
+    advance(&mut generation, steps, watch, |run| engine.advance(run)).unwrap();
     assert_eq!(generation, steps);
-    assert!(cells_of(engine.as_ref(), &rule) == cells_after(&rule, steps, EngineKind::Dense));
+    assert!(cells_of(engine.cells(), &rule) == cells_after(&rule, steps, EngineKind::Dense));
     log.lock().unwrap().clone()
 }
 
@@ -203,7 +207,7 @@ fn offloaded(mut offload: Offload, steps: u64, watch: impl Fn(&str)) -> String {
 fn auto_goes_on_on_the_processor_when_the_gpu_is_lost() {
     make_own();
     let watch = |log: &str| _ = log.contains("gpu from generation").then(lose_own);
-    let log = offloaded(Offload { open: own, ..Offload::default() }, 3000, watch);
+    let log = offloaded(own, 3000, watch);
     assert!(
         log.contains("warning: back on the processor from generation") && log.contains("was lost"),
         "{log}"
@@ -213,7 +217,7 @@ fn auto_goes_on_on_the_processor_when_the_gpu_is_lost() {
 #[test]
 fn auto_never_takes_software() {
     let is_software = super::adapters().unwrap()[0].is_software;
-    let log = offloaded(Offload::default(), 3000, |_| ());
+    let log = offloaded(device::open_real, 3000, |_| ());
     assert_eq!(log.contains("is only software"), is_software, "{log}");
     assert_eq!(log.contains("gpu from generation"), !is_software, "{log}");
 }

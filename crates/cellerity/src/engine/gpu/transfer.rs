@@ -5,8 +5,8 @@ use std::sync::{Arc, OnceLock};
 
 use super::board::Board;
 use super::layout::Block;
-use crate::error::Result;
-use crate::grid::Grid;
+use crate::base::Result;
+use crate::cells::Grid;
 
 impl Board {
     /// `cells` is the whole board, with all the layout's planes.

@@ -1,10 +1,9 @@
 //! The numbers that decide only the speed. `cellerity devices --tune` finds the best for a device.
 
-use std::env;
-
 use super::device::Class;
-use crate::error::{Error, Result, excerpt};
-use crate::options::Options;
+use crate::base::{Error, Result, excerpt};
+use crate::jobs::Options;
+use crate::platform::environment;
 
 const VARIABLE: &str = "CELLERITY_GPU_TUNING";
 
@@ -32,7 +31,7 @@ impl Tuning {
 
     /// With the changes that the options ask for, or else the environment.
     pub(super) fn chosen(class: Class, options: &Options) -> Result<Self> {
-        let in_environment = || env::var_os(VARIABLE).unwrap_or_default().to_string_lossy().into();
+        let in_environment = || environment::text(VARIABLE).unwrap_or_default();
         Self::usual(class).changed_by(&options.gpu_tuning.clone().unwrap_or_else(in_environment))
     }
 

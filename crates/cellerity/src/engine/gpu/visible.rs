@@ -4,7 +4,9 @@
 //! by CUDA's number, and the graphics interfaces know them by their place on the PCI bus.
 
 use std::path::Path;
-use std::{env, fs};
+
+use crate::platform::environment;
+use crate::platform::files::fs;
 
 pub(super) const VARIABLE: &str = "CUDA_VISIBLE_DEVICES";
 
@@ -44,8 +46,9 @@ impl Visible {
     /// `None` if all are.
     pub(super) fn from_environment() -> Option<Self> {
         Some(Visible {
-            list: env::var_os(VARIABLE)?.to_string_lossy().into(),
-            is_in_bus_order: env::var_os("CUDA_DEVICE_ORDER").is_some_and(|it| it == "PCI_BUS_ID"),
+            list: environment::text(VARIABLE)?,
+            is_in_bus_order: environment::text("CUDA_DEVICE_ORDER")
+                .is_some_and(|it| it == "PCI_BUS_ID"),
         })
     }
 
@@ -135,7 +138,7 @@ mod tests {
 
     #[test]
     fn a_gpu_that_cannot_be_opened_has_no_number() {
-        let root = tempfile::tempdir().unwrap();
+        let root = crate::platform::files::Temporary::new().tempdir().unwrap();
         for (minor, bus) in ["0000:07:00.0", "0000:3B:00.0"].into_iter().enumerate() {
             let folder = root.path().join("proc/driver/nvidia/gpus").join(bus);
             let text =

@@ -5,10 +5,9 @@ use super::leaves::PlaneKey;
 use super::root::Root;
 use super::store::{BASE_LEVEL, Kind, LEAF_LEVEL, Shelf, Store};
 use super::table::Id;
-use crate::bits;
-use crate::error::Result;
-use crate::pattern::Quadrants;
-use crate::rows::MAX_PLANES;
+use crate::base::{Result, bits};
+use crate::cells::Quadrants;
+use crate::cells::rows::MAX_PLANES;
 
 /// What is kept beside the pattern's own nodes.
 #[derive(Clone, Copy, PartialEq)]

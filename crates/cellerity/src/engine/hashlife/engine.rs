@@ -12,15 +12,13 @@ use super::root::Root;
 use super::store::{BASE_LEVEL, Kind, LEAF_LEVEL, Shelf, Store};
 use super::streams::Axis;
 use super::worker::{Work, work_together};
+use crate::base::{Count, Error, Rect, Result, size};
+use crate::cells::{CellSource, Pattern, Storage};
 use crate::engine::blocks::BlockStepper;
 use crate::engine::squares::Stepper;
 use crate::engine::{Engine, Run};
-use crate::error::{Error, Result, size};
-use crate::geometry::Rect;
-use crate::memory;
-use crate::number::Count;
-use crate::options::{self, EngineKind, Options};
-use crate::pattern::Pattern;
+use crate::jobs::Options;
+use crate::platform::{memory, threads};
 use crate::rule::Rule;
 
 /// A step that works out this many memos takes about a tenth of a second. Between steps the
@@ -100,7 +98,7 @@ impl HashLife {
     }
 
     /// Starts or stops keeping streams apart. What is known of single layers is kept.
-    fn change_streams(&mut self, streams: Option<Axis>) -> Result<()> {
+    pub(in crate::engine) fn set_streams(&mut self, streams: Option<Axis>) -> Result<()> {
         let Tables { store, root, .. } = &mut *write(&self.tables);
         write(store).clear_all(&[Kind::Pairs, Kind::PairRests, Kind::Flows]);
         if self.streams.is_some() {
@@ -190,7 +188,7 @@ impl HashLife {
         store.check_if_empty(nodes * (STORED_BYTES_A_NODE + SNAPSHOT_BYTES_A_NODE))
     }
 
-    fn snapshot(&self) -> &Pattern {
+    fn to_pattern(&self) -> &Pattern {
         let export = |is_capped: bool| {
             let Tables { store, root, .. } = &*write(&self.tables);
             let store = write(store);
@@ -211,11 +209,25 @@ impl HashLife {
     }
 }
 
-impl Engine for HashLife {
-    fn kind(&self) -> EngineKind {
-        if self.streams.is_some() { EngineKind::StreamLife } else { EngineKind::HashLife }
+impl CellSource for HashLife {
+    fn storage(&self) -> Storage {
+        Storage::Tree
     }
 
+    fn state_counts(&self) -> Vec<Count> {
+        self.to_pattern().state_counts().to_vec()
+    }
+
+    fn bounding_box(&self) -> Option<Rect> {
+        self.to_pattern().bounding_box()
+    }
+
+    fn pattern(&self, _: Option<u64>) -> Result<Pattern> {
+        Ok(self.to_pattern().clone())
+    }
+}
+
+impl Engine for HashLife {
     fn advance(&mut self, run: &mut Run) -> Result<()> {
         /// A step that fills the memory goes on from the memos that are kept, this many times.
         const RESUMPTIONS: usize = 4;
@@ -255,14 +267,6 @@ impl Engine for HashLife {
         Ok(())
     }
 
-    fn state_counts(&self) -> Vec<Count> {
-        self.snapshot().state_counts().to_vec()
-    }
-
-    fn bounding_box(&self) -> Option<Rect> {
-        self.snapshot().bounding_box()
-    }
-
     fn bytes(&self) -> u128 {
         let snapshot = self.snapshot.get().map_or(0, |pattern| pattern.tree().stored_bytes());
         write(&write(&self.tables).store).bytes() + snapshot
@@ -272,21 +276,13 @@ impl Engine for HashLife {
         // A failure leaves the tables readable, and the next step reports it.
         let _ = self.collect(Keep::Nothing);
     }
-
-    fn pattern(&self) -> Result<Pattern> {
-        Ok(self.snapshot().clone())
-    }
-
-    fn set_streams(&mut self, streams: Option<Axis>) -> Option<Result<()>> {
-        Some(self.change_streams(streams))
-    }
 }
 
 /// Threads wait for each other by spinning, so far more of them than cores would mostly wait.
 fn most_threads(options: &Options) -> usize {
     match options.thread_limit() {
         few @ ..=4 => few,
-        many => many.min(options::cores().max(4)),
+        many => many.min(threads::cores().max(4)),
     }
 }
 

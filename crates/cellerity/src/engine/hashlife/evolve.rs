@@ -13,9 +13,9 @@ use super::store::{BASE_LEVEL, Kind, Shelf};
 use super::streams::Axis;
 use super::table::{Id, View};
 use super::worker::{Progress, Worker};
+use crate::cells::Quadrants;
 use crate::engine::blocks::BlockStepper;
 use crate::engine::squares::Stepper;
-use crate::pattern::Quadrants;
 
 /// How far a square of level `k` is taken.
 #[derive(Clone, Copy, PartialEq)]

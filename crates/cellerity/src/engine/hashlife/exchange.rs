@@ -9,8 +9,8 @@ use super::root::Root;
 use super::store::{BASE_LEVEL, LEAF_LEVEL, Shelf, Store};
 use super::table::Id;
 use super::worker::{Progress, Worker};
-use crate::pattern::{EMPTY, Leaf, NodeSink, Pattern, Quadrants, TreeBuilder, transpose_leaf};
-use crate::rows::MAX_PLANES;
+use crate::cells::rows::MAX_PLANES;
+use crate::cells::{EMPTY, Leaf, NodeSink, Pattern, Quadrants, TreeBuilder, transpose_leaf};
 
 /// So that a large pattern's keys are not held twice.
 const AT_ONCE: usize = 1 << 10;

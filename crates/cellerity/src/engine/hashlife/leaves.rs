@@ -4,9 +4,9 @@ use super::evolve::Step;
 use super::store::Shelf;
 use super::table::Id;
 use super::worker::{Progress, Worker};
+use crate::cells::Quadrants;
+use crate::cells::rows::MAX_PLANES;
 use crate::engine::squares::Square;
-use crate::pattern::Quadrants;
-use crate::rows::MAX_PLANES;
 
 /// One bit plane of a leaf: a word for each column, with the top cell in bit 0.
 pub(super) type Plane = [u16; 16];

@@ -10,7 +10,6 @@ mod root;
 mod store;
 mod streams;
 mod table;
-mod words;
 mod worker;
 
 pub(super) use engine::HashLife;

@@ -6,8 +6,8 @@ use super::evolve::{Block, Step, Time};
 use super::store::{BASE_LEVEL, Shelf};
 use super::table::Id;
 use super::worker::{Progress, Worker};
-use crate::geometry::Point;
-use crate::pattern::{EMPTY, Quadrants};
+use crate::base::Point;
+use crate::cells::{EMPTY, Quadrants};
 
 /// Every cell outside it is in state 0.
 #[derive(Clone)]

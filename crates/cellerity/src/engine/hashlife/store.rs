@@ -3,8 +3,8 @@
 use std::ops::{Index, IndexMut};
 
 use super::table::Table;
-use crate::error::{Error, Result};
-use crate::memory::Budget;
+use crate::base::{Error, Result};
+use crate::platform::memory::Budget;
 
 /// A node of level `k` is 2^k cells wide. A leaf is 16 x 16.
 pub(super) const LEAF_LEVEL: usize = 4;

@@ -19,9 +19,9 @@ use super::leaves::{self, PlaneKey};
 use super::store::{BASE_LEVEL, Kind, Shelf};
 use super::table::Id;
 use super::worker::{Progress, Worker};
-use crate::bits;
+use crate::base::bits;
+use crate::cells::Quadrants;
 use crate::engine::squares::{SIDE, Square, Stepper, unspoiled};
-use crate::pattern::Quadrants;
 
 /// Of Life's glider and of its three common orthogonal ships.
 pub(in crate::engine) const PERIOD: usize = 4;

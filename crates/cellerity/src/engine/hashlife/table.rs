@@ -1,4 +1,4 @@
-//! A hash table that threads read and add to at once, without locks. `tests/loom.rs` checks it.
+//! A hash table that threads read and add to at once, without locks. A loom test checks it.
 //!
 //! An *entry* is a key and a *memo*, in an array in the order of their making, so an entry's id
 //! stays when the table grows. The *index* is open-addressed and at most half full. Each of its
@@ -16,7 +16,8 @@ use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 
 use bytemuck::Pod;
 
-use super::words::{Word, Words, prefetch, yield_now};
+use crate::platform::memory::shared_words::{Word, Words, yield_now};
+use crate::simd::prefetch;
 
 pub(super) type Id = u32;
 

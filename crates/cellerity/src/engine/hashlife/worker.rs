@@ -10,13 +10,13 @@
 
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{OnceLock, PoisonError, RwLock, RwLockReadGuard, TryLockError};
-use std::thread;
 
 use bytemuck::Pod;
 
 use super::store::{BASE_LEVEL, Kind, Shelf, Store};
 use super::table::{Id, Reserved, View};
-use crate::error::{Error, Result};
+use crate::base::{Error, Result};
+use crate::platform::threads;
 
 /// The most memos that are worked out together. Their look-ups overlap in time, and their cells
 /// fill the vectors.
@@ -85,11 +85,10 @@ pub(super) fn work_together<T: Send>(
         let mut worker = Worker::new(&crew, report);
         (job(&mut worker).ok(), worker.work)
     };
-    let (answer, work) = thread::scope(|scope| {
+    let (answer, work) = threads::scope(|scope| {
         let (mut helpers, mut unstarted) = (Vec::new(), threads - 1);
         let own = work(&mut || {
-            let start =
-                |_| thread::Builder::new().spawn_scoped(scope, || work(&mut || Ok(()))).ok();
+            let start = |_| threads::spawn(scope, || work(&mut || Ok(()))).ok();
             if unstarted > 0 {
                 let _ = crew.has_helpers.set(());
                 helpers.extend((0..std::mem::take(&mut unstarted)).map_while(start));
@@ -265,7 +264,7 @@ impl<'a> Worker<'a> {
         let keys = self.keys(shelf, ids);
         let memos = match shelf.level {
             ..DEEP => work_out(self, &keys),
-            _ => stacker::maybe_grow(256 << 10, 4 << 20, || work_out(self, &keys)),
+            _ => threads::with_stack(|| work_out(self, &keys)),
         }?;
         let view = self.view(shelf);
         ids.iter().zip(memos).for_each(|(&id, memo)| view.set_memo(id, memo));
@@ -300,7 +299,7 @@ impl<'a> Worker<'a> {
             match self.crew.store.try_write() {
                 Ok(store) => break store,
                 Err(TryLockError::Poisoned(store)) => break store.into_inner(),
-                Err(TryLockError::WouldBlock) => thread::yield_now(),
+                Err(TryLockError::WouldBlock) => threads::yield_now(),
             }
         };
         self.crew.growers.fetch_sub(1, Ordering::Relaxed);
@@ -314,7 +313,7 @@ impl<'a> Worker<'a> {
     fn wait_for_growers(&mut self) {
         self.store = None;
         while self.crew.growers.load(Ordering::Relaxed) > 0 || self.is_locked() {
-            thread::yield_now();
+            threads::yield_now();
         }
         self.store = Some(self.crew.store.read().unwrap_or_else(PoisonError::into_inner));
     }

@@ -2,8 +2,7 @@
 
 use std::array;
 
-use crate::geometry::{Surface, Topology};
-use crate::options::EngineKind;
+use crate::base::{EngineKind, Surface, Topology};
 
 /// The column and row of a patch, counted in patches.
 pub(super) type Place = [i64; 2];

@@ -7,17 +7,14 @@ use sha2::{Digest as _, Sha256};
 
 use super::cut::{Cut, Piece, Place};
 use super::window::{Change, Stepper, Window, extent};
-use crate::engine::crew::work_in_rounds;
+use crate::base::{Count, EngineKind, Point, Rect, Result};
+use crate::cells::rows::{self, MAX_PLANES, RowSink};
+use crate::cells::{CellSource, Pattern, Storage};
 use crate::engine::cycle::{CycleSearch, INTERVAL, digest_of_rows};
-use crate::engine::rows::to_pattern;
 use crate::engine::{Engine, Run};
-use crate::error::Result;
-use crate::geometry::{Point, Rect};
-use crate::memory::Budget;
-use crate::number::Count;
-use crate::options::{EngineKind, Options};
-use crate::pattern::Pattern;
-use crate::rows::{self, MAX_PLANES};
+use crate::jobs::Options;
+use crate::platform::memory::Budget;
+use crate::platform::workers::work_in_rounds;
 use crate::rule::Rule;
 use crate::simd::Cpu;
 
@@ -34,7 +31,6 @@ pub(super) struct Patch {
 }
 
 pub(crate) struct Patches {
-    kind: EngineKind,
     pub(super) cut: Cut,
     pub(super) stepper: Stepper,
     /// Where the top left cell of patch (0, 0) is.
@@ -53,38 +49,8 @@ pub(crate) struct Patches {
 }
 
 impl Patches {
-    /// For `auto`, cells that fill their box or are on a small board are dense, and all else is
-    /// tiles, unless only the other has room.
+    /// `kind` is dense for large patches, and tiles for small ones.
     pub(in crate::engine) fn new(
-        kind: EngineKind,
-        pattern: &Pattern,
-        rule: &Rule,
-        options: &Options,
-    ) -> Result<Self> {
-        if kind != EngineKind::Auto {
-            return Self::of_kind(kind, pattern, rule, options);
-        }
-        let size = |area: Rect| area.width.to_f64() * area.height.to_f64();
-        let occupied = 64.0 * pattern.tree().occurrences::<f64>(3).iter().sum::<f64>();
-        let is_small = rule.topology().area().is_some_and(|area| size(area) <= 16_384.0);
-        let is_filled =
-            occupied > 65_536.0 && pattern.bounding_box().map_or(0.0, size) < 8.0 * occupied;
-        let (first, second, why) = match is_small || is_filled {
-            true => (
-                EngineKind::Dense,
-                EngineKind::Tiles,
-                "the cells fill much of their box, or the board is small",
-            ),
-            false => (EngineKind::Tiles, EngineKind::Dense, "the cells are few or far apart"),
-        };
-        options.log(format_args!("{first}: {why}, and hashlife cannot run this"));
-        Self::of_kind(first, pattern, rule, options).or_else(|error| {
-            options.log(format_args!("{first} cannot go on: {error}"));
-            Self::of_kind(second, pattern, rule, options).map_err(|_| error)
-        })
-    }
-
-    fn of_kind(
         kind: EngineKind,
         pattern: &Pattern,
         rule: &Rule,
@@ -95,7 +61,6 @@ impl Patches {
             (Cut::new(kind, topology, family.reach()), Self::origin_for(pattern, topology)?);
         let is_odd = topology.is_odd(&origin);
         let mut patches = Patches {
-            kind,
             cut,
             stepper: Stepper::new(rule, cut, is_odd, Cpu::new(options.instruction_set)?)?,
             origin,
@@ -262,7 +227,7 @@ impl Patches {
         if !self.search.since_look.is_multiple_of(INTERVAL) || self.search.since_look < interval {
             return;
         }
-        let area = self.bounding_box().unwrap_or_else(|| Rect::new(0, 0, 0, 0));
+        let area = self.bounding_box().unwrap_or_default();
         let (topology, corner) = (self.cut.topology, area.corner());
         let (left, top) = corner.offset_from(&self.origin);
         let fixed = [(0, left), (1, top)]
@@ -313,27 +278,9 @@ impl Patches {
     }
 }
 
-impl Engine for Patches {
-    fn kind(&self) -> EngineKind {
-        self.kind
-    }
-
-    fn advance(&mut self, run: &mut Run) -> Result<()> {
-        loop {
-            if let Some(cycle) = self.search.found {
-                let periods = run.periods_left(cycle.period);
-                self.origin = cycle.moved(&self.origin, &periods);
-                run.skip(periods, cycle.period);
-            }
-            if run.next_steps(1).is_none() {
-                return Ok(());
-            }
-            self.step(run)?;
-            if self.options.detect_cycles && self.search.found.is_none() {
-                self.look_for_cycle();
-            }
-            run.record(1u64)?;
-        }
+impl CellSource for Patches {
+    fn storage(&self) -> Storage {
+        Storage::Rows
     }
 
     fn state_counts(&self) -> Vec<Count> {
@@ -369,15 +316,31 @@ impl Engine for Patches {
         })
     }
 
+    fn send_rows(&self, area: &Rect, sink: &mut dyn RowSink) -> Result<()> {
+        self.send_area(area, sink)
+    }
+}
+
+impl Engine for Patches {
+    fn advance(&mut self, run: &mut Run) -> Result<()> {
+        loop {
+            if let Some(cycle) = self.search.found {
+                let periods = run.periods_left(cycle.period);
+                self.origin = cycle.moved(&self.origin, &periods);
+                run.skip(periods, cycle.period);
+            }
+            if run.next_steps(1).is_none() {
+                return Ok(());
+            }
+            self.step(run)?;
+            if self.options.detect_cycles && self.search.found.is_none() {
+                self.look_for_cycle();
+            }
+            run.record(1u64)?;
+        }
+    }
+
     fn bytes(&self) -> u128 {
         self.bytes_for(self.patches.len(), 2, 0)
-    }
-
-    fn patches(&self) -> Option<&Patches> {
-        Some(self)
-    }
-
-    fn pattern(&self) -> Result<Pattern> {
-        to_pattern(self, None)
     }
 }

@@ -1,11 +1,9 @@
 //! Between a stream of rows and patches.
 
 use super::engine::Patches;
-use crate::bits;
-use crate::error::{Error, Result};
-use crate::geometry::{Point, Rect, Topology, overlap};
-use crate::pattern::Pattern;
-use crate::rows::{self, MAX_EXTENT, MAX_PLANES, RowSink};
+use crate::base::{EngineKind, Point, Rect, Requirement, Result, Topology, bits, overlap};
+use crate::cells::Pattern;
+use crate::cells::rows::{self, MAX_EXTENT, MAX_PLANES, RowSink};
 
 impl Patches {
     /// The board's corner, and along an infinite axis the pattern's.
@@ -14,7 +12,7 @@ impl Patches {
         if area.width > MAX_EXTENT || area.height > MAX_EXTENT {
             let cause =
                 "with this rule or board, a pattern can be at most 10^18 cells wide and high";
-            return Err(Error::Invalid(cause.into()));
+            return Err(Requirement::SmallExtent.unmet(EngineKind::Auto, cause));
         }
         Ok(topology.corner_or(area.corner()))
     }
@@ -30,7 +28,7 @@ impl Patches {
     }
 
     /// Sends the cells of `area`, counted from its corner.
-    pub(in crate::engine) fn send_rows(&self, area: &Rect, sink: &mut dyn RowSink) -> Result<()> {
+    pub(super) fn send_area(&self, area: &Rect, sink: &mut dyn RowSink) -> Result<()> {
         let (cut, planes) = (self.cut, self.stepper.planes.min(MAX_PLANES));
         let ((left, top), (width, height)) = (area.corner().offset_from(&self.origin), area.size());
         for band in self.in_reading_order().chunk_by(|one, other| one.0[1] == other.0[1]) {

@@ -11,14 +11,4 @@ mod engine;
 mod exchange;
 mod window;
 
-pub(crate) use engine::Patches;
-
-use crate::error::Result;
-use crate::kernel;
-use crate::rows::MAX_PLANES;
-use crate::rule::Rule;
-
-pub(crate) fn are_needed(rule: &Rule) -> Result<bool> {
-    let is_nearby = kernel::is_nearby(rule.family()?);
-    Ok(!is_nearby || !rule.topology().is_plain() || kernel::planes(rule) > MAX_PLANES)
-}
+pub(super) use engine::Patches;

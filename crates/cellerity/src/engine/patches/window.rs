@@ -8,12 +8,11 @@ use std::cell::Cell;
 use std::ops::Range;
 
 use super::cut::{Cut, Piece};
-use crate::bits;
-use crate::circuit::Tap;
-use crate::error::Result;
-use crate::kernel::{self, Stages};
-use crate::memory::AlignedWords;
-use crate::program::{Address, Program, Scratch, Source, Wiring};
+use crate::base::{Result, bits};
+use crate::compile::circuit::Tap;
+use crate::compile::codegen::{Address, Program, Scratch, Source, Wiring};
+use crate::compile::kernel::{self, Stages};
+use crate::platform::memory::AlignedWords;
 use crate::rule::Rule;
 use crate::simd::{Cpu, Job, Vector};
 

@@ -2,12 +2,10 @@
 
 use super::HALO;
 use super::engine::Tiles;
+use crate::base::{Bounds, Count, Edges, Point, Rect, Result};
+use crate::cells::{CellSource, Pattern};
+use crate::engine::Run;
 use crate::engine::cycle::{Cycle, CycleSearch, Digest, INTERVAL, digest_of};
-use crate::engine::{Engine, Run};
-use crate::error::Result;
-use crate::geometry::{Bounds, Edges, Point, Rect};
-use crate::number::Count;
-use crate::pattern::Pattern;
 
 impl Tiles {
     pub(super) fn steps_to_next_look(&mut self) -> u64 {
@@ -37,8 +35,8 @@ impl Tiles {
         if self.search.since_look < self.interval {
             return;
         }
-        let area = self.bounding_box().unwrap_or_else(|| Rect::new(0, 0, 0, 0));
-        let sample = [&area.width, &area.height, &Count::sum(&self.state_counts())];
+        let area = self.bounding_box().unwrap_or_default();
+        let sample = [&area.width, &area.height, &Count::total(&self.state_counts())];
         let sample = sample.map(|count| count.at_most(u64::MAX));
         let mut search = std::mem::take(&mut self.search);
         search.look(|detector, steps| {
@@ -49,7 +47,7 @@ impl Tiles {
     }
 
     fn digest(&self, area: &Rect) -> Option<Digest> {
-        Some(digest_of(&self.pattern().ok()?.translated(-&area.x, -&area.y)))
+        Some(digest_of(&self.pattern(None).ok()?.translated(-&area.x, -&area.y)))
     }
 
     pub(super) fn skip_cycles(&mut self, run: &mut Run) -> Result<()> {
@@ -67,7 +65,7 @@ impl Tiles {
                 if periods == 0 {
                     return Ok(());
                 }
-                let pattern = self.pattern()?;
+                let pattern = self.pattern(None)?;
                 if is_closed {
                     periods = periods.min(periods_clear_of_edges(&pattern, cycle, bounds).into());
                 }

@@ -6,18 +6,15 @@ use super::mesh::{Core, Id, Mesh, NOWHERE, Place};
 use super::pass::{Pass, Rules, core_of, reached_by};
 use super::rim::Rim;
 use super::{CORE, HALO};
-use crate::bits;
-use crate::cells::{self, Cell};
+use crate::base::{Count, EngineKind, Point, Rect, Requirement, Result, Topology, bits};
+use crate::cells::list::{self, Cell};
+use crate::cells::rows::{self, MAX_EXTENT, MAX_PLANES};
+use crate::cells::{CellSource, LeafBuilder, Pattern, Storage, transpose_leaf};
 use crate::engine::cycle::CycleSearch;
 use crate::engine::squares::{BATCH, Square, Stepper};
 use crate::engine::{Engine, Run};
-use crate::error::{Error, Result};
-use crate::geometry::{Point, Rect, Topology};
-use crate::memory::Budget;
-use crate::number::Count;
-use crate::options::{EngineKind, Options};
-use crate::pattern::{LeafBuilder, Pattern, transpose_leaf};
-use crate::rows::{self, MAX_EXTENT, MAX_PLANES};
+use crate::jobs::Options;
+use crate::platform::memory::Budget;
 use crate::rule::Rule;
 
 /// The leaves of a [`Pattern`] along a tile's side.
@@ -73,7 +70,7 @@ impl Tiles {
             (_, Some(area)) if area.width > MAX_EXTENT || area.height > MAX_EXTENT => {
                 let cause =
                     "tiles cannot hold a pattern over 10^18 cells wide or high; hashlife can";
-                return Err(Error::Invalid(cause.into()));
+                return Err(Requirement::SmallExtent.unmet(EngineKind::Tiles, cause));
             }
             _ if pattern.tree().level() > 60 => pattern.in_smallest_tree(),
             _ => pattern.clone(),
@@ -165,20 +162,9 @@ impl Tiles {
     }
 }
 
-impl Engine for Tiles {
-    fn kind(&self) -> EngineKind {
-        EngineKind::Tiles
-    }
-
-    fn advance(&mut self, run: &mut Run) -> Result<()> {
-        loop {
-            self.skip_cycles(run)?;
-            self.rules.stepper.phase = (run.phase() + self.lag) % 2;
-            let Some(limit) = run.next_steps(self.steps_to_next_look()) else { return Ok(()) };
-            let steps = self.advance_by_passes(limit)?;
-            self.look_for_cycle(steps);
-            run.record(steps)?;
-        }
+impl CellSource for Tiles {
+    fn storage(&self) -> Storage {
+        Storage::Tree
     }
 
     fn state_counts(&self) -> Vec<Count> {
@@ -216,34 +202,7 @@ impl Engine for Tiles {
         })
     }
 
-    fn quick_list(&self) -> Option<Vec<Cell>> {
-        let (left, top) = self.origin.offset_from(&Point::default());
-        let corner = |[column, row]: Place| {
-            [(left, column), (top, row)].map(|(start, tiles)| start + tiles * CORE as i64)
-        };
-        let is_near = |at: i64| at.unsigned_abs() < cells::REACH / 2;
-        let is_listable = self.rules.stepper.planes == 1
-            && [left, top].into_iter().all(is_near)
-            && self.mesh.tiles().flat_map(|id| corner(self.mesh.place(id))).all(is_near);
-        is_listable.then(|| {
-            let mut list = Vec::new();
-            self.for_each_core(self.mesh.tiles(), |place, cores| {
-                let first = Cell::new(corner(place), 1);
-                for (x, &column) in (0..).zip(&cores[0]) {
-                    let rows = bits::ones((column >> HALO).into());
-                    list.extend(rows.map(|y| first.moved([x, y as i64])));
-                }
-            });
-            list.sort_unstable();
-            list
-        })
-    }
-
-    fn bytes(&self) -> u128 {
-        (self.mesh.len() * (256 + size_of::<Square>() * self.rules.stepper.planes)) as u128
-    }
-
-    fn pattern(&self) -> Result<Pattern> {
+    fn pattern(&self, _: Option<u64>) -> Result<Pattern> {
         let mut tiles: Vec<_> = self.mesh.tiles().map(|id| (self.mesh.place(id), id)).collect();
         tiles.sort_unstable_by_key(|&([column, row], _)| (row, column));
         // Rounded down to eight tiles, so that the leaves keep their larger squares.
@@ -276,5 +235,45 @@ impl Engine for Tiles {
             }
         }
         builder.finish(self.origin.moved(left * CORE as i64, top * CORE as i64))
+    }
+
+    fn quick_list(&self) -> Option<Vec<Cell>> {
+        let (left, top) = self.origin.offset_from(&Point::default());
+        let corner = |[column, row]: Place| {
+            [(left, column), (top, row)].map(|(start, tiles)| start + tiles * CORE as i64)
+        };
+        let is_near = |at: i64| at.unsigned_abs() < list::REACH / 2;
+        let is_listable = self.rules.stepper.planes == 1
+            && [left, top].into_iter().all(is_near)
+            && self.mesh.tiles().flat_map(|id| corner(self.mesh.place(id))).all(is_near);
+        is_listable.then(|| {
+            let mut list = Vec::new();
+            self.for_each_core(self.mesh.tiles(), |place, cores| {
+                let first = Cell::new(corner(place), 1);
+                for (x, &column) in (0..).zip(&cores[0]) {
+                    let rows = bits::ones((column >> HALO).into());
+                    list.extend(rows.map(|y| first.moved([x, y as i64])));
+                }
+            });
+            list.sort_unstable();
+            list
+        })
+    }
+}
+
+impl Engine for Tiles {
+    fn advance(&mut self, run: &mut Run) -> Result<()> {
+        loop {
+            self.skip_cycles(run)?;
+            self.rules.stepper.phase = (run.phase() + self.lag) % 2;
+            let Some(limit) = run.next_steps(self.steps_to_next_look()) else { return Ok(()) };
+            let steps = self.advance_by_passes(limit)?;
+            self.look_for_cycle(steps);
+            run.record(steps)?;
+        }
+    }
+
+    fn bytes(&self) -> u128 {
+        (self.mesh.len() * (256 + size_of::<Square>() * self.rules.stepper.planes)) as u128
     }
 }

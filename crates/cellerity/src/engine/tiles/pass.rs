@@ -1,12 +1,11 @@
 //! One pass: every tile that is awake is stepped into a list, and then the list is written back.
 
-use std::thread;
-
 use super::mesh::{CORE_ROWS, Core, Id, Mesh, Neighbours, any_of};
 use super::rim::Rim;
 use super::{CORE, HALO};
+use crate::base::Edges;
 use crate::engine::squares::{BATCH, Changes, Square, Stepper};
-use crate::geometry::Edges;
+use crate::platform::threads;
 use crate::simd::{Job, Vector};
 
 /// Fewer tiles than this take less time than starting a thread does.
@@ -223,8 +222,8 @@ impl Share<'_> {
                 rules.stepper.cpu.run(Share { rules, mesh, tiles, changes, windows });
             }
         };
-        thread::scope(|scope| {
-            (1..threads).for_each(|_| _ = thread::Builder::new().spawn_scoped(scope, work));
+        threads::scope(|scope| {
+            (1..threads).for_each(|_| _ = threads::spawn(scope, work));
             work();
         });
     }

@@ -5,9 +5,8 @@ use std::iter;
 
 use super::mesh::{Id, Mesh, NOWHERE, Neighbours, Place};
 use super::{CORE, HALO};
-use crate::bits;
+use crate::base::{Bounds, Edges, bits};
 use crate::engine::squares::{SIDE, Square};
-use crate::geometry::{Bounds, Edges};
 
 #[derive(Clone, Copy)]
 pub(super) struct Rim {

@@ -5,9 +5,8 @@ use std::io::Write;
 
 use hashbrown::HashMap;
 
-use crate::bits;
-use crate::error::{Error, Result};
-use crate::pattern::{EMPTY, Id, LEAF_LEVEL, NodeSink, Quadrants};
+use crate::base::{Error, Result, bits};
+use crate::cells::{EMPTY, Id, LEAF_LEVEL, NodeSink, Quadrants};
 
 /// The one bit by which `.` differs from `*`.
 const DOT_BIT: usize = (b'.' ^ b'*').ilog2() as usize;
@@ -151,7 +150,9 @@ impl NodeSink for Lines<'_> {
     #[inline]
     fn check(&mut self, _: u128) -> Result<()> {
         if self.count == Id::MAX {
-            return Err(Error::Invalid("the macrocell file would have over 4 x 10^9 lines".into()));
+            return Err(Error::TooLarge(
+                "the macrocell file would have over 4 x 10^9 lines".into(),
+            ));
         }
         self.failure.take().map_or(Ok(()), Err)
     }

@@ -11,10 +11,9 @@ mod write;
 use num_bigint::BigInt;
 pub(super) use read::read;
 pub(crate) use spooled::SpooledTree;
-pub(crate) use write::{Rows, Writer};
+pub(crate) use write::Writer;
 
-use crate::geometry::Point;
-use crate::number::Coordinate;
+use crate::base::{Coordinate, Point};
 
 /// The top left cell of a root of this level. That of its south-east quadrant is (0, 1).
 fn corner_of_root(level: usize) -> Point {

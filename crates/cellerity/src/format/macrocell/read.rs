@@ -1,15 +1,16 @@
 use super::spooled::PagedStore;
 use super::store::{Store, TreeStore};
 use super::tidy::{self, LONGEST_TIDY_LINE};
-use crate::error::Result;
+use crate::base::Result;
+use crate::cells::{EMPTY, Id, LEAF_LEVEL, Pattern};
 use crate::format::embedded::{END_MARK, PROMISE};
 use crate::format::header::Header;
 use crate::format::limits::MAX_LEVEL;
 use crate::format::line::{Line, Place, after_prefix, directive, fields};
 use crate::format::source::Source;
-use crate::format::{Body, NO_CELLS, check_banner, parse_generation, paste, state_error};
-use crate::pattern::{EMPTY, Id, LEAF_LEVEL, Pattern};
+use crate::format::{Body, NO_CELLS, afterword, check_banner, parse_generation};
 use crate::rule::Rule;
+use crate::rule::fit::state_error;
 
 struct Reader<S> {
     rule: Rule,
@@ -72,8 +73,8 @@ fn read_nodes<S: Store>(
                 writer = fields(text).nth(1).unwrap_or_default().into();
                 check_banner(&line, fields(text).find(|field| field.contains(['#', '$'])))?;
             }
-            _ if reader.is_some() && paste::is_afterword(text) => {
-                paste::read_afterword(&line.to_owned(), &mut source, header)?;
+            _ if reader.is_some() && afterword::starts(text) => {
+                afterword::read(&line.to_owned(), &mut source, header)?;
             }
             _ => {
                 let reader = match &mut reader {

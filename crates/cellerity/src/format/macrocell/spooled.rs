@@ -4,14 +4,11 @@ use std::array;
 
 use super::corner_of_root;
 use super::store::{Store, TreeStore};
-use crate::bits;
-use crate::error::{Error, Result};
+use crate::base::{Error, Rect, Result, bits};
+use crate::cells::rows::{self, RowSink};
+use crate::cells::{self, EMPTY, Grid, Id, LEAF_LEVEL, Leaf, Pattern, Quadrants};
 use crate::format::{Body, Spool};
-use crate::geometry::Rect;
-use crate::grid::Grid;
-use crate::memory::{self, Paged};
-use crate::pattern::{self, EMPTY, Id, LEAF_LEVEL, Leaf, Pattern, Quadrants};
-use crate::rows::{self, RowSink};
+use crate::platform::memory::{self, Paged};
 use crate::rule::Rule;
 
 /// A node's four parts and its level. A leaf of two states has its cells first, and [`BITS`] last.
@@ -87,7 +84,7 @@ impl PagedStore {
             && !has_unused
             && let Some((level @ LEAF_LEVEL..=HIGHEST_LEVEL, root)) = self.child(self.records.len())
             && let Some(extent) =
-                pattern::extent(level, root, |_, id| self.parts(id), |id| self.leaf(id))
+                cells::extent(level, root, |_, id| self.parts(id), |id| self.leaf(id))
             && board.unwrap_or(0).max(bytes_of(&extent)) <= cap
         {
             self.records.check()?;

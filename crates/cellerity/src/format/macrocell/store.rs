@@ -3,9 +3,8 @@
 use std::array;
 
 use super::corner_of_root;
-use crate::bits;
-use crate::error::Result;
-use crate::pattern::{EMPTY, Id, LEAF_LEVEL, Leaf, NodeSink, Pattern, Quadrants, TreeBuilder};
+use crate::base::{Result, bits};
+use crate::cells::{EMPTY, Id, LEAF_LEVEL, Leaf, NodeSink, Pattern, Quadrants, TreeBuilder};
 
 pub(super) trait Store {
     /// Marks the node of a line as used, and returns its level and its id. Lines count from 1.

@@ -6,15 +6,14 @@ use num_bigint::BigInt;
 
 use super::corner_of_root;
 use super::lines::Lines;
-use crate::error::{Error, Result};
-use crate::format::Metadata;
+use crate::base::{Coordinate, Count, Error, Point, Rect, Result};
+use crate::cells::rows::RowSink;
+use crate::cells::{
+    CellSource, EMPTY, Id, LEAF_LEVEL, Metadata, NodeSink, Pattern, RowBuilder, Storage, Tree,
+};
 use crate::format::embedded::{self, END_MARK, PROMISE};
 use crate::format::limits::MAX_LEVEL;
-use crate::geometry::{Point, Rect};
-use crate::memory;
-use crate::number::{Coordinate, Count};
-use crate::pattern::{EMPTY, Id, LEAF_LEVEL, NodeSink, Pattern, RowBuilder, Tree};
-use crate::rows::RowSink;
+use crate::platform::{memory, threads};
 use crate::rule::Rule;
 
 /// What is taken for writing, where the system has no room for a whole tree.
@@ -25,14 +24,6 @@ pub(crate) struct Writer<'a> {
     area: Option<Rect>,
     /// Of the root.
     level: usize,
-}
-
-/// Cells that can be had as rows.
-pub(crate) struct Rows<'a> {
-    /// Sends those of a rectangle, counted from its corner.
-    pub(crate) send: &'a dyn Fn(&Rect, &mut dyn RowSink) -> Result<()>,
-    /// Whether that takes no time for empty space.
-    pub(crate) are_sparse: bool,
 }
 
 impl<'a> Writer<'a> {
@@ -102,19 +93,28 @@ impl<'a> Writer<'a> {
     }
 
     /// For cells that there is no room to make a pattern of. It takes about `room` bytes at most.
-    pub(crate) fn write_rows(mut self, rows: &Rows, room: Option<u64>) -> Result<()> {
+    pub(crate) fn write_rows(mut self, rows: &dyn CellSource, room: Option<u64>) -> Result<()> {
         /// Of a band of rows, and of the strips of nodes above it.
         const BYTES_A_COLUMN: u64 = 32;
         let half = room.unwrap_or(MODEST_BYTES) / 2;
         self.lines.remember_within(half);
-        let widest =
-            if rows.are_sparse { 60 } else { (half / BYTES_A_COLUMN).max(1 << 10).ilog2() };
+        let widest = if rows.storage() != Storage::Board {
+            60
+        } else {
+            (half / BYTES_A_COLUMN).max(1 << 10).ilog2()
+        };
         self.square(&corner_of_root(self.level), self.level, rows, widest as usize)?;
         self.finish()
     }
 
     /// Squares of level `widest` are made from their rows, and larger ones from their quadrants.
-    fn square(&mut self, corner: &Point, level: usize, rows: &Rows, widest: usize) -> Result<Id> {
+    fn square(
+        &mut self,
+        corner: &Point,
+        level: usize,
+        rows: &dyn CellSource,
+        widest: usize,
+    ) -> Result<Id> {
         let side = BigInt::from(1) << level;
         let length = Count(side.magnitude().clone());
         let square = Rect {
@@ -129,7 +129,10 @@ impl<'a> Writer<'a> {
         if level <= widest {
             let ((right, down), mut nodes) =
                 (area.corner().offset_from(corner), RowBuilder::new(&mut self.lines));
-            (rows.send)(&area, &mut Moved { sink: &mut nodes, by: [right as u64, down as u64] })?;
+            rows.send_rows(
+                &area,
+                &mut Moved { sink: &mut nodes, by: [right as u64, down as u64] },
+            )?;
             return nodes.finish_at(level);
         }
         let mut parts = [EMPTY; 4];
@@ -137,7 +140,7 @@ impl<'a> Writer<'a> {
             let [x, y] = [0, 1]
                 .map(|axis| Coordinate(corner.axes()[axis] + (&side >> 1) * (index >> axis & 1)));
             let quadrant = || self.square(&Point { x, y }, level - 1, rows, widest);
-            *part = stacker::maybe_grow(1 << 17, 1 << 20, quadrant)?;
+            *part = threads::with_stack(quadrant)?;
         }
         Ok(self.lines.branch(level, parts))
     }
@@ -167,7 +170,7 @@ fn level_of_root(area: &Rect) -> Result<usize> {
     };
     let level = 1 + reach(area.x.0.clone(), &area.width).max(reach(&area.y.0 - 1, &area.height));
     if level > MAX_LEVEL {
-        return Err(Error::Invalid(format!(
+        return Err(Error::TooLarge(format!(
             "the pattern is too far from (0, 0) for macrocell, whose limit is {MAX_LEVEL} levels"
         )));
     }

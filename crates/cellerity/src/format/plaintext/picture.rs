@@ -1,13 +1,12 @@
 //! The rows of a picture, and what is doubtful about them.
 
 use super::{Mark, mark};
-use crate::bits;
-use crate::error::{Error, Result};
+use crate::base::{Error, Result, bits};
+use crate::cells::rows::RowSink;
+use crate::cells::{Pattern, RowBuilder};
 use crate::format::header::Header;
 use crate::format::line::Line;
 use crate::format::{NO_CELLS, centred};
-use crate::pattern::{Pattern, RowBuilder};
-use crate::rows::RowSink;
 
 #[derive(Default)]
 pub(super) struct Picture {

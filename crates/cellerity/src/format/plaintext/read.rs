@@ -2,12 +2,12 @@
 
 use super::is_row_despite_hash;
 use super::picture::Picture;
-use crate::error::Result;
+use crate::base::Result;
+use crate::cells::Pattern;
+use crate::format::afterword;
 use crate::format::header::Header;
 use crate::format::line::{Line, after_prefix, directive};
-use crate::format::paste;
 use crate::format::source::Source;
-use crate::pattern::Pattern;
 use crate::rule::Rule;
 
 /// A line that starts with `!`.
@@ -44,8 +44,8 @@ pub(in crate::format) fn read(
     let mut reader = Reader { picture: Picture::within(cap), ..Reader::default() };
     while let Some(line) = source.next_line()? {
         let text = line.text.trim();
-        if reader.picture.has_rows() && !text.starts_with(['!', '#']) && paste::is_afterword(text) {
-            paste::read_afterword(&line.to_owned(), &mut source, header)?;
+        if reader.picture.has_rows() && !text.starts_with(['!', '#']) && afterword::starts(text) {
+            afterword::read(&line.to_owned(), &mut source, header)?;
         } else {
             reader.read_line(&line, text, header)?;
         }
@@ -73,6 +73,7 @@ impl Reader {
                 _ => header.add_note(line)?,
             }
         } else if text.is_empty() {
+            line.check_cells(self.after_margin(line))?;
             self.decide(!self.has_hash_comments)?;
             if self.indent.is_some() {
                 self.picture.add_empty_row();
@@ -96,9 +97,16 @@ impl Reader {
     }
 
     fn add_row(&mut self, line: &Line) -> Result<()> {
-        let row = line.text.trim_end();
+        self.indent.get_or_insert(0);
+        let row = self.after_margin(line);
+        // Beside the usual marks for live cells, a stray byte at the end can only be a dead one.
+        line.check_cells(if row.contains(['O', '*']) { row.trim_end() } else { row })?;
+        self.picture.add_row(line, row.trim_end())
+    }
+
+    fn after_margin<'a>(&self, line: &'a Line) -> &'a str {
         let margin =
-            row.chars().take(*self.indent.get_or_insert(0)).take_while(|c| c.is_whitespace());
-        self.picture.add_row(line, &row[margin.map(char::len_utf8).sum()..])
+            line.text.chars().take(self.indent.unwrap_or(0)).take_while(|c| c.is_whitespace());
+        &line.text[margin.map(char::len_utf8).sum()..]
     }
 }

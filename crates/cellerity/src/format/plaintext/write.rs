@@ -1,11 +1,10 @@
 use std::io::Write;
 
-use crate::bits;
-use crate::error::Result;
+use crate::base::{Rect, Result, bits};
+use crate::cells::Metadata;
+use crate::cells::rows::RowSink;
+use crate::format::Format;
 use crate::format::limits::{MAX_LINE_BYTES, MAX_WRITTEN};
-use crate::format::{Format, Metadata};
-use crate::geometry::Rect;
-use crate::rows::RowSink;
 
 /// Writes every row at its full width.
 pub(crate) struct Writer<'a> {

@@ -1,12 +1,11 @@
 //! What comes before the cells of an RLE file: comments, `#CXRLE` and the `x = ` line.
 
-use crate::error::{Error, Result};
+use crate::base::{Error, Point, Result, Topology};
 use crate::format::embedded::END_MARK;
 use crate::format::header::Header;
 use crate::format::line::{Line, after_prefix, decode, directive};
 use crate::format::source::{Source, lines};
 use crate::format::{self, plaintext};
-use crate::geometry::{Point, Topology};
 use crate::rule::Rule;
 
 #[derive(Default)]
@@ -183,7 +182,7 @@ fn length_before_cells(line: &[u8]) -> usize {
             && (visible.clone().next() == Some(&b'#')
                 || cells.clone().all(is_rle) && visible.any(|byte| b"o.$!".contains(byte)))
     };
-    // The last two are a non-breaking space, in UTF-8 and in Windows-1252.
+    // The last two are a non-breaking space, in UTF-8 and as a stray byte.
     let is_a_space =
         |at: usize| matches!(line[at..], [b' ' | b'\t', ..] | [0xc2, 0xa0, ..] | [0xa0, ..]);
     let mut blanks = (1..line.len()).filter(|&at| is_a_space(at) && !is_blank(&line[at - 1]));

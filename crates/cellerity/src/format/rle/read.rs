@@ -4,16 +4,14 @@ use std::ops::Range;
 
 use super::preface::Preface;
 use super::shortcut::{LETTER_PLANES, Symbols, Word};
-use crate::error::{Error, Result};
+use crate::base::{Error, Point, Result};
+use crate::cells::rows::{self, MAX_EXTENT, RowSink};
 use crate::format::embedded::{END_MARK, starts_a_block};
 use crate::format::header::Header;
 use crate::format::line::directive;
 use crate::format::pen::{self, LETTERS, Pen};
 use crate::format::source::Source;
-use crate::format::{self, state_error};
-use crate::geometry::Point;
-use crate::rows::{self, MAX_EXTENT, RowSink};
-use crate::rule::Rule;
+use crate::rule::{Rule, fit};
 
 /// A file that has been read up to its cells.
 pub(crate) struct Reader<'a> {
@@ -58,7 +56,9 @@ impl<'a> Reader<'a> {
             match self.read_one(header, sink) {
                 Ok(true) => {}
                 Ok(false) => return self.read_ending(header),
-                Err(Error::Invalid(cause)) => return Err(self.source.error_at(place, cause)),
+                Err(Error::Invalid(cause) | Error::Unsupported { cause, .. }) => {
+                    return Err(self.source.error_at(place, cause));
+                }
                 Err(other) => return Err(other),
             }
         }
@@ -118,7 +118,7 @@ impl<'a> Reader<'a> {
                 self.source.skip(1);
                 let state = self.state_starting_with(letter)?;
                 if state >= self.rule.states() && header.lacking_state.is_none() || state > 255 {
-                    let error = state_error(state, &self.rule);
+                    let error = fit::state_error(state, &self.rule);
                     if state > 255 || !header.awaits_rule() {
                         return Err(error);
                     }
@@ -126,13 +126,16 @@ impl<'a> Reader<'a> {
                 }
                 self.pen.draw(state as u8, sink)?;
             }
-            Some(_) => self.skip_gap()?,
+            Some(_) => self.skip_gap(header)?,
         }
         Ok(true)
     }
 
-    fn skip_gap(&mut self) -> Result<()> {
+    fn skip_gap(&mut self, header: &mut Header) -> Result<()> {
         let line = self.source.place.line;
+        if let Some((char::REPLACEMENT_CHARACTER, _)) = self.source.peek_character()? {
+            header.warn(line, "a byte among the cells is not UTF-8, and is taken for a blank");
+        }
         self.source.skip_blanks()?;
         match self.source.peek()? {
             Some(b'0'..=b'9') if self.pen.count.is_some() && self.source.place.line == line => {
@@ -266,7 +269,7 @@ impl<'a, S> OnBoard<'a, S> {
         {
             return Ok(());
         }
-        Err(format::off_board_error(self.corner, self.rule))
+        Err(fit::off_board_error(self.corner, self.rule))
     }
 }
 

@@ -4,14 +4,11 @@
 use std::hint::select_unpredictable;
 use std::io::Write;
 
-use crate::bits;
-use crate::error::Result;
-use crate::format::Metadata;
+use crate::base::{Count, Rect, Result, bits};
+use crate::cells::Metadata;
+use crate::cells::rows::{self, RowSink};
 use crate::format::embedded::{self, END_MARK};
 use crate::format::pen::LETTERS;
-use crate::geometry::Rect;
-use crate::number::Count;
-use crate::rows::{self, RowSink};
 use crate::rule::Rule;
 
 const LINE_LENGTH: usize = 70;
@@ -47,7 +44,7 @@ struct Text {
 impl<W: Write> Writer<W> {
     /// The cells that follow are counted from the corner of `area`.
     pub(crate) fn new(
-        mut output: W,
+        output: W,
         area: &Rect,
         rule: &Rule,
         generation: &Count,
@@ -66,15 +63,26 @@ impl<W: Write> Writer<W> {
         let header = format!(
             "#CXRLE Pos={x},{y}{generation}{promise}\n{comments}x = {width}, y = {height}, rule = {rule}\n"
         );
+        let ending = ending.iter().flat_map(|line| [line, "\n"]).collect::<String>();
+        Self::between(output, &header, format!("\n{ending}"), rule.states() == 2)
+    }
+
+    /// Writes only the cells and their `!`, with any text before and after them.
+    pub(crate) fn between(
+        mut output: W,
+        header: &str,
+        ending: String,
+        two_states: bool,
+    ) -> Result<Self> {
         output.write_all(header.as_bytes())?;
         Ok(Writer {
             output,
             buffer: Box::new([0; _]),
             text: Text::default(),
-            two_states: rule.states() == 2,
+            two_states,
             y: 0,
             last: Run::default(),
-            ending: ending.iter().flat_map(|line| [line, "\n"]).collect(),
+            ending,
         })
     }
 
@@ -82,7 +90,7 @@ impl<W: Write> Writer<W> {
         self.put_last();
         self.text.put(&mut *self.buffer, 1, b"!");
         self.output.write_all(&self.buffer[..self.text.length])?;
-        self.output.write_all(format!("\n{}", self.ending).as_bytes())?;
+        self.output.write_all(self.ending.as_bytes())?;
         Ok(self.output)
     }
 

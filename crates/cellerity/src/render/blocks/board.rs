@@ -3,12 +3,8 @@
 use num_bigint::BigInt;
 
 use super::{Block, Lattice, Tally, share};
-use crate::bits;
-use crate::engine::Windowed;
-use crate::geometry::{Point, Rect};
-use crate::grid::Grid;
-use crate::number::Coordinate;
-use crate::rows;
+use crate::base::{Coordinate, Point, Rect, Result, bits};
+use crate::cells::{CellSource, Grid, rows};
 
 const WORD_LEVEL: usize = 6;
 
@@ -53,12 +49,12 @@ impl Span {
 
 /// `area` is within the lattice, and has all of its cells that are not in state 0.
 pub(super) fn count(
-    engine: &dyn Windowed,
+    engine: &dyn CellSource,
     states: usize,
     area: &Rect,
     lattice: &Lattice,
     mut visit: impl FnMut(usize, Block),
-) {
+) -> Result<()> {
     let (level, (width, height)) = (lattice.level, area.size());
     let across = Span::new(&lattice.corner.x.0, level, &area.x.0, width);
     let down = Span::new(&lattice.corner.y.0, level, &area.y.0, height);
@@ -69,7 +65,7 @@ pub(super) fn count(
         (Grid::blank(across.cells, 0), (CELLS_A_STRIP / across.cells).max(1));
     for top in (0..down.cells).step_by(strip_rows) {
         strip.reset(strip_rows.min(down.cells - top));
-        engine.read(&corner.moved(0, top as i64), &mut strip);
+        engine.read(&corner.moved(0, top as i64), &mut strip)?;
         for y in 0..strip.height() {
             let (row, next) = (down.block_of(top + y, level), top + y + 1);
             counter.add_row(&strip, y);
@@ -79,15 +75,16 @@ pub(super) fn count(
             }
         }
     }
+    Ok(())
 }
 
 /// The same for a cyclic rule, which needs only the first row of each block.
 pub(super) fn sample(
-    engine: &dyn Windowed,
+    engine: &dyn CellSource,
     area: &Rect,
     lattice: &Lattice,
     mut visit: impl FnMut(usize, Block),
-) {
+) -> Result<()> {
     let (level, (width, height)) = (lattice.level, area.size());
     // Each block that starts within the area, and how far into it.
     let [columns, rows] =
@@ -101,12 +98,13 @@ pub(super) fn sample(
     let (mut line, mut states) = (Grid::blank(width, 1), vec![0; width]);
     for (row, y) in rows {
         line.reset(1);
-        engine.read(&area.corner().moved(0, y as i64), &mut line);
+        engine.read(&area.corner().moved(0, y as i64), &mut line)?;
         line.read_row(0, &mut states);
         for (column, x) in columns.clone() {
             visit(row * lattice.columns + column, Block::sampled(states[x]));
         }
     }
+    Ok(())
 }
 
 /// The cells of each state in one row of blocks.

@@ -6,11 +6,8 @@ mod tree;
 use num_bigint::{BigInt, BigUint};
 
 use self::tree::TreeBlocks;
-use crate::engine::Windowed;
-use crate::error::Result;
-use crate::geometry::{Point, Rect};
-use crate::number::{Coordinate, Count};
-use crate::pattern::Pattern;
+use crate::base::{Coordinate, Count, Point, Rect, Result};
+use crate::cells::{CellSource, Pattern, Storage};
 use crate::rule::Rule;
 use crate::universe::Universe;
 
@@ -84,7 +81,7 @@ pub(super) struct Sampler<'a> {
 
 enum Source<'a> {
     Tree(TreeBlocks),
-    Board { engine: &'a dyn Windowed, cells: Option<Rect> },
+    Board { engine: &'a dyn CellSource, cells: Option<Rect> },
 }
 
 impl<'a> Sampler<'a> {
@@ -117,11 +114,11 @@ impl<'a> Sampler<'a> {
         align: impl FnOnce(Pattern) -> Pattern,
     ) -> Result<Self> {
         let rule = universe.rule();
-        let source = match universe.windowed() {
-            Some(engine) => Source::Board { engine, cells: universe.bounding_box() },
-            None => {
-                Source::Tree(TreeBlocks::new(align(universe.pattern()?), level, rule.is_cyclic()))
+        let source = match universe.source().storage() {
+            Storage::Board => {
+                Source::Board { engine: universe.source(), cells: universe.bounding_box() }
             }
+            _ => Source::Tree(TreeBlocks::new(align(universe.pattern()?), level, rule.is_cyclic())),
         };
         Ok(Sampler { source, rule })
     }
@@ -141,19 +138,24 @@ impl<'a> Sampler<'a> {
     }
 
     /// Gives `visit` each block that is not empty, with its index in reading order.
-    pub(super) fn for_each(&self, lattice: &Lattice, visit: impl FnMut(usize, Block)) {
+    pub(super) fn for_each(
+        &self,
+        lattice: &Lattice,
+        visit: impl FnMut(usize, Block),
+    ) -> Result<()> {
         match &self.source {
             Source::Tree(blocks) => blocks.for_each(lattice, visit),
             Source::Board { engine, cells } => {
                 match cells.as_ref().and_then(|cells| cells.intersection(&lattice.area())) {
                     Some(area) if self.rule.is_cyclic() => {
-                        board::sample(*engine, &area, lattice, visit)
+                        board::sample(*engine, &area, lattice, visit)?
                     }
-                    Some(area) => board::count(*engine, self.rule.states(), &area, lattice, visit),
+                    Some(area) => board::count(*engine, self.rule.states(), &area, lattice, visit)?,
                     None => {}
                 }
             }
         }
+        Ok(())
     }
 }
 

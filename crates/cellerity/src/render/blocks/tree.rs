@@ -1,9 +1,8 @@
 //! Blocks of a pattern. From 8 x 8 up they are its nodes, so each different one is counted once.
 
 use super::{Block, Lattice, Tally, share};
-use crate::bits;
-use crate::pattern::{EMPTY, Id, LEAF_LEVEL, Pattern, Tree};
-use crate::rows;
+use crate::base::bits;
+use crate::cells::{EMPTY, Id, LEAF_LEVEL, Pattern, Tree, rows};
 
 pub(super) struct TreeBlocks {
     pub(super) pattern: Pattern,

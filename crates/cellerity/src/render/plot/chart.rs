@@ -4,7 +4,7 @@ use std::io::Write;
 
 use super::marks::{Anchor, Drawing, LETTER_WIDTH, Mark};
 use super::scale::{Axis, Scale};
-use crate::error::{Error, Result};
+use crate::base::{Error, Result};
 use crate::render::palette::{Rgb, Theme, mix};
 use crate::render::schemes::{paper, rgb};
 use crate::render::{PictureFormat, Renderer};

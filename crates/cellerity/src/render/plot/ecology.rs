@@ -2,8 +2,8 @@
 
 use super::chart::{Chart, Series};
 use super::scale::Scale;
+use crate::base::{Error, Result};
 use crate::ecology::{Model, Movement, Point, Sweep};
-use crate::error::{Error, Result};
 use crate::render::schemes::on_paper;
 
 /// A line for each size. Where species differ in mobility, a point stands at the highest.

@@ -4,8 +4,8 @@ use std::io::Write;
 
 use noto_sans_mono_bitmap::{FontWeight, RasterHeight, get_raster, get_raster_width};
 
-use crate::error::Result;
-use crate::memory;
+use crate::base::Result;
+use crate::platform::memory;
 use crate::render::palette::{Rgb, mix};
 use crate::render::png;
 use crate::render::svg::{self, hex, rounded};

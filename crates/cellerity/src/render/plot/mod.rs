@@ -11,11 +11,11 @@ pub(super) use self::ecology::{of_densities, of_sweep};
 
 use self::chart::{Chart, Series};
 use self::scale::Scale;
-use super::course::{Course, Watch};
+use super::course::Course;
 use super::palette::Palette;
 use super::{PictureFormat, Renderer, schemes};
-use crate::error::{Error, Result};
-use crate::memory;
+use crate::base::{Error, Result, Watch};
+use crate::platform::memory;
 use crate::universe::Universe;
 
 /// The population of `start` over the course.
@@ -25,7 +25,7 @@ pub(super) fn write(
     course: &Course,
     format: PictureFormat,
     output: &mut dyn Write,
-    watch: Watch,
+    watch: Watch<f64>,
 ) -> Result<()> {
     chart::size(renderer, format)?;
     let (rule, palette) = (start.rule(), Palette::new(start.rule(), renderer.theme));

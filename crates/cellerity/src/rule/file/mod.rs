@@ -10,9 +10,9 @@ use std::ops::RangeInclusive;
 pub(crate) use table::{StateSet, Table};
 pub(crate) use tree::Tree;
 
-use super::local::Block;
-use super::search::has_safe_letters;
-use crate::error::excerpt;
+use super::family::local::Block;
+use super::find::has_safe_letters;
+use crate::base::excerpt;
 
 pub(crate) struct RuleFile {
     pub(crate) text: String,

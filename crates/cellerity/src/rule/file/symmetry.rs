@@ -1,6 +1,6 @@
 //! The neighbourhoods and symmetries of a table.
 
-use crate::rule::hensel::RING;
+use crate::rule::family::hensel::RING;
 
 /// A name, and the places in a block of a transition's neighbours. They go round the cell.
 pub(super) const NEIGHBOURHOODS: [(&str, &[usize]); 4] = [

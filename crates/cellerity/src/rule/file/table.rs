@@ -4,8 +4,8 @@ use std::collections::{BTreeMap, HashMap};
 
 use super::symmetry::{NEIGHBOURHOODS, Symmetry};
 use super::{Line, Result, Section, Transitions};
-use crate::error::excerpt;
-use crate::rule::local::Block;
+use crate::base::excerpt;
+use crate::rule::family::local::Block;
 
 /// With the variables bound and the symmetries applied.
 const MOST_TRANSITIONS: usize = 2_000_000;

@@ -1,7 +1,7 @@
 //! `@TREE`: a rule as a decision diagram, which asks for one cell's state on each level.
 
 use super::{Line, Result, Section, Transitions};
-use crate::rule::local::{Block, MOORE, VON_NEUMANN};
+use crate::rule::family::local::{Block, MOORE, VON_NEUMANN};
 
 #[derive(PartialEq, Eq)]
 pub(crate) struct Tree {

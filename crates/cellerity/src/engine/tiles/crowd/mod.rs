@@ -18,11 +18,11 @@ use self::survey::Survey;
 use super::HALO;
 use super::mesh::Mesh;
 use super::pass::{Pass, Rules};
-use crate::cells::{Cell, Clumps};
+use crate::base::{EngineKind, Result};
+use crate::cells::list::{Cell, Clumps};
+use crate::compile::kernel;
 use crate::engine::squares::Stepper;
-use crate::error::Result;
-use crate::kernel;
-use crate::options::{EngineKind, Options};
+use crate::jobs::Options;
 use crate::rule::Rule;
 use crate::simd::{Job, Vector};
 

@@ -1,11 +1,11 @@
 //! The tiles of one soup in a crowd.
 
 use super::GAP;
-use crate::cells::Cell;
+use crate::base::Track;
+use crate::cells::list::Cell;
 use crate::engine::tiles::mesh::{CORE_ROWS, Core, Id, Mesh, Place, any_of};
 use crate::engine::tiles::pass::reached_by;
 use crate::engine::tiles::{CORE, HALO};
-use crate::geometry::Track;
 
 /// Plots are 2 to this power rows of tiles apart, which is further than a soup could spread.
 const SPACING: u32 = 32;

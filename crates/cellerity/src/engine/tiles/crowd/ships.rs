@@ -4,13 +4,12 @@ use hashbrown::HashMap;
 
 use super::flood::{lines, take_clump};
 use super::plot::Plot;
-use crate::bits;
-use crate::cells::Cell;
+use crate::base::{Track, bits};
+use crate::cells::list::Cell;
 use crate::engine::squares::{SIDE, Square, Stepper};
 use crate::engine::tiles::HALO;
 use crate::engine::tiles::mesh::{Id, Mesh, NOWHERE};
 use crate::engine::tiles::pass::core_of;
-use crate::geometry::Track;
 
 /// In a ship.
 const MOST_CELLS: usize = 24;

@@ -3,9 +3,9 @@
 use super::plot::Plot;
 use super::ships::Ship;
 use super::{GAP, INTERVAL, PASSES};
-use crate::cells::Cell;
+use crate::base::Track;
+use crate::cells::list::Cell;
 use crate::engine::tiles::mesh::Mesh;
-use crate::geometry::Track;
 
 #[derive(Clone, Copy, Default, PartialEq)]
 pub(super) enum Tenant {

@@ -2,8 +2,8 @@
 
 use super::flood::{lines, take_clump};
 use super::plot::Plot;
-use crate::bits;
-use crate::cells::{Cell, Clumps};
+use crate::base::bits;
+use crate::cells::list::{Cell, Clumps};
 use crate::engine::squares::{SIDE, Square, Stepper, unspoiled};
 use crate::engine::tiles::HALO;
 use crate::engine::tiles::mesh::{CORE_ROWS, Id, Mesh};

@@ -1,0 +1,55 @@
+//! Noticing that a universe is back in an earlier state.
+
+use super::Lab;
+use crate::base::{Count, Rect, Result};
+use crate::cells::Pattern;
+use crate::platform::memory::Claimed;
+use crate::universe::Universe;
+
+/// A state to compare later ones with.
+pub(crate) struct Anchor {
+    pattern: Claimed<Pattern>,
+    population: Count,
+    area: Option<Rect>,
+    is_odd: bool,
+}
+
+impl Anchor {
+    pub(crate) fn new(universe: &Universe, lab: &Lab) -> Result<Self> {
+        let pattern = lab.pattern(universe)?;
+        let (population, area) = (pattern.population(), pattern.bounding_box());
+        Ok(Anchor { pattern, population, area, is_odd: universe.generation().0.bit(0) })
+    }
+
+    pub(crate) fn pattern(&self) -> &Pattern {
+        &self.pattern
+    }
+
+    /// How far the cells have moved, if they are otherwise the same. They can move only along an
+    /// infinite axis, or on a [torus](Lab::torus). `population` is the universe's, which takes as long
+    /// as a step to count.
+    pub(crate) fn shift_to(
+        &self,
+        universe: &Universe,
+        population: &Count,
+        lab: &Lab,
+    ) -> Result<Option<[i64; 2]>> {
+        let is_in_phase = lab.beat() == 1 || universe.generation().0.bit(0) == self.is_odd;
+        if !is_in_phase || *population != self.population {
+            return Ok(None);
+        }
+        let (Some(then), Some(now)) = (&self.area, universe.bounding_box()) else {
+            return Ok(Some([0; 2]));
+        };
+        let shift: [i64; 2] = now.corner().offset_from(&then.corner()).into();
+        let sides = lab.rule.topology().sides;
+        let is_the_same = now.size() == then.size()
+            && (lab.torus().is_some() || (0..2).all(|axis| shift[axis] == 0 || sides[axis] == 0))
+            && lab.allows(shift)
+            && lab.are_equal(
+                &lab.pattern(universe)?.value,
+                &self.pattern.translated(shift[0], shift[1]),
+            )?;
+        Ok(is_the_same.then_some(shift))
+    }
+}

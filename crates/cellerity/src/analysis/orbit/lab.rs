@@ -1,0 +1,231 @@
+//! Running the many small patterns that one question leads to.
+
+use std::cell::Cell;
+use std::ops::ControlFlow;
+use std::rc::Rc;
+
+use super::canonical::{self, Turn};
+use crate::base::{
+    Bounds, Count, Edges, EngineKind, Error, Requirement, Result, Topology, check_cancelled,
+};
+use crate::cells::{Metadata, Pattern, list};
+use crate::engine::select;
+use crate::jobs::Options;
+use crate::platform::memory::{self, Claim, Claimed, Ledger};
+use crate::rule::{Family, Rule};
+use crate::universe::Universe;
+
+/// One of a lab's runs.
+pub(crate) type Trial = Claimed<Universe>;
+
+/// See [`list::of`].
+pub(crate) type List = Claimed<Vec<list::Cell>>;
+
+/// A rule, the options for running it, the memory that is in use, and the caller who is waiting.
+pub(crate) struct Lab<'a> {
+    pub(crate) rule: &'a Rule,
+    pub(crate) family: &'a Family,
+    /// The ways to turn or mirror a pattern that the rule cannot tell apart.
+    pub(super) turns: Vec<Turn>,
+    options: Options,
+    /// Whether the engine was left to `auto`.
+    may_choose: bool,
+    ledger: Rc<Ledger>,
+    /// It is told the generation that the main pattern has reached, and may cancel.
+    watch: Option<&'a dyn Fn(u64) -> ControlFlow<()>>,
+    reached: Cell<u64>,
+}
+
+impl<'a> Lab<'a> {
+    pub(crate) fn new(
+        rule: &'a Rule,
+        options: &Options,
+        watch: Option<&'a dyn Fn(u64) -> ControlFlow<()>>,
+    ) -> Result<Self> {
+        let family = rule.family()?;
+        let engine = select::for_short_runs(rule, options);
+        let mut small = options.on_this_rank().with_engine(engine).with_cycle_detection(false);
+        if engine == EngineKind::Gpu {
+            // Each run would repeat the warnings of the first.
+            small = small.silenced();
+        }
+        Ok(Lab {
+            rule,
+            family,
+            turns: canonical::turns(family),
+            options: small,
+            ledger: Ledger::new(options.memory),
+            may_choose: options.engine == EngineKind::Auto,
+            watch,
+            reached: Cell::new(0),
+        })
+    }
+
+    /// Counts `bytes` against the cap, before they are taken.
+    pub(crate) fn claim(&self, bytes: u128) -> Result<Claim> {
+        self.ledger.claim(bytes)
+    }
+
+    /// Counts the universe that a question is about.
+    pub(crate) fn claim_for(&self, universe: &Universe) -> Result<Claim> {
+        let (Some(cap), engine) = (self.options.memory, &universe.selector) else {
+            // What is available leaves it out already.
+            return self.claim(0);
+        };
+        if engine.bytes() > u128::from(cap) / 4 {
+            engine.free_cache();
+        }
+        self.claim(engine.bytes())
+    }
+
+    /// Calls `work` with what is left of the cap.
+    pub(crate) fn with_room<T>(&self, work: impl FnOnce(Option<u64>) -> Result<T>) -> Result<T> {
+        let room = self.ledger.room();
+        work(room).map_err(|error| memory::against_whole(error, room, self.options.memory))
+    }
+
+    pub(crate) fn universe(&self, pattern: &Pattern, generation: u64) -> Result<Trial> {
+        let make = |engine| self.trial(pattern, engine, 4, generation.into());
+        make(self.options.engine).or_else(|error| match error {
+            // Only HashLife holds a pattern of any width.
+            Error::Unsupported { requirement: Requirement::SmallExtent, .. } if self.may_choose => {
+                make(EngineKind::HashLife).map_err(|_| error)
+            }
+            error => Err(error),
+        })
+    }
+
+    /// A copy for looking far ahead. `None` if HashLife cannot run the rule.
+    pub(crate) fn far_seeing(&self, universe: &Universe) -> Result<Option<Trial>> {
+        if select::check(EngineKind::HashLife, self.rule, &self.options).is_err() {
+            return Ok(None);
+        }
+        let (pattern, generation) = (self.pattern(universe)?, universe.generation().clone());
+        self.trial(&pattern, EngineKind::HashLife, 14, generation).map(Some)
+    }
+
+    /// HashLife fills all that it is given, so it gets only so many `sixteenths` of the room.
+    fn trial(
+        &self,
+        pattern: &Pattern,
+        engine: EngineKind,
+        sixteenths: u64,
+        generation: Count,
+    ) -> Result<Trial> {
+        let mut options = self.options.clone().with_engine(engine);
+        let is_a_cache = matches!(engine, EngineKind::HashLife | EngineKind::StreamLife);
+        options.memory =
+            self.ledger.room().map(|room| if is_a_cache { room / 16 * sixteenths } else { room });
+        let universe = Universe::from_pattern(pattern, self.rule, &options)
+            .map_err(|error| memory::against_whole(error, options.memory, self.options.memory))?
+            .with_history(generation, Metadata::default());
+        Ok(self.claim(universe.selector.bytes())?.on(universe))
+    }
+
+    pub(crate) fn advance(&self, trial: &mut Trial, generations: u64) -> Result<()> {
+        trial.advance_with(generations, |_| self.tell()).map_err(|error| {
+            memory::against_whole(error, trial.options().memory, self.options.memory)
+        })?;
+        trial.claim.resize(trial.value.selector.bytes())?;
+        self.check_in()
+    }
+
+    pub(crate) fn pattern(&self, universe: &Universe) -> Result<Claimed<Pattern>> {
+        self.keep(self.with_room(|room| universe.source().pattern(room))?)
+    }
+
+    pub(crate) fn keep(&self, pattern: Pattern) -> Result<Claimed<Pattern>> {
+        Ok(self.claim(pattern.tree().stored_bytes())?.on(pattern))
+    }
+
+    /// Comparing makes both trees again.
+    pub(crate) fn are_equal(&self, one: &Pattern, other: &Pattern) -> Result<bool> {
+        let _claim = self.claim(one.tree().stored_bytes() + 2 * other.tree().bytes())?;
+        Ok(one == other)
+    }
+
+    /// `None` if any cell is too far from (0, 0).
+    pub(crate) fn list(&self, universe: &Universe) -> Result<Option<List>> {
+        // Counting takes as long as a step, and without a cap the lists are short enough.
+        let expected = self.options.memory.map_or(0, |_| universe.population().at_most(1 << 60));
+        let mut claim = self.claim(list::bytes_for(expected as usize))?;
+        let listed = match universe.source().quick_list() {
+            None => list::of(&self.pattern(universe)?.value),
+            listed => listed,
+        };
+        let Some(cells) = listed else { return Ok(None) };
+        claim.resize(list::bytes_for(cells.len()))?;
+        Ok(Some(claim.on(cells)))
+    }
+
+    /// The reverse.
+    pub(crate) fn pattern_of(&self, cells: &[list::Cell]) -> Result<Claimed<Pattern>> {
+        let places = cells.iter().map(|cell| (cell.place(), cell.state()));
+        self.keep(self.with_room(|room| Pattern::from_places(places, room))?)
+    }
+
+    /// The board, if it is a torus on which a pattern does the same wherever it is.
+    pub(crate) fn torus(&self) -> Option<Bounds> {
+        let bounds = self.rule.topology().bounds()?;
+        (bounds.edges == Edges::Wrapped && !self.family.is_triangular()).then_some(bounds)
+    }
+
+    /// Sets what the caller is told.
+    pub(crate) fn report(&self, generation: u64) {
+        self.reached.set(generation);
+    }
+
+    /// Fails if the caller wants no more.
+    pub(crate) fn check_in(&self) -> Result<()> {
+        check_cancelled(self.tell())
+    }
+
+    fn tell(&self) -> ControlFlow<()> {
+        self.watch.map_or(ControlFlow::Continue(()), |watch| watch(self.reached.get()))
+    }
+
+    /// The most columns, and the most rows, between a cell and a neighbour.
+    pub(crate) fn reach(&self) -> [i64; 2] {
+        self.family.reach().map(|reach| reach as i64)
+    }
+
+    /// Of two cells within [`Lab::reach`], whether they touch. On the hexagonal grid two corners of
+    /// that box do not, and which two depends on how a pattern is turned.
+    pub(crate) fn touch(&self, [x, y]: [i64; 2], [other_x, other_y]: [i64; 2]) -> bool {
+        const HEXAGONS_TURNS: usize = 12;
+        self.turns.len() != HEXAGONS_TURNS
+            || ((x - y) - (other_x - other_y)).abs() <= self.reach()[0]
+    }
+
+    /// Cells that are further apart than this have no neighbour in common.
+    pub(crate) fn gap(&self) -> [i64; 2] {
+        self.reach().map(|reach| 2 * reach)
+    }
+
+    /// Every period is a multiple of this: 2 where the background flashes.
+    pub(crate) fn beat(&self) -> u64 {
+        self.family.background().phases() as u64
+    }
+
+    /// Whether a pattern that is moved so does the same, moved. A triangle must keep its way up.
+    pub(crate) fn allows(&self, [right, down]: [i64; 2]) -> bool {
+        !self.family.is_triangular() || (right + down) % 2 == 0
+    }
+
+    /// The shift that takes `corner` to (0, 0), or as near as is allowed.
+    pub(crate) fn homeward(&self, [x, y]: [i64; 2]) -> [i64; 2] {
+        [i64::from(!self.allows([x, y])) - x, -y]
+    }
+
+    /// The same for a pattern anywhere on the infinite plane. One on a board stays where it is.
+    pub(crate) fn near_origin(&self, pattern: &Pattern) -> Pattern {
+        let topology = self.rule.topology();
+        match pattern.bounding_box().filter(|_| topology == Topology::UNBOUNDED) {
+            None => pattern.clone(),
+            Some(area) => {
+                let nudge = self.family.is_triangular() && topology.is_odd(&area.corner());
+                pattern.translated(-&area.x, -&area.y).translated(i64::from(nudge), 0)
+            }
+        }
+    }
+}

@@ -1,0 +1,101 @@
+//! Patterns that come back: their phases, and their apgcodes.
+
+mod anchor;
+mod canonical;
+mod lab;
+mod measure;
+
+pub(crate) use anchor::Anchor;
+pub(crate) use lab::{Lab, List, Trial};
+pub(crate) use measure::Measures;
+
+use crate::base::{Result, Track};
+use crate::cells::list::{self, Cell};
+use crate::platform::memory::Claimed;
+
+/// The most cells, summed over the phases, that are listed.
+pub(crate) const MAX_CELLS: u64 = 10_000_000;
+
+/// All phases of a still life, an oscillator or a spaceship. Where the rule's background flashes,
+/// the first is of an even generation.
+pub(crate) struct Orbit {
+    pub(crate) phases: Vec<Vec<Cell>>,
+    /// How far it has moved after them all.
+    pub(crate) shift: [i64; 2],
+}
+
+impl Orbit {
+    /// Runs `trial` through a period that is known. `None` if it has too many cells to list.
+    pub(crate) fn record(
+        trial: &mut Trial,
+        period: u64,
+        shift: [i64; 2],
+        lab: &Lab,
+    ) -> Result<Option<Claimed<Self>>> {
+        let mut orbit = lab.claim(0)?.on(Orbit { phases: Vec::new(), shift });
+        let is_listed = Self::follow(trial, period, lab, |_, Claimed { value, claim }| {
+            drop(claim);
+            orbit.claim.grow(list::bytes_for(value.len()))?;
+            orbit.phases.push(value);
+            Ok(())
+        })?;
+        Ok(is_listed.then_some(orbit))
+    }
+
+    /// Gives `visit` each of those phases with its time. Returns whether it could list them all.
+    fn follow(
+        trial: &mut Trial,
+        period: u64,
+        lab: &Lab,
+        mut visit: impl FnMut(u64, List) -> Result<()>,
+    ) -> Result<bool> {
+        if lab.beat() == 2 && trial.generation().0.bit(0) {
+            lab.advance(trial, 1)?;
+        }
+        let mut listed = 0;
+        for time in 0..period {
+            listed += trial.population().at_most(MAX_CELLS + 1);
+            let phase = if listed <= MAX_CELLS { lab.list(trial)? } else { None };
+            let Some(phase) = phase else { return Ok(false) };
+            visit(time, phase)?;
+            lab.advance(trial, 1)?;
+        }
+        Ok(true)
+    }
+
+    pub(crate) fn bytes(&self) -> u128 {
+        let phases = self.phases.iter().map(|phase| list::bytes_for(phase.len()));
+        phases.sum::<u128>() + 2 * size_of::<Self>() as u128
+    }
+
+    pub(crate) fn period(&self) -> u64 {
+        self.phases.len() as u64
+    }
+
+    /// The cells so many generations after the first phase, or before it.
+    pub(crate) fn at(&self, time: i64) -> impl ExactSizeIterator<Item = Cell> {
+        let period = self.phases.len() as i64;
+        let by = self.shift.map(|shift| shift * time.div_euclid(period));
+        self.phases[time.rem_euclid(period) as usize].iter().map(move |cell| cell.moved(by))
+    }
+
+    pub(crate) fn track(&self) -> Track {
+        let corners = list::corners(self.phases.iter().flatten());
+        Track { corners, shift: self.shift, period: self.phases.len() as i64 }
+    }
+
+    /// The same with its least period, for phases that may repeat themselves.
+    pub(crate) fn shortened(mut self, lab: &Lab) -> Self {
+        let whole = self.phases.len() as i64;
+        for period in (1..whole).filter(|&part| whole % part == 0 && part % lab.beat() as i64 == 0)
+        {
+            let shift = self.shift.map(|shift| shift * period / whole);
+            if lab.allows(shift) && list::moved(&self.phases[0], shift).eq(self.at(period)) {
+                self.phases.truncate(period as usize);
+                self.shift = shift;
+                break;
+            }
+        }
+        self
+    }
+}

@@ -1,0 +1,107 @@
+//! The names of the engines and of what they require, which options and errors both use.
+
+use std::fmt;
+use std::str::FromStr;
+
+use super::{Error, Result, by_name, serde_as_text};
+
+/// A way of storing and stepping cells. All give the same cells.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum EngineKind {
+    /// Whichever suits the job. It measures as it goes, and may change engines in mid-run.
+    #[default]
+    Auto,
+    /// One cell at a time, written to be checked by eye. It is slow, and takes no short cuts.
+    Reference,
+    /// Hundreds of cells in each instruction, in place, on every core.
+    Dense,
+    /// Only the parts that are changing, in small tiles. Empty space costs nothing.
+    Tiles,
+    /// Gosper's HashLife: each different square is worked out once. A regular pattern can be taken
+    /// to any generation. It runs only rules of range 1 on the infinite plane.
+    HashLife,
+    /// HashLife that keeps apart streams of spaceships which pass each other, as in Goucher's
+    /// StreamLife. It runs only Conway's rule on the infinite plane.
+    StreamLife,
+    /// A bounded plane or a torus on a graphics processor, or on software that stands in for one.
+    /// It needs the crate's feature `gpu`.
+    Gpu,
+}
+
+impl EngineKind {
+    const ALL: [Self; 7] = [
+        Self::Auto,
+        Self::Reference,
+        Self::Dense,
+        Self::Tiles,
+        Self::HashLife,
+        Self::StreamLife,
+        Self::Gpu,
+    ];
+
+    fn name(self) -> &'static str {
+        match self {
+            Self::Auto => "auto",
+            Self::Reference => "reference",
+            Self::Dense => "dense",
+            Self::Tiles => "tiles",
+            Self::HashLife => "hashlife",
+            Self::StreamLife => "streamlife",
+            Self::Gpu => "gpu",
+        }
+    }
+}
+
+impl fmt::Display for EngineKind {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.pad(self.name())
+    }
+}
+
+impl FromStr for EngineKind {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        by_name(&Self::ALL, Self::name, text, "an engine")
+    }
+}
+
+serde_as_text!(EngineKind);
+
+/// What an engine can require of a job. [`Error::Unsupported`] names the one that was not met.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Requirement {
+    /// The rule's definition is known, and has a meaning on its board.
+    RunnableRule,
+    /// The rule is Conway's.
+    Life,
+    /// The rule has range 1, on a square or hexagonal grid.
+    RangeOne,
+    /// The rule has a range of at most 16.
+    ShortRange,
+    /// The rule's cells are not triangles.
+    NoTriangles,
+    /// The rule's states, with one for the outside of a closed edge, fit in eight bits.
+    FewStates,
+    /// The rule's circuit is small enough to compile.
+    SmallCircuit,
+    /// The board is the infinite plane.
+    InfinitePlane,
+    /// The board has edges.
+    BoundedBoard,
+    /// The board is a plane or a torus with two finite sides, and with no shift or twist.
+    PlainEdges,
+    /// The pattern is at most 10^18 cells wide and high.
+    SmallExtent,
+    /// The job runs in one process, and not on a cluster.
+    OneProcess,
+}
+
+impl Requirement {
+    /// The error for a job that `engine` cannot run, because it does not meet this requirement.
+    pub(crate) fn unmet(self, engine: EngineKind, cause: impl ToString) -> Error {
+        Error::Unsupported { engine, requirement: self, cause: cause.to_string() }
+    }
+}

@@ -1,0 +1,134 @@
+//! A circuit as a loop over memory, with one cell in each lane of a vector.
+//!
+//! On x86-64 it becomes machine code, which keeps the gates in registers. Elsewhere, and where the
+//! system forbids making code, it is interpreted.
+
+mod cover;
+mod interpreter;
+mod lower;
+#[cfg(test)]
+mod tests;
+#[cfg(target_arch = "x86_64")]
+mod x86;
+
+use std::cell::Cell;
+
+use self::interpreter::Interpreter;
+use self::lower::{Op, lower};
+use super::circuit::{Circuit, Tap};
+use crate::platform::memory::AlignedWords;
+use crate::simd::Cpu;
+
+/// A program walks through up to this many runs of memory at once.
+const STREAMS: usize = 4;
+
+/// Where a vector is, from the current place in a stream.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) struct Address {
+    pub(crate) stream: usize,
+    pub(crate) word: usize,
+}
+
+/// How an input is read.
+#[derive(Clone, Copy)]
+pub(crate) enum Source {
+    /// With each word shifted up by so many bits, or down if that is negative.
+    Shifted(Address, i32),
+    /// From so many bits further on, where the words are one long row of bits.
+    Unaligned(Address, u32),
+}
+
+/// How an engine keeps the cells.
+pub(crate) struct Wiring<'a> {
+    /// The words by which each stream moves on.
+    pub(crate) strides: &'a [usize],
+    pub(crate) input: &'a dyn Fn(Tap) -> Source,
+    /// An output may be read in a later round, but must not be where an input of its own is.
+    pub(crate) output: &'a dyn Fn(usize) -> Address,
+}
+
+pub(crate) struct Program {
+    body: Body,
+    strides: [usize; STREAMS],
+    /// The words of each stream that one round reaches.
+    extents: [usize; STREAMS],
+    /// Roughly the time of a round, in instructions.
+    pub(crate) cost: usize,
+}
+
+enum Body {
+    #[cfg(target_arch = "x86_64")]
+    Native(x86::Code),
+    Interpreted(Interpreter),
+}
+
+/// Room for the values that do not fit in registers.
+#[derive(Default)]
+pub(crate) struct Scratch(Option<AlignedWords>);
+
+impl Scratch {
+    #[inline]
+    fn words(&mut self, count: usize) -> &mut [u64] {
+        if self.0.as_ref().map_or(0, |words| words.len()) < count {
+            self.0 = Some(AlignedWords::infallibly(count));
+        }
+        self.0.as_deref_mut().unwrap_or_default()
+    }
+}
+
+impl Program {
+    pub(crate) fn new(circuit: &Circuit, wiring: &Wiring, cpu: Cpu) -> Self {
+        #[cfg(target_arch = "x86_64")]
+        if let Some(target) = x86::Target::of(cpu) {
+            let ops = lower(circuit, wiring, cpu.has_ternary());
+            if let Some(code) = x86::Code::new(&ops, wiring.strides, target) {
+                return Self::with_body(Body::Native(code), &ops, wiring, cpu);
+            }
+        }
+        Self::interpreted(circuit, wiring, cpu)
+    }
+
+    fn interpreted(circuit: &Circuit, wiring: &Wiring, cpu: Cpu) -> Self {
+        let ops = lower(circuit, wiring, false);
+        Self::with_body(
+            Body::Interpreted(Interpreter::new(&ops, wiring.strides, cpu.words())),
+            &ops,
+            wiring,
+            cpu,
+        )
+    }
+
+    fn with_body(body: Body, ops: &[Op], wiring: &Wiring, cpu: Cpu) -> Self {
+        let (mut strides, mut extents) = ([0; STREAMS], [0; STREAMS]);
+        strides[..wiring.strides.len()].copy_from_slice(wiring.strides);
+        for op in ops {
+            if let Op::Load(address) | Op::Store(_, address) = op {
+                extents[address.stream] =
+                    extents[address.stream].max(address.word.saturating_add(cpu.words()));
+            }
+        }
+        let cost = ops.len() * if matches!(body, Body::Interpreted(_)) { 4 } else { 1 };
+        Program { body, strides, extents, cost }
+    }
+
+    /// Runs the circuit on `rounds` vectors.
+    #[inline]
+    pub(crate) fn run(&self, given: &[&[Cell<u64>]], rounds: usize, scratch: &mut Scratch) {
+        let Some(last) = rounds.checked_sub(1) else { return };
+        let streams: [_; STREAMS] = std::array::from_fn(|at| given.get(at).copied().unwrap_or(&[]));
+        for ((stream, stride), extent) in streams.iter().zip(self.strides).zip(self.extents) {
+            assert!(
+                last.saturating_mul(stride).saturating_add(extent) <= stream.len() || extent == 0
+            );
+        }
+        match &self.body {
+            #[cfg(target_arch = "x86_64")]
+            #[allow(unsafe_code)]
+            // SAFETY: the code was made from the ops and strides that have just been checked.
+            Body::Native(code) => unsafe { code.run(streams, rounds, scratch) },
+            Body::Interpreted(interpreter) => {
+                interpreter.run(streams, self.strides, rounds, scratch)
+            }
+        }
+    }
+}

@@ -1,0 +1,78 @@
+//! A rule table as a decision tree, so that transitions share their tests.
+
+use hashbrown::HashMap;
+
+use crate::base::bits;
+use crate::rule::family::local::Block;
+use crate::rule::{Table, Tree};
+
+/// Transitions sorted into branches: some tenths of a second.
+const MOST_WORK: usize = 50_000_000;
+
+/// Entries for each transition. A tree can be exponentially larger than its table.
+const MOST_ENTRIES: usize = 64;
+
+/// `None` where it would be too large.
+pub(super) fn tree(table: &Table, states: usize, neighbours: Block) -> Option<Tree> {
+    let places: Vec<_> = [4].into_iter().chain(bits::ones(neighbours.into())).collect();
+    let members =
+        table.sets.iter().map(|set| (0..states).filter(|&state| set.contains(state)).collect());
+    let mut maker = Maker {
+        table,
+        members: members.collect(),
+        states,
+        by_candidates: HashMap::new(),
+        by_entries: HashMap::new(),
+        tree: Tree { levels: vec![Vec::new(); places.len()], places },
+        work: 0,
+    };
+    maker.node(maker.tree.levels.len() - 1, (0..table.transitions.len() as u32).collect())?;
+    Some(maker.tree)
+}
+
+struct Maker<'a> {
+    table: &'a Table,
+    /// Of each of the table's sets.
+    members: Vec<Vec<usize>>,
+    states: usize,
+    by_candidates: HashMap<(usize, Vec<u32>), u32>,
+    by_entries: HashMap<(usize, Vec<u32>), u32>,
+    tree: Tree,
+    work: usize,
+}
+
+impl Maker<'_> {
+    /// The node of `level` for when only `candidates` can still match.
+    fn node(&mut self, level: usize, candidates: Vec<u32>) -> Option<u32> {
+        let key = (level, candidates);
+        if let Some(&node) = self.by_candidates.get(&key) {
+            return Some(node);
+        }
+        let (transitions, place) = (&self.table.transitions, self.tree.places[level]);
+        let members = |index: u32| &self.members[transitions[index as usize].block[place] as usize];
+        self.work +=
+            16 * self.states + key.1.iter().map(|&index| members(index).len()).sum::<usize>();
+        let most_entries = MOST_ENTRIES * transitions.len().max(1 << 13);
+        if self.work > MOST_WORK || self.by_entries.len() * self.states > most_entries {
+            return None;
+        }
+        let mut branches = vec![Vec::new(); self.states];
+        for &index in &key.1 {
+            members(index).iter().for_each(|&state| branches[state].push(index));
+        }
+        let entry = |(state, branch): (u32, Vec<u32>)| match level {
+            0 => {
+                Some(branch.first().map_or(state, |&index| transitions[index as usize].next.into()))
+            }
+            _ => self.node(level - 1, branch),
+        };
+        let entries = (0..).zip(branches).map(entry).collect::<Option<Vec<_>>>()?;
+        let nodes = &mut self.tree.levels[level];
+        let node = *self.by_entries.entry((level, entries.clone())).or_insert_with(|| {
+            nodes.push(entries);
+            nodes.len() as u32 - 1
+        });
+        self.by_candidates.insert(key, node);
+        Some(node)
+    }
+}

@@ -1,0 +1,194 @@
+//! The one place where engines are made and chosen.
+//!
+//! | File | Job |
+//! |---|---|
+//! | `support` | the table of what each engine can run |
+//! | `create`, `intake` | a job's first engine, from a pattern or from a stream of rows |
+//! | `switch` | runs `auto` in timed slices, and moves the cells to another engine |
+//! | `survey` | counts how many squares are occupied, different and changing |
+//! | `planner`, `forecast`, `history`, `offload` | decide when to move, from numbers alone: they have no cells and no clock |
+
+mod create;
+mod forecast;
+mod history;
+mod intake;
+mod offload;
+mod planner;
+mod support;
+mod survey;
+mod switch;
+#[cfg(test)]
+mod tests;
+
+use std::sync::atomic::{AtomicBool, Ordering};
+
+pub(crate) use create::{for_short_runs, try_batch};
+pub(crate) use intake::Intake;
+pub(crate) use support::check;
+
+use self::planner::Planner;
+use self::switch::GpuCandidate;
+use super::hashlife::HashLife;
+use super::{Engine, Run};
+use crate::base::{EngineKind, Rect, Result};
+use crate::cells::{CellSource, Pattern};
+use crate::jobs::Options;
+#[cfg(feature = "jobs")]
+use crate::jobs::parts::Save;
+use crate::rule::Rule;
+
+/// A job's cells, in whichever engine has them now.
+pub(crate) struct Selector {
+    pub(crate) rule: Rule,
+    pub(crate) options: Options,
+    /// The engine that has the cells. If they are parked, it is the last to run them or the likeliest to.
+    kind: EngineKind,
+    holder: Holder,
+    /// Whether this is a copy that has not been made ready to run.
+    is_idle: bool,
+    /// Only while `auto` has a choice on the processor.
+    planner: Option<Box<Planner>>,
+    /// Only while `auto` might gain from a GPU.
+    gpu: Option<GpuCandidate>,
+    /// Whether the cells have been copied since the last run.
+    was_copied: AtomicBool,
+}
+
+enum Holder {
+    /// No engine has the cells.
+    Parked(Pattern),
+    /// HashLife and StreamLife are one engine, so that a change between them keeps the memos.
+    HashLife(Box<HashLife>),
+    Other(Box<dyn Engine>),
+}
+
+impl Selector {
+    /// Holds cells only to show them, even under a rule that cannot be run.
+    pub(crate) fn parked(pattern: Pattern, rule: &Rule, options: &Options) -> Self {
+        Self::idle(EngineKind::HashLife, Holder::Parked(pattern), rule, options)
+    }
+
+    fn idle(kind: EngineKind, holder: Holder, rule: &Rule, options: &Options) -> Self {
+        let (rule, options, (planner, gpu, was_copied)) =
+            (rule.clone(), options.clone(), Default::default());
+        Selector { rule, options, kind, holder, is_idle: true, planner, gpu, was_copied }
+    }
+
+    fn with_engine(
+        kind: EngineKind,
+        engine: Box<dyn Engine>,
+        rule: &Rule,
+        options: &Options,
+    ) -> Self {
+        Self::idle(kind, Holder::Other(engine), rule, options).with_planners()
+    }
+
+    fn with_planners(mut self) -> Self {
+        self.start_planners();
+        self
+    }
+
+    fn start_planners(&mut self) {
+        let Selector { rule, options, .. } = self;
+        self.is_idle = false;
+        if create::first_kind(options) != EngineKind::Auto {
+            return;
+        }
+        self.gpu = GpuCandidate::new(rule);
+        if support::needs_patches(EngineKind::Auto, rule).is_ok_and(|are_needed| !are_needed) {
+            let planner = self.planner.insert(Box::new(Planner::new(rule, options)));
+            match self.holder {
+                Holder::Parked(_) => planner.stopped(),
+                _ => options.log(format_args!(
+                    "dense to start with: the cells fill much of their box, or it is small"
+                )),
+            }
+        }
+    }
+
+    /// Makes a [`copy`](Self::copy) ready to run, or says why it cannot be.
+    pub(crate) fn wake(&mut self) -> Result<()> {
+        match &self.holder {
+            _ if !self.is_idle => {}
+            Holder::Parked(pattern) => {
+                *self = Self::from_pattern(pattern, &self.rule, &self.options)?
+            }
+            _ => self.start_planners(),
+        }
+        Ok(())
+    }
+
+    /// Steps until `run` is finished. After an error too, the cells are those of the generation
+    /// that `run` has reached.
+    pub(crate) fn advance(&mut self, run: &mut Run) -> Result<()> {
+        self.wake()?;
+        match self.planner.is_some() || self.gpu.is_some() {
+            true => self.advance_in_slices(run),
+            false => self.advance_engine(run),
+        }
+    }
+
+    fn advance_engine(&mut self, run: &mut Run) -> Result<()> {
+        match &mut self.holder {
+            Holder::Parked(_) => unreachable!("the cells are given to an engine first"),
+            Holder::HashLife(engine) => engine.advance(run),
+            Holder::Other(engine) => engine.advance(run),
+        }
+    }
+
+    fn engine(&self) -> Option<&dyn Engine> {
+        match &self.holder {
+            Holder::Parked(_) => None,
+            Holder::HashLife(engine) => Some(engine.as_ref()),
+            Holder::Other(engine) => Some(engine.as_ref()),
+        }
+    }
+
+    pub(crate) fn cells(&self) -> &dyn CellSource {
+        match &self.holder {
+            Holder::Parked(pattern) => pattern,
+            Holder::HashLife(engine) => engine.as_ref(),
+            Holder::Other(engine) => engine.as_ref(),
+        }
+    }
+
+    pub(crate) fn kind(&self) -> EngineKind {
+        self.kind
+    }
+
+    /// About the memory that the cells hold now.
+    pub(crate) fn bytes(&self) -> u128 {
+        match &self.holder {
+            Holder::Parked(pattern) => pattern.tree().stored_bytes(),
+            _ => self.engine().map_or(0, Engine::bytes),
+        }
+    }
+
+    pub(crate) fn free_cache(&self) {
+        self.engine().into_iter().for_each(Engine::free_cache);
+    }
+
+    /// Puts `cells` in the place of those in `area`, and returns whether that could be done in place.
+    pub(crate) fn replace(&mut self, area: &Rect, cells: &Pattern) -> Result<bool> {
+        let Holder::Other(engine) = &mut self.holder else { return Ok(false) };
+        engine.replace(area, cells)
+    }
+
+    /// A copy of the cells, with no engine started for them until they are run.
+    pub(crate) fn copy(&self) -> Result<Self> {
+        self.was_copied.store(true, Ordering::Relaxed);
+        let holder = match self.engine().map_or(Ok(None), Engine::snapshot)? {
+            Some(engine) => Holder::Other(engine),
+            None => Holder::Parked(self.cells().pattern(None)?),
+        };
+        Ok(Self::idle(self.kind, holder, &self.rule, &self.options))
+    }
+
+    #[cfg(feature = "jobs")]
+    pub(crate) fn save_parts(&self, save: Save) -> Result<()> {
+        match self.engine() {
+            Some(engine) => engine.save_parts(save),
+            None => save.in_one_part(self.cells()),
+        }
+    }
+}

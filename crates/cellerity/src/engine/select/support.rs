@@ -1,0 +1,111 @@
+//! What each engine can run.
+
+use EngineKind::{Auto, Dense, Gpu, HashLife, Reference, StreamLife, Tiles};
+use Requirement::*;
+
+use crate::base::{EngineKind, Requirement, Result, Topology};
+use crate::cells::rows::MAX_PLANES;
+use crate::compile::kernel;
+use crate::engine::gpu;
+use crate::jobs::Options;
+use crate::rule::{Family, Rule};
+use crate::simd::Cpu;
+
+/// What is required, and the message if it is not so.
+type Row = &'static [(Requirement, &'static str)];
+
+/// The table of support. Each row is checked from the left.
+fn requirements(kind: EngineKind, is_on_cluster: bool) -> Row {
+    const PLANE: &str =
+        "{kind} runs only the infinite plane; dense and tiles run the board of {rule}";
+    const RANGE: &str =
+        "{kind} runs only rules of range 1 on a square grid; tiles and dense run {rule}";
+    const SPLIT: &str = "ranks share only a plane or a torus with two finite sides and no shift or twist, \
+                         under a rule of range 1 on a square or hexagonal grid; {rule} runs in one process";
+    match kind {
+        Auto | Dense if is_on_cluster => &[
+            (
+                BoundedBoard,
+                "ranks share only a bounded plane or a torus, such as {rule}:T65536,65536; \
+                 the infinite plane runs in one process",
+            ),
+            (PlainEdges, SPLIT),
+            (RangeOne, SPLIT),
+            (FewStates, SPLIT),
+        ],
+        _ if is_on_cluster => {
+            &[(OneProcess, "ranks share only a dense board; {kind} runs in one process")]
+        }
+        Auto | Reference | Dense | Tiles => &[],
+        HashLife => &[(InfinitePlane, PLANE), (RangeOne, RANGE)],
+        StreamLife => &[
+            (InfinitePlane, PLANE),
+            (RangeOne, RANGE),
+            (Life, "{kind} knows only the spaceships of B3/S23; hashlife runs {rule}"),
+        ],
+        Gpu => &[
+            (
+                BoundedBoard,
+                "gpu runs only a bounded plane or a torus, such as {rule}:T4096,4096, and not \
+                 the infinite plane",
+            ),
+            (
+                PlainEdges,
+                "gpu runs only a plane or a torus with two finite sides, and no shift or twist; \
+                 dense and tiles run {rule}",
+            ),
+            (NoTriangles, "gpu runs only square and hexagonal grids; dense and tiles run {rule}"),
+            (ShortRange, "gpu runs only ranges up to 16; dense and tiles run {rule}"),
+            (FewStates, "gpu runs only 255 colours on a bounded plane; dense and tiles run {rule}"),
+        ],
+    }
+}
+
+fn is_met(requirement: Requirement, rule: &Rule, family: &Family) -> bool {
+    match requirement {
+        Life => *rule == Rule::life(),
+        RangeOne => kernel::is_nearby(family),
+        // At that range, the margins for one generation take a quarter of a GPU's block.
+        ShortRange => family.reach().iter().all(|&reach| reach <= 16),
+        NoTriangles => !family.is_triangular(),
+        FewStates => kernel::planes(rule) <= MAX_PLANES,
+        InfinitePlane => rule.topology() == Topology::UNBOUNDED,
+        BoundedBoard => rule.topology() != Topology::UNBOUNDED,
+        PlainEdges => rule.topology().is_plain(),
+        OneProcess => false,
+        // These show only when the rule is looked up or compiled, or the cells are loaded.
+        RunnableRule | SmallCircuit | SmallExtent => true,
+    }
+}
+
+/// Fails with [`Error::Unsupported`](crate::Error::Unsupported) if an engine cannot run a rule.
+pub(crate) fn check(kind: EngineKind, rule: &Rule, options: &Options) -> Result<()> {
+    let (family, cpu) = (rule.family()?, Cpu::new(options.instruction_set)?);
+    if rule.is_cyclic() && rule.topology().area().is_none() {
+        let rule = rule.clone().with_topology(Topology::UNBOUNDED);
+        let cause = format!(
+            "{rule} has no empty state, so it needs a bounded board, such as {rule}:T100,100"
+        );
+        return Err(BoundedBoard.unmet(kind, cause));
+    } else if kind == Gpu && !gpu::IS_BUILT && !options.is_on_cluster() {
+        return gpu::chosen_adapter().map(drop);
+    }
+    let mut row = requirements(kind, options.is_on_cluster()).iter();
+    if let Some((requirement, cause)) = row.find(|entry| !is_met(entry.0, rule, family)) {
+        let cause = cause.replace("{kind}", &kind.to_string()).replace("{rule}", &rule.to_string());
+        return Err(requirement.unmet(kind, cause));
+    }
+    // A rule that is too large to compile is refused here, and not in the middle of a run.
+    match kind {
+        Gpu => gpu::gates(rule).map(drop),
+        _ if kind != Reference && rule.is_from_a_file() => kernel::stages(rule, cpu).map(drop),
+        _ => Ok(()),
+    }
+}
+
+/// Whether dense and tiles have to be patches, since their own layouts cannot run the rule.
+pub(super) fn needs_patches(kind: EngineKind, rule: &Rule) -> Result<bool> {
+    let family = rule.family()?;
+    let fits = [RangeOne, PlainEdges, FewStates].into_iter().all(|one| is_met(one, rule, family));
+    Ok(!fits && !matches!(kind, Reference | Gpu))
+}

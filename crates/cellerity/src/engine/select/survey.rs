@@ -1,0 +1,110 @@
+//! What a pattern is like, as far as the choice of an engine goes.
+
+use crate::base::Result;
+use crate::cells::{Id, Pattern};
+use crate::engine::hashlife::{Axis, SHIP_PERIOD};
+use crate::engine::squares::{SIDE, Square, Stepper};
+use crate::jobs::Options;
+use crate::rule::Rule;
+
+/// Of the squares that are counted.
+const LEVEL: usize = SIDE.ilog2() as usize;
+
+/// The most squares that are stepped.
+const SAMPLE: usize = 512;
+
+/// Counts are of squares of 32 x 32 on the pattern's own grid.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Survey {
+    /// Of the bounding box.
+    pub(super) sides: [f64; 2],
+    pub(super) occupied: f64,
+    pub(super) different: f64,
+    /// Of the pattern's tree, from 16 x 16 up, and what the whole tree takes.
+    pub(super) nodes: f64,
+    pub(super) bytes: f64,
+    /// The squares that are not the same four generations later.
+    pub(super) changing: f64,
+    /// The axis with the most ships that go against the others.
+    pub(super) busiest_axis: Axis,
+    /// The squares that hold only those ships.
+    pub(super) opposed: f64,
+}
+
+impl Survey {
+    /// Whether it is like a young soup, of which HashLife could reuse next to nothing.
+    pub(super) fn is_chaotic(&self) -> bool {
+        self.changing > (self.occupied / 2.0).max(256.0) && self.different > 0.9 * self.occupied
+    }
+
+    pub(super) fn of(
+        pattern: &Pattern,
+        rule: &Rule,
+        phase: usize,
+        options: &Options,
+    ) -> Result<Self> {
+        let mut stepper = Stepper::new(rule, options)?;
+        stepper.phase = phase;
+        let sides = pattern
+            .bounding_box()
+            .map_or([0.0; 2], |area| [area.width.to_f64(), area.height.to_f64()]);
+        if pattern.is_empty() {
+            return Ok(Survey::default());
+        }
+        let pattern = pattern.in_tree(pattern.corner(), pattern.tree().level().max(LEVEL));
+        let tree = pattern.tree();
+        let mut times: Vec<f64> = tree.occurrences(LEVEL);
+        times.iter_mut().for_each(|times| *times = times.min(1e100));
+        let occupied = times.iter().sum::<f64>();
+
+        // At even steps through all the occurrences, so that a common square is not missed.
+        let (mut sample, mut passed, stride) =
+            (Vec::new(), 0.0, (occupied / SAMPLE as f64).max(1.0));
+        for (id, times) in times.iter().enumerate() {
+            let picks = ((passed + times) / stride).floor() - (passed / stride).floor();
+            sample.extend((picks >= 1.0).then_some((id as Id, picks * stride)));
+            passed += times;
+        }
+        let planes_of = |&(id, _): &(Id, f64)| {
+            (0..stepper.planes).map(move |plane| {
+                Square::of_quadrants(
+                    tree.children(LEVEL, id).map(|id| tree.columns(id, plane)).each_ref(),
+                )
+            })
+        };
+        let before: Vec<_> = sample.iter().flat_map(planes_of).collect();
+        let mut after = before.clone();
+        stepper.step(&mut after, SHIP_PERIOD);
+
+        let (mut changing, mut moving) = (0.0, [[0.0; 2]; Axis::ALL.len()]);
+        let squares = before.chunks(stepper.planes).zip(after.chunks(stepper.planes));
+        for ((before, after), &(_, times)) in squares.zip(&sample) {
+            if before
+                .iter()
+                .zip(after)
+                .all(|(before, after)| after.is_moved(before, [0; 2], SHIP_PERIOD))
+            {
+                continue;
+            }
+            changing += times;
+            for (axis, ways) in Axis::ALL.into_iter().zip(&mut moving) {
+                if let Some(way) =
+                    axis.drifts(&before[0], &after[0]).iter().position(|&drifts| drifts)
+                {
+                    ways[way] += times;
+                }
+            }
+        }
+        let traffic = Axis::ALL
+            .into_iter()
+            .zip(moving)
+            .map(|(axis, [back, forth])| (axis, back.min(forth), back + forth));
+        let (busiest_axis, opposed, _) = traffic
+            .reduce(|best, next| if (next.1, next.2) > (best.1, best.2) { next } else { best })
+            .expect("there are axes");
+        let different = tree.node_count(LEVEL) as f64;
+        let nodes = (LEVEL - 1..=tree.level()).map(|level| tree.node_count(level) as f64).sum();
+        let bytes = tree.bytes() as f64;
+        Ok(Survey { sides, occupied, different, nodes, bytes, changing, busiest_axis, opposed })
+    }
+}

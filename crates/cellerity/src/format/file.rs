@@ -1,0 +1,76 @@
+//! The contents of a pattern file, as a value. The layer `io` adds its methods for reading and writing.
+
+use crate::base::{Count, Point, Result};
+use crate::cells::{Grid, Metadata, Pattern, Transform};
+use crate::rule::{Rule, fit};
+
+/// All that a pattern file holds. To run a file, [`Universe::read`](crate::Universe::read) takes
+/// less memory.
+///
+/// ```
+/// use cellerity::{Format, PatternFile};
+///
+/// let mut file = PatternFile::read("!Name: glider\n.O.\n..O\nOOO\n".as_bytes(), None)?;
+/// assert_eq!(file.pattern.population(), 5);
+/// file.rule = "B36/S23".parse()?;
+///
+/// let mut text = Vec::new();
+/// let warnings = file.write(&mut text, Format::Rle)?;
+/// assert_eq!(text, b"#CXRLE Pos=0,0\n#N glider\nx = 3, y = 3, rule = B36/S23\nbo$2bo$3o!\n");
+/// assert!(warnings.is_empty());
+/// # Ok::<(), cellerity::Error>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
+pub struct PatternFile {
+    /// The cells, where the file puts them.
+    pub pattern: Pattern,
+    /// The rule, with its topology. A file that names none is Life.
+    pub rule: Rule,
+    /// The generation that the cells are in.
+    pub generation: Count,
+    /// The name, the author and the comments.
+    pub metadata: Metadata,
+}
+
+impl PatternFile {
+    /// A pattern at generation 0, with no comments.
+    pub fn new(pattern: Pattern, rule: Rule) -> Self {
+        PatternFile { pattern, rule, generation: Count::default(), metadata: Metadata::default() }
+    }
+
+    /// The cells of `grid`, placed as those of a file without a position are: centred on a bounded
+    /// board, and from (0, 0) on the infinite plane. They must pass the [`check`](Self::check).
+    pub fn from_grid(grid: &Grid, rule: Rule) -> Result<Self> {
+        let size = [grid.width(), grid.height()].map(|side| side as u64);
+        let Point { x, y } = super::centred(size, rule.topology());
+        let file = Self::new(Pattern::from_grid(grid)?.translated(x, y), rule);
+        file.check().map(|()| file)
+    }
+
+    /// Fails if a cell is off the rule's board, or in a state that the rule lacks.
+    pub fn check(&self) -> Result<()> {
+        fit::check_fit(&self.pattern, &self.rule)
+    }
+
+    /// A copy with the cells turned or mirrored about the centre of the rule's board, which on an
+    /// even side lies between two cells. Where there is none, or a quarter turn about it would miss
+    /// the grid, they turn about the cell (0, 0). They must then pass the [`check`](Self::check).
+    pub fn transformed(&self, transform: Transform) -> Result<Self> {
+        let (exchanges, negates) = transform.steps();
+        let is_even = self.rule.topology().sides.map(|side| side > 0 && side % 2 == 0);
+        let [right, down] = [0, 1].map(|axis| {
+            -i64::from(negates[axis] && is_even[axis] && is_even[axis ^ usize::from(exchanges)])
+        });
+        let pattern = self.pattern.transformed(transform).translated(right, down);
+        let file = PatternFile { pattern, ..self.clone() };
+        file.check().map(|()| file)
+    }
+
+    /// Whether the rule's [background flashes](Rule::background_flashes) and is now alive, so that
+    /// the cells are the holes in it. Nothing else about the generation affects what they do.
+    pub fn is_background_lit(&self) -> bool {
+        self.rule.background_flashes() && self.generation.0.bit(0)
+    }
+}

@@ -1,0 +1,55 @@
+//! From what a user calls a pattern to its bytes.
+
+use std::io::{self, Cursor, ErrorKind, Read};
+use std::path::{self, Path};
+
+use super::{built_in_names, named_pattern};
+use crate::base::{Result, excerpt};
+use crate::platform::files::File;
+#[cfg(feature = "jobs")]
+use crate::{jobs::parts, search::Search};
+
+/// The bytes, for a [`PatternReader`](crate::PatternReader), of a file, a folder of [`Parts`](crate::Parts), a
+/// [built-in pattern](built_in_names), an apgcode or a [search's soup](crate::Search::soup_name). A file
+/// of that name wins.
+///
+/// ```
+/// use cellerity::{PatternFile, open_pattern};
+///
+/// assert_eq!(PatternFile::read(open_pattern("acorn")?, None)?.pattern.population(), 7);
+/// assert_eq!(PatternFile::read(open_pattern("soup:C1:abc")?, None)?.pattern.population(), 120);
+/// # Ok::<(), cellerity::Error>(())
+/// ```
+pub fn open_pattern(name: impl AsRef<Path>) -> Result<Box<dyn Read + Send>> {
+    let (path, name) = (name.as_ref(), name.as_ref().to_string_lossy());
+    let refusal = |kind, cause: String| Err(io::Error::new(kind, cause).into());
+    if !path.exists() || path.is_dir() {
+        if let Some(text) = named_pattern(&name) {
+            return Ok(Box::new(Cursor::new(text.to_owned())));
+        }
+        #[cfg(feature = "jobs")]
+        if let Some(soup) = name.strip_prefix("soup:") {
+            return Ok(Box::new(Cursor::new(Search::soup_as_rle(soup)?)));
+        } else if parts::has_index(path) {
+            return Ok(Box::new(parts::as_rle(path)?));
+        }
+        if path.is_dir() {
+            return refusal(ErrorKind::IsADirectory, "it is a folder".into());
+        } else if !name.contains(|c| c == '.' || path::is_separator(c)) {
+            let (name, names) = (excerpt(&name), built_in_names().collect::<Vec<_>>().join(", "));
+            return refusal(
+                ErrorKind::NotFound,
+                format!(
+                    "there is no file or built-in pattern named {name:?}; \
+                     the built-in ones are {names}"
+                ),
+            );
+        }
+    }
+    #[cfg(feature = "jobs")]
+    if parts::is_index(path) {
+        let cause = "it is only the index of a saved board; name the folder that it is in";
+        return refusal(ErrorKind::InvalidInput, cause.into());
+    }
+    Ok(Box::new(File::open(path)?))
+}

@@ -1,0 +1,146 @@
+//! Numbered jobs, dealt out over threads and ranks in runs that take about as long as each other.
+
+mod ranges;
+mod remote;
+
+use std::ops::{ControlFlow, Range};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::mpsc::{self, RecvTimeoutError, SyncSender};
+use std::sync::{Mutex, PoisonError};
+use std::time::Duration;
+
+pub(crate) use ranges::Ranges;
+pub(crate) use remote::assist;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use super::transport::{Link, Topic};
+use crate::base::{Error, Result};
+use crate::platform::{Instant, threads};
+
+/// Long enough to make up for starting and ending a run, and short enough to lose.
+const RUN_TIME: Duration = Duration::from_millis(400);
+
+/// The longest that the collector goes without a call.
+const TICK: Duration = Duration::from_millis(50);
+
+/// Gives a thread its next jobs, up to so many.
+type Source<'a> = &'a (dyn Fn(u64) -> Option<Range<u64>> + Sync);
+
+/// One thread's dealings with the others.
+pub(crate) struct Hand<'a, T> {
+    source: Source<'a>,
+    is_stopped: &'a AtomicBool,
+    results: SyncSender<Result<(Range<u64>, T)>>,
+}
+
+impl<T> Hand<'_, T> {
+    /// Whether the work in hand should be dropped.
+    pub(crate) fn is_stopped(&self) -> bool {
+        self.is_stopped.load(Ordering::Relaxed)
+    }
+
+    /// Does runs of jobs until none is left.
+    pub(crate) fn work(&self, mut run: impl FnMut(Range<u64>) -> Result<T>) -> Result<()> {
+        let mut length = 4;
+        while let Some(jobs) = self.take(length) {
+            let (start, count) = (Instant::now(), jobs.end - jobs.start);
+            let result = run(jobs.clone())?;
+            let fitting = RUN_TIME.div_duration_f64(start.elapsed()) * count as f64;
+            length = (fitting as u64).clamp(1, count.max(length).saturating_mul(8));
+            self.results.send(Ok((jobs, result))).map_err(|_| Error::Cancelled)?;
+        }
+        Ok(())
+    }
+
+    /// Does the jobs one by one, where some can take thousands of times as long as others.
+    pub(crate) fn work_singly(&self, mut run: impl FnMut(u64) -> Result<T>) -> Result<()> {
+        while let Some(jobs) = self.take(1) {
+            let result = run(jobs.start)?;
+            self.results.send(Ok((jobs, result))).map_err(|_| Error::Cancelled)?;
+        }
+        Ok(())
+    }
+
+    fn take(&self, length: u64) -> Option<Range<u64>> {
+        if self.is_stopped() { None } else { (self.source)(length) }
+    }
+}
+
+/// Calls `thread` on each of up to `threads` threads. `collect` runs on this one: it is given each
+/// run's result, or `None` when there has been none for a while, and can cancel. The other ranks, if
+/// there are any, are sent a brief and [`assist`].
+pub(crate) fn deal<T: Send + DeserializeOwned>(
+    jobs: Ranges,
+    threads: usize,
+    others: Option<(&Link, Topic, impl Serialize + Sync)>,
+    thread: impl Fn(&Hand<T>) -> Result<()> + Sync,
+    collect: impl FnMut(Option<(Range<u64>, T)>) -> ControlFlow<()>,
+) -> Result<()> {
+    let threads = jobs.count().min(threads as u64) as usize;
+    let others = others.filter(|_| threads > 0);
+    let all_threads = threads * others.as_ref().map_or(1, |(link, ..)| link.ranks);
+    let left = Mutex::new(jobs);
+    // Runs get shorter towards the end, so that the threads finish together.
+    let source = |length: u64| {
+        let mut left = left.lock().unwrap_or_else(PoisonError::into_inner);
+        let share = left.count().div_ceil(2 * all_threads as u64 - 1);
+        left.take(length.min(share.max(length / 16)))
+    };
+    let Some((link, topic, brief)) = others else {
+        return play(&source, threads, |_, hand| thread(hand), collect);
+    };
+    let _turn = link.turn()?;
+    let serve_or_work = |index, hand: &Hand<T>| match index {
+        0 => {
+            link.order(1..link.ranks, topic, &brief);
+            remote::serve(link, hand)
+        }
+        _ => thread(hand),
+    };
+    play(&source, threads + 1, serve_or_work, collect)
+}
+
+/// `thread` is given its number.
+fn play<T: Send>(
+    source: Source,
+    threads: usize,
+    thread: impl Fn(usize, &Hand<T>) -> Result<()> + Sync,
+    mut collect: impl FnMut(Option<(Range<u64>, T)>) -> ControlFlow<()>,
+) -> Result<()> {
+    let (is_stopped, thread) = (&AtomicBool::new(false), &thread);
+    threads::scope(|scope| {
+        let (results, inbox) = mpsc::sync_channel(64);
+        for started in 0..threads {
+            let hand = Hand { source, is_stopped, results: results.clone() };
+            let work =
+                move || _ = thread(started, &hand).map_err(|error| hand.results.send(Err(error)));
+            match threads::spawn(scope, work) {
+                Err(error) if started == 0 => return Err(error.into()),
+                Err(_) => break,
+                Ok(_) => {}
+            }
+        }
+        drop(results);
+        let _stop = StopOnDrop(is_stopped);
+        loop {
+            let result = match inbox.recv_timeout(TICK) {
+                Ok(result) => Some(result?),
+                Err(RecvTimeoutError::Timeout) => None,
+                Err(RecvTimeoutError::Disconnected) => return Ok(()),
+            };
+            if collect(result).is_break() {
+                return Err(Error::Cancelled);
+            }
+        }
+    })
+}
+
+/// The scope waits for its threads, however it is left.
+struct StopOnDrop<'a>(&'a AtomicBool);
+
+impl Drop for StopOnDrop<'_> {
+    fn drop(&mut self) {
+        self.0.store(true, Ordering::Relaxed);
+    }
+}

@@ -1,0 +1,18 @@
+//! Layer 2: all that differs from one operating system to the next. It may use `base`.
+//!
+//! No other folder names the standard library's clock, threads, files or environment, or a crate that
+//! wraps them; the layer test checks that. So a new target, such as WebAssembly, changes only this folder.
+
+pub(crate) mod backoff;
+pub(crate) mod environment;
+pub(crate) mod files;
+pub(crate) mod memory;
+pub(crate) mod threads;
+pub(crate) mod workers;
+
+#[cfg(not(all(target_family = "wasm", target_os = "unknown")))]
+pub(crate) use std::time::Instant;
+
+// In a browser, the standard library's clock panics.
+#[cfg(all(target_family = "wasm", target_os = "unknown"))]
+pub(crate) use web_time::Instant;

@@ -1,0 +1,34 @@
+//! Threads and their stacks. Every thread is scoped, so none outlives a call to the library and a
+//! `fork` is safe.
+
+use std::io;
+use std::num::NonZero;
+use std::thread::{Builder, Scope, ScopedJoinHandle};
+pub(crate) use std::thread::{scope, sleep, yield_now};
+
+use once_cell::race::OnceNonZeroUsize;
+
+pub(crate) fn cores() -> usize {
+    // Counting them reads files, which takes longer than a small job does.
+    static CORES: OnceNonZeroUsize = OnceNonZeroUsize::new();
+    CORES
+        .get_or_init(|| std::thread::available_parallelism().unwrap_or(NonZero::<usize>::MIN))
+        .get()
+}
+
+/// Starts a thread. That can fail, as it always does in a browser, and the caller then does the work itself.
+pub(crate) fn spawn<'scope, T: Send + 'scope>(
+    scope: &'scope Scope<'scope, '_>,
+    work: impl FnOnce() -> T + Send + 'scope,
+) -> io::Result<ScopedJoinHandle<'scope, T>> {
+    Builder::new().spawn_scoped(scope, work)
+}
+
+/// Calls `work`, on a new stack if this one is nearly full. It is for recursion as deep as a tree is.
+#[inline]
+pub(crate) fn with_stack<T>(work: impl FnOnce() -> T) -> T {
+    stacker::maybe_grow(256 << 10, 4 << 20, work)
+}
+
+#[cfg(feature = "mpi")]
+pub(crate) use std::thread::panicking;

@@ -1,0 +1,227 @@
+//! A rule in words.
+
+use std::fmt::Display;
+
+use super::hensel::{SHAPES, shape_of};
+use super::local::{Block, CENTRE, HEXAGONAL, MOORE, VON_NEUMANN};
+use super::{Background, Family, Totals};
+use crate::base::{Surface, Topology};
+use crate::rule::file::Transitions;
+use crate::rule::{Cyclic, Local, Neighbourhood, RuleFile, Totalistic};
+
+/// A short name for the family, and sentences on what the rule does.
+pub(crate) fn family(family: &Family, spelling: &str) -> (&'static str, Vec<String>) {
+    let (name, mut text) = match family {
+        Family::Local(rule) => local(rule, spelling),
+        Family::History(rule) => {
+            let mut text = local(rule, spelling).1;
+            text.push(
+                "The odd states are alive. State 1 leaves state 2 behind, and 3 and 5 leave the \
+                 mark 4, where a birth is state 3. State 6 never changes, and kills the live \
+                 cells beside it."
+                    .into(),
+            );
+            ("History", text)
+        }
+        Family::Totalistic(rule) => ("Larger than Life", totalistic(rule)),
+        Family::Cyclic(rule) => ("cyclic", cyclic(rule)),
+        Family::File(file) => ("rule file", rule_file(file)),
+    };
+    text.extend(match family.background() {
+        Background::Dead => None,
+        Background::Alive => Some(
+            "Empty space would come alive and stay so. So, as in Golly, what is shown and saved \
+             is the dead cells."
+                .into(),
+        ),
+        Background::Flashing => Some(
+            "Empty space is alive in every odd generation. So, as in Golly, what is then shown \
+             and saved is the dead cells."
+                .into(),
+        ),
+    });
+    (name, text)
+}
+
+fn neighbours(cells: Block) -> &'static str {
+    match cells {
+        MOORE => "the eight cells round it",
+        HEXAGONAL => "the six cells round it on a hexagonal grid (all but NE and SW)",
+        VON_NEUMANN => "the four cells that share a side with it",
+        _ => "the two cells beside it",
+    }
+}
+
+fn local(rule: &Local, spelling: &str) -> (&'static str, Vec<String>) {
+    if spelling.starts_with('W') {
+        let above = |number: u16| (number & 1) << 2 | number & 2 | number >> 2;
+        let births = (0..8).rev().filter(|&number| rule.lives(above(number)));
+        let births = list(births.map(|number| format!("{number:03b}")), "or");
+        let text = match births {
+            Some(births) => format!("A cell is born if the three cells above it are {births}."),
+            None => "No cell is born.".into(),
+        };
+        return ("elementary", vec![text, "None dies, so the history builds downwards.".into()]);
+    }
+    let counts = rule.counts_of(|block| rule.lives(block));
+    let is_a_map = spelling.starts_with("MAP");
+    let mut text = vec![format!("A cell's neighbours are {}.", neighbours(rule.neighbours))];
+    let conditions = [0, CENTRE].map(|centre| {
+        let blocks = (0..512).filter(move |block| block & !rule.neighbours == centre);
+        if counts.is_none() && is_a_map {
+            let (living, all) = (blocks.clone().filter(|&block| rule.lives(block)), blocks.count());
+            return Some(format!("{} of the {all} arrangements of", living.count()));
+        }
+        let condition = |count: usize| {
+            let of_count =
+                blocks.clone().filter(|block| (block & MOORE).count_ones() == count as u32);
+            let living: Vec<_> = of_count.clone().filter(|&block| rule.lives(block)).collect();
+            let occurs = |&(shape, _): &(usize, char)| living.iter().any(|&b| shape_of(b) == shape);
+            let letters: String =
+                SHAPES[count].char_indices().filter(occurs).map(|s| s.1).collect();
+            match living.len() {
+                0 => None,
+                some if some == of_count.count() => Some(count.to_string()),
+                _ => Some(format!("{count} (shaped {letters})")),
+            }
+        };
+        list((0..=8).filter_map(condition), "or")
+    });
+    text.extend(life_and_death(conditions.map(|n| n.map(|n| n + " live neighbours")), rule.states));
+    let name = match counts {
+        _ if rule.states > 2 => "Generations",
+        _ if is_a_map => "MAP",
+        Some(_) => "Life-like",
+        None => "isotropic non-totalistic",
+    };
+    text.extend((counts.is_none() && !is_a_map).then(|| "The letters are Alan Hensel's.".into()));
+    (name, text)
+}
+
+fn life_and_death([birth, survival]: [Option<String>; 2], states: usize) -> Vec<String> {
+    let fate = match states {
+        2 => "dies".into(),
+        3 => "spends a generation dying, in state 2".into(),
+        _ => format!("spends {} generations dying, in states 2 to {}", states - 2, states - 1),
+    };
+    let mut text = vec![
+        birth.map_or("No cell is born.".into(), |when| format!("A dead cell is born with {when}.")),
+        survival.map_or(format!("Every live cell {fate}."), |when| {
+            format!("A live cell survives with {when}, and otherwise {fate}.")
+        }),
+    ];
+    text.extend((states > 2).then(|| "A dying cell cannot be born.".into()));
+    text
+}
+
+fn shape(neighbourhood: &Neighbourhood) -> String {
+    let (name, range) = (neighbourhood.name(), neighbourhood.range);
+    let cells = neighbourhood.cells().filter(|cell| (cell.right, cell.down) != (0, 0)).count();
+    format!("A cell has {cells} neighbours, in the {name} neighbourhood of range {range}.")
+}
+
+fn totalistic(rule: &Totalistic) -> Vec<String> {
+    let condition = |totals: &Totals| {
+        let totals = totals.iter().map(|totals| match (totals.start(), totals.end()) {
+            (least, most) if least == most => least.to_string(),
+            (least, most) => format!("{least} to {most}"),
+        });
+        list(totals, "or").map(|totals| match rule.neighbourhood.is_weighted() {
+            true => format!("a total weight of {totals}"),
+            false => format!("{totals} live neighbours"),
+        })
+    };
+    let mut text = vec![shape(&rule.neighbourhood)];
+    text.extend(rule.counts_itself.then(|| "It counts as a neighbour of its own too.".into()));
+    text.extend(life_and_death([&rule.birth, &rule.survival].map(condition), rule.states));
+    text
+}
+
+fn cyclic(rule: &Cyclic) -> Vec<String> {
+    let (last, threshold) = (rule.colours() - 1, rule.threshold);
+    let mut text = vec![shape(&rule.neighbourhood)];
+    if rule.is_excitable {
+        text.push(format!(
+            "A cell in state 0 goes to state 1 if at least {threshold} of them are in state 1. \
+             Every other state always goes to the next, and {last} to 0."
+        ));
+    } else if rule.is_a_ring() {
+        text.push(format!(
+            "Each of the colours 0 to {last} is beaten by the next, and {last} by 0. A cell takes \
+             the colour that beats it if that has at least {threshold} of its neighbours."
+        ));
+    } else {
+        let wins = (0..=last).map(|colour| {
+            format!("{colour} beats {}", list(rule.prey_of(colour), "and").unwrap_or("none".into()))
+        });
+        text.push(format!("Colour {}.", wins.collect::<Vec<_>>().join("; ")));
+        text.push(format!(
+            "Of the colours that beat it, a cell takes the one that has the most of its \
+             neighbours, if that is at least {threshold}. A tie goes to the first after its own, \
+             counting on from {last} to 0."
+        ));
+    }
+    text
+}
+
+fn rule_file(file: &RuleFile) -> Vec<String> {
+    let form = match &file.transitions {
+        Transitions::Table(table) => {
+            format!("a table that comes to {} transitions", table.transitions.len())
+        }
+        Transitions::Tree(tree) => {
+            format!("a tree of {} nodes", tree.levels.iter().map(Vec::len).sum::<usize>())
+        }
+    };
+    let neighbours = neighbours(file.neighbours);
+    let mut text =
+        vec![format!("A cell's next state follows from its own and {neighbours}, by {form}.")];
+    text.extend((!file.summary.is_empty()).then(|| format!("The file says: {}", file.summary)));
+    text
+}
+
+pub(crate) fn topology(topology: Topology, is_cyclic: bool) -> String {
+    let [width, height] = topology.sides;
+    let beyond = if is_cyclic { "nothing" } else { "state 0" };
+    let joined = |axis: usize| ["top and bottom", "left and right"][axis];
+    let board = format!("The board is {width} x {height}");
+    match (topology.surface, topology.sides) {
+        (_, [0, 0]) if is_cyclic => {
+            "No state is empty, so it needs a board, such as :T100,100.".into()
+        }
+        (_, [0, 0]) => "It runs on the infinite plane.".into(),
+        (surface, [0, side] | [side, 0]) => {
+            let size =
+                if width == 0 { "high and infinitely wide" } else { "wide and infinitely high" };
+            match surface {
+                Surface::Plane => {
+                    format!("The board is a strip {side} cells {size}, with {beyond} beyond.")
+                }
+                _ => format!("The board is a tube, {side} cells {size}."),
+            }
+        }
+        (Surface::Plane, _) => format!("{board}, with {beyond} beyond its edges."),
+        (Surface::Torus, _) => format!("{board}, a torus: its opposite edges meet."),
+        (Surface::ShiftedTorus { axis, shift }, _) => {
+            format!("{board}, a torus whose {} edges meet with a shift of {shift}.", joined(axis))
+        }
+        (Surface::KleinBottle { axis, is_shifted }, _) => format!(
+            "{board}, a Klein bottle: its opposite edges meet, the {} ones reversed{}.",
+            joined(axis),
+            if is_shifted { " and shifted by 1" } else { "" }
+        ),
+        (Surface::Cross, _) => {
+            format!("{board}, a cross-surface: its opposite edges meet reversed.")
+        }
+        (Surface::Sphere, _) => {
+            format!("{board}, a sphere: the top edge meets the left, and the bottom the right.")
+        }
+    }
+}
+
+/// `a`, `a or b`, `a, b or c`.
+fn list(items: impl Iterator<Item = impl Display>, conjunction: &str) -> Option<String> {
+    let mut items: Vec<_> = items.map(|item| item.to_string()).collect();
+    let last = items.pop()?;
+    Some(if items.is_empty() { last } else { format!("{} {conjunction} {last}", items.join(", ")) })
+}

@@ -1,0 +1,42 @@
+//! Rules that add up the weights of a neighbourhood of any range.
+
+use std::ops::RangeInclusive;
+
+use super::{Background, Neighbourhood};
+
+/// In order, with gaps between them.
+pub(crate) type Totals = Vec<RangeInclusive<i64>>;
+
+#[derive(PartialEq, Eq)]
+pub(crate) struct Totalistic {
+    pub(crate) neighbourhood: Neighbourhood,
+    /// As in Generations.
+    pub(crate) states: usize,
+    /// Whether a live cell adds 1 to its own total.
+    pub(crate) counts_itself: bool,
+    pub(crate) birth: Totals,
+    pub(crate) survival: Totals,
+    /// The neighbourhood's total when all of it is alive.
+    pub(crate) full: i64,
+}
+
+impl Totalistic {
+    /// `total` is the neighbourhood's, of the true cells.
+    pub(crate) fn lives(&self, alive: bool, total: i64) -> bool {
+        let total = total + i64::from(alive && self.counts_itself);
+        let totals = if alive { &self.survival } else { &self.birth };
+        totals.iter().any(|totals| totals.contains(&total))
+    }
+
+    /// What a neighbour's weight is multiplied by.
+    pub(crate) fn state_weight(&self, state: usize) -> u8 {
+        match &self.neighbourhood.state_weights[..] {
+            [] => u8::from(state == 1),
+            weights => weights[state],
+        }
+    }
+
+    pub(crate) fn background(&self) -> Background {
+        Background::of(self.lives(false, 0), self.lives(true, self.full))
+    }
+}

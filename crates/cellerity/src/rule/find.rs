@@ -1,0 +1,110 @@
+//! Finding a rule by name: among the user's rule files, the built-in names, and Golly's files.
+
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use super::family::{Definition, Family};
+use super::names::{self, NAMES, simplified};
+use super::{Rule, RuleFile};
+use crate::base::{Error, Result, excerpt};
+use crate::platform::environment;
+use crate::platform::files::{File, fs};
+
+/// Built into Golly as code. No file defines them.
+const VON_NEUMANN_MACHINES: [(&str, usize); 3] =
+    [("JvN29", 29), ("Nobili32", 32), ("Hutton32", 32)];
+
+pub(crate) const LARGEST_FILE: u64 = 256 << 20;
+
+/// Whether `name` is likelier to be a rule file's than a notation with a slip in it.
+pub(super) fn is_a_file_name(name: &str) -> bool {
+    name.contains(|c: char| c.is_alphabetic() && !"bsBS".contains(c)) && has_safe_letters(name)
+}
+
+/// So that a name from a pattern file cannot lead to another folder.
+pub(super) fn has_safe_letters(name: &str) -> bool {
+    name.chars().all(|c| c.is_alphanumeric() || "-_+.".contains(c))
+}
+
+/// `None` if nothing has that name.
+pub(super) fn find(name: &str, folders: &[PathBuf]) -> Result<Option<Definition>> {
+    let (name, must_be_a_file) =
+        name.strip_suffix(".rule").map_or((name, false), |stem| (stem, true));
+    let file_in = |folders: &[PathBuf]| {
+        let mut paths = folders.iter().map(|folder| folder.join(format!("{name}.rule")));
+        paths.find(|path| has_safe_letters(name) && path.is_file()).map(|path| load(&path, name))
+    };
+    let machine = || {
+        let (name, states) =
+            VON_NEUMANN_MACHINES.into_iter().find(|known| known.0.eq_ignore_ascii_case(name))?;
+        let why = format!(
+            "{name} is one of the von Neumann machines built into Golly, which have no rule file \
+             and cannot be run"
+        );
+        Some(Definition::opaque(name.into(), states, why))
+    };
+    file_in(folders)
+        .or_else(|| names::find(name).filter(|_| !must_be_a_file).map(Ok))
+        .or_else(|| file_in(&golly_folders()))
+        .or_else(|| machine().map(Ok))
+        .transpose()
+}
+
+/// The known name that is nearest to `name`, if one is near.
+pub(super) fn suggestion(name: &str, folders: &[PathBuf]) -> Option<String> {
+    let entries = folders
+        .iter()
+        .cloned()
+        .chain(golly_folders())
+        .flat_map(|folder| fs::read_dir(folder.join(".")).into_iter().flatten().flatten());
+    let files = entries
+        .filter_map(|entry| Some(entry.file_name().to_str()?.strip_suffix(".rule")?.to_owned()));
+    let known = NAMES.iter().map(|known| known.0).chain(["LifeHistory"]).map(String::from);
+    let wanted = simplified(name);
+    let scored = known.chain(files.filter(|file| is_a_file_name(file))).map(|known| {
+        let simple = simplified(&known);
+        let is_its_start = wanted.len() >= 5 && simple.starts_with(&wanted);
+        let distance = strsim::osa_distance(&wanted, &simple);
+        (if is_its_start { distance.min(2) } else { distance }, known)
+    });
+    let (distance, nearest) = scored.min_by_key(|scored| scored.0)?;
+    (distance <= (wanted.len() + 1) / 3).then_some(nearest)
+}
+
+/// Where Golly keeps the user's rule files and its own.
+fn golly_folders() -> Vec<PathBuf> {
+    let under =
+        |variable: &str, path: &str| Some(Path::new(&environment::variable(variable)?).join(path));
+    let own = [
+        under("GOLLY_DIR", "Rules"),
+        under("HOME", ".golly/Rules"),
+        under("HOME", "Library/Application Support/Golly/Rules"),
+        under("APPDATA", "Golly/Rules"),
+        under("ProgramFiles", "Golly/Rules"),
+    ];
+    let installed = ["/usr/local/share/golly", "/usr/share/golly", "/Applications/Golly"];
+    own.into_iter().flatten().chain(installed.map(|path| Path::new(path).join("Rules"))).collect()
+}
+
+fn load(path: &Path, name: &str) -> Result<Definition> {
+    let fault = |line, cause| Error::RuleFile { path: Some(path.into()), line, cause };
+    let mut bytes = Vec::new();
+    File::open(path)
+        .and_then(|file| file.take(LARGEST_FILE + 1).read_to_end(&mut bytes))
+        .map_err(|error| fault(1, format!("it cannot be read: {error}")))?;
+    if bytes.len() as u64 > LARGEST_FILE {
+        return Err(fault(1, "it is too long: the limit is 256 MiB".into()));
+    }
+    let file = RuleFile::parse(&encoding_rs::UTF_8.decode(&bytes).0)
+        .map_err(|error| fault(error.line, error.cause))?;
+    if file.name != name {
+        let inner = excerpt(&file.name);
+        return Err(fault(file.name_line, format!("@RULE {inner:?} must match the file's name")));
+    }
+    Ok(define(file))
+}
+
+pub(super) fn define(file: RuleFile) -> Definition {
+    let suffix = if Rule::name_in(&file.name).is_some() { "" } else { ".rule" };
+    Definition::new(format!("{}{suffix}", file.name), Family::File(file))
+}

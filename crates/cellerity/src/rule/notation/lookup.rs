@@ -1,0 +1,70 @@
+//! Rules that spell out a look-up table: `MAP` with base 64, and Wolfram's numbers (`W30`).
+
+use super::cursor::Cursor;
+use crate::base::{Result, bits};
+use crate::rule::family::local::{CENTRE, HEXAGONAL, Local, MOORE, VON_NEUMANN};
+use crate::rule::family::{Definition, Family};
+
+const BASE_64: &str = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+
+/// `None` if the text is not in this notation at all.
+pub(super) fn parse_map(cursor: &mut Cursor, has_suffix: bool) -> Result<Option<Definition>> {
+    let mut ahead = *cursor;
+    if ahead.require("map").is_err() {
+        return Ok(None);
+    }
+    let (start, text) = (ahead, ahead.take_to_topology());
+    // A slash is a digit of base 64 too, so only the length tells where the table ends.
+    let tables = [(86, MOORE), (22, HEXAGONAL), (6, VON_NEUMANN)];
+    let parts = tables.into_iter().find_map(|(length, neighbours)| {
+        let (table, rest) = text.split_at_checked(length)?;
+        let states = match rest.strip_prefix("==").unwrap_or(rest) {
+            "" => None,
+            rest => Some(rest.strip_prefix('/')?.parse().ok().filter(|n| (2..=256).contains(n))?),
+        };
+        let digits: Option<Vec<_>> = table.chars().map(|digit| BASE_64.find(digit)).collect();
+        Some((table, digits?, neighbours, states))
+    });
+    let Some((table, digits, neighbours, states)) = parts else {
+        return Err(start.error("MAP needs 86, 22 or 6 digits of base 64"));
+    };
+    // Golly's two-state algorithms read a hexagonal table from the south, and its others do not.
+    let is_from_the_south = neighbours == HEXAGONAL && states.is_none() && !has_suffix;
+    let places: Vec<_> = match is_from_the_south {
+        true => vec![7, 8, 3, 4, 5, 0, 1],
+        false => bits::ones((neighbours | CENTRE).into()).collect(),
+    };
+    let spelling =
+        match states.filter(|&states| states > 2 || neighbours == HEXAGONAL && !has_suffix) {
+            Some(states) => format!("MAP{table}/{states}"),
+            None => format!("MAP{table}"),
+        };
+    let states = states.unwrap_or(2);
+    let rule = Local::new(neighbours, states, |block| {
+        let index =
+            places.iter().fold(0, |index, place| index << 1 | usize::from(block >> place & 1));
+        digits[index / 6] >> (5 - index % 6) & 1 == 1
+    });
+    if states > 2 && rule.lives(0) {
+        return Err(start.error("a Generations rule cannot have B0, which is the first bit"));
+    }
+    *cursor = ahead;
+    Ok(Some(Definition::new(spelling, Family::Local(rule))))
+}
+
+/// `None` if the text is not in this notation at all.
+pub(super) fn parse_elementary(cursor: &mut Cursor) -> Result<Option<Definition>> {
+    if !(cursor.at_numbered('w') && cursor.take('w')) {
+        return Ok(None);
+    }
+    let (start, number) = (*cursor, cursor.number_in("the rule's number", 0..=255)?);
+    if number % 2 == 1 {
+        return Err(start.error("the rule's number must be even, or empty space comes alive"));
+    }
+    // Each row follows from the one above and then stays, so the history builds downwards.
+    let rule = Local::new(0b111, 2, |block| {
+        let above = (block & 1) << 2 | block & 2 | block >> 2 & 1;
+        block & CENTRE != 0 || number >> above & 1 == 1
+    });
+    Ok(Some(Definition::new(format!("W{number}"), Family::Local(rule))))
+}

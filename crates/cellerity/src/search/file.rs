@@ -1,0 +1,228 @@
+//! A search as JSON. docs/analysis.md describes the keys.
+
+use std::collections::BTreeMap;
+use std::fmt;
+use std::io::{Read, Write};
+use std::marker::PhantomData;
+
+use serde::de::{self, MapAccess};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+use super::tally::{Finds, Tally};
+use super::{Aim, Coverage, Search};
+use crate::analysis::limits::Limits;
+use crate::base::{CutOff, Error, Result, excerpt};
+use crate::format::{self, json};
+use crate::rule::Rule;
+
+const FORMAT: &str = "cellerity-search";
+const VERSION: u64 = 1;
+
+#[derive(Serialize, Deserialize)]
+#[serde(expecting = "the results of a search")]
+struct Stored {
+    #[serde(deserialize_with = "format_name")]
+    format: String,
+    #[serde(deserialize_with = "version")]
+    version: u64,
+    rule: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    rule_file: Option<String>,
+    symmetry: String,
+    max_generations: u64,
+    max_population: u64,
+    soups: u64,
+    counted: Vec<Run>,
+    /// Null is not the same as absent.
+    #[serde(default, deserialize_with = "present", skip_serializing_if = "Option::is_none")]
+    unfinished: Option<Option<Run>>,
+    objects: Entries<String, u64>,
+    samples: Entries<String, Vec<String>>,
+    longest_lived: Vec<Life>,
+    cut_off: Entries<CutOff, CutOffSoups>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Run {
+    seed: String,
+    first: u64,
+    soups: u64,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Life {
+    soup: String,
+    lifespan: u64,
+}
+
+#[derive(Serialize, Deserialize)]
+struct CutOffSoups {
+    soups: u64,
+    samples: Vec<String>,
+}
+
+impl Search {
+    /// Writes JSON that [`read`](Self::read) takes back whole. Use a
+    /// [`Destination`](crate::Destination) to replace a file safely.
+    pub fn write(&self, output: impl Write) -> Result<()> {
+        let objects = self.objects();
+        let run = |(seed, numbers): (&str, std::ops::Range<u64>)| Run {
+            seed: seed.into(),
+            first: numbers.start,
+            soups: numbers.end - numbers.start,
+        };
+        let life =
+            |(soup, lifespan): &(String, u64)| Life { soup: soup.clone(), lifespan: *lifespan };
+        let cut_off = |(limit, soups, samples): (_, _, &[_])| {
+            (limit, CutOffSoups { soups, samples: samples.into() })
+        };
+        let stored = Stored {
+            format: FORMAT.into(),
+            version: VERSION,
+            rule: self.rule.to_string(),
+            rule_file: self
+                .rule
+                .file()
+                .filter(|_| self.has_whole_rule)
+                .map(|file| file.text.clone()),
+            symmetry: self.symmetry.to_string(),
+            max_generations: self.limits.generations,
+            max_population: self.limits.population(0),
+            soups: self.soups(),
+            counted: self.counted.iter().map(run).collect(),
+            unfinished: match &self.aim {
+                Aim::Reached => Some(None),
+                Aim::Unfinished(seed, numbers) => Some(Some(run((seed, numbers.clone())))),
+                Aim::Unknown => None,
+            },
+            samples: Entries(
+                objects.iter().map(|(code, _)| (code.clone(), self.samples(code).into())).collect(),
+            ),
+            objects: Entries(objects),
+            longest_lived: self.longest_lived().iter().map(life).collect(),
+            cut_off: Entries(self.cut_off().map(cut_off).collect()),
+        };
+        json::write(&stored, output)
+    }
+
+    /// Reads what [`write`](Self::write) or `cellerity search --json` wrote, gzipped or not.
+    pub fn read(input: impl Read) -> Result<Self> {
+        let stored: Stored = json::read(input, "search")?;
+        let mut counted = Coverage::default();
+        for Run { seed, first, soups } in &stored.counted {
+            let numbers = *first..first.saturating_add(*soups);
+            counted.check_new(seed, numbers.clone())?;
+            counted.insert(seed, numbers);
+        }
+        if counted.count() != stored.soups {
+            return Err(Error::Invalid(format!(
+                "\"soups\" is {}, but \"counted\" lists {}",
+                stored.soups,
+                counted.count()
+            )));
+        }
+        let limits = Limits::default().with_generations(stored.max_generations);
+        let rule = match &stored.rule_file {
+            Some(text) => Rule::from_rule_file(text)?,
+            None => Rule::parse_or_name(&stored.rule, &[])?.0,
+        };
+        Ok(Search {
+            has_whole_rule: stored.rule_file.is_some() || Rule::name_in(&stored.rule).is_none(),
+            rule,
+            symmetry: stored.symmetry.parse()?,
+            limits: limits.with_population(stored.max_population),
+            counted,
+            aim: match &stored.unfinished {
+                Some(None) => Aim::Reached,
+                Some(Some(Run { seed, first, soups })) => {
+                    Aim::Unfinished(seed.clone(), *first..first.saturating_add(*soups))
+                }
+                None => Aim::Unknown,
+            },
+            tally: stored.into_tally()?,
+        })
+    }
+}
+
+impl Stored {
+    fn into_tally(self) -> Result<Tally> {
+        let (mut tally, mut samples) = (Tally::default(), BTreeMap::from_iter(self.samples.0));
+        let fault = |code: &str, cause| Error::Invalid(format!("{:?} {cause}", excerpt(code)));
+        for (code, count) in self.objects.0 {
+            let is_a_word = code.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_');
+            if !is_a_word || !format::apgcode::looks_like_one(&code) {
+                return Err(fault(&code, "is in \"objects\", but is not an apgcode"));
+            }
+            let samples =
+                samples.remove(&code).ok_or_else(|| fault(&code, "is missing from \"samples\""))?;
+            tally.objects.insert(code, Finds { count, samples });
+        }
+        if let Some(code) = samples.keys().next() {
+            return Err(fault(code, "is missing from \"objects\""));
+        }
+        let mut left = self.soups;
+        for (limit, CutOffSoups { soups, samples }) in self.cut_off.0 {
+            let too_many = || Error::Invalid("\"cut_off\" has more soups than there are".into());
+            left = left.checked_sub(soups).ok_or_else(too_many)?;
+            tally.cut_off.insert(limit, Finds { count: soups, samples });
+        }
+        tally.longest_lived =
+            self.longest_lived.into_iter().map(|life| (life.soup, life.lifespan)).collect();
+        // Adding puts the lists in order.
+        let mut ordered = Tally::default();
+        ordered.add(tally);
+        Ok(ordered)
+    }
+}
+
+fn present<'de, D: Deserializer<'de>, T: Deserialize<'de>>(
+    input: D,
+) -> std::result::Result<Option<T>, D::Error> {
+    T::deserialize(input).map(Some)
+}
+
+fn format_name<'de, D: Deserializer<'de>>(input: D) -> std::result::Result<String, D::Error> {
+    json::format_name(input, FORMAT)
+}
+
+fn version<'de, D: Deserializer<'de>>(input: D) -> std::result::Result<u64, D::Error> {
+    json::version(input, VERSION)
+}
+
+/// A JSON object that keeps its order, and has no key twice.
+struct Entries<K, V>(Vec<(K, V)>);
+
+impl<K: Serialize, V: Serialize> Serialize for Entries<K, V> {
+    fn serialize<S: Serializer>(&self, output: S) -> std::result::Result<S::Ok, S::Error> {
+        output.collect_map(self.0.iter().map(|(key, value)| (key, value)))
+    }
+}
+
+impl<'de, K: Deserialize<'de> + Ord, V: Deserialize<'de>> Deserialize<'de> for Entries<K, V> {
+    fn deserialize<D: Deserializer<'de>>(input: D) -> std::result::Result<Self, D::Error> {
+        input.deserialize_map(EntryReader(PhantomData))
+    }
+}
+
+struct EntryReader<K, V>(PhantomData<(K, V)>);
+
+impl<'de, K: Deserialize<'de> + Ord, V: Deserialize<'de>> de::Visitor<'de> for EntryReader<K, V> {
+    type Value = Entries<K, V>;
+
+    fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str("an object")
+    }
+
+    fn visit_map<A: MapAccess<'de>>(
+        self,
+        mut input: A,
+    ) -> std::result::Result<Self::Value, A::Error> {
+        let mut entries = BTreeMap::new();
+        while let Some((key, value)) = input.next_entry()? {
+            if entries.insert(key, value).is_some() {
+                return Err(de::Error::custom("this key is given twice"));
+            }
+        }
+        Ok(Entries(entries.into_iter().collect()))
+    }
+}

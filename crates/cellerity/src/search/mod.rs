@@ -1,0 +1,279 @@
+//! Layer 11: the census of many random soups. It may use `analysis` and the layers below that.
+
+mod coverage;
+mod file;
+mod name;
+mod remote;
+mod resume;
+mod sorter;
+mod symmetry;
+mod tally;
+mod worker;
+
+use std::ops::{ControlFlow, Range};
+use std::sync::atomic::Ordering;
+
+pub use symmetry::Symmetry;
+
+use self::coverage::Coverage;
+use self::resume::Aim;
+use self::tally::Tally;
+use self::worker::Task;
+use crate::analysis::census::{check_rule, commonest_first};
+use crate::analysis::limits::Limits;
+use crate::base::{CutOff, EngineKind, Error, Result, check_same, excerpt, never_cancel};
+use crate::jobs::Options;
+use crate::jobs::batch::{self, Hand};
+use crate::jobs::transport::Topic;
+use crate::rule::Rule;
+
+/// If three in four of the first so many soups are cut off, the rule is taken to explode.
+const TRIAL_SOUPS: u64 = 32;
+
+/// What some of apgsearch's soups have made, and which soups those were.
+///
+/// A soup's *text* is a seed followed by a number, and [`Symmetry::soup`] makes its cells. Each
+/// soup is counted as [`Universe::census`](crate::Universe::census) would count it. The result
+/// depends neither on the options nor on how the soups were divided among runs.
+///
+/// ```
+/// use cellerity::{Limits, Options, Rule, Search, Symmetry};
+///
+/// let mut search = Search::new(&Rule::life(), Symmetry::default(), &Limits::default())?;
+/// search.run("k_test", 0..1000, &Options::default())?;
+/// assert_eq!(search.objects()[0].0, "xs4_33");
+///
+/// let with_a_pond = &search.samples("xs8_6996")[0];
+/// let cells = search.symmetry().soup(with_a_pond);
+/// # Ok::<(), cellerity::Error>(())
+/// ```
+#[derive(Clone, Debug, Eq)]
+pub struct Search {
+    rule: Rule,
+    /// Not so if it was read from a file that gives a rule file by its name alone.
+    has_whole_rule: bool,
+    symmetry: Symmetry,
+    limits: Limits,
+    counted: Coverage,
+    aim: Aim,
+    tally: Tally,
+}
+
+/// By what has been counted.
+impl PartialEq for Search {
+    fn eq(&self, other: &Self) -> bool {
+        (&self.rule, self.symmetry, self.limits, &self.counted, &self.tally)
+            == (&other.rule, other.symmetry, other.limits, &other.counted, &other.tally)
+    }
+}
+
+impl Search {
+    /// A search with no soups yet. The rule must have two states, on the infinite plane.
+    pub fn new(rule: &Rule, symmetry: Symmetry, limits: &Limits) -> Result<Self> {
+        check_rule(rule, "search")?;
+        let (limits, (counted, tally)) =
+            (limits.with_population(limits.population(0)), Default::default());
+        Ok(Search {
+            rule: rule.clone(),
+            has_whole_rule: true,
+            symmetry,
+            limits,
+            counted,
+            aim: Aim::Reached,
+            tally,
+        })
+    }
+
+    /// Adds those soups of `seed` with these numbers that have not been counted yet.
+    ///
+    /// It is an [`Error::Explodes`] if the first 32 are all new, three quarters of them are cut off,
+    /// and more are left. So calling it again goes on regardless. After any error, the search holds
+    /// the soups that were finished.
+    pub fn run(&mut self, seed: &str, numbers: Range<u64>, options: &Options) -> Result<()> {
+        self.run_with(seed, numbers, options, |_| never_cancel(()))
+    }
+
+    /// The same, but `watch` is shown the search some twenty times a second, on this thread. It can
+    /// [`write`](Self::write) a checkpoint, and can cancel.
+    pub fn run_with(
+        &mut self,
+        seed: &str,
+        numbers: Range<u64>,
+        options: &Options,
+        mut watch: impl FnMut(&Search) -> ControlFlow<()>,
+    ) -> Result<()> {
+        if options.engine == EngineKind::Gpu {
+            return Err(Error::Invalid(
+                "soups lie on the infinite plane, which gpu does not run".into(),
+            ));
+        }
+        coverage::check(seed, &numbers)?;
+        check_rule(&self.rule, "search")?;
+        self.check_same_file(&self.rule)?;
+        self.has_whole_rule = true;
+        for missing in self.counted.missing(seed, numbers.clone()).iter() {
+            self.counted.check_new(seed, missing)?;
+        }
+        self.aim = Aim::Unfinished(seed.into(), numbers.clone());
+        let trial = numbers.start..numbers.end.min(numbers.start + TRIAL_SOUPS);
+        let count_cut_off =
+            |search: &Search| search.cut_off().map(|(_, count, _)| count).sum::<u64>();
+        let (tried, before) = (self.missing(seed, trial.clone()), count_cut_off(self));
+        self.deal(seed, trial, options, &mut watch)?;
+        let cut_off = count_cut_off(self) - before;
+        if tried == TRIAL_SOUPS
+            && 4 * cut_off >= 3 * tried
+            && self.missing(seed, numbers.clone()) > 0
+        {
+            return Err(Error::Explodes(format!(
+                "{} seems to explode: {cut_off} of the first {tried} soups were cut off",
+                excerpt(&self.rule.to_string())
+            )));
+        }
+        self.deal(seed, numbers, options, &mut watch)?;
+        self.aim = Aim::Reached;
+        Ok(())
+    }
+
+    fn deal(
+        &mut self,
+        seed: &str,
+        numbers: Range<u64>,
+        options: &Options,
+        mut watch: impl FnMut(&Search) -> ControlFlow<()>,
+    ) -> Result<()> {
+        let Search { symmetry, limits, .. } = *self;
+        let task = Task {
+            seed,
+            symmetry,
+            limits,
+            lifespan_to_match: self.tally.lifespan_to_match().into(),
+        };
+        let (rule, jobs) = (self.rule.clone(), self.counted.missing(seed, numbers));
+        let others =
+            options.link.as_deref().map(|link| (link, Topic::Search, self.brief(seed, options)));
+        let (threads, share) = worker::threads(options);
+        let thread = |hand: &Hand<Tally>| task.work(hand, &rule, &share);
+        batch::deal(jobs, threads, others, thread, |done| {
+            if let Some((numbers, tally)) = done {
+                self.counted.insert(seed, numbers);
+                self.tally.add(tally);
+                task.lifespan_to_match.store(self.tally.lifespan_to_match(), Ordering::Relaxed);
+            }
+            watch(self)
+        })
+    }
+
+    /// Adds the soups of another search. It is an error, and nothing changes, if the two differ in
+    /// rule, symmetry or limits, or have a soup in common.
+    pub fn merge(&mut self, other: &Search) -> Result<()> {
+        self.check_same_terms(other)?;
+        other
+            .counted
+            .iter()
+            .try_for_each(|(seed, numbers)| self.counted.check_new(seed, numbers))?;
+        if !self.has_whole_rule {
+            (self.rule, self.has_whole_rule) = (other.rule.clone(), other.has_whole_rule);
+        }
+        other.counted.iter().for_each(|(seed, numbers)| self.counted.insert(seed, numbers));
+        self.tally.add(other.tally.clone());
+        Ok(())
+    }
+
+    /// Whether `other` is the same search, and has no soup that this one lacks.
+    pub fn includes(&self, other: &Search) -> bool {
+        self.check_same_terms(other).is_ok()
+            && other.counted().all(|(seed, numbers)| self.missing(seed, numbers) == 0)
+    }
+
+    fn check_same_terms(&self, other: &Search) -> Result<()> {
+        let [ours, theirs] = [self, other].map(|Search { rule, symmetry, limits, .. }| {
+            [
+                ("rule", rule.to_string()),
+                ("symmetry", symmetry.to_string()),
+                ("limit on generations", limits.generations.to_string()),
+                ("limit on population", limits.population(0).to_string()),
+            ]
+        });
+        check_same(ours, theirs)?;
+        match (self.has_whole_rule, other.has_whole_rule) {
+            (true, _) => other.check_same_file(&self.rule),
+            (_, true) => self.check_same_file(&other.rule),
+            _ => Ok(()),
+        }
+    }
+
+    /// `rule` has the name of this search's.
+    fn check_same_file(&self, rule: &Rule) -> Result<()> {
+        let is_the_same =
+            if self.has_whole_rule { self.rule == *rule } else { self.replays_in(rule)? };
+        if !is_the_same {
+            let name = excerpt(&rule.to_string());
+            return Err(Error::Invalid(format!("its {name} is another rule of that name")));
+        }
+        Ok(())
+    }
+
+    /// Gives a search its rule file, if it was [`read`](Self::read) from JSON that has only the name.
+    /// Any other rule than its own is an error.
+    pub fn with_rule(self, rule: &Rule) -> Result<Self> {
+        let [ours, theirs] = [&self.rule, rule].map(Rule::to_string);
+        if ours != theirs {
+            let [ours, theirs] = [ours, theirs].map(|name| excerpt(&name));
+            return Err(Error::Invalid(format!("its rule is {ours}, not {theirs}")));
+        }
+        self.check_same_file(rule)?;
+        Ok(Search { rule: rule.clone(), has_whole_rule: true, ..self })
+    }
+
+    /// When a soup is cut off.
+    pub fn limits(&self) -> Limits {
+        self.limits
+    }
+
+    /// The rule that the soups are run in.
+    pub fn rule(&self) -> &Rule {
+        &self.rule
+    }
+
+    /// The shape of the soups.
+    pub fn symmetry(&self) -> Symmetry {
+        self.symmetry
+    }
+
+    /// How many soups have been counted, with those that were cut off.
+    pub fn soups(&self) -> u64 {
+        self.counted.count()
+    }
+
+    /// Which those are: each seed, with each of its runs of numbers.
+    pub fn counted(&self) -> impl Iterator<Item = (&str, Range<u64>)> {
+        self.counted.iter()
+    }
+
+    /// How many of these soups [`run`](Self::run) would add.
+    pub fn missing(&self, seed: &str, numbers: Range<u64>) -> u64 {
+        self.counted.missing(seed, numbers).count()
+    }
+
+    /// Each apgcode with its count, the commonest first.
+    pub fn objects(&self) -> Vec<(String, u64)> {
+        commonest_first(self.tally.objects.iter().map(|(code, finds)| (code.clone(), finds.count)))
+    }
+
+    /// The texts of the first ten soups that make this object.
+    pub fn samples(&self, apgcode: &str) -> &[String] {
+        self.tally.objects.get(apgcode).map_or(&[], |finds| &finds.samples)
+    }
+
+    /// The texts of the ten soups that take longest to settle, with their lifespans.
+    pub fn longest_lived(&self) -> &[(String, u64)] {
+        &self.tally.longest_lived
+    }
+
+    /// Each limit that soups have reached, how many have, and the texts of the first ten. Their
+    /// objects are not counted.
+    pub fn cut_off(&self) -> impl Iterator<Item = (CutOff, u64, &[String])> {
+        self.tally.cut_off.iter().map(|(&limit, finds)| (limit, finds.count, &finds.samples[..]))
+    }
+}

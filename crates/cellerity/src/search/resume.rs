@@ -1,0 +1,69 @@
+//! Going on from a checkpoint.
+
+use std::ops::{ControlFlow, Range};
+
+use super::{Search, TRIAL_SOUPS};
+use crate::base::{Error, Result};
+use crate::jobs::Options;
+use crate::rule::Rule;
+
+/// What the last run was asked for.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(super) enum Aim {
+    Reached,
+    Unfinished(String, Range<u64>),
+    /// The first release did not store it.
+    Unknown,
+}
+
+impl Search {
+    /// The seed, the first number and the number of soups that this search was asked for: the defaults
+    /// for resuming it. A file need not say the last of them.
+    pub fn asked(&self) -> Option<(&str, u64, Option<u64>)> {
+        if let Aim::Unfinished(seed, numbers) = &self.aim {
+            return Some((seed, numbers.start, Some(numbers.end - numbers.start)));
+        }
+        let (seed, Range { start, end }) =
+            self.counted().reduce(|(seed, first), (_, last)| (seed, first.start..last.end))?;
+        Some(match self.aim {
+            // Only until the trial is over can a search lack its first soup.
+            Aim::Unknown => (seed, if end <= TRIAL_SOUPS { 0 } else { start }, None),
+            _ => (seed, start, end.checked_sub(start)),
+        })
+    }
+
+    /// For a search that has no soups yet, and is to have these: takes those of its checkpoint. Besides
+    /// what [`merge`](Self::merge) refuses, it is an error if that has any others.
+    pub fn resume(&mut self, saved: &Search, seed: &str, numbers: Range<u64>) -> Result<()> {
+        let asked = numbers.end.saturating_sub(numbers.start);
+        if saved.soups() + saved.missing(seed, numbers) != asked {
+            return Err(Error::Invalid("it has soups other than those that are asked for".into()));
+        }
+        self.merge(saved)
+    }
+
+    /// Whether some of its soups do the same again in `rule`. That tells its rule file from another of
+    /// that name, where only the name was stored.
+    pub(super) fn replays_in(&self, rule: &Rule) -> Result<bool> {
+        let options = Options::default().with_threads(1);
+        let settled = self.longest_lived().iter().map(|(text, lifespan)| (text, Some(*lifespan)));
+        let cut_off = self.cut_off().find_map(|(_, _, texts)| texts.first());
+        for (text, lifespan) in settled.chain(cut_off.map(|text| (text, None))) {
+            // Any way to part a text into a seed and a number gives the same soup.
+            let Some(digit) = text.chars().last().and_then(|last| last.to_digit(10)) else {
+                continue;
+            };
+            let (seed, number) = (&text[..text.len() - 1], u64::from(digit));
+            let mut again = Search::new(rule, self.symmetry, &self.limits)?;
+            again.deal(seed, number..number + 1, &options, |_| ControlFlow::Continue(()))?;
+            let mut due =
+                self.tally.objects.iter().filter(|(_, finds)| finds.samples.contains(text));
+            if again.longest_lived().first().map(|(_, lifespan)| *lifespan) != lifespan
+                || due.any(|(code, _)| again.samples(code).is_empty())
+            {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+}

@@ -1,0 +1,87 @@
+//! Naming the objects that a crowd has settled.
+//!
+//! Constellations come in endless kinds, but their islands in few. So if each island of a soup does
+//! the same alone, as nearly always, the islands are looked up one by one.
+
+use crate::analysis::catalog::{Catalog, Codes};
+use crate::analysis::orbit::{Lab, Orbit};
+use crate::analysis::shelves::Shelves;
+use crate::base::Result;
+use crate::cells::list::{self, Cell, Clumps};
+use crate::engine::Settled;
+
+#[derive(Default)]
+pub(super) struct Sorter {
+    pub(super) catalog: Catalog,
+    /// `None` for one that needs its neighbours.
+    islands: Shelves<Option<Codes>>,
+    found: Vec<Codes>,
+}
+
+impl Sorter {
+    pub(super) fn objects(&mut self, settled: &Settled, lab: &Lab) -> Result<&[Codes]> {
+        self.found.clear();
+        if !self.add_islands(settled.islands, lab)? {
+            self.found.clear();
+            let mut clumps = Clumps::default();
+            clumps.part(&settled.islands.sorted(), lab.gap());
+            for clump in clumps.iter() {
+                self.found.push(self.catalog.codes(&fixed_orbit(clump, lab), lab)?);
+            }
+        }
+        for ship in settled.ships() {
+            let codes = match self.catalog.recall(ship, lab) {
+                Some(codes) => codes,
+                None => self.catalog.codes(&moving_orbit(ship, lab)?, lab)?,
+            };
+            self.found.push(codes);
+        }
+        Ok(&self.found)
+    }
+
+    /// Returns whether all of them stand alone.
+    fn add_islands(&mut self, islands: &Clumps, lab: &Lab) -> Result<bool> {
+        for island in islands.iter() {
+            let known = match self.islands.recall(island, lab) {
+                Some(known) => known,
+                None => {
+                    let known = self.try_alone(island, lab)?;
+                    self.islands.remember(island, known, lab)
+                }
+            };
+            let Some(codes) = known else { return Ok(false) };
+            self.found.push(codes);
+        }
+        Ok(true)
+    }
+
+    fn try_alone(&mut self, island: &[Cell], lab: &Lab) -> Result<Option<Codes>> {
+        let phases = Settled::phases(island);
+        let alone = phases_from(&phases[0], Settled::PERIOD, lab)?;
+        let is_the_same = alone.iter().eq(phases.iter().chain(&phases[..1]));
+        is_the_same.then(|| self.catalog.codes(&fixed_orbit(island, lab), lab)).transpose()
+    }
+}
+
+/// The orbits of all that a soup has left.
+pub(super) fn orbits(ash: &[Cell], ships: &[Vec<Cell>], lab: &Lab) -> Result<Vec<Orbit>> {
+    let fixed = std::iter::once(Ok(fixed_orbit(ash, lab)));
+    fixed.chain(ships.iter().map(|ship| moving_orbit(ship, lab))).collect()
+}
+
+fn fixed_orbit(ash: &[Cell], lab: &Lab) -> Orbit {
+    Orbit { phases: Settled::phases(ash), shift: [0; 2] }.shortened(lab)
+}
+
+fn moving_orbit(ship: &[Cell], lab: &Lab) -> Result<Orbit> {
+    let mut phases = phases_from(ship, Settled::PERIOD, lab)?;
+    let shift = phases.pop().and_then(|last| list::shift_between(ship, &last));
+    Ok(Orbit { phases, shift: shift.expect("a crowd lifts only ships") }.shortened(lab))
+}
+
+/// The cells, and what they are in each of so many more generations.
+fn phases_from(cells: &[Cell], generations: u64, lab: &Lab) -> Result<Vec<Vec<Cell>>> {
+    let mut universe = lab.universe(&list::to_pattern(cells)?, 0)?;
+    let run = Orbit::record(&mut universe, generations + 1, [0; 2], lab)?;
+    Ok(run.expect("what a crowd settles is small").value.phases)
+}

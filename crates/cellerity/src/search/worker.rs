@@ -1,0 +1,217 @@
+//! One thread's share of a search. Soups go through a crowd, and those that it cannot settle are
+//! run again alone, as a census would run them.
+
+use std::collections::BTreeMap;
+use std::fmt::Write;
+use std::ops::{ControlFlow, Range};
+use std::rc::Rc;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use hashbrown::HashMap;
+
+use super::sorter::{self, Sorter};
+use super::symmetry::Symmetry;
+use super::tally::{Finds, Tally};
+use crate::analysis::ash::Ash;
+use crate::analysis::census;
+use crate::analysis::limits::Limits;
+use crate::analysis::orbit::Lab;
+use crate::analysis::start::Start;
+use crate::analysis::vigil::{Fate, Vigil, WIDE_STRIDE};
+use crate::base::{CutOff, Result};
+use crate::cells::list::Cell;
+use crate::engine::{Crowd, Outcome, Settled};
+use crate::jobs::Options;
+use crate::jobs::batch::Hand;
+use crate::rule::Rule;
+
+/// Contenders wait for the end of a run, when fewer need a lifespan. But where all soups settle
+/// at about the same age, all contend.
+const MOST_CONTENDERS: usize = 256;
+
+/// What all threads share.
+pub(super) struct Task<'a> {
+    pub(super) seed: &'a str,
+    pub(super) symmetry: Symmetry,
+    pub(super) limits: Limits,
+    /// See [`Tally::lifespan_to_match`].
+    pub(super) lifespan_to_match: AtomicU64,
+}
+
+/// How many threads a search has, and the options of each. They divide the cap, and are fewer if a share
+/// would be too small for an ordinary soup.
+pub(super) fn threads(options: &Options) -> (usize, Options) {
+    const LEAST_SHARE: u64 = 8 << 20;
+    let Some(cap) = options.memory else { return (options.thread_limit(), options.clone()) };
+    let threads = (cap / LEAST_SHARE).clamp(1, options.thread_limit() as u64);
+    (threads as usize, options.clone().with_memory(cap / threads))
+}
+
+impl Task<'_> {
+    /// All that one thread does.
+    pub(super) fn work(&self, hand: &Hand<Tally>, rule: &Rule, options: &Options) -> Result<()> {
+        let (alone, limits) = (options.on_this_rank().with_threads(1), self.limits);
+        let watch =
+            |_| if hand.is_stopped() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) };
+        let lab = Lab::new(rule, &alone, Some(&watch))?;
+        let mut crowd = Crowd::new(rule, &alone, limits.generations, limits.population(0))?;
+        let mut worker = Worker::new(self, &lab);
+        hand.work(|numbers| worker.run(numbers, crowd.as_mut()))
+    }
+
+    fn text(&self, number: u64) -> String {
+        format!("{}{number}", self.seed)
+    }
+
+    fn start(&self, number: u64) -> Start {
+        Start::new(self.symmetry.soup(&self.text(number)))
+    }
+}
+
+/// A soup that may be among the longest-lived. Its lifespan takes another run to find.
+struct Contender {
+    number: u64,
+    /// It has settled by then.
+    generation: u64,
+    remains: Remains,
+}
+
+enum Remains {
+    Ash(Ash),
+    /// As in [`Settled`].
+    Cells {
+        ash: Vec<Cell>,
+        ships: Vec<Vec<Cell>>,
+    },
+}
+
+struct Worker<'a> {
+    task: &'a Task<'a>,
+    lab: &'a Lab<'a>,
+    sorter: Sorter,
+    objects: HashMap<Rc<str>, Finds<u64>>,
+    cut_off: BTreeMap<CutOff, Finds<u64>>,
+    contenders: Vec<Contender>,
+    /// Until the run ends, it has only the lifespans.
+    tally: Tally,
+}
+
+impl<'a> Worker<'a> {
+    fn new(task: &'a Task, lab: &'a Lab) -> Self {
+        let (sorter, objects, cut_off, contenders, tally) = Default::default();
+        Worker { task, lab, sorter, objects, cut_off, contenders, tally }
+    }
+
+    fn run(&mut self, mut numbers: Range<u64>, crowd: Option<&mut Crowd>) -> Result<Tally> {
+        let (task, mut text) = (self.task, self.task.seed.to_owned());
+        if let Some(crowd) = crowd {
+            let mut next = |cells: &mut Vec<Cell>| {
+                let number = numbers.next()?;
+                text.truncate(task.seed.len());
+                let _ = write!(text, "{number}");
+                task.symmetry.fill(&text, cells);
+                Some(number)
+            };
+            while crowd.admit(&mut next) {
+                self.lab.check_in()?;
+                crowd.advance(|number, outcome| match outcome {
+                    Outcome::Settled(settled) => self.count(number, &settled),
+                    Outcome::Unsettled => self.run_alone(number),
+                })?;
+            }
+        }
+        numbers.try_for_each(|number| self.run_alone(number))?;
+        self.take_tally()
+    }
+
+    fn count(&mut self, number: u64, settled: &Settled) -> Result<()> {
+        for code in self.sorter.objects(settled, self.lab)?.iter().flat_map(|codes| &**codes) {
+            add(&mut self.objects, code, number);
+        }
+        if self.may_contend(settled.generation) {
+            let ships = settled.ships().map(<[_]>::to_vec).collect();
+            let remains = Remains::Cells { ash: settled.islands.sorted(), ships };
+            self.contend(Contender { number, generation: settled.generation, remains })?;
+        }
+        Ok(())
+    }
+
+    fn run_alone(&mut self, number: u64) -> Result<()> {
+        let (start, limits) = (self.task.start(number), &self.task.limits);
+        let fate = Vigil::new(&start, WIDE_STRIDE, limits, self.lab)?.fate()?;
+        for code in census::objects(&start, &fate, limits, &mut self.sorter.catalog, self.lab)? {
+            add(&mut self.objects, &code, number);
+        }
+        match fate {
+            Fate::CutOff(limit) => self.cut_off.entry(limit).or_default().add_one(number),
+            Fate::Settles(ash) if self.may_contend(ash.generation) => {
+                let (generation, remains) = (ash.generation, Remains::Ash(ash));
+                self.contend(Contender { number, generation, remains })?;
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn may_contend(&self, generation: u64) -> bool {
+        generation >= self.task.lifespan_to_match.load(Ordering::Relaxed)
+    }
+
+    fn contend(&mut self, contender: Contender) -> Result<()> {
+        self.contenders.push(contender);
+        if self.contenders.len() == MOST_CONTENDERS { self.find_lifespans() } else { Ok(()) }
+    }
+
+    fn take_tally(&mut self) -> Result<Tally> {
+        self.find_lifespans()?;
+        let (seed, cut_off) = (self.task.seed, std::mem::take(&mut self.cut_off));
+        Ok(Tally {
+            objects: self
+                .objects
+                .drain()
+                .map(|(code, finds)| (code.to_string(), finds.named(seed)))
+                .collect(),
+            cut_off: cut_off.into_iter().map(|(limit, finds)| (limit, finds.named(seed))).collect(),
+            ..std::mem::take(&mut self.tally)
+        })
+    }
+
+    fn find_lifespans(&mut self) -> Result<()> {
+        let mut contenders = std::mem::take(&mut self.contenders);
+        contenders.sort_unstable_by_key(|contender| contender.generation);
+        while let Some(Contender { number, generation, remains }) = contenders.pop()
+            && generation >= self.tally.lifespan_to_match()
+            && self.may_contend(generation)
+        {
+            let ash = match remains {
+                Remains::Ash(ash) => ash,
+                Remains::Cells { ash, ships } => {
+                    let parts = sorter::orbits(&ash, &ships, self.lab)?;
+                    Ash { generation, parts: self.lab.claim(0)?.on(parts) }
+                }
+            };
+            self.tally.add_lifespan(
+                self.task.text(number),
+                ash.lifespan(&self.task.start(number), self.lab)?,
+            );
+        }
+        Ok(())
+    }
+}
+
+fn add(objects: &mut HashMap<Rc<str>, Finds<u64>>, code: &Rc<str>, soup: u64) {
+    objects.entry(code.clone()).or_default().add_one(soup);
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn threads_divide_the_cap() {
+        for (cap, count, share) in [(4, 1, 4), (20, 2, 10), (400, 4, 100)] {
+            let (found, each) = threads(&Options::default().with_threads(4).with_memory(cap << 20));
+            assert_eq!((found, each.memory), (count, Some(share << 20)));
+        }
+    }
+}

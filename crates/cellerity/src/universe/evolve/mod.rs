@@ -1,0 +1,124 @@
+//! Grids in, grids out: the short way to step bounded boards.
+
+mod background;
+
+use std::ops::ControlFlow;
+
+use super::Universe;
+use crate::base::{Count, Edges, Error, Result, Topology, Watch, check_cancelled, never_cancel};
+use crate::cells::Grid;
+use crate::engine::select;
+use crate::jobs::Options;
+use crate::rule::{Background, Rule};
+
+/// Advances each grid, as a board of its own, by `generations`.
+///
+/// If the rule names no topology, each grid is a bounded plane, with nothing beyond its edges. If
+/// it names one, every grid must be of that size. Consecutive grids of one size are stepped as a
+/// batch, side by side, which is much faster than one at a time when they are small.
+///
+/// A grid has no generation, so under a two-state rule with `B0` it holds the cells that are really
+/// alive, and not how they differ from the background as a [`Universe`] does.
+///
+/// Sizes and states are checked before any grid is changed. After [`Error::OutOfMemory`], some
+/// grids may have been advanced and the others not.
+///
+/// ```
+/// use cellerity::{Grid, Options, Rule, evolve};
+///
+/// let blinker = Grid::from_rows([[0, 0, 0], [1, 1, 1], [0, 0, 0]])?;
+/// let mut boards = vec![blinker; 1000];
+/// evolve(&mut boards, &Rule::life(), 101, &Options::default())?;
+/// assert_eq!(boards[999], Grid::from_rows([[0, 1, 0], [0, 1, 0], [0, 1, 0]])?);
+/// # Ok::<(), cellerity::Error>(())
+/// ```
+pub fn evolve(
+    grids: &mut [Grid],
+    rule: &Rule,
+    generations: impl Into<Count>,
+    options: &Options,
+) -> Result<()> {
+    evolve_with(grids, rule, generations, options, |_| never_cancel(()))
+}
+
+/// [`evolve`], with progress and cancellation.
+///
+/// `watch` is often called on this thread, with the generations that the grids have taken on
+/// average. If it breaks, the call can end with [`Error::Cancelled`], and the grids are then of
+/// no use.
+pub fn evolve_with(
+    grids: &mut [Grid],
+    rule: &Rule,
+    generations: impl Into<Count>,
+    options: &Options,
+    mut watch: impl FnMut(&Count) -> ControlFlow<()>,
+) -> Result<()> {
+    let background = rule.family()?.background();
+    let (generations, count) = (generations.into(), grids.len());
+    let size = |grid: &Grid| (grid.width(), grid.height());
+    for (index, grid) in grids.iter().enumerate() {
+        topology_for(grid, rule).and_then(|_| grid.check_states(rule.states())).map_err(
+            |error| match grids.len() {
+                1 => error,
+                _ => Error::Invalid(format!("grid {index}: {error}")),
+            },
+        )?;
+    }
+    let mut finished = 0;
+    for batch in grids.chunk_by_mut(|one, other| size(one) == size(other)) {
+        let before = &generations.0 * finished;
+        finished += batch.len();
+        let watch = &mut |taken: Count| watch(&Count((&before + taken.0) / count));
+        match topology_for(&batch[0], rule)? {
+            Topology::UNBOUNDED => {}
+            topology => {
+                let rule = rule.clone().on_exactly(topology);
+                if background == Background::Dead || rule.states() > 2 {
+                    advance_stored(batch, &rule, &generations, options, watch)?;
+                } else {
+                    background::advance_true(batch, &rule, &generations, options, watch)?;
+                }
+            }
+        }
+    }
+    Ok(())
+}
+
+/// Advances grids that are each the rule's board, as a universe at generation 0 would. `watch` is told
+/// how many generations they have taken in all.
+fn advance_stored(
+    batch: &mut [Grid],
+    rule: &Rule,
+    generations: &Count,
+    options: &Options,
+    watch: Watch<Count>,
+) -> Result<()> {
+    if let Some(steps) = generations.to_u64()
+        && select::try_batch(batch, rule, steps, options, &mut |taken| watch(taken.into()))?
+    {
+        return Ok(());
+    }
+    let area = rule.topology().area().expect("a grid is a bounded board");
+    for (index, grid) in batch.iter_mut().enumerate() {
+        // A universe does not hear a wish to cancel that comes with its last step.
+        let before = Count(&generations.0 * index);
+        check_cancelled(watch(before.clone()))?;
+        let mut universe = Universe::from_grid(grid, rule, options)?;
+        universe.advance_with(generations, |reached| watch(&before + reached))?;
+        universe.copy_cells(&area, grid)?;
+    }
+    Ok(())
+}
+
+/// The board that a grid is. A grid without cells has no bounds, and there is nothing to do.
+fn topology_for(grid: &Grid, rule: &Rule) -> Result<Topology> {
+    let (width, height) = (grid.width(), grid.height());
+    match rule.topology() {
+        Topology::UNBOUNDED if width == 0 || height == 0 => Ok(Topology::UNBOUNDED),
+        Topology::UNBOUNDED => Topology::bounded(width as u64, height as u64, Edges::Closed),
+        board if board.area().is_some_and(|area| area.size() == (width, height)) => Ok(board),
+        _ => {
+            Err(Error::Invalid(format!("a grid of {width} x {height} is not the board of {rule}")))
+        }
+    }
+}

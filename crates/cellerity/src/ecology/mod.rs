@@ -38,7 +38,6 @@ mod time;
 
 pub use lattice::Lattice;
 pub use model::{Model, Movement, Predation};
-pub(crate) use record::short;
 pub use run::{Run, Schedule};
 pub use sweep::{Plan, Point, Sweep};
 pub use time::{Time, sample_times};

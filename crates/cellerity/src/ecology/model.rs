@@ -3,8 +3,8 @@
 use std::fmt;
 use std::str::FromStr;
 
-use super::record::short;
 use super::table;
+use crate::base::decimal::short;
 use crate::base::{Edges, Error, Result, Topology, excerpt};
 use crate::rule::{Family, Rule};
 

@@ -10,6 +10,7 @@ use super::process::Process;
 use super::run::Run;
 use super::table;
 use crate::base::Result;
+use crate::base::decimal::{exact, short};
 use crate::format::json::{self, on_one_line};
 
 pub(super) const RELEASE: &str = env!("CARGO_PKG_VERSION");
@@ -122,19 +123,6 @@ impl Given {
             Self::Exchange => Movement::Exchange(exchange.list()),
         }
     }
-}
-
-/// As few digits as read back to `value`, with an exponent if it is far from 1.
-fn exact(value: f64) -> String {
-    match value == 0.0 || (0.01..1e12).contains(&value.abs()) {
-        true => value.to_string(),
-        false => format!("{value:e}"),
-    }
-}
-
-/// The same, to six digits.
-pub(crate) fn short(value: f64) -> String {
-    exact(format!("{value:.5e}").parse().unwrap_or(value))
 }
 
 /// As the command line takes it.

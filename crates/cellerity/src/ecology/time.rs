@@ -4,7 +4,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use super::process::to_15_digits;
-use super::record::short;
+use crate::base::decimal::short;
 use crate::base::{Error, Result, excerpt};
 
 /// The length of a run. It parses from and prints as `500`, `N` or `10N`.

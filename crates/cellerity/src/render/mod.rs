@@ -28,7 +28,6 @@ use self::animation::Gif;
 use self::camera::{Camera, LONGEST_SIDE, Subject};
 use self::course::Course;
 use crate::base::{Count, Error, Rect, Result, excerpt, never_cancel};
-use crate::ecology::{Model, Sweep};
 use crate::universe::{Snapshot, Universe};
 
 /// A kind of picture file.
@@ -272,31 +271,6 @@ impl Renderer {
         self.check()?;
         let course = Course::new(generations.into(), self.step.clone(), 2000)?;
         buffered(output, |output| plot::write(self, universe, &course, format, output, &mut watch))
-    }
-
-    /// Plots a sweep's extinction probabilities, with their intervals, against mobility. Only the size,
-    /// the theme and the comment apply.
-    pub fn write_sweep_plot(
-        &self,
-        sweep: &Sweep,
-        format: PictureFormat,
-        output: impl Write,
-    ) -> Result<()> {
-        self.check()?;
-        buffered(output, |output| plot::of_sweep(sweep).write(self, format, output))
-    }
-
-    /// The same for a lattice's [`densities`](crate::ecology::Lattice::densities) over time: each sample
-    /// is a time and what they were then.
-    pub fn write_density_plot(
-        &self,
-        model: &Model,
-        samples: &[(f64, Vec<f64>)],
-        format: PictureFormat,
-        output: impl Write,
-    ) -> Result<()> {
-        self.check()?;
-        buffered(output, |output| plot::of_densities(model, samples)?.write(self, format, output))
     }
 }
 

@@ -14,7 +14,7 @@
 use std::ops::Range;
 
 use crate::base::{Bounds, Edges, Point, Rect, Result, Topology};
-use crate::cells::Grid;
+use crate::cells::{CellSource, Grid};
 use crate::engine::Fillable;
 use crate::engine::dense::Dense;
 use crate::jobs::Options;

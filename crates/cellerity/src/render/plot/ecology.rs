@@ -5,9 +5,38 @@ use super::scale::Scale;
 use crate::base::{Error, Result};
 use crate::ecology::{Model, Movement, Point, Sweep};
 use crate::render::schemes::on_paper;
+use crate::render::{PictureFormat, Renderer, buffered};
+use std::io::Write;
+
+impl Renderer {
+    /// Plots a sweep's extinction probabilities, with their intervals, against mobility. Only the size,
+    /// the theme and the comment apply.
+    pub fn write_sweep_plot(
+        &self,
+        sweep: &Sweep,
+        format: PictureFormat,
+        output: impl Write,
+    ) -> Result<()> {
+        self.check()?;
+        buffered(output, |output| of_sweep(sweep).write(self, format, output))
+    }
+
+    /// Plots a lattice's [`densities`](crate::ecology::Lattice::densities) over time. Each sample is a time
+    /// and the densities then. Only the size, the theme and the comment apply.
+    pub fn write_density_plot(
+        &self,
+        model: &Model,
+        samples: &[(f64, Vec<f64>)],
+        format: PictureFormat,
+        output: impl Write,
+    ) -> Result<()> {
+        self.check()?;
+        buffered(output, |output| of_densities(model, samples)?.write(self, format, output))
+    }
+}
 
 /// A line for each size. Where species differ in mobility, a point stands at the highest.
-pub(in crate::render) fn of_sweep(sweep: &Sweep) -> Chart {
+fn of_sweep(sweep: &Sweep) -> Chart {
     let plan = sweep.plan();
     let is_by_mobility = matches!(plan.movements[0], Movement::Mobility(_));
     let is_uneven =
@@ -48,7 +77,7 @@ pub(in crate::render) fn of_sweep(sweep: &Sweep) -> Chart {
     }
 }
 
-pub(in crate::render) fn of_densities(model: &Model, samples: &[(f64, Vec<f64>)]) -> Result<Chart> {
+fn of_densities(model: &Model, samples: &[(f64, Vec<f64>)]) -> Result<Chart> {
     model.check()?;
     let is_fit = |(time, densities): &(f64, Vec<f64>)| {
         (0.0..1e300).contains(time)

@@ -1,13 +1,12 @@
 //! Plots. A `chart` is laid out as lines and labels, which `marks` writes as either format.
 
 mod chart;
+#[cfg(feature = "jobs")]
 mod ecology;
 mod marks;
 mod scale;
 
 use std::io::Write;
-
-pub(super) use self::ecology::{of_densities, of_sweep};
 
 use self::chart::{Chart, Series};
 use self::scale::Scale;

@@ -1,7 +1,6 @@
 //! The ends and the ticks of an axis.
 
-use crate::ecology::short;
-
+use crate::base::decimal::short;
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Scale {
     Whole,

@@ -94,9 +94,9 @@ impl<'a> Section<'a> {
         for line in self.content() {
             words.extend(line.fields().flat_map(|field| [field, " "]).chain(["\n"]));
         }
-        let mut crc = flate2::Crc::new();
+        let mut crc = crc32fast::Hasher::new();
         crc.update(words.as_bytes());
-        crc.sum()
+        crc.finalize()
     }
 }
 

@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { launch, program, serve, visit } from "../crates/cellerity-cli/tests/browser/harness.js";
+import { launch, program, serve, visit } from "../web/tests/harness.js";
 
 const [patterns] = process.argv.slice(2);
 const SECONDS = 6;
@@ -42,25 +42,25 @@ const cases = [
  * @param {Case & { seconds: number, pauses: number }} work
  */
 async function measure({ speed, pixels, seconds, pauses }) {
-  const [{ ask, latest, on }, { aim, camera, canvas }] = await Promise.all(
-    ["connection", "stage"].map((name) => import(`/page/${name}.js`)),
-  );
+  const { connection, stage } = await import("/page/life/main.js");
+  const [{ received }, { aim, camera, canvas }] = [connection, stage];
   const sleep = (/** @type {number} */ milliseconds) =>
     new Promise((done) => setTimeout(done, milliseconds));
-  const start = () => ask(speed ? { type: "play" } : { type: "goTo", generation: "1e15" });
+  const start = () =>
+    connection.ask(speed ? { type: "play" } : { type: "goTo", generation: "1e15" });
   let onStatus = () => {};
-  on("status", () => onStatus());
+  connection.on("status", () => onStatus());
   const until = (/** @type {() => boolean} */ isSo) =>
     new Promise((done) => (onStatus = () => isSo() && done(performance.now()))());
 
   // The middle of a pattern can be empty, so each doubling starts from the nearest live block.
   async function zoomInOnCells() {
     while (camera.cellSize < 0.99 * pixels) {
-      const { area, level, columns } = latest.frame.blocks;
+      const { area, level, columns } = received.frame.blocks;
       const [left, top] = camera.pixelOf([BigInt(area.x), BigInt(area.y)]);
       const side = camera.cellSize * 2 ** level;
       let nearest = [Infinity, Infinity];
-      latest.frame.bytes.forEach((shade, index) => {
+      received.frame.bytes.forEach((shade, index) => {
         const right = left + side * (index % columns) - camera.width / 2;
         const down = top + side * Math.floor(index / columns) - camera.height / 2;
         if (shade && Math.hypot(right, down) < Math.hypot(...nearest)) nearest = [right, down];
@@ -68,18 +68,18 @@ async function measure({ speed, pixels, seconds, pauses }) {
       aim().pan(nearest);
       aim().zoomBy(Math.min(1, Math.log2(pixels / camera.cellSize)));
       do await sleep(500);
-      while (camera.pose !== camera.goal || latest.frame.blocks.level !== camera.level);
+      while (camera.pose !== camera.goal || received.frame.blocks.level !== camera.level);
     }
   }
 
-  if (speed) await ask({ type: "speed", notch: latest.hello.speeds.indexOf(speed) });
+  if (speed) await connection.ask({ type: "speed", notch: received.hello.speeds.indexOf(speed) });
   if (pixels) await zoomInOnCells();
   await start();
   await sleep(2000);
 
-  const [times, first] = [[performance.now()], BigInt(latest.status.generation)];
+  const [times, first] = [[performance.now()], BigInt(received.status.generation)];
   let frames = 0;
-  on("frame", () => frames++);
+  connection.on("frame", () => frames++);
   while (times[times.length - 1] < times[0] + 1000 * seconds) {
     await new Promise(requestAnimationFrame);
     const now = performance.now();
@@ -88,7 +88,7 @@ async function measure({ speed, pixels, seconds, pauses }) {
     times.push(now);
   }
   const gaps = times.slice(1).map((time, index) => time - times[index]);
-  const rates = [gaps.length, frames, Number(BigInt(latest.status.generation) - first)].map(
+  const rates = [gaps.length, frames, Number(BigInt(received.status.generation) - first)].map(
     (count) => count / seconds,
   );
 
@@ -99,18 +99,18 @@ async function measure({ speed, pixels, seconds, pauses }) {
     const pressed = performance.now();
     canvas.dispatchEvent(new KeyboardEvent("keydown", { key: " ", bubbles: true }));
     answers.push(
-      (await until(() => !latest.status.isPlaying && !latest.status.isTravelling)) - pressed,
+      (await until(() => !received.status.isPlaying && !received.status.isTravelling)) - pressed,
     );
-    const { generation } = latest.status;
-    stops.push((await until(() => !latest.status.isBusy)) - pressed);
-    if (latest.status.generation !== generation) throw new Error("it ran on after a pause");
+    const { generation } = received.status;
+    stops.push((await until(() => !received.status.isBusy)) - pressed);
+    if (received.status.generation !== generation) throw new Error("it ran on after a pause");
   }
   return {
     rates,
     gap: Math.max(...gaps),
     answer: Math.max(...answers),
     stop: Math.max(...stops),
-    status: latest.status,
+    status: received.status,
   };
 }
 

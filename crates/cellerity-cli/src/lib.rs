@@ -5,9 +5,8 @@ mod args;
 mod checkpoint;
 mod commands;
 mod interrupt;
-mod numbers;
 mod output;
-mod player;
+mod player_thread;
 mod serve;
 mod tui;
 

@@ -55,14 +55,9 @@ impl MachineArgs {
 impl EngineArgs {
     pub(crate) fn options(&self) -> Options {
         let options = self.machine.options().with_engine(self.engine);
-        let is_verbose = self.verbose;
-        options.with_cycle_detection(!self.no_cycle_detection).with_log(move |line| {
-            match line.strip_prefix("warning: ") {
-                Some(warning) => message::print("warning", warning),
-                None if is_verbose => message::print("engine", line),
-                None => {}
-            }
-        })
+        let options = options.with_cycle_detection(!self.no_cycle_detection);
+        let options = options.with_warnings(|warning| message::print("warning", warning));
+        if self.verbose { options.with_log(|line| message::print("engine", line)) } else { options }
     }
 
     pub(crate) fn has_cap(&self) -> bool {

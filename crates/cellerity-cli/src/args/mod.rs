@@ -1,11 +1,13 @@
 //! The flags that several commands share, and the reading of the patterns and rules that they name.
 //!
-//! It may use the library and `output`. A flag of a single command is with that command.
+//! It may use only `output`. A flag of a single command is with that command.
 
 pub(crate) mod analysis;
 pub(crate) mod engine;
 pub(crate) mod input;
+pub(crate) mod listen;
 pub(crate) mod pattern;
+pub(crate) mod player;
 pub(crate) mod rule;
 pub(crate) mod start;
 pub(crate) mod time;

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use cellerity::{Options, PatternReader, Snapshot, Soup, Universe, named_pattern};
+use cellerity_player::text::parse_size;
 use clap::ArgGroup;
 
 use crate::args;
@@ -94,13 +95,6 @@ impl StartArgs {
     pub(crate) fn has_soup(&self) -> bool {
         self.soup.is_some() || self.density.is_some() || self.seed.is_some()
     }
-}
-
-/// `WxH`, or one number for a square.
-pub(crate) fn parse_size<T: std::str::FromStr>(text: &str) -> Result<[T; 2]> {
-    let (width, height) = text.split_once(['x', 'X', '×']).unwrap_or((text, text));
-    let side = |side: &str| side.trim().parse().ok().context("expected a size such as 256x128");
-    Ok([side(width)?, side(height)?])
 }
 
 fn parse_soup(text: &str) -> Result<Soup> {

@@ -6,11 +6,11 @@ use std::time::Instant;
 
 use anyhow::{Result, anyhow};
 use cellerity::{Error, Work};
+use cellerity_player::text::grouped;
 
 use crate::checkpoint::Saver;
 use crate::interrupt::{Interrupt, StopAt};
 use crate::output::message;
-use crate::output::report::number;
 
 pub(crate) trait Results {
     /// What its jobs are called.
@@ -36,7 +36,7 @@ pub(crate) fn run<T: Results>(
     if let (Some(path), true) = (saver.path(), saver.has_save()?) {
         message::print(
             "note",
-            format_args!("{} has {} of the {}", path.display(), number(before), T::JOBS),
+            format_args!("{} has {} of the {}", path.display(), grouped(before), T::JOBS),
         );
     }
     interrupt.deferred(StopAt::FirstPress, || {
@@ -56,7 +56,7 @@ pub(crate) fn run<T: Results>(
             .finish(results.as_work(), Path::new(T::NAME), || report(&results, added, seconds));
 
         let Err(error) = outcome else { return finished };
-        let mut story = format!("stopped after {} {}", number(results.jobs_done()), T::JOBS);
+        let mut story = format!("stopped after {} {}", grouped(results.jobs_done()), T::JOBS);
         if !matches!(error, Error::Cancelled) {
             story += &format!(": {error}");
         }

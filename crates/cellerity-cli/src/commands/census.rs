@@ -2,12 +2,13 @@
 
 use anyhow::{Result, anyhow};
 use cellerity::{Census, Error, Rule, common_name};
+use cellerity_player::text::grouped;
 use serde_json::{Map, Value};
 
 use crate::args;
 use crate::args::analysis::AnalysisArgs;
 use crate::output::progress;
-use crate::output::report::{self, number};
+use crate::output::report;
 use crate::output::summary::Summary;
 
 const EXAMPLES: &str = "\
@@ -21,16 +22,16 @@ Examples:
 #[command(after_help = args::pattern::after_help(EXAMPLES))]
 pub(crate) struct Args {
     #[command(flatten)]
-    inquiry: AnalysisArgs,
+    analysis: AnalysisArgs,
 }
 
-pub(crate) fn execute(Args { inquiry }: &Args) -> Result<()> {
-    let universe = inquiry.universe()?;
-    let census = universe.census_with(&inquiry.limits.limits(), progress::trying());
+pub(crate) fn execute(Args { analysis }: &Args) -> Result<()> {
+    let universe = analysis.universe()?;
+    let census = universe.census_with(&analysis.limits.limits(), progress::trying());
     let Census { objects, lifespan, final_population, .. } = census.map_err(with_hint)?;
     let rule = universe.rule();
     let name = |code| common_name(code, rule).unwrap_or_default().to_owned();
-    if inquiry.style.csv {
+    if analysis.style.csv {
         let rows =
             objects.iter().map(|(code, count)| [code.clone(), name(code), count.to_string()]);
         let header = ["apgcode", "name", "count"].map(String::from);
@@ -41,20 +42,27 @@ pub(crate) fn execute(Args { inquiry }: &Args) -> Result<()> {
     summary.add("rule", rule.to_string(), "rule", rule.to_string());
     summary.add(
         "lifespan",
-        lifespan.map_or("it grows for ever".into(), number),
+        lifespan.map_or("it grows for ever".into(), grouped),
         "lifespan",
         lifespan,
     );
-    let (text, digits) = final_population.map(|cells| (number(cells), cells.to_string())).unzip();
+    let (text, digits) = final_population.map(|cells| (grouped(cells), cells.to_string())).unzip();
     summary.add("cells then", text.unwrap_or_default(), "final_population", digits);
     let counts: Map<_, _> =
         objects.iter().map(|(code, count)| (code.clone(), (*count).into())).collect();
-    summary.add("objects", number(objects.iter().map(|object| object.1).sum()), "objects", counts);
+    summary.add(
+        "objects",
+        grouped(objects.iter().map(|object| object.1).sum::<u64>()),
+        "objects",
+        counts,
+    );
     summary.add("", String::new(), "names", names(&objects, rule));
-    let mut text = summary.into_string(inquiry.style.json);
-    if !inquiry.style.json && !objects.is_empty() {
+    let mut text = summary.into_string(analysis.style.json);
+    if !analysis.style.json && !objects.is_empty() {
         let mut rows = vec![["count", "name", "apgcode"].map(String::from)];
-        rows.extend(objects.iter().map(|(code, count)| [number(*count), name(code), code.clone()]));
+        rows.extend(
+            objects.iter().map(|(code, count)| [grouped(*count), name(code), code.clone()]),
+        );
         text += &format!("\n{}", report::table(&rows));
     }
     report::print(&text)

@@ -7,14 +7,16 @@ mod batch;
 mod census;
 mod convert;
 mod devices;
-pub(crate) mod ecology;
-pub(crate) mod identify;
+mod ecology;
+mod identify;
 mod info;
 mod judge;
 mod render;
 mod rules;
 mod run;
 mod search;
+mod serve;
+mod view;
 
 use anyhow::Result;
 use cellerity::Cluster;
@@ -22,13 +24,12 @@ use clap::Subcommand;
 
 use crate::interrupt::Interrupt;
 use crate::output::message;
-use crate::{serve, tui};
 
 #[derive(Subcommand)]
 pub(crate) enum Command {
     Run(Box<run::Args>),
     Serve(Box<serve::Args>),
-    View(Box<tui::Args>),
+    View(Box<view::Args>),
     Render(Box<render::Args>),
     Info(info::Args),
     Convert(convert::Args),
@@ -62,7 +63,7 @@ pub(crate) fn execute(
         Command::Info(args) => info::execute(&args),
         Command::Convert(args) => convert::execute(&args, interrupt),
         Command::Serve(args) => serve::execute(&args, interrupt),
-        Command::View(args) => tui::execute(&args, interrupt),
+        Command::View(args) => view::execute(&args, interrupt),
         Command::Render(args) => render::execute(&args, interrupt),
         Command::Identify(args) => identify::execute(&args),
         Command::Census(args) => census::execute(&args),

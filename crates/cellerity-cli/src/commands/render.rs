@@ -6,10 +6,11 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail, ensure};
 use cellerity::{Count, PictureFormat, Rect, Renderer, Theme, Universe};
+use cellerity_player::text::parse_size;
 
 use crate::args;
 use crate::args::engine::EngineArgs;
-use crate::args::start::{StartArgs, parse_size};
+use crate::args::start::StartArgs;
 use crate::interrupt::{Interrupt, StopAt};
 use crate::output::progress::{self, Progress};
 use crate::output::target::Target;

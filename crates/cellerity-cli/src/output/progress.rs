@@ -5,9 +5,8 @@ use std::ops::{ControlFlow, Range};
 use std::time::{Duration, Instant};
 
 use cellerity::{Count, Topology, Universe};
+use cellerity_player::text::grouped;
 use indicatif::{HumanDuration, ProgressBar, ProgressFinish, ProgressStyle};
-
-use crate::output::summary::grouped;
 
 /// A bar that is created when it is first due, and erased when dropped.
 struct LazyBar {
@@ -64,7 +63,7 @@ impl Progress {
         Progress { bar, start: universe.generation().clone(), is_shown }
     }
 
-    /// Until the next report.
+    /// Erases the bar until the next report.
     pub(crate) fn hide(&mut self) {
         self.bar.bar = None;
     }
@@ -102,7 +101,7 @@ pub(crate) fn searching(before: u64, soups: u64) -> impl FnMut(u64) {
     of_jobs(template, before..soups, |rate| soups_a_second(rate) + "  ")
 }
 
-/// The same for the runs of a sweep.
+/// It is told how many of a sweep's `runs` are done, of which `before` were at the start.
 pub(crate) fn sweeping(before: u64, runs: u64) -> impl FnMut(u64) {
     let template =
         "{bar:20} {percent:>2}%  {human_pos} of {human_len} runs  {elapsed} so far  {msg}";
@@ -128,12 +127,12 @@ pub(crate) fn living(end: f64) -> impl FnMut(f64) {
     move |time| {
         let Some(bar) = bar.if_due() else { return };
         bar.set_position((time / end * PARTS as f64) as u64);
-        bar.set_message(grouped(&(time as u64).into()));
+        bar.set_message(grouped(time as u64));
     }
 }
 
 pub(crate) fn soups_a_second(rate: f64) -> String {
-    let number = if rate < 100.0 { format!("{rate:.1}") } else { grouped(&(rate as u64).into()) };
+    let number = if rate < 100.0 { format!("{rate:.1}") } else { grouped(rate as u64) };
     format!("{number} a second")
 }
 

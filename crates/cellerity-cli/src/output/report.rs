@@ -5,7 +5,6 @@ use std::io::{self, Write};
 use anyhow::Result;
 
 use crate::output::message;
-use crate::output::summary::grouped;
 
 #[derive(clap::Args)]
 pub(crate) struct StyleArgs {
@@ -20,10 +19,6 @@ pub(crate) struct StyleArgs {
 
 pub(crate) fn print(text: &str) -> Result<()> {
     Ok(io::stdout().write_all(text.as_bytes())?)
-}
-
-pub(crate) fn number(number: u64) -> String {
-    grouped(&number.into())
 }
 
 /// The first row is the header. The first column is set to the right, and an empty one is left out.

@@ -1,7 +1,8 @@
 //! What most commands print: one set of facts, as a table or as JSON.
 
 use cellerity::{Count, Rect, Rule};
-use serde_json::{Map, Value, json};
+use cellerity_player::text::{area_json, grouped};
+use serde_json::{Map, Value};
 
 use crate::output::message;
 
@@ -26,6 +27,14 @@ impl Summary {
         let text = area.as_ref().map_or("empty".into(), Rect::to_string);
         summary.add("bounding box", text, "bounding_box", area.as_ref().map(area_json));
         summary
+    }
+
+    pub(crate) fn from_parts(
+        rows: Vec<(&'static str, String)>,
+        fields: Map<String, Value>,
+    ) -> Self {
+        let rows = rows.into_iter().map(|(label, text)| (label, message::escaped(&text)));
+        Summary { rows: rows.collect(), fields }
     }
 
     /// Empty text makes no row, and each line of it makes one.
@@ -53,14 +62,6 @@ impl Summary {
         self.add("states", present.collect::<Vec<_>>().join("; "), "state_counts", strings);
     }
 
-    pub(crate) fn rows(&self) -> &[(&'static str, String)] {
-        &self.rows
-    }
-
-    pub(crate) fn fields(&self) -> &Map<String, Value> {
-        &self.fields
-    }
-
     pub(crate) fn into_string(self, as_json: bool) -> String {
         if as_json {
             return json_line(&self.fields.into());
@@ -68,15 +69,6 @@ impl Summary {
         let row = |(label, value)| format!("{label:<14}{value}").trim_end().to_owned() + "\n";
         self.rows.into_iter().map(row).collect()
     }
-}
-
-pub(crate) fn area_json(Rect { x, y, width, height }: &Rect) -> Value {
-    json!({
-        "x": x.to_string(),
-        "y": y.to_string(),
-        "width": width.to_string(),
-        "height": height.to_string(),
-    })
 }
 
 /// JSON escapes only some of the control characters that a terminal obeys.
@@ -89,19 +81,4 @@ pub(crate) fn json_line(value: &Value) -> String {
         }
     }
     line + "\n"
-}
-
-/// With commas between the thousands.
-pub(crate) fn grouped(count: &Count) -> String {
-    let digits = count.to_string();
-    let groups = digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy);
-    groups.collect::<Vec<_>>().join(",")
-}
-
-/// For a message, which has no use for a thousand digits.
-pub(crate) fn abridged(count: &Count) -> String {
-    match count.to_string() {
-        digits if digits.len() <= 40 => digits,
-        digits => format!("about {}.{}e{}", &digits[..1], &digits[1..3], digits.len() - 1),
-    }
 }

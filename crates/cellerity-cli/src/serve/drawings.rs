@@ -3,16 +3,15 @@
 //! Each drawing is a macrocell file in a folder that only its user can read. It stays until it is discarded.
 
 use std::collections::BTreeMap;
-use std::fs::{self, DirBuilder, File};
+use std::fs::{self, DirBuilder};
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::SystemTime;
 
 use anyhow::{Context, Result, anyhow};
-use cellerity::{Destination, Format, Options, PatternFile, Snapshot, Work};
+use cellerity::{Destination, Format, Snapshot, Work};
 use etcetera::BaseStrategy;
-use serde_json::{Value, json};
 
 use crate::interrupt::Interrupt;
 use crate::output::target::watch_save;
@@ -49,19 +48,12 @@ impl Drawings {
             .collect()
     }
 
-    pub(super) fn latest(&self) -> Option<PathBuf> {
-        self.waiting().into_iter().max().map(|(_, path)| path)
+    /// The newest that is not open, with the time at which it was kept.
+    pub(super) fn latest(&self) -> Option<(SystemTime, PathBuf)> {
+        self.waiting().into_iter().max()
     }
 
-    /// The latest, for a page; null if there is none.
-    pub(super) fn offer(&self) -> Value {
-        self.waiting().into_iter().max().map_or(Value::Null, |(time, path)| {
-            let since = time.duration_since(SystemTime::UNIX_EPOCH).unwrap_or_default();
-            json!({ "name": path.file_name().map(|name| name.to_string_lossy()), "time": since.as_millis() as u64 })
-        })
-    }
-
-    /// A page's text is never taken as a path.
+    /// Looks a name up among the folder's files, since a page's text must never be taken as a path.
     pub(super) fn find(&self, name: &str) -> Result<PathBuf> {
         let mut paths = self.waiting().into_iter().map(|(_, path)| path);
         paths
@@ -69,11 +61,12 @@ impl Drawings {
             .context("that drawing is no longer kept")
     }
 
-    pub(super) fn note_restored(&self, scene: u64, path: PathBuf) {
-        self.restored().insert(scene, path);
+    /// `name` is one that [`find`](Self::find) has taken.
+    pub(super) fn note_restored(&self, name: &str, scene: u64) {
+        self.restored().insert(scene, self.folder.join(name));
     }
 
-    /// Returns its file. If that fails, the error says where else it is kept.
+    /// Saves a drawing, and returns its file. If that fails, the error says where else it is kept.
     pub(super) fn keep(
         &self,
         scene: u64,
@@ -98,12 +91,6 @@ impl Drawings {
             .unwrap_or_default();
         Err(anyhow!("cannot keep what was drawn in {}: {error}{sequel}", self.folder.display()))
     }
-}
-
-pub(super) fn read(path: &Path, options: &Options) -> Result<Snapshot> {
-    let read =
-        || Snapshot::from_pattern_file(&PatternFile::read(File::open(path)?, None)?, options);
-    read().with_context(|| path.display().to_string())
 }
 
 fn make_private(folder: &Path) -> io::Result<()> {

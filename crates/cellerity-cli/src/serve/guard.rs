@@ -16,6 +16,8 @@ use axum::middleware::Next;
 use axum::response::{IntoResponse, Response};
 use subtle::ConstantTimeEq;
 
+use super::{LATTICE_PATH, LIFE_PATH};
+
 /// `token=` and 192 random bits, as it stands in an address.
 #[derive(Clone)]
 pub(super) struct Secret(pub(super) Arc<str>);
@@ -29,7 +31,7 @@ impl Secret {
 
     fn refusal(&self, request: &Request) -> Option<&'static str> {
         let (path, query) = (request.uri().path(), request.uri().query().unwrap_or_default());
-        let is_static = matches!(path, "/" | "/ecology") || path.starts_with("/page/");
+        let is_static = matches!(path, LIFE_PATH | LATTICE_PATH) || path.starts_with("/page/");
         let is_given =
             query.split('&').any(|field| field.as_bytes().ct_eq(self.0.as_bytes()).into());
         (!is_static && !is_given)
@@ -70,7 +72,7 @@ fn refusal(headers: &HeaderMap) -> Option<&'static str> {
         .then_some("Cellerity answers only its own page.\n")
 }
 
-/// With any port, since an SSH tunnel can change it.
+/// Any port will do, since an SSH tunnel can change it.
 fn is_loopback(host: &str) -> bool {
     let name = host
         .rsplit_once(':')

@@ -1,10 +1,8 @@
 //! Which cells the terminal shows. A character holds 1 x 2 *dots* as half blocks, or 2 x 4 as braille.
 
-use cellerity::Rect;
+use cellerity::{Coordinate, Rect};
+use cellerity_player::life::Moment;
 use num_bigint::BigInt;
-
-use crate::numbers::{big, coordinate, count};
-use crate::player::Moment;
 
 const MOST_ZOOM: i64 = 3;
 const LEAST_ZOOM: i64 = -100_000;
@@ -26,7 +24,7 @@ pub(super) struct Camera {
 
 impl Camera {
     /// Half blocks, unless the cells are too many for them and have no colours to lose.
-    pub(super) fn for_first_sight(moment: &Moment, size: [u16; 2]) -> Self {
+    pub(super) fn for_first_frame(moment: &Moment, size: [u16; 2]) -> Self {
         let mut camera = Camera { centre: Default::default(), zoom: 0, is_braille: false, size };
         camera.fit(moment);
         let rule = moment.snapshot.rule();
@@ -71,9 +69,9 @@ impl Camera {
             .filter(|board| (&board.width).max(&board.height) <= &LARGEST_BOARD_SHOWN);
         let Rect { x, y, width, height } =
             board.or(moment.bounding_box.clone()).unwrap_or(Rect::new(0, 0, 1, 1));
-        let sides = [big(&width), big(&height)];
+        let sides = [width, height].map(|side| BigInt::from(Coordinate::from(side)));
         self.centre = [(x, &sides[0]), (y, &sides[1])]
-            .map(|(start, side)| (2 * big(&start) + side) << (FRACTION_BITS - 1));
+            .map(|(start, side)| (2 * BigInt::from(start) + side) << (FRACTION_BITS - 1));
         let fits = |zoom: &i64| {
             (0..2).all(|axis| {
                 &sides[axis] << FRACTION_BITS
@@ -84,7 +82,7 @@ impl Camera {
         self.zoom = (LEAST_ZOOM..=most).rev().find(fits).unwrap_or(LEAST_ZOOM);
     }
 
-    /// Between half blocks and braille. The same cells stay in view, if they can.
+    /// Changes between half blocks and braille. The same cells stay in view, if they can.
     pub(super) fn change_dots(&mut self) {
         self.is_braille = !self.is_braille;
         self.zoom(if self.is_braille { 1 } else { -1 }, None);
@@ -96,7 +94,7 @@ impl Camera {
         }
     }
 
-    /// About a character, or else the centre.
+    /// Zooms about a character, or else about the centre.
     pub(super) fn zoom(&mut self, doublings: i64, about: Option<[u16; 2]>) {
         let offset = [0, 1]
             .map(|axis| about.map_or(0, |at| i64::from(at[axis]) - i64::from(self.size[axis] / 2)));
@@ -106,16 +104,16 @@ impl Camera {
     }
 
     /// The cell at the start of a dot.
-    pub(super) fn cell_at(&self, axis: usize, dot: usize) -> BigInt {
-        (&self.centre[axis] + self.length(dot as i64 - self.dots()[axis] as i64 / 2))
-            >> FRACTION_BITS
+    pub(super) fn cell_at(&self, axis: usize, dot: usize) -> Coordinate {
+        let from_centre = self.length(dot as i64 - self.dots()[axis] as i64 / 2);
+        ((&self.centre[axis] + from_centre) >> FRACTION_BITS).into()
     }
 
     pub(super) fn area(&self) -> Rect {
         let [[x, right], [y, bottom]] =
             [0, 1].map(|axis| [0, self.dots()[axis]].map(|dot| self.cell_at(axis, dot)));
-        let (width, height) = (count(&(right - &x + 1)), count(&(bottom - &y + 1)));
-        Rect { x: coordinate(&x), y: coordinate(&y), width, height }
+        let (width, height) = ((right - &x).unsigned_abs() + 1, (bottom - &y).unsigned_abs() + 1);
+        Rect { x, y, width, height }
     }
 
     /// Dots to cells, as `4:1` or `1:2^20`.

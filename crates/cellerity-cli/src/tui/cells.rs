@@ -3,13 +3,14 @@
 
 use anyhow::Result;
 use cellerity::{Palette, Snapshot};
+use cellerity_player::life::board_along;
+use num_bigint::BigInt;
 use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
 use ratatui::style::Color;
 
 use super::camera::Camera;
 use super::colours::Depth;
-use crate::numbers::{big, board_along};
 
 /// The bit of a braille character for each dot, by row and column.
 const BRAILLE_BITS: [[u8; 2]; 4] = [[0x01, 0x08], [0x02, 0x10], [0x04, 0x20], [0x40, 0x80]];
@@ -51,14 +52,14 @@ fn dots(snapshot: &Snapshot, camera: &Camera) -> Result<Vec<Dot>> {
     // For each column and each row of dots: its block in the raster, and whether it is on the board.
     let [columns, rows] =
         [(0, &board.x, &board.width), (1, &board.y, &board.height)].map(|(axis, start, side)| {
-            let on_board = big(start)..big(start) + big(side);
-            let blocks = raster.as_ref().map(|raster| {
-                [(big(&raster.area.x), raster.columns), (big(&raster.area.y), raster.rows)]
-            });
+            let on_board = start.clone()..start + side;
+            let blocks = raster
+                .as_ref()
+                .map(|raster| [(&raster.area.x, raster.columns), (&raster.area.y, raster.rows)]);
             let of_dot = |dot| {
                 let cell = camera.cell_at(axis, dot);
                 let block = blocks.as_ref().and_then(|blocks| {
-                    usize::try_from((&cell - &blocks[axis].0) >> level)
+                    usize::try_from(BigInt::from(&cell - blocks[axis].0) >> level)
                         .ok()
                         .filter(|&block| block < blocks[axis].1)
                 });

@@ -1,4 +1,7 @@
-//! `cellerity view`: the terminal viewer.
+//! The terminal viewer behind `cellerity view`.
+//!
+//! It may use `output`, `interrupt` and `player_thread`. It plays the same document as the browser's
+//! page, but reads the player's status itself and so needs no protocol.
 
 mod camera;
 mod cells;
@@ -6,13 +9,14 @@ mod colours;
 mod screen;
 mod terminal;
 
-use std::io::{self, IsTerminal};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, bail};
 use cellerity::Theme;
+use cellerity_player::life::{Document, Goal};
+use cellerity_player::{Handle, Playable};
 use ratatui::crossterm::event::{
     self, Event, KeyCode, KeyEvent, KeyModifiers, MouseEvent, MouseEventKind,
 };
@@ -20,32 +24,12 @@ use ratatui::crossterm::event::{
 use self::camera::Camera;
 use self::colours::Depth;
 use self::terminal::Terminal;
-use crate::args;
+pub(crate) use self::terminal::check as check_terminal;
 use crate::interrupt::{Interrupt, StopAt};
-use crate::player::{Document, Goal, Player, PlayerArgs, Speed};
-
-const EXAMPLES: &str = "\
-Examples:
-  cellerity view gosper-gun
-  cellerity view --soup 160x90 --rule 313
-  cellerity view gemini.mc.gz --paused
-
-Space plays and pauses, ? lists the other keys, and q quits.";
-
-/// Watch a pattern in the terminal
-#[derive(clap::Args)]
-#[command(after_help = args::pattern::after_help(EXAMPLES))]
-pub(crate) struct Args {
-    /// dark or light
-    #[arg(long, default_value = "dark")]
-    theme: Theme,
-
-    #[command(flatten)]
-    player: PlayerArgs,
-}
+use crate::player_thread::{self, Priority};
 
 struct Viewer {
-    player: Player,
+    player: Handle<Document>,
     camera: Camera,
     theme: Theme,
     depth: Depth,
@@ -67,24 +51,30 @@ enum Outcome {
     Interrupted,
 }
 
-pub(crate) fn execute(args: &Args, interrupt: &'static Interrupt) -> Result<()> {
-    terminal::check()?;
-    let is_spoilt = args.player.engine.is_verbose() && io::stderr().is_terminal();
-    ensure!(!is_spoilt, "--verbose would write over the cells; send it to a file with 2>");
+/// Plays a document until the user quits.
+pub(crate) fn show(
+    document: Document,
+    is_paused: bool,
+    theme: Theme,
+    interrupt: &'static Interrupt,
+) -> Result<()> {
     let has_changed = Arc::new(AtomicBool::new(true));
     let flag = Arc::clone(&has_changed);
-    let player = args.player.start(move || flag.store(true, Ordering::Relaxed))?;
+    let player =
+        player_thread::spawn(document, Priority::Low, move || flag.store(true, Ordering::Relaxed))?;
+    if !is_paused {
+        player.play();
+    }
     // The terminal hears the signal itself, so that it is restored first.
     let outcome = interrupt.deferred(StopAt::FirstPress, || {
         let mut terminal = Terminal::enter(interrupt)?;
         let camera =
-            Camera::for_first_sight(&player.status().moment, screen::room(terminal.size()?));
-        let (theme, depth) = (args.theme, Depth::of_this_terminal());
+            Camera::for_first_frame(&player.status().moment, screen::room(terminal.size()?));
         let viewer = Viewer {
             player,
             camera,
             theme,
-            depth,
+            depth: Depth::of_this_terminal(),
             tracks: false,
             shows_help: false,
             prompt: None,
@@ -101,8 +91,8 @@ pub(crate) fn execute(args: &Args, interrupt: &'static Interrupt) -> Result<()> 
 
 impl Viewer {
     fn run(mut self, terminal: &mut Terminal, has_changed: &AtomicBool) -> Result<Outcome> {
-        const BETWEEN_LOOKS: Duration = Duration::from_millis(10);
-        let _attendance = self.player.attend();
+        const BETWEEN_CHECKS: Duration = Duration::from_millis(10);
+        let _viewer = self.player.add_viewer();
         loop {
             if has_changed.swap(false, Ordering::Relaxed) {
                 let status = self.player.status();
@@ -113,7 +103,7 @@ impl Viewer {
                 terminal.draw(|frame| screen::draw(frame, &self, &status))?;
             }
             // All that has been typed is taken before the next frame, which may be slow.
-            let mut wait = BETWEEN_LOOKS;
+            let mut wait = BETWEEN_CHECKS;
             while event::poll(std::mem::replace(&mut wait, Duration::from_micros(100)))? {
                 has_changed.store(true, Ordering::Relaxed);
                 match event::read()? {
@@ -142,7 +132,6 @@ impl Viewer {
             return self.type_generation(text, key.code).map(|()| Outcome::GoOn);
         }
         let (status, had_help) = (self.player.status(), std::mem::take(&mut self.shows_help));
-        let notch = status.speed.notch();
         match key.code {
             KeyCode::Char('?') | KeyCode::F(1) => self.shows_help = !had_help,
             KeyCode::Esc if had_help => {}
@@ -151,15 +140,17 @@ impl Viewer {
                 self.player.play()
             }
             KeyCode::Char(' ') | KeyCode::Enter | KeyCode::Esc => self.player.pause(),
-            KeyCode::Char('n' | '.') | KeyCode::Tab => self.player.run(Goal::Forward)?,
+            KeyCode::Char('n' | '.') | KeyCode::Tab => self.player.step()?,
             KeyCode::Char('p' | ',') | KeyCode::BackTab => self.player.run(Goal::Back)?,
             KeyCode::Char('g') => self.prompt = Some(String::new()),
             KeyCode::Char('r') => {
                 self.player.pause();
                 self.player.change(Document::reset, drop)?;
             }
-            KeyCode::Char(']') => self.player.set_speed(Speed::at(notch + 1)),
-            KeyCode::Char('[') => self.player.set_speed(Speed::at(notch.saturating_sub(1))),
+            KeyCode::Char(']') => {
+                self.player.set_speed((status.speed + 1).min(Document::SPEEDS - 1))?
+            }
+            KeyCode::Char('[') => self.player.set_speed(status.speed.saturating_sub(1))?,
             KeyCode::Char('f') => self.camera.fit(&status.moment),
             KeyCode::Char('t') => self.tracks = !self.tracks,
             KeyCode::Char('b') => self.camera.change_dots(),
@@ -180,7 +171,7 @@ impl Viewer {
             KeyCode::Enter if text.is_empty() => {
                 bail!("expected a generation such as 1000, 1e18 or 2^40")
             }
-            KeyCode::Enter => return self.player.run(Goal::Generation(text.parse()?)),
+            KeyCode::Enter => return self.player.go_to(text.parse()?),
             KeyCode::Backspace => _ = text.pop(),
             KeyCode::Char(character) if text.len() < 60 => text.push(character),
             _ => {}

@@ -1,6 +1,9 @@
 //! What is on the screen: the cells, a status line, and the help.
 
 use cellerity::{Count, Palette};
+use cellerity_player::Playable;
+use cellerity_player::life::Document;
+use cellerity_player::text::grouped;
 use ratatui::Frame;
 use ratatui::layout::{Constraint, Rect, Size};
 use ratatui::style::{Style, Stylize};
@@ -9,8 +12,8 @@ use ratatui::widgets::{Block, BorderType, Clear, Padding, Paragraph};
 
 use super::{Viewer, cells};
 use crate::output::message::escaped;
-use crate::output::summary::grouped;
-use crate::player::Status;
+
+type Status = cellerity_player::Status<Document>;
 
 const KEYS: [(&str, &str); 11] = [
     ("space", "play or pause"),
@@ -75,10 +78,10 @@ fn summary(viewer: &Viewer, status: &Status) -> String {
         activity.into(),
         format!("gen {}", short(snapshot.generation())),
         format!("pop {}", short(&status.moment.population)),
-        status.speed.to_string(),
+        Document::speed_name(status.speed),
         viewer.camera.scale() + if viewer.tracks { " fitted" } else { "" },
         snapshot.rule().to_string(),
-        status.moment.scene.title.clone(),
+        status.moment.title().into(),
     ]
     .join(" │ ")
 }

@@ -13,7 +13,7 @@ use ratatui::layout::Size;
 
 use crate::interrupt::Interrupt;
 
-pub(super) fn check() -> Result<()> {
+pub(crate) fn check() -> Result<()> {
     ensure!(
         io::stdout().is_terminal(),
         "standard output is no terminal; `cellerity render` draws to a file"

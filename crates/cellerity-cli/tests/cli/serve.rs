@@ -1,4 +1,4 @@
-//! The server of `cellerity serve`, without a browser. `browser` has the tests with one.
+//! The server of `cellerity serve`, without a browser. `web/tests` has the tests with one.
 
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::TcpStream;
@@ -79,15 +79,14 @@ impl Drop for Server {
 struct Page(WebSocket<TcpStream>);
 
 impl Page {
+    fn read(&mut self) -> (Value, Vec<u8>) {
+        let message = self.0.read().unwrap().into_data();
+        let end = message.iter().position(|&byte| byte == b'\n').unwrap();
+        (serde_json::from_slice(&message[..end]).unwrap(), message[end + 1..].to_vec())
+    }
+
     fn next(&mut self, kind: &str) -> (Value, Vec<u8>) {
-        loop {
-            let message = self.0.read().unwrap().into_data();
-            let end = message.iter().position(|&byte| byte == b'\n').unwrap();
-            let fields: Value = serde_json::from_slice(&message[..end]).unwrap();
-            if fields["type"] == kind {
-                return (fields, message[end + 1..].to_vec());
-            }
-        }
+        std::iter::repeat_with(|| self.read()).find(|(fields, _)| fields["type"] == kind).unwrap()
     }
 
     fn tell(&mut self, text: impl ToString) {
@@ -119,7 +118,7 @@ fn only_its_own_page_is_answered() {
         (format!("Host: {host}\r\nOrigin: http://other.invalid\r\n"), 403),
         (String::new(), 403),
     ] {
-        for path in ["/", "/ecology", "/page/ecology/main.js"] {
+        for path in ["/", "/ecology", "/page/lattice/main.js"] {
             assert_eq!(server.get(path, &headers).0, status, "{path} {headers}");
         }
     }
@@ -150,7 +149,7 @@ fn all_but_the_static_files_need_the_secret() {
         let (status, _) = server.get(&format!("/thumbnail/dark/glider{query}"), &headers);
         assert_eq!(status, if query == secret { 200 } else { 403 }, "{query}");
     }
-    for path in ["/", "/ecology", "/page/access.js"] {
+    for path in ["/", "/ecology", "/page/shared/access.js"] {
         let (status, file) = server.get(path, &headers);
         assert!(status == 200 && !file.contains(&secret["?token=".len()..]), "{path}");
     }
@@ -254,7 +253,7 @@ fn no_file_of_the_server_can_be_reached() {
         "/private.rle",
         "/page/private.rle",
         "/page/..%2fprivate.rle",
-        "/page/ecology/../../private.rle",
+        "/page/lattice/../../private.rle",
         "/thumbnail/dark/private.rle",
     ] {
         assert_eq!(server.get(&format!("{path}{}", server.secret), &headers).0, 404, "{path}");
@@ -345,12 +344,21 @@ fn a_frame_has_only_the_view_and_waits_for_the_last_to_be_drawn() {
 fn a_lattice_is_not_sent_until_the_last_is_drawn() {
     let server = Server::start_at(&Sandbox::new(), "ecology serve --size 8x4", "/ecology");
     let mut page = server.connect_to("/ecology/socket");
-    assert_eq!(page.next("sites").1.len(), 32);
-    for side in ["2", "3", "4", "5"] {
-        page.tell(json!({ "type": "set", "setting": "size", "text": side }));
+    assert_eq!(page.next("frame").1.len(), 32);
+    let set = |side| json!({ "type": "set", "setting": "size", "text": side });
+    page.tell(set("2"));
+    assert_eq!(page.next("frame").1.len(), 2 * 2);
+    ["3", "4", "5"].map(set).iter().for_each(|request| page.tell(request));
+    // No frame may come before the last change is known.
+    loop {
+        let (message, _) = page.read();
+        assert_ne!(message["type"], "frame");
+        if message["settings"]["size"] == "5" {
+            break;
+        }
     }
     page.tell(json!({ "type": "drawn" }));
-    assert_eq!([(); 2].map(|()| page.next("sites").1.len()), [2 * 2, 5 * 5]);
+    assert_eq!(page.next("frame").1.len(), 5 * 5);
 }
 
 #[test]
@@ -375,7 +383,7 @@ fn a_lattice_restarts_from_its_file_and_survives_bad_requests() {
     }
     assert_eq!(page.ask(json!({ "type": "step" })), "");
     assert_eq!(page.ask(set("seed", "5")), "");
-    assert_eq!(server.connect_to("/ecology/socket").next("sites").1, [1, 2, 0, 3]);
+    assert_eq!(server.connect_to("/ecology/socket").next("frame").1, [1, 2, 0, 3]);
     sandbox.run("ecology serve --no-open --port 0 -L 1025").assert_fails(1, "from 1 to 1024");
 }
 

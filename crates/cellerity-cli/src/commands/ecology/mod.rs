@@ -1,9 +1,6 @@
 //! `cellerity ecology`: the stochastic Rock-Paper-Scissors lattice.
 
-mod densities_csv;
-pub(crate) mod live;
 mod model_args;
-pub(crate) mod picture;
 mod run;
 mod serve;
 mod start_args;
@@ -13,6 +10,7 @@ mod text;
 use anyhow::Result;
 use cellerity::{Cluster, EngineKind, Options};
 
+pub(super) use self::start_args::USUAL_SIDE;
 use crate::args::engine::{HEADING, MachineArgs};
 use crate::interrupt::Interrupt;
 

@@ -3,6 +3,7 @@
 use anyhow::{Context, Result, ensure};
 use cellerity::Rule;
 use cellerity::ecology::{Model, Predation};
+use cellerity_player::text;
 
 pub(super) const CONVENTIONS: &str = "\
 A step picks a site, a neighbour and a reaction in proportion to the rates; the picked site is the
@@ -13,33 +14,12 @@ is N (selection + reproduction + exchange) steps. For a rate for each species, w
 #[derive(Clone)]
 pub(super) struct Rates(pub(super) Vec<f64>);
 
-/// Commas are refused, since they could as well mean several points of a sweep.
-pub(super) fn parse_rates(text: &str) -> Result<Rates> {
-    ensure!(
-        !text.contains(','),
-        "for a rate for each species, use colons: 1:0.5:1. Only a sweep's sizes, mobilities and \
-         exchange rates are lists with commas"
-    );
-    let number = |text: &str| {
-        let digits = text.split(['e', 'E']).next()?;
-        // What is too small for a float must not pass for 0.
-        text.trim()
-            .parse()
-            .ok()
-            .filter(|&value: &f64| value != 0.0 || digits.trim().parse() == Ok(0.0))
-    };
-    let fraction = |text: &str| {
-        let (top, bottom) = text.split_once('/').unwrap_or((text, "1"));
-        Some(number(top)? / number(bottom)?)
-    };
-    let rates = text.split(':').map(fraction).collect::<Option<_>>();
-    rates
-        .map(Rates)
-        .context("expected a number such as 0.5 or 1e-4, or one for each species: 1:0.5:1")
+pub(super) fn parse_rates(list: &str) -> Result<Rates> {
+    text::parse_rates(list).map(Rates)
 }
 
-pub(super) fn parse_densities(text: &str) -> Result<Rates> {
-    parse_rates(&text.replace(',', ":"))
+fn parse_densities(list: &str) -> Result<Rates> {
+    text::parse_densities(list).map(Rates)
 }
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]

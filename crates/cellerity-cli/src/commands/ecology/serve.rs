@@ -1,13 +1,16 @@
 //! `cellerity ecology serve`.
 
 use anyhow::Result;
+use cellerity_player::lattice::Experiment;
+use clap::Parser;
 
 use super::LatticeEngineArgs;
-use super::live::Experiment;
 use super::model_args::CONVENTIONS;
 use super::start_args::StartArgs;
+use crate::args::listen::ListenArgs;
+use crate::commands;
 use crate::interrupt::Interrupt;
-use crate::serve::{self, ListenArgs};
+use crate::serve::{LATTICE_PATH, Server};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -38,6 +41,15 @@ pub(super) struct Args {
 }
 
 pub(super) fn execute(args: &Args, interrupt: &Interrupt) -> Result<()> {
-    let experiment = Experiment::from_args(&args.start, args.engine.options())?;
-    serve::execute_with_lattice(&args.listen, experiment, !args.paused, interrupt)
+    let options = args.engine.options();
+    let start = args.start.lattice(None, || Ok(0), &options)?;
+    let experiment = match args.start.pattern {
+        Some(_) => Experiment::from_sites(&start, options)?,
+        None => Experiment::random(&start, options)?,
+    };
+    let listener = args.listen.listen()?;
+    // The other page is as `cellerity serve` has it without flags.
+    let life = commands::serve::Args::parse_from(["serve"]).player;
+    let server = Server::start(&life, experiment, args.paused)?;
+    server.run(listener, LATTICE_PATH, !args.listen.no_open, interrupt)
 }

@@ -5,12 +5,12 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use cellerity::ecology::{Lattice, Model, Movement};
 use cellerity::{Error, Options, PatternFile, PatternReader};
+use cellerity_player::text::parse_size;
 
 use super::model_args::{ModelArgs, Rates, parse_rates};
 use crate::args;
-use crate::args::start::parse_size;
 
-pub(super) const USUAL_SIDE: usize = 200;
+pub(crate) const USUAL_SIDE: usize = 200;
 
 #[derive(clap::Args)]
 pub(super) struct StartArgs {

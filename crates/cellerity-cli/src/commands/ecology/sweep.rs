@@ -6,15 +6,16 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail, ensure};
 use cellerity::ecology::{Movement, Plan, Point, Sweep, Time};
 use cellerity::{Checkpoint, Cluster, PictureFormat, Renderer, Theme, Work};
+use cellerity_player::text::{exact, grouped, on_one_line, rates, to_digits};
 
 use super::LatticeEngineArgs;
 use super::model_args::{CONVENTIONS, ModelArgs, Rates, parse_rates};
-use super::text::{self, exact, extension, rates, to_digits};
+use super::text::{self, extension};
 use crate::args::analysis::parse_number;
 use crate::checkpoint::CheckpointArgs;
 use crate::commands::batch::{self, Results};
 use crate::interrupt::{Interrupt, StopAt};
-use crate::output::report::{self, StyleArgs, number};
+use crate::output::report::{self, StyleArgs};
 use crate::output::target::{Target, partial_name};
 use crate::output::{message, progress};
 
@@ -249,7 +250,7 @@ impl OutputArgs {
 fn as_text(sweep: &Sweep, added: u64, seconds: f64) -> String {
     let mut record = sweep.describe();
     if added > 0 {
-        record += &format!("\nwork: {} runs in {seconds:.3} s", number(added));
+        record += &format!("\nwork: {} runs in {seconds:.3} s", grouped(added));
     }
     format!("{}\n{}", text::aligned(&record), table(sweep))
 }
@@ -266,8 +267,8 @@ fn table(sweep: &Sweep) -> String {
             point.size().to_string(),
             brief(point.mobility()),
             brief(point.exchange()),
-            number(point.runs()),
-            number(point.extinctions()),
+            grouped(point.runs()),
+            grouped(point.extinctions()),
             point.extinction_probability().map_or("-".into(), |share| format!("{share:.digits$}")),
             format!("{low:.digits$} to {high:.digits$}"),
         ]
@@ -277,7 +278,7 @@ fn table(sweep: &Sweep) -> String {
 
 /// Each row is whole, so that the rows of several sweeps can be put together.
 fn as_csv(sweep: &Sweep) -> Result<String> {
-    let record = text::on_one_line(&sweep.describe());
+    let record = on_one_line(&sweep.describe());
     let cells = |point: &Point| {
         [
             ("size", point.size().to_string()),

@@ -9,6 +9,7 @@ use std::time::Duration;
 
 use anyhow::{Result, anyhow, bail, ensure};
 use cellerity::{Checkpoint, Cluster, Count, Format, Universe, Work};
+use cellerity_player::text::abridged;
 
 use self::course::Course;
 use self::result_file::{ResultFile, check_outside_parts, check_suits_parts};
@@ -18,7 +19,7 @@ use crate::args::engine::EngineArgs;
 use crate::args::start::StartArgs;
 use crate::checkpoint::{CheckpointArgs, Saver};
 use crate::interrupt::{Interrupt, StopAt};
-use crate::output::summary::{Summary, abridged};
+use crate::output::summary::Summary;
 use crate::output::target::{FormatArg, Output, names_parts};
 use crate::output::{message, report};
 

@@ -4,11 +4,12 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use cellerity::Search;
+use cellerity_player::text::grouped;
 
 use super::results;
 use crate::args::input::Input;
 use crate::interrupt::{Interrupt, StopAt};
-use crate::output::report::{StyleArgs, number};
+use crate::output::report::StyleArgs;
 use crate::output::target::Target;
 
 const EXAMPLES: &str = "\
@@ -69,7 +70,7 @@ fn check_nothing_is_lost(path: &Path, sum: &Search) -> Result<()> {
     ensure!(
         lost == 0,
         "{name} has {} soups that would be lost; merge it too, or remove it",
-        number(lost)
+        grouped(lost)
     );
     ensure!(
         old.is_some_and(|old| sum.includes(&old)),

@@ -2,11 +2,12 @@
 
 use anyhow::Result;
 use cellerity::{CutOff, Search, common_name};
+use cellerity_player::text::grouped;
 use serde_json::Value;
 
 use crate::args::analysis::flag;
 use crate::commands::census;
-use crate::output::report::{self, StyleArgs, number};
+use crate::output::report::{self, StyleArgs};
 use crate::output::summary::{Summary, json_line};
 use crate::output::{message, progress};
 
@@ -18,7 +19,7 @@ pub(super) fn print(search: &Search, run: Option<(u64, f64)>, style: &StyleArgs)
         _ => as_text(search, run),
     });
     for (limit, soups, _) in search.cut_off() {
-        let (soups, flag) = (number(soups), cause(limit));
+        let (soups, flag) = (grouped(soups), cause(limit));
         message::print(
             "warning",
             format_args!(
@@ -51,9 +52,9 @@ fn as_text(search: &Search, run: Option<(u64, f64)>) -> String {
     let mut add = |label, text| summary.add(label, text, label, Value::Null);
     add("rule", search.rule().to_string());
     add("symmetry", search.symmetry().to_string());
-    add("soups", number(search.soups()));
+    add("soups", grouped(search.soups()));
     let total = objects.iter().fold(0, |total: u64, object| total.saturating_add(object.1));
-    add("objects", format!("{}, of {} kinds", number(total), number(objects.len() as u64)));
+    add("objects", format!("{}, of {} kinds", grouped(total), grouped(objects.len() as u64)));
     if let Some((soups, seconds)) = run.filter(|run| run.0 > 0) {
         add(
             "time",
@@ -65,16 +66,16 @@ fn as_text(search: &Search, run: Option<(u64, f64)>) -> String {
     let mut found = vec![["count", "name", "apgcode", "first soup"].map(String::from)];
     found.extend(objects.into_iter().map(|(code, count)| {
         let (name, sample) = name_and_sample(search, &code);
-        [number(count), name, code, sample]
+        [grouped(count), name, code, sample]
     }));
     let mut lives = vec![["lifespan", "longest-lived soups"].map(String::from)];
     lives.extend(
-        search.longest_lived().iter().map(|(text, lifespan)| [number(*lifespan), soup(text)]),
+        search.longest_lived().iter().map(|(text, lifespan)| [grouped(*lifespan), soup(text)]),
     );
     let mut cut_off = vec![["soups", "cut off by", "first soups"].map(String::from)];
     cut_off.extend(search.cut_off().map(|(limit, soups, samples)| {
         let samples: Vec<_> = samples.iter().take(3).map(soup).collect();
-        [number(soups), cause(limit).into(), samples.join(" ")]
+        [grouped(soups), cause(limit).into(), samples.join(" ")]
     }));
     let tables = [report::table(&found), report::table(&lives), report::table(&cut_off)];
     let filled = tables.into_iter().filter(|table| !table.trim().is_empty());

@@ -11,18 +11,19 @@ use std::time::Instant;
 use anyhow::{Context, Result, anyhow, ensure};
 use cellerity::ecology::{Lattice, Run, Schedule, Time};
 use cellerity::{Checkpoint, Error, Renderer, Theme, Work};
+use cellerity_player::text::{grouped, to_digits};
 
 use self::course::Course;
 use self::outputs::Outputs;
 use super::LatticeEngineArgs;
 use super::model_args::CONVENTIONS;
 use super::start_args::StartArgs;
-use super::text::{self, to_digits};
+use super::text;
 use crate::checkpoint::{CheckpointArgs, Saver};
 use crate::commands::render::parse_zoom;
 use crate::interrupt::{Interrupt, StopAt};
 use crate::output::message;
-use crate::output::report::{self, StyleArgs, number};
+use crate::output::report::{self, StyleArgs};
 use crate::output::rows::Rows;
 
 const EXAMPLES: &str = "\
@@ -191,7 +192,7 @@ fn summary(lattice: &Lattice, seconds: f64) -> String {
     }
     let empty = lattice.counts()[0] as f64 / lattice.states().len() as f64;
     rows.push(["empty".into(), format!("{empty:.4}"), String::new()]);
-    let (time, steps) = (to_digits(lattice.time(), 7), number(lattice.steps()));
+    let (time, steps) = (to_digits(lattice.time(), 7), grouped(lattice.steps()));
     let record =
         format!("{}\ntime: {time}, after {steps} steps in {seconds:.3} s", lattice.describe());
     format!("{}\n{}", text::aligned(&record), report::table(&rows))

@@ -7,11 +7,12 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail, ensure};
 use cellerity::ecology::{Lattice, Run};
 use cellerity::{Format, PictureFormat, Renderer};
+use cellerity_player::lattice::picture;
+use cellerity_player::text::to_digits;
 
 use super::course::Course;
 use super::{OutputArgs, series};
-use crate::commands::ecology::picture;
-use crate::commands::ecology::text::{extension, to_digits};
+use crate::commands::ecology::text::extension;
 use crate::interrupt::{Interrupt, StopAt};
 use crate::output::target::{Target, note_partial, partial_name};
 

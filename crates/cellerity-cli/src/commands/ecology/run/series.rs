@@ -3,15 +3,14 @@
 use std::io::{self, BufWriter, Write};
 
 use cellerity::ecology::Run;
-
-use crate::commands::ecology::densities_csv;
+use cellerity_player::lattice::csv;
 
 /// The first comes with the header, and has the record.
 pub(super) fn row(run: &Run, sample: usize) -> String {
     let (lattice, (time, densities)) = (run.lattice(), &run.samples()[sample]);
-    let first = || (densities_csv::header(lattice.model()), densities_csv::record(lattice));
+    let first = || (csv::header(lattice.model()), csv::record(lattice));
     let (header, record) = (sample == 0).then(first).unwrap_or_default();
-    header + &densities_csv::row(*time, densities, lattice.states().len() as f64, &record)
+    header + &csv::row(*time, densities, lattice.states().len() as f64, &record)
 }
 
 pub(super) fn write(run: &Run, output: &mut dyn Write) -> io::Result<()> {

@@ -1,0 +1,72 @@
+//! Drawing, and changing the rule.
+
+use anyhow::{Result, ensure};
+use cellerity::{Coordinate, Count, EngineKind, Palette, Pattern, Rule, Snapshot, Theme, Universe};
+
+use super::{Document, board_along};
+
+impl Document {
+    /// Puts the cells of `stroke` in `state`, as far as they are on the board. A stroke that
+    /// `continues` is undone with the last edit.
+    pub fn draw(
+        &mut self,
+        stroke: &[(Coordinate, Coordinate)],
+        state: u8,
+        continues: bool,
+    ) -> Result<()> {
+        let cells = Pattern::from_cell_states(stroke.iter().map(|(x, y)| (x, y, state.max(1))))?;
+        let cells = on_board(&cells, self.now().rule());
+        let Some(area) = cells.bounding_box() else { return Ok(()) };
+        let old = self.now().pattern_in(&area)?;
+        let new = if state == 0 { old.difference(&cells) } else { cells.union(&old) };
+        self.replace(&[(&area, &new)], continues)
+    }
+
+    /// Changes the rule, and starts the timeline again. Returns how many cells were dropped, for being
+    /// off its board or in a state that it lacks.
+    pub fn set_rule(&mut self, rule: Rule) -> Result<Count> {
+        const MOST_CELLS_TO_SIFT: u64 = 4_000_000;
+        let colours = |rule| Palette::new(rule, Theme::Dark);
+        if rule == *self.now().rule() && colours(&rule) == colours(self.now().rule()) {
+            return Ok(Count::default());
+        }
+        let empty_under = |options| Universe::from_pattern(&Pattern::default(), &rule, &options);
+        // So that a rule that cannot be run is refused now.
+        empty_under(self.options().clone())?;
+        let mut file = self.now().pattern_file()?;
+        let (before, mut cells) = (file.pattern.population(), on_board(&file.pattern, &rule));
+        check_room(&cells, empty_under(self.options().clone().with_engine(EngineKind::HashLife)))?;
+        let has = |state: u8| usize::from(state) < rule.states();
+        if let Some(&(state, _)) =
+            cells.population_by_state().iter().find(|(state, _)| !has(*state))
+        {
+            ensure!(
+                cells.population() <= MOST_CELLS_TO_SIFT,
+                "some cells are in state {state}, which that rule lacks"
+            );
+            cells = Pattern::from_cell_states(cells.cell_states().filter(|cell| has(cell.2)))?;
+        }
+        let dropped = before.checked_sub(&cells.population()).unwrap_or_default();
+        (file.pattern, file.rule) = (cells, rule);
+        self.restart(Snapshot::from_pattern_file(&file, self.options())?);
+        Ok(dropped)
+    }
+}
+
+fn on_board(cells: &Pattern, rule: &Rule) -> Pattern {
+    cells.bounding_box().map_or(Pattern::default(), |area| cells.cropped(&board_along(&area, rule)))
+}
+
+/// Only HashLife can take many millions of scattered cells. Any other engine would take minutes and all the
+/// memory to load them, and that cannot be cancelled.
+fn check_room(cells: &Pattern, hashlife: cellerity::Result<Universe>) -> Result<()> {
+    const MANY_CELLS: u64 = 10_000_000;
+    let is_scattered = |area: cellerity::Rect| area.width * area.height > cells.population() * 256;
+    let is_too_much =
+        cells.population() > MANY_CELLS && cells.bounding_box().is_some_and(is_scattered);
+    ensure!(
+        hashlife.is_ok() || !is_too_much,
+        "the cells are too many and too far apart for that rule or board"
+    );
+    Ok(())
+}

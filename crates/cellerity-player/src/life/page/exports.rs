@@ -1,0 +1,127 @@
+//! What a page can take away: RLE for the clipboard, files, pictures, and what the cells are.
+
+use std::io::{self, Write};
+use std::ops::ControlFlow;
+use std::time::Duration;
+
+use anyhow::{Result, anyhow, ensure};
+use cellerity::{
+    Error, Format, Limits, Options, PatternFile, PictureFormat, Renderer, Snapshot, Theme, Universe,
+};
+use serde_json::json;
+use web_time::Instant;
+
+use crate::life::board::without_board;
+use crate::life::{Moment, Selection};
+use crate::protocol::Message;
+use crate::text::identity_rows;
+
+const MOST_FILE_BYTES: usize = 256 << 20;
+const MOST_CLIPBOARD_BYTES: usize = 16 << 20;
+const MOST_TIME: Duration = Duration::from_secs(20);
+const GENERATIONS_A_GIF: u64 = 120;
+
+/// RLE with no position and no board, so that it can be pasted anywhere. It has a generation only where
+/// that changes what the cells do.
+pub(super) fn clipboard(mut file: PatternFile) -> Result<Message> {
+    ensure!(!file.pattern.is_empty(), "there are no cells in the selection");
+    let (mut text, is_lit) = (BoundedBuffer::to(MOST_CLIPBOARD_BYTES), file.is_background_lit());
+    (file.rule, file.generation) = (without_board(&file.rule), u64::from(is_lit).into());
+    file.write(&mut text, Format::Rle)?;
+    let lines = text.bytes.split_inclusive(|&byte| byte == b'\n');
+    let bytes =
+        lines.filter(|line| is_lit || !line.starts_with(b"#CXRLE")).collect::<Vec<_>>().concat();
+    Ok(Message { fields: json!({}), bytes })
+}
+
+/// `format` is a file's extension. A GIF of a selection shows all that happens there.
+pub(super) fn save(
+    now: &Moment,
+    format: &str,
+    selection: Option<Selection>,
+    theme: Theme,
+) -> Result<Message> {
+    let (mut output, mut warnings) = (BoundedBuffer::to(MOST_FILE_BYTES), Vec::new());
+    let window = selection.iter().map(|selection| selection.area.clone());
+    let renderer = window.fold(Renderer::default().with_theme(theme), Renderer::with_window);
+    let part = selection.map(|selection| now.selected(&selection)).transpose()?;
+    let part =
+        part.map(|part| Snapshot::from_pattern_file(&part, &Options::default())).transpose()?;
+    let cells = part.as_ref().unwrap_or(&now.snapshot);
+    match format.parse() {
+        Ok(PictureFormat::Gif) => with_time_limit(|go_on| {
+            renderer
+                .write_animation_with(&now.snapshot, GENERATIONS_A_GIF, &mut output, |_| go_on())
+        })?,
+        Ok(format) => renderer.write(cells, format, &mut output)?,
+        Err(_) => warnings = cells.write(&mut output, format.parse()?)?,
+    }
+    let warnings: Vec<_> = warnings.iter().map(ToString::to_string).collect();
+    Ok(Message { fields: json!({ "warnings": warnings }), bytes: output.bytes })
+}
+
+/// A selection is tried alone on the infinite plane, if its rule can run there.
+pub(super) fn identify(
+    now: &Moment,
+    selection: Option<Selection>,
+    options: &Options,
+) -> Result<Message> {
+    let alone = selection.map(|selection| -> Result<_> {
+        let mut file = now.selected(&selection)?;
+        if !file.rule.is_cyclic() {
+            file.rule = without_board(&file.rule);
+        }
+        Ok(Universe::from_pattern_file(&file, options)?)
+    });
+    let alone = alone.transpose()?;
+    let universe = alone.as_ref().unwrap_or(&now.snapshot);
+    ensure!(universe.bounding_box().is_some(), "there are no cells to identify");
+    let identity =
+        with_time_limit(|go_on| universe.identify_with(&Limits::default(), |_| go_on()))?;
+    Ok(json!({ "rows": identity_rows(&identity, universe.rule(), None) }).into())
+}
+
+/// Nobody can cancel `work`, so it must not go on for ever.
+fn with_time_limit<T>(
+    work: impl FnOnce(&dyn Fn() -> ControlFlow<()>) -> cellerity::Result<T>,
+) -> Result<T> {
+    let start = Instant::now();
+    let go_on = || {
+        if start.elapsed() < MOST_TIME { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+    };
+    work(&go_on).map_err(|error| match error {
+        Error::Cancelled => anyhow!(
+            "that takes over {} seconds; the command line has no such limit",
+            MOST_TIME.as_secs()
+        ),
+        other => other.into(),
+    })
+}
+
+struct BoundedBuffer {
+    bytes: Vec<u8>,
+    limit: usize,
+}
+
+impl BoundedBuffer {
+    fn to(limit: usize) -> Self {
+        BoundedBuffer { bytes: Vec::new(), limit }
+    }
+}
+
+impl Write for BoundedBuffer {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        if self.bytes.len() + bytes.len() > self.limit {
+            let cause = format!(
+                "that would be over {} MiB; saved as macrocell it may be less",
+                self.limit >> 20
+            );
+            return Err(io::Error::other(cause));
+        }
+        self.bytes.write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}

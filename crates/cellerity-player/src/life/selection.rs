@@ -1,0 +1,167 @@
+//! Pasting, moving and turning.
+
+use std::sync::Arc;
+
+use anyhow::{Context, Result, ensure};
+use cellerity::{Coordinate, Count, Pattern, PatternFile, Rect, Rule, Snapshot, Transform};
+
+use super::{Document, Moment, board_along};
+
+/// The cells that a user has selected.
+pub struct Selection {
+    /// Where they are.
+    pub area: Rect,
+    /// Whether it is of the cells that were last laid down there, and not of all in the area.
+    pub floats: bool,
+}
+
+/// Cells that have just been pasted or moved. Until anything else is changed, they can be moved on
+/// without disturbing those that they lie over.
+pub(super) struct Floating {
+    area: Rect,
+    cells: Pattern,
+    beneath: Pattern,
+}
+
+impl Selection {
+    fn of<'a>(&self, floating: &'a Option<Arc<Floating>>) -> Option<&'a Floating> {
+        floating.as_deref().filter(|floating| self.floats && floating.area == self.area)
+    }
+
+    fn cells(&self, now: &Snapshot, floating: &Option<Arc<Floating>>) -> Result<PatternFile> {
+        let own = self.of(floating).map(|floating| floating.cells.clone());
+        let cells = own.map_or_else(|| now.pattern_in(&self.area), Ok)?;
+        let mut file = PatternFile::new(cells, now.rule().clone());
+        file.generation = now.generation().clone();
+        Ok(file)
+    }
+}
+
+impl Moment {
+    /// The cells of a selection, with their rule and generation.
+    pub fn selected(&self, selection: &Selection) -> Result<PatternFile> {
+        selection.cells(&self.snapshot, &self.floating)
+    }
+}
+
+impl Document {
+    /// The cells of a selection, with their rule and generation.
+    pub fn selected(&self, selection: &Selection) -> Result<PatternFile> {
+        selection.cells(self.now(), &self.floating)
+    }
+
+    /// Removes the selected cells. Floating ones uncover what lay beneath them.
+    pub fn clear(&mut self, selection: &Selection) -> Result<()> {
+        if self.selected(selection)?.pattern.is_empty() {
+            return Ok(());
+        }
+        self.replace(&[(&selection.area, &self.beneath(selection))], false)
+    }
+
+    /// Lays `cells` over the others, round `centre` but within the board. Returns where they are.
+    pub fn paste(&mut self, cells: &Pattern, centre: &[Coordinate; 2]) -> Result<Rect> {
+        let area = cells.bounding_box().context("there are no cells to paste")?;
+        let corner = [(&centre[0], &area.width), (&centre[1], &area.height)]
+            .map(|(middle, side)| middle - side / 2);
+        self.float(cells, &area, corner, None, false)
+    }
+
+    /// Moves the selection's top left to `corner`, within the board, and returns where it is. A move
+    /// that `continues` is undone with the last edit.
+    pub fn shift(
+        &mut self,
+        from: &Selection,
+        corner: &[Coordinate; 2],
+        continues: bool,
+    ) -> Result<Rect> {
+        self.float(&self.selected(from)?.pattern, &from.area, corner.clone(), Some(from), continues)
+    }
+
+    /// Turns or mirrors the selection about its middle, and returns where it is. Hexagons turn by a
+    /// sixth in the place of a quarter.
+    pub fn turn(&mut self, from: &Selection, transform: Transform) -> Result<Rect> {
+        let (cells, Rect { x, y, width, height }) = (self.selected(from)?.pattern, &from.area);
+        let (cells, outline) = if self.now().rule().is_hexagonal() {
+            let turned = turned_on_hexagons(&cells, transform)?;
+            (turned.clone(), turned)
+        } else {
+            let last = [(x, width), (y, height)].map(|(start, side)| start + side - 1);
+            let corners = Pattern::from_live_cells([(x.clone(), y.clone()), last.into()])?;
+            (cells.transformed(transform), corners.transformed(transform))
+        };
+        let area = outline.bounding_box().context("there are no cells in the selection")?;
+        // Rounded towards zero, so that four quarter turns come back to the start.
+        let corner = [(x, width, &area.width), (y, height, &area.height)]
+            .map(|(start, old, new)| start + (Coordinate::from(old) - new) / 2);
+        self.float(&cells, &area, corner, Some(from), false)
+    }
+
+    /// Lifts `from`, and lays down `cells` with the top left of their `frame` at `corner`.
+    fn float(
+        &mut self,
+        cells: &Pattern,
+        frame: &Rect,
+        corner: [Coordinate; 2],
+        from: Option<&Selection>,
+        continues: bool,
+    ) -> Result<Rect> {
+        let (rule, [x, y]) = (self.now().rule(), corner);
+        let area = within_board(Rect { x, y, ..frame.clone() }, rule)?;
+        let cells = cells.translated(-&frame.x, -&frame.y).translated(&area.x, &area.y);
+        let mut beneath = self.now().pattern_in(&area)?;
+        let lifted = from.map(|from| (&from.area, self.beneath(from)));
+        if let Some((from, uncovered)) = &lifted {
+            beneath = beneath.difference(&beneath.cropped(from)).union(&uncovered.cropped(&area));
+        }
+        // Where state 0 is a colour, nothing shows through it.
+        let new = if rule.is_cyclic() { cells.clone() } else { cells.union(&beneath) };
+        let parts: Vec<_> = lifted
+            .iter()
+            .map(|(from, uncovered)| (*from, uncovered))
+            .chain([(&area, &new)])
+            .collect();
+        self.replace(&parts, continues)?;
+        self.floating = Some(Arc::new(Floating { area: area.clone(), cells, beneath }));
+        Ok(area)
+    }
+
+    fn beneath(&self, selection: &Selection) -> Pattern {
+        selection.of(&self.floating).map(|floating| floating.beneath.clone()).unwrap_or_default()
+    }
+}
+
+/// Turns cells as they are seen, with each row half a cell left of the one above.
+fn turned_on_hexagons(cells: &Pattern, transform: Transform) -> Result<Pattern> {
+    const MOST_CELLS: u64 = 250_000;
+    ensure!(
+        cells.population() <= MOST_CELLS,
+        "at most {MOST_CELLS} hexagons can be turned at once"
+    );
+    let turned = cells.cell_states().map(|(x, y, state)| {
+        let (x, y) = match transform {
+            Transform::Rotate90 => (&x - y, x),
+            Transform::Rotate270 => (y.clone(), y - x),
+            Transform::MirrorLeftRight => (&y - x, y),
+            _ => (x - &y, -y),
+        };
+        (x, y, state)
+    });
+    Ok(Pattern::from_cell_states(turned)?)
+}
+
+/// `area`, moved as little as it can be.
+fn within_board(area: Rect, rule: &Rule) -> Result<Rect> {
+    let board = board_along(&area, rule);
+    ensure!(
+        area.width <= board.width && area.height <= board.height,
+        "the cells do not fit on the board"
+    );
+    let clamp = |start: &Coordinate, side: &Count, first: &Coordinate, room: &Count| {
+        start.clone().clamp(first.clone(), first + room - side)
+    };
+    let (x, y) = (
+        clamp(&area.x, &area.width, &board.x, &board.width),
+        clamp(&area.y, &area.height, &board.y, &board.height),
+    );
+    Ok(Rect { x, y, ..area })
+}

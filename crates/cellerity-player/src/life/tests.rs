@@ -1,0 +1,361 @@
+use std::collections::BTreeMap;
+use std::ops::ControlFlow;
+use std::sync::Arc;
+use std::thread;
+
+use anyhow::Result;
+use cellerity::{
+    Coordinate, Count, EngineKind, Limits, Options, Pattern, PatternKind, Rect, Snapshot, Soup,
+    Transform, Universe,
+};
+
+use super::playing::Run;
+use super::*;
+use crate::player::{Playable, Player, Poll};
+
+fn soup(side: u64, rule: &str, options: Options) -> Document {
+    let universe =
+        Universe::from_soup(&Soup::new(side, side).unwrap(), &rule.parse().unwrap(), &options);
+    Document::new(universe.unwrap(), "", options).unwrap()
+}
+
+fn of_rle(rle: &str) -> Document {
+    Document::new(
+        Universe::read(rle.as_bytes(), None, &Options::default()).unwrap(),
+        "",
+        Options::default(),
+    )
+    .unwrap()
+}
+
+fn cells(document: &Document) -> Pattern {
+    document.now().pattern().unwrap()
+}
+
+/// Runs the engine as far as a goal, but leaves the present as it is.
+fn work_towards(document: &mut Document, goal: Goal) -> Result<Option<Moment>> {
+    let mut run = document.plan(goal, Document::USUAL_SPEED)?;
+    assert!(document.advance(&mut run, &mut |_| ControlFlow::Continue(()))?);
+    document.reached(&mut run)
+}
+
+fn go_to(document: &mut Document, generation: u64) -> Result<()> {
+    let reached = work_towards(document, Goal::Generation(generation.into()))?;
+    reached.iter().for_each(|moment| document.accept(moment));
+    Ok(())
+}
+
+fn all_in(area: Rect) -> Selection {
+    Selection { area, floats: false }
+}
+
+fn floating(area: Rect) -> Selection {
+    Selection { area, floats: true }
+}
+
+fn place(x: i64, y: i64) -> [Coordinate; 2] {
+    [x.into(), y.into()]
+}
+
+#[test]
+fn going_back_gives_the_cells_that_were_there_edits_included() {
+    let mut random = fastrand::Rng::with_seed(1);
+    for rule in ["B3/S23", "B03/S23:T40,40", "345/2/4:T40,40"] {
+        let mut document = soup(30, rule, Options::default());
+        let (mut seen, mut now) = (BTreeMap::from([(0, cells(&document))]), 0);
+        for _ in 0..900 {
+            match random.u8(..40) {
+                0 => now = random.u64(now - now / 8..=now),
+                1 => {
+                    // A run that is given up leaves the engine ahead of the present, or behind it.
+                    let target = random.u64(..now + 50).into();
+                    work_towards(&mut document, Goal::Generation(target)).unwrap();
+                }
+                4 => {
+                    let waypoint =
+                        Some(random.u64(..=now)).filter(|&waypoint| 0 < waypoint && waypoint < now);
+                    let mut run = Run { target: now.into(), waypoint: waypoint.map(Into::into) };
+                    document.advance(&mut run, &mut |_| ControlFlow::Continue(())).unwrap();
+                }
+                2 | 3 => {
+                    document
+                        .draw(&[place(random.i64(-9..9), random.i64(-9..9)).into()], 1, false)
+                        .unwrap();
+                    seen.insert(now, cells(&document));
+                }
+                _ => {
+                    let mut plain = Snapshot::from_pattern_file(
+                        &document.now().pattern_file().unwrap(),
+                        &Options::default().with_engine(EngineKind::Reference),
+                    )
+                    .and_then(|snapshot| snapshot.resume())
+                    .unwrap();
+                    plain.advance(1).unwrap();
+                    now += 1;
+                    seen.insert(now, plain.pattern().unwrap());
+                }
+            }
+            go_to(&mut document, now).unwrap();
+            assert_eq!(cells(&document), seen[&now], "{rule}, generation {now}");
+        }
+        document.reset();
+        assert_eq!(cells(&document), seen[&0]);
+    }
+}
+
+#[test]
+fn a_past_with_too_many_edits_is_refused_and_not_made_up() {
+    let mut document = of_rle("2o$2o!");
+    for generation in 1..200 {
+        go_to(&mut document, generation).unwrap();
+        document.draw(&[place(9, 9).into()], 1, false).unwrap();
+    }
+    let error = go_to(&mut document, 3).unwrap_err().to_string();
+    assert!(error.starts_with("the generations from 1 until 7"), "{error}");
+    go_to(&mut document, 0).unwrap();
+    assert_eq!((document.now().generation(), cells(&document).population()), (&0.into(), 4.into()));
+}
+
+#[test]
+fn each_change_is_undone_and_redone_in_turn() {
+    let mut document = of_rle("bo$2bo$3o!");
+    let changes: [fn(&mut Document); 5] = [
+        |document| (0..3).for_each(|x| document.draw(&[place(x, 20).into()], 1, x > 0).unwrap()),
+        |document| (1..=5).for_each(|generation| go_to(document, generation).unwrap()),
+        |document| drop(document.set_rule("B36/S23:T20,20".parse().unwrap()).unwrap()),
+        |document| document.clear(&all_in(Rect::new(0, 0, 3, 3))).unwrap(),
+        |document| document.open(of_rle("3o!").now().clone(), ""),
+    ];
+    let state = |document: &Document| document.now().pattern_file().unwrap();
+    let mut states = vec![state(&document)];
+    for change in changes {
+        change(&mut document);
+        states.push(state(&document));
+    }
+    for expected in states.iter().rev().skip(1) {
+        document.undo();
+        assert_eq!(state(&document), *expected);
+    }
+    assert!(!document.moment().can_undo);
+    for expected in &states[1..] {
+        document.redo();
+        assert_eq!(state(&document), *expected);
+    }
+}
+
+#[test]
+fn cells_that_are_moved_across_others_leave_them_whole() {
+    let mut document = of_rle("bo$2bo3b2o$3o3b2o!");
+    let (start, mut area) = (cells(&document), Rect::new(0, 0, 3, 3));
+    for x in (1..12).chain((0..12).rev()).chain([0]) {
+        area = document.shift(&floating(area), &place(x, 0), true).unwrap();
+        area = document.turn(&floating(area), Transform::Rotate90).unwrap();
+    }
+    assert_eq!(cells(&document), start);
+
+    let pasted = document.paste(&"5o$5o$5o!".parse().unwrap(), &place(6, 1)).unwrap();
+    assert_eq!(cells(&document).population(), 20);
+    document.clear(&floating(pasted)).unwrap();
+    assert_eq!(cells(&document), start);
+}
+
+#[test]
+fn a_new_selection_takes_all_the_cells_though_some_float_there() {
+    let mut document = of_rle("$b3o!");
+    let area = document.paste(&"o2$4bo!".parse().unwrap(), &place(2, 1)).unwrap();
+    let population =
+        |selection| document.moment().selected(&selection).unwrap().pattern.population();
+    assert_eq!(
+        [floating(area.clone()), all_in(area)].map(population),
+        [2.into(), 5.into()] as [Count; 2]
+    );
+}
+
+#[test]
+fn hexagons_that_are_turned_do_the_same_turned() {
+    use Transform::{MirrorLeftRight, MirrorTopBottom, Rotate90, Rotate270};
+    let populations = |document: &Document| {
+        let mut universe = document.now().resume().unwrap();
+        (0..12)
+            .map(|_| universe.advance(1).map(|()| universe.population()).unwrap())
+            .collect::<Vec<_>>()
+    };
+    let shape = |document: &Document| {
+        let Rect { x, y, .. } = document.now().bounding_box().unwrap();
+        cells(document).translated(-&x, -&y)
+    };
+    for (transform, order) in
+        [(Rotate90, 6), (Rotate270, 6), (MirrorLeftRight, 2), (MirrorTopBottom, 2)]
+    {
+        let mut document = soup(9, "B2/S34H", Options::default());
+        let (start, expected, mut area) =
+            (shape(&document), populations(&document), Rect::new(-9, -9, 20, 20));
+        for turns in 1..=order {
+            area = document.turn(&floating(area), transform).unwrap();
+            assert_eq!(
+                (populations(&document), shape(&document) == start),
+                (expected.clone(), turns == order)
+            );
+        }
+    }
+}
+
+#[test]
+fn a_rule_that_could_not_hold_the_cells_is_refused_and_the_same_rule_changes_nothing() {
+    let mut document = of_rle(cellerity::named_pattern("gosper-gun").unwrap());
+    go_to(&mut document, 1 << 30).unwrap();
+    assert!(
+        document
+            .set_rule("Bugs".parse().unwrap())
+            .unwrap_err()
+            .to_string()
+            .contains("too far apart")
+    );
+    document.set_rule("B3/S23".parse().unwrap()).unwrap();
+    assert!(document.moment().can_go_back);
+}
+
+#[test]
+fn edits_keep_to_the_board() {
+    let mut document = of_rle("x = 3, y = 1, rule = 345/2/4:P10,6\nABC!");
+    document.draw(&[place(4, 2).into(), place(5, 2).into()], 3, false).unwrap();
+    assert_eq!(cells(&document).population(), 4);
+    let turned = document.turn(&all_in(Rect::new(-1, 0, 3, 1)), Transform::Rotate90).unwrap();
+    let turned = document.shift(&floating(turned), &place(-99, 99), false).unwrap();
+    assert_eq!((turned, cells(&document).get(-5, 2)), (Rect::new(-5, 0, 1, 3), 3));
+    assert!(document.paste(&"11o!".parse().unwrap(), &place(0, 0)).is_err());
+    assert!(document.draw(&[place(0, 0).into()], 4, false).is_err());
+    assert_eq!(document.set_rule("B3/S23:P10,6".parse().unwrap()).unwrap(), 3);
+}
+
+#[test]
+fn the_first_scene_stays_alive_and_in_its_frame() {
+    let identity =
+        welcome_scene(&Options::default()).unwrap().identify(&Limits::default()).unwrap();
+    assert_eq!((identity.kind, identity.period), (PatternKind::Oscillator, Some(120)));
+}
+
+fn finish_work(player: &mut Player<Document>) -> Arc<Moment> {
+    while player.poll() == Poll::Ready {}
+    let status = player.handle().status();
+    assert!(!status.is_busy && !status.is_travelling);
+    status.moment
+}
+
+fn endless_run() -> Player<Document> {
+    let options = Options::default().with_cycle_detection(false);
+    let player = Player::new(soup(64, "B3/S23:T64", options), || ());
+    player.handle().go_to(u64::MAX.into()).unwrap();
+    player
+}
+
+#[test]
+fn a_pause_within_a_step_leaves_the_generation_that_was_on_show() {
+    let options = Options::default().with_engine(EngineKind::HashLife);
+    let mut player = Player::new(soup(300, "B2/S", options), || ());
+    let handle = player.handle();
+    handle.go_to(u64::MAX.into()).unwrap();
+    player.poll();
+    assert!(*handle.status().moment.snapshot.generation() > 0);
+
+    let mut reports = 0;
+    while reports < 3 {
+        player.poll_with(|| {
+            reports += 1;
+            if reports == 3 {
+                handle.pause();
+                assert!(!handle.status().is_travelling);
+            }
+        });
+    }
+    assert_eq!(reports, 3, "the engine stops at the report that hears of the pause");
+    let paused = handle.status().moment;
+    assert!(Arc::ptr_eq(&finish_work(&mut player), &paused));
+
+    handle.step().unwrap();
+    let mut expected = paused.snapshot.resume().unwrap();
+    expected.advance(1).unwrap();
+    let next = finish_work(&mut player);
+    assert_eq!(next.snapshot.pattern_file().unwrap(), expected.pattern_file().unwrap());
+}
+
+#[test]
+fn what_a_run_has_reached_at_a_pause_is_never_shown() {
+    let mut player = endless_run();
+    let (handle, mut reports) = (player.handle(), 0);
+    player.poll_with(|| {
+        reports += 1;
+        if reports == 2 {
+            handle.pause();
+        }
+    });
+    assert_eq!(reports, 2);
+    assert_eq!(*finish_work(&mut player).snapshot.generation(), 0);
+}
+
+#[test]
+fn each_poll_of_an_endless_run_returns_and_shows_a_later_generation() {
+    let mut player = endless_run();
+    let generations = [(); 2].map(|()| {
+        assert_eq!(player.poll(), Poll::Ready);
+        player.handle().status().moment.snapshot.generation().clone()
+    });
+    assert!(generations[0] > 0 && generations[1] > generations[0]);
+    assert!(player.handle().status().is_travelling);
+}
+
+#[test]
+fn a_change_ends_a_run_that_would_never_end() {
+    let mut player = endless_run();
+    let (handle, (sender, done)) = (player.handle(), std::sync::mpsc::channel());
+    let tell = move |()| sender.send(handle.status().moment.snapshot.generation().clone()).unwrap();
+    player.poll();
+    player.handle().change(Document::reset, tell).unwrap();
+    assert_eq!(*finish_work(&mut player).snapshot.generation(), 0);
+    assert_eq!(done.try_recv().unwrap(), 0, "the change is on show before it is reported");
+}
+
+#[test]
+fn steps_back_from_far_along_give_the_cells_that_were_there() {
+    let mut player = Player::new(of_rle("b2o$2o$bo!"), || ());
+    player.handle().go_to(1000.into()).unwrap();
+    finish_work(&mut player);
+    for generation in [999, 998] {
+        player.handle().run(Goal::Back).unwrap();
+        let mut expected = of_rle("b2o$2o$bo!").now().resume().unwrap();
+        expected.advance(generation).unwrap();
+        let shown = finish_work(&mut player).snapshot.pattern_file().unwrap();
+        assert_eq!(shown, expected.pattern_file().unwrap());
+    }
+}
+
+#[test]
+fn playing_waits_for_a_viewer_and_for_the_next_frame() {
+    let mut player = Player::new(of_rle("3o!"), || ());
+    let handle = player.handle();
+    handle.set_speed(0).unwrap();
+    handle.play();
+    assert_eq!(player.poll(), Poll::Idle);
+    let viewer = handle.add_viewer();
+    let poll = std::iter::repeat_with(|| player.poll()).find(|poll| *poll != Poll::Ready);
+    assert!(matches!(poll, Some(Poll::After(wait)) if wait <= Document::frame_period(0)));
+    drop(viewer);
+    assert_eq!(player.poll(), Poll::Idle);
+}
+
+#[test]
+fn running_out_of_memory_stops_playing_and_says_so() {
+    let options = Options::default().with_memory(1 << 20).with_engine(EngineKind::Tiles);
+    let mut player = Player::new(soup(50, "B2/S", options), || ());
+    let handle = player.handle();
+    let _viewer = handle.add_viewer();
+    handle.set_speed(Document::SPEEDS - 1).unwrap();
+    handle.play();
+    while handle.status().is_playing {
+        if let Poll::After(wait) = player.poll() {
+            thread::sleep(wait);
+        }
+    }
+    let status = handle.status();
+    assert!(status.failure.unwrap().contains("memory") && *status.moment.snapshot.generation() > 0);
+}

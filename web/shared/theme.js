@@ -1,0 +1,30 @@
+// Light or dark: the system's, until the user chooses.
+
+import { recall, remember } from "./storage.js";
+
+const systemIsDark = matchMedia("(prefers-color-scheme: dark)");
+/** @type {(() => void)[]} */
+const listeners = [];
+/** @type {"light" | "dark" | undefined} */
+let chosen = recall("localStorage", "theme");
+
+export const theme = () => chosen ?? (systemIsDark.matches ? "dark" : "light");
+
+/** @param {() => void} listener */
+export function onTheme(listener) {
+  listeners.push(listener);
+}
+
+export function switchTheme() {
+  chosen = theme() === "dark" ? "light" : "dark";
+  remember("localStorage", "theme", chosen);
+  apply();
+}
+
+function apply() {
+  document.documentElement.dataset.theme = theme();
+  listeners.forEach((listener) => listener());
+}
+
+systemIsDark.addEventListener("change", apply);
+apply();

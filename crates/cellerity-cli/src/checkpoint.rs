@@ -78,18 +78,18 @@ impl Saver<'_> {
         path.map(|path| self.resuming(|| Ok(read(File::open(path)?)?))).transpose()
     }
 
-    /// For a step that can find that the command does not go with the checkpoint.
+    /// Runs a step that can find that the command does not go with the checkpoint.
     pub(crate) fn resuming<T>(&self, step: impl FnOnce() -> Result<T>) -> Result<T> {
         step().with_context(|| {
             format!("cannot go on from {}", self.path().unwrap_or(Path::new("")).display())
         })
     }
 
-    /// For a run that starts afresh, or under another rule.
+    /// Keeps a copy of the old checkpoint, before a run starts afresh or under another rule.
     pub(crate) fn back_up(&self) -> Result<()> {
         let Some(checkpoint) = &self.checkpoint else { return Ok(()) };
         let name = checkpoint.path().display();
-        let backup = self.interrupt.deferred(StopAt::FirstPress, || checkpoint.back_up());
+        let backup = self.interrupt.deferred(StopAt::FirstSignal, || checkpoint.back_up());
         let backup = backup.with_context(|| format!("cannot keep a copy of the old {name}"))?;
         let backup = backup.display();
         message::print(
@@ -109,7 +109,7 @@ impl Saver<'_> {
         self.checkpoint.as_ref().is_some_and(Checkpoint::is_due)
     }
 
-    /// It fails only if the job has to stop.
+    /// Saves if it is time to. It fails only if the job has to stop.
     pub(crate) fn save_if_due(&mut self, work: Work) -> Result<()> {
         self.write(|checkpoint, interrupt| checkpoint.save_if_due(work, watch_save(interrupt)))
     }
@@ -123,9 +123,9 @@ impl Saver<'_> {
         save: impl FnOnce(&mut Checkpoint, &Interrupt) -> cellerity::Result<Option<Warning>>,
     ) -> Result<()> {
         let Saver { checkpoint: Some(checkpoint), interrupt } = self else { return Ok(()) };
-        // Parts are saved without a watch, so there the second press has to end the program.
+        // Parts are saved without a watch, so there the second signal has to end the program.
         let stop_at =
-            if checkpoint.path().is_dir() { StopAt::FirstPress } else { StopAt::SecondPress };
+            if checkpoint.path().is_dir() { StopAt::FirstSignal } else { StopAt::SecondSignal };
         let warning = interrupt.deferred(stop_at, || save(checkpoint, interrupt));
         let warning = warning
             .with_context(|| format!("nothing was saved to {}", checkpoint.path().display()))?;
@@ -145,7 +145,7 @@ impl Saver<'_> {
         let saved = self.save(work);
         let is_safe = self.checkpoint.is_some() && saved.is_ok();
         let Err(error) = saved.and(deliver()) else { return Ok(()) };
-        if is_safe || crate::is_closed_pipe(&error) || self.interrupt.was_pressed_twice() {
+        if is_safe || crate::is_closed_pipe(&error) || self.interrupt.was_signalled_twice() {
             return Err(error);
         }
         Err(self.rescue(work, self.path().unwrap_or(output), error))
@@ -153,7 +153,7 @@ impl Saver<'_> {
 
     fn rescue(&self, work: Work, path: &Path, error: Error) -> Error {
         let rescue = || work.rescue(path, watch_save(self.interrupt));
-        let Some(place) = self.interrupt.deferred(StopAt::SecondPress, rescue) else {
+        let Some(place) = self.interrupt.deferred(StopAt::SecondSignal, rescue) else {
             return error;
         };
         let way_on =

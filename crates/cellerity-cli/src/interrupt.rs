@@ -1,4 +1,11 @@
 //! Ctrl-C, and the signals by which a scheduler or a closing terminal ends a job.
+//!
+//! A signal ends the program at once, unless some work has something to lose and has *deferred* it.
+//! Then the handler only counts the signal, and the work stops by itself when it next reports. The
+//! first signal means "stop and save", and a second one abandons the save.
+//!
+//! Any of the signals can be the first. Only Ctrl-C can be a later one, since the others come unasked
+//! and often twice, and must not throw a save away.
 
 use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicBool, AtomicI32, AtomicU32, Ordering};
@@ -11,63 +18,63 @@ const CTRL_C: i32 = 2;
 
 pub(crate) const CTRL_C_STATUS: i32 = 128 + CTRL_C;
 
-/// The press, counted from the program's start, that asks some work to stop.
+/// The signal, counted from the program's start, that asks some work to stop.
 #[derive(Clone, Copy)]
 pub(crate) enum StopAt {
-    FirstPress = 1,
-    /// For saving a run: the first press means "stop and save", whenever it comes.
-    SecondPress = 2,
+    FirstSignal = 1,
+    /// For saving a run: the first signal means "stop and save", whenever it comes.
+    SecondSignal = 2,
 }
 
-/// A *press* ends the program at once, until a command has something to lose and defers it. Any of the
-/// signals can be the first press. Only Ctrl-C can be a later one, since the others come unasked and
-/// often twice, and must not throw a save away.
+/// The signals that have come, and whether any work has deferred them.
 #[derive(Default)]
 pub(crate) struct Interrupt {
-    presses: AtomicU32,
+    signals: AtomicU32,
     first_signal: AtomicI32,
-    /// A [`StopAt`], or 0 if nothing is deferred. The press after it ends the program.
+    /// A [`StopAt`], or 0 if nothing is deferred. The signal after it ends the program.
     stop_at: AtomicU32,
     /// Slurm signals every rank. The others must live on, while rank 0 stops the run and saves it.
-    is_heard: AtomicBool,
+    is_listening: AtomicBool,
 }
 
 impl Interrupt {
-    /// It does nothing until [`Interrupt::listen`].
+    /// Installs the handlers. They only count until [`Interrupt::listen`].
     pub(crate) fn install() -> &'static Self {
-        // A double tap, or `timeout`, which signals twice, must not throw away what one press saves.
-        const SAME_PRESS: Duration = Duration::from_secs(1);
-        let (interrupt, mut last_press): (&Self, _) = (Box::leak(Box::default()), None::<Instant>);
+        // A double tap, or `timeout`, which signals twice, must not throw away what one signal saves.
+        const SAME_SIGNAL: Duration = Duration::from_secs(1);
+        let (interrupt, mut last_counted): (&Self, _) =
+            (Box::leak(Box::default()), None::<Instant>);
         // Where no handler can be set, a signal still ends the program, only less tidily.
         let _ = on_signals(move |signal| {
-            let is_saving = interrupt.was_pressed() && interrupt.stop_at.load(Ordering::SeqCst) > 0;
+            let is_saving =
+                interrupt.was_signalled() && interrupt.stop_at.load(Ordering::SeqCst) > 0;
             if (signal == CTRL_C || !is_saving)
-                && last_press.is_none_or(|time| time.elapsed() >= SAME_PRESS)
+                && last_counted.is_none_or(|time| time.elapsed() >= SAME_SIGNAL)
             {
-                last_press = Some(Instant::now());
-                interrupt.press(signal);
+                last_counted = Some(Instant::now());
+                interrupt.count(signal);
             }
         });
         interrupt
     }
 
     pub(crate) fn listen(&self) {
-        self.is_heard.store(true, Ordering::SeqCst);
-        if self.was_pressed() {
+        self.is_listening.store(true, Ordering::SeqCst);
+        if self.was_signalled() {
             std::process::exit(self.exit_status());
         }
     }
 
-    fn press(&self, signal: i32) {
+    fn count(&self, signal: i32) {
         _ = self.first_signal.compare_exchange(0, signal, Ordering::SeqCst, Ordering::SeqCst);
-        let presses = self.presses.fetch_add(1, Ordering::SeqCst) + 1;
-        if !self.is_heard.load(Ordering::SeqCst) {
+        let signals = self.signals.fetch_add(1, Ordering::SeqCst) + 1;
+        if !self.is_listening.load(Ordering::SeqCst) {
             return;
         }
         let stop_at = self.stop_at.load(Ordering::SeqCst);
-        if presses > stop_at {
+        if signals > stop_at {
             std::process::exit(self.exit_status());
-        } else if presses < stop_at {
+        } else if signals < stop_at {
             message::print("note", "still saving; Ctrl-C again abandons that");
         }
     }
@@ -83,21 +90,21 @@ impl Interrupt {
 
     /// Whether the deferring work has been asked to stop.
     pub(crate) fn is_requested(&self) -> bool {
-        self.presses.load(Ordering::Relaxed) >= self.stop_at.load(Ordering::Relaxed).max(1)
+        self.signals.load(Ordering::Relaxed) >= self.stop_at.load(Ordering::Relaxed).max(1)
     }
 
-    /// The same, as the library's calls take it.
+    /// Breaks once the deferring work has been asked to stop, as the library's calls expect.
     pub(crate) fn flow(&self) -> ControlFlow<()> {
         if self.is_requested() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     }
 
-    pub(crate) fn was_pressed(&self) -> bool {
-        self.presses.load(Ordering::SeqCst) > 0
+    pub(crate) fn was_signalled(&self) -> bool {
+        self.signals.load(Ordering::SeqCst) > 0
     }
 
     /// Whether the user has given up a save.
-    pub(crate) fn was_pressed_twice(&self) -> bool {
-        self.presses.load(Ordering::SeqCst) > 1
+    pub(crate) fn was_signalled_twice(&self) -> bool {
+        self.signals.load(Ordering::SeqCst) > 1
     }
 
     /// What a shell gives for a program that the first signal has killed.
@@ -125,7 +132,7 @@ fn on_signals(mut handle: impl FnMut(i32) + Send + 'static) -> Result<(), ctrlc:
     ctrlc::set_handler(move || handle(CTRL_C))
 }
 
-/// As SIGHUP is under `nohup`.
+/// Whether the program was started with a signal ignored, as SIGHUP is under `nohup`.
 #[cfg(unix)]
 pub(crate) fn is_ignored(signal: i32) -> bool {
     // SAFETY: zeros are a valid `sigaction`, and with no new action the call only fills in the old one.

@@ -1,5 +1,15 @@
 //! The `cellerity` command. It is a library so that the Python package can hold it too, and that
 //! is the only use for which it is meant.
+//!
+//! | Module | Job |
+//! |---|---|
+//! | `interrupt`, `output` | signals; messages, tables, JSON, CSV and files |
+//! | `args`, `checkpoint` | the flags that several commands share |
+//! | `player_thread` | the thread that drives a player of `cellerity-player` |
+//! | `serve`, `tui` | the web server; the terminal viewer |
+//! | `commands` | a file or a folder for each command |
+//!
+//! A module uses only those in its own row and above, and of the library only its public API.
 
 mod args;
 mod checkpoint;
@@ -60,7 +70,7 @@ fn conclude(outcome: Result<()>, interrupt: &Interrupt) -> i32 {
         usage.exit_code()
     } else if is_closed_pipe(&error) {
         0
-    } else if interrupt.was_pressed() {
+    } else if interrupt.was_signalled() {
         message::print("interrupted", format_args!("{error:#}"));
         interrupt.exit_status()
     } else {

@@ -55,14 +55,14 @@ impl LimitArgs {
         self.over(Limits::default())
     }
 
-    /// Those that are given take the place of these.
+    /// `limits`, but with those that the flags give in their place.
     pub(crate) fn over(&self, limits: Limits) -> Limits {
         let limits = self.max_generations.map_or(limits, |most| limits.with_generations(most));
         self.max_population.map_or(limits, |most| limits.with_population(most))
     }
 }
 
-/// The flag that moves it, if one does.
+/// The flag that raises a limit, if one does.
 pub(crate) fn flag(limit: CutOff) -> Option<&'static str> {
     match limit {
         CutOff::TooLarge => Some("--max-population"),

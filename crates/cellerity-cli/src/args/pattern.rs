@@ -13,13 +13,13 @@ use crate::output::message;
 pub(crate) const PATTERN_HELP: &str = "A pattern file, - for standard input, an apgcode such as xq4_153, a built-in name, or a \
      search's soup such as soup:C1:k_test7";
 
-/// For the end of a command's help.
+/// The end of a command's help: the built-in patterns, and then its examples.
 pub(crate) fn after_help(examples: &str) -> String {
     let names: Vec<_> = built_in_names().collect();
     format!("Built-in patterns: {}\n\n{examples}", names.join(", "))
 }
 
-/// Errors and warnings are given the pattern's name. Also returns the format that was read.
+/// Reads a pattern, and returns its format too. Errors and warnings are given the pattern's name.
 pub(crate) fn read<T>(
     pattern: &Path,
     rule: &RuleArg,
@@ -28,7 +28,7 @@ pub(crate) fn read<T>(
     read_with(pattern, rule.reader(pattern.parent().filter(|_| pattern.is_file()))?, parse)
 }
 
-/// The same with any reader.
+/// Reads a pattern with a reader that no `--rule` has set up, and reports as [`read`] does.
 pub(crate) fn read_with<T>(
     pattern: &Path,
     mut reader: PatternReader,

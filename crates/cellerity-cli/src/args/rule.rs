@@ -22,12 +22,12 @@ impl RuleArg {
         self.rule.is_some()
     }
 
-    /// Only those that were named.
+    /// The folders that `--rules-dir` names.
     pub(crate) fn folders(&self) -> &[PathBuf] {
         &self.folders.rules_dir
     }
 
-    /// For a soup.
+    /// The rule of a soup, which has no file to take one from.
     pub(crate) fn parse(&self) -> Result<Rule> {
         self.rule.as_deref().map_or(Ok(Rule::life()), |text| self.folders.parse(text))
     }
@@ -47,7 +47,8 @@ pub(crate) struct RuleFolders {
 }
 
 impl RuleFolders {
-    /// In the order of the search. The working folder stands in for a pattern that is no file.
+    /// The folders to search, in order. The working folder stands in for that of a pattern that is no
+    /// file.
     fn all(&self, pattern_folder: Option<&Path>) -> Result<Vec<PathBuf>> {
         for folder in &self.rules_dir {
             ensure!(folder.is_dir(), "--rules-dir: there is no folder {}", folder.display());

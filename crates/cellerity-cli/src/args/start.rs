@@ -32,7 +32,7 @@ pub(crate) struct StartArgs {
     seed: Option<u64>,
 }
 
-/// For a command that cannot do without cells.
+/// Requires a pattern or a soup, for a command that cannot do without cells.
 pub(crate) fn required() -> ArgGroup {
     ArgGroup::new("start").args(["pattern", "soup"]).required(true)
 }
@@ -42,12 +42,12 @@ impl StartArgs {
         self.pattern.as_deref()
     }
 
-    /// With no pattern, it is a soup.
+    /// Opens the pattern, or makes a soup if there is none.
     pub(crate) fn universe(&self, options: &Options) -> Result<Universe> {
         Ok(self.universe_from(self.pattern(), options)?.0)
     }
 
-    /// The same with any pattern. Also returns whether `--rule` has changed that one's rule.
+    /// Opens `pattern`, or else makes a soup. Also returns whether `--rule` has changed the pattern's rule.
     pub(crate) fn universe_from(
         &self,
         pattern: Option<&Path>,

@@ -39,7 +39,7 @@ pub(crate) fn run<T: Results>(
             format_args!("{} has {} of the {}", path.display(), grouped(before), T::JOBS),
         );
     }
-    interrupt.deferred(StopAt::FirstPress, || {
+    interrupt.deferred(StopAt::FirstSignal, || {
         let mut is_taken = false;
         let outcome = work(&mut results, &mut |results| {
             show(results.jobs_done());

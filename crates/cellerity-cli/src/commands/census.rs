@@ -27,7 +27,7 @@ pub(crate) struct Args {
 
 pub(crate) fn execute(Args { analysis }: &Args) -> Result<()> {
     let universe = analysis.universe()?;
-    let census = universe.census_with(&analysis.limits.limits(), progress::trying());
+    let census = universe.census_with(&analysis.limits.limits(), progress::analysing());
     let Census { objects, lifespan, final_population, .. } = census.map_err(with_hint)?;
     let rule = universe.rule();
     let name = |code| common_name(code, rule).unwrap_or_default().to_owned();
@@ -68,7 +68,7 @@ pub(crate) fn execute(Args { analysis }: &Args) -> Result<()> {
     report::print(&text)
 }
 
-/// From apgcode to common name, for those that have one.
+/// Maps the apgcode of each object that has a common name to that name.
 pub(crate) fn names(objects: &[(String, u64)], rule: &Rule) -> Map<String, Value> {
     objects
         .iter()

@@ -43,5 +43,5 @@ pub(crate) fn execute(args: &Args, interrupt: &Interrupt) -> Result<()> {
     let output = Output::prepare(&args.output, &args.format)?;
     let (mut file, _) = args::pattern::read(&args.pattern, &args.rule, PatternReader::read)?;
     output.make_safe(&mut file.metadata);
-    output.save(interrupt, StopAt::FirstPress, |writer, format| file.write(writer, format))
+    output.save(interrupt, StopAt::FirstSignal, |writer, format| file.write(writer, format))
 }

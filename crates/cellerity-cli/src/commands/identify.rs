@@ -28,7 +28,7 @@ pub(crate) struct Args {
 
 pub(crate) fn execute(Args { analysis }: &Args) -> Result<()> {
     let universe = analysis.universe()?;
-    let identity = universe.identify_with(&analysis.limits.limits(), progress::trying())?;
+    let identity = universe.identify_with(&analysis.limits.limits(), progress::analysing())?;
     let fields = fields(&identity, universe.rule());
     if analysis.style.csv {
         return report::print(&as_csv(&fields)?);

@@ -125,7 +125,7 @@ pub(crate) fn execute(args: &Args, interrupt: &Interrupt) -> Result<()> {
     let unseen = if kind == Kind::Still { &skipped + &generations } else { skipped };
 
     let draw = |universe: &Universe| {
-        target.stream(interrupt, StopAt::FirstPress, |output: &mut dyn Write| {
+        target.stream(interrupt, StopAt::FirstSignal, |output: &mut dyn Write| {
             let mut show = progress::drawing();
             let watch = |done| {
                 show(done);

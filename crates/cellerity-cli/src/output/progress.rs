@@ -79,8 +79,8 @@ impl Progress {
     }
 }
 
-/// For a run that ends when it has an answer.
-pub(crate) fn trying() -> impl FnMut(u64) -> ControlFlow<()> {
+/// A spinner for a run that ends when it has an answer.
+pub(crate) fn analysing() -> impl FnMut(u64) -> ControlFlow<()> {
     let mut bar = LazyBar::new("{spinner} generation {human_pos}  {elapsed} so far", u64::MAX);
     move |generation| {
         bar.if_due().inspect(|bar| bar.set_position(generation));
@@ -88,20 +88,20 @@ pub(crate) fn trying() -> impl FnMut(u64) -> ControlFlow<()> {
     }
 }
 
-/// It is told the share of a picture that is done.
+/// A bar that is told the share of a picture that is done.
 pub(crate) fn drawing() -> impl FnMut(f64) {
     const PARTS: u64 = 1000;
     let mut bar = LazyBar::new("{bar:24} {percent:>2}%  drawing  {elapsed} so far", PARTS);
     move |done| _ = bar.if_due().inspect(|bar| bar.set_position((done * PARTS as f64) as u64))
 }
 
-/// It is told how many of `soups` are done, of which `before` were at the start.
+/// A bar that is told how many of `soups` are done, of which `before` were at the start.
 pub(crate) fn searching(before: u64, soups: u64) -> impl FnMut(u64) {
     let template = "{bar:20} {percent:>2}%  {human_pos} soups  {msg}";
     of_jobs(template, before..soups, |rate| soups_a_second(rate) + "  ")
 }
 
-/// It is told how many of a sweep's `runs` are done, of which `before` were at the start.
+/// A bar that is told how many of a sweep's `runs` are done, of which `before` were at the start.
 pub(crate) fn sweeping(before: u64, runs: u64) -> impl FnMut(u64) {
     let template =
         "{bar:20} {percent:>2}%  {human_pos} of {human_len} runs  {elapsed} so far  {msg}";
@@ -120,8 +120,8 @@ fn of_jobs(template: &'static str, jobs: Range<u64>, pace: fn(f64) -> String) ->
     }
 }
 
-/// It is told the time that a lattice has reached, on its way to `end`.
-pub(crate) fn living(end: f64) -> impl FnMut(f64) {
+/// A bar that is told the time that a lattice has reached, on its way to `end`.
+pub(crate) fn running_lattice(end: f64) -> impl FnMut(f64) {
     const PARTS: u64 = 1_000_000;
     let mut bar = LazyBar::new("{bar:24} {percent:>2}%  time {msg}  {eta} left", PARTS);
     move |time| {
@@ -136,7 +136,7 @@ pub(crate) fn soups_a_second(rate: f64) -> String {
     format!("{number} a second")
 }
 
-/// It is told how many bytes have been written.
+/// A bar that is told how many bytes have been written.
 pub(crate) fn saving() -> impl FnMut(u64) {
     let mut bar = LazyBar::new("{spinner} saving: {bytes}", u64::MAX);
     move |bytes| _ = bar.if_due().inspect(|bar| bar.set_position(bytes))

@@ -24,7 +24,7 @@ impl Rows {
         self.output.is_err()
     }
 
-    /// In one piece, so that a run that is killed leaves whole rows.
+    /// Writes a row in one piece, so that a run that is killed leaves whole rows.
     pub(crate) fn print(&mut self, row: &str) {
         self.attempt(|output| output.write_all(row.as_bytes()));
         if self.last_flush.is_none_or(|time| time.elapsed() > BETWEEN_FLUSHES) {

@@ -37,7 +37,7 @@ impl Summary {
         Summary { rows: rows.collect(), fields }
     }
 
-    /// Empty text makes no row, and each line of it makes one.
+    /// Adds a JSON field, and a row for each line of `text`.
     pub(crate) fn add(
         &mut self,
         label: &'static str,
@@ -50,7 +50,8 @@ impl Summary {
         self.fields.insert(key.into(), value.into());
     }
 
-    /// From state 0 up; `None` where that is infinite. A cyclic rule's colours are all shown, since
+    /// Adds the number of cells in each state from 0 up, which is `None` where it is infinite.
+    /// A cyclic rule's colours are all shown, since
     /// it matters that one has died out.
     pub(crate) fn add_state_counts(&mut self, rule: &Rule, counts: &[Option<Count>]) {
         let present = counts.iter().enumerate().filter_map(|(state, count)| {

@@ -37,7 +37,8 @@ impl Target {
         Self::prepare_for_results(path, |_| false)
     }
 
-    /// The same, but a job's results can be replaced if `is_included` finds them among the new ones.
+    /// Checks now that `path` can be written. A job's results there can be replaced only if
+    /// `is_included` finds them among the new ones.
     pub(crate) fn prepare_for_results(
         path: &Path,
         is_included: impl FnOnce(File) -> bool,
@@ -66,7 +67,7 @@ impl Target {
         self.destination.as_ref().is_some_and(Destination::is_atomic)
     }
 
-    /// It shows how many bytes are written, if that takes long.
+    /// Saves what `write` writes, and shows how many bytes that is if that takes long.
     pub(crate) fn save<T>(
         &self,
         interrupt: &Interrupt,
@@ -76,7 +77,7 @@ impl Target {
         self.save_with(interrupt, stop_at, write, watch_save(interrupt))
     }
 
-    /// For a `write` that does the work as it goes, and shows its own progress.
+    /// Saves through a `write` that does the work as it goes, and shows its own progress.
     pub(crate) fn stream<T>(
         &self,
         interrupt: &Interrupt,
@@ -167,7 +168,7 @@ impl Output {
         Self::prepare_as(path, format.format)
     }
 
-    /// The same; with no format, that of the extension.
+    /// Checks now that `path` can be written in `format`, or else in that of its extension.
     pub(crate) fn prepare_as(path: &Path, format: Option<Format>) -> Result<Self> {
         ensure!(
             !names_parts(path) || format.is_some(),
@@ -212,7 +213,7 @@ impl Output {
         }
     }
 
-    /// `write` returns the warnings.
+    /// Saves a pattern, and prints the warnings that `write` returns.
     pub(crate) fn save(
         &self,
         interrupt: &Interrupt,

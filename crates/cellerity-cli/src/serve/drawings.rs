@@ -36,7 +36,7 @@ impl Drawings {
         self.restored.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// Those that are not open, with the time at which each was kept.
+    /// The drawings that are not open, with the time at which each was kept.
     fn waiting(&self) -> Vec<(SystemTime, PathBuf)> {
         let (entries, restored) =
             (fs::read_dir(&self.folder).into_iter().flatten().flatten(), self.restored());

@@ -97,13 +97,13 @@ impl Server {
                 .tap_io(|stream| _ = stream.set_nodelay(true));
             axum::serve(listener, routes).await
         };
-        interrupt.deferred(StopAt::FirstPress, || {
+        interrupt.deferred(StopAt::FirstSignal, || {
             writeln!(io::stdout(), "{address}")?;
             let _redirect = opens_browser.then(|| browser::open(&address));
             let server = thread::Builder::new()
                 .name("server".into())
                 .spawn(move || runtime.block_on(answer))?;
-            while !interrupt.was_pressed() && !server.is_finished() {
+            while !interrupt.was_signalled() && !server.is_finished() {
                 thread::sleep(BETWEEN_CHECKS);
             }
             let failure = server.is_finished().then(|| server.join().ok()?.err()).flatten();
@@ -148,5 +148,5 @@ fn keep_drawings(player: &Handle<Document>, drawings: &Drawings, interrupt: &Int
         Err(error) => format!("; {error:#}"),
     };
     let drawn = drawn.recv().unwrap_or_default().into_iter();
-    interrupt.deferred(StopAt::SecondPress, || drawn.map(keep).collect())
+    interrupt.deferred(StopAt::SecondSignal, || drawn.map(keep).collect())
 }

@@ -7,7 +7,7 @@ use num_bigint::BigInt;
 const MOST_ZOOM: i64 = 3;
 const LEAST_ZOOM: i64 = -100_000;
 
-/// As in pictures and on the page.
+/// The side of the largest board that is fitted whole, as in pictures and on the page.
 const LARGEST_BOARD_SHOWN: u64 = 4096;
 
 /// A position has this many bits below a cell, so that it can be that of any dot.
@@ -45,7 +45,7 @@ impl Camera {
         self.size = size;
     }
 
-    /// Across and down.
+    /// The dots of one character, across and down.
     pub(super) fn dots_a_character(&self) -> [usize; 2] {
         if self.is_braille { [2, 4] } else { [1, 2] }
     }

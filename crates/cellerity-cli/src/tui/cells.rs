@@ -45,7 +45,7 @@ pub(super) fn draw(
     Ok(())
 }
 
-/// In reading order.
+/// The screen's dots, in reading order.
 fn dots(snapshot: &Snapshot, camera: &Camera) -> Result<Vec<Dot>> {
     let (area, level) = (camera.area(), camera.level());
     let (raster, board) = (snapshot.raster(&area, level)?, board_along(&area, snapshot.rule()));

@@ -66,7 +66,7 @@ pub(crate) fn show(
         player.play();
     }
     // The terminal hears the signal itself, so that it is restored first.
-    let outcome = interrupt.deferred(StopAt::FirstPress, || {
+    let outcome = interrupt.deferred(StopAt::FirstSignal, || {
         let mut terminal = Terminal::enter(interrupt)?;
         let camera =
             Camera::for_first_frame(&player.status().moment, screen::room(terminal.size()?));

@@ -95,7 +95,8 @@ fn restore() {
     );
 }
 
-/// On a thread of its own, since the viewer's may be in a slow frame. A hang-up does not always bring a
+/// Waits for signals on a thread of its own, since the viewer's may be in a slow frame.
+/// A hang-up does not always bring a
 /// signal, so that is looked for too.
 #[cfg(unix)]
 fn leave_on_signals(interrupt: &'static Interrupt) -> Result<()> {
@@ -110,7 +111,7 @@ fn leave_on_signals(interrupt: &'static Interrupt) -> Result<()> {
         let status = loop {
             match signals.pending().next() {
                 Some(signal) => break 128 + signal,
-                None if interrupt.was_pressed() => break interrupt.exit_status(),
+                None if interrupt.was_signalled() => break interrupt.exit_status(),
                 None if !io::stdout().is_terminal() => break 128 + SIGHUP,
                 None => sleep(Duration::from_millis(50)),
             }

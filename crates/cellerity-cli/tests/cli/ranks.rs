@@ -5,9 +5,7 @@ use crate::common::{Outcome, Sandbox};
 #[test]
 #[cfg(not(feature = "mpi"))]
 fn a_build_without_mpi_says_so_and_runs_nothing() {
-    for [rank, ranks] in
-        [["OMPI_COMM_WORLD_RANK", "OMPI_COMM_WORLD_SIZE"], ["SLURM_PROCID", "SLURM_STEP_NUM_TASKS"]]
-    {
+    let check = |rank, ranks| {
         let sandbox = Sandbox::new();
         let run = |number: &str, alone: &str| -> Outcome {
             let variables = [(rank, number), (ranks, "3"), ("CELLERITY_ALONE", alone)];
@@ -17,7 +15,12 @@ fn a_build_without_mpi_says_so_and_runs_nothing() {
         run("2", "").assert_fails(1, "CELLERITY_ALONE=1");
         assert_eq!(sandbox.file_count(), 0);
         assert!(run("2", "1").clean().contains("population"));
-    }
+    };
+    // A rank other than 0 waits some seconds before it fails, so the launchers are tried side by side.
+    std::thread::scope(|scope| {
+        scope.spawn(|| check("OMPI_COMM_WORLD_RANK", "OMPI_COMM_WORLD_SIZE"));
+        check("SLURM_PROCID", "SLURM_STEP_NUM_TASKS");
+    });
 }
 
 #[test]

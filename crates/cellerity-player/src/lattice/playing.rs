@@ -46,7 +46,7 @@ impl Playable for Experiment {
         self.clone()
     }
 
-    /// It ends at a multiple of the step, so that times are round again after a pause within one.
+    /// A run ends at a multiple of the step, so that times are round again after a pause within one.
     fn plan(&self, (): (), speed: usize) -> Result<Run> {
         let steps_taken = to_digits(self.lattice.time() / STEPS[speed], 14).floor();
         Ok(Run { end_time: to_digits((steps_taken + 1.0) * STEPS[speed], 14), reached: None })

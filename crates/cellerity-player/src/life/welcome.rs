@@ -3,7 +3,8 @@
 use anyhow::{Context, Result};
 use cellerity::{Options, Pattern, Rule, Universe, named_pattern};
 
-/// Each with its top left cell. The eater takes the gun's gliders, so the scene never outgrows its frame.
+/// The patterns, each with its top left cell. The eater takes the gun's gliders, so the scene never
+/// outgrows its frame.
 const PARTS: [(&str, i64, i64); 6] = [
     ("gosper-gun", 0, 0),
     ("eater", 46, 32),

@@ -12,7 +12,7 @@ use web_time::Instant;
 use super::{Host, Message, Moment, Page, Responder};
 use crate::player::{Playable, Status, ViewerGuard, catch_panic};
 
-/// One can be on its way while the page draws another. A slow or hidden page is sent no more.
+/// One frame can be on its way while the page draws another. A slow or hidden page is sent no more.
 const MOST_FRAMES_UNDRAWN: u32 = 2;
 
 const MOST_UNANSWERED_REQUESTS: usize = 256;

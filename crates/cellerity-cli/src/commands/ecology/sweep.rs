@@ -145,7 +145,7 @@ pub(super) fn execute(args: &Args, interrupt: &Interrupt, cluster: Option<&Clust
     let show = progress::sweeping(sweep.runs(), all);
     let report = |sweep: &Sweep, added, seconds| {
         let save = |(path, kind): &(&Path, Kind)| {
-            target(path, kind)?.save(interrupt, StopAt::SecondPress, |output| {
+            target(path, kind)?.save(interrupt, StopAt::SecondSignal, |output| {
                 args.output.write(sweep, kind, output)
             })
         };
@@ -211,7 +211,7 @@ impl Args {
 }
 
 impl OutputArgs {
-    /// Without the checkpoint, which is saved anyway.
+    /// The files to write, apart from the checkpoint, which is saved anyway.
     fn files(&self) -> Result<Vec<(&Path, Kind)>> {
         let plot = self.plot.iter().map(|path| (path, true));
         let mut files = Vec::new();

@@ -9,7 +9,7 @@ use super::batch::solve_all;
 use super::board::Alphabet;
 use super::scanner::Scanner;
 
-/// In the rule's order, where each state is beaten by the next.
+/// The letters in the rule's order, where each state is beaten by the next.
 const CELLS: Alphabet<3> = Alphabet(*b"RPS");
 
 pub(super) fn solve(

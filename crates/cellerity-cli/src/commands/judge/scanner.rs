@@ -69,7 +69,7 @@ impl Scanner {
         Ok(self.ahead)
     }
 
-    /// The same, but only as far as the end of this line.
+    /// The next character on this line that is not blank, or else the line's end.
     pub(super) fn peek_on_line(&mut self) -> Result<Option<char>> {
         while self.peek_any()?.is_some_and(|next| is_blank(next) && !matches!(next, '\n' | '\r')) {
             self.advance();

@@ -1,7 +1,7 @@
 //! `cellerity run`.
 
-mod course;
 mod result_file;
+mod runner;
 mod series;
 
 use std::path::{Path, PathBuf};
@@ -11,8 +11,8 @@ use anyhow::{Result, anyhow, bail, ensure};
 use cellerity::{Checkpoint, Cluster, Count, Format, Universe, Work};
 use cellerity_player::text::abridged;
 
-use self::course::Course;
 use self::result_file::{ResultFile, check_outside_parts, check_suits_parts};
+use self::runner::Runner;
 use self::series::Series;
 use crate::args;
 use crate::args::engine::EngineArgs;
@@ -135,18 +135,18 @@ pub(crate) fn execute(args: &Args, interrupt: &Interrupt, cluster: Option<&Clust
 
     let series = args.every.clone().map(|interval| Series::new(interval, universe.rule()));
     let has_files = output.is_some() || saver.path().is_some();
-    let mut course =
-        Course { universe, series, saver, has_files, interrupt, stepping: Duration::ZERO };
-    let (outcome, saved) = interrupt.deferred(StopAt::FirstPress, || {
-        let outcome = course.run_until(&last);
+    let mut runner =
+        Runner { universe, series, saver, has_files, interrupt, stepping: Duration::ZERO };
+    let (outcome, saved) = interrupt.deferred(StopAt::FirstSignal, || {
+        let outcome = runner.run_until(&last);
         // A run that stopped early is still whole, and worth keeping.
         if has_files && outcome.as_ref().is_err_and(is_cancellation) {
             message::print("note", "saving the generation reached; Ctrl-C again abandons that");
         }
-        let saved = save(&mut course, output.as_ref(), outcome.is_ok());
+        let saved = save(&mut runner, output.as_ref(), outcome.is_ok());
         (outcome, saved)
     });
-    let Course { universe, series, stepping, .. } = course;
+    let Runner { universe, series, stepping, .. } = runner;
     let printed = match series {
         Some(series) => series.rows.finish(),
         None if prints_cells => Ok(()),
@@ -190,7 +190,7 @@ impl Args {
         self.checkpoint.open(Checkpoint::open, interrupt)
     }
 
-    /// One that is the checkpoint too is saved as that.
+    /// Checks that the output can be written. One that is also the checkpoint is saved as that.
     fn prepare_output(&self) -> Result<Option<ResultFile>> {
         let Some(path) = &self.output else { return Ok(None) };
         if !self.checkpoint.is_at(path) {
@@ -206,8 +206,8 @@ impl Args {
     }
 }
 
-fn save(course: &mut Course, output: Option<&ResultFile>, is_finished: bool) -> Result<()> {
-    let Course { universe, saver, interrupt, .. } = course;
+fn save(runner: &mut Runner, output: Option<&ResultFile>, is_finished: bool) -> Result<()> {
+    let Runner { universe, saver, interrupt, .. } = runner;
     let name = output.map(ResultFile::path).filter(|path| *path != "-").unwrap_or(Path::new("run"));
     saver.finish(Work::Universe(universe), name, || match output {
         Some(output) if is_finished => output.save(universe, interrupt),

@@ -14,7 +14,7 @@ pub(super) enum ResultFile {
 }
 
 impl ResultFile {
-    /// With no format, the extension tells.
+    /// Checks that `path` can be written. With no format, the extension tells.
     pub(super) fn prepare(path: &Path, format: Option<Format>) -> Result<Self> {
         check_outside_parts(path)?;
         if !names_parts(path) || format.is_some() {
@@ -46,18 +46,18 @@ impl ResultFile {
     pub(super) fn save(&self, universe: &Universe, interrupt: &Interrupt) -> Result<()> {
         match self {
             Self::Pattern(output) => {
-                output.save(interrupt, StopAt::SecondPress, |writer, format| {
+                output.save(interrupt, StopAt::SecondSignal, |writer, format| {
                     universe.write(writer, format)
                 })
             }
-            // The save does not watch for Ctrl-C, so it outlasts one press and the next ends the program.
+            // The save does not watch for Ctrl-C, so it outlasts one signal and the next ends the program.
             Self::Parts(parts, path) => interrupt
-                .deferred(StopAt::FirstPress, || parts.save(universe))
+                .deferred(StopAt::FirstSignal, || parts.save(universe))
                 .with_context(|| format!("nothing was saved to {}", path.display())),
         }
     }
 
-    /// For a run that has stopped short. What is there may be a finished one, and is not replaced.
+    /// Saves a run that has stopped short. The file may hold a finished one, and is not replaced.
     pub(super) fn save_unfinished(&self, universe: &Universe, interrupt: &Interrupt) -> Result<()> {
         let is_taken = match self {
             Self::Pattern(output) => output.is_atomic() && output.path().exists(),

@@ -12,7 +12,7 @@ pub(super) fn parse_interval(text: &str) -> Result<Count> {
 }
 
 pub(super) struct Series {
-    interval: Count,
+    pub(super) interval: Count,
     /// A cyclic rule's colours each get a column.
     states: usize,
     pub(super) rows: Rows,
@@ -25,12 +25,7 @@ impl Series {
         Series { interval, states, rows: Rows::new(), last_row: None }
     }
 
-    /// Multiples of the interval, so that a resumed run's rows carry on from the first run's.
-    pub(super) fn next_after(&self, generation: &Count) -> Count {
-        (generation + 1).checked_next_multiple_of(&self.interval).expect("the interval is not 0")
-    }
-
-    /// Unless this generation has its row already.
+    /// Prints a row, unless this generation has one already.
     pub(super) fn record(&mut self, universe: &Universe) {
         let generation = universe.generation();
         let mut text = String::new();

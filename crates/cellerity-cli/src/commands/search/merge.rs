@@ -48,7 +48,7 @@ pub(crate) fn execute(args: &Args, interrupt: &Interrupt) -> Result<()> {
             "cannot write {}: it has to be an ordinary file",
             path.display()
         );
-        target.save(interrupt, StopAt::FirstPress, |output| sum.write(output))?;
+        target.save(interrupt, StopAt::FirstSignal, |output| sum.write(output))?;
     }
     results::print(&sum, None, &args.style)
 }

@@ -1,7 +1,7 @@
 //! `cellerity ecology run`.
 
-mod course;
 mod outputs;
+mod sampler;
 mod series;
 
 use std::io;
@@ -13,8 +13,8 @@ use cellerity::ecology::{Lattice, Run, Schedule, Time};
 use cellerity::{Checkpoint, Error, Renderer, Theme, Work};
 use cellerity_player::text::{grouped, to_digits};
 
-use self::course::Course;
 use self::outputs::Outputs;
+use self::sampler::Sampler;
 use super::LatticeEngineArgs;
 use super::model_args::CONVENTIONS;
 use super::start_args::StartArgs;
@@ -130,13 +130,14 @@ pub(super) fn execute(args: &Args, interrupt: &Interrupt) -> Result<()> {
     if outputs.has_animation() && saver.path().is_some() {
         saver.resuming(|| run.keep_frames().context("a GIF cannot be made"))?;
     }
-    let (mut course, start) = (Course::new(args, run, saver, &outputs, interrupt)?, Instant::now());
-    interrupt.deferred(StopAt::FirstPress, || {
+    let (mut sampler, start) =
+        (Sampler::new(args, run, saver, &outputs, interrupt)?, Instant::now());
+    interrupt.deferred(StopAt::FirstSignal, || {
         // A file that cannot be written costs neither the run nor the other files.
-        let animated = outputs.animate(&mut course, interrupt);
-        course.finish();
+        let animated = outputs.animate(&mut sampler, interrupt);
+        sampler.finish();
         let seconds = start.elapsed().as_secs_f64();
-        let Course { run, mut saver, rows, saving, outcome, .. } = course;
+        let Sampler { run, mut saver, rows, saving, outcome, .. } = sampler;
         let lattice = run.lattice();
         let finished = saver.finish(Work::Run(&run), Path::new("lattice"), || {
             let saved = outputs.save(&run, outcome.is_ok(), interrupt);

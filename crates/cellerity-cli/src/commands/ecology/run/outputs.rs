@@ -10,7 +10,7 @@ use cellerity::{Format, PictureFormat, Renderer};
 use cellerity_player::lattice::picture;
 use cellerity_player::text::to_digits;
 
-use super::course::Course;
+use super::sampler::Sampler;
 use super::{OutputArgs, series};
 use crate::commands::ecology::text::extension;
 use crate::interrupt::{Interrupt, StopAt};
@@ -96,21 +96,21 @@ impl Outputs {
         !self.has_snapshots() && !self.has_animation() && self.at_the_end.is_empty()
     }
 
-    /// If a GIF is wanted, runs the whole course, with a frame for each sample.
-    pub(super) fn animate(&self, course: &mut Course, interrupt: &Interrupt) -> Result<()> {
+    /// If a GIF is wanted, takes all the samples, with a frame for each.
+    pub(super) fn animate(&self, sampler: &mut Sampler, interrupt: &Interrupt) -> Result<()> {
         let Some((path, renderer)) = &self.animation else { return Ok(()) };
-        let mut earlier = 0..course.run.samples().len();
+        let mut earlier = 0..sampler.run.samples().len();
         let frames = std::iter::from_fn(|| match earlier.next() {
             Some(sample) => {
-                Some(course.run.frame(sample).and_then(|frame| picture::snapshot(&frame)))
+                Some(sampler.run.frame(sample).and_then(|frame| picture::snapshot(&frame)))
             }
-            None => course.next_sample().then(|| picture::snapshot(course.run.lattice())),
+            None => sampler.next_sample().then(|| picture::snapshot(sampler.run.lattice())),
         });
         // Whether it may replace an earlier one is known only at its end.
         let first_place = if path.is_file() { partial_name(path) } else { path.clone() };
         let write = |gif: &mut dyn Write| renderer.write_frames(frames, gif);
-        Target::prepare(&first_place)?.stream(interrupt, StopAt::SecondPress, write)?;
-        if first_place != *path && course.outcome.is_err() {
+        Target::prepare(&first_place)?.stream(interrupt, StopAt::SecondSignal, write)?;
+        if first_place != *path && sampler.outcome.is_err() {
             note_partial(path, &first_place);
         } else if first_place != *path {
             save(path, interrupt, |output| {
@@ -129,7 +129,8 @@ impl Outputs {
         })
     }
 
-    /// One that fails does not cost the others. A run that has stopped short replaces none.
+    /// Saves the files of the run's end. One that fails does not cost the others, and a run that has
+    /// stopped short replaces none.
     pub(super) fn save(&self, run: &Run, is_finished: bool, interrupt: &Interrupt) -> Result<()> {
         let saved = self.at_the_end.iter().map(|(path, kind)| {
             let write = |output: &mut dyn Write| self.write(*kind, run, output);
@@ -175,7 +176,7 @@ fn save(
     interrupt: &Interrupt,
     write: impl FnOnce(&mut dyn Write) -> cellerity::Result<()>,
 ) -> Result<()> {
-    Target::prepare(path)?.save(interrupt, StopAt::SecondPress, write)
+    Target::prepare(path)?.save(interrupt, StopAt::SecondSignal, write)
 }
 
 /// `None` for the animation.

@@ -5,7 +5,7 @@ use std::io::{self, BufWriter, Write};
 use cellerity::ecology::Run;
 use cellerity_player::lattice::csv;
 
-/// The first comes with the header, and has the record.
+/// One sample's row. The first comes with the header, and has the record.
 pub(super) fn row(run: &Run, sample: usize) -> String {
     let (lattice, (time, densities)) = (run.lattice(), &run.samples()[sample]);
     let first = || (csv::header(lattice.model()), csv::record(lattice));

@@ -4,34 +4,38 @@ use std::ops::ControlFlow;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
-use cellerity::{Count, Error, Universe, Work};
+use cellerity::{Count, Error, Stops, Universe, Work};
 
 use super::series::Series;
 use crate::checkpoint::Saver;
 use crate::interrupt::Interrupt;
 use crate::output::progress::Progress;
 
-pub(super) struct Course<'a> {
+pub(super) struct Runner<'a> {
     pub(super) universe: Universe,
     pub(super) series: Option<Series>,
     pub(super) saver: Saver<'a>,
     /// Whether anything but the rows is wanted of the run.
     pub(super) has_files: bool,
     pub(super) interrupt: &'a Interrupt,
+    /// The time spent in the engine.
     pub(super) stepping: Duration,
 }
 
-impl Course<'_> {
+impl Runner<'_> {
     pub(super) fn run_until(&mut self, last: &Count) -> Result<()> {
         let mut progress = Progress::new(&self.universe, last, self.series.is_some());
+        let first = self.universe.generation();
+        let stops = self.series.as_ref().map(|series| Stops::new(first, last, &series.interval));
+        let mut later_rows = stops.transpose()?.into_iter().flatten().skip(1);
         self.record();
         while self.universe.generation() < last {
-            let series = self.series.as_ref().filter(|series| !series.rows.have_failed());
-            if self.series.is_some() && series.is_none() && !self.has_files {
+            let have_rows_failed = self.series.iter().any(|series| series.rows.have_failed());
+            if have_rows_failed && !self.has_files {
                 break;
             }
-            let next = series.map(|series| series.next_after(self.universe.generation()));
-            let stop = next.filter(|next| next < last).unwrap_or_else(|| last.clone());
+            let next_row = later_rows.next().filter(|_| !have_rows_failed);
+            let stop = next_row.unwrap_or_else(|| last.clone());
             let outcome = self.advance_to(&stop, &mut progress);
             // The generation at which it stops early has a row too.
             self.record();
@@ -41,7 +45,7 @@ impl Course<'_> {
     }
 
     fn advance_to(&mut self, stop: &Count, progress: &mut Progress) -> Result<()> {
-        let Course { universe, series, saver, interrupt, stepping, .. } = self;
+        let Runner { universe, series, saver, interrupt, stepping, .. } = self;
         while let Some(steps) = stop.checked_sub(universe.generation()).filter(|steps| *steps > 0) {
             if interrupt.is_requested() {
                 return Err(Error::Cancelled.into());

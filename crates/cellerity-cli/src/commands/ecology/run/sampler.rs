@@ -1,4 +1,4 @@
-//! Taking a lattice from stop to stop.
+//! Running a lattice from one sample to the next, with its snapshots and checkpoints on the way.
 
 use std::io::{self, IsTerminal};
 use std::ops::ControlFlow;
@@ -15,7 +15,7 @@ use crate::output::rows::Rows;
 use crate::output::{message, progress};
 
 /// A *sample* is a stop for a row, a point and a frame. There is one wherever the run ends.
-pub(super) struct Course<'a> {
+pub(super) struct Sampler<'a> {
     pub(super) run: Run,
     pub(super) saver: Saver<'a>,
     pub(super) rows: Option<Rows>,
@@ -30,7 +30,7 @@ pub(super) struct Course<'a> {
     snapshots: Option<Vec<f64>>,
 }
 
-impl<'a> Course<'a> {
+impl<'a> Sampler<'a> {
     pub(super) fn new(
         args: &Args,
         run: Run,
@@ -55,11 +55,11 @@ impl<'a> Course<'a> {
         if let Some(rows) = &mut rows {
             (0..run.samples().len()).for_each(|sample| rows.print(&series::row(&run, sample)));
         }
-        Ok(Course {
+        Ok(Sampler {
             // Rows on the same terminal show the progress themselves, and the bar would garble them.
             show: match prints_rows && io::stdout().is_terminal() {
                 true => Box::new(drop),
-                false => Box::new(progress::living(end)),
+                false => Box::new(progress::running_lattice(end)),
             },
             snapshots: Some(snapshots).filter(|_| !args.at.is_empty()),
             saving: Ok(()),
@@ -116,14 +116,14 @@ impl<'a> Course<'a> {
     }
 
     fn advance_to(&mut self, time: f64) -> Result<()> {
-        let Course { run, saver, interrupt, show, .. } = self;
-        while !interrupt.was_pressed() {
+        let Sampler { run, saver, interrupt, show, .. } = self;
+        while !interrupt.was_signalled() {
             saver.save_if_due(Work::Run(run))?;
             let watch = |time| {
                 show(time);
                 if saver.is_due() { ControlFlow::Break(()) } else { interrupt.flow() }
             };
-            match interrupt.deferred(StopAt::FirstPress, || run.advance_to_with(time, watch)) {
+            match interrupt.deferred(StopAt::FirstSignal, || run.advance_to_with(time, watch)) {
                 Err(Error::Cancelled) => {}
                 outcome => return Ok(outcome?),
             }

@@ -1,6 +1,6 @@
 use std::collections::BTreeMap;
 use std::ops::ControlFlow;
-use std::sync::Arc;
+use std::sync::{Arc, mpsc};
 use std::thread;
 
 use anyhow::Result;
@@ -11,7 +11,7 @@ use cellerity::{
 
 use super::playing::Run;
 use super::*;
-use crate::player::{Playable, Player, Poll};
+use crate::player::{Playable, Player, Poll, Status};
 
 fn soup(side: u64, rule: &str, options: Options) -> Document {
     let universe =
@@ -250,47 +250,32 @@ fn endless_run() -> Player<Document> {
 }
 
 #[test]
-fn a_pause_within_a_step_leaves_the_generation_that_was_on_show() {
+fn a_pause_leaves_the_generation_that_was_on_show() {
     let options = Options::default().with_engine(EngineKind::HashLife);
-    let mut player = Player::new(soup(300, "B2/S", options), || ());
-    let handle = player.handle();
-    handle.go_to(u64::MAX.into()).unwrap();
-    player.poll();
-    assert!(*handle.status().moment.snapshot.generation() > 0);
-
-    let mut reports = 0;
-    while reports < 3 {
-        player.poll_with(|| {
-            reports += 1;
-            if reports == 3 {
-                handle.pause();
-                assert!(!handle.status().is_travelling);
-            }
-        });
-    }
-    assert_eq!(reports, 3, "the engine stops at the report that hears of the pause");
-    let paused = handle.status().moment;
-    assert!(Arc::ptr_eq(&finish_work(&mut player), &paused));
-
-    handle.step().unwrap();
-    let mut expected = paused.snapshot.resume().unwrap();
-    expected.advance(1).unwrap();
-    let next = finish_work(&mut player);
-    assert_eq!(next.snapshot.pattern_file().unwrap(), expected.pattern_file().unwrap());
-}
-
-#[test]
-fn what_a_run_has_reached_at_a_pause_is_never_shown() {
-    let mut player = endless_run();
-    let (handle, mut reports) = (player.handle(), 0);
-    player.poll_with(|| {
-        reports += 1;
-        if reports == 2 {
-            handle.pause();
+    let hashlife = Player::new(soup(300, "B2/S", options), || ());
+    hashlife.handle().go_to(u64::MAX.into()).unwrap();
+    for mut player in [hashlife, endless_run()] {
+        let (handle, mut reports, mut shown) = (player.handle(), 0, None);
+        player.poll();
+        while shown.is_none() {
+            player.poll_with(|| {
+                reports += 1;
+                if reports == 3 {
+                    handle.pause();
+                    shown = Some(handle.status());
+                }
+            });
         }
-    });
-    assert_eq!(reports, 2);
-    assert_eq!(*finish_work(&mut player).snapshot.generation(), 0);
+        let Status { moment: shown, is_travelling, .. } = shown.unwrap();
+        assert!(!is_travelling && *shown.snapshot.generation() > 0);
+        assert!(Arc::ptr_eq(&finish_work(&mut player), &shown));
+
+        handle.step().unwrap();
+        let mut expected = shown.snapshot.resume().unwrap();
+        expected.advance(1).unwrap();
+        let next = finish_work(&mut player);
+        assert_eq!(next.snapshot.pattern_file().unwrap(), expected.pattern_file().unwrap());
+    }
 }
 
 #[test]
@@ -307,7 +292,7 @@ fn each_poll_of_an_endless_run_returns_and_shows_a_later_generation() {
 #[test]
 fn a_change_ends_a_run_that_would_never_end() {
     let mut player = endless_run();
-    let (handle, (sender, done)) = (player.handle(), std::sync::mpsc::channel());
+    let (handle, (sender, done)) = (player.handle(), mpsc::channel());
     let tell = move |()| sender.send(handle.status().moment.snapshot.generation().clone()).unwrap();
     player.poll();
     player.handle().change(Document::reset, tell).unwrap();

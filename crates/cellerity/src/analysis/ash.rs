@@ -1,6 +1,6 @@
 //! A pattern that has settled, as its parts.
 
-use super::orbit::{Lab, Orbit};
+use super::orbit::{Orbit, RunContext};
 use super::start::Start;
 use crate::base::Result;
 use crate::cells::Pattern;
@@ -16,19 +16,24 @@ pub(crate) struct Ash {
 
 impl Ash {
     /// The generations from `start` until there is nothing but these parts, each on its course.
-    pub(crate) fn lifespan(&self, start: &Start, lab: &Lab) -> Result<u64> {
-        start.time_until(self.generation, lab, |pattern, generation| {
-            self.is_all_of(pattern, generation, lab)
+    pub(crate) fn lifespan(&self, start: &Start, context: &RunContext) -> Result<u64> {
+        start.time_until(self.generation, context, |pattern, generation| {
+            self.is_all_of(pattern, generation, context)
         })
     }
 
     /// Whether the parts, in that generation, are the pattern.
-    pub(crate) fn is_all_of(&self, pattern: &Pattern, generation: u64, lab: &Lab) -> Result<bool> {
+    pub(crate) fn is_all_of(
+        &self,
+        pattern: &Pattern,
+        generation: u64,
+        context: &RunContext,
+    ) -> Result<bool> {
         let population = self.population_at(generation);
         if pattern.population() != population {
             return Ok(false);
         }
-        let _claim = lab.claim(2 * list::bytes_for(population as usize))?;
+        let _claim = context.claim(2 * list::bytes_for(population as usize))?;
         let mut expected = Vec::with_capacity(population as usize);
         expected.extend(self.phases_at(generation).flatten());
         expected.sort_unstable();

@@ -5,7 +5,7 @@
 
 use super::ash::least_common_multiple;
 use super::limits::Limits;
-use super::orbit::{Anchor, Lab};
+use super::orbit::{Anchor, RunContext};
 use super::start::Start;
 use crate::base::{Bounds, CutOff, Point, Result};
 use crate::cells::Pattern;
@@ -26,24 +26,24 @@ pub(super) struct Cycle {
 pub(super) fn find_cycle(
     start: &Start,
     limits: &Limits,
-    lab: &Lab,
+    context: &RunContext,
     mut count: impl FnMut(u64),
 ) -> Result<std::result::Result<Cycle, CutOff>> {
-    let is_finite = lab.rule.topology().area().is_some();
+    let is_finite = context.rule.topology().area().is_some();
     let most_cells = if is_finite { u64::MAX } else { limits.population(start.population()) };
-    let mut universe = start.universe(lab)?;
+    let mut universe = start.universe(context)?;
     // The start is kept too, so that a long period with no lead-in is found in one lap.
-    let (first, mut latest) = (Anchor::new(&universe, lab)?, None::<(Anchor, u64)>);
+    let (first, mut latest) = (Anchor::new(&universe, context)?, None::<(Anchor, u64)>);
     count(start.population());
     for age in 1..=limits.generations {
-        lab.report(age);
-        lab.advance(&mut universe, 1)?;
+        context.report(age);
+        context.advance(&mut universe, 1)?;
         let population = universe.population();
         count(population.at_most(u64::MAX));
         for (anchor, then) in [(&first, 0)].into_iter().chain(latest.iter().map(|at| (&at.0, at.1)))
         {
-            if let Some(shift) = anchor.shift_to(&universe, &population, lab)?
-                && let Some(cycle) = cycle_of(anchor, start, then, age - then, shift, lab)?
+            if let Some(shift) = anchor.shift_to(&universe, &population, context)?
+                && let Some(cycle) = cycle_of(anchor, start, then, age - then, shift, context)?
             {
                 return Ok(Ok(cycle));
             }
@@ -55,7 +55,7 @@ pub(super) fn find_cycle(
         let left = limits.generations - age;
         if age.is_power_of_two() && age <= left || left.is_power_of_two() && left < age {
             drop(latest.take());
-            latest = Some((Anchor::new(&universe, lab)?, age));
+            latest = Some((Anchor::new(&universe, context)?, age));
         }
     }
     Ok(Err(CutOff::TooLong))
@@ -69,18 +69,18 @@ fn cycle_of(
     then: u64,
     lap: u64,
     shift: [i64; 2],
-    lab: &Lab,
+    context: &RunContext,
 ) -> Result<Option<Cycle>> {
-    let torus = lab.torus().filter(|_| shift != [0; 2]);
+    let torus = context.torus().filter(|_| shift != [0; 2]);
     let generation = start.generation + then;
     let period = match torus {
-        Some(torus) => period_on_torus(anchor.pattern(), generation, lap, shift, torus, lab)?,
+        Some(torus) => period_on_torus(anchor.pattern(), generation, lap, shift, torus, context)?,
         None => Some(lap),
     };
     let Some(period) = period else { return Ok(None) };
-    let lead_in = start.time_until(generation, lab, |pattern, generation| {
-        let later = after(pattern, generation, lap, lab)?;
-        is_moved(&later, pattern, shift, torus, lab)
+    let lead_in = start.time_until(generation, context, |pattern, generation| {
+        let later = after(pattern, generation, lap, context)?;
+        is_moved(&later, pattern, shift, torus, context)
     })?;
     Ok(Some(Cycle { lead_in, period, shift: if torus.is_some() { [0; 2] } else { shift }, lap }))
 }
@@ -91,7 +91,7 @@ fn period_on_torus(
     lap: u64,
     shift: [i64; 2],
     torus: Bounds,
-    lab: &Lab,
+    context: &RunContext,
 ) -> Result<Option<u64>> {
     let sides = [torus.width, torus.height].map(|side| side as u64);
     let [across, down] =
@@ -104,10 +104,10 @@ fn period_on_torus(
     // The least period divides that one. It is shorter where one ship takes another's place.
     for prime in [lap, across, down].into_iter().flat_map(prime_factors) {
         let time = period / prime;
-        if period.is_multiple_of(prime) && time.is_multiple_of(lab.beat()) {
+        if period.is_multiple_of(prime) && time.is_multiple_of(context.beat()) {
             let back = [0, 1].map(|axis| (time / lap % sides[axis]) as i64 * -shift[axis]);
-            let later = after(pattern, generation, time % lap, lab)?;
-            if is_moved(&later, pattern, back, Some(torus), lab)? {
+            let later = after(pattern, generation, time % lap, context)?;
+            if is_moved(&later, pattern, back, Some(torus), context)? {
                 period = time;
             }
         }
@@ -115,10 +115,15 @@ fn period_on_torus(
     Ok(Some(period))
 }
 
-fn after(pattern: &Pattern, generation: u64, time: u64, lab: &Lab) -> Result<Claimed<Pattern>> {
-    let mut universe = lab.universe(pattern, generation)?;
-    lab.advance(&mut universe, time)?;
-    lab.pattern(&universe)
+fn after(
+    pattern: &Pattern,
+    generation: u64,
+    time: u64,
+    context: &RunContext,
+) -> Result<Claimed<Pattern>> {
+    let mut universe = context.universe(pattern, generation)?;
+    context.advance(&mut universe, time)?;
+    context.pattern(&universe)
 }
 
 fn is_moved(
@@ -126,11 +131,13 @@ fn is_moved(
     earlier: &Pattern,
     [right, down]: [i64; 2],
     torus: Option<Bounds>,
-    lab: &Lab,
+    context: &RunContext,
 ) -> Result<bool> {
-    let Some(torus) = torus else { return lab.are_equal(later, &earlier.translated(right, down)) };
-    let _claim = lab.claim(2 * earlier.tree().bytes())?;
-    lab.are_equal(later, &earlier.wrapped(Point::default().moved(right, down), torus))
+    let Some(torus) = torus else {
+        return context.are_equal(later, &earlier.translated(right, down));
+    };
+    let _claim = context.claim(2 * earlier.tree().bytes())?;
+    context.are_equal(later, &earlier.wrapped(Point::default().moved(right, down), torus))
 }
 
 /// Each as often as it divides the number.

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::orbit::{Lab, Orbit};
+use super::orbit::{Orbit, RunContext};
 use super::separate;
 use super::shelves::Shelves;
 use crate::base::Result;
@@ -18,28 +18,28 @@ pub(crate) type Codes = Rc<[Rc<str>]>;
 pub(crate) struct Catalog(Shelves<Codes>);
 
 impl Catalog {
-    pub(crate) fn codes(&mut self, orbit: &Orbit, lab: &Lab) -> Result<Codes> {
-        if let Some(codes) = self.recall(&orbit.phases[0], lab) {
+    pub(crate) fn codes(&mut self, orbit: &Orbit, context: &RunContext) -> Result<Codes> {
+        if let Some(codes) = self.recall(&orbit.phases[0], context) {
             return Ok(codes);
         }
         // Where an object comes apart in two ways, the way must not depend on how it lies.
-        let (code, canonical) = orbit.canonical(lab)?;
+        let (code, canonical) = orbit.canonical(context)?;
         let mut codes = Vec::new();
-        let parts = separate::split(&canonical, lab)?;
+        let parts = separate::split(&canonical, context)?;
         drop(canonical);
         for part in parts.iter() {
-            let more = threads::with_stack(|| self.codes(part, lab))?;
+            let more = threads::with_stack(|| self.codes(part, context))?;
             codes.extend_from_slice(&more);
         }
         if codes.is_empty() {
             codes.push(shortened(code).into());
         }
-        Ok(self.0.remember(&orbit.phases[0], codes.into(), lab))
+        Ok(self.0.remember(&orbit.phases[0], codes.into(), context))
     }
 
     /// For the sorted cells of an even generation.
-    pub(crate) fn recall(&mut self, cells: &[Cell], lab: &Lab) -> Option<Codes> {
-        self.0.recall(cells, lab)
+    pub(crate) fn recall(&mut self, cells: &[Cell], context: &RunContext) -> Option<Codes> {
+        self.0.recall(cells, context)
     }
 }
 

@@ -8,7 +8,7 @@ use std::rc::Rc;
 use super::catalog::Catalog;
 use super::growth::Growth;
 use super::limits::Limits;
-use super::orbit::{Lab, Orbit};
+use super::orbit::{Orbit, RunContext};
 use super::start::{Start, unmarked_rule};
 use super::vigil::{Fate, Vigil, WIDE_STRIDE};
 use crate::base::{Error, Result, Topology, excerpt, never_cancel};
@@ -59,19 +59,19 @@ impl Universe {
         check_rule(&rule, "census")?;
         let watch = RefCell::new(watch);
         let watch = |generation| watch.borrow_mut()(generation);
-        let lab = &Lab::new(&rule, self.options(), Some(&watch))?;
-        let start = Start::of(self, lab)?;
-        let fate = Vigil::new(&start, WIDE_STRIDE, limits, lab)?.fate()?;
+        let context = &RunContext::new(&rule, self.options(), Some(&watch))?;
+        let start = Start::of(self, context)?;
+        let fate = Vigil::new(&start, WIDE_STRIDE, limits, context)?.fate()?;
         let (lifespan, final_population) = match &fate {
             Fate::CutOff(limit) => return Err(limits.error(*limit, start.population())),
             Fate::Grows(_) => (None, None),
             Fate::Settles(ash) => {
-                let lifespan = ash.lifespan(&start, lab)?;
+                let lifespan = ash.lifespan(&start, context)?;
                 (Some(lifespan), Some(ash.population_at(start.generation + lifespan)))
             }
         };
         let mut counts = BTreeMap::new();
-        for code in objects(&start, &fate, limits, &mut Catalog::default(), lab)? {
+        for code in objects(&start, &fate, limits, &mut Catalog::default(), context)? {
             *counts.entry(code.to_string()).or_insert(0) += 1;
         }
         Ok(Census { objects: commonest_first(counts), lifespan, final_population })
@@ -105,23 +105,27 @@ pub(crate) fn objects(
     fate: &Fate,
     limits: &Limits,
     catalog: &mut Catalog,
-    lab: &Lab,
+    context: &RunContext,
 ) -> Result<Vec<Rc<str>>> {
     match fate {
         Fate::CutOff(_) => Ok(Vec::new()),
-        Fate::Settles(ash) => objects_in(&ash.parts, catalog, lab),
-        Fate::Grows(growth) => match objects_beside(growth, start, limits, catalog, lab)? {
+        Fate::Settles(ash) => objects_in(&ash.parts, catalog, context),
+        Fate::Grows(growth) => match objects_beside(growth, start, limits, catalog, context)? {
             Some(codes) => Ok(codes),
-            None => Ok(vec![growth.rhythm(start, lab)?.apgcode().into()]),
+            None => Ok(vec![growth.rhythm(start, context)?.apgcode().into()]),
         },
     }
 }
 
-fn objects_in(parts: &[Orbit], catalog: &mut Catalog, lab: &Lab) -> Result<Vec<Rc<str>>> {
+fn objects_in(
+    parts: &[Orbit],
+    catalog: &mut Catalog,
+    context: &RunContext,
+) -> Result<Vec<Rc<str>>> {
     let mut codes = Vec::new();
     for part in parts {
-        codes.extend_from_slice(&catalog.codes(part, lab)?);
-        lab.check_in()?;
+        codes.extend_from_slice(&catalog.codes(part, context)?);
+        context.check_in()?;
     }
     Ok(codes)
 }
@@ -133,18 +137,18 @@ fn objects_beside(
     start: &Start,
     limits: &Limits,
     catalog: &mut Catalog,
-    lab: &Lab,
+    context: &RunContext,
 ) -> Result<Option<Vec<Rc<str>>>> {
-    let Some(parts) = growth.parts(start, lab)? else { return Ok(None) };
-    let (mut codes, mut any_grows) = (objects_in(&parts.periodic, catalog, lab)?, false);
+    let Some(parts) = growth.parts(start, context)? else { return Ok(None) };
+    let (mut codes, mut any_grows) = (objects_in(&parts.periodic, catalog, context)?, false);
     for cells in parts.restless.iter() {
-        let pattern = lab.pattern_of(cells)?;
+        let pattern = context.pattern_of(cells)?;
         let part = Start::new(pattern.value.clone());
-        match Vigil::new(&part, WIDE_STRIDE, limits, lab)?.fate()? {
+        match Vigil::new(&part, WIDE_STRIDE, limits, context)?.fate()? {
             Fate::CutOff(_) => return Ok(None),
-            Fate::Settles(ash) => codes.extend(objects_in(&ash.parts, catalog, lab)?),
+            Fate::Settles(ash) => codes.extend(objects_in(&ash.parts, catalog, context)?),
             Fate::Grows(growth) => {
-                codes.push(growth.rhythm(&part, lab)?.apgcode().into());
+                codes.push(growth.rhythm(&part, context)?.apgcode().into());
                 any_grows = true;
             }
         }

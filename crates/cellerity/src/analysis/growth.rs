@@ -2,7 +2,7 @@
 
 use md5::{Digest, Md5};
 
-use super::orbit::{Lab, MAX_CELLS, Trial};
+use super::orbit::{MAX_CELLS, RunContext, Trial};
 use super::parts::Parts;
 use super::start::Start;
 use crate::base::Result;
@@ -25,52 +25,59 @@ pub(crate) struct Growth {
 
 impl Growth {
     /// The pattern's parts, before it has made much.
-    pub(super) fn parts(&self, start: &Start, lab: &Lab) -> Result<Option<Parts>> {
-        let pattern = lab.pattern(&self.universe(start, 0, lab)?.value)?;
-        Parts::of(&pattern, 4 * self.lag, MAX_CELLS, lab)
+    pub(super) fn parts(&self, start: &Start, context: &RunContext) -> Result<Option<Parts>> {
+        let pattern = context.pattern(&self.universe(start, 0, context)?.value)?;
+        Parts::of(&pattern, 4 * self.lag, MAX_CELLS, context)
     }
 
-    pub(super) fn rhythm(&self, start: &Start, lab: &Lab) -> Result<Claimed<Rhythm>> {
+    pub(super) fn rhythm(&self, start: &Start, context: &RunContext) -> Result<Claimed<Rhythm>> {
         // Its apgcode takes a second such list.
-        let claim = lab.claim(2 * 3 * u128::from(self.lag) * size_of::<i64>() as u128)?;
-        let (mut universe, mut populations) = (self.universe(start, self.lag, lab)?, Vec::new());
+        let claim = context.claim(2 * 3 * u128::from(self.lag) * size_of::<i64>() as u128)?;
+        let (mut universe, mut populations) =
+            (self.universe(start, self.lag, context)?, Vec::new());
         for _ in 0..3 * self.lag {
             populations.push(universe.population().at_most(1 << 60) as i64);
-            lab.advance(&mut universe, 1)?;
+            context.advance(&mut universe, 1)?;
         }
         Ok(claim.on(Rhythm::new(populations)))
     }
 
     /// The period and the shift of what does the making, if that is one thing that repeats. The
     /// period is not always the population's: a switch engine is mirrored half way.
-    pub(super) fn mechanism(&self, start: &Start, lab: &Lab) -> Result<Option<(u64, [i64; 2])>> {
+    pub(super) fn mechanism(
+        &self,
+        start: &Start,
+        context: &RunContext,
+    ) -> Result<Option<(u64, [i64; 2])>> {
         let restless = |universe: &Universe| {
-            let parts = Parts::of(&lab.pattern(universe)?.value, PRODUCT_HORIZON, MAX_CELLS, lab)?;
+            let parts =
+                Parts::of(&context.pattern(universe)?.value, PRODUCT_HORIZON, MAX_CELLS, context)?;
             let mut cells: Vec<Cell> =
                 parts.into_iter().flat_map(|parts| parts.restless.value).flatten().collect();
             cells.sort_unstable();
-            Result::Ok(lab.claim(list::bytes_for(cells.len()))?.on(cells))
+            Result::Ok(context.claim(list::bytes_for(cells.len()))?.on(cells))
         };
-        let (mut universe, mut time) = (self.universe(start, 4 * self.lag + self.onset, lab)?, 0);
+        let (mut universe, mut time) =
+            (self.universe(start, 4 * self.lag + self.onset, context)?, 0);
         let (first, longest) = (restless(&universe)?, 4 * self.lag);
-        for period in periods_dividing(longest, lab) {
-            lab.advance(&mut universe, period - std::mem::replace(&mut time, period))?;
+        for period in periods_dividing(longest, context) {
+            context.advance(&mut universe, period - std::mem::replace(&mut time, period))?;
             if let Some(shift) = list::shift_between(&first, &restless(&universe)?) {
                 return Ok(Some((period, shift)));
             }
         }
         drop((universe, first));
-        Ok(self.period_in_place(start, lab)?.map(|period| (period, [0; 2])))
+        Ok(self.period_in_place(start, context)?.map(|period| (period, [0; 2])))
     }
 
     /// For a gun of ships with a long period: after one of its own, each is where the last was.
-    fn period_in_place(&self, start: &Start, lab: &Lab) -> Result<Option<u64>> {
-        let (mut universe, mut time) = (self.universe(start, self.lag, lab)?, 0);
-        let first = lab.pattern(&universe)?;
-        for period in periods_dividing(self.lag, lab) {
-            lab.advance(&mut universe, period - std::mem::replace(&mut time, period))?;
-            let later = lab.pattern(&universe)?;
-            let _claim = lab.claim(first.tree().bytes() + later.tree().bytes())?;
+    fn period_in_place(&self, start: &Start, context: &RunContext) -> Result<Option<u64>> {
+        let (mut universe, mut time) = (self.universe(start, self.lag, context)?, 0);
+        let first = context.pattern(&universe)?;
+        for period in periods_dividing(self.lag, context) {
+            context.advance(&mut universe, period - std::mem::replace(&mut time, period))?;
+            let later = context.pattern(&universe)?;
+            let _claim = context.claim(first.tree().bytes() + later.tree().bytes())?;
             if first.difference(&later).is_empty() {
                 return Ok(Some(period).filter(|&period| period > PRODUCT_HORIZON));
             }
@@ -79,15 +86,17 @@ impl Growth {
     }
 
     /// At least `later` generations after the onset.
-    fn universe(&self, start: &Start, later: u64, lab: &Lab) -> Result<Trial> {
-        let generation = (self.onset + later).max(start.generation).next_multiple_of(lab.beat());
-        let mut universe = start.universe(lab)?;
-        lab.advance(&mut universe, generation - start.generation).map(|()| universe)
+    fn universe(&self, start: &Start, later: u64, context: &RunContext) -> Result<Trial> {
+        let generation =
+            (self.onset + later).max(start.generation).next_multiple_of(context.beat());
+        let mut universe = start.universe(context)?;
+        context.advance(&mut universe, generation - start.generation).map(|()| universe)
     }
 }
 
-fn periods_dividing(whole: u64, lab: &Lab) -> impl Iterator<Item = u64> {
-    (1..=whole).filter(move |&part| whole.is_multiple_of(part) && part.is_multiple_of(lab.beat()))
+fn periods_dividing(whole: u64, context: &RunContext) -> impl Iterator<Item = u64> {
+    (1..=whole)
+        .filter(move |&part| whole.is_multiple_of(part) && part.is_multiple_of(context.beat()))
 }
 
 /// The population of linear growth, generation by generation.

@@ -7,7 +7,7 @@ use super::board::{self, Cycle};
 use super::growth::Growth;
 use super::identity::{Identity, PatternKind};
 use super::limits::Limits;
-use super::orbit::{Anchor, Lab, MAX_CELLS, Measures, Trial};
+use super::orbit::{Anchor, MAX_CELLS, Measures, RunContext, Trial};
 use super::start::{Start, unmarked_rule};
 use super::vigil::{Fate, Vigil};
 use crate::base::{CutOff, Result, Topology, never_cancel};
@@ -44,9 +44,9 @@ impl Universe {
         let rule = unmarked_rule(self);
         let watch = RefCell::new(watch);
         let watch = |generation| watch.borrow_mut()(generation);
-        let lab = &Lab::new(&rule, self.options(), Some(&watch))?;
-        let start = &Start::of(self, lab)?;
-        let mut inquiry = Inquiry { start, limits, lab, counted: 0, records: vec![(0, 0)] };
+        let context = &RunContext::new(&rule, self.options(), Some(&watch))?;
+        let start = &Start::of(self, context)?;
+        let mut inquiry = Inquiry { start, limits, context, counted: 0, records: vec![(0, 0)] };
         let identity =
             if inquiry.is_on_the_plane() { inquiry.plane()? } else { inquiry.board()? };
         Ok(Identity { generations_tried: inquiry.counted - 1, ..identity })
@@ -56,7 +56,7 @@ impl Universe {
 struct Inquiry<'a> {
     start: &'a Start,
     limits: &'a Limits,
-    lab: &'a Lab<'a>,
+    context: &'a RunContext<'a>,
     /// How many generations' populations have been counted.
     counted: u64,
     /// Each population that was the highest yet, with its generation.
@@ -65,7 +65,7 @@ struct Inquiry<'a> {
 
 impl Inquiry<'_> {
     fn is_on_the_plane(&self) -> bool {
-        self.lab.rule.topology() == Topology::UNBOUNDED
+        self.context.rule.topology() == Topology::UNBOUNDED
     }
 
     fn count(&mut self, population: u64) {
@@ -76,9 +76,9 @@ impl Inquiry<'_> {
     }
 
     fn plane(&mut self) -> Result<Identity> {
-        let Inquiry { start, limits, lab, .. } = *self;
-        let mut vigil = Vigil::new(start, 1, limits, lab)?;
-        let first = Anchor::new(&vigil.universe, lab)?;
+        let Inquiry { start, limits, context, .. } = *self;
+        let mut vigil = Vigil::new(start, 1, limits, context)?;
+        let first = Anchor::new(&vigil.universe, context)?;
         self.count(start.population());
         let fate = loop {
             if let Some(fate) = vigil.look()? {
@@ -86,7 +86,7 @@ impl Inquiry<'_> {
             }
             vigil.step()?;
             self.count(vigil.population.at_most(u64::MAX));
-            if let Some(shift) = first.shift_to(&vigil.universe, &vigil.population, lab)? {
+            if let Some(shift) = first.shift_to(&vigil.universe, &vigil.population, context)? {
                 let period = self.counted - 1;
                 drop(first);
                 return self.periodic(vigil.universe, period, period, shift);
@@ -98,10 +98,10 @@ impl Inquiry<'_> {
             Fate::Grows(growth) => return self.gun(&growth),
             Fate::Settles(ash) => ash,
         };
-        match (ash.lifespan(start, lab)?, ash.motion()) {
+        match (ash.lifespan(start, context)?, ash.motion()) {
             (0, Some((period, shift))) => {
                 drop(ash);
-                self.periodic(start.universe(lab)?, period, period, shift)
+                self.periodic(start.universe(context)?, period, period, shift)
             }
             (lifespan, _) => {
                 Ok(self.settling(lifespan, ash.population_at(start.generation + lifespan)))
@@ -110,14 +110,14 @@ impl Inquiry<'_> {
     }
 
     fn board(&mut self) -> Result<Identity> {
-        let Inquiry { start, limits, lab, .. } = *self;
+        let Inquiry { start, limits, context, .. } = *self;
         let Cycle { lead_in, period, shift, lap } =
-            match board::find_cycle(start, limits, lab, |population| self.count(population))? {
+            match board::find_cycle(start, limits, context, |population| self.count(population))? {
                 Ok(cycle) => cycle,
                 Err(limit) => return Ok(unknown(limit)),
             };
-        let mut universe = start.universe(lab)?;
-        lab.advance(&mut universe, lead_in)?;
+        let mut universe = start.universe(context)?;
+        context.advance(&mut universe, lead_in)?;
         let settled = self.settling(lead_in, universe.population().at_most(u64::MAX));
         if settled.kind == PatternKind::Dies {
             return Ok(settled);
@@ -142,7 +142,7 @@ impl Inquiry<'_> {
         let (peak_population, peak_generation) =
             self.records.iter().rfind(|record| record.1 <= lifespan).copied().unzip();
         // State 0 of a cyclic rule is a species like the others.
-        let is_dead = population == 0 && !self.lab.rule.is_cyclic();
+        let is_dead = population == 0 && !self.context.rule.is_cyclic();
         Identity {
             lifespan: Some(lifespan),
             final_population: Some(population),
@@ -153,12 +153,12 @@ impl Inquiry<'_> {
     }
 
     fn gun(&self, growth: &Growth) -> Result<Identity> {
-        let rhythm = growth.rhythm(self.start, self.lab)?;
-        let mechanism = growth.mechanism(self.start, self.lab)?;
+        let rhythm = growth.rhythm(self.start, self.context)?;
+        let mechanism = growth.mechanism(self.start, self.context)?;
         Ok(Identity {
             period: Some(mechanism.map_or(rhythm.period as u64, |(period, _)| period)),
             displacement: mechanism.map(|(_, shift)| shift),
-            apgcode: (self.lab.rule.states() == 2).then(|| rhythm.apgcode()),
+            apgcode: (self.context.rule.states() == 2).then(|| rhythm.apgcode()),
             growth: Some(rhythm.rate()),
             ..Identity::new(PatternKind::Gun)
         })
@@ -172,7 +172,7 @@ impl Inquiry<'_> {
         lap: u64,
         shift: [i64; 2],
     ) -> Result<Identity> {
-        let lab = self.lab;
+        let context = self.context;
         let mut identity = Identity::new(match (shift, period) {
             ([0, 0], 1) => PatternKind::StillLife,
             ([0, 0], _) => PatternKind::Oscillator,
@@ -187,16 +187,16 @@ impl Inquiry<'_> {
             let population = universe.population().at_most(u64::MAX);
             (fewest, most) = (fewest.min(population), most.max(population));
             total = total.saturating_add(population);
-            lab.advance(&mut universe, 1)?;
+            context.advance(&mut universe, 1)?;
         }
         identity.population_range = Some(fewest..=most);
-        let is_an_object = self.is_on_the_plane() && lab.rule.states() == 2;
+        let is_an_object = self.is_on_the_plane() && context.rule.states() == 2;
         if total <= MAX_CELLS
-            && let Some(measures) = Measures::of(&mut universe, lap, shift, is_an_object, lab)?
+            && let Some(measures) = Measures::of(&mut universe, lap, shift, is_an_object, context)?
         {
             (identity.heat, identity.apgcode) = (Some(measures.heat), measures.apgcode);
             if is_an_object {
-                identity.rule_range = lab.rule.isotropic_range(|| measures.blocks);
+                identity.rule_range = context.rule.isotropic_range(|| measures.blocks);
             }
         }
         Ok(identity)

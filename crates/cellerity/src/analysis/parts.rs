@@ -1,7 +1,7 @@
 //! Proving that a pattern has settled: it is in parts that repeat and will never meet.
 
 use super::ash::{Ash, least_common_multiple};
-use super::orbit::{Lab, List, Orbit, Trial};
+use super::orbit::{List, Orbit, RunContext, Trial};
 use crate::base::{BYTES_A_TRACK, Result, Track, any_meeting};
 use crate::cells::Pattern;
 use crate::cells::list::{self, Cell, Envelope, Sets};
@@ -22,9 +22,9 @@ impl Parts {
         pattern: &Pattern,
         horizon: u64,
         most_cells: u64,
-        lab: &Lab,
+        context: &RunContext,
     ) -> Result<Option<Self>> {
-        Self::after(pattern, 0, horizon, most_cells, lab)
+        Self::after(pattern, 0, horizon, most_cells, context)
     }
 
     /// The same for the pattern an even number of generations later. What happens meanwhile joins
@@ -34,11 +34,11 @@ impl Parts {
         lead_in: u64,
         horizon: u64,
         most_cells: u64,
-        lab: &Lab,
+        context: &RunContext,
     ) -> Result<Option<Self>> {
         // It is run twice, since keeping every generation of a puffer would take much memory.
-        let mut envelope = lab.claim(0)?.on(Envelope::default());
-        let listed = run(pattern, lead_in + horizon, most_cells, lab, |phase| {
+        let mut envelope = context.claim(0)?.on(Envelope::default());
+        let listed = run(pattern, lead_in + horizon, most_cells, context, |phase| {
             envelope.claim.resize(envelope.value.bytes_with(phase.len()))?;
             envelope.add(&phase);
             Ok(())
@@ -47,26 +47,31 @@ impl Parts {
         let (places, mut claim) = (envelope.value.into_places(), envelope.claim);
         // With the clump of each.
         claim.resize(list::bytes_for(places.len()) * 3 / 2)?;
-        let mut universe = lab.universe(pattern, 0)?;
-        lab.advance(&mut universe, lead_in)?;
-        Self::within(&places, universe, horizon, lab).map(Some)
+        let mut universe = context.universe(pattern, 0)?;
+        context.advance(&mut universe, lead_in)?;
+        Self::within(&places, universe, horizon, context).map(Some)
     }
 
     /// `envelope` has all places that the universe's cells reach by the horizon.
-    fn within(envelope: &[Cell], mut universe: Trial, horizon: u64, lab: &Lab) -> Result<Self> {
+    fn within(
+        envelope: &[Cell],
+        mut universe: Trial,
+        horizon: u64,
+        context: &RunContext,
+    ) -> Result<Self> {
         /// The orbit of a clump with a longer period is found again, alone.
         const PHASES_KEPT: u64 = 32;
         let mut sets = Sets::new(envelope.len());
-        list::link(envelope, lab.gap(), |one, other| sets.join(one, other));
+        list::link(envelope, context.gap(), |one, other| sets.join(one, other));
         let (count, clump_of) = sets.into_labels();
 
         // A clump's phases are collected until the first comes back.
-        let (mut for_open, mut kept) = (lab.claim(0)?, 2 * count as u128 * list::bytes_for(0));
+        let (mut for_open, mut kept) = (context.claim(0)?, 2 * count as u128 * list::bytes_for(0));
         for_open.resize(kept)?;
         let mut open: Vec<Vec<Vec<Cell>>> = vec![vec![Vec::new()]; count];
-        let mut periodic = lab.claim(0)?.on(Vec::new());
+        let mut periodic = context.claim(0)?.on(Vec::new());
         for time in 0..=horizon {
-            if let Some(cells) = lab.list(&universe)? {
+            if let Some(cells) = context.list(&universe)? {
                 // The lists grow by doubling.
                 for_open.resize(kept + 2 * list::bytes_for(cells.len()))?;
                 for (cell, place) in list::located(&cells, envelope) {
@@ -78,7 +83,7 @@ impl Parts {
             for phases in &mut open {
                 let Some(mut latest) = phases.pop() else { continue };
                 let shift = phases.first().and_then(|first| list::shift_between(first, &latest));
-                match shift.filter(|&shift| time % lab.beat() == 0 && lab.allows(shift)) {
+                match shift.filter(|&shift| time % context.beat() == 0 && context.allows(shift)) {
                     Some(shift) => {
                         let mut orbit = Orbit { phases: std::mem::take(phases), shift };
                         kept -= orbit
@@ -87,7 +92,8 @@ impl Parts {
                             .map(|phase| list::bytes_for(phase.len()))
                             .sum::<u128>();
                         if time > PHASES_KEPT {
-                            let whole = orbit_of(&orbit.phases[0], time, &mut { u64::MAX }, lab)?;
+                            let whole =
+                                orbit_of(&orbit.phases[0], time, &mut { u64::MAX }, context)?;
                             orbit = whole.expect("a clump does the same alone");
                         }
                         orbit.phases.shrink_to_fit();
@@ -111,7 +117,7 @@ impl Parts {
             if open.iter().all(Vec::is_empty) {
                 break;
             }
-            lab.advance(&mut universe, 1)?;
+            context.advance(&mut universe, 1)?;
         }
         let firsts = open.into_iter().filter_map(|phases| phases.into_iter().next());
         let restless: Vec<_> = firsts.filter(|cells| !cells.is_empty()).collect();
@@ -126,45 +132,48 @@ impl Parts {
         lead_in: u64,
         horizon: u64,
         mut most_cells: u64,
-        lab: &Lab,
+        context: &RunContext,
     ) -> Result<Option<Self>> {
-        let mut lineages = Lineages::new(lab)?;
-        if run(pattern, lead_in, most_cells, lab, |phase| lineages.add(phase, lab))? <= lead_in {
+        let mut lineages = Lineages::new(context)?;
+        if run(pattern, lead_in, most_cells, context, |phase| lineages.add(phase, context))?
+            <= lead_in
+        {
             return Ok(None);
         }
-        let mut periodic = lab.claim(0)?.on(Vec::new());
+        let mut periodic = context.claim(0)?.on(Vec::new());
         for clump in lineages.into_clumps()?.iter() {
-            let Some(orbit) = orbit_of(clump, horizon, &mut most_cells, lab)? else {
+            let Some(orbit) = orbit_of(clump, horizon, &mut most_cells, context)? else {
                 return Ok(None);
             };
             periodic.claim.grow(orbit.bytes())?;
             periodic.push(orbit);
         }
-        let _claim = lab.claim(bytes_for_tracks(periodic.len()))?;
+        let _claim = context.claim(bytes_for_tracks(periodic.len()))?;
         let fixed: Vec<_> =
             periodic.iter().map(Orbit::track).filter(|track| !track.moves()).collect();
-        if any_meeting(&fixed, lab.gap(), |_, _| Ok(true))? {
+        if any_meeting(&fixed, context.gap(), |_, _| Ok(true))? {
             return Ok(None);
         }
-        Ok(Some(Parts { periodic, restless: lab.claim(0)?.on(Vec::new()), horizon: 0 }))
+        Ok(Some(Parts { periodic, restless: context.claim(0)?.on(Vec::new()), horizon: 0 }))
     }
 
     /// If they all repeat, and no two can ever meet.
-    pub(super) fn into_ash(self, generation: u64, lab: &Lab) -> Result<Option<Ash>> {
+    pub(super) fn into_ash(self, generation: u64, context: &RunContext) -> Result<Option<Ash>> {
         if !self.restless.is_empty() {
             return Ok(None);
         }
-        let _claim = lab.claim(bytes_for_tracks(self.periodic.len()))?;
+        let _claim = context.claim(bytes_for_tracks(self.periodic.len()))?;
         let tracks: Vec<_> = self.periodic.iter().map(Orbit::track).collect();
-        let may_meet = any_meeting(&tracks, lab.gap(), |one, other| {
+        let may_meet = any_meeting(&tracks, context.gap(), |one, other| {
             let ([track, others_track], orbits) =
                 ([&tracks[one], &tracks[other]], [&self.periodic[one], &self.periodic[other]]);
             if !track.keeps_pace_with(others_track) {
                 return Ok(true);
             }
-            lab.check_in()?;
+            context.check_in()?;
             // Those that fly in formation need only be apart through a whole period of both.
-            let are_apart = |period| period <= self.horizon || boxes_are_apart(orbits, period, lab);
+            let are_apart =
+                |period| period <= self.horizon || boxes_are_apart(orbits, period, context);
             let together = least_common_multiple(orbits[0].period(), orbits[1].period());
             Ok(track.moves() && !together.is_some_and(are_apart))
         })?;
@@ -182,16 +191,16 @@ fn run(
     pattern: &Pattern,
     generations: u64,
     most_cells: u64,
-    lab: &Lab,
+    context: &RunContext,
     mut visit: impl FnMut(List) -> Result<()>,
 ) -> Result<u64> {
-    let (mut universe, mut listed) = (lab.universe(pattern, 0)?, 0);
+    let (mut universe, mut listed) = (context.universe(pattern, 0)?, 0);
     for time in 0..=generations {
         listed += universe.population().at_most(most_cells + 1).max(1);
-        let cells = if listed <= most_cells { lab.list(&universe)? } else { None };
+        let cells = if listed <= most_cells { context.list(&universe)? } else { None };
         let Some(cells) = cells else { return Ok(time) };
         visit(cells)?;
-        lab.advance(&mut universe, 1)?;
+        context.advance(&mut universe, 1)?;
     }
     Ok(generations + 1)
 }
@@ -208,12 +217,12 @@ impl Lineages {
     /// Of two generations: a cell with its number, both again, and its set.
     const BYTES_A_CELL: u128 = 16 + 16 + 8;
 
-    fn new(lab: &Lab) -> Result<Self> {
-        Ok(Lineages { cells: lab.claim(0)?.on(Vec::new()), count: 0, clump_of: Vec::new() })
+    fn new(context: &RunContext) -> Result<Self> {
+        Ok(Lineages { cells: context.claim(0)?.on(Vec::new()), count: 0, clump_of: Vec::new() })
     }
 
-    fn add(&mut self, next: List, lab: &Lab) -> Result<()> {
-        let _claim = lab.claim(Self::BYTES_A_CELL * (self.cells.len() + next.len()) as u128)?;
+    fn add(&mut self, next: List, context: &RunContext) -> Result<()> {
+        let _claim = context.claim(Self::BYTES_A_CELL * (self.cells.len() + next.len()) as u128)?;
         // The clumps so far are numbered first, and then the new cells.
         let earlier =
             self.cells.iter().copied().zip(self.clump_of.iter().map(|&clump| clump as usize));
@@ -221,7 +230,7 @@ impl Lineages {
         both.sort();
         let (cells, numbers): (Vec<_>, Vec<usize>) = both.into_iter().unzip();
         let mut sets = Sets::new(self.count + next.len());
-        list::link(&cells, lab.gap(), |one, other| sets.join(numbers[one], numbers[other]));
+        list::link(&cells, context.gap(), |one, other| sets.join(numbers[one], numbers[other]));
         let (count, mut labels) = sets.into_labels();
         *self = Lineages { clump_of: labels.split_off(self.count), cells: next, count };
         Ok(())
@@ -241,13 +250,13 @@ impl Lineages {
 }
 
 /// In each of so many generations, unless they are too many to try.
-fn boxes_are_apart(orbits: [&Orbit; 2], generations: u64, lab: &Lab) -> bool {
+fn boxes_are_apart(orbits: [&Orbit; 2], generations: u64, context: &RunContext) -> bool {
     const MOST_TRIED: u64 = 1 << 12;
     generations <= MOST_TRIED
         && (0..generations as i64).all(|time| {
             let [one, other] = orbits
                 .map(|orbit| Track::fixed(list::corners(&orbit.at(time).collect::<Vec<_>>())));
-            !one.may_meet(&other, lab.gap())
+            !one.may_meet(&other, context.gap())
         })
 }
 
@@ -256,18 +265,20 @@ fn orbit_of(
     cells: &[Cell],
     horizon: u64,
     cells_left: &mut u64,
-    lab: &Lab,
+    context: &RunContext,
 ) -> Result<Option<Orbit>> {
-    let mut universe = lab.universe(&lab.pattern_of(cells)?.value, 0)?;
-    let (mut claim, mut phases) = (lab.claim(list::bytes_for(cells.len()))?, vec![cells.to_vec()]);
+    let mut universe = context.universe(&context.pattern_of(cells)?.value, 0)?;
+    let (mut claim, mut phases) =
+        (context.claim(list::bytes_for(cells.len()))?, vec![cells.to_vec()]);
     for time in 1..=horizon {
-        lab.advance(&mut universe, 1)?;
-        let Some(phase) = lab.list(&universe)?.filter(|phase| phase.len() as u64 <= *cells_left)
+        context.advance(&mut universe, 1)?;
+        let Some(phase) =
+            context.list(&universe)?.filter(|phase| phase.len() as u64 <= *cells_left)
         else {
             break;
         };
         match list::shift_between(cells, &phase) {
-            Some(shift) if time % lab.beat() == 0 && lab.allows(shift) => {
+            Some(shift) if time % context.beat() == 0 && context.allows(shift) => {
                 return Ok(Some(Orbit { phases, shift }));
             }
             _ => *cells_left -= phase.len() as u64,

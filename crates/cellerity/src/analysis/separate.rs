@@ -4,7 +4,7 @@
 //! an object of its own if it does the same without the rest. That can fail only at a *contact*: a
 //! place that has cells of more than one island round it.
 
-use super::orbit::{Lab, Orbit};
+use super::orbit::{Orbit, RunContext};
 use crate::base::Result;
 use crate::cells::list::{self, Cell, Sets};
 use crate::platform::memory::Claimed;
@@ -17,18 +17,18 @@ const MOST_TESTS: u64 = 1 << 22;
 const MOST_TRIED: usize = 6;
 
 /// Two or more parts that do the same by themselves, or none. They may come apart further.
-pub(super) fn split(orbit: &Orbit, lab: &Lab) -> Result<Claimed<Vec<Orbit>>> {
-    let mut clump = Clump::new(orbit, lab)?;
+pub(super) fn split(orbit: &Orbit, context: &RunContext) -> Result<Claimed<Vec<Orbit>>> {
+    let mut clump = Clump::new(orbit, context)?;
     while clump.join_dependent_pairs() {
-        lab.check_in()?;
+        context.check_in()?;
     }
     let groups = match clump.islands {
         ..=1 => None,
         _ => clump.each_alone().or_else(|| clump.unconnected()).or_else(|| clump.fewest_colours()),
     };
-    let Some((count, group_of)) = groups else { return Ok(lab.claim(0)?.on(Vec::new())) };
+    let Some((count, group_of)) = groups else { return Ok(context.claim(0)?.on(Vec::new())) };
     let lists = count as u128 * (u128::from(orbit.period()) + 1);
-    let claim = lab.claim(2 * orbit.bytes() + lists * list::bytes_for(0))?;
+    let claim = context.claim(2 * orbit.bytes() + lists * list::bytes_for(0))?;
     let mut parts = vec![vec![Vec::new(); orbit.phases.len()]; count];
     let mut island_of = clump.island_of.iter();
     for (time, phase) in orbit.phases.iter().enumerate() {
@@ -36,7 +36,7 @@ pub(super) fn split(orbit: &Orbit, lab: &Lab) -> Result<Claimed<Vec<Orbit>>> {
             parts[group_of[island as usize] as usize][time].push(cell);
         }
     }
-    let orbit_of = |phases| Orbit { phases, shift: orbit.shift }.shortened(lab);
+    let orbit_of = |phases| Orbit { phases, shift: orbit.shift }.shortened(context);
     Ok(claim.on(parts.into_iter().map(orbit_of).collect()))
 }
 
@@ -71,12 +71,12 @@ impl Contact {
 }
 
 impl<'a> Clump<'a> {
-    fn new(orbit: &Orbit, lab: &Lab<'a>) -> Result<Claimed<Self>> {
+    fn new(orbit: &Orbit, context: &RunContext<'a>) -> Result<Claimed<Self>> {
         /// Of two phases: a cell with its number, and both again.
         const BYTES_A_CELL: u128 = 2 * (16 + 16);
         let period = orbit.phases.len();
         let most_cells = orbit.phases.iter().map(Vec::len).max().unwrap_or(0) as u128;
-        let mut claim = lab.claim(orbit.bytes() / 2 + most_cells * BYTES_A_CELL)?;
+        let mut claim = context.claim(orbit.bytes() / 2 + most_cells * BYTES_A_CELL)?;
         let mut firsts = vec![0];
         orbit.phases.iter().for_each(|phase| firsts.push(firsts[firsts.len() - 1] + phase.len()));
         // The cells of a phase and of the next, with their numbers.
@@ -87,34 +87,36 @@ impl<'a> Clump<'a> {
             let mut both: Vec<_> = numbered(time).chain(numbered(time + 1)).collect();
             both.sort();
             let (cells, numbers): (Vec<_>, Vec<_>) = both.into_iter().unzip();
-            list::link(&cells, lab.reach(), |one, other| {
-                if lab.touch(cells[one].place(), cells[other].place()) {
+            list::link(&cells, context.reach(), |one, other| {
+                if context.touch(cells[one].place(), cells[other].place()) {
                     sets.join(numbers[one], numbers[other]);
                 }
             });
-            lab.check_in()?;
+            context.check_in()?;
         }
         let (islands, island_of) = sets.into_labels();
 
-        let meanings = [0, 1].map(|parity| Meaning::new(lab.family, parity));
+        let meanings = [0, 1].map(|parity| Meaning::new(context.family, parity));
         let mut clump = Clump { meanings, islands, island_of, contacts: Vec::new() };
         for time in (0..period).filter(|_| islands > 1) {
             let [now, next] = [time, time + 1].map(|time| {
                 let with_island = |(cell, number): (_, usize)| (cell, clump.island_of[number]);
                 numbered(time).map(with_island).collect::<Vec<_>>()
             });
-            let places = lab.reach().map(|reach| 2 * reach as u128 + 1).iter().product::<u128>();
-            let _claim = lab.claim(now.len() as u128 * places * size_of::<Sighting>() as u128)?;
-            for contact in contacts(&sightings(&now, lab.reach()), &next, time % 2) {
+            let places =
+                context.reach().map(|reach| 2 * reach as u128 + 1).iter().product::<u128>();
+            let _claim =
+                context.claim(now.len() as u128 * places * size_of::<Sighting>() as u128)?;
+            for contact in contacts(&sightings(&now, context.reach()), &next, time % 2) {
                 if clump.matters(&contact) {
                     claim.grow(
                         (2 * size_of::<Contact>() + size_of_val(&contact.cells[..])) as u128,
                     )?;
                     clump.contacts.push(contact);
                 }
-                lab.check_in()?;
+                context.check_in()?;
             }
-            lab.check_in()?;
+            context.check_in()?;
         }
         Ok(claim.on(clump))
     }

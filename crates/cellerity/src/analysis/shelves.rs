@@ -2,7 +2,7 @@
 
 use hashbrown::HashMap;
 
-use super::orbit::Lab;
+use super::orbit::RunContext;
 use crate::cells::list::{self, Cell};
 
 /// The shapes on each of the two shelves. More make a search of Life no faster.
@@ -26,29 +26,29 @@ impl<T> Default for Shelves<T> {
 
 impl<T: Clone> Shelves<T> {
     /// The cells are sorted, and there is at least one.
-    pub(crate) fn recall(&mut self, cells: &[Cell], lab: &Lab) -> Option<T> {
-        self.set_shape(cells, lab);
+    pub(crate) fn recall(&mut self, cells: &[Cell], context: &RunContext) -> Option<T> {
+        self.set_shape(cells, context);
         if let Some(known) = self.new.get(&self.shape[..]) {
             return Some(known.clone());
         }
         let known = self.old.remove(&self.shape[..])?;
-        Some(self.remember(cells, known, lab))
+        Some(self.remember(cells, known, context))
     }
 
-    pub(crate) fn remember(&mut self, cells: &[Cell], known: T, lab: &Lab) -> T {
+    pub(crate) fn remember(&mut self, cells: &[Cell], known: T, context: &RunContext) -> T {
         if self.new.len() == SHELF {
             std::mem::swap(&mut self.new, &mut self.old);
             self.new.clear();
         }
         if cells.len() <= MOST_CELLS {
-            self.set_shape(cells, lab);
+            self.set_shape(cells, context);
             self.new.insert(self.shape[..].into(), known.clone());
         }
         known
     }
 
-    fn set_shape(&mut self, cells: &[Cell], lab: &Lab) {
+    fn set_shape(&mut self, cells: &[Cell], context: &RunContext) {
         self.shape.clear();
-        self.shape.extend(list::moved(cells, lab.homeward(cells[0].place())));
+        self.shape.extend(list::moved(cells, context.homeward(cells[0].place())));
     }
 }

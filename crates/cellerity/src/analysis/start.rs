@@ -1,6 +1,6 @@
 //! The pattern that a question is about, kept so that it can be run again.
 
-use super::orbit::{Lab, MAX_CELLS, Trial};
+use super::orbit::{MAX_CELLS, RunContext, Trial};
 use crate::base::Result;
 use crate::cells::{Pattern, Scatter};
 use crate::platform::memory::{Claim, Claimed};
@@ -29,12 +29,13 @@ impl Start {
         Start { pattern, generation: 0, _claims: Vec::new() }
     }
 
-    /// The cells of `universe`, for a lab that has its [`unmarked_rule`].
-    pub(crate) fn of(universe: &Universe, lab: &Lab) -> Result<Self> {
-        let (for_universe, mut pattern) = (lab.claim_for(universe)?, lab.pattern(universe)?);
-        if lab.rule != universe.rule() {
+    /// The cells of `universe`, for a context that has its [`unmarked_rule`].
+    pub(crate) fn of(universe: &Universe, context: &RunContext) -> Result<Self> {
+        let (for_universe, mut pattern) =
+            (context.claim_for(universe)?, context.pattern(universe)?);
+        if context.rule != universe.rule() {
             let marked = pattern.cell_states().filter(|cell| cell.2 % 2 == 1);
-            let live = lab.with_room(|room| {
+            let live = context.with_room(|room| {
                 let mut live = Scatter::within(room);
                 for (x, y, _) in marked {
                     live.set_anywhere(x, y, 1);
@@ -42,19 +43,19 @@ impl Start {
                 }
                 live.finish()
             })?;
-            pattern = lab.keep(live)?;
+            pattern = context.keep(live)?;
         }
-        let generation = u64::from(universe.generation().0.bit(0)) % lab.beat();
+        let generation = u64::from(universe.generation().0.bit(0)) % context.beat();
         let Claimed { value, claim } = pattern;
         Ok(Start {
-            pattern: lab.near_origin(&value),
+            pattern: context.near_origin(&value),
             generation,
             _claims: vec![for_universe, claim],
         })
     }
 
-    pub(crate) fn universe(&self, lab: &Lab) -> Result<Trial> {
-        lab.universe(&self.pattern, self.generation)
+    pub(crate) fn universe(&self, context: &RunContext) -> Result<Trial> {
+        context.universe(&self.pattern, self.generation)
     }
 
     pub(crate) fn population(&self) -> u64 {
@@ -68,19 +69,19 @@ impl Start {
     pub(crate) fn time_until(
         &self,
         latest: u64,
-        lab: &Lab,
+        context: &RunContext,
         mut has_settled: impl FnMut(&Pattern, u64) -> Result<bool>,
     ) -> Result<u64> {
         if latest <= self.generation || has_settled(&self.pattern, self.generation)? {
             return Ok(0);
         }
         let (mut unsettled, mut generation) =
-            (lab.claim(0)?.on(self.pattern.clone()), self.generation);
+            (context.claim(0)?.on(self.pattern.clone()), self.generation);
         for step in (0..=latest.ilog2()).rev().map(|power| 1 << power) {
             if generation + step < latest {
-                let mut universe = lab.universe(&unsettled, generation)?;
-                lab.advance(&mut universe, step)?;
-                let later = lab.pattern(&universe)?;
+                let mut universe = context.universe(&unsettled, generation)?;
+                context.advance(&mut universe, step)?;
+                let later = context.pattern(&universe)?;
                 drop(universe);
                 if !has_settled(&later, generation + step)? {
                     (unsettled, generation) = (later, generation + step);

@@ -5,7 +5,7 @@
 use super::ash::Ash;
 use super::growth::Growth;
 use super::limits::Limits;
-use super::orbit::{Lab, MAX_CELLS, Trial};
+use super::orbit::{MAX_CELLS, RunContext, Trial};
 use super::parts::Parts;
 use super::populations::Populations;
 use super::start::Start;
@@ -45,7 +45,7 @@ pub(crate) struct Vigil<'a> {
     pub(crate) universe: Trial,
     pub(crate) generation: u64,
     pub(crate) population: Count,
-    lab: &'a Lab<'a>,
+    context: &'a RunContext<'a>,
     stride: u64,
     last_generation: u64,
     most_cells: u64,
@@ -58,20 +58,25 @@ pub(crate) struct Vigil<'a> {
 }
 
 impl<'a> Vigil<'a> {
-    pub(crate) fn new(start: &Start, stride: u64, limits: &Limits, lab: &'a Lab) -> Result<Self> {
+    pub(crate) fn new(
+        start: &Start,
+        stride: u64,
+        limits: &Limits,
+        context: &'a RunContext,
+    ) -> Result<Self> {
         let side = start.pattern.bounding_box().map_or(0, |area| {
             area.width.at_most(u32::MAX.into()).max(area.height.at_most(u32::MAX.into()))
         });
         Ok(Vigil {
-            universe: start.universe(lab)?,
+            universe: start.universe(context)?,
             generation: start.generation,
             population: start.pattern.population(),
-            lab,
+            context,
             stride,
             last_generation: start.generation + limits.generations,
             most_cells: limits.population(start.population()),
             crossed_at: CROSSINGS * side,
-            populations: lab.claim(0)?.on(Populations::default()),
+            populations: context.claim(0)?.on(Populations::default()),
             next_look: 0,
             next_growth_look: LEAST_AGE.max(CROSSINGS * side),
             horizon: FIRST_HORIZON,
@@ -90,8 +95,8 @@ impl<'a> Vigil<'a> {
     /// Follows a [`Vigil::look`] that found nothing.
     pub(crate) fn step(&mut self) -> Result<()> {
         let next = (self.generation + 1).next_multiple_of(self.stride).min(self.last_generation);
-        self.lab.report(self.generation);
-        self.lab.advance(&mut self.universe, next - self.generation)?;
+        self.context.report(self.generation);
+        self.context.advance(&mut self.universe, next - self.generation)?;
         (self.generation, self.population) = (next, self.universe.population());
         Ok(())
     }
@@ -101,7 +106,7 @@ impl<'a> Vigil<'a> {
         if population == 0 {
             return Ok(Some(Fate::Settles(Ash {
                 generation,
-                parts: self.lab.claim(0)?.on(Vec::new()),
+                parts: self.context.claim(0)?.on(Vec::new()),
             })));
         } else if generation.is_multiple_of(self.stride) {
             self.populations.push(population);
@@ -149,7 +154,8 @@ impl<'a> Vigil<'a> {
                 return Ok(fate);
             }
         }
-        let is_too_wide = self.population <= MAX_CELLS && self.lab.list(&self.universe)?.is_none();
+        let is_too_wide =
+            self.population <= MAX_CELLS && self.context.list(&self.universe)?.is_none();
         Ok(Fate::CutOff(if is_too_wide { CutOff::TooWide } else { CutOff::TooLong }))
     }
 
@@ -159,24 +165,24 @@ impl<'a> Vigil<'a> {
     }
 
     fn proof(&self, attempt: Attempt, most_cells: u64) -> Result<Option<Fate>> {
-        let (now, lab) = (self.lab.pattern(&self.universe)?, self.lab);
+        let (now, context) = (self.context.pattern(&self.universe)?, self.context);
         let (mut pattern, lag) =
-            (lab.claim(0)?.on(now.value.clone()), self.generation % lab.beat());
+            (context.claim(0)?.on(now.value.clone()), self.generation % context.beat());
         if lag > 0 {
-            let mut universe = lab.universe(&pattern, self.generation)?;
-            lab.advance(&mut universe, lag)?;
-            pattern = lab.pattern(&universe)?;
+            let mut universe = context.universe(&pattern, self.generation)?;
+            context.advance(&mut universe, lag)?;
+            pattern = context.pattern(&universe)?;
         }
         let lead_in = attempt.lead_in.next_multiple_of(2);
         let find = if attempt.one_by_one { Parts::one_by_one } else { Parts::after };
-        let Some(parts) = find(&pattern, lead_in, attempt.horizon, most_cells, lab)? else {
+        let Some(parts) = find(&pattern, lead_in, attempt.horizon, most_cells, context)? else {
             return Ok(None);
         };
-        let Some(ash) = parts.into_ash(self.generation + lag + lead_in, lab)? else {
+        let Some(ash) = parts.into_ash(self.generation + lag + lead_in, context)? else {
             return Ok(None);
         };
         // What settles only during the lead-in might do so beyond the limit.
-        let is_settled = lead_in == 0 || ash.is_all_of(&now, self.generation, lab)?;
+        let is_settled = lead_in == 0 || ash.is_all_of(&now, self.generation, context)?;
         Ok(is_settled.then_some(Fate::Settles(ash)))
     }
 
@@ -186,21 +192,21 @@ impl<'a> Vigil<'a> {
         let onset = (self.generation / self.stride + 1 - span as u64) * self.stride;
         let growth = Growth {
             lag: lag as u64 * self.stride,
-            onset: onset.next_multiple_of(self.lab.beat()),
+            onset: onset.next_multiple_of(self.context.beat()),
         };
         Ok(self.goes_on_growing(lag)?.then_some(Fate::Grows(growth)))
     }
 
     /// `lag` is in samples.
     fn goes_on_growing(&self, lag: usize) -> Result<bool> {
-        let Some(mut universe) = self.lab.far_seeing(&self.universe)? else { return Ok(true) };
+        let Some(mut universe) = self.context.far_seeing(&self.universe)? else { return Ok(true) };
         let (samples, period) = (self.populations.latest(lag + 1), lag as u64 * self.stride);
         let (sampled_at, mut reached) =
             (self.generation - self.generation % self.stride, self.generation);
         for doublings in 1..=DOUBLINGS {
             let periods = ((self.generation.max(LEAST_AGE) << doublings) - sampled_at) / period;
             let generation = sampled_at + periods * period;
-            self.lab
+            self.context
                 .advance(&mut universe, generation - std::mem::replace(&mut reached, generation))?;
             let expected = samples[lag] + periods as i64 * (samples[lag] - samples[0]);
             if universe.population() != expected as u64 {

@@ -1,9 +1,6 @@
 //! The names of the engines and of what they require, which options and errors both use.
 
-use std::fmt;
-use std::str::FromStr;
-
-use super::{Error, Result, by_name, serde_as_text};
+use super::{Error, named_variants};
 
 /// A way of storing and stepping cells. All give the same cells.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -29,45 +26,10 @@ pub enum EngineKind {
     Gpu,
 }
 
-impl EngineKind {
-    const ALL: [Self; 7] = [
-        Self::Auto,
-        Self::Reference,
-        Self::Dense,
-        Self::Tiles,
-        Self::HashLife,
-        Self::StreamLife,
-        Self::Gpu,
-    ];
-
-    fn name(self) -> &'static str {
-        match self {
-            Self::Auto => "auto",
-            Self::Reference => "reference",
-            Self::Dense => "dense",
-            Self::Tiles => "tiles",
-            Self::HashLife => "hashlife",
-            Self::StreamLife => "streamlife",
-            Self::Gpu => "gpu",
-        }
-    }
+named_variants! {
+    EngineKind, "an engine", Auto = "auto", Reference = "reference", Dense = "dense", Tiles = "tiles",
+    HashLife = "hashlife", StreamLife = "streamlife", Gpu = "gpu"
 }
-
-impl fmt::Display for EngineKind {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.pad(self.name())
-    }
-}
-
-impl FromStr for EngineKind {
-    type Err = Error;
-
-    fn from_str(text: &str) -> Result<Self> {
-        by_name(&Self::ALL, Self::name, text, "an engine")
-    }
-}
-
-serde_as_text!(EngineKind);
 
 /// What an engine can require of a job. [`Error::Unsupported`] names the one that was not met.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -12,9 +12,9 @@ use std::sync::Arc;
 
 use crate::base::Result;
 use crate::ecology::Sweep;
-use crate::engine::cluster::Shares;
+use crate::engine::cluster::RankBands;
 use crate::jobs::Options;
-use crate::jobs::transport::{self, Link, Topic};
+use crate::jobs::transport::{self, Connection, Topic};
 use crate::search::Search;
 
 /// The ranks of an MPI job, as rank 0 sees them. It needs the crate's feature `mpi`.
@@ -39,7 +39,7 @@ use crate::search::Search;
 /// ```
 #[derive(Clone, Debug)]
 pub struct Cluster {
-    link: Arc<Link>,
+    connection: Arc<Connection>,
 }
 
 impl Cluster {
@@ -51,11 +51,13 @@ impl Cluster {
     /// other, as without the feature, `work` is not called, and it is an error. The environment
     /// variable `CELLERITY_ALONE=1` leaves every rank on its own.
     pub fn run<T>(work: impl FnOnce(Option<&Cluster>) -> T) -> Result<Option<T>> {
-        transport::with_link(|link| match link {
+        transport::with_connection(|connection| match connection {
             None => Some(work(None)),
-            Some(link) if link.rank == 0 => Some(lead(link, |cluster| work(Some(cluster)))),
-            Some(link) => {
-                follow(&link);
+            Some(connection) if connection.rank == 0 => {
+                Some(lead(connection, |cluster| work(Some(cluster))))
+            }
+            Some(connection) => {
+                follow(&connection);
                 None
             }
         })
@@ -63,33 +65,33 @@ impl Cluster {
 
     /// How many there are, this one included.
     pub fn ranks(&self) -> usize {
-        self.link.ranks
+        self.connection.ranks
     }
 }
 
 impl Options {
-    /// Shares the work out among these ranks, if there are any. The number of threads and the memory are then each
+    /// RankBands the work out among these ranks, if there are any. The number of threads and the memory are then each
     /// rank's; by default, ranks on one machine divide its cores and its available memory. A universe
     /// must be a bounded plane or a torus, under a rule of range 1.
     pub fn with_cluster(self, cluster: Option<&Cluster>) -> Self {
-        self.with_link(cluster.map(|cluster| cluster.link.clone()))
+        self.with_connection(cluster.map(|cluster| cluster.connection.clone()))
     }
 }
 
-fn lead<T>(link: Link, work: impl FnOnce(&Cluster) -> T) -> T {
-    let cluster = Cluster { link: Arc::new(link) };
+fn lead<T>(connection: Connection, work: impl FnOnce(&Cluster) -> T) -> T {
+    let cluster = Cluster { connection: Arc::new(connection) };
     let result = work(&cluster);
-    cluster.link.end();
+    cluster.connection.end();
     result
 }
 
-fn follow(link: &Link) {
-    let mut shares = Shares::default();
+fn follow(connection: &Connection) {
+    let mut bands = RankBands::default();
     loop {
-        match link.next_order() {
-            (Topic::Board, order) => shares.obey(link, &order),
-            (Topic::Search, order) => Search::assist(link, &order),
-            (Topic::Sweep, order) => Sweep::assist(link, &order),
+        match connection.next_order() {
+            (Topic::Board, order) => bands.obey(connection, &order),
+            (Topic::Search, order) => Search::assist(connection, &order),
+            (Topic::Sweep, order) => Sweep::assist(connection, &order),
             (Topic::End, _) => return,
         }
     }

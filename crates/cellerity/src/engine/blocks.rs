@@ -76,15 +76,15 @@ impl BlockStepper {
         });
         let (stepper, cache) = (self, &mut owned);
         match self.planes {
-            ..=4 => self.cpu.run(Step::<4> { stepper, squares, cache }),
-            _ => self.cpu.run(Step::<8> { stepper, squares, cache }),
+            ..=4 => self.cpu.run(StepBlocks::<4> { stepper, squares, cache }),
+            _ => self.cpu.run(StepBlocks::<8> { stepper, squares, cache }),
         }
         caches().push(owned);
     }
 }
 
 /// The planes are padded to `N`.
-struct Step<'a, const N: usize> {
+struct StepBlocks<'a, const N: usize> {
     stepper: &'a BlockStepper,
     squares: &'a mut [Square],
     cache: &'a mut Cache,
@@ -94,12 +94,12 @@ struct Step<'a, const N: usize> {
 type Quarters<const N: usize> = [[[u64; N]; 8]; 8];
 
 /// A job only so that its loops are compiled for the widest vectors.
-impl<const N: usize> Job for Step<'_, N> {
+impl<const N: usize> Job for StepBlocks<'_, N> {
     type Output = ();
 
     #[inline(always)]
     fn run<V: Vector>(self) {
-        let Step { stepper, squares, cache } = self;
+        let StepBlocks { stepper, squares, cache } = self;
         for square in squares.chunks_exact_mut(stepper.planes) {
             let mut quarters = [[[0; N]; 8]; 8];
             for (plane, cells) in square.iter().enumerate().take(N) {

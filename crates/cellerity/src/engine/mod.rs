@@ -34,7 +34,7 @@ pub use adapter::Adapter;
 use loader::Fillable;
 pub(crate) use run::Run;
 pub(crate) use select::{Intake, Selector};
-pub(crate) use tiles::{Crowd, Outcome, Settled};
+pub(crate) use tiles::{Outcome, Settled, SoupBatch};
 
 use crate::base::{Rect, Result};
 use crate::cells::{CellSource, Pattern};

@@ -118,14 +118,14 @@ impl Stepper {
     ) {
         if generations > 0 {
             let Stepper { cpu, phase, .. } = *self;
-            self.rule.run(Step { cpu, squares, boards, generations, phase, changes: None });
+            self.rule.run(StepSquares { cpu, squares, boards, generations, phase, changes: None });
         }
     }
 
     /// Steps up to [`BATCH`] squares by [`PASS`] generations, and finds what has changed.
     pub(super) fn pass(&self, squares: &mut [Square], changes: &mut Changes) {
         let (Stepper { cpu, phase, .. }, changes) = (self, Some(changes));
-        self.rule.run(Step {
+        self.rule.run(StepSquares {
             cpu: *cpu,
             squares,
             boards: None,
@@ -136,7 +136,7 @@ impl Stepper {
     }
 }
 
-struct Step<'a> {
+struct StepSquares<'a> {
     cpu: Cpu,
     squares: &'a mut [Square],
     boards: Option<&'a [Square]>,
@@ -145,7 +145,7 @@ struct Step<'a> {
     changes: Option<&'a mut Changes>,
 }
 
-impl KernelJob for Step<'_> {
+impl KernelJob for StepSquares<'_> {
     type Output = ();
 
     fn run<const PLANES: usize, K: Kernel<PLANES>>(self, kernel: K) {
@@ -157,14 +157,15 @@ impl KernelJob for Step<'_> {
     }
 }
 
-struct WithKernel<'a, const PLANES: usize, K>(Step<'a>, K);
+struct WithKernel<'a, const PLANES: usize, K>(StepSquares<'a>, K);
 
 impl<const PLANES: usize, K: Kernel<PLANES>> Job for WithKernel<'_, PLANES, K> {
     type Output = ();
 
     #[inline(always)]
     fn run<V: Vector>(self) {
-        let WithKernel(Step { squares, boards, generations, mut changes, .. }, kernel) = self;
+        let WithKernel(StepSquares { squares, boards, generations, mut changes, .. }, kernel) =
+            self;
         let (mut before, mut cells) =
             ([[V::zeroed(); PLANES]; SIDE], [[V::zeroed(); PLANES]; SIDE]);
         let (at_once, mut scratch) = (2 * V::WORDS, K::scratch());
@@ -196,7 +197,7 @@ impl<const PLANES: usize, K: Kernel<PLANES>> Job for WithKernel<'_, PLANES, K> {
     }
 }
 
-struct WithPrograms<'a>(Step<'a>, &'a Programs);
+struct WithPrograms<'a>(StepSquares<'a>, &'a Programs);
 
 /// The streams are the columns, and those of the next generation.
 fn wire(circuit: &Circuit, planes: usize, cpu: Cpu) -> Program {
@@ -214,8 +215,10 @@ impl Job for WithPrograms<'_> {
 
     #[inline(always)]
     fn run<V: Vector>(self) {
-        let WithPrograms(Step { squares, boards, generations, phase, mut changes, .. }, programs) =
-            self;
+        let WithPrograms(
+            StepSquares { squares, boards, generations, phase, mut changes, .. },
+            programs,
+        ) = self;
         let (planes, at_once, mut scratch) = (programs.planes, 2 * V::WORDS, Scratch::default());
         let mut memory = vec![V::zeroed(); (3 * planes + 1) * SIDE];
         let (board, rest) = memory.split_at_mut(SIDE);

@@ -1,6 +1,6 @@
 //! The canonical apgcode of a pattern, which takes running it through one period.
 
-use crate::analysis::orbit::{Anchor, Lab, Measures, Trial};
+use crate::analysis::orbit::{Anchor, Measures, RunContext, Trial};
 use crate::base::{Count, Error, Rect, Result, Topology};
 use crate::cells::{Pattern, list};
 use crate::format::apgcode;
@@ -31,11 +31,11 @@ pub(super) fn identify(
     let rule = rule.clone().with_topology(Topology::UNBOUNDED);
     let cannot_run = |error| refusal(&format!("this one cannot be run: {error}"));
     let options = room.into_iter().fold(Options::default().with_threads(1), Options::with_memory);
-    let lab = Lab::new(&rule, &options, None).map_err(cannot_run)?;
-    let start = lab.near_origin(pattern);
-    let mut universe = lab.universe(&start, generation.0.bit(0).into()).map_err(cannot_run)?;
-    let (period, shift) = find_period(&mut universe, &lab)?;
-    let apgcode = Measures::of(&mut universe, period, shift, true, &lab)?
+    let context = RunContext::new(&rule, &options, None).map_err(cannot_run)?;
+    let start = context.near_origin(pattern);
+    let mut universe = context.universe(&start, generation.0.bit(0).into()).map_err(cannot_run)?;
+    let (period, shift) = find_period(&mut universe, &context)?;
+    let apgcode = Measures::of(&mut universe, period, shift, true, &context)?
         .and_then(|measures| measures.apgcode)
         .ok_or_else(|| refusal("this one has over 10^7 cells in its phases, which is the limit"))?;
 
@@ -45,12 +45,12 @@ pub(super) fn identify(
 }
 
 /// Also returns how far the pattern has moved by then.
-fn find_period(universe: &mut Trial, lab: &Lab) -> Result<(u64, [i64; 2])> {
-    let start = Anchor::new(universe, lab)?;
+fn find_period(universe: &mut Trial, context: &RunContext) -> Result<(u64, [i64; 2])> {
+    let start = Anchor::new(universe, context)?;
     for period in 1..=MAX_PERIOD {
-        lab.advance(universe, 1)?;
+        context.advance(universe, 1)?;
         check_size(&universe.bounding_box().ok_or_else(|| refusal("this one dies"))?)?;
-        if let Some(shift) = start.shift_to(universe, &universe.population(), lab)? {
+        if let Some(shift) = start.shift_to(universe, &universe.population(), context)? {
             return Ok((period, shift));
         }
     }

@@ -4,7 +4,7 @@ use std::fmt;
 use std::sync::Arc;
 
 #[cfg(feature = "jobs")]
-use super::transport::Link;
+use super::transport::Connection;
 use crate::base::{EngineKind, Warning};
 use crate::platform::threads;
 use crate::simd::InstructionSet;
@@ -26,9 +26,9 @@ pub struct Options {
     pub(crate) detect_cycles: bool,
     #[cfg_attr(not(feature = "gpu"), expect(dead_code))]
     pub(crate) gpu_tuning: Option<String>,
-    /// The link to the other ranks, if they are to share the work.
+    /// The connection to the other ranks, if they are to share the work.
     #[cfg(feature = "jobs")]
-    pub(crate) link: Option<Arc<Link>>,
+    pub(crate) connection: Option<Arc<Connection>>,
     given_memory: Option<u64>,
     threads: usize,
     log: Option<Arc<Listener<str>>>,
@@ -53,7 +53,7 @@ impl Default for Options {
             detect_cycles: true,
             gpu_tuning: None,
             #[cfg(feature = "jobs")]
-            link: None,
+            connection: None,
             given_memory: None,
             threads: 0,
             log: None,
@@ -140,22 +140,22 @@ impl Options {
         Options {
             threads: if self.is_on_cluster() { self.thread_limit() } else { self.threads },
             #[cfg(feature = "jobs")]
-            link: None,
+            connection: None,
             ..self.clone()
         }
     }
 
     fn cores_of_rank(&self) -> Option<usize> {
         #[cfg(feature = "jobs")]
-        return self.link.as_ref().map(|link| link.allowance.cores);
+        return self.connection.as_ref().map(|connection| connection.allowance.cores);
         #[cfg(not(feature = "jobs"))]
         None
     }
 
     #[cfg(feature = "jobs")]
-    pub(crate) fn with_link(self, link: Option<Arc<Link>>) -> Self {
-        let allowance = link.as_ref().and_then(|link| link.allowance.memory);
-        Options { memory: self.given_memory.or(allowance), link, ..self }
+    pub(crate) fn with_connection(self, connection: Option<Arc<Connection>>) -> Self {
+        let allowance = connection.as_ref().and_then(|connection| connection.allowance.memory);
+        Options { memory: self.given_memory.or(allowance), connection, ..self }
     }
 }
 
@@ -173,10 +173,10 @@ impl Settings {
     }
 
     /// The options for this rank's own work.
-    pub(crate) fn options(&self, link: &Link) -> Options {
+    pub(crate) fn options(&self, connection: &Connection) -> Options {
         let Settings(engine, memory, instruction_set, detect_cycles, threads) = *self;
-        let memory = memory.or(link.allowance.memory);
-        let threads = if threads == 0 { link.allowance.cores } else { threads };
+        let memory = memory.or(connection.allowance.memory);
+        let threads = if threads == 0 { connection.allowance.cores } else { threads };
         Options { engine, memory, instruction_set, detect_cycles, threads, ..Options::default() }
     }
 }

@@ -21,7 +21,7 @@ pub(crate) fn work_in_rounds<T: Send>(
 ) {
     let (count, threads) = (items.len(), threads.min(items.len()));
     let slot = |(index, item)| Slot { item: Some(item), round: 0, thread: index * threads / count };
-    let crew = Crew {
+    let scheduler = Scheduler {
         state: Mutex::new(State {
             slots: items.iter_mut().enumerate().map(slot).collect(),
             sleepers: 0,
@@ -32,16 +32,16 @@ pub(crate) fn work_in_rounds<T: Send>(
         wake: Condvar::new(),
     };
     threads::scope(|scope| {
-        let (crew, work) = (&crew, &work);
+        let (scheduler, work) = (&scheduler, &work);
         for thread in 1..threads {
             // If a thread cannot be started, the others take its items.
-            let _ = threads::spawn(scope, move || crew.serve(thread, work));
+            let _ = threads::spawn(scope, move || scheduler.serve(thread, work));
         }
-        crew.serve(0, work);
+        scheduler.serve(0, work);
     });
 }
 
-struct Crew<'a, T> {
+struct Scheduler<'a, T> {
     state: Mutex<State<'a, T>>,
     rounds: u64,
     /// How many calls have returned. It changes under the lock, and can be watched without it.
@@ -63,7 +63,7 @@ struct Slot<'a, T> {
     thread: usize,
 }
 
-impl<'a, T> Crew<'a, T> {
+impl<'a, T> Scheduler<'a, T> {
     fn serve(&self, thread: usize, work: &impl Fn(&mut T, u64)) {
         let mut state = self.lock();
         while !state.abandoned && state.slots.iter().any(|slot| slot.round < self.rounds) {

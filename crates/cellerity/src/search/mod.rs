@@ -23,7 +23,7 @@ use crate::analysis::census::{check_rule, commonest_first};
 use crate::analysis::limits::Limits;
 use crate::base::{CutOff, EngineKind, Error, Result, check_same, excerpt, never_cancel};
 use crate::jobs::Options;
-use crate::jobs::batch::{self, Hand};
+use crate::jobs::batch::{self, Worker};
 use crate::jobs::transport::Topic;
 use crate::rule::Rule;
 
@@ -119,7 +119,7 @@ impl Search {
         let count_cut_off =
             |search: &Search| search.cut_off().map(|(_, count, _)| count).sum::<u64>();
         let (tried, before) = (self.missing(seed, trial.clone()), count_cut_off(self));
-        self.deal(seed, trial, options, &mut watch)?;
+        self.distribute(seed, trial, options, &mut watch)?;
         let cut_off = count_cut_off(self) - before;
         if tried == TRIAL_SOUPS
             && 4 * cut_off >= 3 * tried
@@ -130,12 +130,12 @@ impl Search {
                 excerpt(&self.rule.to_string())
             )));
         }
-        self.deal(seed, numbers, options, &mut watch)?;
+        self.distribute(seed, numbers, options, &mut watch)?;
         self.aim = Aim::Reached;
         Ok(())
     }
 
-    fn deal(
+    fn distribute(
         &mut self,
         seed: &str,
         numbers: Range<u64>,
@@ -150,11 +150,13 @@ impl Search {
             lifespan_to_match: self.tally.lifespan_to_match().into(),
         };
         let (rule, jobs) = (self.rule.clone(), self.counted.missing(seed, numbers));
-        let others =
-            options.link.as_deref().map(|link| (link, Topic::Search, self.brief(seed, options)));
+        let others = options
+            .connection
+            .as_deref()
+            .map(|connection| (connection, Topic::Search, self.brief(seed, options)));
         let (threads, share) = worker::threads(options);
-        let thread = |hand: &Hand<Tally>| task.work(hand, &rule, &share);
-        batch::deal(jobs, threads, others, thread, |done| {
+        let thread = |worker: &Worker<Tally>| task.work(worker, &rule, &share);
+        batch::distribute(jobs, threads, others, thread, |done| {
             if let Some((numbers, tally)) = done {
                 self.counted.insert(seed, numbers);
                 self.tally.add(tally);

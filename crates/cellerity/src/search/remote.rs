@@ -8,8 +8,8 @@ use super::Search;
 use super::tally::Tally;
 use super::worker::{self, Task};
 use crate::analysis::limits::Limits;
-use crate::jobs::batch::{self, Hand};
-use crate::jobs::transport::{self, Link};
+use crate::jobs::batch::{self, Worker};
+use crate::jobs::transport::{self, Connection};
 use crate::jobs::{Options, Settings};
 use crate::rule::Rule;
 
@@ -38,10 +38,11 @@ impl Search {
         }
     }
 
-    pub(crate) fn assist(link: &Link, brief: &[u8]) {
+    pub(crate) fn assist(connection: &Connection, brief: &[u8]) {
         let brief: Brief = transport::decode(brief);
-        batch::assist(link, |assistant| {
-            let (rule, options) = (Rule::from_source(&brief.rule)?, brief.settings.options(link));
+        batch::assist(connection, |workers| {
+            let (rule, options) =
+                (Rule::from_source(&brief.rule)?, brief.settings.options(connection));
             let limits = Limits::default().with_generations(brief.generations);
             let mut lives = Tally { longest_lived: brief.longest_lived, ..Tally::default() };
             let task = Task {
@@ -51,8 +52,8 @@ impl Search {
                 lifespan_to_match: lives.lifespan_to_match().into(),
             };
             let (threads, share) = worker::threads(&options);
-            let thread = |hand: &Hand<Tally>| task.work(hand, &rule, &share);
-            assistant.deal(threads, thread, |tally: &Tally| {
+            let thread = |worker: &Worker<Tally>| task.work(worker, &rule, &share);
+            workers.distribute(threads, thread, |tally: &Tally| {
                 lives.add(Tally { longest_lived: tally.longest_lived.clone(), ..Tally::default() });
                 task.lifespan_to_match.store(lives.lifespan_to_match(), Ordering::Relaxed);
             })

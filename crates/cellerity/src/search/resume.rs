@@ -55,7 +55,7 @@ impl Search {
             };
             let (seed, number) = (&text[..text.len() - 1], u64::from(digit));
             let mut again = Search::new(rule, self.symmetry, &self.limits)?;
-            again.deal(seed, number..number + 1, &options, |_| ControlFlow::Continue(()))?;
+            again.distribute(seed, number..number + 1, &options, |_| ControlFlow::Continue(()))?;
             let mut due =
                 self.tally.objects.iter().filter(|(_, finds)| finds.samples.contains(text));
             if again.longest_lived().first().map(|(_, lifespan)| *lifespan) != lifespan

@@ -1,10 +1,10 @@
-//! Naming the objects that a crowd has settled.
+//! Naming the objects that a soup batch has settled.
 //!
 //! Constellations come in endless kinds, but their islands in few. So if each island of a soup does
 //! the same alone, as nearly always, the islands are looked up one by one.
 
 use crate::analysis::catalog::{Catalog, Codes};
-use crate::analysis::orbit::{Lab, Orbit};
+use crate::analysis::orbit::{Orbit, RunContext};
 use crate::analysis::shelves::Shelves;
 use crate::base::Result;
 use crate::cells::list::{self, Cell, Clumps};
@@ -19,20 +19,20 @@ pub(super) struct Sorter {
 }
 
 impl Sorter {
-    pub(super) fn objects(&mut self, settled: &Settled, lab: &Lab) -> Result<&[Codes]> {
+    pub(super) fn objects(&mut self, settled: &Settled, context: &RunContext) -> Result<&[Codes]> {
         self.found.clear();
-        if !self.add_islands(settled.islands, lab)? {
+        if !self.add_islands(settled.islands, context)? {
             self.found.clear();
             let mut clumps = Clumps::default();
-            clumps.part(&settled.islands.sorted(), lab.gap());
+            clumps.part(&settled.islands.sorted(), context.gap());
             for clump in clumps.iter() {
-                self.found.push(self.catalog.codes(&fixed_orbit(clump, lab), lab)?);
+                self.found.push(self.catalog.codes(&fixed_orbit(clump, context), context)?);
             }
         }
         for ship in settled.ships() {
-            let codes = match self.catalog.recall(ship, lab) {
+            let codes = match self.catalog.recall(ship, context) {
                 Some(codes) => codes,
-                None => self.catalog.codes(&moving_orbit(ship, lab)?, lab)?,
+                None => self.catalog.codes(&moving_orbit(ship, context)?, context)?,
             };
             self.found.push(codes);
         }
@@ -40,13 +40,13 @@ impl Sorter {
     }
 
     /// Returns whether all of them stand alone.
-    fn add_islands(&mut self, islands: &Clumps, lab: &Lab) -> Result<bool> {
+    fn add_islands(&mut self, islands: &Clumps, context: &RunContext) -> Result<bool> {
         for island in islands.iter() {
-            let known = match self.islands.recall(island, lab) {
+            let known = match self.islands.recall(island, context) {
                 Some(known) => known,
                 None => {
-                    let known = self.try_alone(island, lab)?;
-                    self.islands.remember(island, known, lab)
+                    let known = self.try_alone(island, context)?;
+                    self.islands.remember(island, known, context)
                 }
             };
             let Some(codes) = known else { return Ok(false) };
@@ -55,33 +55,37 @@ impl Sorter {
         Ok(true)
     }
 
-    fn try_alone(&mut self, island: &[Cell], lab: &Lab) -> Result<Option<Codes>> {
+    fn try_alone(&mut self, island: &[Cell], context: &RunContext) -> Result<Option<Codes>> {
         let phases = Settled::phases(island);
-        let alone = phases_from(&phases[0], Settled::PERIOD, lab)?;
+        let alone = phases_from(&phases[0], Settled::PERIOD, context)?;
         let is_the_same = alone.iter().eq(phases.iter().chain(&phases[..1]));
-        is_the_same.then(|| self.catalog.codes(&fixed_orbit(island, lab), lab)).transpose()
+        is_the_same.then(|| self.catalog.codes(&fixed_orbit(island, context), context)).transpose()
     }
 }
 
 /// The orbits of all that a soup has left.
-pub(super) fn orbits(ash: &[Cell], ships: &[Vec<Cell>], lab: &Lab) -> Result<Vec<Orbit>> {
-    let fixed = std::iter::once(Ok(fixed_orbit(ash, lab)));
-    fixed.chain(ships.iter().map(|ship| moving_orbit(ship, lab))).collect()
+pub(super) fn orbits(
+    ash: &[Cell],
+    ships: &[Vec<Cell>],
+    context: &RunContext,
+) -> Result<Vec<Orbit>> {
+    let fixed = std::iter::once(Ok(fixed_orbit(ash, context)));
+    fixed.chain(ships.iter().map(|ship| moving_orbit(ship, context))).collect()
 }
 
-fn fixed_orbit(ash: &[Cell], lab: &Lab) -> Orbit {
-    Orbit { phases: Settled::phases(ash), shift: [0; 2] }.shortened(lab)
+fn fixed_orbit(ash: &[Cell], context: &RunContext) -> Orbit {
+    Orbit { phases: Settled::phases(ash), shift: [0; 2] }.shortened(context)
 }
 
-fn moving_orbit(ship: &[Cell], lab: &Lab) -> Result<Orbit> {
-    let mut phases = phases_from(ship, Settled::PERIOD, lab)?;
+fn moving_orbit(ship: &[Cell], context: &RunContext) -> Result<Orbit> {
+    let mut phases = phases_from(ship, Settled::PERIOD, context)?;
     let shift = phases.pop().and_then(|last| list::shift_between(ship, &last));
-    Ok(Orbit { phases, shift: shift.expect("a crowd lifts only ships") }.shortened(lab))
+    Ok(Orbit { phases, shift: shift.expect("a soup_batch lifts only ships") }.shortened(context))
 }
 
 /// The cells, and what they are in each of so many more generations.
-fn phases_from(cells: &[Cell], generations: u64, lab: &Lab) -> Result<Vec<Vec<Cell>>> {
-    let mut universe = lab.universe(&list::to_pattern(cells)?, 0)?;
-    let run = Orbit::record(&mut universe, generations + 1, [0; 2], lab)?;
-    Ok(run.expect("what a crowd settles is small").value.phases)
+fn phases_from(cells: &[Cell], generations: u64, context: &RunContext) -> Result<Vec<Vec<Cell>>> {
+    let mut universe = context.universe(&list::to_pattern(cells)?, 0)?;
+    let run = Orbit::record(&mut universe, generations + 1, [0; 2], context)?;
+    Ok(run.expect("what a soup_batch settles is small").value.phases)
 }

@@ -1,4 +1,4 @@
-//! One thread's share of a search. Soups go through a crowd, and those that it cannot settle are
+//! One thread's share of a search. Soups go through a soup batch, and those that it cannot settle are
 //! run again alone, as a census would run them.
 
 use std::collections::BTreeMap;
@@ -15,14 +15,14 @@ use super::tally::{Finds, Tally};
 use crate::analysis::ash::Ash;
 use crate::analysis::census;
 use crate::analysis::limits::Limits;
-use crate::analysis::orbit::Lab;
+use crate::analysis::orbit::RunContext;
 use crate::analysis::start::Start;
 use crate::analysis::vigil::{Fate, Vigil, WIDE_STRIDE};
 use crate::base::{CutOff, Result};
 use crate::cells::list::Cell;
-use crate::engine::{Crowd, Outcome, Settled};
+use crate::engine::{Outcome, Settled, SoupBatch};
 use crate::jobs::Options;
-use crate::jobs::batch::Hand;
+use crate::jobs::batch::Worker;
 use crate::rule::Rule;
 
 /// Contenders wait for the end of a run, when fewer need a lifespan. But where all soups settle
@@ -49,14 +49,21 @@ pub(super) fn threads(options: &Options) -> (usize, Options) {
 
 impl Task<'_> {
     /// All that one thread does.
-    pub(super) fn work(&self, hand: &Hand<Tally>, rule: &Rule, options: &Options) -> Result<()> {
+    pub(super) fn work(
+        &self,
+        worker: &Worker<Tally>,
+        rule: &Rule,
+        options: &Options,
+    ) -> Result<()> {
         let (alone, limits) = (options.on_this_rank().with_threads(1), self.limits);
-        let watch =
-            |_| if hand.is_stopped() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) };
-        let lab = Lab::new(rule, &alone, Some(&watch))?;
-        let mut crowd = Crowd::new(rule, &alone, limits.generations, limits.population(0))?;
-        let mut worker = Worker::new(self, &lab);
-        hand.work(|numbers| worker.run(numbers, crowd.as_mut()))
+        let watch = |_| {
+            if worker.is_stopped() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        };
+        let context = RunContext::new(rule, &alone, Some(&watch))?;
+        let mut soup_batch =
+            SoupBatch::new(rule, &alone, limits.generations, limits.population(0))?;
+        let mut runner = SoupRunner::new(self, &context);
+        worker.work(|numbers| runner.run(numbers, soup_batch.as_mut()))
     }
 
     fn text(&self, number: u64) -> String {
@@ -85,9 +92,9 @@ enum Remains {
     },
 }
 
-struct Worker<'a> {
+struct SoupRunner<'a> {
     task: &'a Task<'a>,
-    lab: &'a Lab<'a>,
+    context: &'a RunContext<'a>,
     sorter: Sorter,
     objects: HashMap<Rc<str>, Finds<u64>>,
     cut_off: BTreeMap<CutOff, Finds<u64>>,
@@ -96,15 +103,19 @@ struct Worker<'a> {
     tally: Tally,
 }
 
-impl<'a> Worker<'a> {
-    fn new(task: &'a Task, lab: &'a Lab) -> Self {
+impl<'a> SoupRunner<'a> {
+    fn new(task: &'a Task, context: &'a RunContext) -> Self {
         let (sorter, objects, cut_off, contenders, tally) = Default::default();
-        Worker { task, lab, sorter, objects, cut_off, contenders, tally }
+        SoupRunner { task, context, sorter, objects, cut_off, contenders, tally }
     }
 
-    fn run(&mut self, mut numbers: Range<u64>, crowd: Option<&mut Crowd>) -> Result<Tally> {
+    fn run(
+        &mut self,
+        mut numbers: Range<u64>,
+        soup_batch: Option<&mut SoupBatch>,
+    ) -> Result<Tally> {
         let (task, mut text) = (self.task, self.task.seed.to_owned());
-        if let Some(crowd) = crowd {
+        if let Some(soup_batch) = soup_batch {
             let mut next = |cells: &mut Vec<Cell>| {
                 let number = numbers.next()?;
                 text.truncate(task.seed.len());
@@ -112,9 +123,9 @@ impl<'a> Worker<'a> {
                 task.symmetry.fill(&text, cells);
                 Some(number)
             };
-            while crowd.admit(&mut next) {
-                self.lab.check_in()?;
-                crowd.advance(|number, outcome| match outcome {
+            while soup_batch.admit(&mut next) {
+                self.context.check_in()?;
+                soup_batch.advance(|number, outcome| match outcome {
                     Outcome::Settled(settled) => self.count(number, &settled),
                     Outcome::Unsettled => self.run_alone(number),
                 })?;
@@ -125,7 +136,7 @@ impl<'a> Worker<'a> {
     }
 
     fn count(&mut self, number: u64, settled: &Settled) -> Result<()> {
-        for code in self.sorter.objects(settled, self.lab)?.iter().flat_map(|codes| &**codes) {
+        for code in self.sorter.objects(settled, self.context)?.iter().flat_map(|codes| &**codes) {
             add(&mut self.objects, code, number);
         }
         if self.may_contend(settled.generation) {
@@ -138,8 +149,9 @@ impl<'a> Worker<'a> {
 
     fn run_alone(&mut self, number: u64) -> Result<()> {
         let (start, limits) = (self.task.start(number), &self.task.limits);
-        let fate = Vigil::new(&start, WIDE_STRIDE, limits, self.lab)?.fate()?;
-        for code in census::objects(&start, &fate, limits, &mut self.sorter.catalog, self.lab)? {
+        let fate = Vigil::new(&start, WIDE_STRIDE, limits, self.context)?.fate()?;
+        for code in census::objects(&start, &fate, limits, &mut self.sorter.catalog, self.context)?
+        {
             add(&mut self.objects, &code, number);
         }
         match fate {
@@ -186,13 +198,13 @@ impl<'a> Worker<'a> {
             let ash = match remains {
                 Remains::Ash(ash) => ash,
                 Remains::Cells { ash, ships } => {
-                    let parts = sorter::orbits(&ash, &ships, self.lab)?;
-                    Ash { generation, parts: self.lab.claim(0)?.on(parts) }
+                    let parts = sorter::orbits(&ash, &ships, self.context)?;
+                    Ash { generation, parts: self.context.claim(0)?.on(parts) }
                 }
             };
             self.tally.add_lifespan(
                 self.task.text(number),
-                ash.lifespan(&self.task.start(number), self.lab)?,
+                ash.lifespan(&self.task.start(number), self.context)?,
             );
         }
         Ok(())

@@ -1,6 +1,6 @@
 //! Noticing that a universe is back in an earlier state.
 
-use super::Lab;
+use super::RunContext;
 use crate::base::{Count, Rect, Result};
 use crate::cells::Pattern;
 use crate::platform::memory::Claimed;
@@ -15,8 +15,8 @@ pub(crate) struct Anchor {
 }
 
 impl Anchor {
-    pub(crate) fn new(universe: &Universe, lab: &Lab) -> Result<Self> {
-        let pattern = lab.pattern(universe)?;
+    pub(crate) fn new(universe: &Universe, context: &RunContext) -> Result<Self> {
+        let pattern = context.pattern(universe)?;
         let (population, area) = (pattern.population(), pattern.bounding_box());
         Ok(Anchor { pattern, population, area, is_odd: universe.generation().0.bit(0) })
     }
@@ -26,15 +26,15 @@ impl Anchor {
     }
 
     /// How far the cells have moved, if they are otherwise the same. They can move only along an
-    /// infinite axis, or on a [torus](Lab::torus). `population` is the universe's, which takes as long
+    /// infinite axis, or on a [torus](RunContext::torus). `population` is the universe's, which takes as long
     /// as a step to count.
     pub(crate) fn shift_to(
         &self,
         universe: &Universe,
         population: &Count,
-        lab: &Lab,
+        context: &RunContext,
     ) -> Result<Option<[i64; 2]>> {
-        let is_in_phase = lab.beat() == 1 || universe.generation().0.bit(0) == self.is_odd;
+        let is_in_phase = context.beat() == 1 || universe.generation().0.bit(0) == self.is_odd;
         if !is_in_phase || *population != self.population {
             return Ok(None);
         }
@@ -42,12 +42,13 @@ impl Anchor {
             return Ok(Some([0; 2]));
         };
         let shift: [i64; 2] = now.corner().offset_from(&then.corner()).into();
-        let sides = lab.rule.topology().sides;
+        let sides = context.rule.topology().sides;
         let is_the_same = now.size() == then.size()
-            && (lab.torus().is_some() || (0..2).all(|axis| shift[axis] == 0 || sides[axis] == 0))
-            && lab.allows(shift)
-            && lab.are_equal(
-                &lab.pattern(universe)?.value,
+            && (context.torus().is_some()
+                || (0..2).all(|axis| shift[axis] == 0 || sides[axis] == 0))
+            && context.allows(shift)
+            && context.are_equal(
+                &context.pattern(universe)?.value,
                 &self.pattern.translated(shift[0], shift[1]),
             )?;
         Ok(is_the_same.then_some(shift))

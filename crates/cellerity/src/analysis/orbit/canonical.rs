@@ -1,6 +1,6 @@
 //! The one phase and orientation in which Catagolue shows an object.
 
-use super::{Lab, Orbit};
+use super::{Orbit, RunContext};
 use crate::base::Result;
 use crate::cells::list::Cell;
 use crate::format::apgcode;
@@ -67,7 +67,7 @@ enum View {
 }
 
 impl View {
-    fn of(mut places: Vec<[i64; 2]>, lab: &Lab) -> Result<Self> {
+    fn of(mut places: Vec<[i64; 2]>, context: &RunContext) -> Result<Self> {
         let corner = [0, 1].map(|axis| places.iter().map(|place| place[axis]).min().unwrap_or(0));
         places.iter_mut().for_each(|[x, y]| (*x, *y) = (*x - corner[0], *y - corner[1]));
         let [width, height] = [0, 1]
@@ -77,7 +77,7 @@ impl View {
             _ => least_length(&mut places),
         };
         if least <= LONGEST_SPELLED {
-            let _claim = lab.claim(2 * least as u128)?;
+            let _claim = context.claim(2 * least as u128)?;
             let code = apgcode::encode(&places);
             if code.len() <= LONGEST_SPELLED {
                 return Ok(View::Spelled(code.len(), code));
@@ -103,21 +103,21 @@ fn least_length(places: &mut [[i64; 2]]) -> usize {
 pub(super) struct Shortest(Option<(View, i64, Turn)>);
 
 impl Shortest {
-    pub(super) fn offer(&mut self, time: i64, phase: &[Cell], lab: &Lab) -> Result<()> {
+    pub(super) fn offer(&mut self, time: i64, phase: &[Cell], context: &RunContext) -> Result<()> {
         /// Its place, and its column and character in a code.
         const BYTES_A_CELL: u128 = 16 + 24 + 4;
         // A code is read as generation 0, so it cannot show the odd ones of a rule that flashes.
-        if time % lab.beat() as i64 != 0 {
+        if time % context.beat() as i64 != 0 {
             return Ok(());
         }
-        let _claim = lab.claim(BYTES_A_CELL * phase.len() as u128)?;
-        for &turn in &lab.turns {
-            let view = View::of(phase.iter().map(|cell| turn.of(cell.place())).collect(), lab)?;
+        let _claim = context.claim(BYTES_A_CELL * phase.len() as u128)?;
+        for &turn in &context.turns {
+            let view = View::of(phase.iter().map(|cell| turn.of(cell.place())).collect(), context)?;
             if self.0.as_ref().is_none_or(|best| view < best.0) {
                 self.0 = Some((view, time, turn));
             }
         }
-        lab.check_in()
+        context.check_in()
     }
 
     pub(super) fn bytes(&self) -> u128 {
@@ -144,10 +144,10 @@ impl Shortest {
 
 impl Orbit {
     /// The apgcode of a two-state orbit, and the orbit as that shows it.
-    pub(crate) fn canonical(&self, lab: &Lab) -> Result<(String, Claimed<Orbit>)> {
-        let (claim, mut shortest) = (lab.claim(self.bytes())?, Shortest::default());
+    pub(crate) fn canonical(&self, context: &RunContext) -> Result<(String, Claimed<Orbit>)> {
+        let (claim, mut shortest) = (context.claim(self.bytes())?, Shortest::default());
         for (time, phase) in (0..).zip(&self.phases) {
-            shortest.offer(time, phase, lab)?;
+            shortest.offer(time, phase, context)?;
         }
         let code = shortest.apgcode(self.period(), self.shift, self.phases[0].len());
         let (_, start, turn) = shortest.0.expect("an orbit has a phase");

@@ -1,7 +1,7 @@
 //! What an orbit's cells go through. It is found a phase at a time, so that they need not all be held.
 
 use super::canonical::Shortest;
-use super::{Lab, Orbit, Trial};
+use super::{Orbit, RunContext, Trial};
 use crate::base::Result;
 use crate::cells::list::{self, Cell};
 use crate::rule::BlockSet;
@@ -22,22 +22,22 @@ impl Measures {
         period: u64,
         shift: [i64; 2],
         is_an_object: bool,
-        lab: &Lab,
+        context: &RunContext,
     ) -> Result<Option<Self>> {
         let (mut changed, mut blocks, mut shortest) = (0, [[false; 512]; 2], Shortest::default());
-        let (mut last, mut _for_best) = (None::<super::List>, lab.claim(0)?);
-        let is_listed = Orbit::follow(trial, period, lab, |time, phase| {
+        let (mut last, mut _for_best) = (None::<super::List>, context.claim(0)?);
+        let is_listed = Orbit::follow(trial, period, context, |time, phase| {
             changed += last.as_ref().map_or(0, |last| changes(last, &phase));
             if is_an_object {
                 note_blocks(&phase, &mut blocks[time as usize % 2]);
-                shortest.offer(time as i64, &phase, lab)?;
+                shortest.offer(time as i64, &phase, context)?;
                 _for_best.resize(shortest.bytes())?;
             }
             last = Some(phase);
             Ok(())
         })?;
         let (true, Some(last)) = (is_listed, last) else { return Ok(None) };
-        let Some(next) = lab.list(trial)? else { return Ok(None) };
+        let Some(next) = context.list(trial)? else { return Ok(None) };
         let heat = (changed + changes(&last, &next)) as f64 / period as f64;
         let apgcode = is_an_object.then(|| shortest.apgcode(period, shift, next.len()));
         Ok(Some(Measures { heat, blocks, apgcode }))

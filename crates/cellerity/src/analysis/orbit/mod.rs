@@ -2,11 +2,11 @@
 
 mod anchor;
 mod canonical;
-mod lab;
+mod context;
 mod measure;
 
 pub(crate) use anchor::Anchor;
-pub(crate) use lab::{Lab, List, Trial};
+pub(crate) use context::{List, RunContext, Trial};
 pub(crate) use measure::Measures;
 
 use crate::base::{Result, Track};
@@ -30,10 +30,10 @@ impl Orbit {
         trial: &mut Trial,
         period: u64,
         shift: [i64; 2],
-        lab: &Lab,
+        context: &RunContext,
     ) -> Result<Option<Claimed<Self>>> {
-        let mut orbit = lab.claim(0)?.on(Orbit { phases: Vec::new(), shift });
-        let is_listed = Self::follow(trial, period, lab, |_, Claimed { value, claim }| {
+        let mut orbit = context.claim(0)?.on(Orbit { phases: Vec::new(), shift });
+        let is_listed = Self::follow(trial, period, context, |_, Claimed { value, claim }| {
             drop(claim);
             orbit.claim.grow(list::bytes_for(value.len()))?;
             orbit.phases.push(value);
@@ -46,19 +46,19 @@ impl Orbit {
     fn follow(
         trial: &mut Trial,
         period: u64,
-        lab: &Lab,
+        context: &RunContext,
         mut visit: impl FnMut(u64, List) -> Result<()>,
     ) -> Result<bool> {
-        if lab.beat() == 2 && trial.generation().0.bit(0) {
-            lab.advance(trial, 1)?;
+        if context.beat() == 2 && trial.generation().0.bit(0) {
+            context.advance(trial, 1)?;
         }
         let mut listed = 0;
         for time in 0..period {
             listed += trial.population().at_most(MAX_CELLS + 1);
-            let phase = if listed <= MAX_CELLS { lab.list(trial)? } else { None };
+            let phase = if listed <= MAX_CELLS { context.list(trial)? } else { None };
             let Some(phase) = phase else { return Ok(false) };
             visit(time, phase)?;
-            lab.advance(trial, 1)?;
+            context.advance(trial, 1)?;
         }
         Ok(true)
     }
@@ -85,12 +85,13 @@ impl Orbit {
     }
 
     /// The same with its least period, for phases that may repeat themselves.
-    pub(crate) fn shortened(mut self, lab: &Lab) -> Self {
+    pub(crate) fn shortened(mut self, context: &RunContext) -> Self {
         let whole = self.phases.len() as i64;
-        for period in (1..whole).filter(|&part| whole % part == 0 && part % lab.beat() as i64 == 0)
+        for period in
+            (1..whole).filter(|&part| whole % part == 0 && part % context.beat() as i64 == 0)
         {
             let shift = self.shift.map(|shift| shift * period / whole);
-            if lab.allows(shift) && list::moved(&self.phases[0], shift).eq(self.at(period)) {
+            if context.allows(shift) && list::moved(&self.phases[0], shift).eq(self.at(period)) {
                 self.phases.truncate(period as usize);
                 self.shift = shift;
                 break;

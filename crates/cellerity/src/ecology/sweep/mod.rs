@@ -13,8 +13,8 @@ use super::model::{Model, Movement};
 use super::record::{self, CONVENTIONS, RELEASE, listed};
 use super::time::Time;
 use crate::base::{Error, Result, check_same, never_cancel};
-use crate::jobs::batch::{self, Hand, Ranges};
-use crate::jobs::transport::{self, Link, Topic};
+use crate::jobs::batch::{self, Ranges, Worker};
+use crate::jobs::transport::{self, Connection, Topic};
 use crate::jobs::{Options, Settings};
 use crate::platform::memory::Budget;
 
@@ -170,15 +170,15 @@ impl Sweep {
             }
         }
         let (blank, threads) = (Sweep::new(&self.plan)?, self.threads(options)?);
-        let others = match options.link.as_deref() {
-            Some(link) => Some((link, Topic::Sweep, blank.brief(options)?)),
+        let others = match options.connection.as_deref() {
+            Some(connection) => Some((connection, Topic::Sweep, blank.brief(options)?)),
             None => None,
         };
-        batch::deal(
+        batch::distribute(
             jobs,
             threads,
             others,
-            |hand| blank.work(hand, options),
+            |worker| blank.work(worker, options),
             |done| {
                 if let Some((jobs, outcome)) = done {
                     let (point, run) = self.place(jobs.start);
@@ -197,10 +197,11 @@ impl Sweep {
     }
 
     /// All that one thread does.
-    fn work(&self, hand: &Hand<Outcome>, options: &Options) -> Result<()> {
-        hand.work_singly(|job| {
+    fn work(&self, worker: &Worker<Outcome>, options: &Options) -> Result<()> {
+        worker.work_singly(|job| {
             let (point, run) = self.place(job);
-            self.points[point].make(run, self.plan.most_survivors(), options, || hand.is_stopped())
+            self.points[point]
+                .make(run, self.plan.most_survivors(), options, || worker.is_stopped())
         })
     }
 
@@ -211,11 +212,15 @@ impl Sweep {
         Ok((String::from_utf8_lossy(&file).into_owned(), Settings::of(options)))
     }
 
-    pub(crate) fn assist(link: &Link, brief: &[u8]) {
+    pub(crate) fn assist(connection: &Connection, brief: &[u8]) {
         let (file, settings): (String, Settings) = transport::decode(brief);
-        batch::assist(link, |assistant| {
-            let (blank, options) = (Sweep::read(file.as_bytes())?, settings.options(link));
-            assistant.deal(blank.threads(&options)?, |hand| blank.work(hand, &options), |_| ())
+        batch::assist(connection, |workers| {
+            let (blank, options) = (Sweep::read(file.as_bytes())?, settings.options(connection));
+            workers.distribute(
+                blank.threads(&options)?,
+                |worker| blank.work(worker, &options),
+                |_| (),
+            )
         });
     }
 

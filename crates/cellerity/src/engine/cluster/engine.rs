@@ -6,13 +6,13 @@ use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 use sha2::{Digest as _, Sha256};
 
 use super::orders::{Order, Question, Reply, Window};
-use super::share::{Share, Split};
+use super::share::{RankBand, Split};
 use crate::base::{Count, Error, Extent, Point, Rect, Result, overlap};
 use crate::cells::{CellSource, Grid, Soup, Storage, strip_rows};
 use crate::engine::cycle::{Digest, RemoteSearch};
 use crate::engine::{Engine, Fillable, Run};
 use crate::jobs::parts::{Contents, Save};
-use crate::jobs::transport::{Channel, Link, Topic};
+use crate::jobs::transport::{Channel, Connection, Topic};
 use crate::jobs::{Options, Settings};
 use crate::rule::Rule;
 
@@ -22,11 +22,11 @@ const MOST_ROUNDS: u64 = 64;
 const IN_USE: &str = "a universe on a cluster must not outlive the cluster";
 
 pub(crate) struct ClusterEngine {
-    link: Arc<Link>,
+    connection: Arc<Connection>,
     /// By which the followers know it.
     number: u64,
     split: Split,
-    own: Mutex<Share>,
+    own: Mutex<RankBand>,
     survey: OnceLock<Vec<Reply>>,
     search: RemoteSearch,
     options: Options,
@@ -34,12 +34,16 @@ pub(crate) struct ClusterEngine {
 
 impl ClusterEngine {
     /// An empty board.
-    pub(crate) fn new(link: &Arc<Link>, rule: &Rule, options: &Options) -> Result<Self> {
+    pub(crate) fn new(
+        connection: &Arc<Connection>,
+        rule: &Rule,
+        options: &Options,
+    ) -> Result<Self> {
         static MADE: AtomicU64 = AtomicU64::new(0);
-        let own = Share::new(rule.clone(), link, options)
+        let own = RankBand::new(rule.clone(), connection, options)
             .map_err(|error| Error::Rank { rank: 0, cause: error.to_string() })?;
         let engine = ClusterEngine {
-            link: link.clone(),
+            connection: connection.clone(),
             number: MADE.fetch_add(1, Ordering::Relaxed),
             split: own.split,
             search: RemoteSearch::new(own.split.bounds),
@@ -70,12 +74,12 @@ impl ClusterEngine {
         self.ask(Question::Load(contents.clone())).map(|_| self)
     }
 
-    fn own(&self) -> MutexGuard<'_, Share> {
+    fn own(&self) -> MutexGuard<'_, RankBand> {
         self.own.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     fn order(&self, ranks: impl Iterator<Item = usize>, order: &Order) {
-        self.link.order(ranks, Topic::Board, &(self.number, order));
+        self.connection.order(ranks, Topic::Board, &(self.number, order));
     }
 
     fn ask(&self, question: Question) -> Result<Vec<Reply>> {
@@ -86,13 +90,14 @@ impl ClusterEngine {
     fn with_replies(
         &self,
         order: &Order,
-        obey: impl FnOnce(&mut Share) -> Result<Reply>,
+        obey: impl FnOnce(&mut RankBand) -> Result<Reply>,
     ) -> Result<Vec<Reply>> {
-        let _turn = self.link.turn()?;
+        let _turn = self.connection.turn()?;
         self.order(1..self.split.bands, order);
         let mut replies = vec![obey(&mut self.own())];
         for rank in 1..self.split.bands {
-            let reply: std::result::Result<_, String> = self.link.receive(rank, Channel::Reply);
+            let reply: std::result::Result<_, String> =
+                self.connection.receive(rank, Channel::Reply);
             replies.push(reply.map_err(|cause| Error::Rank { rank, cause }));
         }
         replies.into_iter().collect()
@@ -147,9 +152,9 @@ impl ClusterEngine {
             let limit = per_report.min(self.search.steps_to_next_look(&self.options));
             let Some(generations) = run.next_steps(limit) else { return Ok(()) };
             self.survey.take();
-            let turn = self.link.turn()?;
+            let turn = self.connection.turn()?;
             self.order(1..self.split.bands, &Order::Advance { generations, phase: run.phase() });
-            self.own().advance(&self.link, generations, run.phase());
+            self.own().advance(&self.connection, generations, run.phase());
             drop(turn);
             if self.search.count(generations, &self.options) {
                 let sample = self.digest(false)?;
@@ -183,7 +188,7 @@ impl CellSource for ClusterEngine {
     }
 
     fn read(&self, corner: &Point, window: &mut Grid) -> Result<()> {
-        let _turn = self.link.turn()?;
+        let _turn = self.connection.turn()?;
         window.ensure_planes(self.own().rule.planes());
         for (rank, piece, place) in self.pieces(corner, window) {
             let cells = if rank == 0 {
@@ -193,7 +198,7 @@ impl CellSource for ClusterEngine {
                 Grid::from_row_bytes(
                     piece.width,
                     piece.height,
-                    &self.link.receive_bytes(rank, Channel::Cells),
+                    &self.connection.receive_bytes(rank, Channel::Cells),
                 )
             };
             window.add(place, &cells);
@@ -222,7 +227,7 @@ impl Fillable for ClusterEngine {
     fn write(&mut self, corner: &Point, window: &Grid) -> Result<()> {
         self.survey.take();
         self.search.start_again();
-        let _turn = self.link.turn()?;
+        let _turn = self.connection.turn()?;
         for (rank, piece, (x, y)) in self.pieces(corner, window) {
             let mut cells = Grid::blank(piece.width, piece.height);
             cells.add((-x, -y), window);
@@ -230,7 +235,11 @@ impl Fillable for ClusterEngine {
                 self.own().write(piece.corner, &cells)?;
             } else {
                 self.order([rank].into_iter(), &Order::Write(piece));
-                self.link.send_bytes(rank, Channel::Cells, &cells.rows_to_bytes(0..piece.height));
+                self.connection.send_bytes(
+                    rank,
+                    Channel::Cells,
+                    &cells.rows_to_bytes(0..piece.height),
+                );
             }
         }
         Ok(())
@@ -239,7 +248,7 @@ impl Fillable for ClusterEngine {
 
 impl Drop for ClusterEngine {
     fn drop(&mut self) {
-        if let Ok(_turn) = self.link.turn() {
+        if let Ok(_turn) = self.connection.turn() {
             self.order(1..self.split.bands, &Order::Drop);
         }
     }

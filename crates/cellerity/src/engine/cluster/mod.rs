@@ -11,4 +11,4 @@ mod orders;
 mod share;
 
 pub(super) use engine::ClusterEngine;
-pub(crate) use orders::Shares;
+pub(crate) use orders::RankBands;

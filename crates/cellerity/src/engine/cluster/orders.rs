@@ -3,13 +3,13 @@
 use hashbrown::HashMap;
 use serde::{Deserialize, Serialize};
 
-use super::share::Share;
+use super::share::RankBand;
 use crate::base::{Point, Result};
 use crate::cells::{CellSource, Grid, Soup, strip_rows};
 use crate::engine::cycle::Digest;
 use crate::jobs::Settings;
 use crate::jobs::parts::Contents;
-use crate::jobs::transport::{self, Channel, Link};
+use crate::jobs::transport::{self, Channel, Connection};
 use crate::rule::Rule;
 
 /// A rectangle of the whole board, counted from its top left cell.
@@ -60,50 +60,58 @@ pub(super) enum Question {
 pub(super) struct Reply {
     /// From state 1 up.
     pub(super) counts: Vec<u64>,
-    /// See [`Share::sides`].
+    /// See [`RankBand::sides`].
     pub(super) sides: Option<[usize; 4]>,
     pub(super) digest: Digest,
 }
 
 /// A follower's shares, by the number of their universe.
 #[derive(Default)]
-pub(crate) struct Shares(HashMap<u64, Share>);
+pub(crate) struct RankBands(HashMap<u64, RankBand>);
 
-impl Shares {
-    pub(crate) fn obey(&mut self, link: &Link, order: &[u8]) {
+impl RankBands {
+    pub(crate) fn obey(&mut self, connection: &Connection, order: &[u8]) {
         let (number, order) = transport::decode(order);
         let reply = |reply: Result<Reply>| {
-            link.send(0, Channel::Reply, &reply.map_err(|error| error.to_string()));
+            connection.send(0, Channel::Reply, &reply.map_err(|error| error.to_string()));
         };
         match (order, self.0.get_mut(&number)) {
             (Order::Create { rule, settings }, _) => {
-                let create =
-                    || Share::new(Rule::from_source(&rule)?, link, &settings.options(link));
+                let create = || {
+                    RankBand::new(
+                        Rule::from_source(&rule)?,
+                        connection,
+                        &settings.options(connection),
+                    )
+                };
                 reply(create().map(|share| self.0.insert(number, share)).map(|_| Reply::default()));
             }
             (Order::Drop, _) => _ = self.0.remove(&number),
             (_, None) => unreachable!("a universe that any rank could not make is dropped"),
             (Order::Write(Window { corner, width, height }), Some(share)) => {
-                let cells =
-                    Grid::from_row_bytes(width, height, &link.receive_bytes(0, Channel::Cells));
+                let cells = Grid::from_row_bytes(
+                    width,
+                    height,
+                    &connection.receive_bytes(0, Channel::Cells),
+                );
                 share.write(corner, &cells).expect("a bounded board has its memory already");
             }
             (Order::Read(window), Some(share)) => {
-                link.send_bytes(
+                connection.send_bytes(
                     0,
                     Channel::Cells,
                     &share.cells(window).rows_to_bytes(0..window.height),
                 );
             }
             (Order::Advance { generations, phase }, Some(share)) => {
-                share.advance(link, generations, phase)
+                share.advance(connection, generations, phase)
             }
-            (Order::Ask(question), Some(share)) => reply(share.answer(&question, link.rank)),
+            (Order::Ask(question), Some(share)) => reply(share.answer(&question, connection.rank)),
         }
     }
 }
 
-impl Share {
+impl RankBand {
     pub(super) fn cells(&self, window: Window) -> Grid {
         let mut cells = Grid::blank(window.width, window.height);
         self.read(window.corner, &mut cells);

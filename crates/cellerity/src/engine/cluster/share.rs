@@ -18,7 +18,7 @@ use crate::cells::{CellSource, Grid};
 use crate::engine::Fillable;
 use crate::engine::dense::Dense;
 use crate::jobs::Options;
-use crate::jobs::transport::{Channel, Link};
+use crate::jobs::transport::{Channel, Connection};
 use crate::platform::threads;
 use crate::rule::Rule;
 
@@ -91,7 +91,7 @@ struct Rim {
     is_upper: bool,
 }
 
-pub(super) struct Share {
+pub(super) struct RankBand {
     pub(super) rule: Rule,
     pub(super) split: Split,
     /// Of the whole board.
@@ -100,19 +100,21 @@ pub(super) struct Share {
     rims: Vec<Rim>,
 }
 
-impl Share {
-    pub(super) fn new(rule: Rule, link: &Link, options: &Options) -> Result<Self> {
-        let split = Split::new(&rule, link.ranks);
-        let rows = split.rows_of(link.rank);
+impl RankBand {
+    pub(super) fn new(rule: Rule, connection: &Connection, options: &Options) -> Result<Self> {
+        let split = Split::new(&rule, connection.ranks);
+        let rows = split.rows_of(connection.rank);
         let band = Rows::new(&rule, split.bounds, rows.len(), options)?;
         let mut rims = Vec::new();
-        for (neighbour, is_upper) in split.neighbours_of(link.rank).into_iter().zip([true, false]) {
+        for (neighbour, is_upper) in
+            split.neighbours_of(connection.rank).into_iter().zip([true, false])
+        {
             if let Some(neighbour) = neighbour {
                 let rows = Rows::new(&rule, split.bounds, 3 * split.depth, options)?;
                 rims.push(Rim { rows, neighbour, is_upper });
             }
         }
-        Ok(Share { rule, split, rows, band, rims })
+        Ok(RankBand { rule, split, rows, band, rims })
     }
 
     pub(super) fn board(&self) -> &Dense {
@@ -142,18 +144,18 @@ impl Share {
     }
 
     /// All ranks with a share must do this together.
-    pub(super) fn advance(&mut self, link: &Link, generations: u64, phase: usize) {
+    pub(super) fn advance(&mut self, connection: &Connection, generations: u64, phase: usize) {
         if self.rims.is_empty() {
             return self.band.board.step(generations, phase);
         }
         for taken in (0..generations).step_by(self.split.depth) {
             let depth = (generations - taken).min(self.split.depth as u64) as usize;
-            self.round(link, depth, (phase + (taken % 2) as usize) % 2);
+            self.round(connection, depth, (phase + (taken % 2) as usize) % 2);
         }
     }
 
-    fn round(&mut self, link: &Link, depth: usize, phase: usize) {
-        let Share { band, rims, rows, .. } = self;
+    fn round(&mut self, connection: &Connection, depth: usize, phase: usize) {
+        let RankBand { band, rims, rows, .. } = self;
         // The top of so many rows at one end of the band.
         let end = |rim: &Rim, height: usize| if rim.is_upper { 0 } else { rows.len() - height };
         let mut outgoing = Vec::new();
@@ -168,13 +170,13 @@ impl Share {
         }
 
         let channel = |goes_up| if goes_up { Channel::HaloUp } else { Channel::HaloDown };
-        let letters = rims.iter().zip(&outgoing);
-        let letters: Vec<_> =
-            letters.map(|(rim, rows)| (rim.neighbour, channel(rim.is_upper), &rows[..])).collect();
+        let messages = rims.iter().zip(&outgoing);
+        let messages: Vec<_> =
+            messages.map(|(rim, rows)| (rim.neighbour, channel(rim.is_upper), &rows[..])).collect();
         let awaited: Vec<_> =
             rims.iter().map(|rim| (rim.neighbour, channel(!rim.is_upper))).collect();
         // MPI moves a long message only while it is being called, so that takes a thread.
-        let trade = || link.trade(&letters, &awaited);
+        let trade = || connection.trade(&messages, &awaited);
         let halos = threads::scope(|scope| {
             let trader = threads::spawn(scope, trade);
             band.board.step(depth as u64, phase);

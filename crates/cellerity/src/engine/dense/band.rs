@@ -18,7 +18,7 @@ use crate::platform::memory::AlignedWords;
 pub(super) struct Band {
     pub(super) lines: Range<usize>,
     /// `None` if the band is the whole board.
-    links: Option<Links>,
+    links: Option<HaloChannels>,
     words: AlignedWords,
     line_words: usize,
     capacity: usize,
@@ -30,7 +30,7 @@ impl Band {
     pub(super) fn all_of(plan: &Plan) -> Result<Vec<Self>> {
         let line_words = plan.layout.line_words();
         let linked = if plan.bands > 1 { plan.bands } else { 0 };
-        let mut links = Links::circle(linked, (plan.depth + 1) * line_words)?.into_iter();
+        let mut links = HaloChannels::circle(linked, (plan.depth + 1) * line_words)?.into_iter();
         let band = |lines: Range<usize>| {
             let capacity = lines.len() + plan.spare_lines();
             let words = AlignedWords::zeroed(capacity * line_words)?;
@@ -59,7 +59,10 @@ impl Band {
     /// and the band's own lines at `depth`. The pass must leave them starting at line 0, or
     /// as far above that as it tells [`Band::rise`].
     #[inline(always)]
-    pub(super) fn begin_pass<C: Pod>(&mut self, depth: usize) -> (Ring<'_, C>, Option<&mut Links>) {
+    pub(super) fn begin_pass<C: Pod>(
+        &mut self,
+        depth: usize,
+    ) -> (Ring<'_, C>, Option<&mut HaloChannels>) {
         self.rise(depth);
         (Ring::new(&mut self.words, self.line_words, self.first), self.links.as_mut())
     }
@@ -110,7 +113,7 @@ impl<'a, C: Pod> Ring<'a, C> {
 
 /// One end of the connection between two neighbouring bands. Each end holds one buffer of lines,
 /// and after each pass they trade.
-pub(super) struct Link {
+pub(super) struct HaloChannel {
     buffer: Option<AlignedWords>,
     outbox: Mailbox,
     inbox: Mailbox,
@@ -119,35 +122,38 @@ pub(super) struct Link {
 type Mailbox = Arc<Mutex<VecDeque<AlignedWords>>>;
 
 /// A band's two connections.
-pub(super) struct Links {
-    pub(super) above: Link,
-    pub(super) below: Link,
+pub(super) struct HaloChannels {
+    pub(super) above: HaloChannel,
+    pub(super) below: HaloChannel,
 }
 
-impl Links {
+impl HaloChannels {
     /// Joins `bands` bands in a circle, with buffers of `words` words.
-    fn circle(bands: usize, words: usize) -> Result<Vec<Links>> {
+    fn circle(bands: usize, words: usize) -> Result<Vec<HaloChannels>> {
         let mailboxes = || (0..bands).map(|_| Mailbox::default()).collect::<Vec<_>>();
         let (from_above, from_below) = (mailboxes(), mailboxes());
-        let link = |inbox: &Mailbox, outbox: &Mailbox| -> Result<Link> {
+        let link = |inbox: &Mailbox, outbox: &Mailbox| -> Result<HaloChannel> {
             let buffer = Some(AlignedWords::zeroed(words)?);
-            Ok(Link { buffer, inbox: inbox.clone(), outbox: outbox.clone() })
+            Ok(HaloChannel { buffer, inbox: inbox.clone(), outbox: outbox.clone() })
         };
         let links = |band: usize| {
             let above = link(&from_above[band], &from_below[(band + bands - 1) % bands])?;
-            Ok(Links { above, below: link(&from_below[band], &from_above[(band + 1) % bands])? })
+            Ok(HaloChannels {
+                above,
+                below: link(&from_below[band], &from_above[(band + 1) % bands])?,
+            })
         };
         (0..bands).map(links).collect()
     }
 }
 
-impl Link {
+impl HaloChannel {
     /// Hands the buffer to the neighbour.
     pub(super) fn send(&mut self) {
         self.outbox.lock().expect("nothing panics under the lock").extend(self.buffer.take());
     }
 
-    /// The buffer; after [`Link::send`], the one that the neighbour has sent.
+    /// The buffer; after [`HaloChannel::send`], the one that the neighbour has sent.
     pub(super) fn buffer(&mut self) -> &mut [u64] {
         self.buffer.get_or_insert_with(|| {
             let received = self.inbox.lock().expect("nothing panics under the lock").pop_front();

@@ -1,6 +1,6 @@
 //! The hot loops: stepping one band, for any kernel and any instruction set.
 
-use super::band::{Band, Links, Ring};
+use super::band::{Band, HaloChannels, Ring};
 use super::line::{Line, LineStepper, WithKernel, WithPrograms};
 use super::plan::Plan;
 use super::seam::{Neighbour, Seam};
@@ -189,9 +189,9 @@ impl<V: Vector> Stepper<V> {
     }
 
     #[inline(always)]
-    fn fill_halos(&self, ring: Ring<V>, depth: usize, links: Option<&mut Links>) {
+    fn fill_halos(&self, ring: Ring<V>, depth: usize, links: Option<&mut HaloChannels>) {
         let end = depth + self.lines;
-        let Some(Links { above, below }) = links else {
+        let Some(HaloChannels { above, below }) = links else {
             self.join_above(ring, depth, ring, end - depth - 1);
             self.join_below(ring, depth, ring, depth);
             return;
@@ -217,7 +217,7 @@ impl<V: Vector> Stepper<V> {
 
     /// Gives each neighbour what it needs for the deepest pass.
     #[inline(always)]
-    fn send_halos(&self, ring: Ring<V>, Links { above, below }: &mut Links) {
+    fn send_halos(&self, ring: Ring<V>, HaloChannels { above, below }: &mut HaloChannels) {
         let (depth, line_words) = (self.plan.depth, self.plan.layout.line_words());
         copy_lines(ring, 0, Ring::new(above.buffer(), line_words, 0), 0, depth);
         above.send();

@@ -3,7 +3,7 @@
 
 use super::leaves::PlaneKey;
 use super::root::Root;
-use super::store::{BASE_LEVEL, Kind, LEAF_LEVEL, Shelf, Store};
+use super::store::{BASE_LEVEL, Kind, LEAF_LEVEL, Store, TableId};
 use super::table::Id;
 use crate::base::{Result, bits};
 use crate::cells::Quadrants;
@@ -11,7 +11,7 @@ use crate::cells::rows::MAX_PLANES;
 
 /// What is kept beside the pattern's own nodes.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Keep {
+pub(super) enum Retain {
     /// As many of the upper levels as fit in [`SHARE_KEPT`], whole, and every node and memo that
     /// they lead to. Those took the most work, and they hold what an unfinished step has achieved.
     UpperLevels,
@@ -29,8 +29,8 @@ struct Marks {
 }
 
 impl Marks {
-    fn new(store: &Store, shelf: Shelf) -> Self {
-        let mut words = vec![0; store[shelf].len() / 64 + 1];
+    fn new(store: &Store, table_id: TableId) -> Self {
+        let mut words = vec![0; store[table_id].len() / 64 + 1];
         words[0] = 1;
         Marks { words, earlier: Vec::new() }
     }
@@ -63,11 +63,16 @@ impl Marks {
 }
 
 /// After an error too, `root` is right and can be read.
-pub(super) fn collect(store: &mut Store, planes: usize, root: &mut Root, keep: Keep) -> Result<()> {
+pub(super) fn collect(
+    store: &mut Store,
+    planes: usize,
+    root: &mut Root,
+    keep: Retain,
+) -> Result<()> {
     let room = (SHARE_KEPT * store.bytes() as f64) as usize;
     store.clear_all(&[Kind::Rests, Kind::Pairs, Kind::PairRests, Kind::Flows]);
     store.drop_above(root.level);
-    let upper = (keep == Keep::UpperLevels).then(|| mark_upper_levels(store, planes, root, room));
+    let upper = (keep == Retain::UpperLevels).then(|| mark_upper_levels(store, planes, root, room));
     let (mut marks, keeps_memos) = match upper.flatten() {
         Some(marks) => (marks, true),
         None => (mark(store, planes, root, None, usize::MAX).expect("there is no limit"), false),
@@ -75,12 +80,12 @@ pub(super) fn collect(store: &mut Store, planes: usize, root: &mut Root, keep: K
 
     let mut outcome = Ok(());
     let mut below: Option<Marks> = None;
-    while let Some((shelf, mut own)) = marks.pop() {
-        let view = store[shelf].view();
+    while let Some((table_id, mut own)) = marks.pop() {
+        let view = store[table_id].view();
         for (new, old) in (0..).zip(own.ids()).skip(1) {
             match &below {
                 None => view.overwrite(new, view.key::<PlaneKey>(old)),
-                Some(below) if shelf == Shelf::STACKS => {
+                Some(below) if table_id == TableId::STACKS => {
                     view.overwrite(
                         new,
                         view.key::<[Id; MAX_PLANES]>(old).map(|id| below.new_id(id)),
@@ -96,9 +101,9 @@ pub(super) fn collect(store: &mut Store, planes: usize, root: &mut Root, keep: K
             }
         }
         // The tables are likely to fill as they did before, and growing means indexing again.
-        let wanted = if keeps_memos { store[shelf].len() / 10 * 9 } else { 0 };
-        outcome = outcome.and(store.shrink(shelf, own.count_up(), wanted));
-        if shelf.level == root.level {
+        let wanted = if keeps_memos { store[table_id].len() / 10 * 9 } else { 0 };
+        outcome = outcome.and(store.shrink(table_id, own.count_up(), wanted));
+        if table_id.level == root.level {
             root.layers = root.layers.map(|id| own.new_id(id));
         }
         below = Some(own);
@@ -117,7 +122,7 @@ fn mark_upper_levels(
     planes: usize,
     root: &Root,
     room: usize,
-) -> Option<Vec<(Shelf, Marks)>> {
+) -> Option<Vec<(TableId, Marks)>> {
     let (mut best, mut levels) = (None, BASE_LEVEL..root.level + 2);
     while !levels.is_empty() {
         let middle = levels.start.midpoint(levels.end - 1);
@@ -137,18 +142,18 @@ fn mark(
     root: &Root,
     whole_from: Option<usize>,
     mut room: usize,
-) -> Option<Vec<(Shelf, Marks)>> {
+) -> Option<Vec<(TableId, Marks)>> {
     let lowest = if planes == 1 { BASE_LEVEL } else { LEAF_LEVEL };
-    let mut marks: Vec<(Shelf, Marks)> = Vec::new();
-    for shelf in (lowest..=root.level).rev().map(Shelf::nodes).chain([Shelf::PLANES]) {
-        let mut own = Marks::new(store, shelf);
+    let mut marks: Vec<(TableId, Marks)> = Vec::new();
+    for table_id in (lowest..=root.level).rev().map(TableId::nodes).chain([TableId::PLANES]) {
+        let mut own = Marks::new(store, table_id);
         match marks.last() {
-            _ if whole_from.is_some_and(|level| shelf.level >= level) => {
-                (0..store[shelf].len() as Id).for_each(|id| own.set(id))
+            _ if whole_from.is_some_and(|level| table_id.level >= level) => {
+                (0..store[table_id].len() as Id).for_each(|id| own.set(id))
             }
             None => root.layers.into_iter().for_each(|id| own.set(id)),
-            Some((Shelf::STACKS, parents)) => {
-                let view = store[Shelf::STACKS].view();
+            Some((TableId::STACKS, parents)) => {
+                let view = store[TableId::STACKS].view();
                 let planes = parents.ids().flat_map(|id| view.key::<[Id; MAX_PLANES]>(id));
                 planes.for_each(|id| own.set(id));
             }
@@ -162,8 +167,8 @@ fn mark(
                 }
             }
         }
-        room = room.checked_sub(own.count() * store[shelf].bytes_an_entry())?;
-        marks.push((shelf, own));
+        room = room.checked_sub(own.count() * store[table_id].bytes_an_entry())?;
+        marks.push((table_id, own));
     }
     Some(marks)
 }

@@ -5,13 +5,13 @@ use std::sync::{OnceLock, PoisonError, RwLock, RwLockWriteGuard};
 
 use num_bigint::BigUint;
 
-use super::collect::{Keep, collect, count_nodes};
+use super::collect::{Retain, collect, count_nodes};
 use super::evolve::Step;
 use super::exchange;
 use super::root::Root;
-use super::store::{BASE_LEVEL, Kind, LEAF_LEVEL, Shelf, Store};
+use super::store::{BASE_LEVEL, Kind, LEAF_LEVEL, Store, TableId};
 use super::streams::Axis;
-use super::worker::{Work, work_together};
+use super::worker::{MemoCounts, work_together};
 use crate::base::{Count, Error, Rect, Result, size};
 use crate::cells::{CellSource, Pattern, Storage};
 use crate::engine::blocks::BlockStepper;
@@ -110,7 +110,7 @@ impl HashLife {
         Ok(())
     }
 
-    fn step(&mut self, generations: &BigUint, run: &mut Run) -> Result<Work> {
+    fn step(&mut self, generations: &BigUint, run: &mut Run) -> Result<MemoCounts> {
         let Tables { store, root, .. } = &mut *write(&self.tables);
         let level = root.level_needed(generations);
         write(store).reach(level)?;
@@ -119,8 +119,8 @@ impl HashLife {
             let same_bits = (generations ^ &self.last_step).trailing_zeros().unwrap_or(0) as usize;
             let mut store = write(store);
             for level in BASE_LEVEL.max(same_bits + 3)..=store.top_level() {
-                store.clear(Shelf { level, kind: Kind::Rests });
-                store.clear(Shelf { level, kind: Kind::PairRests });
+                store.clear(TableId { level, kind: Kind::Rests });
+                store.clear(TableId { level, kind: Kind::PairRests });
             }
             self.last_step.clone_from(generations);
         }
@@ -142,7 +142,7 @@ impl HashLife {
 
     /// Steps double until they take long. While much of one goes on the levels that are too high
     /// for it, a longer one would cost little more.
-    fn adapt_step(&mut self, steps: &BigUint, work: Work) {
+    fn adapt_step(&mut self, steps: &BigUint, work: MemoCounts) {
         /// With its share of the leaves and of the tables' spare room.
         const BYTES_A_MEMO: u128 = 64;
         let has_room = write(&write(&self.tables).store)
@@ -160,13 +160,13 @@ impl HashLife {
 
     /// Threads that find nothing of their own to do only get in the way. So a step has twice as
     /// many as the last one kept busy.
-    fn adapt_threads(&mut self, work: Work) {
+    fn adapt_threads(&mut self, work: MemoCounts) {
         let busy = self.threads as f64 * (work.claimed + 1) as f64
             / (work.claimed + work.repeated + 1) as f64;
         self.threads = ((2.0 * busy) as usize).max(2).min(most_threads(&self.options));
     }
 
-    fn collect(&self, keep: Keep) -> Result<()> {
+    fn collect(&self, keep: Retain) -> Result<()> {
         let Tables { store, root, collections } = &mut *write(&self.tables);
         let (mut store, planes) = (write(store), self.stepper.planes);
         let before = store.bytes();
@@ -196,7 +196,7 @@ impl HashLife {
             exchange::export(&store, self.stepper.planes, root, is_capped.then_some(&fits))
         };
         self.snapshot.get_or_init(|| {
-            for keep in [Keep::UpperLevels, Keep::Nothing] {
+            for keep in [Retain::UpperLevels, Retain::Nothing] {
                 if let Some(pattern) = export(true) {
                     return pattern;
                 }
@@ -235,7 +235,7 @@ impl Engine for HashLife {
         while let Some(steps) = run.next_long_steps(self.exponent) {
             self.snapshot.take();
             if self.has_phases && self.stepper.phase != run.phase() {
-                self.collect(Keep::Nothing)?;
+                self.collect(Retain::Nothing)?;
                 self.stepper.phase = run.phase();
             }
             let may_shorten =
@@ -252,14 +252,14 @@ impl Engine for HashLife {
                     if failures == 1 {
                         self.check_room_for_snapshot()?;
                     }
-                    self.collect(Keep::UpperLevels)?;
+                    self.collect(Retain::UpperLevels)?;
                 }
                 Err(Error::OutOfMemory { .. })
                     if may_shorten && (failures == RESUMPTIONS || steps.bits() > 1) =>
                 {
                     failures += 1;
                     self.exponent = steps.bits().saturating_sub(2);
-                    self.collect(Keep::Nothing)?;
+                    self.collect(Retain::Nothing)?;
                 }
                 Err(error) => return Err(error),
             }
@@ -274,7 +274,7 @@ impl Engine for HashLife {
 
     fn free_cache(&self) {
         // A failure leaves the tables readable, and the next step reports it.
-        let _ = self.collect(Keep::Nothing);
+        let _ = self.collect(Retain::Nothing);
     }
 }
 

@@ -9,10 +9,10 @@ use bytemuck::{Pod, cast_slice};
 use num_bigint::BigUint;
 
 use super::leaves;
-use super::store::{BASE_LEVEL, Kind, Shelf};
+use super::store::{BASE_LEVEL, Kind, TableId};
 use super::streams::Axis;
 use super::table::{Id, View};
-use super::worker::{Progress, Worker};
+use super::worker::{UnlessStopped, Worker};
 use crate::cells::Quadrants;
 use crate::engine::blocks::BlockStepper;
 use crate::engine::squares::Stepper;
@@ -59,7 +59,7 @@ impl<'a> Step<'a> {
         level: usize,
         time: Time,
         blocks: &[Block<LAYERS>],
-    ) -> Progress<Vec<[Id; LAYERS]>> {
+    ) -> UnlessStopped<Vec<[Id; LAYERS]>> {
         match (time, LAYERS) {
             (Time::Zero, _) => self.centres(worker, level, blocks.as_flattened()).map(regrouped),
             (_, 1) => self.recall(worker, level, time, blocks),
@@ -73,8 +73,8 @@ impl<'a> Step<'a> {
         level: usize,
         time: Time,
         blocks: &[Block<LAYERS>],
-    ) -> Progress<Vec<[Id; LAYERS]>> {
-        let ids = worker.ids(shelf(level, time, LAYERS), blocks)?;
+    ) -> UnlessStopped<Vec<[Id; LAYERS]>> {
+        let ids = worker.ids(table_id(level, time, LAYERS), blocks)?;
         self.recall_by_id(worker, level, time, &ids)
     }
 
@@ -84,21 +84,21 @@ impl<'a> Step<'a> {
         level: usize,
         time: Time,
         ids: &[Id],
-    ) -> Progress<Vec<[Id; LAYERS]>> {
-        worker.memos(shelf(level, time, LAYERS), ids, |worker, blocks: &[Block<LAYERS>]| {
-            match (level, LAYERS) {
-                (BASE_LEVEL, 1) => {
-                    let generations = match time {
-                        Time::Full => 8,
-                        _ => self.generations.iter_u32_digits().next().unwrap_or(0) as usize % 8,
-                    };
-                    leaves::advance(worker, self, cast_slice(blocks), generations).map(regrouped)
-                }
-                (BASE_LEVEL, _) => {
-                    self.sort_into_streams(worker, time, cast_slice(blocks)).map(regrouped)
-                }
-                _ => self.work_out(worker, level, time, blocks),
+    ) -> UnlessStopped<Vec<[Id; LAYERS]>> {
+        worker.memos(table_id(level, time, LAYERS), ids, |worker, blocks: &[Block<LAYERS>]| match (
+            level, LAYERS,
+        ) {
+            (BASE_LEVEL, 1) => {
+                let generations = match time {
+                    Time::Full => 8,
+                    _ => self.generations.iter_u32_digits().next().unwrap_or(0) as usize % 8,
+                };
+                leaves::advance(worker, self, cast_slice(blocks), generations).map(regrouped)
             }
+            (BASE_LEVEL, _) => {
+                self.sort_into_streams(worker, time, cast_slice(blocks)).map(regrouped)
+            }
+            _ => self.work_out(worker, level, time, blocks),
         })
     }
 
@@ -108,7 +108,7 @@ impl<'a> Step<'a> {
         level: usize,
         time: Time,
         blocks: &[Block<LAYERS>],
-    ) -> Progress<Vec<[Id; LAYERS]>> {
+    ) -> UnlessStopped<Vec<[Id; LAYERS]>> {
         let [first, second] = self.halves(level, time);
         let ninths = if (LAYERS, first) == (1, Time::Full) {
             let ids = ninths_by_id(worker, level, blocks.as_flattened())?;
@@ -126,7 +126,7 @@ impl<'a> Step<'a> {
         let quarters = self.advance(worker, level - 1, second, quarters.as_flattened())?;
         let centres: Vec<Block<LAYERS>> =
             quarters.as_chunks::<4>().0.iter().map(|four| gathered(four, [0, 1, 2, 3])).collect();
-        worker.ids(Shelf::nodes(level - 1), centres.as_flattened()).map(regrouped)
+        worker.ids(TableId::nodes(level - 1), centres.as_flattened()).map(regrouped)
     }
 
     fn halves(&self, level: usize, time: Time) -> [Time; 2] {
@@ -145,25 +145,25 @@ impl<'a> Step<'a> {
         worker: &mut Worker,
         level: usize,
         blocks: &[Quadrants],
-    ) -> Progress<Vec<Id>> {
+    ) -> UnlessStopped<Vec<Id>> {
         if level == BASE_LEVEL {
             return leaves::advance(worker, self, blocks, 0);
         }
-        let below = worker.view(Shelf::nodes(level - 1));
+        let below = worker.view(TableId::nodes(level - 1));
         let centres: Vec<_> =
             blocks.iter().map(|block| overlaps(children(&below, block))[2]).collect();
-        worker.ids(Shelf::nodes(level - 1), &centres)
+        worker.ids(TableId::nodes(level - 1), &centres)
     }
 }
 
-fn shelf(level: usize, time: Time, layers: usize) -> Shelf {
+fn table_id(level: usize, time: Time, layers: usize) -> TableId {
     let kind = match (time, layers) {
         (Time::Full, 1) => Kind::Nodes,
         (_, 1) => Kind::Rests,
         (Time::Full, _) => Kind::Pairs,
         _ => Kind::PairRests,
     };
-    Shelf { level, kind }
+    TableId { level, kind }
 }
 
 /// The nine overlapping squares of each block, in reading order.
@@ -172,7 +172,7 @@ pub(super) fn ninths<const LAYERS: usize>(
     level: usize,
     blocks: &[Block<LAYERS>],
 ) -> Vec<Block<LAYERS>> {
-    let below = worker.view(Shelf::nodes(level - 1));
+    let below = worker.view(TableId::nodes(level - 1));
     let of_layer = |layer: Quadrants| {
         let quadrants = children(&below, &layer);
         in_reading_order(quadrants, overlaps(quadrants))
@@ -185,11 +185,11 @@ pub(super) fn ninths<const LAYERS: usize>(
 }
 
 /// The same as nodes. Four of the nine are nodes already, which saves as many look-ups.
-fn ninths_by_id(worker: &mut Worker, level: usize, blocks: &[Quadrants]) -> Progress<Vec<Id>> {
-    let below = worker.view(Shelf::nodes(level - 1));
+fn ninths_by_id(worker: &mut Worker, level: usize, blocks: &[Quadrants]) -> UnlessStopped<Vec<Id>> {
+    let below = worker.view(TableId::nodes(level - 1));
     blocks.as_flattened().iter().for_each(|&id| below.prefetch(id));
     let keys: Vec<_> = blocks.iter().map(|block| overlaps(children(&below, block))).collect();
-    let ids = worker.ids(Shelf::nodes(level - 1), keys.as_flattened())?;
+    let ids = worker.ids(TableId::nodes(level - 1), keys.as_flattened())?;
     let both = blocks.iter().zip(ids.as_chunks().0);
     Ok(both.map(|(&block, &ids)| in_reading_order(block, ids)).collect::<Vec<_>>().into_flattened())
 }

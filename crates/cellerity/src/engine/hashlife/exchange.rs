@@ -6,9 +6,9 @@ use hashbrown::HashMap;
 
 use super::leaves::{self, Plane, PlaneKey};
 use super::root::Root;
-use super::store::{BASE_LEVEL, LEAF_LEVEL, Shelf, Store};
+use super::store::{BASE_LEVEL, LEAF_LEVEL, Store, TableId};
 use super::table::Id;
-use super::worker::{Progress, Worker};
+use super::worker::{UnlessStopped, Worker};
 use crate::cells::rows::MAX_PLANES;
 use crate::cells::{EMPTY, Leaf, NodeSink, Pattern, Quadrants, TreeBuilder, transpose_leaf};
 
@@ -19,7 +19,7 @@ pub(super) fn root_level(pattern: &Pattern) -> usize {
     pattern.tree().level().max(BASE_LEVEL)
 }
 
-pub(super) fn import(worker: &mut Worker, planes: usize, pattern: &Pattern) -> Progress<Root> {
+pub(super) fn import(worker: &mut Worker, planes: usize, pattern: &Pattern) -> UnlessStopped<Root> {
     let pattern = pattern.in_tree(pattern.corner(), root_level(pattern));
     let tree = pattern.tree();
     if pattern.is_empty() {
@@ -37,7 +37,7 @@ pub(super) fn import(worker: &mut Worker, planes: usize, pattern: &Pattern) -> P
         let below = std::mem::take(&mut ids);
         for nodes in tree.branches(level).chunks(AT_ONCE) {
             let keys: Vec<_> = nodes.iter().map(|node| node.map(|id| below[id as usize])).collect();
-            ids.extend(worker.ids(Shelf::nodes(level), &keys)?);
+            ids.extend(worker.ids(TableId::nodes(level), &keys)?);
         }
     }
     Ok(Root::at_corner(pattern.corner(), tree.level(), ids[1]))
@@ -59,7 +59,7 @@ pub(super) fn export(
     let (mut nodes, mut outline) = (vec![[EMPTY; 2], root.layers], Vec::new());
     let mut count = 0;
     for level in (BASE_LEVEL..=root.level).rev() {
-        let (view, mut below) = (store[Shelf::nodes(level)].view(), Vec::new());
+        let (view, mut below) = (store[TableId::nodes(level)].view(), Vec::new());
         let mut places: HashMap<u64, Id> = HashMap::with_capacity(2 * nodes.len());
         let children = nodes.iter().map(|layers| {
             let layers: [Quadrants; 2] = layers.map(|id| view.key(id));
@@ -103,9 +103,9 @@ fn quarters(store: &Store, planes: usize, layers: [Id; 2]) -> Quadrants<Leaf> {
     let mut quarters = [Leaf::default(); 4];
     for id in layers.into_iter().filter(|&id| id != EMPTY) {
         let stack =
-            if planes == 1 { [id; MAX_PLANES] } else { store[Shelf::STACKS].view().key(id) };
+            if planes == 1 { [id; MAX_PLANES] } else { store[TableId::STACKS].view().key(id) };
         for (plane, &id) in stack[..planes].iter().enumerate() {
-            let columns: Plane = bytemuck::cast(store[Shelf::PLANES].view().key::<PlaneKey>(id));
+            let columns: Plane = bytemuck::cast(store[TableId::PLANES].view().key::<PlaneKey>(id));
             for (part, leaf) in quarters.iter_mut().enumerate() {
                 let bytes = array::from_fn(|x| columns[part % 2 * 8 + x].to_le_bytes()[part / 2]);
                 leaf[plane] |= transpose_leaf(u64::from_le_bytes(bytes));

@@ -1,9 +1,9 @@
 //! The bottom of the tree, where there are cells.
 
 use super::evolve::Step;
-use super::store::Shelf;
+use super::store::TableId;
 use super::table::Id;
-use super::worker::{Progress, Worker};
+use super::worker::{UnlessStopped, Worker};
 use crate::cells::Quadrants;
 use crate::cells::rows::MAX_PLANES;
 use crate::engine::squares::Square;
@@ -15,30 +15,34 @@ pub(super) type Plane = [u16; 16];
 pub(super) type PlaneKey = [u32; 8];
 
 /// The leaves that have these cells. `cells` has all the planes of one leaf, then of the next.
-pub(super) fn ids(worker: &mut Worker, planes: usize, cells: &[PlaneKey]) -> Progress<Vec<Id>> {
-    let ids = worker.ids(Shelf::PLANES, cells)?;
+pub(super) fn ids(
+    worker: &mut Worker,
+    planes: usize,
+    cells: &[PlaneKey],
+) -> UnlessStopped<Vec<Id>> {
+    let ids = worker.ids(TableId::PLANES, cells)?;
     if planes == 1 {
         return Ok(ids);
     }
     let stack = |ids: &[Id]| -> [Id; MAX_PLANES] {
         std::array::from_fn(|plane| ids.get(plane).copied().unwrap_or(0))
     };
-    worker.ids(Shelf::STACKS, &ids.chunks(planes).map(stack).collect::<Vec<_>>())
+    worker.ids(TableId::STACKS, &ids.chunks(planes).map(stack).collect::<Vec<_>>())
 }
 
 /// The cells of blocks of four leaves: all the planes of one, then of the next.
 pub(super) fn squares(worker: &Worker, planes: usize, blocks: &[Quadrants]) -> Vec<Square> {
     if planes > 1 {
-        let stacks = worker.view(Shelf::STACKS);
+        let stacks = worker.view(TableId::STACKS);
         let by_plane = blocks.iter().flat_map(|block| {
             let stacks = block.map(|id| stacks.key::<[Id; MAX_PLANES]>(id));
             (0..planes).map(move |plane| stacks.map(|stack| stack[plane]))
         });
         return squares(worker, 1, &by_plane.collect::<Vec<_>>());
     }
-    let view = worker.view(Shelf::PLANES);
+    let view = worker.view(TableId::PLANES);
     blocks.as_flattened().iter().for_each(|&id| view.prefetch(id));
-    let keys: Vec<PlaneKey> = worker.keys(Shelf::PLANES, blocks.as_flattened());
+    let keys: Vec<PlaneKey> = worker.keys(TableId::PLANES, blocks.as_flattened());
     let blocks: &[Quadrants<Plane>] = bytemuck::cast_slice(&keys);
     blocks.iter().map(|block| Square::of_quadrants(block.each_ref())).collect()
 }
@@ -49,7 +53,7 @@ pub(super) fn advance(
     &Step { stepper, blocks: by_blocks, .. }: &Step,
     blocks: &[Quadrants],
     generations: usize,
-) -> Progress<Vec<Id>> {
+) -> UnlessStopped<Vec<Id>> {
     let mut squares = squares(worker, stepper.planes, blocks);
     match by_blocks {
         Some(by_blocks) if generations == 8 => by_blocks.step(&mut squares),

@@ -3,9 +3,9 @@
 use num_bigint::{BigInt, BigUint};
 
 use super::evolve::{Block, Step, Time};
-use super::store::{BASE_LEVEL, Shelf};
+use super::store::{BASE_LEVEL, TableId};
 use super::table::Id;
-use super::worker::{Progress, Worker};
+use super::worker::{UnlessStopped, Worker};
 use crate::base::Point;
 use crate::cells::{EMPTY, Quadrants};
 
@@ -40,7 +40,7 @@ impl Root {
         step: &Step,
         generations: &BigUint,
         has_streams: bool,
-    ) -> Progress<Root> {
+    ) -> UnlessStopped<Root> {
         let (mut level, mut layers) = (self.level, self.layers);
         let top = self.level_needed(generations);
         let block = loop {
@@ -49,7 +49,7 @@ impl Root {
             if level == top {
                 break block;
             }
-            layers.copy_from_slice(&worker.ids(Shelf::nodes(level), &block)?);
+            layers.copy_from_slice(&worker.ids(TableId::nodes(level), &block)?);
         };
         layers = match has_streams {
             true => step.advance(worker, top, Time::Rest, &[block])?[0],
@@ -59,8 +59,9 @@ impl Root {
 
         // Not further than the next step, if it is as long, would have to grow it again.
         while level > least_level(generations) {
-            let block: Vec<Quadrants> = worker.keys(Shelf::nodes(level), &layers);
-            let parts: Vec<Quadrants> = worker.keys(Shelf::nodes(level - 1), block.as_flattened());
+            let block: Vec<Quadrants> = worker.keys(TableId::nodes(level), &layers);
+            let parts: Vec<Quadrants> =
+                worker.keys(TableId::nodes(level - 1), block.as_flattened());
             let has_empty_rim = |(index, part): (usize, &Quadrants)| {
                 (0..4).all(|corner| corner == 3 - index % 4 || part[corner] == EMPTY)
             };
@@ -81,13 +82,13 @@ fn least_level(generations: &BigUint) -> usize {
 }
 
 /// The square of twice the size, with this one in its centre.
-fn padded(worker: &mut Worker, level: usize, layers: [Id; 2]) -> Progress<Block<2>> {
-    let quadrants: Vec<Quadrants> = worker.keys(Shelf::nodes(level), &layers);
+fn padded(worker: &mut Worker, level: usize, layers: [Id; 2]) -> UnlessStopped<Block<2>> {
+    let quadrants: Vec<Quadrants> = worker.keys(TableId::nodes(level), &layers);
     let in_inner_corner = |(index, &id): (usize, &Id)| -> Quadrants {
         std::array::from_fn(|corner| if corner == 3 - index % 4 { id } else { EMPTY })
     };
     let parts: Vec<_> = quadrants.as_flattened().iter().enumerate().map(in_inner_corner).collect();
-    Ok(*bytemuck::from_bytes(bytemuck::cast_slice(&worker.ids(Shelf::nodes(level), &parts)?)))
+    Ok(*bytemuck::from_bytes(bytemuck::cast_slice(&worker.ids(TableId::nodes(level), &parts)?)))
 }
 
 fn moved(point: &Point, right_and_down: BigInt) -> Point {

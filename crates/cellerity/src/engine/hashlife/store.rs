@@ -44,20 +44,20 @@ impl Kind {
 
 /// Names a table.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct Shelf {
+pub(super) struct TableId {
     pub(super) level: usize,
     pub(super) kind: Kind,
 }
 
-impl Shelf {
+impl TableId {
     /// Bit planes of 16 x 16 cells. Where a rule has one plane, they are the leaves.
-    pub(super) const PLANES: Shelf = Shelf::nodes(LEAF_LEVEL - 1);
+    pub(super) const PLANES: TableId = TableId::nodes(LEAF_LEVEL - 1);
 
     /// Where a rule has more planes, a leaf is the ids of eight.
-    pub(super) const STACKS: Shelf = Shelf::nodes(LEAF_LEVEL);
+    pub(super) const STACKS: TableId = TableId::nodes(LEAF_LEVEL);
 
-    pub(super) const fn nodes(level: usize) -> Shelf {
-        Shelf { level, kind: Kind::Nodes }
+    pub(super) const fn nodes(level: usize) -> TableId {
+        TableId { level, kind: Kind::Nodes }
     }
 
     #[inline]
@@ -65,9 +65,9 @@ impl Shelf {
         (self.level - Self::PLANES.level) * Kind::ALL.len() + self.kind as usize
     }
 
-    pub(super) fn numbered(number: usize) -> Shelf {
+    pub(super) fn numbered(number: usize) -> TableId {
         let kinds = Kind::ALL.len();
-        Shelf { level: Self::PLANES.level + number / kinds, kind: Kind::ALL[number % kinds] }
+        TableId { level: Self::PLANES.level + number / kinds, kind: Kind::ALL[number % kinds] }
     }
 }
 
@@ -103,26 +103,26 @@ impl Store {
     }
 
     pub(super) fn top_level(&self) -> usize {
-        Shelf::numbered(self.tables.len().saturating_sub(1)).level
+        TableId::numbered(self.tables.len().saturating_sub(1)).level
     }
 
     /// Makes sure that the levels up to `level` have tables, in which the empty node can be read.
     pub(super) fn reach(&mut self, level: usize) -> Result<()> {
         while self.top_level() < level {
-            let next = Shelf::numbered(self.tables.len()).level;
+            let next = TableId::numbered(self.tables.len()).level;
             self.budget.check(self.bytes + Self::overhead(next))?;
             self.tables.extend(Kind::ALL.map(|kind| kind.table(next)));
             self.bytes += Self::overhead(next);
-            self.resize(Shelf::nodes(next), 0, Self::LEAST_CAPACITY)?;
+            self.resize(TableId::nodes(next), 0, Self::LEAST_CAPACITY)?;
         }
         Ok(())
     }
 
     pub(super) fn drop_above(&mut self, level: usize) {
         self.bytes -= (level + 1..=self.top_level()).map(Self::overhead).sum::<u128>();
-        let first = Shelf::nodes(level + 1).number();
-        let shelves = (first..self.tables.len()).map(Shelf::numbered);
-        self.bytes -= shelves.map(|shelf| self.bytes_of(shelf)).sum::<u128>();
+        let first = TableId::nodes(level + 1).number();
+        let table_ids = (first..self.tables.len()).map(TableId::numbered);
+        self.bytes -= table_ids.map(|table_id| self.bytes_of(table_id)).sum::<u128>();
         self.tables.truncate(first);
     }
 
@@ -134,10 +134,10 @@ impl Store {
     }
 
     /// Gives a table more room. Near the limit it takes less, so that the others have some too.
-    pub(super) fn grow(&mut self, shelf: Shelf) -> Result<()> {
+    pub(super) fn grow(&mut self, table_id: TableId) -> Result<()> {
         const SMALL: usize = 1 << 17;
-        let (table, held) = (&self[shelf], self.bytes);
-        let (len, entry_bytes) = (table.len(), self.bytes_an_entry(shelf) as u128);
+        let (table, held) = (&self[table_id], self.bytes);
+        let (len, entry_bytes) = (table.len(), self.bytes_an_entry(table_id) as u128);
         let capacity = table.capacity().max(len);
         let wanted = (capacity * if capacity < SMALL { 3 } else { 1 }).max(Self::LEAST_CAPACITY);
         let limit = self.budget.limit_at(held + 8 * wanted as u128 * entry_bytes);
@@ -148,62 +148,62 @@ impl Store {
         if needed > limit || capacity + extra > Table::MAX_CAPACITY {
             return Err(Error::OutOfMemory { needed, limit: limit.min(needed - 1) });
         }
-        self.resize(shelf, len, capacity + extra)
+        self.resize(table_id, len, capacity + extra)
     }
 
     /// Keeps the first `len` entries, and room for a few more, or for `wanted` in all.
-    pub(super) fn shrink(&mut self, shelf: Shelf, len: usize, wanted: usize) -> Result<()> {
+    pub(super) fn shrink(&mut self, table_id: TableId, len: usize, wanted: usize) -> Result<()> {
         let capacity = wanted.max(len + len / 4 + Self::LEAST_CAPACITY);
-        self.resize(shelf, len, capacity.min(self[shelf].capacity().max(len + 1)))
+        self.resize(table_id, len, capacity.min(self[table_id].capacity().max(len + 1)))
     }
 
-    pub(super) fn clear(&mut self, shelf: Shelf) {
-        self.bytes -= self.bytes_of(shelf);
-        self[shelf] = shelf.kind.table(shelf.level);
+    pub(super) fn clear(&mut self, table_id: TableId) {
+        self.bytes -= self.bytes_of(table_id);
+        self[table_id] = table_id.kind.table(table_id.level);
     }
 
     /// Clears these kinds on every level.
     pub(super) fn clear_all(&mut self, kinds: &[Kind]) {
         for level in BASE_LEVEL..=self.top_level() {
-            kinds.iter().for_each(|&kind| self.clear(Shelf { level, kind }));
+            kinds.iter().for_each(|&kind| self.clear(TableId { level, kind }));
         }
     }
 
-    fn resize(&mut self, shelf: Shelf, len: usize, capacity: usize) -> Result<()> {
-        self.bytes -= self.bytes_of(shelf);
-        let outcome = self[shelf].resize(len, capacity);
-        self.bytes += self.bytes_of(shelf);
+    fn resize(&mut self, table_id: TableId, len: usize, capacity: usize) -> Result<()> {
+        self.bytes -= self.bytes_of(table_id);
+        let outcome = self[table_id].resize(len, capacity);
+        self.bytes += self.bytes_of(table_id);
         // The system has refused, as under `ulimit -v`, so that is the limit from now on.
         outcome.map_err(|_| {
-            let needed = self.bytes + (capacity * self[shelf].bytes_an_entry()) as u128;
+            let needed = self.bytes + (capacity * self[table_id].bytes_an_entry()) as u128;
             self.budget = Budget::new(Some(self.bytes as u64));
             Error::OutOfMemory { needed, limit: self.bytes }
         })
     }
 
-    fn bytes_of(&self, shelf: Shelf) -> u128 {
-        let table = &self[shelf];
-        (table.capacity().max(table.len()) * self.bytes_an_entry(shelf)) as u128
+    fn bytes_of(&self, table_id: TableId) -> u128 {
+        let table = &self[table_id];
+        (table.capacity().max(table.len()) * self.bytes_an_entry(table_id)) as u128
     }
 
     /// Where there are very many levels, their small tables leave gaps of about half their size in the
     /// heap as they grow and shrink.
-    fn bytes_an_entry(&self, shelf: Shelf) -> usize {
-        self[shelf].bytes_an_entry() * if shelf.level > Self::MANY_LEVELS { 3 } else { 2 } / 2
+    fn bytes_an_entry(&self, table_id: TableId) -> usize {
+        self[table_id].bytes_an_entry() * if table_id.level > Self::MANY_LEVELS { 3 } else { 2 } / 2
     }
 }
 
-impl Index<Shelf> for Store {
+impl Index<TableId> for Store {
     type Output = Table;
 
     #[inline]
-    fn index(&self, shelf: Shelf) -> &Table {
-        &self.tables[shelf.number()]
+    fn index(&self, table_id: TableId) -> &Table {
+        &self.tables[table_id.number()]
     }
 }
 
-impl IndexMut<Shelf> for Store {
-    fn index_mut(&mut self, shelf: Shelf) -> &mut Table {
-        &mut self.tables[shelf.number()]
+impl IndexMut<TableId> for Store {
+    fn index_mut(&mut self, table_id: TableId) -> &mut Table {
+        &mut self.tables[table_id.number()]
     }
 }

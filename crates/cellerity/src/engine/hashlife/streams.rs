@@ -16,9 +16,9 @@ use bytemuck::cast_slice;
 
 use super::evolve::{Block, Step, Time, ninths};
 use super::leaves::{self, PlaneKey};
-use super::store::{BASE_LEVEL, Kind, Shelf};
+use super::store::{BASE_LEVEL, Kind, TableId};
 use super::table::Id;
-use super::worker::{Progress, Worker};
+use super::worker::{UnlessStopped, Worker};
 use crate::base::bits;
 use crate::cells::Quadrants;
 use crate::engine::squares::{SIDE, Square, Stepper, unspoiled};
@@ -147,7 +147,7 @@ impl Step<'_> {
         level: usize,
         time: Time,
         pairs: &[Block<2>],
-    ) -> Progress<Vec<[Id; 2]>> {
+    ) -> UnlessStopped<Vec<[Id; 2]>> {
         if level > HIGHEST_DRIFTING_LEVEL {
             return self.recall(worker, level, time, pairs);
         }
@@ -181,8 +181,8 @@ impl Step<'_> {
         worker: &mut Worker,
         time: Time,
         pairs: &[Block<2>],
-    ) -> Progress<Vec<[Id; 2]>> {
-        let layers: Vec<PlaneKey> = worker.keys(Shelf::PLANES, cast_slice(pairs));
+    ) -> UnlessStopped<Vec<[Id; 2]>> {
+        let layers: Vec<PlaneKey> = worker.keys(TableId::PLANES, cast_slice(pairs));
         let unions = layers.as_chunks::<8>().0.iter().flat_map(|leaves| {
             (0..4)
                 .map(|part| std::array::from_fn(|word| leaves[part][word] | leaves[part + 4][word]))
@@ -200,10 +200,10 @@ impl Step<'_> {
         worker: &mut Worker,
         level: usize,
         blocks: &[Quadrants],
-    ) -> Progress<Vec<Flow>> {
-        let shelf = Shelf { level, kind: Kind::Flows };
-        let ids = worker.ids(shelf, blocks)?;
-        let memos = worker.memos(shelf, &ids, |worker, blocks: &[Quadrants]| {
+    ) -> UnlessStopped<Vec<Flow>> {
+        let table_id = TableId { level, kind: Kind::Flows };
+        let ids = worker.ids(table_id, blocks)?;
+        let memos = worker.memos(table_id, &ids, |worker, blocks: &[Quadrants]| {
             let flows = match level {
                 BASE_LEVEL => {
                     flows_of_cells(self.stepper, self.axis, leaves::squares(worker, 1, blocks))
@@ -221,7 +221,7 @@ impl Step<'_> {
         worker: &mut Worker,
         level: usize,
         blocks: &[Quadrants],
-    ) -> Progress<Vec<Flow>> {
+    ) -> UnlessStopped<Vec<Flow>> {
         let ninths = ninths::<1>(worker, level, cast_slice(blocks));
         let parts = self.flows(worker, level - 1, ninths.as_flattened())?;
         let offsets: [_; 9] = std::array::from_fn(|ninth| {

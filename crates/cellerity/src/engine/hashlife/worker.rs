@@ -13,7 +13,7 @@ use std::sync::{OnceLock, PoisonError, RwLock, RwLockReadGuard, TryLockError};
 
 use bytemuck::Pod;
 
-use super::store::{BASE_LEVEL, Kind, Shelf, Store};
+use super::store::{BASE_LEVEL, Kind, Store, TableId};
 use super::table::{Id, Reserved, View};
 use crate::base::{Error, Result};
 use crate::platform::threads;
@@ -32,11 +32,11 @@ const BRIEF_SPINS: usize = 100;
 /// The job is over: another thread has finished it, or it has failed.
 pub(super) struct Stopped;
 
-pub(super) type Progress<T> = std::result::Result<T, Stopped>;
+pub(super) type UnlessStopped<T> = std::result::Result<T, Stopped>;
 
 /// The memos worked out, by one thread or by all.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Work {
+pub(super) struct MemoCounts {
     pub(super) claimed: u64,
     /// Of those, the ones that hold only for this length of step.
     pub(super) rests: u64,
@@ -44,15 +44,15 @@ pub(super) struct Work {
     pub(super) repeated: u64,
 }
 
-impl Work {
-    fn add(&mut self, shelf: Shelf, memos: usize) {
+impl MemoCounts {
+    fn add(&mut self, table_id: TableId, memos: usize) {
         self.claimed += memos as u64;
         self.rests +=
-            if matches!(shelf.kind, Kind::Rests | Kind::PairRests) { memos as u64 } else { 0 };
+            if matches!(table_id.kind, Kind::Rests | Kind::PairRests) { memos as u64 } else { 0 };
     }
 
-    fn plus(self, other: Work) -> Work {
-        Work {
+    fn plus(self, other: MemoCounts) -> MemoCounts {
+        MemoCounts {
             claimed: self.claimed + other.claimed,
             rests: self.rests + other.rests,
             repeated: self.repeated + other.repeated,
@@ -61,7 +61,7 @@ impl Work {
 }
 
 /// What the threads on one job share.
-struct Crew<'a> {
+struct Shared<'a> {
     store: &'a RwLock<Store>,
     /// The threads that wait to grow a table. Each of the others lets go of the store when it sees
     /// that.
@@ -77,12 +77,12 @@ pub(super) fn work_together<T: Send>(
     store: &RwLock<Store>,
     threads: usize,
     mut report: impl FnMut() -> Result<()>,
-    job: impl Fn(&mut Worker) -> Progress<T> + Sync,
-) -> Result<(T, Work)> {
+    job: impl Fn(&mut Worker) -> UnlessStopped<T> + Sync,
+) -> Result<(T, MemoCounts)> {
     let (growers, has_helpers, is_over, failure) = Default::default();
-    let crew = Crew { store, growers, has_helpers, is_over, failure };
+    let shared = Shared { store, growers, has_helpers, is_over, failure };
     let work = |report: &mut dyn FnMut() -> Result<()>| {
-        let mut worker = Worker::new(&crew, report);
+        let mut worker = Worker::new(&shared, report);
         (job(&mut worker).ok(), worker.work)
     };
     let (answer, work) = threads::scope(|scope| {
@@ -90,7 +90,7 @@ pub(super) fn work_together<T: Send>(
         let own = work(&mut || {
             let start = |_| threads::spawn(scope, || work(&mut || Ok(()))).ok();
             if unstarted > 0 {
-                let _ = crew.has_helpers.set(());
+                let _ = shared.has_helpers.set(());
                 helpers.extend((0..std::mem::take(&mut unstarted)).map_while(start));
             }
             report()
@@ -101,38 +101,38 @@ pub(super) fn work_together<T: Send>(
         })
     });
     // A wish to cancel counts even if another thread has just finished.
-    match crew.failure.into_inner() {
+    match shared.failure.into_inner() {
         Some(error) => Err(error),
         None => Ok((answer.expect("a job is over only when it is done or has failed"), work)),
     }
 }
 
 pub(super) struct Worker<'a> {
-    crew: &'a Crew<'a>,
+    shared: &'a Shared<'a>,
     /// `None` only while a table grows.
     store: Option<RwLockReadGuard<'a, Store>>,
-    /// By the number of their shelves. On the levels beyond these, little is ever added.
+    /// By the number of their tables. On the levels beyond these, little is ever added.
     reserved: Vec<Reserved>,
     report: &'a mut dyn FnMut() -> Result<()>,
     unreported: u64,
     /// A memo that it needs and has left unclaimed.
-    offer: Option<(Shelf, Id)>,
-    pub(super) work: Work,
+    offer: Option<(TableId, Id)>,
+    pub(super) work: MemoCounts,
 }
 
 impl<'a> Worker<'a> {
     const SHELVES_WITH_RESERVES: usize = 256;
 
-    fn new(crew: &'a Crew<'a>, report: &'a mut dyn FnMut() -> Result<()>) -> Self {
+    fn new(shared: &'a Shared<'a>, report: &'a mut dyn FnMut() -> Result<()>) -> Self {
         let reserved = vec![0..0; Self::SHELVES_WITH_RESERVES];
         let mut worker = Worker {
-            crew,
+            shared,
             store: None,
             reserved,
             report,
             unreported: 0,
             offer: None,
-            work: Work::default(),
+            work: MemoCounts::default(),
         };
         worker.wait_for_growers();
         worker
@@ -144,26 +144,30 @@ impl<'a> Worker<'a> {
     }
 
     #[inline]
-    pub(super) fn view(&self, shelf: Shelf) -> View<'_> {
-        self.store()[shelf].view()
+    pub(super) fn view(&self, table_id: TableId) -> View<'_> {
+        self.store()[table_id].view()
     }
 
-    pub(super) fn keys<Key: Pod>(&self, shelf: Shelf, ids: &[Id]) -> Vec<Key> {
-        let view = self.view(shelf);
+    pub(super) fn keys<Key: Pod>(&self, table_id: TableId, ids: &[Id]) -> Vec<Key> {
+        let view = self.view(table_id);
         ids.iter().map(|&id| view.key(id)).collect()
     }
 
     /// The id of each key, which is added if it is new.
-    pub(super) fn ids<Key: Pod>(&mut self, shelf: Shelf, keys: &[Key]) -> Progress<Vec<Id>> {
+    pub(super) fn ids<Key: Pod>(
+        &mut self,
+        table_id: TableId,
+        keys: &[Key],
+    ) -> UnlessStopped<Vec<Id>> {
         loop {
-            let table = &self.store.as_ref().expect("no table is growing")[shelf];
+            let table = &self.store.as_ref().expect("no table is growing")[table_id];
             let mut passing = 0..0;
-            let reserved = self.reserved.get_mut(shelf.number()).unwrap_or(&mut passing);
+            let reserved = self.reserved.get_mut(table_id.number()).unwrap_or(&mut passing);
             let outcome = table.find_or_add(keys, reserved);
             table.release(passing);
             match outcome {
                 Ok(ids) => return Ok(ids),
-                Err(_) => self.grow(shelf, table.capacity())?,
+                Err(_) => self.grow(table_id, table.capacity())?,
             }
         }
     }
@@ -171,11 +175,11 @@ impl<'a> Worker<'a> {
     /// The memo of each entry. `work_out` gives those that are unknown, from their keys.
     pub(super) fn memos<Key: Pod, const WORDS: usize>(
         &mut self,
-        shelf: Shelf,
+        table_id: TableId,
         ids: &[Id],
-        work_out: impl Fn(&mut Self, &[Key]) -> Progress<Vec<[u32; WORDS]>>,
-    ) -> Progress<Vec<[u32; WORDS]>> {
-        let view = self.view(shelf);
+        work_out: impl Fn(&mut Self, &[Key]) -> UnlessStopped<Vec<[u32; WORDS]>>,
+    ) -> UnlessStopped<Vec<[u32; WORDS]>> {
+        let view = self.view(table_id);
         // Positions in `ids`. A copy is only the quickest way to room for them.
         let (mut unknown, mut count) = (ids.to_vec(), 0);
         let read = |(position, &id): (usize, &Id)| {
@@ -190,12 +194,12 @@ impl<'a> Worker<'a> {
         }
         unknown.truncate(count);
 
-        self.learn_unclaimed(shelf, ids, &unknown, &work_out)?;
+        self.learn_unclaimed(table_id, ids, &unknown, &work_out)?;
 
         // What is left is in other hands, or was when an earlier job stopped.
-        let mut patience = if shelf.level <= BRIEF_LEVEL { BRIEF_SPINS } else { 0 };
+        let mut patience = if table_id.level <= BRIEF_LEVEL { BRIEF_SPINS } else { 0 };
         loop {
-            let view = self.view(shelf);
+            let view = self.view(table_id);
             unknown.retain(|&position| {
                 let is_known;
                 (memos[position as usize], is_known) = view.memo(ids[position as usize]);
@@ -213,21 +217,22 @@ impl<'a> Worker<'a> {
             batch.sort_unstable();
             batch.dedup();
             self.work.repeated += batch.len() as u64;
-            self.learn(shelf, &batch, &work_out)?;
+            self.learn(table_id, &batch, &work_out)?;
         }
     }
 
     fn learn_unclaimed<Key: Pod, const WORDS: usize>(
         &mut self,
-        shelf: Shelf,
+        table_id: TableId,
         ids: &[Id],
         mut positions: &[u32],
-        work_out: impl Fn(&mut Self, &[Key]) -> Progress<Vec<[u32; WORDS]>>,
-    ) -> Progress<()> {
+        work_out: impl Fn(&mut Self, &[Key]) -> UnlessStopped<Vec<[u32; WORDS]>>,
+    ) -> UnlessStopped<()> {
         let mut batch = Vec::with_capacity(positions.len().min(BATCH));
         while !positions.is_empty() {
-            let must_offer = shelf.level > BASE_LEVEL && self.must_offer();
-            let (view, left) = (self.view(shelf), if must_offer { positions.len() / 2 } else { 0 });
+            let must_offer = table_id.level > BASE_LEVEL && self.must_offer();
+            let (view, left) =
+                (self.view(table_id), if must_offer { positions.len() / 2 } else { 0 });
             batch.clear();
             while batch.len() < BATCH && positions.len() > left {
                 let id = ids[positions[0] as usize];
@@ -236,11 +241,11 @@ impl<'a> Worker<'a> {
             }
             if must_offer {
                 let mut left = positions.iter().rev().map(|&position| ids[position as usize]);
-                self.offer = left.find(|&id| view.is_unclaimed(id)).map(|id| (shelf, id));
+                self.offer = left.find(|&id| view.is_unclaimed(id)).map(|id| (table_id, id));
             }
             if !batch.is_empty() {
-                self.work.add(shelf, batch.len());
-                self.learn(shelf, &batch, &work_out)?;
+                self.work.add(table_id, batch.len());
+                self.learn(table_id, &batch, &work_out)?;
             }
         }
         Ok(())
@@ -248,62 +253,63 @@ impl<'a> Worker<'a> {
 
     /// Whether there are other threads, and this one has no work left that they could take.
     fn must_offer(&self) -> bool {
-        self.crew.has_helpers.get().is_some()
-            && self.offer.is_none_or(|(shelf, id)| !self.view(shelf).is_unclaimed(id))
+        self.shared.has_helpers.get().is_some()
+            && self.offer.is_none_or(|(table_id, id)| !self.view(table_id).is_unclaimed(id))
     }
 
     fn learn<Key: Pod, const WORDS: usize>(
         &mut self,
-        shelf: Shelf,
+        table_id: TableId,
         ids: &[Id],
-        work_out: impl Fn(&mut Self, &[Key]) -> Progress<Vec<[u32; WORDS]>>,
-    ) -> Progress<()> {
+        work_out: impl Fn(&mut Self, &[Key]) -> UnlessStopped<Vec<[u32; WORDS]>>,
+    ) -> UnlessStopped<()> {
         /// The recursion goes down a level at a time, and there can be thousands.
         const DEEP: usize = 32;
         self.check_in(ids.len() as u64)?;
-        let keys = self.keys(shelf, ids);
-        let memos = match shelf.level {
+        let keys = self.keys(table_id, ids);
+        let memos = match table_id.level {
             ..DEEP => work_out(self, &keys),
             _ => threads::with_stack(|| work_out(self, &keys)),
         }?;
-        let view = self.view(shelf);
+        let view = self.view(table_id);
         ids.iter().zip(memos).for_each(|(&id, memo)| view.set_memo(id, memo));
         Ok(())
     }
 
     #[inline]
-    fn check_in(&mut self, work: u64) -> Progress<()> {
+    fn check_in(&mut self, work: u64) -> UnlessStopped<()> {
         self.unreported += work;
         if self.unreported >= REPORT_EVERY {
             self.unreported = 0;
             (self.report)().map_err(|error| self.fail(error))?;
         }
-        if self.crew.growers.load(Ordering::Relaxed) > 0 {
+        if self.shared.growers.load(Ordering::Relaxed) > 0 {
             self.wait_for_growers();
         }
-        self.crew.is_over.get().map_or(Ok(()), |()| Err(Stopped))
+        self.shared.is_over.get().map_or(Ok(()), |()| Err(Stopped))
     }
 
     fn fail(&self, error: Error) -> Stopped {
-        let _ = self.crew.failure.set(error);
+        let _ = self.shared.failure.set(error);
         Stopped
     }
 
     /// Unless another thread has done so since the table had `capacity`.
     #[cold]
-    fn grow(&mut self, shelf: Shelf, capacity: usize) -> Progress<()> {
+    fn grow(&mut self, table_id: TableId, capacity: usize) -> UnlessStopped<()> {
         self.store = None;
-        self.crew.growers.fetch_add(1, Ordering::Relaxed);
+        self.shared.growers.fetch_add(1, Ordering::Relaxed);
         // The others come within microseconds, which is sooner than a sleeping thread wakes.
         let mut store = loop {
-            match self.crew.store.try_write() {
+            match self.shared.store.try_write() {
                 Ok(store) => break store,
                 Err(TryLockError::Poisoned(store)) => break store.into_inner(),
                 Err(TryLockError::WouldBlock) => threads::yield_now(),
             }
         };
-        self.crew.growers.fetch_sub(1, Ordering::Relaxed);
-        let outcome = if store[shelf].capacity() == capacity { store.grow(shelf) } else { Ok(()) };
+        self.shared.growers.fetch_sub(1, Ordering::Relaxed);
+        let outcome =
+            if store[table_id].capacity() == capacity { store.grow(table_id) } else { Ok(()) };
         drop(store);
         self.wait_for_growers();
         outcome.map_err(|error| self.fail(error))
@@ -312,22 +318,22 @@ impl<'a> Worker<'a> {
     #[cold]
     fn wait_for_growers(&mut self) {
         self.store = None;
-        while self.crew.growers.load(Ordering::Relaxed) > 0 || self.is_locked() {
+        while self.shared.growers.load(Ordering::Relaxed) > 0 || self.is_locked() {
             threads::yield_now();
         }
-        self.store = Some(self.crew.store.read().unwrap_or_else(PoisonError::into_inner));
+        self.store = Some(self.shared.store.read().unwrap_or_else(PoisonError::into_inner));
     }
 
     fn is_locked(&self) -> bool {
-        matches!(self.crew.store.try_read(), Err(TryLockError::WouldBlock))
+        matches!(self.shared.store.try_read(), Err(TryLockError::WouldBlock))
     }
 }
 
 impl Drop for Worker<'_> {
     fn drop(&mut self) {
-        let _ = self.crew.is_over.set(());
+        let _ = self.shared.is_over.set(());
         let Some(store) = &self.store else { return };
         let unused = self.reserved.drain(..).enumerate().filter(|(_, ids)| !ids.is_empty());
-        unused.for_each(|(number, ids)| store[Shelf::numbered(number)].release(ids));
+        unused.for_each(|(number, ids)| store[TableId::numbered(number)].release(ids));
     }
 }

@@ -130,7 +130,7 @@ impl Stepper {
         phase: usize,
         next: &mut [u64],
     ) -> Option<Change> {
-        self.cpu.run(Step { stepper: self, window, pieces, size, cells_of, phase, next })
+        self.cpu.run(StepWindow { stepper: self, window, pieces, size, cells_of, phase, next })
     }
 
     #[inline(always)]
@@ -214,7 +214,7 @@ fn ranges(stages: &Stages, cut: Cut, pitch: usize) -> (Vec<Range<isize>>, Range<
     (ranges, used)
 }
 
-struct Step<'a, F> {
+struct StepWindow<'a, F> {
     stepper: &'a Stepper,
     window: &'a mut Window,
     pieces: &'a [Piece],
@@ -225,12 +225,12 @@ struct Step<'a, F> {
 }
 
 /// A job only so that its loops are compiled for the widest vectors.
-impl<'a, F: FnMut(&Piece) -> Option<&'a [u64]>> Job for Step<'_, F> {
+impl<'a, F: FnMut(&Piece) -> Option<&'a [u64]>> Job for StepWindow<'_, F> {
     type Output = Option<Change>;
 
     #[inline(always)]
     fn run<V: Vector>(self) -> Option<Change> {
-        let Step {
+        let StepWindow {
             stepper,
             window: Window { words, scratch, mask, masked_size, differing },
             pieces,

@@ -82,9 +82,9 @@ impl Selector {
         options: &Options,
         fill: impl FnOnce(ClusterEngine) -> Result<ClusterEngine>,
     ) -> Option<Result<Self>> {
-        options.link.as_ref().map(|link| {
+        options.connection.as_ref().map(|connection| {
             check(options.engine, rule, options)?;
-            let engine = fill(ClusterEngine::new(link, rule, options)?)?;
+            let engine = fill(ClusterEngine::new(connection, rule, options)?)?;
             Ok(Self::with_engine(EngineKind::Dense, Box::new(engine), rule, options))
         })
     }
@@ -130,8 +130,8 @@ pub(super) fn create_empty(
     options: &Options,
 ) -> Result<Box<dyn Fillable>> {
     #[cfg(feature = "jobs")]
-    if let Some(link) = &options.link {
-        return Ok(Box::new(ClusterEngine::new(link, rule, options)?));
+    if let Some(connection) = &options.connection {
+        return Ok(Box::new(ClusterEngine::new(connection, rule, options)?));
     }
     Ok(match kind {
         EngineKind::Reference => Box::new(Reference::new(rule, expected, options)?),

@@ -8,15 +8,15 @@
 //! of passes. The generations beyond that, the *lag*, are applied to copies, when the cells are
 //! looked at.
 
-mod crowd;
 mod cycles;
 mod engine;
 mod mesh;
 mod pass;
 mod rim;
+mod soup_batch;
 
-pub(crate) use crowd::{Crowd, Outcome, Settled};
 pub(super) use engine::Tiles;
+pub(crate) use soup_batch::{Outcome, Settled, SoupBatch};
 
 const CORE: usize = 24;
 

@@ -1,4 +1,4 @@
-//! Numbered jobs, dealt out over threads and ranks in runs that take about as long as each other.
+//! Numbered jobs, distributed over threads and ranks in runs that take about as long as each other.
 
 mod ranges;
 mod remote;
@@ -14,7 +14,7 @@ pub(crate) use remote::assist;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::transport::{Link, Topic};
+use super::transport::{Connection, Topic};
 use crate::base::{Error, Result};
 use crate::platform::{Instant, threads};
 
@@ -27,15 +27,15 @@ const TICK: Duration = Duration::from_millis(50);
 /// Gives a thread its next jobs, up to so many.
 type Source<'a> = &'a (dyn Fn(u64) -> Option<Range<u64>> + Sync);
 
-/// One thread's dealings with the others.
-pub(crate) struct Hand<'a, T> {
+/// One thread's exchanges with the others.
+pub(crate) struct Worker<'a, T> {
     source: Source<'a>,
     is_stopped: &'a AtomicBool,
     results: SyncSender<Result<(Range<u64>, T)>>,
 }
 
-impl<T> Hand<'_, T> {
-    /// Whether the work in hand should be dropped.
+impl<T> Worker<'_, T> {
+    /// Whether the current jobs should be dropped.
     pub(crate) fn is_stopped(&self) -> bool {
         self.is_stopped.load(Ordering::Relaxed)
     }
@@ -70,16 +70,16 @@ impl<T> Hand<'_, T> {
 /// Calls `thread` on each of up to `threads` threads. `collect` runs on this one: it is given each
 /// run's result, or `None` when there has been none for a while, and can cancel. The other ranks, if
 /// there are any, are sent a brief and [`assist`].
-pub(crate) fn deal<T: Send + DeserializeOwned>(
+pub(crate) fn distribute<T: Send + DeserializeOwned>(
     jobs: Ranges,
     threads: usize,
-    others: Option<(&Link, Topic, impl Serialize + Sync)>,
-    thread: impl Fn(&Hand<T>) -> Result<()> + Sync,
+    others: Option<(&Connection, Topic, impl Serialize + Sync)>,
+    thread: impl Fn(&Worker<T>) -> Result<()> + Sync,
     collect: impl FnMut(Option<(Range<u64>, T)>) -> ControlFlow<()>,
 ) -> Result<()> {
     let threads = jobs.count().min(threads as u64) as usize;
     let others = others.filter(|_| threads > 0);
-    let all_threads = threads * others.as_ref().map_or(1, |(link, ..)| link.ranks);
+    let all_threads = threads * others.as_ref().map_or(1, |(connection, ..)| connection.ranks);
     let left = Mutex::new(jobs);
     // Runs get shorter towards the end, so that the threads finish together.
     let source = |length: u64| {
@@ -87,34 +87,35 @@ pub(crate) fn deal<T: Send + DeserializeOwned>(
         let share = left.count().div_ceil(2 * all_threads as u64 - 1);
         left.take(length.min(share.max(length / 16)))
     };
-    let Some((link, topic, brief)) = others else {
-        return play(&source, threads, |_, hand| thread(hand), collect);
+    let Some((connection, topic, brief)) = others else {
+        return run_workers(&source, threads, |_, worker| thread(worker), collect);
     };
-    let _turn = link.turn()?;
-    let serve_or_work = |index, hand: &Hand<T>| match index {
+    let _turn = connection.turn()?;
+    let serve_or_work = |index, worker: &Worker<T>| match index {
         0 => {
-            link.order(1..link.ranks, topic, &brief);
-            remote::serve(link, hand)
+            connection.order(1..connection.ranks, topic, &brief);
+            remote::serve(connection, worker)
         }
-        _ => thread(hand),
+        _ => thread(worker),
     };
-    play(&source, threads + 1, serve_or_work, collect)
+    run_workers(&source, threads + 1, serve_or_work, collect)
 }
 
 /// `thread` is given its number.
-fn play<T: Send>(
+fn run_workers<T: Send>(
     source: Source,
     threads: usize,
-    thread: impl Fn(usize, &Hand<T>) -> Result<()> + Sync,
+    thread: impl Fn(usize, &Worker<T>) -> Result<()> + Sync,
     mut collect: impl FnMut(Option<(Range<u64>, T)>) -> ControlFlow<()>,
 ) -> Result<()> {
     let (is_stopped, thread) = (&AtomicBool::new(false), &thread);
     threads::scope(|scope| {
         let (results, inbox) = mpsc::sync_channel(64);
         for started in 0..threads {
-            let hand = Hand { source, is_stopped, results: results.clone() };
-            let work =
-                move || _ = thread(started, &hand).map_err(|error| hand.results.send(Err(error)));
+            let worker = Worker { source, is_stopped, results: results.clone() };
+            let work = move || {
+                _ = thread(started, &worker).map_err(|error| worker.results.send(Err(error)))
+            };
             match threads::spawn(scope, work) {
                 Err(error) if started == 0 => return Err(error.into()),
                 Err(_) => break,

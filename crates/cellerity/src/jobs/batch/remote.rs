@@ -8,9 +8,9 @@ use std::sync::{Mutex, PoisonError};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use super::{Hand, play};
+use super::{Worker, run_workers};
 use crate::base::{Error, Result};
-use crate::jobs::transport::{Channel, Link};
+use crate::jobs::transport::{Channel, Connection};
 use crate::platform::backoff::wait_for;
 
 #[derive(Serialize, Deserialize)]
@@ -24,25 +24,28 @@ enum Report<T> {
 
 /// On rank 0: stands for the followers' threads until all have left. Each follower is told to stop
 /// exactly once, so that no message is left over for the next batch.
-pub(super) fn serve<T: DeserializeOwned>(link: &Link, hand: &Hand<T>) -> Result<()> {
+pub(super) fn serve<T: DeserializeOwned>(
+    connection: &Connection,
+    worker: &Worker<T>,
+) -> Result<()> {
     let mut is_told = false;
     let mut tell = || {
         if !std::mem::replace(&mut is_told, true) {
-            (1..link.ranks).for_each(|rank| link.send(rank, Channel::Stop, &()));
+            (1..connection.ranks).for_each(|rank| connection.send(rank, Channel::Stop, &()));
         }
     };
-    let mut working = link.ranks - 1;
+    let mut working = connection.ranks - 1;
     while working > 0 {
         let (rank, report) = wait_for(|| {
-            hand.is_stopped().then(&mut tell);
-            link.try_receive(Channel::Report)
+            worker.is_stopped().then(&mut tell);
+            connection.try_receive(Channel::Report)
         });
         match report {
-            Report::Wants(length) => link.send(rank, Channel::Grant, &hand.take(length)),
-            Report::Done(jobs, result) => _ = hand.results.send(Ok((jobs, result))),
+            Report::Wants(length) => connection.send(rank, Channel::Grant, &worker.take(length)),
+            Report::Done(jobs, result) => _ = worker.results.send(Ok((jobs, result))),
             Report::Left(failure) => {
                 working -= 1;
-                failure.map(|cause| hand.results.send(Err(Error::Rank { rank, cause })));
+                failure.map(|cause| worker.results.send(Err(Error::Rank { rank, cause })));
             }
         }
     }
@@ -51,45 +54,49 @@ pub(super) fn serve<T: DeserializeOwned>(link: &Link, hand: &Hand<T>) -> Result<
 }
 
 /// A follower's side of one batch.
-pub(crate) struct Assistant<'a> {
-    link: &'a Link,
+pub(crate) struct RemoteWorkers<'a> {
+    connection: &'a Connection,
     is_told_to_stop: Cell<bool>,
 }
 
 /// Runs `work`, and tells rank 0 how it ended.
-pub(crate) fn assist(link: &Link, work: impl FnOnce(&Assistant) -> Result<()>) {
-    let assistant = Assistant { link, is_told_to_stop: false.into() };
-    let failure = work(&assistant).err().filter(|error| !matches!(error, Error::Cancelled));
-    link.send(0, Channel::Report, &Report::<()>::Left(failure.map(|error| error.to_string())));
-    if !assistant.is_told_to_stop.get() {
-        link.receive::<()>(0, Channel::Stop);
+pub(crate) fn assist(connection: &Connection, work: impl FnOnce(&RemoteWorkers) -> Result<()>) {
+    let workers = RemoteWorkers { connection, is_told_to_stop: false.into() };
+    let failure = work(&workers).err().filter(|error| !matches!(error, Error::Cancelled));
+    connection.send(
+        0,
+        Channel::Report,
+        &Report::<()>::Left(failure.map(|error| error.to_string())),
+    );
+    if !workers.is_told_to_stop.get() {
+        connection.receive::<()>(0, Channel::Stop);
     }
 }
 
-impl Assistant<'_> {
-    /// As [`deal`](super::deal). `note` sees each result before it goes to rank 0.
-    pub(crate) fn deal<T: Send + Serialize>(
+impl RemoteWorkers<'_> {
+    /// As [`distribute`](super::distribute). `note` sees each result before it goes to rank 0.
+    pub(crate) fn distribute<T: Send + Serialize>(
         &self,
         threads: usize,
-        thread: impl Fn(&Hand<T>) -> Result<()> + Sync,
+        thread: impl Fn(&Worker<T>) -> Result<()> + Sync,
         mut note: impl FnMut(&T),
     ) -> Result<()> {
-        let (link, asking) = (self.link, Mutex::new(()));
+        let (connection, asking) = (self.connection, Mutex::new(()));
         let take = |length| {
             let _asking = asking.lock().unwrap_or_else(PoisonError::into_inner);
-            link.send(0, Channel::Report, &Report::<()>::Wants(length));
-            link.receive(0, Channel::Grant)
+            connection.send(0, Channel::Report, &Report::<()>::Wants(length));
+            connection.receive(0, Channel::Grant)
         };
-        play(
+        run_workers(
             &take,
             threads,
-            |_, hand| thread(hand),
+            |_, worker| thread(worker),
             |done| {
                 if let Some((jobs, result)) = done {
                     note(&result);
-                    link.send(0, Channel::Report, &Report::Done(jobs, result));
+                    connection.send(0, Channel::Report, &Report::Done(jobs, result));
                 }
-                self.is_told_to_stop.set(link.try_receive::<()>(Channel::Stop).is_some());
+                self.is_told_to_stop.set(connection.try_receive::<()>(Channel::Stop).is_some());
                 if self.is_told_to_stop.get() {
                     ControlFlow::Break(())
                 } else {

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::Link;
+use super::Connection;
 use crate::base::{Error, Result};
 use crate::platform::files::fs;
 use crate::platform::{environment, threads};
@@ -19,16 +19,16 @@ pub(super) struct Launch {
     pub(super) least_ranks: usize,
 }
 
-/// Calls `work` with the link to the other ranks, if there are any. Where they cannot be reached it is
+/// Calls `work` with the connection to the other ranks, if there are any. Where they cannot be reached it is
 /// an error, so that the job is not run many times.
-pub(crate) fn with_link<T>(work: impl FnOnce(Option<Link>) -> T) -> Result<T> {
+pub(crate) fn with_connection<T>(work: impl FnOnce(Option<Connection>) -> T) -> Result<T> {
     let is_alone = environment::text(ALONE).is_some_and(|value| !value.is_empty() && value != "0");
     let launch = find_launch(&environment::text, Task::with_id);
     let Some(launch) = launch.filter(|launch| launch.ranks != Some(1) && !is_alone) else {
         return Ok(work(None));
     };
     #[cfg(feature = "mpi")]
-    let outcome = super::mpi::with_link(launch, work);
+    let outcome = super::mpi::with_connection(launch, work);
     #[cfg(not(feature = "mpi"))]
     let outcome = match launch.least_ranks {
         // It may be the only one. Any others refuse, so the job is not run twice.

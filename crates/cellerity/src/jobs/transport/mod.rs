@@ -10,7 +10,7 @@ mod mpi;
 use std::fmt;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-pub(crate) use launch::with_link;
+pub(crate) use launch::with_connection;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
@@ -41,11 +41,11 @@ pub(crate) enum Topic {
 }
 
 /// A rank to send to, and what to send.
-pub(crate) type Letter<'a> = (usize, Channel, &'a [u8]);
+pub(crate) type Message<'a> = (usize, Channel, &'a [u8]);
 
-pub(crate) trait Post: Send + Sync {
+pub(crate) trait Transport: Send + Sync {
     /// Returns when all have been sent and `is_ready`, which it calls meanwhile, has been true.
-    fn send(&self, letters: &[Letter], is_ready: &mut dyn FnMut() -> bool);
+    fn send(&self, messages: &[Message], is_ready: &mut dyn FnMut() -> bool);
 
     /// From one rank or from any. Also returns which.
     fn try_receive(&self, from: Option<usize>, channel: Channel) -> Option<(usize, Vec<u8>)>;
@@ -59,24 +59,30 @@ pub(crate) struct Allowance {
     pub(crate) memory: Option<u64>,
 }
 
-pub(crate) struct Link {
+pub(crate) struct Connection {
     pub(crate) rank: usize,
     pub(crate) ranks: usize,
     pub(crate) allowance: Allowance,
-    post: Box<dyn Post>,
+    transport: Box<dyn Transport>,
     /// Whether the others still follow.
     turn: Mutex<bool>,
 }
 
-impl Link {
+impl Connection {
     #[cfg(any(test, feature = "mpi"))]
     pub(crate) fn new(
         rank: usize,
         ranks: usize,
         allowance: Allowance,
-        post: impl Post + 'static,
+        transport: impl Transport + 'static,
     ) -> Self {
-        Link { rank, ranks, allowance, post: Box::new(post), turn: Mutex::new(true) }
+        Connection {
+            rank,
+            ranks,
+            allowance,
+            transport: Box::new(transport),
+            turn: Mutex::new(true),
+        }
     }
 
     /// To be held from an order to its last reply, so that two threads' do not mix.
@@ -100,8 +106,8 @@ impl Link {
         order: &impl Serialize,
     ) {
         let bytes = [vec![topic as u8], encode(order)].concat();
-        let letters: Vec<_> = ranks.map(|rank| (rank, Channel::Order, &bytes[..])).collect();
-        self.post.send(&letters, &mut || true);
+        let messages: Vec<_> = ranks.map(|rank| (rank, Channel::Order, &bytes[..])).collect();
+        self.transport.send(&messages, &mut || true);
     }
 
     /// With what [`decode`] makes the order of.
@@ -116,7 +122,7 @@ impl Link {
     }
 
     pub(crate) fn send_bytes(&self, to: usize, channel: Channel, bytes: &[u8]) {
-        self.post.send(&[(to, channel, bytes)], &mut || true);
+        self.transport.send(&[(to, channel, bytes)], &mut || true);
     }
 
     pub(crate) fn receive<T: DeserializeOwned>(&self, from: usize, channel: Channel) -> T {
@@ -124,20 +130,20 @@ impl Link {
     }
 
     pub(crate) fn receive_bytes(&self, from: usize, channel: Channel) -> Vec<u8> {
-        wait_for(|| self.post.try_receive(Some(from), channel)).1
+        wait_for(|| self.transport.try_receive(Some(from), channel)).1
     }
 
     /// From any rank. Also returns which.
     pub(crate) fn try_receive<T: DeserializeOwned>(&self, channel: Channel) -> Option<(usize, T)> {
-        self.post.try_receive(None, channel).map(|(rank, bytes)| (rank, decode(&bytes)))
+        self.transport.try_receive(None, channel).map(|(rank, bytes)| (rank, decode(&bytes)))
     }
 
     /// Sends and receives at once, so that ranks in a circle cannot all wait for each other.
-    pub(crate) fn trade(&self, letters: &[Letter], awaited: &[(usize, Channel)]) -> Vec<Vec<u8>> {
+    pub(crate) fn trade(&self, messages: &[Message], awaited: &[(usize, Channel)]) -> Vec<Vec<u8>> {
         let mut received = vec![None; awaited.len()];
-        self.post.send(letters, &mut || {
+        self.transport.send(messages, &mut || {
             for (slot, &(from, channel)) in received.iter_mut().zip(awaited) {
-                *slot = slot.take().or_else(|| self.post.try_receive(Some(from), channel));
+                *slot = slot.take().or_else(|| self.transport.try_receive(Some(from), channel));
             }
             received.iter().all(Option::is_some)
         });
@@ -153,7 +159,7 @@ pub(crate) fn decode<T: DeserializeOwned>(bytes: &[u8]) -> T {
     serde_json::from_slice(bytes).expect("all ranks must run the same release")
 }
 
-impl fmt::Debug for Link {
+impl fmt::Debug for Connection {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(formatter, "rank {} of {}", self.rank, self.ranks)
     }

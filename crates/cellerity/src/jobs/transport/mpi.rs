@@ -1,4 +1,4 @@
-//! The post over MPI. MPI's own waiting takes a whole core, so all waiting here is by asking.
+//! The transport over MPI. MPI's own waiting takes a whole core, so all waiting here is by asking.
 
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::sync::{Mutex, MutexGuard, PoisonError};
@@ -9,13 +9,13 @@ use mpi::topology::SimpleCommunicator;
 use mpi::traits::{Communicator, CommunicatorCollectives, Destination, Source};
 
 use super::launch::Launch;
-use super::{Allowance, Channel, Letter, Link, Post};
+use super::{Allowance, Channel, Connection, Message, Transport};
 use crate::platform::backoff::wait_for;
 use crate::platform::{environment, memory, threads};
 
-pub(super) fn with_link<T>(
+pub(super) fn with_connection<T>(
     launch: Launch,
-    work: impl FnOnce(Option<Link>) -> T,
+    work: impl FnOnce(Option<Connection>) -> T,
 ) -> Result<T, &'static str> {
     let (session, threading) = mpi::initialize_with_threading(Threading::Serialized)
         .ok_or("MPI has been started already in this process")?;
@@ -39,7 +39,7 @@ pub(super) fn with_link<T>(
     }
     let sharers = |part: usize| all.iter().filter(|other| other[part] == own[part]).count();
     let share = allowance(sharers(1), sharers(2));
-    Ok(work(Some(Link::new(world.rank() as usize, ranks, share, Mpi::default()))))
+    Ok(work(Some(Connection::new(world.rank() as usize, ranks, share, Mpi::default()))))
 }
 
 /// The release, the machine, and the cores there that this rank may use.
@@ -85,12 +85,12 @@ impl Mpi {
     }
 }
 
-impl Post for Mpi {
-    fn send(&self, letters: &[Letter], is_ready: &mut dyn FnMut() -> bool) {
+impl Transport for Mpi {
+    fn send(&self, messages: &[Message], is_ready: &mut dyn FnMut() -> bool) {
         mpi::request::scope(|scope| {
             let lock = self.lock();
             let world = SimpleCommunicator::world();
-            let mut requests: Vec<_> = (letters.iter())
+            let mut requests: Vec<_> = (messages.iter())
                 .map(|&(to, channel, bytes)| {
                     world.process_at_rank(to as i32).immediate_send_with_tag(
                         scope,

@@ -1,9 +1,9 @@
-//! Finding small spaceships, of a period that divides 4, in a crowd's mesh.
+//! Finding small spaceships, of a period that divides 4, in a batch's mesh.
 
 use hashbrown::HashMap;
 
 use super::flood::{lines, take_clump};
-use super::plot::Plot;
+use super::region::Region;
 use crate::base::{Track, bits};
 use crate::cells::list::Cell;
 use crate::engine::squares::{SIDE, Square, Stepper};
@@ -56,7 +56,7 @@ impl Ship {
 
 /// The lists are kept only for their memory.
 #[derive(Default)]
-pub(super) struct Spotter {
+pub(super) struct ShipFinder {
     /// By their squares, whose top left cell is (0, 0).
     known: HashMap<[u32; SIDE], Option<Ship>>,
     /// By tile. They are all 0 between searches.
@@ -66,11 +66,11 @@ pub(super) struct Spotter {
     /// Each clump alone in a square, before and after a pass.
     clumps: Vec<Square>,
     stepped: Vec<Square>,
-    /// The plot of each, and where in that its square's top left cell is.
+    /// The region of each, and where in that its square's top left cell is.
     origins: Vec<(usize, [i64; 2])>,
 }
 
-impl Spotter {
+impl ShipFinder {
     /// For each tile that is awake.
     #[inline(always)]
     pub(super) fn note(&mut self, id: Id, cells: u32) {
@@ -101,7 +101,7 @@ impl Spotter {
         mesh.awake_tiles().iter().for_each(|&id| cells[id as usize] = 0);
     }
 
-    /// Gives `found` each clump that would be a ship if it were alone, with its plot. It may give
+    /// Gives `found` each clump that would be a ship if it were alone, with its region. It may give
     /// one twice.
     #[inline(always)]
     pub(super) fn find_ships(
@@ -111,11 +111,11 @@ impl Spotter {
         mut found: impl FnMut(usize, Ship),
     ) {
         self.choose_tiles(mesh);
-        let Spotter { known, tiles, windows, clumps, stepped, origins, .. } = self;
+        let ShipFinder { known, tiles, windows, clumps, stepped, origins, .. } = self;
         windows.resize(tiles.len(), Square::default());
         mesh.read_windows(tiles, 0, windows.iter_mut());
         for (id, window) in tiles.drain(..).zip(windows) {
-            let (owner, corner) = (Plot::owner(mesh.place(id)), Plot::corner(mesh.place(id)));
+            let (owner, corner) = (Region::owner(mesh.place(id)), Region::corner(mesh.place(id)));
             while let Some(clump) = take_clump::<2>(window) {
                 if let Some((square, [left, top])) = centred(&clump) {
                     clumps.push(square);

@@ -1,4 +1,4 @@
-//! The tiles of one soup in a crowd.
+//! The tiles of one soup in a batch.
 
 use super::GAP;
 use crate::base::Track;
@@ -7,7 +7,7 @@ use crate::engine::tiles::mesh::{CORE_ROWS, Core, Id, Mesh, Place, any_of};
 use crate::engine::tiles::pass::reached_by;
 use crate::engine::tiles::{CORE, HALO};
 
-/// Plots are 2 to this power rows of tiles apart, which is further than a soup could spread.
+/// Regions are 2 to this power rows of tiles apart, which is further than a soup could spread.
 const SPACING: u32 = 32;
 
 const SIDE: i64 = CORE as i64;
@@ -16,7 +16,7 @@ const SIDE: i64 = CORE as i64;
 const MIDDLE: i64 = SIDE / 2;
 
 #[derive(Default)]
-pub(super) struct Plot {
+pub(super) struct Region {
     index: i64,
     tiles: Vec<Id>,
     /// The top left cell of each.
@@ -25,18 +25,18 @@ pub(super) struct Plot {
     extent: [[i64; 2]; 2],
 }
 
-impl Plot {
+impl Region {
     pub(super) fn new(index: usize) -> Self {
-        Plot { index: index as i64, ..Plot::default() }
+        Region { index: index as i64, ..Region::default() }
     }
 
-    /// The index of the plot that a tile is in.
+    /// The index of the region that a tile is in.
     #[inline(always)]
     pub(super) fn owner([_, row]: Place) -> usize {
         ((row + (1 << (SPACING - 1))) >> SPACING) as usize
     }
 
-    /// The top left cell of a tile, within its plot.
+    /// The top left cell of a tile, within its region.
     #[inline(always)]
     pub(super) fn corner(place @ [column, row]: Place) -> [i64; 2] {
         [column, row - ((Self::owner(place) as i64) << SPACING)].map(|tiles| tiles * SIDE - MIDDLE)

@@ -1,20 +1,20 @@
 //! Many soups in one mesh, far apart. A soup has only a few tiles awake, too few to fill the lanes
-//! of a vector, but a crowd has enough.
+//! of a vector, but a batch has enough.
 //!
 //! A spaceship with nothing near it is *lifted* out of the mesh, and *landed* again if anything
 //! could reach it. So a soup has settled when its tiles are asleep and no ship is heading for one.
 //! That covers the periods that divide 4. Any other soup is given back as unsettled.
 
 mod flood;
-mod plot;
+mod islands;
+mod region;
 mod ships;
 mod slot;
-mod survey;
 
-use self::plot::Plot;
-use self::ships::{Ship, Spotter};
-use self::slot::{Slot, Tenant};
-use self::survey::Survey;
+use self::islands::IslandFinder;
+use self::region::Region;
+use self::ships::{Ship, ShipFinder};
+use self::slot::{Occupant, Slot};
 use super::HALO;
 use super::mesh::Mesh;
 use super::pass::{Pass, Rules};
@@ -45,7 +45,7 @@ const OLDEST: u64 = 40_000;
 const MOST_TILES: usize = 1 << 12;
 const MOST_CELLS: u64 = 10_000;
 
-/// With a lower limit on generations, a crowd could settle a soup that a census would cut off.
+/// With a lower limit on generations, a batch could settle a soup that a census would cut off.
 const LEAST_LIMIT: u64 = 1000;
 
 /// The cells of one soup that have no neighbour in common are further apart than this.
@@ -81,19 +81,19 @@ impl Settled<'_> {
     }
 }
 
-pub(crate) struct Crowd {
+pub(crate) struct SoupBatch {
     rules: Rules,
     mesh: Mesh,
     pass: Pass,
     slots: Vec<Slot>,
     oldest: u64,
     inspections: u64,
-    spotter: Spotter,
-    survey: Survey,
+    ship_finder: ShipFinder,
+    island_finder: IslandFinder,
     soup: Vec<Cell>,
 }
 
-impl Crowd {
+impl SoupBatch {
     /// For a two-state rule on the plane. A soup is given back well before it is as old as
     /// `generations` or as large as `population`. `None` if the rule or the options do not suit.
     pub(crate) fn new(
@@ -110,26 +110,26 @@ impl Crowd {
         {
             return Ok(None);
         }
-        Ok(Some(Crowd {
+        Ok(Some(SoupBatch {
             rules: Rules { stepper: Stepper::new(rule, options)?, rim: None },
             mesh: Mesh::new(1),
             pass: Pass::default(),
             slots: (0..SOUPS).map(Slot::new).collect(),
             oldest: OLDEST.min(generations / 2),
             inspections: 0,
-            spotter: Spotter::default(),
-            survey: Survey::default(),
+            ship_finder: ShipFinder::default(),
+            island_finder: IslandFinder::default(),
             soup: Vec::new(),
         }))
     }
 
-    /// Takes soups for as long as there is room. Returns whether any is now in the crowd.
+    /// Takes soups for as long as there is room. Returns whether any is now in the batch.
     pub(crate) fn admit(&mut self, mut next: impl FnMut(&mut Vec<Cell>) -> Option<u64>) -> bool {
-        for slot in self.slots.iter_mut().filter(|slot| slot.tenant == Tenant::Nobody) {
+        for slot in self.slots.iter_mut().filter(|slot| slot.occupant == Occupant::Nobody) {
             let Some(number) = next(&mut self.soup) else { break };
             slot.admit(number, &self.soup, &mut self.mesh);
         }
-        self.slots.iter().any(|slot| slot.tenant != Tenant::Nobody)
+        self.slots.iter().any(|slot| slot.occupant != Occupant::Nobody)
     }
 
     /// Runs one interval, and tells `report` of each soup that leaves.
@@ -140,25 +140,25 @@ impl Crowd {
         for _ in 0..PASSES {
             self.pass.run(&self.rules, &mut self.mesh, || 1);
             for &id in self.mesh.made() {
-                self.slots[Plot::owner(self.mesh.place(id))].plot.adopt(id, &self.mesh);
+                self.slots[Region::owner(self.mesh.place(id))].region.adopt(id, &self.mesh);
             }
         }
         let cpu = self.rules.stepper.cpu;
         cpu.run(Inspect(self));
         for index in 0..self.slots.len() {
             let slot = &self.slots[index];
-            match slot.tenant {
-                Tenant::Soup(number) if slot.has_settled(&self.mesh) => {
-                    cpu.run(TakeSurvey(self, index));
+            match slot.occupant {
+                Occupant::Soup(number) if slot.has_settled(&self.mesh) => {
+                    cpu.run(FindIslands(self, index));
                     let Slot { generation, flying: ships, .. } = &self.slots[index];
-                    let (generation, islands) = (*generation, &self.survey.islands);
+                    let (generation, islands) = (*generation, &self.island_finder.islands);
                     report(number, Outcome::Settled(Settled { generation, islands, ships }))?;
                 }
-                Tenant::Soup(number) if self.should_leave(slot) => {
+                Occupant::Soup(number) if self.should_leave(slot) => {
                     report(number, Outcome::Unsettled)?
                 }
-                Tenant::Soup(_) | Tenant::Nobody => continue,
-                Tenant::Leaving => {}
+                Occupant::Soup(_) | Occupant::Nobody => continue,
+                Occupant::Leaving => {}
             }
             self.slots[index].vacate(&mut self.mesh);
         }
@@ -168,38 +168,40 @@ impl Crowd {
     fn should_leave(&self, slot: &Slot) -> bool {
         slot.steady.1 >= EQUAL_COUNTS
             || slot.generation >= self.oldest
-            || slot.plot.tiles().len() > MOST_TILES
+            || slot.region.tiles().len() > MOST_TILES
             || u64::from(slot.waking_cells) > MOST_CELLS
     }
 }
 
 /// A job only so that its loops are compiled for the widest vectors.
-struct Inspect<'a>(&'a mut Crowd);
+struct Inspect<'a>(&'a mut SoupBatch);
 
 impl Job for Inspect<'_> {
     type Output = ();
 
     #[inline(always)]
     fn run<V: Vector>(self) {
-        let Crowd { rules, mesh, slots, spotter, inspections, .. } = self.0;
+        let SoupBatch { rules, mesh, slots, ship_finder, inspections, .. } = self.0;
         *inspections += 1;
         for slot in slots.iter_mut() {
             slot.catch_up();
         }
         for &id in mesh.awake_tiles() {
-            slots[Plot::owner(mesh.place(id))].is_awake = true;
+            slots[Region::owner(mesh.place(id))].is_awake = true;
         }
         if inspections.is_multiple_of(SPOT_EVERY) {
-            spotter.make_room(mesh);
+            ship_finder.make_room(mesh);
             for &id in mesh.awake_tiles() {
-                let cells = plot::population(mesh.core(id, 0));
-                slots[Plot::owner(mesh.place(id))].waking_cells += cells;
-                spotter.note(id, cells);
+                let cells = region::population(mesh.core(id, 0));
+                slots[Region::owner(mesh.place(id))].waking_cells += cells;
+                ship_finder.note(id, cells);
             }
-            spotter.find_ships(&rules.stepper, mesh, |owner, ship| slots[owner].spotted.push(ship));
+            ship_finder.find_ships(&rules.stepper, mesh, |owner, ship| {
+                slots[owner].found_ships.push(ship)
+            });
         }
         for slot in slots.iter_mut() {
-            if !slot.flying.is_empty() || !slot.spotted.is_empty() {
+            if !slot.flying.is_empty() || !slot.found_ships.is_empty() {
                 slot.lift_and_land(mesh);
             }
             if inspections.is_multiple_of(COUNT_EVERY) {
@@ -210,14 +212,14 @@ impl Job for Inspect<'_> {
 }
 
 /// Of the soup in a slot.
-struct TakeSurvey<'a>(&'a mut Crowd, usize);
+struct FindIslands<'a>(&'a mut SoupBatch, usize);
 
-impl Job for TakeSurvey<'_> {
+impl Job for FindIslands<'_> {
     type Output = ();
 
     #[inline(always)]
     fn run<V: Vector>(self) {
-        let TakeSurvey(Crowd { rules, mesh, slots, survey, .. }, index) = self;
-        survey.take(slots[index].plot.tiles(), mesh, &mut rules.stepper);
+        let FindIslands(SoupBatch { rules, mesh, slots, island_finder, .. }, index) = self;
+        island_finder.take(slots[index].region.tiles(), mesh, &mut rules.stepper);
     }
 }

@@ -1,6 +1,6 @@
-//! One soup's place in a crowd: its tiles, and the ships that it has in the air.
+//! One soup's place in a batch: its tiles, and the ships that it has in the air.
 
-use super::plot::Plot;
+use super::region::Region;
 use super::ships::Ship;
 use super::{GAP, INTERVAL, PASSES};
 use crate::base::Track;
@@ -8,7 +8,7 @@ use crate::cells::list::Cell;
 use crate::engine::tiles::mesh::Mesh;
 
 #[derive(Clone, Copy, Default, PartialEq)]
-pub(super) enum Tenant {
+pub(super) enum Occupant {
     #[default]
     Nobody,
     /// By the caller's number for it.
@@ -19,12 +19,12 @@ pub(super) enum Tenant {
 
 #[derive(Default)]
 pub(super) struct Slot {
-    pub(super) tenant: Tenant,
+    pub(super) occupant: Occupant,
     pub(super) generation: u64,
-    pub(super) plot: Plot,
+    pub(super) region: Region,
     pub(super) flying: Vec<Ship>,
     /// What this inspection has found in the mesh.
-    pub(super) spotted: Vec<Ship>,
+    pub(super) found_ships: Vec<Ship>,
     pub(super) is_awake: bool,
     /// The cells of the tiles that are awake, at an inspection that counts them.
     pub(super) waking_cells: u32,
@@ -34,21 +34,21 @@ pub(super) struct Slot {
 
 impl Slot {
     pub(super) fn new(index: usize) -> Self {
-        Slot { plot: Plot::new(index), ..Slot::default() }
+        Slot { region: Region::new(index), ..Slot::default() }
     }
 
     pub(super) fn admit(&mut self, number: u64, cells: &[Cell], mesh: &mut Mesh) {
-        (self.tenant, self.generation, self.steady) = (Tenant::Soup(number), 0, (0, 0));
-        self.plot.toggle(cells, mesh);
+        (self.occupant, self.generation, self.steady) = (Occupant::Soup(number), 0, (0, 0));
+        self.region.toggle(cells, mesh);
     }
 
     pub(super) fn vacate(&mut self, mesh: &mut Mesh) {
         self.flying.clear();
-        self.plot.clear(mesh);
-        self.tenant = Tenant::Leaving;
+        self.region.clear(mesh);
+        self.occupant = Occupant::Leaving;
         if !self.is_awake {
-            self.plot.free(mesh);
-            self.tenant = Tenant::Nobody;
+            self.region.free(mesh);
+            self.occupant = Occupant::Nobody;
         }
     }
 
@@ -66,7 +66,8 @@ impl Slot {
     }
 
     pub(super) fn has_settled(&self, mesh: &Mesh) -> bool {
-        !self.is_awake && !self.flying.iter().any(|ship| self.plot.is_in_the_way(&ship.track, mesh))
+        !self.is_awake
+            && !self.flying.iter().any(|ship| self.region.is_in_the_way(&ship.track, mesh))
     }
 
     /// Decides which ships fly through the next interval.
@@ -77,12 +78,12 @@ impl Slot {
     pub(super) fn lift_and_land(&mut self, mesh: &mut Mesh) {
         let already_up = self.flying.len();
         self.put_forward_spotted();
-        let (plot, candidates) = (&self.plot, &self.flying[already_up..]);
+        let (region, candidates) = (&self.region, &self.flying[already_up..]);
         let mut grounded = Vec::new();
         for (index, ship) in self.flying.iter().enumerate() {
             let zone = danger_zone(&ship.track);
             let of_ships = candidates.iter().map(|ship| ship.count_within(zone)).sum();
-            if plot.has_more_than(of_ships, zone, mesh) {
+            if region.has_more_than(of_ships, zone, mesh) {
                 grounded.push(index);
             }
         }
@@ -91,7 +92,7 @@ impl Slot {
             let (lands, lifts) =
                 (index < already_up && is_grounded, index >= already_up && !is_grounded);
             if lands || lifts {
-                self.plot.toggle(self.flying[index].cells(), mesh);
+                self.region.toggle(self.flying[index].cells(), mesh);
                 self.is_awake = true;
             }
             if is_grounded {
@@ -103,16 +104,17 @@ impl Slot {
     /// Moves those that will meet no other ship to the end of `flying`, and drops the rest.
     #[inline(always)]
     fn put_forward_spotted(&mut self) {
-        let (flying, spotted) = (&mut self.flying, &mut self.spotted);
-        spotted.sort_unstable_by(|one, other| one.cells().cmp(other.cells()));
-        spotted.dedup_by(|one, other| one.cells() == other.cells());
-        for (index, ship) in spotted.iter().enumerate() {
-            let mut others = flying.iter().chain(&spotted[..index]).chain(&spotted[index + 1..]);
+        let (flying, found_ships) = (&mut self.flying, &mut self.found_ships);
+        found_ships.sort_unstable_by(|one, other| one.cells().cmp(other.cells()));
+        found_ships.dedup_by(|one, other| one.cells() == other.cells());
+        for (index, ship) in found_ships.iter().enumerate() {
+            let mut others =
+                flying.iter().chain(&found_ships[..index]).chain(&found_ships[index + 1..]);
             if !others.any(|other| ship.track.may_meet(&other.track, GAP)) {
                 flying.push(*ship);
             }
         }
-        spotted.clear();
+        found_ships.clear();
     }
 }
 

@@ -15,14 +15,14 @@ use crate::platform::memory::{self, Claim, Claimed, Ledger};
 use crate::rule::{Family, Rule};
 use crate::universe::Universe;
 
-/// One of a lab's runs.
+/// One of a context's runs.
 pub(crate) type Trial = Claimed<Universe>;
 
 /// See [`list::of`].
 pub(crate) type List = Claimed<Vec<list::Cell>>;
 
 /// A rule, the options for running it, the memory that is in use, and the caller who is waiting.
-pub(crate) struct Lab<'a> {
+pub(crate) struct RunContext<'a> {
     pub(crate) rule: &'a Rule,
     pub(crate) family: &'a Family,
     /// The ways to turn or mirror a pattern that the rule cannot tell apart.
@@ -36,7 +36,7 @@ pub(crate) struct Lab<'a> {
     reached: Cell<u64>,
 }
 
-impl<'a> Lab<'a> {
+impl<'a> RunContext<'a> {
     pub(crate) fn new(
         rule: &'a Rule,
         options: &Options,
@@ -49,7 +49,7 @@ impl<'a> Lab<'a> {
             // Each run would repeat the warnings of the first.
             small = small.silenced();
         }
-        Ok(Lab {
+        Ok(RunContext {
             rule,
             family,
             turns: canonical::turns(family),
@@ -189,7 +189,7 @@ impl<'a> Lab<'a> {
         self.family.reach().map(|reach| reach as i64)
     }
 
-    /// Of two cells within [`Lab::reach`], whether they touch. On the hexagonal grid two corners of
+    /// Of two cells within [`RunContext::reach`], whether they touch. On the hexagonal grid two corners of
     /// that box do not, and which two depends on how a pattern is turned.
     pub(crate) fn touch(&self, [x, y]: [i64; 2], [other_x, other_y]: [i64; 2]) -> bool {
         const HEXAGONS_TURNS: usize = 12;

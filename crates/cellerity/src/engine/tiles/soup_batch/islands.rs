@@ -1,7 +1,7 @@
 //! Listing the ash of a soup that has settled.
 
 use super::flood::{lines, take_clump};
-use super::plot::Plot;
+use super::region::Region;
 use crate::base::bits;
 use crate::cells::list::{Cell, Clumps};
 use crate::engine::squares::{SIDE, Square, Stepper, unspoiled};
@@ -10,7 +10,7 @@ use crate::engine::tiles::mesh::{CORE_ROWS, Id, Mesh};
 
 /// The lists are kept only for their memory.
 #[derive(Default)]
-pub(super) struct Survey {
+pub(super) struct IslandFinder {
     /// See [`Settled::islands`](super::Settled::islands).
     pub(super) islands: Clumps,
     /// The windows in each phase.
@@ -20,7 +20,7 @@ pub(super) struct Survey {
     pieces: Vec<Cell>,
 }
 
-impl Survey {
+impl IslandFinder {
     /// Fills `islands` from tiles that are asleep.
     #[inline(always)]
     pub(super) fn take(&mut self, tiles: &[Id], mesh: &Mesh, stepper: &mut Stepper) {
@@ -37,7 +37,7 @@ impl Survey {
         self.islands.clear();
         self.pieces.clear();
         for (index, &id) in tiles.iter().enumerate() {
-            self.add_tile(index, Plot::corner(mesh.place(id)));
+            self.add_tile(index, Region::corner(mesh.place(id)));
         }
         self.pieces.sort_unstable();
         self.islands.part(&self.pieces, [1; 2]);

@@ -1,0 +1,62 @@
+//! The boilerplate of types that are written as text.
+
+/// Makes serde store a type as the text that `$print` gives and `$parse` reads.
+macro_rules! serde_as_text {
+    ($type:ty) => {
+        $crate::base::serde_as_text!($type, <$type>::to_string, str::parse);
+    };
+    ($type:ty, $print:expr, $parse:expr) => {
+        #[cfg(feature = "serde")]
+        impl serde::Serialize for $type {
+            fn serialize<S: serde::Serializer>(
+                &self,
+                to: S,
+            ) -> std::result::Result<S::Ok, S::Error> {
+                to.serialize_str(&$print(self))
+            }
+        }
+
+        #[cfg(feature = "serde")]
+        impl<'de> serde::Deserialize<'de> for $type {
+            fn deserialize<D>(from: D) -> std::result::Result<Self, D::Error>
+            where
+                D: serde::Deserializer<'de>,
+            {
+                $parse(&String::deserialize(from)?).map_err(serde::de::Error::custom)
+            }
+        }
+    };
+}
+pub(crate) use serde_as_text;
+
+/// Gives an enum `ALL` and `name`, and makes it print as those names and parse from them.
+macro_rules! named_variants {
+    ($type:ident, $what:literal, $($variant:ident = $name:literal),+ $(,)?) => {
+        impl $type {
+            const ALL: &[Self] = &[$(Self::$variant),+];
+
+            fn name(self) -> &'static str {
+                match self {
+                    $(Self::$variant => $name),+
+                }
+            }
+        }
+
+        impl std::fmt::Display for $type {
+            fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                formatter.pad(self.name())
+            }
+        }
+
+        impl std::str::FromStr for $type {
+            type Err = $crate::base::Error;
+
+            fn from_str(text: &str) -> $crate::base::Result<Self> {
+                $crate::base::by_name(Self::ALL, Self::name, text, $what)
+            }
+        }
+
+        $crate::base::serde_as_text!($type);
+    };
+}
+pub(crate) use named_variants;

@@ -1,4 +1,7 @@
 //! `cellerity ecology`: the stochastic Rock-Paper-Scissors lattice.
+//!
+//! `run`, `sweep` and `serve` are its commands, and the other modules are the flags and the text that
+//! they share. The lattice itself is `cellerity::ecology`.
 
 mod model_args;
 mod run;

@@ -1,4 +1,6 @@
 //! `cellerity judge`: three contest problems, byte for byte.
+//!
+//! `life`, `rps` and `leetcode` each read and print one problem. The other modules are what they share.
 
 mod batch;
 mod board;

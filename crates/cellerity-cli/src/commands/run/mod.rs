@@ -1,4 +1,7 @@
 //! `cellerity run`.
+//!
+//! This file has the flags and the checks before a run. `runner` steps the universe, `series` prints
+//! the rows of `--every`, and `result_file` saves the end.
 
 mod result_file;
 mod runner;

@@ -1,4 +1,6 @@
 //! `cellerity search`.
+//!
+//! `merge` is the command that adds searches up, and `results` prints the tally for both.
 
 pub(crate) mod merge;
 mod results;

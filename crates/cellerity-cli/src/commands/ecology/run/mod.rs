@@ -1,4 +1,7 @@
 //! `cellerity ecology run`.
+//!
+//! This file has the flags and the summary. `sampler` runs the lattice, `series` makes the rows of
+//! CSV, and `outputs` writes the files.
 
 mod outputs;
 mod sampler;

@@ -63,7 +63,7 @@ static SPREAD: [u64; 256] = {
     table
 };
 
-/// The reverse of [`pack`]: sets bit `plane` of each byte whose bit is set in `word`.
+/// Sets bit `plane` of each byte whose bit is set in `word`, which undoes [`pack`].
 #[inline]
 pub(crate) fn unpack(mut word: u64, plane: usize, bytes: &mut [u8]) {
     let (eights, rest) = bytes.as_chunks_mut::<8>();

@@ -1,6 +1,6 @@
 //! Floating-point numbers as text.
 
-/// As few digits as read back to `value`, with an exponent if it is far from 1.
+/// A number in as few digits as read back to it, with an exponent if it is far from 1.
 pub(crate) fn exact(value: f64) -> String {
     match value == 0.0 || (0.01..1e12).contains(&value.abs()) {
         true => value.to_string(),

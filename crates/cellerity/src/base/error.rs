@@ -1,9 +1,8 @@
 //! Everything that can go wrong.
 
-use std::fmt;
 use std::path::{Path, PathBuf};
 
-use super::{EngineKind, Requirement};
+use super::{EngineKind, Requirement, named_variants};
 
 /// The result of a call into this library.
 pub type Result<T> = std::result::Result<T, Error>;
@@ -95,7 +94,7 @@ pub enum Error {
     Rank {
         /// Counted from 0.
         rank: usize,
-        /// Its own error, in words.
+        /// That rank's error, in words.
         cause: String,
     },
 
@@ -122,10 +121,8 @@ pub enum Error {
     Io(#[from] std::io::Error),
 }
 
-/// Why a pattern was given up. See [`Limits`](crate::Limits).
+/// Why a pattern was given up. See [`Limits`](crate::Limits). It prints as `too_large` and so on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-#[cfg_attr(feature = "serde", serde(rename_all = "snake_case"))]
 #[non_exhaustive]
 pub enum CutOff {
     /// It had too many live cells.
@@ -136,16 +133,13 @@ pub enum CutOff {
     TooWide,
 }
 
-/// As in JSON: `too_large` and so on.
-impl fmt::Display for CutOff {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.pad(match self {
-            Self::TooLarge => "too_large",
-            Self::TooLong => "too_long",
-            Self::TooWide => "too_wide",
-        })
-    }
-}
+named_variants!(
+    CutOff,
+    "a limit",
+    TooLarge = "too_large",
+    TooLong = "too_long",
+    TooWide = "too_wide"
+);
 
 fn in_file(path: Option<&Path>) -> String {
     path.map_or(String::new(), |path| format!("rule file {path:?}, "))

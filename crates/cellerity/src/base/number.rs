@@ -158,7 +158,7 @@ impl Count {
         Count(counts.iter().map(|count| &count.0).sum())
     }
 
-    /// For a message, which has no use for a hundred digits.
+    /// The number as a message shows it: a long one becomes a power of two.
     pub(crate) fn abridged(&self) -> String {
         match self.0.bits() {
             ..100 => self.to_string(),

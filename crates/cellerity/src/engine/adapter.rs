@@ -15,7 +15,7 @@ use crate::base::Result;
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Adapter {
-    /// As its driver gives it.
+    /// The name that its driver gives.
     pub name: String,
     /// `Vulkan`, `Metal` or `DirectX 12`.
     pub interface: String,

@@ -20,7 +20,7 @@ use crate::simd::{Cpu, Job, Vector, prefetch};
 /// Below this [`kernel::relative_cost`], stepping whole squares is as fast.
 const LEAST_COST: f64 = 16.0;
 
-/// For each thread.
+/// The size of each thread's cache.
 const CACHE_BYTES: u64 = 8 << 20;
 
 /// The cells of a *quarter*, which is 4 x 4 and kept as a block's top left.
@@ -34,7 +34,7 @@ pub(super) struct BlockStepper {
     planes: usize,
     cpu: Cpu,
     cache_bytes: usize,
-    /// Those that no thread is using.
+    /// The caches that no thread is using.
     caches: Mutex<Vec<Cache>>,
 }
 

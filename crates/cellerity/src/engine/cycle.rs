@@ -5,9 +5,9 @@
 
 use std::hash::{Hash, Hasher};
 
-use num_bigint::BigInt;
 use sha2::{Digest as _, Sha256};
 
+use super::Run;
 use crate::base::{Bounds, Coordinate, Count, Point, Result, bits};
 use crate::cells::Pattern;
 use crate::cells::rows::{self, RowSink};
@@ -37,7 +37,7 @@ pub(super) fn digest_of(pattern: &Pattern) -> Digest {
     hasher.0.finalize().into()
 }
 
-/// Of the cells that `send` gives, however they are cut into words.
+/// The digest of the cells that `send` gives, however they are cut into words.
 pub(super) fn digest_of_rows(send: impl FnOnce(&mut dyn RowSink) -> Result<()>) -> Option<Digest> {
     struct Sha256Sink(Sha256);
 
@@ -70,115 +70,55 @@ pub(super) struct Cycle {
 
 impl Cycle {
     pub(super) fn moved(&self, point: &Point, periods: &Count) -> Point {
-        let periods = BigInt::from(periods.0.clone());
-        let (x, y) = (&point.x.0 + &periods * self.right, &point.y.0 + periods * self.down);
-        Point { x: Coordinate(x), y: Coordinate(y) }
+        let periods = Coordinate::from(periods);
+        Point { x: &point.x + &periods * self.right, y: &point.y + periods * self.down }
     }
 }
 
-/// It goes on from one call to the next, until cells are written.
-#[derive(Default)]
-pub(super) struct CycleSearch {
-    pub(super) found: Option<Cycle>,
-    pub(super) since_look: u64,
-    detector: Detector,
-    anchor_corner: Point,
-}
-
-impl CycleSearch {
-    /// `show` shows the detector the cells, given the generations since the last look. It returns
-    /// what was seen, and where the cells are.
-    pub(super) fn look(&mut self, show: impl FnOnce(&mut Detector, u64) -> (Look, Point)) {
-        match show(&mut self.detector, std::mem::take(&mut self.since_look)) {
-            (Look::Differs, _) => {}
-            (Look::Anchored, corner) => self.anchor_corner = corner,
-            (Look::Repeats(period), corner) => {
-                let (right, down) = corner.offset_from(&self.anchor_corner);
-                *self =
-                    CycleSearch { found: Some(Cycle { period, right, down }), ..Self::default() };
-            }
-        }
-    }
-}
-
-/// The search on a bounded board whose cells are on a device or on other machines. A look waits for
-/// those, so looks are far apart.
-pub(super) struct RemoteSearch {
-    search: CycleSearch,
-    spacing: u64,
-}
-
-impl RemoteSearch {
-    /// A period is found after up to `spacing` times its length, and a small board is not run for speed.
-    pub(super) fn new(Bounds { width, height, .. }: Bounds) -> Self {
-        let is_small = width.saturating_mul(height) <= 1 << 16;
-        RemoteSearch {
-            search: CycleSearch::default(),
-            spacing: INTERVAL * if is_small { 2 } else { 16 },
-        }
-    }
-
-    /// For when the cells have been changed.
-    pub(super) fn start_again(&mut self) {
-        self.search = CycleSearch::default();
-    }
-
-    pub(super) fn period(&self) -> Option<u64> {
-        self.search.found.map(|cycle| cycle.period)
-    }
-
-    pub(super) fn steps_to_next_look(&self, options: &Options) -> u64 {
-        let is_on = options.detect_cycles && self.search.found.is_none();
-        if is_on { self.spacing - self.search.since_look } else { u64::MAX }
-    }
-
-    /// Counts `steps` generations, at most those to the next look. Returns whether that is due.
-    pub(super) fn count(&mut self, steps: u64, options: &Options) -> bool {
-        let is_due = steps == self.steps_to_next_look(options);
-        self.search.since_look += steps;
-        is_due
-    }
-
-    /// See [`Detector::look`].
-    pub(super) fn look(&mut self, sample: &[u64], digest: impl FnMut() -> Option<Digest>) {
-        self.search.look(|detector, steps| {
-            (detector.look(steps, [sample].into_iter(), Some(digest)), Point::default())
-        });
-    }
-}
-
-#[derive(Debug, PartialEq)]
-pub(super) enum Look {
-    /// The cells are as they were this many generations ago.
-    Repeats(u64),
-    /// The cells have become the anchor.
-    Anchored,
-    Differs,
-}
-
+/// The search goes on from one call to the next, until cells are written.
+///
 /// There may be no room for a copy of the cells. So a state is a *sample*, which is kept and
 /// compared bit for bit, and a digest of whatever the sample leaves out. A digest takes as long as
 /// many generations, so none is taken until a sample has been seen to repeat.
 #[derive(Default)]
-pub(super) struct Detector {
+pub(super) struct CycleSearch {
+    pub(super) found: Option<Cycle>,
+    pub(super) since_look: u64,
+    /// The generations since the anchor was taken, and those after which it is replaced.
     age: u64,
     lifetime: u64,
     sample: Vec<u64>,
     digest: Option<Digest>,
+    corner: Point,
     sample_has_repeated: bool,
 }
 
-impl Detector {
-    /// Looks at the cells `steps` generations after the last look. The sample is always of the
-    /// same length, and `rest` is `None` if it is all that there is. A digest that could not be
-    /// taken matches nothing.
+impl CycleSearch {
+    pub(super) fn is_on(&self, options: &Options) -> bool {
+        options.detect_cycles && self.found.is_none()
+    }
+
+    /// Looks are `spacing` generations apart.
+    pub(super) fn steps_to_next_look(&self, spacing: u64, options: &Options) -> u64 {
+        if self.is_on(options) { spacing - self.since_look % spacing } else { u64::MAX }
+    }
+
+    /// Counts `steps` generations, at most those to the next look. Returns whether that is due.
+    pub(super) fn count(&mut self, steps: u64, spacing: u64, options: &Options) -> bool {
+        let is_due = steps == self.steps_to_next_look(spacing, options);
+        self.since_look += steps;
+        is_due
+    }
+
+    /// Looks at cells whose top left is at `corner`. The sample is always of the same length, and `rest`
+    /// is `None` if the sample is all that there is. A digest that could not be taken matches nothing.
     pub(super) fn look<'a>(
-        &mut self,
-        steps: u64,
+        mut self,
+        corner: Point,
         sample: impl Iterator<Item = &'a [u64]> + Clone,
         mut rest: Option<impl FnMut() -> Option<Digest>>,
-    ) -> Look {
-        self.age += steps;
+    ) -> Self {
+        self.age += std::mem::take(&mut self.since_look);
         let mut kept = &self.sample[..];
         if sample.clone().all(|piece| kept.split_off(..piece.len()) == Some(piece)) {
             self.sample_has_repeated = true;
@@ -186,18 +126,36 @@ impl Detector {
                 .as_mut()
                 .is_none_or(|rest| self.digest.is_some_and(|digest| Some(digest) == rest()))
             {
-                return Look::Repeats(self.age);
+                let (right, down) = corner.offset_from(&self.corner);
+                return CycleSearch {
+                    found: Some(Cycle { period: self.age, right, down }),
+                    ..Self::default()
+                };
             }
         }
-        if self.age < self.lifetime {
-            return Look::Differs;
+        if self.age >= self.lifetime {
+            (self.age, self.lifetime, self.corner) = (0, 2 * self.age, corner);
+            self.sample.clear();
+            sample.for_each(|piece| self.sample.extend_from_slice(piece));
+            self.digest = rest.filter(|_| self.sample_has_repeated).and_then(|mut rest| rest());
         }
-        (self.age, self.lifetime) = (0, 2 * self.age);
-        self.sample.clear();
-        sample.for_each(|piece| self.sample.extend_from_slice(piece));
-        self.digest = rest.filter(|_| self.sample_has_repeated).and_then(|mut rest| rest());
-        Look::Anchored
+        self
     }
+
+    /// If the cycle is known, takes the whole periods that remain of `run`, and moves `origin` with the cells.
+    pub(super) fn skip(&self, run: &mut Run, origin: &mut Point) {
+        if let Some(cycle) = self.found {
+            let periods = run.periods_left(cycle.period);
+            *origin = cycle.moved(origin, &periods);
+            run.skip(periods, cycle.period);
+        }
+    }
+}
+
+/// The spacing of looks at a board on a device or on other machines, which each look has to wait for.
+/// A period is found after up to this many times its length, and a small board is not run for speed.
+pub(super) fn remote_spacing(Bounds { width, height, .. }: Bounds) -> u64 {
+    INTERVAL * if width.saturating_mul(height) <= 1 << 16 { 2 } else { 16 }
 }
 
 #[cfg(test)]
@@ -206,13 +164,13 @@ mod tests {
 
     /// `state` gives the sample and the rest at each generation.
     fn first_period(state: impl Fn(u8) -> (u8, Option<u8>)) -> Option<u64> {
-        let mut detector = Detector::default();
+        let mut search = CycleSearch::default();
         (1..=255).map(state).find_map(|(sample, rest)| {
             let (sample, rest) = ([sample.into()], rest.map(|rest| move || Some([rest; 32])));
-            match detector.look(1, [&sample[..]].into_iter(), rest) {
-                Look::Repeats(period) => Some(period),
-                _ => None,
-            }
+            search.since_look = 1;
+            search =
+                std::mem::take(&mut search).look(Point::default(), [&sample[..]].into_iter(), rest);
+            search.found.map(|cycle| cycle.period)
         })
     }
 

@@ -18,7 +18,7 @@ pub(super) trait Fillable: Engine {
 /// Gathers cells into strips for an engine.
 pub(super) struct Loader {
     engine: Box<dyn Fillable>,
-    /// Of the stream.
+    /// Where the stream's first cell is.
     corner: Point,
     planes: usize,
     memory: Option<u64>,

@@ -84,13 +84,13 @@ impl<'a> Run<'a> {
 
     /// The whole periods that remain.
     pub(super) fn periods_left(&self, period: u64) -> Count {
-        Count(&self.remaining.0 / period)
+        &self.remaining / period
     }
 
     pub(super) fn skip(&mut self, periods: Count, period: u64) {
         if periods != 0 {
             // A wish to cancel is heard at the next report, if there is anything left to do.
-            let _ = self.record(Count(periods.0 * period));
+            let _ = self.record(periods * period);
         }
     }
 }

@@ -24,7 +24,7 @@ pub(super) const SIDE: usize = 32;
 pub(super) struct Square(pub(super) [u32; SIDE]);
 
 impl Square {
-    /// From the columns of its north-west, north-east, south-west and south-east quadrants.
+    /// Joins the columns of a north-west, a north-east, a south-west and a south-east quadrant.
     #[inline(always)]
     pub(super) fn of_quadrants([nw, ne, sw, se]: [&[u16; SIDE / 2]; 4]) -> Self {
         let mut square = Square::default();
@@ -108,7 +108,7 @@ impl Stepper {
         self.step_within(squares, None, generations);
     }
 
-    /// The same by a closed edge: `boards` marks, for each square, the cells that exist. The others
+    /// Steps squares by a closed edge. `boards` marks, for each square, the cells that exist. The others
     /// are left in no particular state.
     pub(super) fn step_within(
         &self,

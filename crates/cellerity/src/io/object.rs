@@ -7,7 +7,7 @@ use crate::format::apgcode;
 use crate::jobs::Options;
 use crate::rule::Rule;
 
-/// With these, a pattern that never repeats is given up within seconds.
+/// With these limits, a pattern that never repeats is given up within seconds.
 const MAX_PERIOD: u64 = 10_000;
 const MAX_SIDE: u64 = 2048;
 
@@ -44,7 +44,7 @@ pub(super) fn identify(
     Ok(Object { apgcode, is_as_given })
 }
 
-/// Also returns how far the pattern has moved by then.
+/// Returns the period, and how far the pattern has moved by then.
 fn find_period(universe: &mut Trial, context: &RunContext) -> Result<(u64, [i64; 2])> {
     let start = Anchor::new(universe, context)?;
     for period in 1..=MAX_PERIOD {

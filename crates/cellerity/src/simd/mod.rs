@@ -12,13 +12,11 @@
 #![allow(unsafe_code)]
 
 use std::cell::Cell;
-use std::fmt;
 use std::ops::{BitAnd, BitOr, BitXor, Not};
-use std::str::FromStr;
 
 use bytemuck::Pod;
 
-use crate::base::{Error, Result, by_name, serde_as_text};
+use crate::base::{Error, Result, named_variants};
 
 /// Makes a newtype round a register `Pod`, with the bitwise operators.
 #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
@@ -223,11 +221,9 @@ pub enum InstructionSet {
 }
 
 impl InstructionSet {
-    const ALL: [Self; 4] = [Self::Portable, Self::Neon, Self::Avx2, Self::Avx512];
-
-    /// Those that this processor has, from the slowest to the fastest.
+    /// The instruction sets that this processor has, from the slowest to the fastest.
     pub fn available() -> impl Iterator<Item = Self> {
-        Self::ALL.into_iter().filter(|set| set.is_available())
+        Self::ALL.iter().copied().filter(|set| set.is_available())
     }
 
     fn is_available(self) -> bool {
@@ -242,32 +238,11 @@ impl InstructionSet {
             _ => false,
         }
     }
-
-    fn name(self) -> &'static str {
-        match self {
-            Self::Portable => "portable",
-            Self::Neon => "neon",
-            Self::Avx2 => "avx2",
-            Self::Avx512 => "avx512",
-        }
-    }
 }
 
-impl fmt::Display for InstructionSet {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.pad(self.name())
-    }
+named_variants! {
+    InstructionSet, "an instruction set", Portable = "portable", Neon = "neon", Avx2 = "avx2", Avx512 = "avx512"
 }
-
-impl FromStr for InstructionSet {
-    type Err = Error;
-
-    fn from_str(text: &str) -> Result<Self> {
-        by_name(&Self::ALL, Self::name, text, "an instruction set")
-    }
-}
-
-serde_as_text!(InstructionSet);
 
 /// An instruction set that this processor has: holding one proves that it is safe to run.
 #[derive(Clone, Copy, Debug)]

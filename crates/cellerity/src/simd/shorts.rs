@@ -27,9 +27,9 @@ pub(crate) trait Shorts: Copy {
     fn equals(self, other: Self) -> Self;
     /// A mask. The numbers are taken as signed.
     fn exceeds(self, other: Self) -> Self;
-    /// Of a mask: how many numbers are all ones.
+    /// How many numbers of a mask are all ones.
     fn count(self) -> u32;
-    /// Of a mask: whether none is.
+    /// Whether no number of a mask is all ones.
     fn is_clear(self) -> bool;
 
     fn add_words(self, other: Self) -> Self;
@@ -56,7 +56,7 @@ pub(crate) trait Shorts: Copy {
     }
 }
 
-/// In the instructions that every processor of the target has, such as SSE2 or NEON. Plain arrays
+/// Numbers in the instructions that every processor of the target has, such as SSE2 or NEON. Plain arrays
 /// would not be vectorised.
 #[derive(Clone, Copy)]
 pub(crate) struct PortableShorts(u16x16);

@@ -71,7 +71,7 @@ impl View {
         View { heading: Some(heading).filter(|&heading| heading != [0; 2]) }
     }
 
-    /// Of the box that is lengthened as [`Track::may_meet`] may do, with a margin round it.
+    /// The spans of a track's box, lengthened as [`Track::may_meet`] may do, with a margin round it.
     fn spans(&self, track: &Track, margin: [i64; 2]) -> Spans {
         let sides = [0, 1].map(|axis| {
             let ([first, last], lag) = (track.corners.map(|at| at[axis]), track.shift[axis]);

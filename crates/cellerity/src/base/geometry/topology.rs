@@ -95,7 +95,7 @@ impl Topology {
         Point::centring(self.sides[0], self.sides[1])
     }
 
-    /// The same, but on an infinite axis as `other` is.
+    /// The top left cell of the board, with the coordinate of `other` on an infinite axis.
     pub(crate) fn corner_or(&self, other: Point) -> Point {
         let (Point { x, y }, [width, height]) = (self.corner(), self.sides);
         Point { x: if width == 0 { other.x } else { x }, y: if height == 0 { other.y } else { y } }
@@ -122,7 +122,7 @@ impl Topology {
         *self == Self::UNBOUNDED || self.bounds().is_some()
     }
 
-    /// Of a bounded plane, or of a torus without a shift.
+    /// The size and the edges, if this is a bounded plane or a torus without a shift.
     pub(crate) fn bounds(&self) -> Option<Bounds> {
         let [width, height] = self.sides.map(|side| side as usize);
         let edges = match self.surface {

@@ -9,7 +9,7 @@ use super::orders::{Order, Question, Reply, Window};
 use super::share::{RankBand, Split};
 use crate::base::{Count, Error, Extent, Point, Rect, Result, overlap};
 use crate::cells::{CellSource, Grid, Soup, Storage, strip_rows};
-use crate::engine::cycle::{Digest, RemoteSearch};
+use crate::engine::cycle::{CycleSearch, Digest, remote_spacing};
 use crate::engine::{Engine, Fillable, Run};
 use crate::jobs::parts::{Contents, Save};
 use crate::jobs::transport::{Channel, Connection, Topic};
@@ -28,7 +28,7 @@ pub(crate) struct ClusterEngine {
     split: Split,
     own: Mutex<RankBand>,
     survey: OnceLock<Vec<Reply>>,
-    search: RemoteSearch,
+    search: CycleSearch,
     options: Options,
 }
 
@@ -46,7 +46,7 @@ impl ClusterEngine {
             connection: connection.clone(),
             number: MADE.fetch_add(1, Ordering::Relaxed),
             split: own.split,
-            search: RemoteSearch::new(own.split.bounds),
+            search: CycleSearch::default(),
             own: own.into(),
             survey: OnceLock::new(),
             options: options.clone(),
@@ -145,23 +145,20 @@ impl ClusterEngine {
         let depth = self.split.depth as u64;
         let per_report =
             self.own().board().generations_per_report().div_ceil(depth).min(MOST_ROUNDS) * depth;
+        let spacing = remote_spacing(self.split.bounds);
         loop {
-            if let Some(period) = self.search.period() {
-                run.skip(run.periods_left(period), period);
-            }
-            let limit = per_report.min(self.search.steps_to_next_look(&self.options));
+            self.search.skip(run, &mut Point::default());
+            let limit = per_report.min(self.search.steps_to_next_look(spacing, &self.options));
             let Some(generations) = run.next_steps(limit) else { return Ok(()) };
             self.survey.take();
             let turn = self.connection.turn()?;
             self.order(1..self.split.bands, &Order::Advance { generations, phase: run.phase() });
             self.own().advance(&self.connection, generations, run.phase());
             drop(turn);
-            if self.search.count(generations, &self.options) {
-                let sample = self.digest(false)?;
-                let mut search =
-                    std::mem::replace(&mut self.search, RemoteSearch::new(self.split.bounds));
-                search.look(&bytemuck::cast::<_, [u64; 4]>(sample), || self.digest(true).ok());
-                self.search = search;
+            if self.search.count(generations, spacing, &self.options) {
+                let sample: [u64; 4] = bytemuck::cast(self.digest(false)?);
+                let (search, rest) = (std::mem::take(&mut self.search), || self.digest(true).ok());
+                self.search = search.look(Point::default(), [&sample[..]].into_iter(), Some(rest));
             }
             run.record(generations)?;
         }
@@ -226,7 +223,7 @@ impl Engine for ClusterEngine {
 impl Fillable for ClusterEngine {
     fn write(&mut self, corner: &Point, window: &Grid) -> Result<()> {
         self.survey.take();
-        self.search.start_again();
+        self.search = CycleSearch::default();
         let _turn = self.connection.turn()?;
         for (rank, piece, (x, y)) in self.pieces(corner, window) {
             let mut cells = Grid::blank(piece.width, piece.height);

@@ -58,7 +58,7 @@ pub(super) enum Question {
 
 #[derive(Default, Serialize, Deserialize)]
 pub(super) struct Reply {
-    /// From state 1 up.
+    /// The number of cells in each state, from state 1 up.
     pub(super) counts: Vec<u64>,
     /// See [`RankBand::sides`].
     pub(super) sides: Option<[usize; 4]>,

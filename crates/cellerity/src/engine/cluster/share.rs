@@ -94,7 +94,7 @@ struct Rim {
 pub(super) struct RankBand {
     pub(super) rule: Rule,
     pub(super) split: Split,
-    /// Of the whole board.
+    /// This band's rows, counted from the top of the whole board.
     pub(super) rows: Range<usize>,
     band: Rows,
     rims: Vec<Rim>,

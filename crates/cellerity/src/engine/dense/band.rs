@@ -96,7 +96,7 @@ impl<'a, C: Pod> Ring<'a, C> {
         Ring { vectors, line_length, first_vector: first_line * line_length }
     }
 
-    /// The same ring, with its line 0 so much higher.
+    /// This ring, with its line 0 so much higher.
     #[inline(always)]
     pub(super) fn risen(self, lines: usize) -> Self {
         let by = lines * self.line_length;

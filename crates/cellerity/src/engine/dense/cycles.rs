@@ -5,39 +5,25 @@ use sha2::{Digest as _, Sha256};
 use super::engine::Dense;
 use crate::base::{Point, Rect};
 use crate::cells::for_each_strip;
-use crate::engine::cycle::{Detector, Digest, INTERVAL, Look, digest_of_words};
+use crate::engine::cycle::{CycleSearch, Digest, INTERVAL, digest_of_words};
 
 /// How much of a bounded board is kept to be compared bit for bit.
 pub(super) const SAMPLE_BYTES: usize = 1 << 20;
 
 impl Dense {
-    pub(super) fn steps_to_next_look(&self) -> u64 {
-        if !self.options.detect_cycles || self.search.found.is_some() {
-            return u64::MAX;
-        }
-        let interval = INTERVAL * self.board.efficient_run().div_ceil(INTERVAL).next_power_of_two();
-        interval - self.search.since_look % interval
+    pub(super) fn look_spacing(&self) -> u64 {
+        INTERVAL * self.board.efficient_run().div_ceil(INTERVAL).next_power_of_two()
     }
 
-    /// To be called after each `steps` generations, which are at most `steps_to_next_look`.
-    pub(super) fn look_for_cycle(&mut self, steps: u64) {
-        let is_due = steps == self.steps_to_next_look();
-        self.search.since_look += steps;
-        if !is_due {
-            return;
-        }
-        let mut search = std::mem::take(&mut self.search);
-        search.look(|detector, steps| {
-            if !self.is_unbounded() {
-                return (self.look_at_board(detector, steps), Point::default());
-            }
-            let pattern = self.measure().unwrap_or_default();
-            (self.look_at_pattern(detector, steps, &pattern), pattern.corner())
-        });
-        self.search = search;
+    pub(super) fn look_for_cycle(&mut self) {
+        let search = std::mem::take(&mut self.search);
+        self.search = match self.is_unbounded().then(|| self.measure().unwrap_or_default()) {
+            Some(pattern) => self.look_at_pattern(search, &pattern),
+            None => self.look_at_board(search),
+        };
     }
 
-    /// Of a bounded board's storage, or only of enough to tell most generations apart.
+    /// The digest of a bounded board's storage, or only of enough to tell most generations apart.
     pub(crate) fn digest(&self, is_whole: bool) -> Digest {
         let sample_lines = SAMPLE_BYTES / size_of::<u64>() / self.board.layout().line_words();
         digest_of_words(self.board.lines().take(if is_whole {
@@ -48,18 +34,18 @@ impl Dense {
     }
 
     /// The storage as it is, ghosts and all: if that repeats, so do the cells.
-    fn look_at_board(&self, detector: &mut Detector, steps: u64) -> Look {
+    fn look_at_board(&self, search: CycleSearch) -> CycleSearch {
         let layout = self.board.layout();
         let sample_lines = SAMPLE_BYTES / size_of::<u64>() / layout.line_words();
         // Even one line may be too long, and then its start has to do.
         let sample = self.board.lines().take(sample_lines.max(1));
         let sample = sample.map(|line| &line[..line.len().min(SAMPLE_BYTES / size_of::<u64>())]);
         let rest = || Some(digest_of_words(self.board.lines().skip(sample_lines)));
-        detector.look(steps, sample, (sample_lines < layout.y.span).then_some(rest))
+        search.look(Point::default(), sample, (sample_lines < layout.y.span).then_some(rest))
     }
 
     /// The cropped cells, wherever they are, so that spaceships are found too.
-    fn look_at_pattern(&self, detector: &mut Detector, steps: u64, pattern: &Rect) -> Look {
+    fn look_at_pattern(&self, search: CycleSearch, pattern: &Rect) -> CycleSearch {
         let (width, height) = pattern.size();
         let sample = [width as u64, height as u64, self.board.counts().iter().sum()];
         let rest = || {
@@ -72,6 +58,6 @@ impl Dense {
             .ok()?;
             Some(hash.finalize().into())
         };
-        detector.look(steps, [&sample[..]].into_iter(), Some(rest))
+        search.look(pattern.corner(), [&sample[..]].into_iter(), Some(rest))
     }
 }

@@ -88,18 +88,19 @@ impl CellSource for Dense {
 impl Engine for Dense {
     fn advance(&mut self, run: &mut Run) -> Result<()> {
         loop {
-            if let Some(cycle) = self.search.found {
-                let periods = run.periods_left(cycle.period);
-                self.origin = cycle.moved(&self.origin, &periods);
-                run.skip(periods, cycle.period);
-            }
-            let limit = self.board.generations_per_report().min(self.steps_to_next_look());
+            self.search.skip(run, &mut self.origin);
+            let limit = self
+                .board
+                .generations_per_report()
+                .min(self.search.steps_to_next_look(self.look_spacing(), &self.options));
             let Some(mut steps) = run.next_steps(limit) else { return Ok(()) };
             if self.is_unbounded() {
                 steps = self.claim_room(steps)?;
             }
             self.board.advance(steps, run.phase());
-            self.look_for_cycle(steps);
+            if self.search.count(steps, self.look_spacing(), &self.options) {
+                self.look_for_cycle();
+            }
             run.record(steps)?;
         }
     }

@@ -43,7 +43,7 @@ impl Board {
         }
     }
 
-    /// The reverse, into grids that may hold anything.
+    /// Copies each lane's board into its grid, whatever that held.
     pub(super) fn read_lanes(&self, grids: &mut [Grid]) {
         let layout = self.layout();
         grids.iter_mut().for_each(|grid| grid.ensure_planes(layout.planes));
@@ -102,7 +102,7 @@ impl Block {
         words.zip((0..64).step_by(self.width))
     }
 
-    /// Its first word in a line, which starts with a ghost.
+    /// The block's first word in a line, which starts with a ghost.
     fn start(&self, layout: &Layout, plane: usize, word: usize) -> usize {
         (self.x + 1) * layout.column_words() + plane * layout.vector_words + word
     }

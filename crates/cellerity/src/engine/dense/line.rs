@@ -121,7 +121,7 @@ fn set<V: Vector, const PLANES: usize>(column: &[Cell<V>; PLANES], cells: [V; PL
 
 pub(super) struct WithPrograms<'a> {
     pub(super) programs: &'a Programs,
-    /// Of a line, without its ghosts.
+    /// The columns of a line, without its ghosts.
     pub(super) columns: usize,
     pub(super) scratch: Scratch,
 }

@@ -62,7 +62,7 @@ impl Board {
         });
     }
 
-    /// The reverse of [`Board::write`], into windows that are in state 0.
+    /// Copies the cells from `corner` on into windows that are in state 0, one for each board.
     pub(super) fn read(&self, corner: (i64, i64), windows: &mut [Grid]) {
         let layout = self.layout();
         windows.iter_mut().for_each(|window| window.ensure_planes(layout.planes));
@@ -145,9 +145,9 @@ struct Stack {
 struct CellRun {
     /// The cells before it.
     skipped: usize,
-    /// Its column in the window.
+    /// The run's column in the window.
     x: usize,
-    /// As many bits as it has cells.
+    /// A bit for each cell of the run.
     mask: u64,
 }
 

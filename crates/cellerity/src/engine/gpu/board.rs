@@ -34,7 +34,7 @@ pub(super) struct Board {
     steps: HashMap<(usize, usize), ComputePipeline>,
     wrap: Option<ComputePipeline>,
     unsent: Vec<Dispatch>,
-    /// Of those, in gates of 32 cells.
+    /// The work that has not been submitted, in gates of 32 cells.
     unsent_work: u64,
     sent: VecDeque<Ticket>,
 }

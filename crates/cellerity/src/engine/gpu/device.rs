@@ -135,7 +135,7 @@ fn is_nvidias(adapter: &wgpu::Adapter) -> bool {
     adapter.get_info().vendor == visible::VENDOR
 }
 
-/// Of adapters whose first is NVIDIA's: one of those that is allowed, or else another make's.
+/// Given adapters whose first is NVIDIA's, picks one of NVIDIA's that is allowed, or else another make's.
 fn first_visible<'a>(
     adapters: &'a [wgpu::Adapter],
     visible: &Visible,
@@ -218,7 +218,7 @@ impl Device {
         self.failure.get().map_or(Ok(()), |_| Err(self.loss()))
     }
 
-    /// For a call that has failed, with what is known of the cause.
+    /// The error for a call that has failed, with what is known of the cause.
     pub(super) fn loss(&self) -> Error {
         let cause = self.failure.get_or_init(|| "was lost".into());
         Error::Device(format!("the GPU, {}, {cause}", self.adapter))

@@ -7,7 +7,7 @@ use super::cells::Cells;
 use super::device::Opener;
 use crate::base::{Count, Error, Point, Rect, Result};
 use crate::cells::{CellSource, Grid, Pattern, Storage};
-use crate::engine::cycle::{RemoteSearch, digest_of_words};
+use crate::engine::cycle::{CycleSearch, digest_of_words, remote_spacing};
 use crate::engine::{Engine, Fillable, Run};
 use crate::jobs::Options;
 use crate::platform::Instant;
@@ -18,7 +18,7 @@ pub(super) struct Gpu {
     cells: Mutex<Cells>,
     /// The board's top left cell.
     origin: Point,
-    search: RemoteSearch,
+    search: CycleSearch,
     options: Options,
 }
 
@@ -30,7 +30,7 @@ impl Gpu {
         options: &Options,
     ) -> Result<Self> {
         let cells = Cells::new(open, transfer_time, rule, options)?;
-        let (origin, search) = (rule.topology().corner(), RemoteSearch::new(cells.code.bounds));
+        let (origin, search) = (rule.topology().corner(), CycleSearch::default());
         Ok(Gpu { cells: cells.into(), origin, search, options: options.clone() })
     }
 
@@ -39,23 +39,28 @@ impl Gpu {
     }
 
     fn take_steps(&mut self, run: &mut Run) -> Result<()> {
-        let Gpu { cells, search, options, .. } = self;
+        let Gpu { cells, search, options, origin } = self;
         let cells = cells.get_mut().unwrap_or_else(PoisonError::into_inner);
+        let spacing = remote_spacing(cells.code.bounds);
         loop {
-            if let Some(period) = search.period().filter(|&period| *run.remaining() >= period) {
+            if search.found.is_some_and(|cycle| *run.remaining() >= cycle.period) {
                 // A copy from before the leap could not be gone back to.
                 cells.fetch()?;
-                run.skip(run.periods_left(period), period);
+                search.skip(run, origin);
             }
-            let Some(most) = run.next_steps(search.steps_to_next_look(options)) else {
+            let Some(most) = run.next_steps(search.steps_to_next_look(spacing, options)) else {
                 return Ok(());
             };
             let steps = cells.step(most, run)?;
             let recorded = run.record(steps);
-            if search.count(steps, options) {
+            if search.count(steps, spacing, options) {
                 let findings = cells.survey()?;
-                search
-                    .look(&findings.counts, || Some(digest_of_words(cells.fetch().ok()?.planes())));
+                let rest = || Some(digest_of_words(cells.fetch().ok()?.planes()));
+                *search = std::mem::take(search).look(
+                    Point::default(),
+                    [&findings.counts[..]].into_iter(),
+                    Some(rest),
+                );
             }
             recorded?;
         }
@@ -96,7 +101,7 @@ impl Engine for Gpu {
         let outcome = finished.and(outcome);
         if let Err(Error::Device(_)) = outcome {
             run.go_back(self.cells().give_up_device());
-            self.search.start_again();
+            self.search = CycleSearch::default();
         }
         outcome
     }
@@ -109,7 +114,7 @@ impl Engine for Gpu {
 impl Fillable for Gpu {
     fn write(&mut self, corner: &Point, window: &Grid) -> Result<()> {
         self.cells().present_mut().add(corner.offset_from(&self.origin), window);
-        self.search.start_again();
+        self.search = CycleSearch::default();
         Ok(())
     }
 }

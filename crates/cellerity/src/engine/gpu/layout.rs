@@ -24,7 +24,7 @@ pub(super) struct Layout {
     pub(super) depth: usize,
     /// The cells at each end of a block that belong to its neighbour; a multiple of 4.
     pub(super) margin: usize,
-    /// In one plane of a row.
+    /// The blocks in one plane of a row.
     pub(super) blocks: usize,
     pub(super) slabs: usize,
     pub(super) strip_rows: usize,
@@ -77,7 +77,7 @@ impl Layout {
         start(slab)..start(slab + 1)
     }
 
-    /// Its planes follow each other.
+    /// The bytes of a row, whose planes follow each other.
     pub(super) fn row_bytes(&self) -> u64 {
         (self.blocks * self.planes * size_of::<Block>()) as u64
     }
@@ -103,7 +103,7 @@ impl Layout {
         }
     }
 
-    /// The reverse, into a row of zeros.
+    /// Copies the blocks' own cells into a row of zeros.
     pub(super) fn unpack(&self, blocks: &[Block], row: &mut [u64]) {
         let (own, width) = (self.own_cells(), self.bounds.width);
         for (x, block) in (0..).step_by(own).zip(blocks) {

@@ -14,7 +14,7 @@ use crate::rule::Rule;
 /// Drivers take minutes to compile more.
 const MOST_GATES: usize = 6000;
 
-/// For one thread. Mesa's software driver silently ends a thread's loops after 65,535 rounds in all,
+/// The rows that one thread surveys. Mesa's software driver silently ends loops after 65,535 rounds in all,
 /// and a row can take 255 states times 9 of them.
 pub(super) const SURVEY_ROWS: usize = 16;
 
@@ -24,7 +24,7 @@ pub(super) struct RuleCode {
     pub(super) planes: usize,
     pub(super) states: usize,
     pub(super) reach: usize,
-    /// For a block, once those that its cells share are counted once.
+    /// The gates for a block, counting once those that its cells share.
     pub(super) gates: usize,
     outside: usize,
     /// For each phase, the body of a function from `row_0`, `row_1`... to the middle one's next cells.
@@ -61,7 +61,7 @@ impl RuleCode {
         self.prelude(layout) + &constants + include_str!("survey.wgsl")
     }
 
-    /// For `depth` generations, the first of which has this phase.
+    /// The shader for `depth` generations, the first of which has this phase.
     pub(super) fn step_shader(&self, layout: &Layout, depth: usize, phase: usize) -> String {
         let mut text = self.prelude(layout) + include_str!("step.wgsl");
         let rows = list(0..=2 * self.reach, |row| format!("row_{row}: Cells"));

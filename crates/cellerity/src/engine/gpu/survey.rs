@@ -17,7 +17,7 @@ pub(super) fn findings_bytes(code: &RuleCode) -> u64 {
 }
 
 impl Findings {
-    /// For cells that are not on the device.
+    /// Surveys cells that are not on the device.
     pub(super) fn of(cells: &Grid, states: usize) -> Self {
         let (planes, mut counts): (Vec<_>, _) = (cells.planes().collect(), vec![0; states]);
         let mut word = vec![0; planes.len()];

@@ -29,7 +29,7 @@ impl Tuning {
         }
     }
 
-    /// With the changes that the options ask for, or else the environment.
+    /// The usual tuning, with the changes that the options or else the environment ask for.
     pub(super) fn chosen(class: Class, options: &Options) -> Result<Self> {
         let in_environment = || environment::text(VARIABLE).unwrap_or_default();
         Self::usual(class).changed_by(&options.gpu_tuning.clone().unwrap_or_else(in_environment))

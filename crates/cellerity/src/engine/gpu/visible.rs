@@ -21,7 +21,7 @@ pub(super) struct Card {
     pub(super) uuid: String,
 }
 
-/// Those that this process may open, which are the ones that CUDA numbers. Only Linux tells.
+/// The cards that this process may open, which are the ones that CUDA numbers. Only Linux tells.
 pub(super) fn cards_of_driver(root: &Path) -> Vec<Card> {
     let card = |folder: fs::DirEntry| {
         let text = fs::read_to_string(folder.path().join("information")).ok()?;

@@ -18,7 +18,7 @@ pub(super) enum Retain {
     Nothing,
 }
 
-/// Of the tables' bytes. With much less, nearly all of the low levels would have to be made again.
+/// The share of the tables' bytes that is kept. With much less, most low levels would be made again.
 const SHARE_KEPT: f64 = 0.6;
 
 /// The entries of one table that stay.

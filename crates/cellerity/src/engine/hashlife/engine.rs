@@ -35,10 +35,10 @@ const VAST_STEP: u64 = 128;
 /// Each thread's stack has a frame for every level, and the budget allows for one such stack.
 const DEEPEST_FOR_THREADS: usize = 2048;
 
-/// In a snapshot, and on the way to it.
+/// What a node takes in a snapshot, and on the way to it.
 const SNAPSHOT_BYTES_A_NODE: u128 = 160;
 
-/// In the tables, with its share of their spare room.
+/// What a node takes in the tables, with its share of their spare room.
 const STORED_BYTES_A_NODE: u128 = 48;
 
 pub(in crate::engine) struct HashLife {
@@ -53,7 +53,7 @@ pub(in crate::engine) struct HashLife {
     streams: Option<Axis>,
     /// A step is at most 2^`exponent` generations.
     exponent: u64,
-    /// For the next step.
+    /// The threads that the next step will use.
     threads: usize,
     /// The length of step for which the rests were worked out.
     last_step: BigUint,
@@ -143,7 +143,7 @@ impl HashLife {
     /// Steps double until they take long. While much of one goes on the levels that are too high
     /// for it, a longer one would cost little more.
     fn adapt_step(&mut self, steps: &BigUint, work: MemoCounts) {
-        /// With its share of the leaves and of the tables' spare room.
+        /// What a memo takes, with its share of the leaves and of the tables' spare room.
         const BYTES_A_MEMO: u128 = 64;
         let has_room = write(&write(&self.tables).store)
             .check_if_empty(2 * BYTES_A_MEMO * u128::from(work.claimed))

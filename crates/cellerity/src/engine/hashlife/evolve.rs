@@ -184,7 +184,7 @@ pub(super) fn ninths<const LAYERS: usize>(
     blocks.iter().map(of_block).collect::<Vec<_>>().into_flattened()
 }
 
-/// The same as nodes. Four of the nine are nodes already, which saves as many look-ups.
+/// The nine overlapping ninths of each block, as nodes. Four are nodes already, which saves look-ups.
 fn ninths_by_id(worker: &mut Worker, level: usize, blocks: &[Quadrants]) -> UnlessStopped<Vec<Id>> {
     let below = worker.view(TableId::nodes(level - 1));
     blocks.as_flattened().iter().for_each(|&id| below.prefetch(id));
@@ -231,7 +231,7 @@ fn gathered<const LAYERS: usize>(
     block
 }
 
-/// The same ids, `LAYERS` to an element.
+/// Regroups ids so that each element has `LAYERS` of them.
 fn regrouped<const LAYERS: usize>(ids: Vec<impl Pod>) -> Vec<[Id; LAYERS]> {
     bytemuck::allocation::try_cast_vec(ids).unwrap_or_else(|(_, ids)| cast_slice(&ids).to_vec())
 }

@@ -11,7 +11,7 @@ use crate::engine::squares::Square;
 /// One bit plane of a leaf: a word for each column, with the top cell in bit 0.
 pub(super) type Plane = [u16; 16];
 
-/// The same, aligned as a table's key.
+/// A leaf's plane, aligned as a table's key.
 pub(super) type PlaneKey = [u32; 8];
 
 /// The leaves that have these cells. `cells` has all the planes of one leaf, then of the next.

@@ -21,7 +21,7 @@ pub(super) enum Kind {
     Nodes,
     /// A memo is the centre after what is left of the current step.
     Rests,
-    /// The same two for squares of two layers.
+    /// What `Nodes` and `Rests` are for squares of one layer, these are for squares of two.
     Pairs,
     PairRests,
     /// A memo says how a square moves.
@@ -73,7 +73,7 @@ impl TableId {
 
 pub(super) struct Store {
     tables: Vec<Table>,
-    /// Of all tables, used or not, and a reserve.
+    /// The size of all tables, used or not, and a reserve.
     bytes: u128,
     budget: Budget,
 }

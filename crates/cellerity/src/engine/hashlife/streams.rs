@@ -23,7 +23,7 @@ use crate::base::bits;
 use crate::cells::Quadrants;
 use crate::engine::squares::{SIDE, Square, Stepper, unspoiled};
 
-/// Of Life's glider and of its three common orthogonal ships.
+/// The period of Life's glider and of its three common orthogonal ships.
 pub(in crate::engine) const PERIOD: usize = 4;
 
 /// There are too few squares above this level to matter.
@@ -51,7 +51,7 @@ impl Axis {
         })
     }
 
-    /// The same number for all cells on a line along the axis.
+    /// A number that all cells on one line along the axis share.
     fn lane(self, x: i32, y: i32) -> i32 {
         x * self.down.signum() - y * self.right.signum()
     }

@@ -67,7 +67,7 @@ impl Table {
         }
     }
 
-    /// With entry 0 and the holes.
+    /// The number of entries, with entry 0 and the holes.
     pub(super) fn len(&self) -> usize {
         self.len.load(Relaxed) as usize
     }
@@ -162,7 +162,7 @@ impl Table {
         }
     }
 
-    /// In blocks, or the threads would fight over the counter, and over the entries' cache lines.
+    /// Reserves entries in blocks, or the threads would fight over the counter and the cache lines.
     #[cold]
     fn reserve(&self) -> Result<Reserved, Full> {
         let block = (self.capacity / 64).clamp(1, 256) as u32;
@@ -262,7 +262,7 @@ impl<'a> View<'a> {
         stored[0].store(!memo[0], Release);
     }
 
-    /// For compacting, while no other thread has the table. The memo becomes unknown.
+    /// Moves an entry while compacting, when no other thread has the table. Its memo becomes unknown.
     #[inline(always)]
     pub(super) fn overwrite<Key: Pod>(&self, id: Id, key: Key) {
         let words = words_of(&key).iter().chain(&[UNKNOWN]);

@@ -38,9 +38,9 @@ pub(super) type UnlessStopped<T> = std::result::Result<T, Stopped>;
 #[derive(Clone, Copy, Default)]
 pub(super) struct MemoCounts {
     pub(super) claimed: u64,
-    /// Of those, the ones that hold only for this length of step.
+    /// The claimed memos that hold only for this length of step.
     pub(super) rests: u64,
-    /// Those that another thread had claimed.
+    /// The memos that another thread had claimed.
     pub(super) repeated: u64,
 }
 

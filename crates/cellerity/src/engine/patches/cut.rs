@@ -13,7 +13,7 @@ pub(super) struct Piece {
     /// `None` beyond a closed edge.
     pub(super) source: Option<Place>,
     pub(super) in_source: [usize; 2],
-    /// From the top left cell of the window's own patch.
+    /// Where it lies, counted from the top left cell of the window's own patch.
     pub(super) in_window: [isize; 2],
     pub(super) size: [usize; 2],
 }
@@ -22,7 +22,7 @@ pub(super) struct Piece {
 #[derive(Clone, Copy)]
 pub(super) struct Cut {
     pub(super) topology: Topology,
-    /// Of a patch: whole words wide and whole leaves high, unless it spans the board.
+    /// The sides of a patch: whole words wide and whole leaves high, unless it spans the board.
     pub(super) sides: [usize; 2],
     pub(super) reach: [usize; 2],
     /// Whether most patches are likely to be awake, so that it does not pay to see where one changed.
@@ -50,7 +50,7 @@ impl Cut {
         Cut { topology, sides, reach, is_full }
     }
 
-    /// With an empty gap after the cells, as wide as a window needs it.
+    /// The words of a row, with an empty gap after the cells that is as wide as a window needs.
     pub(super) fn row_words(&self) -> usize {
         (self.sides[0] + 2 * self.reach[0]).div_ceil(64)
     }
@@ -63,7 +63,7 @@ impl Cut {
         array::from_fn(|axis| place[axis] * self.sides[axis] as i64)
     }
 
-    /// Of the part of a patch that is on the board.
+    /// The size of the part of a patch that is on the board.
     pub(super) fn size(&self, place: Place) -> [usize; 2] {
         array::from_fn(|axis| match self.topology.sides[axis] as i64 {
             0 => self.sides[axis],

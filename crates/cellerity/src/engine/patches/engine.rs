@@ -36,7 +36,7 @@ pub(crate) struct Patches {
     /// Where the top left cell of patch (0, 0) is.
     pub(super) origin: Point,
     pub(super) patches: HashMap<Place, Patch>,
-    /// Of all patches. One by a twisted edge has many.
+    /// The pieces of all patches. A patch by a twisted edge has many.
     pieces: usize,
     awake: Vec<Place>,
     /// Kept from one step to the next only for their memory.
@@ -101,7 +101,7 @@ impl Patches {
         self.budget.check(self.bytes_for(patches, 4, windows))
     }
 
-    /// The same while loading from something of this size.
+    /// Checks the memory while cells are loaded from something of this size.
     pub(super) fn check_memory_beside(&self, bytes: u128) -> Result<()> {
         let count = self.patches.len();
         self.budget.check(self.bytes_for(count, 4, 1).max(self.bytes_for(count, 1, 0) + bytes))
@@ -241,15 +241,12 @@ impl Patches {
                 .map(|count| count.at_most(u64::MAX)),
         );
 
-        let mut search = std::mem::take(&mut self.search);
-        search.look(|detector, steps| {
-            let rest = || match topology.area() {
-                Some(_) => Some(self.digest_in_place()),
-                None => digest_of_rows(|sink| self.send_rows(&area, sink)),
-            };
-            (detector.look(steps, [&sample[..]].into_iter(), Some(rest)), corner.clone())
-        });
-        self.search = search;
+        let search = std::mem::take(&mut self.search);
+        let rest = || match topology.area() {
+            Some(_) => Some(self.digest_in_place()),
+            None => digest_of_rows(|sink| self.send_rows(&area, sink)),
+        };
+        self.search = search.look(corner, [&sample[..]].into_iter(), Some(rest));
     }
 
     fn digest_in_place(&self) -> [u8; 32] {
@@ -261,7 +258,7 @@ impl Patches {
         hash.finalize().into()
     }
 
-    /// Those that have cells.
+    /// The patches that have cells.
     pub(super) fn in_reading_order(&self) -> Vec<(Place, &[u64])> {
         let mut patches: Vec<_> =
             self.patches.iter().map(|(&place, patch)| (place, &patch.cells[..])).collect();
@@ -324,16 +321,12 @@ impl CellSource for Patches {
 impl Engine for Patches {
     fn advance(&mut self, run: &mut Run) -> Result<()> {
         loop {
-            if let Some(cycle) = self.search.found {
-                let periods = run.periods_left(cycle.period);
-                self.origin = cycle.moved(&self.origin, &periods);
-                run.skip(periods, cycle.period);
-            }
+            self.search.skip(run, &mut self.origin);
             if run.next_steps(1).is_none() {
                 return Ok(());
             }
             self.step(run)?;
-            if self.options.detect_cycles && self.search.found.is_none() {
+            if self.search.is_on(&self.options) {
                 self.look_for_cycle();
             }
             run.record(1u64)?;

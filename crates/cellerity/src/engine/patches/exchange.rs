@@ -58,7 +58,7 @@ impl Patches {
 
 struct Loading<'a> {
     patches: &'a mut Patches,
-    /// Of the stream's corner, from the origin.
+    /// Where the stream's corner is, counted from the origin.
     offset: [i64; 2],
     /// What the sender holds.
     beside: u128,

@@ -31,10 +31,10 @@ pub(super) struct Stepper {
     plane_words: usize,
     origin: usize,
     all_planes: usize,
-    /// Of a state, and the first of those of the next state.
+    /// The planes of a state, and the first of the planes that hold the next state.
     pub(super) planes: usize,
     results: usize,
-    /// Of a step, in gates times words.
+    /// The work of a step, in gates times words.
     pub(super) work: usize,
     outside: usize,
     /// The plane that marks every other cell, and its first word.
@@ -299,7 +299,7 @@ impl<'a, F: FnMut(&Piece) -> Option<&'a [u64]>> Job for StepWindow<'_, F> {
     }
 }
 
-/// Of the bits that are set. Of the columns, it matters only whether they are within `reach` of a side.
+/// The box round the set bits. For the columns, it matters only whether they are within `reach` of a side.
 pub(super) fn extent(words: &[u64], pitch: usize, width: usize, reach: usize) -> Option<Change> {
     let is_set = |&word: &u64| word != 0;
     let rows @ [top, bottom] =

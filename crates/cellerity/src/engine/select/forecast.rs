@@ -21,7 +21,7 @@ pub(super) struct Forecast {
     /// The sides of a bounded board.
     board: Option<[f64; 2]>,
     planes: usize,
-    /// Of a step, over that of Life.
+    /// The cost of a step, relative to Life's.
     cost: f64,
     options: Options,
     /// The real time over the modelled time, for dense and for tiles.
@@ -48,7 +48,7 @@ impl Forecast {
         self.board.is_some_and(|[width, height]| width * height <= 16_384.0)
     }
 
-    /// In seconds a generation. `kind` is dense or tiles.
+    /// The seconds that a generation should take. `kind` is dense or tiles.
     pub(super) fn pace(&self, kind: EngineKind, survey: &Survey) -> f64 {
         self.modelled_pace(kind, survey) * self.corrections[usize::from(kind == EngineKind::Tiles)]
     }

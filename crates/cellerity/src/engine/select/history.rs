@@ -1,7 +1,7 @@
 //! How one engine has done since it took over. A *pace* is in seconds a generation.
 
 use crate::base::EngineKind;
-/// In seconds. A shorter slice of a run tells little.
+/// The shortest slice of a run, in seconds. A shorter one tells little.
 pub(super) const LEAST_SLICE: f64 = 2e-4;
 
 /// Generations taken, and the seconds that they took.

@@ -22,7 +22,7 @@ const SMALL_BOARD: u128 = 1 << 19;
 /// The pattern may grow to the board's size divided by this.
 const SHARE_OF_BOARD: u128 = 32;
 
-/// Its band under way may grow to this in any case.
+/// The band that the pattern is being built from may grow to this in any case.
 const LARGE_BAND: u128 = 8 << 20;
 
 /// The size is looked at in each row, and after so many columns of a long one.

@@ -2,7 +2,7 @@
 
 use super::history::Timing;
 
-/// For opening a device and compiling.
+/// The seconds that it takes to open a device and compile.
 const START_UP: f64 = 0.7;
 const BITS_MOVED_A_SECOND: f64 = 4e9;
 
@@ -29,21 +29,21 @@ pub(super) struct Offload {
     cost: f64,
     /// The seconds on the GPU after which the processor is timed again.
     stay: f64,
-    /// Of all calls. A run in many is expected to go on for as long again, until the GPU has lost on one.
+    /// The generations of all calls. A run in many calls is expected to go on as long again, until the GPU loses.
     history: Option<f64>,
     /// On the processor, the window that is open. On the GPU, all its stepping.
     timing: Timing,
     /// The first window includes the engine's start, and does not count.
     is_warm: bool,
     processor_pace: f64,
-    /// As hoped for, until it has been measured.
+    /// The GPU's pace. It is only a hope until it has been measured.
     gpu_pace: Option<f64>,
     /// The seconds by which the GPU is behind the processor. An old lead does not excuse it for ever.
     loss: f64,
 }
 
 impl Offload {
-    /// For a board of so many bits.
+    /// Starts the sums for a board of so many bits.
     pub(super) fn new(bits: f64) -> Self {
         let cost = START_UP + 2.0 * bits / BITS_MOVED_A_SECOND;
         Offload {
@@ -125,7 +125,7 @@ impl Offload {
 mod tests {
     use super::*;
 
-    /// Of a 65,536² board.
+    /// The cells of a 65,536² board.
     const BITS: f64 = 4.3e9;
     const PACE: f64 = 0.02;
 

@@ -16,7 +16,7 @@ use crate::base::EngineKind;
 use crate::jobs::Options;
 use crate::rule::Rule;
 
-/// Of the time that a run has taken, the share that may be lost in trials.
+/// The share of a run's time so far that may be lost in trials.
 const LOSS_SHARE: f64 = 0.06;
 
 pub(super) struct Choice {
@@ -38,7 +38,7 @@ pub(super) struct Planner {
     ruled_out: Vec<EngineKind>,
     current: Option<EngineHistory>,
     whole: Timing,
-    /// Of `whole`, those of earlier calls.
+    /// The generations of `whole` that earlier calls took.
     earlier_generations: f64,
     survey: Option<Survey>,
     survey_seconds: Option<f64>,
@@ -108,7 +108,7 @@ impl Planner {
         }
     }
 
-    /// For lack of memory.
+    /// Leaves out an engine that has run out of memory.
     pub(super) fn rule_out(&mut self, kind: EngineKind) {
         self.ruled_out.push(kind);
     }

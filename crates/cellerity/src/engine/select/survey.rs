@@ -7,7 +7,7 @@ use crate::engine::squares::{SIDE, Square, Stepper};
 use crate::jobs::Options;
 use crate::rule::Rule;
 
-/// Of the squares that are counted.
+/// The level of the squares that are counted.
 const LEVEL: usize = SIDE.ilog2() as usize;
 
 /// The most squares that are stepped.
@@ -16,11 +16,11 @@ const SAMPLE: usize = 512;
 /// Counts are of squares of 32 x 32 on the pattern's own grid.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Survey {
-    /// Of the bounding box.
+    /// The sides of the bounding box.
     pub(super) sides: [f64; 2],
     pub(super) occupied: f64,
     pub(super) different: f64,
-    /// Of the pattern's tree, from 16 x 16 up, and what the whole tree takes.
+    /// The nodes of the pattern's tree from 16 x 16 up, and the bytes of the whole tree.
     pub(super) nodes: f64,
     pub(super) bytes: f64,
     /// The squares that are not the same four generations later.

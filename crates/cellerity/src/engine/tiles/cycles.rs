@@ -2,16 +2,16 @@
 
 use super::HALO;
 use super::engine::Tiles;
-use crate::base::{Bounds, Count, Edges, Point, Rect, Result};
+use crate::base::{Bounds, Count, Edges, Point, Result};
 use crate::cells::{CellSource, Pattern};
 use crate::engine::Run;
-use crate::engine::cycle::{Cycle, CycleSearch, Digest, INTERVAL, digest_of};
+use crate::engine::cycle::{Cycle, CycleSearch, INTERVAL, digest_of};
 
 impl Tiles {
     pub(super) fn steps_to_next_look(&mut self) -> u64 {
         /// A look visits every tile, and this many times as many are stepped between two.
         const WORK_A_LOOK: usize = 100;
-        if !self.options.detect_cycles || self.search.found.is_some() {
+        if !self.search.is_on(&self.options) {
             return u64::MAX;
         }
         if self.search.since_look == 0 {
@@ -25,7 +25,7 @@ impl Tiles {
 
     /// To be called after each `steps` generations, which are at most `steps_to_next_look`.
     pub(super) fn look_for_cycle(&mut self, steps: u64) {
-        if !self.options.detect_cycles || self.search.found.is_some() {
+        if !self.search.is_on(&self.options) {
             return;
         } else if self.mesh.awake() == 0 {
             self.search.found = Some(Cycle { period: HALO as u64, right: 0, down: 0 });
@@ -38,16 +38,9 @@ impl Tiles {
         let area = self.bounding_box().unwrap_or_default();
         let sample = [&area.width, &area.height, &Count::total(&self.state_counts())];
         let sample = sample.map(|count| count.at_most(u64::MAX));
-        let mut search = std::mem::take(&mut self.search);
-        search.look(|detector, steps| {
-            let rest = || self.digest(&area);
-            (detector.look(steps, [&sample[..]].into_iter(), Some(rest)), area.corner())
-        });
-        self.search = search;
-    }
-
-    fn digest(&self, area: &Rect) -> Option<Digest> {
-        Some(digest_of(&self.pattern(None).ok()?.translated(-&area.x, -&area.y)))
+        let search = std::mem::take(&mut self.search);
+        let rest = || Some(digest_of(&self.pattern(None).ok()?.translated(-&area.x, -&area.y)));
+        self.search = search.look(area.corner(), [&sample[..]].into_iter(), Some(rest));
     }
 
     pub(super) fn skip_cycles(&mut self, run: &mut Run) -> Result<()> {

@@ -57,7 +57,7 @@ impl Tiles {
         tiles.load(pattern).map(|()| tiles)
     }
 
-    /// With its share of the lists, and of a pattern that is made from it for saving.
+    /// What so many tiles take, with the lists and with a pattern that is made from them for saving.
     pub(in crate::engine) fn bytes_for(tiles: f64, planes: usize) -> u128 {
         (tiles * (384 + 576 * planes) as f64) as u128
     }

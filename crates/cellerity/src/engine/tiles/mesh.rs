@@ -44,7 +44,7 @@ pub(super) struct Mesh {
     /// For each plane, every tile's core, where it is in the window. That makes two whole cache
     /// lines. The columns of the halo mean nothing.
     cores: Vec<Vec<Square>>,
-    /// In the order of [`Neighbours`]. They do not lead across a torus's seams.
+    /// Each tile's neighbours, in the order of [`Neighbours`]. They do not lead across a torus's seams.
     links: Vec<[Id; 9]>,
     places: Vec<Place>,
     /// By place. A pair is hashed more quickly than an array.
@@ -92,7 +92,7 @@ impl Mesh {
         self.links.len()
     }
 
-    /// In the order of [`Neighbours`].
+    /// A tile's neighbours, in the order of [`Neighbours`].
     #[inline(always)]
     pub(super) fn links(&self, id: Id) -> &[Id; 9] {
         &self.links[id as usize]
@@ -157,7 +157,7 @@ impl Mesh {
         }
     }
 
-    /// For a large mesh, which the caches cannot hold. A step earlier than [`Mesh::prefetch_cores`].
+    /// Prefetches for a mesh that the caches cannot hold, a step earlier than [`Mesh::prefetch_cores`].
     #[inline(always)]
     pub(super) fn prefetch_links(&self, tiles: &[Id]) {
         tiles.iter().for_each(|&id| prefetch(&raw const self.links[id as usize][4]));

@@ -20,5 +20,5 @@ pub(crate) use soup_batch::{Outcome, Settled, SoupBatch};
 
 const CORE: usize = 24;
 
-/// Also the generations in a pass.
+/// The width of the halo, which is also the generations in a pass.
 const HALO: usize = super::squares::PASS;

@@ -38,7 +38,7 @@ impl Rules {
         reached
     }
 
-    /// The same, after `generations`. Only the cores are of use.
+    /// Reads the tiles' windows and steps them by `generations`. Only the cores are then of use.
     #[inline(always)]
     pub(super) fn step(
         &self,
@@ -54,7 +54,7 @@ impl Rules {
         }
     }
 
-    /// The same for a whole pass of a batch, with what has changed in the cores.
+    /// Reads and steps a batch of windows by a whole pass, and finds what has changed in the cores.
     #[inline(always)]
     fn pass(&self, mesh: &Mesh, tiles: &[Id], windows: &mut [Square], changes: &mut Changes) {
         let planes = self.stepper.planes;

@@ -75,7 +75,7 @@ impl Checkpoint {
         Checkpoint { interval: Some(interval), ..self }
     }
 
-    /// For an output that is to replace the file at `path`. It is an error if that has the JSON of a
+    /// Checks that an output may replace the file at `path`. It is an error if that has the JSON of a
     /// search, a sweep, a lattice or parts, unless `is_included` finds all of it in what will be saved.
     pub fn check_replaceable(
         path: impl AsRef<Path>,
@@ -103,7 +103,7 @@ impl Checkpoint {
         }
     }
 
-    /// For a job that does not go on from what is there. That is kept with `.bak` added to its name, or
+    /// Keeps the present save from a job that does not go on from it. The copy has `.bak` added to its name, or
     /// `.2.bak` and so on. Returns the name.
     pub fn back_up(&self) -> Result<PathBuf> {
         let Store::Parts(parts) = &self.store else {
@@ -119,7 +119,7 @@ impl Checkpoint {
         parts.copy_to(&backup).map(|()| backup)
     }
 
-    /// For a job that has been read from here, so that it is not written again before it has changed.
+    /// Notes that a job has been read from here, so that it is not written again before it has changed.
     pub fn mark_saved(&mut self, work: Work) {
         self.saved = Some(work.progress());
         self.schedule(Duration::ZERO);

@@ -19,11 +19,11 @@ use crate::universe::Universe;
 pub enum Work<'a> {
     /// It is saved as RLE or macrocell, as the file's extension says, or as parts.
     Universe(&'a Universe),
-    /// This and the others are saved as JSON.
+    /// A soup search. Like the two below, it is saved as JSON.
     Search(&'a Search),
     /// Many runs of the stochastic lattice.
     Sweep(&'a Sweep),
-    /// One run of it.
+    /// One run of the stochastic lattice.
     Run(&'a Run),
 }
 
@@ -38,7 +38,7 @@ impl Work<'_> {
         }
     }
 
-    /// For the file at `path`.
+    /// Writes the work in the format that suits the file at `path`.
     pub(super) fn write(self, path: &Path, output: &mut dyn Write) -> Result<()> {
         match self {
             // The warnings are about other programs.
@@ -49,7 +49,7 @@ impl Work<'_> {
         }
     }
 
-    /// For when it could not be saved at `path`. It goes to a new file, in any format that holds all of
+    /// Keeps work that could not be saved at `path`. It goes to a new file, in any format that holds all of
     /// it, in the first folder that takes it: that of `path`, the working folder, the home folder or
     /// one for temporary files. Returns where. `watch` is as for [`Destination::save_with`].
     pub fn rescue(

@@ -74,7 +74,7 @@ pub(crate) fn assist(connection: &Connection, work: impl FnOnce(&RemoteWorkers) 
 }
 
 impl RemoteWorkers<'_> {
-    /// As [`distribute`](super::distribute). `note` sees each result before it goes to rank 0.
+    /// Runs the jobs that rank 0 grants on `threads` threads. `note` sees each result before it is sent.
     pub(crate) fn distribute<T: Send + Serialize>(
         &self,
         threads: usize,

@@ -111,7 +111,7 @@ impl Contents {
         })
     }
 
-    /// For reading these rows of the board.
+    /// Opens these rows of the board for reading.
     pub(crate) fn open(&self, rows: Range<usize>) -> Reader {
         const MOST_OPEN: usize = 200;
         let parts = self
@@ -154,7 +154,7 @@ impl Contents {
 /// Gives strips of the board from the top down, each with its first row.
 pub(crate) struct Reader {
     contents: Contents,
-    /// Those still to come.
+    /// The rows that are still to come.
     rows: Range<usize>,
     /// They are opened at the start, since a run that goes on deletes them at its next save.
     files: HashMap<usize, File>,

@@ -47,7 +47,7 @@ pub(crate) trait Transport: Send + Sync {
     /// Returns when all have been sent and `is_ready`, which it calls meanwhile, has been true.
     fn send(&self, messages: &[Message], is_ready: &mut dyn FnMut() -> bool);
 
-    /// From one rank or from any. Also returns which.
+    /// Takes a message from one rank or from any, if one has come, and returns its sender too.
     fn try_receive(&self, from: Option<usize>, channel: Channel) -> Option<(usize, Vec<u8>)>;
 }
 
@@ -110,7 +110,7 @@ impl Connection {
         self.transport.send(&messages, &mut || true);
     }
 
-    /// With what [`decode`] makes the order of.
+    /// Waits for an order, and returns its topic and the bytes to [`decode`].
     pub(crate) fn next_order(&self) -> (Topic, Vec<u8>) {
         let mut bytes = self.receive_bytes(0, Channel::Order);
         let topic = usize::from(bytes.remove(0));
@@ -133,7 +133,7 @@ impl Connection {
         wait_for(|| self.transport.try_receive(Some(from), channel)).1
     }
 
-    /// From any rank. Also returns which.
+    /// Takes a message from any rank, if one has come, and returns its sender too.
     pub(crate) fn try_receive<T: DeserializeOwned>(&self, channel: Channel) -> Option<(usize, T)> {
         self.transport.try_receive(None, channel).map(|(rank, bytes)| (rank, decode(&bytes)))
     }

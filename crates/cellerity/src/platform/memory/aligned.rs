@@ -4,7 +4,7 @@ use std::ops::{Deref, DerefMut};
 
 use memmap2::MmapMut;
 
-use super::CAN_MAP;
+use super::{CAN_MAP, map_zeroed};
 use crate::base::Result;
 
 /// Zeroed words that start on a cache line.
@@ -22,12 +22,9 @@ impl AlignedWords {
         if bytes < Self::HUGE_PAGE_BYTES / 4 || !CAN_MAP {
             return Ok(Self::on_heap(len));
         }
-        let map = MmapMut::map_anon(bytes).map_err(|error| {
+        let map = map_zeroed(bytes).map_err(|error| {
             std::io::Error::new(error.kind(), format!("cannot allocate the board: {error}"))
         })?;
-        // Huge pages only make it faster, so a refusal does not matter.
-        #[cfg(target_os = "linux")]
-        let _ = map.advise(memmap2::Advice::HugePage);
         Ok(Self::Mapped(map))
     }
 

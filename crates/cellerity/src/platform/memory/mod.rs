@@ -29,7 +29,7 @@ pub(crate) fn check(needed: u128, cap: Option<u64>) -> Result<()> {
     within(needed, least(cap, available))
 }
 
-/// Like [`check`], but it does not ask the system, and so is cheap to call often.
+/// Refuses a job that exceeds `cap`. It does not ask the system, and so is cheap to call often.
 #[inline]
 pub(crate) fn check_cap(needed: u128, cap: Option<u64>) -> Result<()> {
     cap.map_or(Ok(()), |cap| within(needed, cap.into()))
@@ -85,3 +85,12 @@ pub(crate) fn executable(code: &[u8]) -> Option<Executable> {
 
 #[cfg(target_arch = "x86_64")]
 pub(crate) type Executable = memmap2::Mmap;
+
+/// Zeroed memory that costs nothing until it is touched.
+fn map_zeroed(bytes: usize) -> std::io::Result<memmap2::MmapMut> {
+    let map = memmap2::MmapMut::map_anon(bytes)?;
+    // Huge pages only make it faster, so a refusal does not matter.
+    #[cfg(target_os = "linux")]
+    let _ = map.advise(memmap2::Advice::HugePage);
+    Ok(map)
+}

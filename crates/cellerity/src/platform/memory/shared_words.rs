@@ -6,7 +6,7 @@ pub(crate) use std::sync::atomic::AtomicU32 as Word;
 pub(crate) use std::thread::yield_now;
 use std::{io, slice};
 
-use memmap2::{MmapOptions, MmapRaw};
+use memmap2::MmapRaw;
 
 /// A large one is mapped, so that it has huge pages, costs nothing until it is touched, and grows
 /// without being copied.
@@ -22,11 +22,7 @@ impl Words {
         if len < Self::LEAST_MAPPED || !super::CAN_MAP {
             return Ok(Self::Heap((0..len).map(|_| Word::new(0)).collect()));
         }
-        let map = MmapRaw::from(MmapOptions::new().len(len * size_of::<Word>()).map_anon()?);
-        // Huge pages only make it faster, so a refusal does not matter.
-        #[cfg(target_os = "linux")]
-        let _ = map.advise(memmap2::Advice::HugePage);
-        Ok(Self::Mapped(map))
+        Ok(Self::Mapped(super::map_zeroed(len * size_of::<Word>())?.into()))
     }
 
     /// Keeps the first `kept` words. The others may be anything afterwards.

@@ -40,7 +40,7 @@ const SPOT_EVERY: u64 = 2;
 const EQUAL_COUNTS: u32 = 3;
 const COUNT_EVERY: u64 = 10;
 
-/// Or when it is as old, or as large, as this.
+/// A soup is also given back when it is as old, or as large, as this.
 const OLDEST: u64 = 40_000;
 const MOST_TILES: usize = 1 << 12;
 const MOST_CELLS: u64 = 10_000;
@@ -69,7 +69,7 @@ impl Settled<'_> {
     /// All of it repeats in this many generations.
     pub(crate) const PERIOD: u64 = HALO as u64;
 
-    /// Of any cells from the islands.
+    /// The phases of any cells from the islands.
     pub(crate) fn phases(ash: &[Cell]) -> Vec<Vec<Cell>> {
         let in_phase = |phase| ash.iter().filter(move |cell| cell.state() >> phase & 1 == 1);
         (0..HALO).map(|phase| in_phase(phase).map(|cell| cell.with_state(1)).collect()).collect()
@@ -94,7 +94,7 @@ pub(crate) struct SoupBatch {
 }
 
 impl SoupBatch {
-    /// For a two-state rule on the plane. A soup is given back well before it is as old as
+    /// Needs a two-state rule on the plane. A soup is given back well before it is as old as
     /// `generations` or as large as `population`. `None` if the rule or the options do not suit.
     pub(crate) fn new(
         rule: &Rule,
@@ -211,7 +211,7 @@ impl Job for Inspect<'_> {
     }
 }
 
-/// Of the soup in a slot.
+/// Finds the islands of the soup in a slot.
 struct FindIslands<'a>(&'a mut SoupBatch, usize);
 
 impl Job for FindIslands<'_> {

@@ -46,7 +46,7 @@ impl Region {
         &self.tiles
     }
 
-    /// For a tile that has just been made.
+    /// Takes in a tile that has just been made.
     pub(super) fn adopt(&mut self, id: Id, mesh: &Mesh) {
         let ([x, y], [[left, top], [right, bottom]]) = (Self::corner(mesh.place(id)), self.extent);
         self.extent = [[left.min(x), top.min(y)], [right.max(x + SIDE), bottom.max(y + SIDE)]];

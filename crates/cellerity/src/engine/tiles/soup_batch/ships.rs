@@ -11,7 +11,7 @@ use crate::engine::tiles::HALO;
 use crate::engine::tiles::mesh::{Id, Mesh, NOWHERE};
 use crate::engine::tiles::pass::core_of;
 
-/// In a ship.
+/// The most cells that a ship may have.
 const MOST_CELLS: usize = 24;
 
 /// A tile is searched for ships only if it and its neighbours have no more waking cells than this.
@@ -71,7 +71,7 @@ pub(super) struct ShipFinder {
 }
 
 impl ShipFinder {
-    /// For each tile that is awake.
+    /// Looks for ships in each tile that is awake.
     #[inline(always)]
     pub(super) fn note(&mut self, id: Id, cells: u32) {
         self.waking_cells[id as usize] = cells;

@@ -7,9 +7,13 @@ apt_install() {
     fi
     local as_root=()
     ((EUID == 0)) || as_root=(sudo)
-    "${as_root[@]}" apt-get update -qq >&2
-    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
-        apt-get install -qq --no-install-recommends "$@" >&2
+    # Two checks that run side by side may each need a package.
+    (
+        flock 9
+        "${as_root[@]}" apt-get update -qq >&2
+        "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+            apt-get install -qq --no-install-recommends "$@" >&2
+    ) 9<"${BASH_SOURCE[0]}"
 }
 
 # need_program PROGRAM PACKAGE...
@@ -56,4 +60,22 @@ need_page_tools() {
 need_browser() {
     need_page_tools
     need_program chromium chromium fonts-dejavu-core
+}
+
+# need_rust_targets FOLDER TARGET...: from rustup, or else with conda-forge's Rust, which goes in that folder
+# and on the PATH.
+need_rust_targets() {
+    local sysroot target missing=()
+    sysroot=$(rustc --print sysroot)
+    for target in "${@:2}"; do [[ -d $sysroot/lib/rustlib/$target ]] || missing+=("$target"); done
+    if ((${#missing[@]} == 0)) || rustup target add "${missing[@]}"; then return; fi
+    if ! command -v micromamba >/dev/null; then
+        echo "error: install rustup or micromamba, to get Rust for ${missing[*]}" >&2
+        return 1
+    fi
+    local version=1.96.0 packages=()
+    for target in "${@:2}"; do packages+=("rust-std-$target=$version"); done
+    [[ -x $1/bin/cargo ]] ||
+        micromamba create --quiet --yes --prefix "$1" --channel conda-forge "rust=$version" "${packages[@]}"
+    export PATH=$1/bin:$PATH CARGO_TARGET_X86_64_UNKNOWN_LINUX_GNU_LINKER=cc
 }

@@ -2,6 +2,8 @@
 //!
 //! Arrays are not entered in the `numpy` crate's table of borrows. NumPy's own writes ignore it, and
 //! a forked child would inherit the entries of threads that it does not have.
+//!
+//! They cross as `uint8` in C order, and are read whole before anything is written, so `out` can overlap.
 #![expect(unsafe_code)]
 
 use cellerity::{Count, Grid};

@@ -1,5 +1,13 @@
 //! `cellerity._native`: the library's values and calls, as they are. The Python modules beside it
 //! check arguments and give these their public form. `_native.pyi` has the signatures.
+//!
+//! The public classes are Python, so that editors see their types and docstrings. They hold what is
+//! particular to Python: slices, dtypes, dataclasses and pickles. The package imports its parts when a name
+//! is first used, so that the `cellerity` script does not load NumPy.
+//!
+//! A pickle names only `cellerity.Pattern` and the like. Its state starts with a version, and holds
+//! macrocell, `Rule::source`, or the JSON of a search or a sweep. The dataclasses have no version, so a
+//! field that is added to one needs a default.
 
 mod analysis;
 mod call;

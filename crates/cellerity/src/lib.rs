@@ -1,28 +1,38 @@
 //! A fast, exact cellular-automaton engine: Conway's Life, Golly's other rule families and the
 //! Rock-Paper-Scissors family, on the infinite plane and on bounded boards. See [`Rule`].
 //!
-//! - [`Universe`] runs a pattern file, a [`Soup`] or a [`Grid`], for any number of generations,
-//!   with progress and cancellation.
-//! - [`Pattern`] is cells as a value, to move, turn, crop and combine. A [`PatternReader`] reads a
-//!   [`PatternFile`] in any [`Format`], and the file writes itself.
-//! - [`Universe::identify`] says what a pattern is, [`Universe::census`] counts the objects that it
-//!   leaves, and a [`Search`] does so for many soups.
-//! - A [`Renderer`] draws a universe as PNG or SVG, or its run as a GIF or a plot. For a viewer of your
-//!   own, take a [`Snapshot`] and ask it for a [`Raster`].
-//! - [`ecology`] is the stochastic Rock-Paper-Scissors lattice, with sweeps over its mobility.
-//! - A [`Checkpoint`] keeps a long job on disk as it goes.
-//! - The features `gpu` and `mpi` add [`EngineKind::Gpu`] and [`Cluster`].
-//! - [`evolve`] steps one bounded [`Grid`], or thousands side by side.
-//! - [`step_life_in_place`] steps a matrix of your own.
+//! ```
+//! // Charles Corderman's acorn. A path or an apgcode would open too.
+//! let mut universe = cellerity::Universe::open("acorn")?;
+//! universe.advance(5206)?;
+//! assert_eq!(universe.population(), 633);
+//! # Ok::<(), cellerity::Error>(())
+//! ```
+//!
+//! | To | Use | Feature |
+//! |---|---|---|
+//! | run cells for any number of generations, with progress and cancellation | [`Universe`] | |
+//! | move, turn, crop and combine cells as values | [`Pattern`] | |
+//! | step one bounded [`Grid`] or thousands, or a matrix of your own | [`evolve`], [`step_life_in_place`] | |
+//! | read and write any [`Format`] | [`PatternFile`], [`PatternReader`] | `files` |
+//! | say what a pattern is, and count the objects that it leaves | [`Universe::identify`], [`Universe::census`] | `files` |
+//! | take the census of many soups | [`Search`] | `jobs` |
+//! | run and sweep the stochastic Rock-Paper-Scissors lattice | [`ecology`] | `jobs` |
+//! | keep a long job on disk as it goes | [`Checkpoint`] | `jobs` |
+//! | draw PNG, SVG, GIF and plots, or the frames of your own viewer | [`Renderer`], [`Raster`] | `render` |
+//! | store numbers, rules, patterns and results with serde | | `serde` |
+//! | run on a graphics processor, or on MPI ranks | [`EngineKind::Gpu`], [`Cluster`] | `gpu`, `mpi` |
+//!
+//! All features but `gpu` and `mpi` are on by default.
+//!
+//! A universe can also be read from text, or from any stream:
 //!
 //! ```
 //! use cellerity::{Options, Universe};
 //!
-//! // Charles Corderman's acorn.
 //! let acorn = "x = 7, y = 3, rule = B3/S23\nbo$3bo$2o2b3o!";
-//! let mut universe = Universe::read(acorn.as_bytes(), None, &Options::default())?;
-//! universe.advance(5206)?;
-//! assert_eq!(universe.population(), 633);
+//! let universe = Universe::read(acorn.as_bytes(), None, &Options::default())?;
+//! assert_eq!((universe.cell(0, 0), universe.cell(1, 0)), (0, 1));
 //! # Ok::<(), cellerity::Error>(())
 //! ```
 //!
@@ -118,3 +128,7 @@ pub use {
 #[cfg(doctest)]
 #[doc = include_str!(concat!("../", env!("CARGO_PKG_README")))]
 struct ReadmeExamples;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/tutorials/rust.md")]
+struct TutorialExamples;

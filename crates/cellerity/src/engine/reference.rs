@@ -1,6 +1,6 @@
 //! The rules applied one cell at a time, with no tricks. Every other engine is tested against this.
 
-use std::collections::{HashMap, HashSet};
+use hashbrown::{HashMap, HashSet};
 
 use super::{Engine, Fillable, Run};
 use crate::base::{Count, Point, Rect, Result, bits};

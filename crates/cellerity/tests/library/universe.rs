@@ -60,8 +60,9 @@ fn a_glider_circles_a_torus() {
             universe.advance(steps).unwrap();
             contents(&universe)
         };
+        let expected = after(remainder, reference());
         for options in engines_for(&rule) {
-            assert_eq!(after(10u64.pow(18), options), after(remainder, reference()), "{rule}");
+            assert_eq!(after(10u64.pow(18), options), expected, "{rule}");
         }
     }
 }

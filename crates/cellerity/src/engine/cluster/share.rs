@@ -10,6 +10,8 @@
 //!          | depth rows                     |
 //!          |              ...               |
 //! ```
+//!
+//! A larger range would need patches that can be filled by strips, and halos deeper by the range.
 
 use std::ops::Range;
 

@@ -1,4 +1,7 @@
 //! The lines that a thread steps in one go, and how neighbouring bands pass halos to each other.
+//!
+//! A new line is written over the line above it, which is no longer needed. A compiled program reads each
+//! column three times, so it writes one line higher still. The lines creep upwards through a ring.
 
 use std::cell::Cell;
 use std::collections::VecDeque;

@@ -1,4 +1,7 @@
 //! Which lane and which vector hold each cell.
+//!
+//! A side that does not divide evenly gives some sub-boards one cell fewer. Their last position acts as a
+//! ghost, so nothing is masked in the inner loop.
 
 use std::ops::Range;
 

@@ -1,5 +1,8 @@
 //! Choosing how to cut a board, how many threads to give it and how deep to go in a pass.
 //! Every plan gives the same cells; the numbers here were tuned with the benchmark.
+//!
+//! With deep halos, a large board comes from memory once in up to 32 generations. Each thread has two bands,
+//! so that a fast core can take work from a slow one. A call too short to repay threads starts none.
 
 use std::ops::Range;
 

@@ -1,4 +1,8 @@
 //! HashLife as an [`Engine`]: how long a step to take, and what to do when memory runs out.
+//!
+//! Steps double until they take about a tenth of a second, and a cancelled run keeps the last whole one. At
+//! the cap a step is abandoned, so that no collection meets the recursion's stack. The upper levels are kept,
+//! and the step is begun again and finds its finished parts there. After four such tries it is halved.
 
 use std::ops::RangeInclusive;
 use std::sync::{OnceLock, PoisonError, RwLock, RwLockWriteGuard};

@@ -1,5 +1,10 @@
 //! HashLife: the pattern as a quadtree in which equal squares are one node, and each node remembers
 //! its own future.
+//!
+//! A leaf is 16 x 16 cells. A node is four 32-bit ids and its memo: 20 bytes, and 8 of index. Each level
+//! knows two lengths of time: all that its squares can tell, which is remembered for good, and the rest of
+//! the current step. So a step of any length is one recursion. A bounded board is refused: a closed edge
+//! would need a state for cells that do not exist, and a torus would need sides that are powers of two.
 
 mod collect;
 mod engine;

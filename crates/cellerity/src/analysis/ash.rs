@@ -9,7 +9,7 @@ use crate::platform::memory::Claimed;
 
 /// What a pattern has settled into.
 pub(crate) struct Ash {
-    /// The one that the parts' first phases are of.
+    /// The generation in which every part is in its first phase.
     pub(crate) generation: u64,
     pub(crate) parts: Claimed<Vec<Orbit>>,
 }

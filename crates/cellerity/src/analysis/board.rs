@@ -9,14 +9,13 @@ use super::orbit::{Anchor, RunContext};
 use super::start::Start;
 use crate::base::{Bounds, CutOff, Point, Result};
 use crate::cells::Pattern;
-use crate::platform::memory::Claimed;
 
 #[derive(Clone, Copy)]
 pub(super) struct Cycle {
     /// The generations before it is entered.
     pub(super) lead_in: u64,
     pub(super) period: u64,
-    /// Along a side that is infinite.
+    /// How far the cells move in a period, along a side that is infinite.
     pub(super) shift: [i64; 2],
     /// The generations in which the cells come back, if somewhere else.
     pub(super) lap: u64,
@@ -40,8 +39,8 @@ pub(super) fn find_cycle(
         context.advance(&mut universe, 1)?;
         let population = universe.population();
         count(population.at_most(u64::MAX));
-        for (anchor, then) in [(&first, 0)].into_iter().chain(latest.iter().map(|at| (&at.0, at.1)))
-        {
+        let later = latest.as_ref().map(|(anchor, then)| (anchor, *then));
+        for (anchor, then) in [(&first, 0)].into_iter().chain(later) {
             if let Some(shift) = anchor.shift_to(&universe, &population, context)?
                 && let Some(cycle) = cycle_of(anchor, start, then, age - then, shift, context)?
             {
@@ -74,12 +73,12 @@ fn cycle_of(
     let torus = context.torus().filter(|_| shift != [0; 2]);
     let generation = start.generation + then;
     let period = match torus {
-        Some(torus) => period_on_torus(anchor.pattern(), generation, lap, shift, torus, context)?,
+        Some(torus) => period_on_torus(&anchor.pattern, generation, lap, shift, torus, context)?,
         None => Some(lap),
     };
     let Some(period) = period else { return Ok(None) };
     let lead_in = start.time_until(generation, context, |pattern, generation| {
-        let later = after(pattern, generation, lap, context)?;
+        let later = context.after(pattern, generation, lap)?;
         is_moved(&later, pattern, shift, torus, context)
     })?;
     Ok(Some(Cycle { lead_in, period, shift: if torus.is_some() { [0; 2] } else { shift }, lap }))
@@ -96,34 +95,20 @@ fn period_on_torus(
     let sides = [torus.width, torus.height].map(|side| side as u64);
     let [across, down] =
         [0, 1].map(|axis| sides[axis] / num_integer::gcd(sides[axis], shift[axis].unsigned_abs()));
-    let Some(mut period) =
-        least_common_multiple(across, down).and_then(|laps| laps.checked_mul(lap))
-    else {
-        return Ok(None);
-    };
+    let whole = least_common_multiple(across, down).and_then(|laps| laps.checked_mul(lap));
+    let Some(mut period) = whole else { return Ok(None) };
     // The least period divides that one. It is shorter where one ship takes another's place.
     for prime in [lap, across, down].into_iter().flat_map(prime_factors) {
         let time = period / prime;
         if period.is_multiple_of(prime) && time.is_multiple_of(context.beat()) {
             let back = [0, 1].map(|axis| (time / lap % sides[axis]) as i64 * -shift[axis]);
-            let later = after(pattern, generation, time % lap, context)?;
+            let later = context.after(pattern, generation, time % lap)?;
             if is_moved(&later, pattern, back, Some(torus), context)? {
                 period = time;
             }
         }
     }
     Ok(Some(period))
-}
-
-fn after(
-    pattern: &Pattern,
-    generation: u64,
-    time: u64,
-    context: &RunContext,
-) -> Result<Claimed<Pattern>> {
-    let mut universe = context.universe(pattern, generation)?;
-    context.advance(&mut universe, time)?;
-    context.pattern(&universe)
 }
 
 fn is_moved(
@@ -140,17 +125,15 @@ fn is_moved(
     context.are_equal(later, &earlier.wrapped(Point::default().moved(right, down), torus))
 }
 
-/// Each as often as it divides the number.
+/// The prime factors, each as often as it divides the number.
 fn prime_factors(mut number: u64) -> Vec<u64> {
     let (mut factors, mut divisor) = (Vec::new(), 2);
     while divisor * divisor <= number {
-        match number % divisor {
-            0 => {
-                factors.push(divisor);
-                number /= divisor;
-            }
-            _ => divisor += 1,
+        while number.is_multiple_of(divisor) {
+            factors.push(divisor);
+            number /= divisor;
         }
+        divisor += 1;
     }
     factors.extend((number > 1).then_some(number));
     factors

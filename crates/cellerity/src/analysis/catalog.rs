@@ -37,7 +37,7 @@ impl Catalog {
         Ok(self.0.remember(&orbit.phases[0], codes.into(), context))
     }
 
-    /// For the sorted cells of an even generation.
+    /// The codes that are remembered for these sorted cells of an even generation.
     pub(crate) fn recall(&mut self, cells: &[Cell], context: &RunContext) -> Option<Codes> {
         self.0.recall(cells, context)
     }

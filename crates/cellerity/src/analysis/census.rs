@@ -18,12 +18,13 @@ use crate::universe::Universe;
 /// The objects that a pattern settles into. See [`Universe::census`].
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Census {
     /// Each apgcode with its count, the commonest first.
     pub objects: Vec<(String, u64)>,
     /// The generations that it takes to settle. `None` if it grows for ever.
     pub lifespan: Option<u64>,
-    /// The live cells then.
+    /// The live cells once it has settled.
     pub final_population: Option<u64>,
 }
 
@@ -49,7 +50,8 @@ impl Universe {
         self.census_with(limits, never_cancel)
     }
 
-    /// The same, but `watch` is often told how many generations have been tried, and can cancel.
+    /// Like [`census`](Self::census), but `watch` is often told how many generations have been tried, and can
+    /// cancel.
     pub fn census_with(
         &self,
         limits: &Limits,
@@ -78,7 +80,7 @@ impl Universe {
     }
 }
 
-/// `job` is what needs such a rule.
+/// Fails unless the rule has two states and the infinite plane. `job` names what needs that.
 pub(crate) fn check_rule(rule: &Rule, job: &str) -> Result<()> {
     let name = excerpt(&rule.to_string());
     let cause = match rule.states() {
@@ -109,7 +111,7 @@ pub(crate) fn objects(
 ) -> Result<Vec<Rc<str>>> {
     match fate {
         Fate::CutOff(_) => Ok(Vec::new()),
-        Fate::Settles(ash) => objects_in(&ash.parts, catalog, context),
+        Fate::Settles(ash) => codes(&ash.parts, catalog, context),
         Fate::Grows(growth) => match objects_beside(growth, start, limits, catalog, context)? {
             Some(codes) => Ok(codes),
             None => Ok(vec![growth.rhythm(start, context)?.apgcode().into()]),
@@ -117,11 +119,8 @@ pub(crate) fn objects(
     }
 }
 
-fn objects_in(
-    parts: &[Orbit],
-    catalog: &mut Catalog,
-    context: &RunContext,
-) -> Result<Vec<Rc<str>>> {
+/// The apgcode of each object in some periodic clumps.
+fn codes(parts: &[Orbit], catalog: &mut Catalog, context: &RunContext) -> Result<Vec<Rc<str>>> {
     let mut codes = Vec::new();
     for part in parts {
         codes.extend_from_slice(&catalog.codes(part, context)?);
@@ -140,18 +139,18 @@ fn objects_beside(
     context: &RunContext,
 ) -> Result<Option<Vec<Rc<str>>>> {
     let Some(parts) = growth.parts(start, context)? else { return Ok(None) };
-    let (mut codes, mut any_grows) = (objects_in(&parts.periodic, catalog, context)?, false);
+    let (mut found, mut any_grows) = (codes(&parts.periodic, catalog, context)?, false);
     for cells in parts.restless.iter() {
         let pattern = context.pattern_of(cells)?;
         let part = Start::new(pattern.value.clone());
         match Vigil::new(&part, WIDE_STRIDE, limits, context)?.fate()? {
             Fate::CutOff(_) => return Ok(None),
-            Fate::Settles(ash) => codes.extend(objects_in(&ash.parts, catalog, context)?),
+            Fate::Settles(ash) => found.extend(codes(&ash.parts, catalog, context)?),
             Fate::Grows(growth) => {
-                codes.push(growth.rhythm(&part, context)?.apgcode().into());
+                found.push(growth.rhythm(&part, context)?.apgcode().into());
                 any_grows = true;
             }
         }
     }
-    Ok(any_grows.then_some(codes))
+    Ok(any_grows.then_some(found))
 }

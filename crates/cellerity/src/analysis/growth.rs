@@ -27,7 +27,7 @@ impl Growth {
     /// The pattern's parts, before it has made much.
     pub(super) fn parts(&self, start: &Start, context: &RunContext) -> Result<Option<Parts>> {
         let pattern = context.pattern(&self.universe(start, 0, context)?.value)?;
-        Parts::of(&pattern, 4 * self.lag, MAX_CELLS, context)
+        Parts::of(&pattern, 0, 4 * self.lag, MAX_CELLS, context)
     }
 
     pub(super) fn rhythm(&self, start: &Start, context: &RunContext) -> Result<Claimed<Rhythm>> {
@@ -50,8 +50,13 @@ impl Growth {
         context: &RunContext,
     ) -> Result<Option<(u64, [i64; 2])>> {
         let restless = |universe: &Universe| {
-            let parts =
-                Parts::of(&context.pattern(universe)?.value, PRODUCT_HORIZON, MAX_CELLS, context)?;
+            let parts = Parts::of(
+                &context.pattern(universe)?.value,
+                0,
+                PRODUCT_HORIZON,
+                MAX_CELLS,
+                context,
+            )?;
             let mut cells: Vec<Cell> =
                 parts.into_iter().flat_map(|parts| parts.restless.value).flatten().collect();
             cells.sort_unstable();
@@ -85,7 +90,7 @@ impl Growth {
         Ok(None)
     }
 
-    /// At least `later` generations after the onset.
+    /// The pattern, run on to at least `later` generations after the onset of growth.
     fn universe(&self, start: &Start, later: u64, context: &RunContext) -> Result<Trial> {
         let generation =
             (self.onset + later).max(start.generation).next_multiple_of(context.beat());
@@ -116,7 +121,7 @@ impl Rhythm {
         Rhythm { period: (1..longest).find(is_straight).unwrap_or(longest), populations }
     }
 
-    /// In cells a generation.
+    /// The average growth, in cells a generation.
     pub(super) fn rate(&self) -> f64 {
         self.gains(self.period).take(self.period).sum::<i64>() as f64 / self.period.pow(2) as f64
     }
@@ -128,12 +133,12 @@ impl Rhythm {
             return "zz_LINEAR".into();
         }
         let gains: Vec<_> = self.gains(period).collect();
-        let beat = (1..period).find(|&lag| gains[lag..] == gains[..gains.len() - lag]);
-        let beat = beat.unwrap_or(period);
+        let gain_period = (1..period).find(|&lag| gains[lag..] == gains[..gains.len() - lag]);
+        let lag = gain_period.unwrap_or(period);
         let [sum, squares, cubes] = [1, 2, 3].map(|power| {
-            self.gains(beat).take(period).map(|gain| i128::from(gain).pow(power)).sum::<i128>()
+            self.gains(lag).take(period).map(|gain| i128::from(gain).pow(power)).sum::<i128>()
         });
-        format!("yl{period}_{beat}_{sum}_{:x}", Md5::digest(format!("{squares}#{cubes}")))
+        format!("yl{period}_{lag}_{sum}_{:x}", Md5::digest(format!("{squares}#{cubes}")))
     }
 
     fn gains(&self, lag: usize) -> impl Iterator<Item = i64> {

@@ -35,7 +35,8 @@ impl Universe {
         self.identify_with(limits, never_cancel)
     }
 
-    /// The same, but `watch` is often told how many generations have been tried, and can cancel.
+    /// Like [`identify`](Self::identify), but `watch` is often told how many generations have been tried, and
+    /// can cancel.
     pub fn identify_with(
         &self,
         limits: &Limits,
@@ -98,15 +99,12 @@ impl Inquiry<'_> {
             Fate::Grows(growth) => return self.gun(&growth),
             Fate::Settles(ash) => ash,
         };
-        match (ash.lifespan(start, context)?, ash.motion()) {
-            (0, Some((period, shift))) => {
-                drop(ash);
-                self.periodic(start.universe(context)?, period, period, shift)
-            }
-            (lifespan, _) => {
-                Ok(self.settling(lifespan, ash.population_at(start.generation + lifespan)))
-            }
-        }
+        let lifespan = ash.lifespan(start, context)?;
+        let Some((period, shift)) = ash.motion().filter(|_| lifespan == 0) else {
+            return Ok(self.settling(lifespan, ash.population_at(start.generation + lifespan)));
+        };
+        drop(ash);
+        self.periodic(start.universe(context)?, period, period, shift)
     }
 
     fn board(&mut self) -> Result<Identity> {
@@ -123,19 +121,12 @@ impl Inquiry<'_> {
             return Ok(settled);
         }
         let cycle = self.periodic(universe, period, lap, shift)?;
+        if lead_in == 0 {
+            return Ok(cycle);
+        }
         let Identity { kind, lifespan, final_population, peak_population, peak_generation, .. } =
             settled;
-        Ok(match lead_in {
-            0 => cycle,
-            _ => Identity {
-                kind,
-                lifespan,
-                final_population,
-                peak_population,
-                peak_generation,
-                ..cycle
-            },
-        })
+        Ok(Identity { kind, lifespan, final_population, peak_population, peak_generation, ..cycle })
     }
 
     fn settling(&self, lifespan: u64, population: u64) -> Identity {

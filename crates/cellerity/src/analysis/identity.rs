@@ -1,12 +1,12 @@
 //! What is known of a pattern.
 
-use std::fmt;
 use std::ops::RangeInclusive;
 
-use crate::base::CutOff;
+use crate::base::{CutOff, named_variants};
 use crate::rule::Rule;
 
-/// What a pattern does in the long run.
+/// What a pattern does in the long run. It prints, parses and is stored as `still_life`, `oscillator` and so
+/// on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum PatternKind {
@@ -26,20 +26,17 @@ pub enum PatternKind {
     Unknown,
 }
 
-/// As in JSON: `still_life`, `oscillator` and so on.
-impl fmt::Display for PatternKind {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.pad(match self {
-            Self::StillLife => "still_life",
-            Self::Oscillator => "oscillator",
-            Self::Spaceship => "spaceship",
-            Self::Gun => "gun",
-            Self::Methuselah => "methuselah",
-            Self::Dies => "dies",
-            Self::Unknown => "unknown",
-        })
-    }
-}
+named_variants!(
+    PatternKind,
+    "a kind of pattern",
+    StillLife = "still_life",
+    Oscillator = "oscillator",
+    Spaceship = "spaceship",
+    Gun = "gun",
+    Methuselah = "methuselah",
+    Dies = "dies",
+    Unknown = "unknown"
+);
 
 /// What [`Universe::identify`](crate::Universe::identify) finds. A field is `None` where it does
 /// not apply. Generations are counted from the one that the universe was in.
@@ -47,12 +44,13 @@ impl fmt::Display for PatternKind {
 /// `apgcode`, `heat` and `rule_range` are also `None` if the phases have over 10^7 cells in all.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Identity {
     /// What it is.
     pub kind: PatternKind,
-    /// Of what comes back, of a gun, or of the cycle that a bounded board ends in.
+    /// The period of what comes back, of a gun, or of the cycle that a bounded board ends in.
     pub period: Option<u64>,
-    /// How far it moves right and down in that time.
+    /// How far it moves right and down in one period.
     pub displacement: Option<[i64; 2]>,
     /// Catagolue's name for it. It needs two states and the infinite plane. One that would be over
     /// 2^20 characters long is `ov_` and the population or the period, such as `ov_s12000`.
@@ -67,11 +65,11 @@ pub struct Identity {
     pub growth: Option<f64>,
     /// The generations until it has settled or died.
     pub lifespan: Option<u64>,
-    /// The live cells then.
+    /// The live cells at the end of its lifespan.
     pub final_population: Option<u64>,
-    /// The most live cells that it had until then.
+    /// The most live cells that it had during its lifespan.
     pub peak_population: Option<u64>,
-    /// The first generation that had them.
+    /// The first generation that had the peak population.
     pub peak_generation: Option<u64>,
     /// Why it is unknown.
     pub cut_off: Option<CutOff>,

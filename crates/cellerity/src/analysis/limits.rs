@@ -11,9 +11,28 @@ const POPULATION: u64 = 100_000;
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[must_use]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(from = "Unchecked"))]
 pub struct Limits {
     pub(crate) generations: u64,
     population: Option<u64>,
+}
+
+/// Stored limits go through the setters, which keep them in range.
+#[cfg(feature = "serde")]
+#[derive(serde::Deserialize)]
+struct Unchecked {
+    generations: u64,
+    population: Option<u64>,
+}
+
+#[cfg(feature = "serde")]
+impl From<Unchecked> for Limits {
+    fn from(Unchecked { generations, population }: Unchecked) -> Self {
+        population
+            .into_iter()
+            .fold(Self::default().with_generations(generations), Self::with_population)
+    }
 }
 
 impl Default for Limits {
@@ -40,18 +59,13 @@ impl Limits {
     }
 
     pub(crate) fn error(&self, limit: CutOff, first_population: u64) -> Error {
+        let (cells, generations) = (self.population(first_population), self.generations);
         let cause = match limit {
-            CutOff::TooLarge => format!(
-                "grows past {} cells, which is the limit",
-                self.population(first_population)
-            ),
-            CutOff::TooLong => format!(
-                "has not settled after {} generations, which is the limit",
-                self.generations
-            ),
-            CutOff::TooWide => {
-                "spreads over more than 2^25 cells, which is too far to take apart".into()
+            CutOff::TooLarge => &format!("grows past {cells} cells, which is the limit"),
+            CutOff::TooLong => {
+                &format!("has not settled after {generations} generations, which is the limit")
             }
+            CutOff::TooWide => "spreads over more than 2^25 cells, which is too far to take apart",
         };
         Error::CutOff { limit, cause: format!("the pattern {cause}") }
     }

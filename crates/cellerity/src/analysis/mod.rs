@@ -1,14 +1,8 @@
 //! Layer 10: what a pattern is, and what it leaves. It may use `universe` and the layers below that.
 //!
-//! | File | Job |
-//! |---|---|
-//! | `identify`, `census` | the two public questions |
-//! | `settle`, `populations` | run a pattern until its fate is known; the population says when a proof is worth trying |
-//! | `parts`, `ash` | the proof: clumps that each repeat, on tracks that never meet; and their lifespan |
-//! | `growth`, `board` | guns and puffers; the cycle of a bounded board |
-//! | `separate`, `catalog` | part a clump into objects, and remember the apgcodes of each shape |
-//! | `orbit` | the phases and the apgcode of a pattern that repeats |
-//!
+//! `identify` and `census` are the two public questions. For both, `settle` runs the pattern, and its
+//! population says when a proof is worth trying. The proof is a `partition` into clumps that each repeat,
+//! on tracks that never meet. `separate` then splits each clump into objects, and `orbit` names them.
 //! All of it works through `Universe`, so every rule and engine has it.
 
 pub(crate) mod ash;

@@ -16,20 +16,12 @@ pub(super) struct Parts {
 }
 
 impl Parts {
-    /// The pattern is taken to be of an even generation. The horizon is brought nearer if more than
-    /// `most_cells` would have to be listed. `None` if the pattern is too large to list at all.
+    /// The clumps of `pattern`, which is of an even generation, after an even `lead_in`. What happens during
+    /// the lead-in joins clumps too, so a spark that a ship has left behind is known to belong to it.
+    ///
+    /// The horizon is brought nearer if more than `most_cells` would have to be listed. `None` if the
+    /// pattern is too large to list at all.
     pub(super) fn of(
-        pattern: &Pattern,
-        horizon: u64,
-        most_cells: u64,
-        context: &RunContext,
-    ) -> Result<Option<Self>> {
-        Self::after(pattern, 0, horizon, most_cells, context)
-    }
-
-    /// The same for the pattern an even number of generations later. What happens meanwhile joins
-    /// clumps too, so a spark that a ship has left behind is known to belong to it.
-    pub(super) fn after(
         pattern: &Pattern,
         lead_in: u64,
         horizon: u64,
@@ -86,11 +78,7 @@ impl Parts {
                 match shift.filter(|&shift| time % context.beat() == 0 && context.allows(shift)) {
                     Some(shift) => {
                         let mut orbit = Orbit { phases: std::mem::take(phases), shift };
-                        kept -= orbit
-                            .phases
-                            .iter()
-                            .map(|phase| list::bytes_for(phase.len()))
-                            .sum::<u128>();
+                        kept -= orbit.phase_bytes();
                         if time > PHASES_KEPT {
                             let whole =
                                 orbit_of(&orbit.phases[0], time, &mut { u64::MAX }, context)?;
@@ -125,8 +113,8 @@ impl Parts {
         Ok(Parts { periodic, restless: for_open.on(restless), horizon })
     }
 
-    /// The same with each clump followed alone, so that ships in one lane are not joined by their
-    /// trails. `None` unless all repeat, and those that stay in place have boxes that are apart.
+    /// Like [`Parts::of`], but each clump is followed alone, so that ships in one lane are not joined by
+    /// their trails. `None` unless all repeat, and those that stay in place have boxes that are apart.
     pub(super) fn one_by_one(
         pattern: &Pattern,
         lead_in: u64,
@@ -135,9 +123,9 @@ impl Parts {
         context: &RunContext,
     ) -> Result<Option<Self>> {
         let mut lineages = Lineages::new(context)?;
-        if run(pattern, lead_in, most_cells, context, |phase| lineages.add(phase, context))?
-            <= lead_in
-        {
+        let listed =
+            run(pattern, lead_in, most_cells, context, |phase| lineages.add(phase, context))?;
+        if listed <= lead_in {
             return Ok(None);
         }
         let mut periodic = context.claim(0)?.on(Vec::new());
@@ -157,7 +145,7 @@ impl Parts {
         Ok(Some(Parts { periodic, restless: context.claim(0)?.on(Vec::new()), horizon: 0 }))
     }
 
-    /// If they all repeat, and no two can ever meet.
+    /// The clumps as ash, if they all repeat and no two can ever meet.
     pub(super) fn into_ash(self, generation: u64, context: &RunContext) -> Result<Option<Ash>> {
         if !self.restless.is_empty() {
             return Ok(None);
@@ -214,7 +202,7 @@ struct Lineages {
 }
 
 impl Lineages {
-    /// Of two generations: a cell with its number, both again, and its set.
+    /// While two generations are joined, each cell is held with its number twice, and has a set.
     const BYTES_A_CELL: u128 = 16 + 16 + 8;
 
     fn new(context: &RunContext) -> Result<Self> {
@@ -240,16 +228,15 @@ impl Lineages {
         let Claimed { value: cells, mut claim } = self.cells;
         claim.grow(2 * list::bytes_for(cells.len()) + self.count as u128 * list::bytes_for(0))?;
         let mut clumps = vec![Vec::new(); self.count];
-        cells
-            .into_iter()
-            .zip(self.clump_of)
-            .for_each(|(cell, clump)| clumps[clump as usize].push(cell));
+        for (cell, clump) in cells.into_iter().zip(self.clump_of) {
+            clumps[clump as usize].push(cell);
+        }
         clumps.retain(|clump| !clump.is_empty());
         Ok(claim.on(clumps))
     }
 }
 
-/// In each of so many generations, unless they are too many to try.
+/// Whether two orbits' boxes are apart in each of so many generations. False if those are too many to try.
 fn boxes_are_apart(orbits: [&Orbit; 2], generations: u64, context: &RunContext) -> bool {
     const MOST_TRIED: u64 = 1 << 12;
     generations <= MOST_TRIED
@@ -260,7 +247,7 @@ fn boxes_are_apart(orbits: [&Orbit; 2], generations: u64, context: &RunContext) 
         })
 }
 
-/// If the cells come back within `horizon` generations, and `cells_left` suffice to list them.
+/// The orbit of `cells`, if they come back within `horizon` generations and `cells_left` suffice to list it.
 fn orbit_of(
     cells: &[Cell],
     horizon: u64,
@@ -272,11 +259,8 @@ fn orbit_of(
         (context.claim(list::bytes_for(cells.len()))?, vec![cells.to_vec()]);
     for time in 1..=horizon {
         context.advance(&mut universe, 1)?;
-        let Some(phase) =
-            context.list(&universe)?.filter(|phase| phase.len() as u64 <= *cells_left)
-        else {
-            break;
-        };
+        let phase = context.list(&universe)?.filter(|phase| phase.len() as u64 <= *cells_left);
+        let Some(phase) = phase else { break };
         match list::shift_between(cells, &phase) {
             Some(shift) if time % context.beat() == 0 && context.allows(shift) => {
                 return Ok(Some(Orbit { phases, shift }));

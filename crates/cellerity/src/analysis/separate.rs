@@ -16,7 +16,8 @@ const MOST_TESTS: u64 = 1 << 22;
 /// A contact of more islands than this is taken to matter, without trying each set of them.
 const MOST_TRIED: usize = 6;
 
-/// Two or more parts that do the same by themselves, or none. They may come apart further.
+/// Splits an orbit into two or more parts that do the same by themselves, or returns none. The parts may come
+/// apart further.
 pub(super) fn split(orbit: &Orbit, context: &RunContext) -> Result<Claimed<Vec<Orbit>>> {
     let mut clump = Clump::new(orbit, context)?;
     while clump.join_dependent_pairs() {
@@ -109,9 +110,8 @@ impl<'a> Clump<'a> {
                 context.claim(now.len() as u128 * places * size_of::<Sighting>() as u128)?;
             for contact in contacts(&sightings(&now, context.reach()), &next, time % 2) {
                 if clump.matters(&contact) {
-                    claim.grow(
-                        (2 * size_of::<Contact>() + size_of_val(&contact.cells[..])) as u128,
-                    )?;
+                    let bytes = 2 * size_of::<Contact>() + size_of_val(&contact.cells[..]);
+                    claim.grow(bytes as u128)?;
                     clump.contacts.push(contact);
                 }
                 context.check_in()?;
@@ -160,9 +160,9 @@ impl<'a> Clump<'a> {
         let in_contacts = self.contacts.iter_mut().flat_map(|contact| {
             contact.cells.iter_mut().map(|cell| &mut cell.1).chain(&mut contact.heir)
         });
-        in_contacts
-            .chain(&mut self.island_of)
-            .for_each(|island| *island = joined[*island as usize]);
+        for island in in_contacts.chain(&mut self.island_of) {
+            *island = joined[*island as usize];
+        }
         self.contacts.retain(|contact| contact.islands().len() > 1);
         std::mem::replace(&mut self.islands, count) > count
     }
@@ -230,7 +230,8 @@ impl<'a> Clump<'a> {
 /// A place, and a cell within its reach, with that cell's island.
 type Sighting = (Cell, Cell, u32);
 
-/// In order, for cells with their islands.
+/// For each of `cells`, which come with their islands, every place within its reach. They are sorted by
+/// place.
 fn sightings(cells: &[(Cell, u32)], [across, down]: [i64; 2]) -> Vec<Sighting> {
     let mut seen_from =
         Vec::with_capacity(cells.len() * ((2 * across + 1) * (2 * down + 1)) as usize);

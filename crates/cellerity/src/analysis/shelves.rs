@@ -1,27 +1,22 @@
-//! A memory of what is known about shapes, wherever they lie. It does not grow without bound.
+//! A cache of bounded size, whose keys are shapes, wherever they lie.
 
 use hashbrown::HashMap;
 
 use super::orbit::RunContext;
 use crate::cells::list::{self, Cell};
 
-/// The shapes on each of the two shelves. More make a search of Life no faster.
+/// The shapes in each of the two tables. More would make a search of Life no faster.
 const SHELF: usize = 1 << 9;
 
 /// Larger shapes do not come twice.
 const MOST_CELLS: usize = 256;
 
-/// When the new shelf is full it becomes the old one, so what is not asked for again is forgotten.
+/// When the new table is full it becomes the old one, so what is not asked for again is forgotten.
+#[derive(Default)]
 pub(crate) struct Shelves<T> {
     new: HashMap<Box<[Cell]>, T>,
     old: HashMap<Box<[Cell]>, T>,
     shape: Vec<Cell>,
-}
-
-impl<T> Default for Shelves<T> {
-    fn default() -> Self {
-        Shelves { new: HashMap::new(), old: HashMap::new(), shape: Vec::new() }
-    }
 }
 
 impl<T: Clone> Shelves<T> {

@@ -2,12 +2,12 @@
 
 use super::orbit::{MAX_CELLS, RunContext, Trial};
 use crate::base::Result;
-use crate::cells::{Pattern, Scatter};
+use crate::cells::Pattern;
 use crate::platform::memory::{Claim, Claimed};
 use crate::rule::Rule;
 use crate::universe::Universe;
 
-/// A History rule's marks are left out, unless some are walls.
+/// The rule to analyse a universe in. A History rule's marks are left out, unless some of them are walls.
 pub(crate) fn unmarked_rule(universe: &Universe) -> Rule {
     const WALL: usize = 6;
     let has_only_marks = |_: &Rule| {
@@ -34,24 +34,16 @@ impl Start {
         let (for_universe, mut pattern) =
             (context.claim_for(universe)?, context.pattern(universe)?);
         if context.rule != universe.rule() {
-            let marked = pattern.cell_states().filter(|cell| cell.2 % 2 == 1);
-            let live = context.with_room(|room| {
-                let mut live = Scatter::within(room);
-                for (x, y, _) in marked {
-                    live.set_anywhere(x, y, 1);
-                    live.check_memory()?;
-                }
-                live.finish()
-            })?;
+            let live = pattern
+                .cell_states()
+                .filter_map(|(x, y, state)| (state % 2 == 1).then_some((x, y, 1)));
+            let live = context.with_room(|room| Pattern::from_cells_within(live, room))?;
             pattern = context.keep(live)?;
         }
         let generation = u64::from(universe.generation().0.bit(0)) % context.beat();
         let Claimed { value, claim } = pattern;
-        Ok(Start {
-            pattern: context.near_origin(&value),
-            generation,
-            _claims: vec![for_universe, claim],
-        })
+        let pattern = context.near_origin(&value);
+        Ok(Start { pattern, generation, _claims: vec![for_universe, claim] })
     }
 
     pub(crate) fn universe(&self, context: &RunContext) -> Result<Trial> {
@@ -79,10 +71,7 @@ impl Start {
             (context.claim(0)?.on(self.pattern.clone()), self.generation);
         for step in (0..=latest.ilog2()).rev().map(|power| 1 << power) {
             if generation + step < latest {
-                let mut universe = context.universe(&unsettled, generation)?;
-                context.advance(&mut universe, step)?;
-                let later = context.pattern(&universe)?;
-                drop(universe);
+                let later = context.after(&unsettled, generation, step)?;
                 if !has_settled(&later, generation + step)? {
                     (unsettled, generation) = (later, generation + step);
                 }

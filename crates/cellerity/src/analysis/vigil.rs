@@ -25,7 +25,7 @@ const FAR_HORIZON: u64 = 1024;
 const LEAST_AGE: u64 = 4096;
 const CROSSINGS: u64 = 16;
 
-/// It must also hold as the pattern's age is doubled so many times. A sawtooth's does not.
+/// Growth must still hold after the pattern's age has been doubled so many times. A sawtooth's does not.
 const DOUBLINGS: u32 = 5;
 
 pub(crate) enum Fate {
@@ -34,13 +34,14 @@ pub(crate) enum Fate {
     CutOff(CutOff),
 }
 
-/// How a proof is tried: see [`Parts::after`] and [`Parts::one_by_one`].
+/// How a proof is tried: see [`Parts::of`] and [`Parts::one_by_one`].
 struct Attempt {
     lead_in: u64,
     horizon: u64,
     one_by_one: bool,
 }
 
+/// Steps a pattern, and tries from time to time to prove that it has settled or grows for ever.
 pub(crate) struct Vigil<'a> {
     pub(crate) universe: Trial,
     pub(crate) generation: u64,
@@ -92,7 +93,7 @@ impl<'a> Vigil<'a> {
         }
     }
 
-    /// Follows a [`Vigil::look`] that found nothing.
+    /// Advances to the next count of the population. Call it after a [`Vigil::look`] that found nothing.
     pub(crate) fn step(&mut self) -> Result<()> {
         let next = (self.generation + 1).next_multiple_of(self.stride).min(self.last_generation);
         self.context.report(self.generation);
@@ -104,10 +105,8 @@ impl<'a> Vigil<'a> {
     pub(crate) fn look(&mut self) -> Result<Option<Fate>> {
         let (generation, population) = (self.generation, self.population.at_most(1 << 60));
         if population == 0 {
-            return Ok(Some(Fate::Settles(Ash {
-                generation,
-                parts: self.context.claim(0)?.on(Vec::new()),
-            })));
+            let parts = self.context.claim(0)?.on(Vec::new());
+            return Ok(Some(Fate::Settles(Ash { generation, parts })));
         } else if generation.is_multiple_of(self.stride) {
             self.populations.push(population);
             self.populations.claim.resize(self.populations.value.bytes())?;
@@ -166,16 +165,12 @@ impl<'a> Vigil<'a> {
 
     fn proof(&self, attempt: Attempt, most_cells: u64) -> Result<Option<Fate>> {
         let (now, context) = (self.context.pattern(&self.universe)?, self.context);
-        let (mut pattern, lag) =
-            (context.claim(0)?.on(now.value.clone()), self.generation % context.beat());
-        if lag > 0 {
-            let mut universe = context.universe(&pattern, self.generation)?;
-            context.advance(&mut universe, lag)?;
-            pattern = context.pattern(&universe)?;
-        }
+        let lag = self.generation % context.beat();
+        let later = (lag > 0).then(|| context.after(&now, self.generation, lag)).transpose()?;
+        let pattern = later.as_ref().unwrap_or(&now);
         let lead_in = attempt.lead_in.next_multiple_of(2);
-        let find = if attempt.one_by_one { Parts::one_by_one } else { Parts::after };
-        let Some(parts) = find(&pattern, lead_in, attempt.horizon, most_cells, context)? else {
+        let find = if attempt.one_by_one { Parts::one_by_one } else { Parts::of };
+        let Some(parts) = find(pattern, lead_in, attempt.horizon, most_cells, context)? else {
             return Ok(None);
         };
         let Some(ash) = parts.into_ash(self.generation + lag + lead_in, context)? else {
@@ -190,14 +185,12 @@ impl<'a> Vigil<'a> {
         let seems = self.populations.steady_growth().filter(|_| self.generation >= self.crossed_at);
         let Some((lag, span)) = seems else { return Ok(None) };
         let onset = (self.generation / self.stride + 1 - span as u64) * self.stride;
-        let growth = Growth {
-            lag: lag as u64 * self.stride,
-            onset: onset.next_multiple_of(self.context.beat()),
-        };
+        let onset = onset.next_multiple_of(self.context.beat());
+        let growth = Growth { lag: lag as u64 * self.stride, onset };
         Ok(self.goes_on_growing(lag)?.then_some(Fate::Grows(growth)))
     }
 
-    /// `lag` is in samples.
+    /// Whether the growth is still on course when the pattern is many times older. `lag` is in samples.
     fn goes_on_growing(&self, lag: usize) -> Result<bool> {
         let Some(mut universe) = self.context.far_seeing(&self.universe)? else { return Ok(true) };
         let (samples, period) = (self.populations.latest(lag + 1), lag as u64 * self.stride);

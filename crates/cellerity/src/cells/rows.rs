@@ -56,8 +56,6 @@ pub(crate) fn count_states(planes: &[u64], counts: &mut [u64]) {
 /// The cells that are in `state`.
 #[inline]
 pub(crate) fn in_state(planes: &[u64], state: u8) -> u64 {
-    planes
-        .iter()
-        .zip(planes_of(!0, state))
-        .fold(!0, |same, (plane, wanted)| same & !(plane ^ wanted))
+    let pairs = planes.iter().zip(planes_of(!0, state));
+    pairs.fold(!0, |same, (plane, wanted)| same & !(plane ^ wanted))
 }

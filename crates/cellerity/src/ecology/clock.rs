@@ -1,4 +1,4 @@
-//! Which steps are meetings. Like the dice, it must never change.
+//! Which steps are meetings. What a seed gives here is a promise to users, and must never change.
 //!
 //! Each step has a random fraction of its own, and is a meeting if that is below the chance of one.
 //! The fractions are compared a binary digit at a time, in blocks of steps, and each digit settles half
@@ -24,7 +24,7 @@ pub(super) struct Clock {
 }
 
 impl Clock {
-    /// `chance` is a fraction.
+    /// `chance` is that of a meeting, as a fraction of [`ONE`].
     pub(super) fn new(seed: u64, start: u64, chance: u64, cpu: Cpu) -> Self {
         Clock { key: hash(dice::key(seed, Purpose::Clock), start), start, chance, cpu }
     }
@@ -49,7 +49,7 @@ impl Clock {
         steps.start
     }
 
-    /// Among the first `steps` of a block.
+    /// How many of the first `steps` of a block are meetings.
     #[inline(always)]
     fn meetings_in(&self, block: u64, steps: u64) -> u64 {
         let (key, mut unsettled, mut meetings) = (hash(self.key, block), steps, 0);

@@ -1,10 +1,10 @@
 //! The random numbers of a run. What a seed gives is a promise to users: it must never change.
 //!
-//! Four SFC64 generators (Chris Doty-Humphrey's, as in NumPy) run side by side. A word from each,
-//! cut into quarters from the low end, makes a row of 16 numbers. Three rows make 16 *throws*: their
-//! columns, their rows and their choices. A choice has two bits for the neighbour, and then the
-//! first 14 of a fraction that picks the event. The fraction's other 49 bits are a hash of the throw's
-//! number, so they can be left out wherever they cannot matter.
+//! Four SFC64 generators (Chris Doty-Humphrey's, as in NumPy) run side by side. A word from each, cut into
+//! quarters from the low end, makes a row of 16 numbers. Three rows make 16 *draws* of 48 bits, each of which
+//! has a column, a row and a choice. A choice has two bits for the neighbour, and then the first 14 bits of a
+//! fraction that picks the reaction. The fraction's other 49 bits are a hash of the draw's number, so they
+//! need only be computed when the first 14 are tied.
 
 use std::array::from_fn;
 
@@ -16,7 +16,7 @@ const LANES: usize = 4;
 /// The throws that are made at once.
 pub(super) const GROUP: usize = 4 * LANES;
 
-/// Fractions count in 2^-63, so that this has room too.
+/// Fractions count in units of 2^-63, so that 1 itself fits in a word.
 pub(super) const ONE: u64 = 1 << 63;
 
 /// The bits of a fraction that are in the choice, and those that are not.
@@ -110,12 +110,8 @@ impl Dice {
 
     pub(super) fn from_state(seed: u64, thrown: u64, state: &[Row]) -> Option<Self> {
         let (generators, rows) = state.split_first_chunk()?;
-        Some(Dice {
-            generators: *generators,
-            thrown,
-            rows: rows.try_into().ok()?,
-            ..Self::new(seed)
-        })
+        let rows = rows.try_into().ok()?;
+        Some(Dice { generators: *generators, thrown, rows, ..Self::new(seed) })
     }
 
     pub(super) fn is_between_groups(&self) -> bool {
@@ -142,12 +138,12 @@ impl Dice {
     }
 }
 
-/// Turns 16 random bits into a number below `side`, by Lemire's method. To leave all equally likely,
-/// a few values are refused. The throw is then *void*, and does not count.
+/// Turns 16 random bits into a number below `side`, by Lemire's method. A draw that would make some sites
+/// likelier than others is *void*: it is discarded, and does not count as a meeting.
 #[derive(Clone, Copy)]
 pub(super) struct Axis {
     pub(super) side: u16,
-    /// Values whose product with the side ends below this.
+    /// A value is refused if the low half of its product with `side` is below this.
     pub(super) refused: u16,
 }
 

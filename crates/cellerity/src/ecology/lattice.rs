@@ -12,7 +12,7 @@ use super::process::Process;
 use super::swift::Swift;
 use super::time;
 use crate::base::random::hash;
-use crate::base::{EngineKind, Error, Result, Watch, never_cancel};
+use crate::base::{EngineKind, Result, Watch, check_cancelled, never_cancel};
 use crate::jobs::Options;
 use crate::platform::{environment, memory};
 use crate::simd::Cpu;
@@ -31,14 +31,14 @@ pub struct Lattice {
     swift: Option<Swift>,
     cpu: Cpu,
     is_plain: bool,
-    /// Of the sites in reading order, and then padding.
+    /// The state of each site in reading order, and then padding.
     states: Vec<u8>,
-    /// By state.
+    /// The number of sites in each state.
     counts: Vec<u64>,
     pub(super) dice: Dice,
     clock: Clock,
     pub(super) seed: u64,
-    /// What the dice and the clock start from.
+    /// The seed of the random numbers and of the clock. A start from given states is mixed into it.
     pub(super) stream: u64,
     /// `None` unless the start was random.
     pub(super) starting_densities: Option<Vec<f64>>,
@@ -47,7 +47,7 @@ pub struct Lattice {
     /// The steps and the time at which the present rates took over.
     pub(super) epoch: (u64, f64),
     extinction_times: Vec<Option<f64>>,
-    /// The states at the start of the last leg.
+    /// The states before the latest vectorised steps, so that those can be undone.
     spare: Vec<u8>,
     /// A species is known to die out before this step.
     careful_until: u64,
@@ -93,10 +93,8 @@ impl Lattice {
         options: &Options,
     ) -> Result<Self> {
         let process = Process::new(model, [width, height])?;
-        if states.len() != process.sites() {
-            let count = states.len();
-            return Err(Error::Invalid(format!("{count} states do not make {width} x {height}")));
-        }
+        let count = states.len();
+        ensure!(count == process.sites(), "{count} states do not make {width} x {height}");
         Self::with_states(process, seed, None, options, |own| {
             own.copy_from_slice(states);
             Ok(())
@@ -115,25 +113,24 @@ impl Lattice {
         let (mut states, mut counts) = (vec![0u8; sites.max(FEW_SITES)], vec![0; 256]);
         fill(&mut states[..sites])?;
         states[..sites].iter().for_each(|&state| counts[usize::from(state)] += 1);
-        if let Some(state) = (species + 1..256).rfind(|&state| counts[state] > 0) {
-            return Err(Error::Invalid(format!(
-                "a site is in state {state}, but with {species} species the states are 0 for \
-                 an empty site, and 1 to {species}"
-            )));
-        }
+        let state = counts.iter().rposition(|&count| count > 0).unwrap_or(0);
+        ensure!(
+            state <= species,
+            "a site is in state {state}, but with {species} species the states are 0 for \
+             an empty site, and 1 to {species}"
+        );
         counts.truncate(species + 1);
         // A run that goes on from where another ended must not have that one's numbers again.
         let given = if starting_densities.is_none() { &states[..sites] } else { &[] };
         let stream = given.iter().fold(seed, |stream, &state| hash(stream, state.into()));
         let (cpu, is_plain) =
             (Cpu::new(options.instruction_set)?, options.engine == EngineKind::Reference);
+        let extinction_times =
+            counts[1..].iter().map(|&count| (count == 0).then_some(0.0)).collect();
         Ok(Lattice {
             swift: (!is_plain).then(|| Swift::new(&process, cpu)).flatten(),
             clock: Clock::new(stream, 0, process.meeting_chance, cpu),
-            extinction_times: counts[1..]
-                .iter()
-                .map(|&count| (count == 0).then_some(0.0))
-                .collect(),
+            extinction_times,
             process,
             cpu,
             is_plain,
@@ -177,9 +174,7 @@ impl Lattice {
     pub fn set_model(&mut self, model: &Model) -> Result<()> {
         let process = Process::new(model, self.process.size())?;
         let [ours, theirs] = [self.model(), model].map(Model::species);
-        if ours != theirs {
-            return Err(Error::Invalid(format!("the lattice has {ours} species, not {theirs}")));
-        }
+        ensure!(ours == theirs, "the lattice has {ours} species, not {theirs}");
         self.swift = (!self.is_plain).then(|| Swift::new(&process, self.cpu)).flatten();
         self.clock = Clock::new(self.stream, self.steps, process.meeting_chance, self.cpu);
         (self.process, self.epoch, self.careful_until) = (process, (self.steps, self.time), 0);
@@ -192,9 +187,9 @@ impl Lattice {
         self.advance_to_with(time, None, never_cancel)
     }
 
-    /// The same, but it stops at the very step that leaves no more species than `survivors`. `watch`
-    /// is told the time very often, so keep it cheap. If it breaks, the run ends at about that time
-    /// with [`Error::Cancelled`], and can go on from there.
+    /// Like [`advance_to`](Self::advance_to), but it stops at the very step that leaves no more species than
+    /// `survivors`. `watch` is told the time very often, so keep it cheap. If it breaks, the run ends at
+    /// about that time with [`Error::Cancelled`](crate::Error::Cancelled), and can go on from there.
     pub fn advance_to_with(
         &mut self,
         time: f64,
@@ -216,9 +211,7 @@ impl Lattice {
                 self.step_plainly(leg.min(SLICE));
                 watch(self.time)
             };
-            if flow.is_break() {
-                return Err(Error::Cancelled);
-            }
+            check_cancelled(flow)?;
         }
         Ok(())
     }
@@ -231,11 +224,9 @@ impl Lattice {
     fn steps_at(&self, time: f64) -> Result<u64> {
         time::check(time)?;
         let since = time::in_steps((time - self.epoch.1).max(0.0), self.process.steps_per_time)?;
-        let steps = self.epoch.0.saturating_add(since);
-        if steps < self.steps || time < self.epoch.1 {
-            let now = self.time;
-            return Err(Error::Invalid(format!("the lattice cannot go back from {now} to {time}")));
-        }
+        let (steps, now) = (self.epoch.0.saturating_add(since), self.time);
+        let is_ahead = steps >= self.steps && time >= self.epoch.1;
+        ensure!(is_ahead, "the lattice cannot go back from {now} to {time}");
         Ok(steps)
     }
 
@@ -243,8 +234,9 @@ impl Lattice {
         self.epoch.1 + (steps - self.epoch.0) as f64 / self.process.steps_per_time
     }
 
-    /// Swift steps count nothing. But no species ever comes back, so it is enough to count afterwards.
-    /// If one has gone, the steps are taken back, to be taken again plainly.
+    /// Vectorised steps do not count the species. No species ever comes back, so it is enough to count
+    /// afterwards; if one has gone, the steps are undone, to be taken again plainly. Mutation or immigration
+    /// would break this.
     fn try_swiftly(&mut self, steps: u64, watch: Watch<f64>) -> ControlFlow<()> {
         let swift = self.swift.as_ref().expect("the caller has checked");
         let (sites, dice) = (self.process.sites(), self.dice.clone());
@@ -269,7 +261,7 @@ impl Lattice {
         flow
     }
 
-    /// Stops early if a species dies out.
+    /// Takes steps one by one, and stops early if a species dies out.
     fn step_plainly(&mut self, steps: u64) {
         let (steps, mut lost) = (self.steps..self.steps + steps, None);
         self.steps = steps.end;

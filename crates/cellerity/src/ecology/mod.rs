@@ -1,10 +1,10 @@
 //! The stochastic Rock-Paper-Scissors lattice of Reichenbach, Mobilia and Frey (Nature 448, 2007),
 //! and its relatives.
 //!
-//! A [`Model`] says what can happen between two neighbouring sites, and how often. A [`Lattice`] is
-//! one run of it, and a [`Run`] samples that and can be saved on the way. A [`Sweep`] makes many, at the sizes and mobilities of a [`Plan`], and counts
-//! those that lose their diversity. A seed gives the same run on every machine, with any
-//! [`Options`](crate::Options).
+//! A [`Model`] says what can happen between two neighbouring sites, and how often. A [`Lattice`] is one run
+//! of it, and a [`Run`] samples a lattice and can be saved on the way. A [`Sweep`] makes many runs, at the
+//! sizes and mobilities of a [`Plan`], and counts those that lose their diversity. A seed gives the same run
+//! on every machine, with any [`Options`](crate::Options).
 //!
 //! ```
 //! use cellerity::Options;
@@ -19,7 +19,18 @@
 //! ```
 
 // Layer 10: it may use `format`, `jobs` and the layers below those. It uses none of the engines, since
-// random sequential updates leave nothing to do for many cells at once.
+// random sequential updates leave nothing to do for many cells at once. A site is a byte.
+//
+// `process` says in plain code what a step does, and is the reference for `vectorised`. Lattices that shared
+// their choice of sites could be stepped far faster, one in each lane of a vector, but their outcomes would
+// be correlated and the confidence intervals wrong. So every run is stepped alone.
+
+/// Returns an `Error::Invalid` with this message unless the condition holds.
+macro_rules! ensure {
+    ($holds:expr, $($message:tt)+) => {
+        let true = ($holds) else { return Err($crate::base::Error::Invalid(format!($($message)+))) };
+    };
+}
 
 mod clock;
 mod count;

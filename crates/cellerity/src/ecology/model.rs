@@ -39,10 +39,12 @@ impl FromStr for Predation {
         match text.to_ascii_lowercase().replace(['_', ' '], "-").as_str() {
             "may-leonard" | "ml" => Ok(Self::MayLeonard),
             "lotka-volterra" | "lv" => Ok(Self::LotkaVolterra),
-            _ => Err(Error::Invalid(format!(
-                "{:?} is not a model (may-leonard, lotka-volterra)",
-                excerpt(text)
-            ))),
+            _ => {
+                let text = excerpt(text);
+                Err(Error::Invalid(format!(
+                    "{text:?} is not a model (may-leonard, lotka-volterra)"
+                )))
+            }
         }
     }
 }
@@ -111,7 +113,8 @@ impl Model {
         }
     }
 
-    /// With this predation. A rate of reproduction that was the default of the other becomes its default.
+    /// Sets the predation. If the rate of reproduction was the default of the old predation, it becomes the
+    /// default of the new one.
     #[must_use]
     pub fn with_predation(self, predation: Predation) -> Self {
         let usual = Self::new(self.predation).reproduction[0];
@@ -136,8 +139,8 @@ impl Model {
     /// With the table and the neighbours of a cyclic rule such as `RPSLS`, and the edges of its board
     /// if it has one. Each colour is a species, except a colour 0 that neither beats nor is beaten.
     pub fn with_rule(self, rule: &Rule) -> Result<Self> {
-        let refusal =
-            |cause: &str| Error::Invalid(format!("{} {cause}", excerpt(&rule.to_string())));
+        let name = excerpt(&rule.to_string());
+        let refusal = |cause: &str| Error::Invalid(format!("{name} {cause}"));
         let cyclic = match rule.family() {
             Ok(Family::Cyclic(cyclic)) if !cyclic.is_excitable => cyclic,
             _ => return Err(refusal("has no table of who beats whom, as RPS and RPSLS do")),
@@ -147,11 +150,10 @@ impl Model {
         let is_known = cyclic.neighbourhood.reach() == [1, 1]
             && !rule.is_hexagonal()
             && (neighbours == 8 || neighbours == 4 && near.clone().all(|n| n.right * n.down == 0));
-        if !is_known || cyclic.threshold != 1 {
-            return Err(refusal(
-                "does not suit a lattice, which needs range 1, threshold 1, and NN or NM",
-            ));
-        }
+        ensure!(
+            is_known && cyclic.threshold == 1,
+            "{name} does not suit a lattice, which needs range 1, threshold 1, and NN or NM"
+        );
         let is_periodic = match rule.topology().bounds() {
             Some(bounds) => bounds.edges == Edges::Wrapped,
             None if rule.topology() == Topology::UNBOUNDED => self.is_periodic,
@@ -177,10 +179,8 @@ impl Model {
     /// Fails if something is out of range. Making a lattice does so too.
     pub fn check(&self) -> Result<()> {
         table::check(&self.beats)?;
-        if ![4, 8].contains(&self.neighbours) {
-            let count = self.neighbours;
-            return Err(Error::Invalid(format!("a site has 4 or 8 neighbours, not {count}")));
-        }
+        let count = self.neighbours;
+        ensure!(count == 4 || count == 8, "a site has 4 or 8 neighbours, not {count}");
         let movement = match &self.movement {
             Movement::Mobility(rates) => ("mobility", rates),
             Movement::Exchange(rates) => ("exchange rate", rates),
@@ -192,17 +192,13 @@ impl Model {
         ];
         for (what, rates) in all {
             self.check_list(what, rates)?;
-            if let Some(&rate) = rates.iter().find(|&&rate| rate != 0.0 && !RATES.contains(&rate)) {
+            for &rate in rates.iter().filter(|&&rate| rate != 0.0) {
                 let range = if rate < 0.0 { "0 or more" } else { "0, or from 1e-30 to 1e30" };
-                return Err(Error::Invalid(format!(
-                    "the {what} must be {range}, not {}",
-                    short(rate)
-                )));
+                ensure!(RATES.contains(&rate), "the {what} must be {range}, not {}", short(rate));
             }
         }
-        if all.iter().flat_map(|(_, rates)| *rates).all(|&rate| rate == 0.0) {
-            return Err(Error::Invalid("all the rates are 0, so nothing could happen".into()));
-        }
+        let can_happen = all.iter().flat_map(|(_, rates)| *rates).any(|&rate| rate != 0.0);
+        ensure!(can_happen, "all the rates are 0, so nothing could happen");
         self.check_densities()
     }
 
@@ -211,32 +207,27 @@ impl Model {
         const ROUNDING: f64 = 1e-9;
         let Some(densities) = &self.densities else { return Ok(()) };
         self.check_list("density", densities)?;
-        let sum: f64 = self.for_each_species(densities).iter().sum();
-        Err(Error::Invalid(
-            match densities.iter().find(|density| !(0.0..=1.0).contains(*density)) {
-                Some(&density) => format!("a density must be from 0 to 1, not {}", short(density)),
-                None if sum > 1.0 + ROUNDING => format!(
-                    "the densities of the {} species add up to {}, which is more than 1",
-                    self.species(),
-                    short(sum)
-                ),
-                None => return Ok(()),
-            },
-        ))
+        for &density in densities {
+            let is_a_share = (0.0..=1.0).contains(&density);
+            ensure!(is_a_share, "a density must be from 0 to 1, not {}", short(density));
+        }
+        let (species, sum) = (self.species(), self.for_each_species(densities).iter().sum());
+        ensure!(
+            sum <= 1.0 + ROUNDING,
+            "the densities of the {species} species add up to {}, which is more than 1",
+            short(sum)
+        );
+        Ok(())
     }
 
     fn check_list(&self, what: &str, list: &[f64]) -> Result<()> {
-        if list.len() == 1 || list.len() == self.species() {
-            return Ok(());
-        }
-        Err(Error::Invalid(format!(
-            "give one {what}, or one for each of the {} species, not {}",
-            self.species(),
-            list.len()
-        )))
+        let (species, given) = (self.species(), list.len());
+        let fits = given == 1 || given == species;
+        ensure!(fits, "give one {what}, or one for each of the {species} species, not {given}");
+        Ok(())
     }
 
-    /// A list that has passed the check, at full length.
+    /// A list of rates that has passed the check, with an entry for each species.
     pub(super) fn for_each_species(&self, list: &[f64]) -> Vec<f64> {
         // Adding 0 turns -0 into 0, whose bits a sweep's seeds depend on.
         list.iter().cycle().take(self.species()).map(|value| value + 0.0).collect()

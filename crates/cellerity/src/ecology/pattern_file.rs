@@ -4,7 +4,7 @@ use super::lattice::Lattice;
 use super::model::{Model, Movement};
 use super::process::Process;
 use super::table;
-use crate::base::{Error, Point, Rect, Result};
+use crate::base::{Error, Result};
 use crate::cells::Grid;
 use crate::format::PatternFile;
 use crate::jobs::Options;
@@ -61,14 +61,12 @@ impl Lattice {
         let has_no_empty_state = matches!(file.rule.family(), Ok(Family::Cyclic(cyclic))
             if !cyclic.is_excitable && !cyclic.has_empty_sites());
         let has_endless_species = has_no_empty_state && file.rule.topology().area().is_none();
-        if has_endless_species && size.is_none() {
-            return Err(Error::Invalid(
-                "its colour 0 is a species, and its rule has no board, so the lattice needs a size"
-                    .into(),
-            ));
-        }
+        ensure!(
+            !has_endless_species || size.is_some(),
+            "its colour 0 is a species, and its rule has no board, so the lattice needs a size"
+        );
         let area = file.rule.topology().area().or_else(|| file.pattern.bounding_box());
-        let area = area.unwrap_or_else(|| Rect::at(Point::default(), 0, 0));
+        let area = area.unwrap_or_default();
         let sides = [&area.width, &area.height];
         let [width, height] =
             sides.map(|side| side.to_u64().map_or(usize::MAX, |side| side as usize));
@@ -86,13 +84,12 @@ impl Lattice {
         if width > columns || height > rows {
             return Err(refusal(format!("which does not fit in {columns} x {rows}")));
         }
-        if has_no_empty_state && file.rule.states() > model.species() {
-            return Err(Error::Invalid(format!(
-                "the pattern has {} colours, and the model only {} species",
-                file.rule.states(),
-                model.species()
-            )));
-        }
+        let (colours, species) = (file.rule.states(), model.species());
+        let has_room = !has_no_empty_state || colours <= species;
+        ensure!(
+            has_room,
+            "the pattern has {colours} colours, and the model only {species} species"
+        );
         Self::with_states(process, seed, None, options, |states| {
             states.fill(has_endless_species.into());
             let grid = file.pattern.to_grid(&area)?;

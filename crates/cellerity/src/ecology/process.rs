@@ -7,12 +7,13 @@
 //! as well pick the *pair*, and give each of its two sites half its rate. And the states of a pair rule
 //! most reactions out: prey and an empty site are never both at hand. So all that can happen to
 //! any one pair takes up only a share of the steps, which are *meetings*. The other steps would do nothing
-//! whatever they picked, so the [`Clock`](super::clock::Clock) only counts them.
+//! whatever they picked, so the [`Clock`](super::clock::Clock) only counts them. In the model
+//! of 2007, a step is a meeting with the chance (ε + ½) / (ε + 2).
 
 use super::dice::{self, Axis, Dice, EARLY_BITS, Throw};
 use super::model::{Model, Movement, Predation};
 use super::table;
-use crate::base::{Error, Result};
+use crate::base::Result;
 
 /// Up to here, at least two throws in three are good for an axis, and a site's number has 30 bits.
 const LONGEST_SIDE: usize = 32_000;
@@ -23,7 +24,7 @@ const PARTNERS: [[[i32; 2]; 4]; 2] =
 
 #[derive(Clone)]
 pub(super) struct Process {
-    /// With its table in order, and its lists at full length.
+    /// The model, with its table in order and an entry for each species in its lists.
     pub(super) model: Model,
     pub(super) axes: [Axis; 2],
     pub(super) mobility: Vec<f64>,
@@ -33,18 +34,17 @@ pub(super) struct Process {
     pub(super) meeting_chance: u64,
     /// The highest rate at which any pair changes places.
     swap_rate: f64,
-    /// That, and the highest at which the sites of any pair act on each other.
+    /// `swap_rate`, plus the highest rate at which the sites of any pair act on each other.
     meeting_rate: f64,
 }
 
 impl Process {
     pub(super) fn new(model: &Model, [width, height]: [usize; 2]) -> Result<Self> {
         model.check()?;
-        if ![width, height].iter().all(|side| (1..=LONGEST_SIDE).contains(side)) {
-            return Err(Error::Invalid(format!(
-                "a lattice cannot be {width} x {height}: each side must be from 1 to {LONGEST_SIDE}"
-            )));
-        }
+        ensure!(
+            [width, height].iter().all(|side| (1..=LONGEST_SIDE).contains(side)),
+            "a lattice cannot be {width} x {height}: each side must be from 1 to {LONGEST_SIDE}"
+        );
         let (sites, full) = ((width * height) as f64, |list: &[f64]| model.for_each_species(list));
         let scaled = |list, by: &dyn Fn(f64) -> f64| full(list).into_iter().map(by).collect();
         let (mobility, exchange): (Vec<_>, Vec<_>) = match &model.movement {
@@ -109,12 +109,8 @@ impl Process {
             _ if beats[species(own)].contains(&(other - 1)) => selection[species(own)],
             _ => 0.0,
         };
-        [
-            moving(first, second) + moving(second, first),
-            acting(first, second),
-            acting(second, first),
-        ]
-        .map(|rate| rate / 2.0)
+        let swapping = moving(first, second) + moving(second, first);
+        [swapping, acting(first, second), acting(second, first)].map(|rate| rate / 2.0)
     }
 
     /// The fractions at which changing places ends, the first site's acting starts, that gives way to
@@ -152,7 +148,7 @@ impl Process {
         }
     }
 
-    /// Has a random pair meet. Returns its states before and after.
+    /// Picks a random pair and applies a reaction to it. Returns the pair's states before and after.
     #[inline]
     pub(super) fn meet(&self, states: &mut [u8], dice: &mut Dice) -> [[u8; 2]; 2] {
         let Throw { place, choice, fraction } = loop {

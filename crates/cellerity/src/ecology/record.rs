@@ -15,7 +15,7 @@ use crate::format::json::{self, on_one_line};
 
 pub(super) const RELEASE: &str = env!("CARGO_PKG_VERSION");
 
-/// In plain ASCII, which any file can hold.
+/// What the words of a result mean. It is plain ASCII, which any file can hold.
 pub(super) const CONVENTIONS: Conventions = Conventions {
     step: "a step picks a site, a neighbour and a reaction, and the picked site acts",
     mobility: "exchange = 2 * mobility * N, on N sites",
@@ -101,7 +101,7 @@ impl Rates {
     }
 }
 
-/// Which of the two a run was asked for by. The other follows from it.
+/// Whether a run was asked for by its mobility or by its exchange rate. The other follows from it.
 #[derive(Clone, Copy, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(super) enum Given {
@@ -125,7 +125,7 @@ impl Given {
     }
 }
 
-/// As the command line takes it.
+/// A list of rates as the command line takes it.
 pub(super) fn listed(rates: &[f64]) -> String {
     Rates::new(rates).list().into_iter().map(exact).collect::<Vec<_>>().join(":")
 }

@@ -91,7 +91,7 @@ impl Swift {
         (starts, is_tied.is_clear())
     }
 
-    /// The same from whole fractions.
+    /// Where each class starts in the table, from whole fractions. It is for when the early bits are tied.
     #[cold]
     fn exact_classes(&self, choices: Row, dice: &Dice, first_throw: u64) -> Row {
         std::array::from_fn(|throw| {

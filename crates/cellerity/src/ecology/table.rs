@@ -18,14 +18,12 @@ pub(super) fn name(species: usize) -> String {
     prefix.into_iter().chain([b'A' + (species % LETTERS) as u8]).map(char::from).collect()
 }
 
-/// As in a rule, with the species numbered from `first`.
+/// The table as it is written in a rule, with the species numbered from `first`.
 pub(super) fn spell(table: &[Vec<u8>], first: usize) -> String {
-    let entry = |prey: &Vec<u8>| match prey.is_empty() {
-        true => "-".into(),
-        false => {
-            let numbers = prey.iter().map(|&prey| (first + usize::from(prey)).to_string());
-            numbers.collect::<Vec<_>>().join("+")
-        }
+    let entry = |prey: &Vec<u8>| {
+        let numbers: Vec<_> =
+            prey.iter().map(|&prey| (first + usize::from(prey)).to_string()).collect();
+        if numbers.is_empty() { "-".into() } else { numbers.join("+") }
     };
     table.iter().map(entry).collect::<Vec<_>>().join(",")
 }
@@ -40,21 +38,24 @@ pub(super) fn tidied(mut table: Vec<Vec<u8>>) -> Vec<Vec<u8>> {
 }
 
 pub(super) fn parse(text: &str) -> Result<Vec<Vec<u8>>> {
-    let located = |error| Error::Invalid(format!("table {:?}: {error}", excerpt(text)));
+    parse_entries(text)
+        .map_err(|error| Error::Invalid(format!("table {:?}: {error}", excerpt(text))))
+}
+
+fn parse_entries(text: &str) -> Result<Vec<Vec<u8>>> {
     let entries: Vec<_> = without_mark(text.trim()).split(',').map(str::trim).collect();
     let species = entries.len();
-    if species == 1 {
-        return Err(located(Error::Invalid(
-            "it must say what each species beats, with commas between, as in B,C,A or 1,2,0".into(),
-        )));
-    }
-    check_count(species).map_err(located)?;
+    ensure!(
+        species > 1,
+        "it must say what each species beats, with commas between, as in B,C,A or 1,2,0"
+    );
+    check_count(species)?;
     let prey_of = |(predator, entry): (usize, &&str)| match *entry {
         "-" => Ok(Vec::new()),
         _ => entry.split('+').map(|prey| parse_prey(prey.trim(), predator, species)).collect(),
     };
-    let table = entries.iter().enumerate().map(prey_of).collect::<Result<_>>();
-    table.map(tidied).and_then(|table| check(&table).map(|()| table)).map_err(located)
+    let table = tidied(entries.iter().enumerate().map(prey_of).collect::<Result<_>>()?);
+    check(&table).map(|()| table)
 }
 
 /// A table that is copied from a rule can still have its W.
@@ -67,42 +68,28 @@ fn parse_prey(text: &str, predator: usize, species: usize) -> Result<u8> {
     let is_named =
         |prey: &usize| name(*prey).eq_ignore_ascii_case(text) || prey.to_string() == text;
     (0..species).find(is_named).map(|prey| prey as u8).ok_or_else(|| {
-        Error::Invalid(format!(
-            "{} cannot beat {:?}; the {species} species are A to {}, or 0 to {}, and - is none",
-            name(predator),
-            excerpt(text),
-            name(species - 1),
-            species - 1
-        ))
-    })
+let (predator, text, last) = (name(predator), excerpt(text), species - 1);
+Error::Invalid(format!("{predator} cannot beat {text:?}; the {species} species are A to {}, or 0 to {last}, and - is none", name(last)))
+})
 }
 
 pub(super) fn check_count(species: usize) -> Result<()> {
-    match (2..=MOST_SPECIES).contains(&species) {
-        true => Ok(()),
-        false => Err(Error::Invalid(format!(
-            "there must be from 2 to {MOST_SPECIES} species, not {species}"
-        ))),
-    }
+    let is_in_range = (2..=MOST_SPECIES).contains(&species);
+    ensure!(is_in_range, "there must be from 2 to {MOST_SPECIES} species, not {species}");
+    Ok(())
 }
 
 pub(super) fn check(table: &[Vec<u8>]) -> Result<()> {
     check_count(table.len())?;
-    for (predator, prey) in table.iter().enumerate() {
-        let cause = match prey.iter().find(|&&prey| usize::from(prey) >= table.len()) {
-            Some(prey) => format!("species {prey}, since they are 0 to {}", table.len() - 1),
-            None if prey.contains(&(predator as u8)) => "itself".into(),
-            None => continue,
-        };
-        return Err(Error::Invalid(format!(
-            "{} (species {predator}) cannot beat {cause}",
-            name(predator)
-        )));
+    let last = table.len() - 1;
+    for (predator, all) in table.iter().enumerate() {
+        let who = format!("{} (species {predator})", name(predator));
+        for prey in all.iter().copied().map(usize::from) {
+            ensure!(prey <= last, "{who} cannot beat species {prey}, since they are 0 to {last}");
+        }
+        ensure!(!all.contains(&(predator as u8)), "{who} cannot beat itself");
     }
-    if spell(table, 1).len() > LONGEST_TABLE {
-        return Err(Error::Invalid(format!(
-            "a table can have at most {LONGEST_TABLE} characters when written in numbers"
-        )));
-    }
+    let fits = spell(table, 1).len() <= LONGEST_TABLE;
+    ensure!(fits, "a table can have at most {LONGEST_TABLE} characters when written in numbers");
     Ok(())
 }

@@ -70,24 +70,23 @@ pub fn sample_times(
     const MOST_INTERVALS: f64 = 1e6;
     [first, end].into_iter().chain(every).try_for_each(check)?;
     let span = end - first;
-    if span < 0.0 {
-        let [first, end] = [first, end].map(short);
-        return Err(Error::Invalid(format!(
-            "the first sample, at {first}, is after the end at {end}"
-        )));
-    }
-    if let Some(every) = every.filter(|&every| every == 0.0 || span / every > MOST_INTERVALS) {
-        return Err(Error::Invalid(format!(
+    ensure!(
+        span >= 0.0,
+        "the first sample, at {}, is after the end at {}",
+        short(first),
+        short(end)
+    );
+    if let Some(every) = every {
+        ensure!(
+            every != 0.0 && span / every <= MOST_INTERVALS,
             "the time between samples must be over 0 and give at most a million, not {}",
             short(every)
-        )));
+        );
     }
     let usual = |span: f64| {
         let round = (-9..).flat_map(|power| [1, 2, 5].map(|digit| format!("{digit}e{power}")));
-        round
-            .flat_map(|text| text.parse())
-            .find(|step| USUAL_INTERVALS * step >= span)
-            .unwrap_or(span)
+        let mut steps = round.flat_map(|text| text.parse());
+        steps.find(|step| USUAL_INTERVALS * step >= span).unwrap_or(span)
     };
     let longest = every.unwrap_or_else(|| usual(span));
     let is_growing = may_end_early && every.is_none();
@@ -104,12 +103,9 @@ pub fn sample_times(
 }
 
 pub(super) fn check(time: f64) -> Result<()> {
-    match time >= 0.0 && time.is_finite() {
-        true => Ok(()),
-        false => {
-            Err(Error::Invalid(format!("a time must be finite and 0 or more, not {}", short(time))))
-        }
-    }
+    let is_a_time = time >= 0.0 && time.is_finite();
+    ensure!(is_a_time, "a time must be finite and 0 or more, not {}", short(time));
+    Ok(())
 }
 
 /// The whole number of steps that is nearest to a time.
@@ -117,12 +113,12 @@ pub(super) fn in_steps(time: f64, steps_per_time: f64) -> Result<u64> {
     // Some thirty years of one core.
     const MOST_STEPS: f64 = 1e18;
     check(time)?;
-    match (time * steps_per_time).round() {
-        steps @ ..=MOST_STEPS => Ok(steps as u64),
-        steps => Err(Error::Invalid(format!(
-            "at these rates a time of {} is {} steps, and a run can have at most 1e18",
-            short(time),
-            short(steps)
-        ))),
-    }
+    let steps = (time * steps_per_time).round();
+    ensure!(
+        steps <= MOST_STEPS,
+        "at these rates a time of {} is {} steps, and a run can have at most 1e18",
+        short(time),
+        short(steps)
+    );
+    Ok(steps as u64)
 }

@@ -2,11 +2,51 @@
 
 use std::io::{BufReader, BufWriter, Read, Write};
 
-use serde::de::{self, DeserializeOwned};
-use serde::{Deserialize, Deserializer, Serialize, Serializer, ser};
+use serde::de::DeserializeOwned;
+use serde::{Serialize, Serializer, ser};
 
 use super::text_of;
 use crate::base::{Error, Result};
+
+/// Defines `FormatName` and `Version`, the types of a file's first two fields. Each is written as the
+/// given value and reads no other, so the wrong kind of file is refused before its other keys are read.
+macro_rules! header {
+    ($name:literal, $version:literal) => {
+        $crate::format::json::header!(FormatName(String) = $name, |_| {
+            format!("the format is not {:?}", $name)
+        });
+        $crate::format::json::header!(Version(u64) = $version, |found| {
+            let known = $version;
+            format!(
+                "this is version {found} of the format, and this release reads only version {known}"
+            )
+        });
+    };
+    ($field:ident($type:ty) = $value:expr, $refusal:expr) => {
+        struct $field;
+
+        impl serde::Serialize for $field {
+            fn serialize<S: serde::Serializer>(
+                &self,
+                to: S,
+            ) -> std::result::Result<S::Ok, S::Error> {
+                $value.serialize(to)
+            }
+        }
+
+        impl<'de> serde::Deserialize<'de> for $field {
+            fn deserialize<D: serde::Deserializer<'de>>(
+                from: D,
+            ) -> std::result::Result<Self, D::Error> {
+                match <$type>::deserialize(from)? {
+                    found if found == $value => Ok($field),
+                    found => Err(serde::de::Error::custom($refusal(found))),
+                }
+            }
+        }
+    };
+}
+pub(crate) use header;
 
 pub(crate) fn write(value: &impl Serialize, output: impl Write) -> Result<()> {
     let mut output = BufWriter::new(output);
@@ -23,12 +63,13 @@ pub(crate) fn on_one_line<S: Serializer>(
     serde_json::value::to_raw_value(value).map_err(ser::Error::custom)?.serialize(output)
 }
 
-/// It can be gzipped. `job` is what errors call its writer.
+/// Reads a file, gzipped or not. `job` is what error messages call the work that wrote it.
 pub(crate) fn read<T: DeserializeOwned>(input: impl Read, job: &str) -> Result<T> {
     serde_json::from_reader(BufReader::new(text_of(input)?)).map_err(|error| located(error, job))
 }
 
-/// What follows `cellerity-` in the format's name. Only the start is read, so the rest can be damaged.
+/// The job that wrote a file: what follows `cellerity-` in its format's name. Only the start of the file is
+/// read, so the rest may be damaged.
 pub(crate) fn job_in(input: impl Read) -> Option<String> {
     let mut start = Vec::new();
     _ = text_of(input).ok()?.take(1 << 16).read_to_end(&mut start);
@@ -42,42 +83,12 @@ fn located(error: serde_json::Error, job: &str) -> Error {
     if error.is_io() {
         return Error::Io(error.into());
     }
-    let (line, column, message) = (error.line(), error.column(), error.to_string());
+    let (line, column, message) = (error.line() as u64, error.column() as u64, error.to_string());
+    let escaped = |c: char| if c.is_control() { c.escape_default().collect() } else { vec![c] };
     let cause = match message.trim_end_matches(&format!(" at line {line} column {column}")) {
         _ if error.is_eof() => format!("the results of the {job} are cut off"),
         cause if error.is_syntax() => format!("this is not the JSON that a {job} writes: {cause}"),
-        cause => cause
-            .chars()
-            .take(200)
-            .flat_map(|c| if c.is_control() { c.escape_default().collect() } else { vec![c] })
-            .collect(),
+        cause => cause.chars().take(200).flat_map(escaped).collect(),
     };
-    Error::Format {
-        line: line.max(1) as u64,
-        column: column.max(1) as u64,
-        text: String::new(),
-        cause,
-    }
-}
-
-pub(crate) fn format_name<'de, D: Deserializer<'de>>(
-    input: D,
-    known: &str,
-) -> std::result::Result<String, D::Error> {
-    let name = String::deserialize(input)?;
-    (name == known)
-        .then_some(name)
-        .ok_or_else(|| de::Error::custom(format!("the format is not {known:?}")))
-}
-
-pub(crate) fn version<'de, D: Deserializer<'de>>(
-    input: D,
-    known: u64,
-) -> std::result::Result<u64, D::Error> {
-    match u64::deserialize(input)? {
-        version if version == known => Ok(version),
-        other => Err(de::Error::custom(format!(
-            "this is version {other} of the format, and this release reads only version {known}"
-        ))),
-    }
+    Error::Format { line: line.max(1), column: column.max(1), text: String::new(), cause }
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::fmt;
 use std::io::{Read, Write};
-use std::marker::PhantomData;
+use std::ops::Range;
 
 use serde::de::{self, MapAccess};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
@@ -15,16 +15,13 @@ use crate::base::{CutOff, Error, Result, excerpt};
 use crate::format::{self, json};
 use crate::rule::Rule;
 
-const FORMAT: &str = "cellerity-search";
-const VERSION: u64 = 1;
+json::header!("cellerity-search", 1);
 
 #[derive(Serialize, Deserialize)]
 #[serde(expecting = "the results of a search")]
 struct Stored {
-    #[serde(deserialize_with = "format_name")]
-    format: String,
-    #[serde(deserialize_with = "version")]
-    version: u64,
+    format: FormatName,
+    version: Version,
     rule: String,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     rule_file: Option<String>,
@@ -33,7 +30,7 @@ struct Stored {
     max_population: u64,
     soups: u64,
     counted: Vec<Run>,
-    /// Null is not the same as absent.
+    /// Null means that the last run finished. The key is absent from files of the first release.
     #[serde(default, deserialize_with = "present", skip_serializing_if = "Option::is_none")]
     unfinished: Option<Option<Run>>,
     objects: Entries<String, u64>,
@@ -47,6 +44,16 @@ struct Run {
     seed: String,
     first: u64,
     soups: u64,
+}
+
+impl Run {
+    fn new((seed, numbers): (&str, Range<u64>)) -> Self {
+        Run { seed: seed.into(), first: numbers.start, soups: numbers.end - numbers.start }
+    }
+
+    fn numbers(&self) -> Range<u64> {
+        self.first..self.first.saturating_add(self.soups)
+    }
 }
 
 #[derive(Serialize, Deserialize)]
@@ -66,40 +73,30 @@ impl Search {
     /// [`Destination`](crate::Destination) to replace a file safely.
     pub fn write(&self, output: impl Write) -> Result<()> {
         let objects = self.objects();
-        let run = |(seed, numbers): (&str, std::ops::Range<u64>)| Run {
-            seed: seed.into(),
-            first: numbers.start,
-            soups: numbers.end - numbers.start,
-        };
-        let life =
-            |(soup, lifespan): &(String, u64)| Life { soup: soup.clone(), lifespan: *lifespan };
+        let rule_file = self.rule.file().filter(|_| self.has_whole_rule);
+        let samples = objects.iter().map(|(code, _)| (code.clone(), self.samples(code).into()));
+        let life = |(soup, lifespan)| Life { soup, lifespan };
         let cut_off = |(limit, soups, samples): (_, _, &[_])| {
             (limit, CutOffSoups { soups, samples: samples.into() })
         };
         let stored = Stored {
-            format: FORMAT.into(),
-            version: VERSION,
+            format: FormatName,
+            version: Version,
             rule: self.rule.to_string(),
-            rule_file: self
-                .rule
-                .file()
-                .filter(|_| self.has_whole_rule)
-                .map(|file| file.text.clone()),
+            rule_file: rule_file.map(|file| file.text.clone()),
             symmetry: self.symmetry.to_string(),
             max_generations: self.limits.generations,
             max_population: self.limits.population(0),
             soups: self.soups(),
-            counted: self.counted.iter().map(run).collect(),
+            counted: self.counted.iter().map(Run::new).collect(),
             unfinished: match &self.aim {
                 Aim::Reached => Some(None),
-                Aim::Unfinished(seed, numbers) => Some(Some(run((seed, numbers.clone())))),
+                Aim::Unfinished(seed, numbers) => Some(Some(Run::new((seed, numbers.clone())))),
                 Aim::Unknown => None,
             },
-            samples: Entries(
-                objects.iter().map(|(code, _)| (code.clone(), self.samples(code).into())).collect(),
-            ),
+            samples: Entries(samples.collect()),
             objects: Entries(objects),
-            longest_lived: self.longest_lived().iter().map(life).collect(),
+            longest_lived: self.longest_lived().iter().cloned().map(life).collect(),
             cut_off: Entries(self.cut_off().map(cut_off).collect()),
         };
         json::write(&stored, output)
@@ -109,16 +106,14 @@ impl Search {
     pub fn read(input: impl Read) -> Result<Self> {
         let stored: Stored = json::read(input, "search")?;
         let mut counted = Coverage::default();
-        for Run { seed, first, soups } in &stored.counted {
-            let numbers = *first..first.saturating_add(*soups);
-            counted.check_new(seed, numbers.clone())?;
-            counted.insert(seed, numbers);
+        for run in &stored.counted {
+            counted.check_new(&run.seed, run.numbers())?;
+            counted.insert(&run.seed, run.numbers());
         }
-        if counted.count() != stored.soups {
+        let (soups, listed) = (stored.soups, counted.count());
+        if soups != listed {
             return Err(Error::Invalid(format!(
-                "\"soups\" is {}, but \"counted\" lists {}",
-                stored.soups,
-                counted.count()
+                "\"soups\" is {soups}, but \"counted\" lists {listed}"
             )));
         }
         let limits = Limits::default().with_generations(stored.max_generations);
@@ -134,9 +129,7 @@ impl Search {
             counted,
             aim: match &stored.unfinished {
                 Some(None) => Aim::Reached,
-                Some(Some(Run { seed, first, soups })) => {
-                    Aim::Unfinished(seed.clone(), *first..first.saturating_add(*soups))
-                }
+                Some(Some(run)) => Aim::Unfinished(run.seed.clone(), run.numbers()),
                 None => Aim::Unknown,
             },
             tally: stored.into_tally()?,
@@ -181,14 +174,6 @@ fn present<'de, D: Deserializer<'de>, T: Deserialize<'de>>(
     T::deserialize(input).map(Some)
 }
 
-fn format_name<'de, D: Deserializer<'de>>(input: D) -> std::result::Result<String, D::Error> {
-    json::format_name(input, FORMAT)
-}
-
-fn version<'de, D: Deserializer<'de>>(input: D) -> std::result::Result<u64, D::Error> {
-    json::version(input, VERSION)
-}
-
 /// A JSON object that keeps its order, and has no key twice.
 struct Entries<K, V>(Vec<(K, V)>);
 
@@ -200,23 +185,18 @@ impl<K: Serialize, V: Serialize> Serialize for Entries<K, V> {
 
 impl<'de, K: Deserialize<'de> + Ord, V: Deserialize<'de>> Deserialize<'de> for Entries<K, V> {
     fn deserialize<D: Deserializer<'de>>(input: D) -> std::result::Result<Self, D::Error> {
-        input.deserialize_map(EntryReader(PhantomData))
+        input.deserialize_map(Entries(Vec::new()))
     }
 }
 
-struct EntryReader<K, V>(PhantomData<(K, V)>);
-
-impl<'de, K: Deserialize<'de> + Ord, V: Deserialize<'de>> de::Visitor<'de> for EntryReader<K, V> {
-    type Value = Entries<K, V>;
+impl<'de, K: Deserialize<'de> + Ord, V: Deserialize<'de>> de::Visitor<'de> for Entries<K, V> {
+    type Value = Self;
 
     fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         formatter.write_str("an object")
     }
 
-    fn visit_map<A: MapAccess<'de>>(
-        self,
-        mut input: A,
-    ) -> std::result::Result<Self::Value, A::Error> {
+    fn visit_map<A: MapAccess<'de>>(self, mut input: A) -> std::result::Result<Self, A::Error> {
         let mut entries = BTreeMap::new();
         while let Some((key, value)) = input.next_entry()? {
             if entries.insert(key, value).is_some() {

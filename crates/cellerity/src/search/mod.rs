@@ -1,4 +1,17 @@
 //! Layer 11: the census of many random soups. It may use `analysis` and the layers below that.
+//!
+//! A soup can always be run alone, as a census would run it. The fast path must give the same objects:
+//! - A soup batch holds 24 soups far apart in one mesh, since one soup has too few tiles awake to fill a
+//!   vector.
+//! - A small spaceship with nothing near it is taken out of the mesh, and put back if anything could reach
+//!   it. So a soup has settled when its tiles are asleep and no ship is heading for one.
+//! - Its ash is split into islands, which are looked up by shape in a cache of bounded size.
+//! - A soup that does not fall asleep, such as one with a pulsar, is run again alone. To settle other periods
+//!   in the batch, a tile would have to remember more than one pass.
+//! - A lifespan takes another run, so it is found only for soups that could be among the ten longest.
+//!
+//! Each thread takes about 0.4 s of consecutive soups at a time. Their tally and their numbers are added
+//! together, and tallies add up to the same in any order, so a checkpoint can be written at any moment.
 
 mod coverage;
 mod file;
@@ -50,7 +63,7 @@ const TRIAL_SOUPS: u64 = 32;
 #[derive(Clone, Debug, Eq)]
 pub struct Search {
     rule: Rule,
-    /// Not so if it was read from a file that gives a rule file by its name alone.
+    /// False if the search was read from JSON that has the name of its rule file, but not the text.
     has_whole_rule: bool,
     symmetry: Symmetry,
     limits: Limits,
@@ -59,7 +72,7 @@ pub struct Search {
     tally: Tally,
 }
 
-/// By what has been counted.
+/// Searches are equal if they have counted the same soups, whatever their last runs were asked for.
 impl PartialEq for Search {
     fn eq(&self, other: &Self) -> bool {
         (&self.rule, self.symmetry, self.limits, &self.counted, &self.tally)
@@ -71,17 +84,9 @@ impl Search {
     /// A search with no soups yet. The rule must have two states, on the infinite plane.
     pub fn new(rule: &Rule, symmetry: Symmetry, limits: &Limits) -> Result<Self> {
         check_rule(rule, "search")?;
-        let (limits, (counted, tally)) =
-            (limits.with_population(limits.population(0)), Default::default());
-        Ok(Search {
-            rule: rule.clone(),
-            has_whole_rule: true,
-            symmetry,
-            limits,
-            counted,
-            aim: Aim::Reached,
-            tally,
-        })
+        let (rule, limits) = (rule.clone(), limits.with_population(limits.population(0)));
+        let (counted, aim, tally) = Default::default();
+        Ok(Search { rule, has_whole_rule: true, symmetry, limits, counted, aim, tally })
     }
 
     /// Adds those soups of `seed` with these numbers that have not been counted yet.
@@ -93,8 +98,8 @@ impl Search {
         self.run_with(seed, numbers, options, |_| never_cancel(()))
     }
 
-    /// The same, but `watch` is shown the search some twenty times a second, on this thread. It can
-    /// [`write`](Self::write) a checkpoint, and can cancel.
+    /// Like [`run`](Self::run), but `watch` is shown the search some twenty times a second, on this thread.
+    /// It can [`write`](Self::write) a checkpoint, and can cancel.
     pub fn run_with(
         &mut self,
         seed: &str,
@@ -103,9 +108,8 @@ impl Search {
         mut watch: impl FnMut(&Search) -> ControlFlow<()>,
     ) -> Result<()> {
         if options.engine == EngineKind::Gpu {
-            return Err(Error::Invalid(
-                "soups lie on the infinite plane, which gpu does not run".into(),
-            ));
+            let cause = "soups lie on the infinite plane, which gpu does not run";
+            return Err(Error::Invalid(cause.into()));
         }
         coverage::check(seed, &numbers)?;
         check_rule(&self.rule, "search")?;
@@ -121,10 +125,8 @@ impl Search {
         let (tried, before) = (self.missing(seed, trial.clone()), count_cut_off(self));
         self.distribute(seed, trial, options, &mut watch)?;
         let cut_off = count_cut_off(self) - before;
-        if tried == TRIAL_SOUPS
-            && 4 * cut_off >= 3 * tried
-            && self.missing(seed, numbers.clone()) > 0
-        {
+        let seems_to_explode = tried == TRIAL_SOUPS && 4 * cut_off >= 3 * tried;
+        if seems_to_explode && self.missing(seed, numbers.clone()) > 0 {
             return Err(Error::Explodes(format!(
                 "{} seems to explode: {cut_off} of the first {tried} soups were cut off",
                 excerpt(&self.rule.to_string())
@@ -143,17 +145,11 @@ impl Search {
         mut watch: impl FnMut(&Search) -> ControlFlow<()>,
     ) -> Result<()> {
         let Search { symmetry, limits, .. } = *self;
-        let task = Task {
-            seed,
-            symmetry,
-            limits,
-            lifespan_to_match: self.tally.lifespan_to_match().into(),
-        };
+        let lifespan_to_match = self.tally.lifespan_to_match().into();
+        let task = Task { seed, symmetry, limits, lifespan_to_match };
         let (rule, jobs) = (self.rule.clone(), self.counted.missing(seed, numbers));
-        let others = options
-            .connection
-            .as_deref()
-            .map(|connection| (connection, Topic::Search, self.brief(seed, options)));
+        let connection = options.connection.as_deref();
+        let others = connection.map(|to| (to, Topic::Search, self.brief(seed, options)));
         let (threads, share) = worker::threads(options);
         let thread = |worker: &Worker<Tally>| task.work(worker, &rule, &share);
         batch::distribute(jobs, threads, others, thread, |done| {
@@ -170,10 +166,7 @@ impl Search {
     /// rule, symmetry or limits, or have a soup in common.
     pub fn merge(&mut self, other: &Search) -> Result<()> {
         self.check_same_terms(other)?;
-        other
-            .counted
-            .iter()
-            .try_for_each(|(seed, numbers)| self.counted.check_new(seed, numbers))?;
+        other.counted().try_for_each(|(seed, numbers)| self.counted.check_new(seed, numbers))?;
         if !self.has_whole_rule {
             (self.rule, self.has_whole_rule) = (other.rule.clone(), other.has_whole_rule);
         }
@@ -205,7 +198,7 @@ impl Search {
         }
     }
 
-    /// `rule` has the name of this search's.
+    /// Fails unless `rule`, which has the same name as this search's rule, is also the same rule.
     fn check_same_file(&self, rule: &Rule) -> Result<()> {
         let is_the_same =
             if self.has_whole_rule { self.rule == *rule } else { self.replays_in(rule)? };
@@ -248,7 +241,7 @@ impl Search {
         self.counted.count()
     }
 
-    /// Which those are: each seed, with each of its runs of numbers.
+    /// The soups that have been counted: each seed, with each of its ranges of numbers.
     pub fn counted(&self) -> impl Iterator<Item = (&str, Range<u64>)> {
         self.counted.iter()
     }

@@ -54,10 +54,10 @@ impl Search {
         // In a notation, `@` starts a neighbourhood.
         let (rule, checksum) = match rule.rsplit_once('@').filter(|_| Rule::name_in(rule).is_some())
         {
-            Some((name, digits)) => (
-                name,
-                format!(" Crc={:x}", u32::from_str_radix(digits, 16).map_err(|_| malformed())?),
-            ),
+            Some((name, digits)) => {
+                let checksum = u32::from_str_radix(digits, 16).map_err(|_| malformed())?;
+                (name, format!(" Crc={checksum:x}"))
+            }
             None => (rule, String::new()),
         };
         let Rect { x, y, width, height } = cells.bounding_box().unwrap_or_default();

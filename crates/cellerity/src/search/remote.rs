@@ -4,9 +4,9 @@ use std::sync::atomic::Ordering;
 
 use serde::{Deserialize, Serialize};
 
-use super::Search;
 use super::tally::Tally;
 use super::worker::{self, Task};
+use super::{Search, Symmetry};
 use crate::analysis::limits::Limits;
 use crate::jobs::batch::{self, Worker};
 use crate::jobs::transport::{self, Connection};
@@ -17,9 +17,8 @@ use crate::rule::Rule;
 pub(super) struct Brief {
     rule: String,
     seed: String,
-    symmetry: String,
-    generations: u64,
-    population: u64,
+    symmetry: Symmetry,
+    limits: Limits,
     /// So that a follower looks for no more lifespans than it has to.
     longest_lived: Vec<(String, u64)>,
     settings: Settings,
@@ -30,27 +29,21 @@ impl Search {
         Brief {
             rule: self.rule.source(),
             seed: seed.into(),
-            symmetry: self.symmetry.to_string(),
-            generations: self.limits.generations,
-            population: self.limits.population(0),
+            symmetry: self.symmetry,
+            limits: self.limits,
             longest_lived: self.tally.longest_lived.clone(),
             settings: Settings::of(options),
         }
     }
 
     pub(crate) fn assist(connection: &Connection, brief: &[u8]) {
-        let brief: Brief = transport::decode(brief);
+        let Brief { rule, seed, symmetry, limits, longest_lived, settings } =
+            transport::decode(brief);
         batch::assist(connection, |workers| {
-            let (rule, options) =
-                (Rule::from_source(&brief.rule)?, brief.settings.options(connection));
-            let limits = Limits::default().with_generations(brief.generations);
-            let mut lives = Tally { longest_lived: brief.longest_lived, ..Tally::default() };
-            let task = Task {
-                seed: &brief.seed,
-                symmetry: brief.symmetry.parse()?,
-                limits: limits.with_population(brief.population),
-                lifespan_to_match: lives.lifespan_to_match().into(),
-            };
+            let (rule, options) = (Rule::from_source(&rule)?, settings.options(connection));
+            let mut lives = Tally { longest_lived, ..Tally::default() };
+            let lifespan_to_match = lives.lifespan_to_match().into();
+            let task = Task { seed: &seed, symmetry, limits, lifespan_to_match };
             let (threads, share) = worker::threads(&options);
             let thread = |worker: &Worker<Tally>| task.work(worker, &rule, &share);
             workers.distribute(threads, thread, |tally: &Tally| {

@@ -1,15 +1,16 @@
 //! Going on from a checkpoint.
 
-use std::ops::{ControlFlow, Range};
+use std::ops::Range;
 
 use super::{Search, TRIAL_SOUPS};
-use crate::base::{Error, Result};
+use crate::base::{Error, Result, never_cancel};
 use crate::jobs::Options;
 use crate::rule::Rule;
 
 /// What the last run was asked for.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(super) enum Aim {
+    #[default]
     Reached,
     Unfinished(String, Range<u64>),
     /// The first release did not store it.
@@ -55,7 +56,7 @@ impl Search {
             };
             let (seed, number) = (&text[..text.len() - 1], u64::from(digit));
             let mut again = Search::new(rule, self.symmetry, &self.limits)?;
-            again.distribute(seed, number..number + 1, &options, |_| ControlFlow::Continue(()))?;
+            again.distribute(seed, number..number + 1, &options, |_| never_cancel(()))?;
             let mut due =
                 self.tally.objects.iter().filter(|(_, finds)| finds.samples.contains(text));
             if again.longest_lived().first().map(|(_, lifespan)| *lifespan) != lifespan

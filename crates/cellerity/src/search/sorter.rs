@@ -13,7 +13,7 @@ use crate::engine::Settled;
 #[derive(Default)]
 pub(super) struct Sorter {
     pub(super) catalog: Catalog,
-    /// `None` for one that needs its neighbours.
+    /// The objects in each island, or `None` for an island that depends on its neighbours.
     islands: Shelves<Option<Codes>>,
     found: Vec<Codes>,
 }
@@ -80,12 +80,12 @@ fn fixed_orbit(ash: &[Cell], context: &RunContext) -> Orbit {
 fn moving_orbit(ship: &[Cell], context: &RunContext) -> Result<Orbit> {
     let mut phases = phases_from(ship, Settled::PERIOD, context)?;
     let shift = phases.pop().and_then(|last| list::shift_between(ship, &last));
-    Ok(Orbit { phases, shift: shift.expect("a soup_batch lifts only ships") }.shortened(context))
+    Ok(Orbit { phases, shift: shift.expect("a batch lifts only ships") }.shortened(context))
 }
 
 /// The cells, and what they are in each of so many more generations.
 fn phases_from(cells: &[Cell], generations: u64, context: &RunContext) -> Result<Vec<Vec<Cell>>> {
     let mut universe = context.universe(&list::to_pattern(cells)?, 0)?;
     let run = Orbit::record(&mut universe, generations + 1, [0; 2], context)?;
-    Ok(run.expect("what a soup_batch settles is small").value.phases)
+    Ok(run.expect("what a batch settles is small").value.phases)
 }

@@ -147,7 +147,7 @@ impl FromStr for Symmetry {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        let all: Vec<_> = (0..ALL.len()).map(Symmetry).collect();
+        let all: Vec<_> = Self::all().collect();
         by_name(&all, |one| ALL[one.0].0, text, "a symmetry")
     }
 }

@@ -6,21 +6,15 @@ use serde::{Deserialize, Serialize};
 
 use crate::base::CutOff;
 
-/// The samples of each object, and the longest-lived soups.
+/// How many samples of each object are kept, and how many of the longest-lived soups.
 pub(super) const KEPT: usize = 10;
 
-/// A soup is known by its text, or by its number while that is enough.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+/// How often something was found, and in which soups. A soup is its number in a worker, and later its text.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(super) struct Finds<Soup> {
     pub(super) count: u64,
     /// The first soups with one, in order.
     pub(super) samples: Vec<Soup>,
-}
-
-impl<Soup> Default for Finds<Soup> {
-    fn default() -> Self {
-        Finds { count: 0, samples: Vec::new() }
-    }
 }
 
 impl Finds<u64> {
@@ -72,10 +66,9 @@ impl Tally {
         for (limit, finds) in other.cut_off {
             self.cut_off.entry(limit).or_default().add(finds);
         }
-        other
-            .longest_lived
-            .into_iter()
-            .for_each(|(soup, lifespan)| self.add_lifespan(soup, lifespan));
+        for (soup, lifespan) in other.longest_lived {
+            self.add_lifespan(soup, lifespan);
+        }
     }
 
     pub(super) fn add_lifespan(&mut self, soup: String, lifespan: u64) {

@@ -25,8 +25,8 @@ use crate::jobs::Options;
 use crate::jobs::batch::Worker;
 use crate::rule::Rule;
 
-/// Contenders wait for the end of a run, when fewer need a lifespan. But where all soups settle
-/// at about the same age, all contend.
+/// Candidates wait until the end of a run, when fewer of them still need a lifespan. This bounds the wait,
+/// since where all soups settle at about the same age, every one is a candidate.
 const MOST_CONTENDERS: usize = 256;
 
 /// What all threads share.
@@ -60,10 +60,9 @@ impl Task<'_> {
             if worker.is_stopped() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         };
         let context = RunContext::new(rule, &alone, Some(&watch))?;
-        let mut soup_batch =
-            SoupBatch::new(rule, &alone, limits.generations, limits.population(0))?;
+        let mut batch = SoupBatch::new(rule, &alone, limits.generations, limits.population(0))?;
         let mut runner = SoupRunner::new(self, &context);
-        worker.work(|numbers| runner.run(numbers, soup_batch.as_mut()))
+        worker.work(|numbers| runner.run(numbers, batch.as_mut()))
     }
 
     fn text(&self, number: u64) -> String {
@@ -83,13 +82,10 @@ struct Contender {
     remains: Remains,
 }
 
+/// What a soup has settled into: proved by a run of its own, or as the cells of a [`Settled`].
 enum Remains {
     Ash(Ash),
-    /// As in [`Settled`].
-    Cells {
-        ash: Vec<Cell>,
-        ships: Vec<Vec<Cell>>,
-    },
+    Cells { ash: Vec<Cell>, ships: Vec<Vec<Cell>> },
 }
 
 struct SoupRunner<'a> {
@@ -109,13 +105,9 @@ impl<'a> SoupRunner<'a> {
         SoupRunner { task, context, sorter, objects, cut_off, contenders, tally }
     }
 
-    fn run(
-        &mut self,
-        mut numbers: Range<u64>,
-        soup_batch: Option<&mut SoupBatch>,
-    ) -> Result<Tally> {
+    fn run(&mut self, mut numbers: Range<u64>, batch: Option<&mut SoupBatch>) -> Result<Tally> {
         let (task, mut text) = (self.task, self.task.seed.to_owned());
-        if let Some(soup_batch) = soup_batch {
+        if let Some(batch) = batch {
             let mut next = |cells: &mut Vec<Cell>| {
                 let number = numbers.next()?;
                 text.truncate(task.seed.len());
@@ -123,9 +115,9 @@ impl<'a> SoupRunner<'a> {
                 task.symmetry.fill(&text, cells);
                 Some(number)
             };
-            while soup_batch.admit(&mut next) {
+            while batch.admit(&mut next) {
                 self.context.check_in()?;
-                soup_batch.advance(|number, outcome| match outcome {
+                batch.advance(|number, outcome| match outcome {
                     Outcome::Settled(settled) => self.count(number, &settled),
                     Outcome::Unsettled => self.run_alone(number),
                 })?;
@@ -177,15 +169,11 @@ impl<'a> SoupRunner<'a> {
     fn take_tally(&mut self) -> Result<Tally> {
         self.find_lifespans()?;
         let (seed, cut_off) = (self.task.seed, std::mem::take(&mut self.cut_off));
-        Ok(Tally {
-            objects: self
-                .objects
-                .drain()
-                .map(|(code, finds)| (code.to_string(), finds.named(seed)))
-                .collect(),
-            cut_off: cut_off.into_iter().map(|(limit, finds)| (limit, finds.named(seed))).collect(),
-            ..std::mem::take(&mut self.tally)
-        })
+        let objects =
+            self.objects.drain().map(|(code, finds)| (code.to_string(), finds.named(seed)));
+        let cut_off = cut_off.into_iter().map(|(limit, finds)| (limit, finds.named(seed)));
+        let longest_lived = std::mem::take(&mut self.tally.longest_lived);
+        Ok(Tally { objects: objects.collect(), cut_off: cut_off.collect(), longest_lived })
     }
 
     fn find_lifespans(&mut self) -> Result<()> {
@@ -202,10 +190,8 @@ impl<'a> SoupRunner<'a> {
                     Ash { generation, parts: self.context.claim(0)?.on(parts) }
                 }
             };
-            self.tally.add_lifespan(
-                self.task.text(number),
-                ash.lifespan(&self.task.start(number), self.context)?,
-            );
+            let lifespan = ash.lifespan(&self.task.start(number), self.context)?;
+            self.tally.add_lifespan(self.task.text(number), lifespan);
         }
         Ok(())
     }

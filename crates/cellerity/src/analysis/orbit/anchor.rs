@@ -8,7 +8,7 @@ use crate::universe::Universe;
 
 /// A state to compare later ones with.
 pub(crate) struct Anchor {
-    pattern: Claimed<Pattern>,
+    pub(crate) pattern: Claimed<Pattern>,
     population: Count,
     area: Option<Rect>,
     is_odd: bool,
@@ -19,10 +19,6 @@ impl Anchor {
         let pattern = context.pattern(universe)?;
         let (population, area) = (pattern.population(), pattern.bounding_box());
         Ok(Anchor { pattern, population, area, is_odd: universe.generation().0.bit(0) })
-    }
-
-    pub(crate) fn pattern(&self) -> &Pattern {
-        &self.pattern
     }
 
     /// How far the cells have moved, if they are otherwise the same. They can move only along an
@@ -43,14 +39,12 @@ impl Anchor {
         };
         let shift: [i64; 2] = now.corner().offset_from(&then.corner()).into();
         let sides = context.rule.topology().sides;
-        let is_the_same = now.size() == then.size()
-            && (context.torus().is_some()
-                || (0..2).all(|axis| shift[axis] == 0 || sides[axis] == 0))
-            && context.allows(shift)
-            && context.are_equal(
-                &context.pattern(universe)?.value,
-                &self.pattern.translated(shift[0], shift[1]),
-            )?;
-        Ok(is_the_same.then_some(shift))
+        let can_move =
+            context.torus().is_some() || (0..2).all(|axis| shift[axis] == 0 || sides[axis] == 0);
+        if now.size() != then.size() || !can_move || !context.allows(shift) {
+            return Ok(None);
+        }
+        let moved = self.pattern.translated(shift[0], shift[1]);
+        Ok(context.are_equal(&context.pattern(universe)?.value, &moved)?.then_some(shift))
     }
 }

@@ -40,21 +40,27 @@ impl Turn {
     }
 }
 
-/// All of the square's or the hexagon's, if the rule has them all. Otherwise none but the identity.
+/// The symmetries of the square or of the hexagon, if the rule has them all, and otherwise only the identity.
 pub(super) fn turns(family: &Family) -> Vec<Turn> {
     let is_small = family.states() == 2 && crate::compile::kernel::is_nearby(family);
     let has = |turn: Turn| is_small && turn.keeps(family) && Turn::MIRROR.keeps(family);
-    let (step, count) = match family {
-        _ if family.is_isotropic() || has(Turn::QUARTER) => (Turn::QUARTER, 4),
-        Family::Totalistic(rule) if rule.neighbourhood.is_hexagonal() => (Turn::SIXTH, 6),
-        _ if has(Turn::SIXTH) => (Turn::SIXTH, 6),
-        _ => return vec![Turn::NONE],
+    let has_hexagons = match family {
+        Family::Totalistic(rule) => rule.neighbourhood.is_hexagonal(),
+        Family::Local(_) | Family::History(_) | Family::Cyclic(_) | Family::File(_) => false,
+    };
+    let (step, count) = if family.is_isotropic() || has(Turn::QUARTER) {
+        (Turn::QUARTER, 4)
+    } else if has_hexagons || has(Turn::SIXTH) {
+        (Turn::SIXTH, 6)
+    } else {
+        return vec![Turn::NONE];
     };
     let rotations = std::iter::successors(Some(Turn::NONE), |turn| Some(turn.then(step)));
     rotations.take(count).flat_map(|turn| [turn, turn.then(Turn::MIRROR)]).collect()
 }
 
-/// No longer code is spelled out. Its length goes by the area of the box, and not by the cells.
+/// The longest code that is spelled out. A code's length follows the area of the box, not the number of
+/// cells.
 const LONGEST_SPELLED: usize = 1 << 20;
 
 /// A phase in one orientation. The least is the canonical one.

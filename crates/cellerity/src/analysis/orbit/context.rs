@@ -15,13 +15,13 @@ use crate::platform::memory::{self, Claim, Claimed, Ledger};
 use crate::rule::{Family, Rule};
 use crate::universe::Universe;
 
-/// One of a context's runs.
+/// A universe that is run for the question's sake, with its memory counted.
 pub(crate) type Trial = Claimed<Universe>;
 
-/// See [`list::of`].
+/// A sorted list of cells, with its memory counted.
 pub(crate) type List = Claimed<Vec<list::Cell>>;
 
-/// A rule, the options for running it, the memory that is in use, and the caller who is waiting.
+/// What all the small runs for one question share: the rule, the options, the memory cap and the watch.
 pub(crate) struct RunContext<'a> {
     pub(crate) rule: &'a Rule,
     pub(crate) family: &'a Family,
@@ -95,7 +95,7 @@ impl<'a> RunContext<'a> {
         })
     }
 
-    /// A copy for looking far ahead. `None` if HashLife cannot run the rule.
+    /// A copy of `universe` on HashLife, for looking far ahead. `None` if HashLife cannot run the rule.
     pub(crate) fn far_seeing(&self, universe: &Universe) -> Result<Option<Trial>> {
         if select::check(EngineKind::HashLife, self.rule, &self.options).is_err() {
             return Ok(None);
@@ -134,17 +134,29 @@ impl<'a> RunContext<'a> {
         self.keep(self.with_room(|room| universe.source().pattern(room))?)
     }
 
+    /// What `pattern`, which is of this `generation`, has become after `time` more generations.
+    pub(crate) fn after(
+        &self,
+        pattern: &Pattern,
+        generation: u64,
+        time: u64,
+    ) -> Result<Claimed<Pattern>> {
+        let mut universe = self.universe(pattern, generation)?;
+        self.advance(&mut universe, time)?;
+        self.pattern(&universe)
+    }
+
     pub(crate) fn keep(&self, pattern: Pattern) -> Result<Claimed<Pattern>> {
         Ok(self.claim(pattern.tree().stored_bytes())?.on(pattern))
     }
 
-    /// Comparing makes both trees again.
+    /// Compares two patterns, with room claimed for making both of their trees again.
     pub(crate) fn are_equal(&self, one: &Pattern, other: &Pattern) -> Result<bool> {
         let _claim = self.claim(one.tree().stored_bytes() + 2 * other.tree().bytes())?;
         Ok(one == other)
     }
 
-    /// `None` if any cell is too far from (0, 0).
+    /// The universe's cells as a sorted list. `None` if any cell is too far from (0, 0).
     pub(crate) fn list(&self, universe: &Universe) -> Result<Option<List>> {
         // Counting takes as long as a step, and without a cap the lists are short enough.
         let expected = self.options.memory.map_or(0, |_| universe.population().at_most(1 << 60));
@@ -158,7 +170,7 @@ impl<'a> RunContext<'a> {
         Ok(Some(claim.on(cells)))
     }
 
-    /// The reverse.
+    /// The pattern of a list of cells.
     pub(crate) fn pattern_of(&self, cells: &[list::Cell]) -> Result<Claimed<Pattern>> {
         let places = cells.iter().map(|cell| (cell.place(), cell.state()));
         self.keep(self.with_room(|room| Pattern::from_places(places, room))?)
@@ -170,12 +182,12 @@ impl<'a> RunContext<'a> {
         (bounds.edges == Edges::Wrapped && !self.family.is_triangular()).then_some(bounds)
     }
 
-    /// Sets what the caller is told.
+    /// Sets the generation that the watch is told.
     pub(crate) fn report(&self, generation: u64) {
         self.reached.set(generation);
     }
 
-    /// Fails if the caller wants no more.
+    /// Calls the watch, and fails if it cancels.
     pub(crate) fn check_in(&self) -> Result<()> {
         check_cancelled(self.tell())
     }
@@ -217,7 +229,7 @@ impl<'a> RunContext<'a> {
         [i64::from(!self.allows([x, y])) - x, -y]
     }
 
-    /// The same for a pattern anywhere on the infinite plane. One on a board stays where it is.
+    /// Moves a pattern on the infinite plane to (0, 0), or as near as is allowed. One on a board stays put.
     pub(crate) fn near_origin(&self, pattern: &Pattern) -> Pattern {
         let topology = self.rule.topology();
         match pattern.bounding_box().filter(|_| topology == Topology::UNBOUNDED) {

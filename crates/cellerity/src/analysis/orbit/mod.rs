@@ -42,7 +42,7 @@ impl Orbit {
         Ok(is_listed.then_some(orbit))
     }
 
-    /// Gives `visit` each of those phases with its time. Returns whether it could list them all.
+    /// Gives `visit` each phase of a period, with its time. Returns whether it could list them all.
     fn follow(
         trial: &mut Trial,
         period: u64,
@@ -64,8 +64,11 @@ impl Orbit {
     }
 
     pub(crate) fn bytes(&self) -> u128 {
-        let phases = self.phases.iter().map(|phase| list::bytes_for(phase.len()));
-        phases.sum::<u128>() + 2 * size_of::<Self>() as u128
+        self.phase_bytes() + 2 * size_of::<Self>() as u128
+    }
+
+    pub(super) fn phase_bytes(&self) -> u128 {
+        self.phases.iter().map(|phase| list::bytes_for(phase.len())).sum()
     }
 
     pub(crate) fn period(&self) -> u64 {
@@ -84,12 +87,10 @@ impl Orbit {
         Track { corners, shift: self.shift, period: self.phases.len() as i64 }
     }
 
-    /// The same with its least period, for phases that may repeat themselves.
+    /// This orbit with its least period, since the recorded phases may repeat themselves.
     pub(crate) fn shortened(mut self, context: &RunContext) -> Self {
-        let whole = self.phases.len() as i64;
-        for period in
-            (1..whole).filter(|&part| whole % part == 0 && part % context.beat() as i64 == 0)
-        {
+        let (whole, unit) = (self.phases.len() as i64, context.beat() as i64);
+        for period in (1..whole).filter(|&part| whole % part == 0 && part % unit == 0) {
             let shift = self.shift.map(|shift| shift * period / whole);
             if context.allows(shift) && list::moved(&self.phases[0], shift).eq(self.at(period)) {
                 self.phases.truncate(period as usize);

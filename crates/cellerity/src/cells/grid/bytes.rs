@@ -61,7 +61,7 @@ impl Grid {
         self.read_from(0, states);
     }
 
-    /// As many whole rows as `states` holds.
+    /// Copies as many whole rows as `states` holds, from row `top` on.
     fn read_from(&self, top: usize, states: &mut [u8]) {
         let mut planes = self.planes().map(|words| &words[top * self.row_words()..]).enumerate();
         match planes.next() {
@@ -93,7 +93,8 @@ fn pieces(cells: usize, width: usize) -> impl Iterator<Item = (usize, usize)> {
     })
 }
 
-/// A loop of a fixed length is far quicker, so it reads on into the next row, and masks that off.
+/// Packs one plane of `states`. A loop of a fixed length is far quicker, so it reads on into the next row,
+/// and masks that off.
 fn pack_rows(states: &[u8], width: usize, plane: usize, words: &mut [u64]) {
     #[inline(always)]
     fn by<const BYTES: usize>(states: &[u8], width: usize, plane: usize, words: &mut [u64]) {
@@ -111,7 +112,7 @@ fn pack_rows(states: &[u8], width: usize, plane: usize, words: &mut [u64]) {
     }
 }
 
-/// The reverse, for plane 0. What it writes into the next row is written over in its turn.
+/// Unpacks plane 0 into a byte for each cell. What it writes into the next row is overwritten in its turn.
 fn spread_rows<const BYTES: usize>(words: &[u64], width: usize, states: &mut [u8]) {
     for (&word, (start, length)) in words.iter().zip(pieces(states.len(), width)) {
         match states[start..].first_chunk_mut::<BYTES>() {

@@ -100,11 +100,11 @@ impl Grid {
         to: [usize; 2],
         source: &Grid,
         from: [usize; 2],
-        [width, height]: [usize; 2],
+        size: [usize; 2],
     ) {
         self.ensure_planes(source.plane_count());
         self.reset(self.height);
-        self.add_part(to, source, from, [width, height]);
+        self.add_part(to, source, from, size);
     }
 
     /// Adds the cells of `source`, with its top left at `corner`, as far as they fall on this grid.
@@ -118,13 +118,8 @@ impl Grid {
         self.add_part([x.start, y.start], source, from, [x.len(), y.len()]);
     }
 
-    fn add_part(
-        &mut self,
-        to: [usize; 2],
-        source: &Grid,
-        from: [usize; 2],
-        [width, height]: [usize; 2],
-    ) {
+    fn add_part(&mut self, to: [usize; 2], source: &Grid, from: [usize; 2], size: [usize; 2]) {
+        let [width, height] = size;
         for plane in 0..source.plane_count() {
             for y in 0..height {
                 let (old, new) = (source.row(plane, from[1] + y), self.row_mut(plane, to[1] + y));
@@ -223,11 +218,8 @@ impl Grid {
         for word in 0..self.row_words() * self.height {
             // Compares 64 states with `states` at once, from the lowest bit up.
             let too_high = self.planes.iter().enumerate().fold(!0, |at_least, (index, plane)| {
-                if states >> index & 1 == 1 {
-                    at_least & plane[word]
-                } else {
-                    at_least | plane[word]
-                }
+                let bits = plane[word];
+                if states >> index & 1 == 1 { at_least & bits } else { at_least | bits }
             });
             if let Some(bit) = bits::ones(too_high).next() {
                 let (x, y) = (word % self.row_words() * 64 + bit, word / self.row_words());

@@ -19,7 +19,7 @@ impl Grid {
         bytes
     }
 
-    /// The reverse. The length of `bytes` tells the number of planes.
+    /// The grid whose rows are `bytes`. Their length tells the number of planes.
     pub(crate) fn from_row_bytes(width: usize, height: usize, bytes: &[u8]) -> Self {
         let (mut grid, words) = (Grid::blank(width, height), bytes.as_chunks::<8>().0);
         let planes = words.len() / (grid.row_words() * height);
@@ -31,7 +31,7 @@ impl Grid {
         grid
     }
 
-    /// It is so of every grid but one made of bytes from a file.
+    /// Whether the bits beyond the last column are 0. They can be 1 only in a grid made of bytes from a file.
     pub(crate) fn is_padded_with_zeros(&self) -> bool {
         let padding = !bits::low_mask(self.width - 64 * (self.row_words() - 1));
         let rows = self.planes().flat_map(|plane| plane.chunks_exact(self.row_words()));

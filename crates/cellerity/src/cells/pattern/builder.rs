@@ -51,7 +51,7 @@ pub(crate) struct TreeBuilder {
     hasher: DefaultHashBuilder,
     nodes: usize,
     nodes_allowed: usize,
-    /// Of the tree and the indices.
+    /// The most memory that the tree and the indices have taken.
     peak_bytes: usize,
     cap: Option<u64>,
 }
@@ -129,7 +129,7 @@ impl TreeBuilder {
         id
     }
 
-    /// The same for a branch.
+    /// A branch that is taken to be new, and that nothing will be compared with.
     #[inline]
     pub(crate) fn unshared_branch(&mut self, level: usize, children: Quadrants) -> Id {
         if children == [EMPTY; 4] {
@@ -211,8 +211,8 @@ pub(super) fn build<Key: Copy + Default + Eq + Hash>(
 /// The node of each key that has been worked out, by its level.
 pub(super) type Known<Key> = HashMap<(u32, Key), Id>;
 
-/// The same into any sink; it returns the root. `review` is called as keys become known, and may
-/// forget some.
+/// Like [`build`], but gives the nodes to any sink and returns the root. `review` is called as keys become
+/// known, and may forget some.
 pub(super) fn build_into<Key: Copy + Default + Eq + Hash, Sink: NodeSink, E>(
     builder: &mut Sink,
     level: usize,

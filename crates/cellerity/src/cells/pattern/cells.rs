@@ -15,8 +15,8 @@ impl Pattern {
         self.cell_states().map(|(x, y, _)| (x, y))
     }
 
-    /// The x, y and state of every cell that is not in state 0, each row's from left to right but in
-    /// no other promised order. They are found as they are asked for, so a few of a vast pattern's cells come at once.
+    /// The x, y and state of every cell that is not in state 0, each row's from left to right but in no other
+    /// promised order. They are found as they are asked for, so the first few of a vast pattern come at once.
     pub fn cell_states(&self) -> impl Iterator<Item = (Coordinate, Coordinate, u8)> + Send + use<> {
         let pattern = self.clone();
         let mut unvisited = vec![(self.tree().level(), self.tree().root(), self.corner.clone())];
@@ -55,9 +55,7 @@ impl Pattern {
             let (east, south) = bits(level - 1);
             tree.children(level, id)[east + 2 * south]
         });
-        rows::state_at(
-            &tree.leaf(id),
-            8 * leaf::within(y.magnitude()) + leaf::within(x.magnitude()),
-        )
+        let bit = 8 * leaf::within(y.magnitude()) + leaf::within(x.magnitude());
+        rows::state_at(&tree.leaf(id), bit)
     }
 }

@@ -39,7 +39,7 @@ impl RowBuilder {
         Ok(Pattern::new(corner, self.stacker.finish()))
     }
 
-    /// Without the band under way.
+    /// The memory taken by the tree so far, not counting the band under way.
     pub(crate) fn bytes(&self) -> u128 {
         self.stacker.builder.bytes()
     }
@@ -152,11 +152,8 @@ impl<Sink: NodeSink> RowSink for RowBuilder<Sink> {
     fn run(&mut self, x: u64, y: u64, length: u64, state: u8) -> Result<()> {
         let planes = bits::bit_length(state);
         if length <= 64 {
-            return self.word(
-                x,
-                y,
-                &rows::planes_of(bits::low_mask(length as usize), state)[..planes],
-            );
+            let word = rows::planes_of(bits::low_mask(length as usize), state);
+            return self.word(x, y, &word[..planes]);
         }
         self.prepare(y, planes)?;
         let (start, end) = (x.div_ceil(64), (x + length) / 64);

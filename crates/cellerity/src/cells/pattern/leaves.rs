@@ -59,10 +59,8 @@ impl Tree {
                 continue;
             }
             let children = (0..4).zip(self.children(level, id)).filter(|part| part.1 != EMPTY);
-            unvisited.extend(
-                children
-                    .map(|(part, id)| (level - 1, id, 2 * column + part % 2, 2 * row + part / 2)),
-            );
+            let below = |(at, id): (u64, _)| (level - 1, id, 2 * column + at % 2, 2 * row + at / 2);
+            unvisited.extend(children.map(below));
         }
         Ok(())
     }

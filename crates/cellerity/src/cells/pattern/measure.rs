@@ -2,7 +2,7 @@
 
 use std::ops::AddAssign;
 
-use num_bigint::{BigInt, BigUint};
+use num_bigint::BigUint;
 
 use super::leaf::{self, LEAF_LEVEL, Leaf};
 use super::tree::{EMPTY, Id, Quadrants, Tree};
@@ -95,10 +95,8 @@ pub(crate) fn extent(
     let span = |axis| {
         let [first, last] =
             [false, true].map(|is_last| outermost(level, root, &children, &leaf, axis, is_last));
-        first
-            .zip(last)
-            .filter(|(first, last)| first <= last)
-            .map(|(first, last)| (Count(last + 1u8 - &first), Coordinate(BigInt::from(first))))
+        let (first, last) = first.zip(last).filter(|(first, last)| first <= last)?;
+        Some((Count(last + 1u8 - &first), Coordinate(first.into())))
     };
     let ((width, x), (height, y)) = (span(0)?, span(1)?);
     Some(Rect { x, y, width, height })

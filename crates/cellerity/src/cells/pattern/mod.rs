@@ -2,6 +2,9 @@
 //!
 //! The tree may have any alignment, so moving a pattern only changes its corner. Whatever needs two
 //! trees to line up, or a tree to lie on a file format's grid, takes a [`Tree::window`] first.
+//!
+//! Realigning can multiply the different squares of a regular pattern. Equality and hashing compare the trees
+//! that start at the bounding box, whose nodes are numbered in one canonical order.
 
 mod builder;
 mod cells;
@@ -27,7 +30,7 @@ pub(crate) use from_rows::RowBuilder;
 pub(crate) use leaf::{LEAF_LEVEL, Leaf, transpose as transpose_leaf};
 pub(crate) use leaves::LeafBuilder;
 pub(crate) use measure::extent;
-use num_bigint::{BigInt, BigUint, Sign};
+use num_bigint::{BigInt, BigUint};
 use once_cell::race::OnceBox;
 pub(crate) use scatter::Scatter;
 pub use transform::Transform;
@@ -42,6 +45,8 @@ use crate::base::{Bounds, Coordinate, Count, Point, Rect, Result};
 ///
 /// A pattern never changes, and is cheap to clone. Equal squares are stored once, and its methods
 /// take time by the number of different squares, so 10^12 cells need not be much.
+///
+/// With the feature `files` it parses from any pattern format and prints as RLE, or with `{:#}` as a picture.
 ///
 /// ```
 /// use cellerity::{Pattern, Rect, Transform};
@@ -79,11 +84,19 @@ impl Pattern {
         Self::from_cell_states(cells.into_iter().map(|(x, y)| (x, y, 1)))
     }
 
-    /// The same for cells given as (x, y, state). Where a cell comes twice, the later state counts.
+    /// The pattern of these cells, given as (x, y, state). Where a cell comes twice, the later state counts.
     pub fn from_cell_states<C: Into<Coordinate>>(
         cells: impl IntoIterator<Item = (C, C, u8)>,
     ) -> Result<Self> {
-        let mut scatter = Scatter::default();
+        Self::from_cells_within(cells, None)
+    }
+
+    /// Like [`Pattern::from_cell_states`], within `cap` bytes.
+    pub(crate) fn from_cells_within<C: Into<Coordinate>>(
+        cells: impl IntoIterator<Item = (C, C, u8)>,
+        cap: Option<u64>,
+    ) -> Result<Self> {
+        let mut scatter = Scatter::within(cap);
         for (x, y, state) in cells {
             scatter.set_anywhere(x.into(), y.into(), state);
             scatter.check_memory()?;
@@ -91,7 +104,7 @@ impl Pattern {
         scatter.finish()
     }
 
-    /// The same for places that are machine words, within a cap.
+    /// The pattern of cells whose places are machine words, made within `cap` bytes.
     pub(crate) fn from_places(
         cells: impl IntoIterator<Item = ([i64; 2], u8)>,
         cap: Option<u64>,
@@ -142,15 +155,14 @@ impl Pattern {
         Some(area)
     }
 
-    /// The same cells, moved. This copies nothing.
+    /// A copy that is moved right and down. It shares its cells with `self`.
     #[must_use]
     pub fn translated(&self, right: impl Into<Coordinate>, down: impl Into<Coordinate>) -> Self {
-        let x = Coordinate(&self.corner.x.0 + right.into().0);
-        let y = Coordinate(&self.corner.y.0 + down.into().0);
-        Pattern { corner: Point { x, y }, shared: Arc::clone(&self.shared) }
+        let corner = Point { x: &self.corner.x + right, y: &self.corner.y + down };
+        Pattern { corner, shared: Arc::clone(&self.shared) }
     }
 
-    /// The same cells, turned or mirrored about the cell (0, 0).
+    /// A copy that is turned or mirrored about the cell (0, 0).
     #[must_use]
     pub fn transformed(&self, transform: Transform) -> Self {
         let (exchanges, negates) = transform.steps();
@@ -260,11 +272,10 @@ impl Pattern {
         if (corner, level) == (&self.corner, self.tree().level()) {
             return self.clone();
         }
-        let offset = [0, 1].map(|axis| corner.axes()[axis] - self.corner.axes()[axis]);
-        Self::from_tree(corner.clone(), self.tree().window(offset, level))
+        Self::from_tree(corner.clone(), self.tree().window(self.offset_of(corner), level))
     }
 
-    /// The same, unless making that tree would take more than `cap`.
+    /// Like [`Pattern::in_tree`], but fails if making that tree would take more than `cap` bytes.
     pub(crate) fn in_tree_within(&self, corner: &Point, level: usize, cap: u64) -> Result<Self> {
         if (corner, level) == (&self.corner, self.tree().level()) {
             return Ok(self.clone());
@@ -282,22 +293,23 @@ impl Pattern {
         sink: &mut impl NodeSink,
         room: Option<u64>,
     ) -> Result<Id> {
-        let offset = [0, 1].map(|axis| corner.axes()[axis] - self.corner.axes()[axis]);
-        self.tree().send_window(offset, level, sink, room)
+        self.tree().send_window(self.offset_of(corner), level, sink, room)
     }
 
-    /// Moved by `shift` on a torus.
+    /// Where `point` is, counted from the tree's corner.
+    pub(crate) fn offset_of(&self, point: &Point) -> [BigInt; 2] {
+        [0, 1].map(|axis| point.axes()[axis] - self.corner.axes()[axis])
+    }
+
+    /// A copy that is moved by `shift` on a torus, so that what leaves at one edge enters at the other.
     pub(crate) fn wrapped(&self, shift: Point, bounds: Bounds) -> Self {
         let board = Rect::at(bounds.corner(), bounds.width, bounds.height);
-        let both_ways = |shift: &BigInt, side: usize| {
-            let (near, side) = (shift % side, BigInt::from(side));
-            [
-                Coordinate(if near.sign() == Sign::Minus { &near + side } else { &near - side }),
-                Coordinate(near),
-            ]
+        let both_ways = |shift: Coordinate, side: i64| {
+            let near = shift % side;
+            [if near < 0 { &near + side } else { &near - side }, near]
         };
-        let (across, down) =
-            (both_ways(&shift.x.0, bounds.width), both_ways(&shift.y.0, bounds.height));
+        let across = both_ways(shift.x, bounds.width as i64);
+        let down = both_ways(shift.y, bounds.height as i64);
         let pieces =
             (0..4).map(|part| self.translated(&across[part % 2], &down[part / 2]).cropped(&board));
         pieces.fold(Pattern::default(), |all, piece| all.union(&piece))
@@ -306,7 +318,7 @@ impl Pattern {
     /// The one form that equal patterns have in common.
     pub(crate) fn in_smallest_tree(&self) -> Self {
         let Some(area) = self.bounding_box() else { return Self::default() };
-        let offset = [&area.x.0 - &self.corner.x.0, &area.y.0 - &self.corner.y.0];
+        let offset = self.offset_of(&area.corner());
         Self::from_tree(area.corner(), self.tree().window(offset, level_to_hold(&area)))
     }
 

@@ -94,9 +94,8 @@ fn from_far_cells(cells: Vec<([BigInt; 2], u8)>) -> Pattern {
             start + cells[start..end].partition_point(|cell| quadrant(&cell.0) < first)
         });
         array::from_fn(|part| {
-            Some((bounds[part], bounds[part + 1]))
-                .filter(|(from, to)| from < to)
-                .unwrap_or_default()
+            let (from, to) = (bounds[part], bounds[part + 1]);
+            if from < to { (from, to) } else { (0, 0) }
         })
     };
     let leaf = |(start, end): (usize, usize)| {

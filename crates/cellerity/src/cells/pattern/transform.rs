@@ -8,6 +8,8 @@ use super::tree::Tree;
 /// One of the eight ways to turn or mirror a [`Pattern`](crate::Pattern). Each leaves the cell
 /// (0, 0) where it is. x grows to the right and y grows down.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(rename_all = "snake_case"))]
 pub enum Transform {
     /// (x, y) stays where it is.
     Identity,

@@ -42,7 +42,7 @@ impl Tree {
         Id::from(self.node_count(LEAF_LEVEL) > 1)
     }
 
-    /// Counting [`EMPTY`].
+    /// The nodes on a level, counting [`EMPTY`].
     pub(crate) fn node_count(&self, level: usize) -> usize {
         if level == LEAF_LEVEL { self.planes[0].len() } else { self.branches(level).len() }
     }
@@ -79,7 +79,7 @@ impl Tree {
         array::from_fn(|plane| self.planes.get(plane).map_or(0, |words| words[id as usize]))
     }
 
-    /// The same tree with each node's parts moved, by functions that lose nothing.
+    /// A copy in which the parts of each leaf and branch are moved, by functions that lose nothing.
     pub(super) fn rearranged(
         &self,
         square: impl Fn(u64) -> u64,

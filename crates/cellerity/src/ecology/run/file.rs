@@ -2,7 +2,7 @@
 
 use std::io::{Read, Write};
 
-use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use serde::{Deserialize, Serialize, Serializer};
 
 use super::packed::{self, Packed};
 use super::{Run, Schedule};
@@ -15,8 +15,7 @@ use crate::ecology::record::{Given, RELEASE, Rates, StoredModel};
 use crate::format::json::{self, on_one_line};
 use crate::jobs::Options;
 
-const FORMAT: &str = "cellerity-lattice";
-const VERSION: u64 = 1;
+json::header!("cellerity-lattice", 1);
 
 /// A time, and the densities then.
 type Sample = (f64, Vec<f64>);
@@ -26,10 +25,8 @@ type Sample = (f64, Vec<f64>);
 #[serde(expecting = "the checkpoint of a lattice")]
 #[serde(bound(serialize = "Samples: Serialize, States: Serialize, Frames: Serialize"))]
 struct Stored<Samples, States, Frames> {
-    #[serde(deserialize_with = "format_name")]
-    format: String,
-    #[serde(deserialize_with = "version")]
-    version: u64,
+    format: FormatName,
+    version: Version,
     cellerity: String,
     seed: String,
     model: StoredModel,
@@ -82,8 +79,8 @@ impl Run {
         let (lattice, samples) = (&self.lattice, self.scheduled_samples());
         let Schedule { time, every, skip, survivors } = self.schedule;
         let stored = Stored {
-            format: FORMAT.into(),
-            version: VERSION,
+            format: FormatName,
+            version: Version,
             cellerity: RELEASE.into(),
             seed: lattice.seed.to_string(),
             model: StoredModel::new(lattice.model(), lattice.starting_densities.clone()),
@@ -122,13 +119,8 @@ impl Run {
         let movement = stored.given.movement(&stored.mobility, &stored.exchange);
         let model = Model { movement, ..stored.model.into_model()? };
         let process = Process::new(&model, [stored.width, stored.height])?;
-        let mut lattice = Lattice::with_states(
-            process,
-            number(&stored.seed)?,
-            model.densities,
-            options,
-            |own| states.unpack(own),
-        )?;
+        let (seed, fill) = (number(&stored.seed)?, |own: &mut _| states.unpack(own));
+        let mut lattice = Lattice::with_states(process, seed, model.densities, options, fill)?;
 
         let (stream, throws, steps) =
             (number(&random.stream)?, number(&random.throws)?, number(&stored.steps)?);
@@ -142,17 +134,11 @@ impl Run {
                 && densities.len() == extinction_times.len()
                 && densities.iter().all(|density| (0.0..=1.0).contains(density))
         };
-        check(
-            samples.iter().all(is_fit) && samples.is_sorted_by(|one, next| one.0 < next.0),
-            "samples",
-        )?;
+        let is_in_order = samples.is_sorted_by(|one, next| one.0 < next.0);
+        check(samples.iter().all(is_fit) && is_in_order, "samples")?;
         check(frames.as_ref().is_none_or(|frames| frames.len() == samples.len()), "frames")?;
-        lattice.restore(
-            stream,
-            dice.ok_or_else(|| damage("random"))?,
-            (steps, time),
-            extinction_times,
-        );
+        let dice = dice.ok_or_else(|| damage("random"))?;
+        lattice.restore(stream, dice, (steps, time), extinction_times);
 
         let schedule = Schedule {
             time: schedule.time.parse()?,
@@ -175,12 +161,4 @@ fn check(holds: bool, key: &str) -> Result<()> {
 
 fn damage(key: &str) -> Error {
     Error::Invalid(format!("its {key:?} does not go with the rest"))
-}
-
-fn format_name<'de, D: Deserializer<'de>>(input: D) -> std::result::Result<String, D::Error> {
-    json::format_name(input, FORMAT)
-}
-
-fn version<'de, D: Deserializer<'de>>(input: D) -> std::result::Result<u64, D::Error> {
-    json::version(input, VERSION)
 }

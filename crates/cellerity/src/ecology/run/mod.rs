@@ -54,7 +54,7 @@ impl Default for Schedule {
 pub struct Run {
     lattice: Lattice,
     schedule: Schedule,
-    /// Of all the samples, unless it ends early.
+    /// The times of all the samples, unless the run ends early.
     times: Vec<f64>,
     samples: Vec<(f64, Vec<f64>)>,
     /// The sites of each sample, if they are kept.
@@ -68,9 +68,9 @@ impl Run {
     pub fn new(lattice: Lattice, schedule: Schedule, options: &Options) -> Result<Self> {
         let Schedule { time, every, skip, survivors } = schedule;
         let (sites, species) = (lattice.states().len(), lattice.model().species());
-        if lattice.epoch.0 > 0 {
-            return Err(Error::Invalid("a run has one model, and this lattice has had two".into()));
-        }
+        ensure!(lattice.epoch.0 == 0, "a run has one model, and this lattice has had two");
+        let is_in_range = survivors.is_none_or(|survivors| (1..species).contains(&survivors));
+        ensure!(is_in_range, "of {species} species, survivors must be from 1 to {}", species - 1);
         if survivors.is_some_and(|survivors| !(1..species).contains(&survivors)) {
             let most = species - 1;
             return Err(Error::Invalid(format!(
@@ -81,11 +81,8 @@ impl Run {
         let every = every.map(|every| every.on(sites));
         let times = sample_times(skip.on(sites), time.on(sites), every, survivors.is_some())?;
         // They are all kept, so that a file of them is replaced whole.
-        if times.len() * species > 1 << 24 {
-            return Err(Error::Invalid(format!(
-                "so many samples of {species} species need a longer time between them"
-            )));
-        }
+        let fits = times.len() * species <= 1 << 24;
+        ensure!(fits, "so many samples of {species} species need a longer time between them");
         let (samples, options) = (Vec::new(), options.clone());
         Ok(Run { lattice, schedule, times, samples, frames: None, frame_bytes: 0, options })
     }
@@ -93,11 +90,8 @@ impl Run {
     /// Keeps the sites of each sample too, packed, so that an animation can be made after a resumption.
     /// It is an error if a sample has been taken without them.
     pub fn keep_frames(&mut self) -> Result<()> {
-        if self.frames.is_none() && !self.samples.is_empty() {
-            return Err(Error::Invalid(
-                "it was begun without keeping the lattice of each sample".into(),
-            ));
-        }
+        let has_all = self.frames.is_some() || self.samples.is_empty();
+        ensure!(has_all, "it was begun without keeping the lattice of each sample");
         self.frames.get_or_insert_default();
         Ok(())
     }
@@ -116,6 +110,7 @@ impl Run {
                 Some(densities) => format!("random, with densities {}", listed(densities)),
                 None => format!("the states with the digest {:016x}", lattice.stream),
             };
+            let survivors = survivors.map_or("any".into(), |most: usize| most.to_string());
             let mut terms = record::terms(lattice.model(), lattice.seed);
             terms.extend([
                 ("size", format!("{} x {}", lattice.width(), lattice.height())),
@@ -123,10 +118,7 @@ impl Run {
                 ("start", start),
                 ("first sample's time", units(skip)),
                 ("time between samples", every.map_or("the default".into(), units)),
-                (
-                    "number of survivors",
-                    survivors.map_or("any".into(), |most: usize| most.to_string()),
-                ),
+                ("number of survivors", survivors),
             ]);
             terms
         };
@@ -149,7 +141,7 @@ impl Run {
         Some(self.lattice.survivors()) <= self.schedule.survivors
     }
 
-    /// That of the next sample, unless the run is over.
+    /// The time of the next sample, unless the run is over.
     pub fn next_time(&self) -> Option<f64> {
         let last = self.samples.last().map(|sample| sample.0);
         if self.has_ended_early() {

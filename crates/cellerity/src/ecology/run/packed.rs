@@ -8,7 +8,7 @@ use flate2::read::ZlibDecoder;
 use flate2::write::ZlibEncoder;
 use serde::{Deserialize, Serialize};
 
-use crate::base::{Error, Result};
+use crate::base::Result;
 
 const PIECE: usize = 1 << 20;
 
@@ -41,6 +41,7 @@ impl Packed {
         };
         let is_whole = self.0.len() == states.len().div_ceil(PIECE)
             && states.chunks_mut(PIECE).zip(&self.0).all(fill);
-        if is_whole { Ok(()) } else { Err(Error::Invalid("its sites are damaged".into())) }
+        ensure!(is_whole, "its sites are damaged");
+        Ok(())
     }
 }

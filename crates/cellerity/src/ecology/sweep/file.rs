@@ -2,7 +2,7 @@
 
 use std::io::{Read, Write};
 
-use serde::{Deserialize, Deserializer, Serialize};
+use serde::{Deserialize, Serialize};
 
 use super::{MOST_RUNS, Plan, Point, Sweep};
 use crate::base::{Error, Result, excerpt};
@@ -11,17 +11,14 @@ use crate::ecology::record::{CONVENTIONS, Conventions, Given, Rates, StoredModel
 use crate::format::json::{self, on_one_line};
 use crate::jobs::batch::Ranges;
 
-const FORMAT: &str = "cellerity-sweep";
-const VERSION: u64 = 1;
+json::header!("cellerity-sweep", 1);
 
 /// What is not read back follows from the rest.
 #[derive(Serialize, Deserialize)]
 #[serde(expecting = "the results of a sweep")]
 struct Stored {
-    #[serde(deserialize_with = "format_name")]
-    format: String,
-    #[serde(deserialize_with = "version")]
-    version: u64,
+    format: FormatName,
+    version: Version,
     cellerity: String,
     seed: String,
     model: StoredModel,
@@ -67,8 +64,8 @@ impl Sweep {
     /// [`Destination`](crate::Destination) to replace a file safely.
     pub fn write(&self, output: impl Write) -> Result<()> {
         let stored = Stored {
-            format: FORMAT.into(),
-            version: VERSION,
+            format: FormatName,
+            version: Version,
             cellerity: self.release.clone(),
             seed: self.plan.seed.to_string(),
             model: StoredModel::new(self.model(), Some(self.model().starting_densities())),
@@ -96,15 +93,13 @@ impl Sweep {
             survivors: Some(survivors),
             seed: seed.parse().map_err(no_seed)?,
         })?;
-        if cellerity.len() > 40
-            || !cellerity.chars().all(|c| c.is_ascii_alphanumeric() || ".-+".contains(c))
-        {
-            return Err(Error::Invalid(format!("{:?} is not a version", excerpt(&cellerity))));
-        }
+        let is_plain = cellerity.chars().all(|c| c.is_ascii_alphanumeric() || ".-+".contains(c));
+        ensure!(is_plain && cellerity.len() <= 40, "{:?} is not a version", excerpt(&cellerity));
         (sweep.release, sweep.runs_asked) = (cellerity, runs_asked);
-        if sweep.points.len() != points.len() {
-            return Err(Error::Invalid("its sizes do not all have the same mobilities".into()));
-        }
+        ensure!(
+            sweep.points.len() == points.len(),
+            "its sizes do not all have the same mobilities"
+        );
         for (index, (point, stored)) in sweep.points.iter_mut().zip(points).enumerate() {
             let fault = |cause| Error::Invalid(format!("in point {}, {cause}", index + 1));
             stored.fill(point).map_err(fault)?;
@@ -140,48 +135,32 @@ impl StoredPoint {
     }
 
     /// Gives its runs to a point that has none, or says why they cannot be that point's.
-    fn fill(self, point: &mut Point) -> std::result::Result<(), &'static str> {
-        let check = |holds: bool, cause| if holds { Ok(()) } else { Err(cause) };
+    fn fill(self, point: &mut Point) -> Result<()> {
         let blank = StoredPoint::new(point);
-        check(
+        ensure!(
             (self.size, &self.mobility, &self.exchange, &self.first_seed)
                 == (blank.size, &blank.mobility, &blank.exchange, &blank.first_seed),
-            "the size, the mobility, the exchange rate and the seeds do not go together",
-        )?;
+            "the size, the mobility, the exchange rate and the seeds do not go together"
+        );
         let ends = self.finished.as_flattened();
-        check(
-            ends.is_sorted() && ends.last() <= Some(&MOST_RUNS),
-            "\"finished\" is out of order, or out of range",
-        )?;
+        let is_in_order = ends.is_sorted() && ends.last() <= Some(&MOST_RUNS);
+        ensure!(is_in_order, "\"finished\" is out of order, or out of range");
         let runs = self.finished.iter().flat_map(|&[first, end]| first..end);
-        check(
+        ensure!(
             [runs.clone().count(), self.extinction_times.len()] == [self.runs as usize; 2],
-            "\"runs\", \"finished\" and \"extinction_times\" disagree on how many runs there are",
-        )?;
+            "\"runs\", \"finished\" and \"extinction_times\" disagree on how many runs there are"
+        );
         // The last step can be up to half a step late.
         let times = 0.0..=point.time() + 1.0 / point.steps_per_time();
-        check(
-            self.extinction_times.iter().flatten().all(|time| times.contains(time)),
-            "an extinction time is outside the time of a run",
-        )?;
-        check(
-            self.survivals.len() == blank.survivals.len()
-                && self.survivals.iter().all(|&count| count <= self.runs),
-            "\"survivals\" does not have a number of runs for each species",
-        )?;
+        let are_in_time = self.extinction_times.iter().flatten().all(|time| times.contains(time));
+        ensure!(are_in_time, "an extinction time is outside the time of a run");
+        let are_runs = self.survivals.len() == blank.survivals.len()
+            && self.survivals.iter().all(|&count| count <= self.runs);
+        ensure!(are_runs, "\"survivals\" does not have a number of runs for each species");
         point.extinction_times = runs.zip(self.extinction_times).collect();
         point.survivals = self.survivals;
-        check(
-            point.extinctions() == self.extinctions,
-            "\"extinctions\" and \"extinction_times\" disagree",
-        )
+        let agree = point.extinctions() == self.extinctions;
+        ensure!(agree, "\"extinctions\" and \"extinction_times\" disagree");
+        Ok(())
     }
-}
-
-fn format_name<'de, D: Deserializer<'de>>(input: D) -> std::result::Result<String, D::Error> {
-    json::format_name(input, FORMAT)
-}
-
-fn version<'de, D: Deserializer<'de>>(input: D) -> std::result::Result<u64, D::Error> {
-    json::version(input, VERSION)
 }

@@ -18,7 +18,7 @@ use crate::jobs::transport::{self, Connection, Topic};
 use crate::jobs::{Options, Settings};
 use crate::platform::memory::Budget;
 
-/// In all points together. A sweep and its file keep the outcome of each.
+/// The most runs in all points together. A sweep and its file keep the outcome of each.
 const MOST_RUNS: u64 = 10_000_000;
 
 const MOST_POINTS: usize = 10_000;
@@ -67,11 +67,10 @@ impl Plan {
 
     /// What counts as an extinction, in words.
     pub(crate) fn extinction(&self) -> String {
-        match (self.most_survivors(), self.model.species()) {
-            (left, species) if left + 1 == species => {
-                format!("the loss of any of {species} species")
-            }
-            (left, species) => format!("at most {left} of {species} species left"),
+        let (left, species) = (self.most_survivors(), self.model.species());
+        match left + 1 == species {
+            true => format!("the loss of any of {species} species"),
+            false => format!("at most {left} of {species} species left"),
         }
     }
 }
@@ -102,7 +101,7 @@ pub struct Sweep {
     runs_asked: Option<u64>,
 }
 
-/// By what has been run.
+/// Sweeps are equal if they have made the same runs, however many were asked for.
 impl PartialEq for Sweep {
     fn eq(&self, other: &Self) -> bool {
         (&self.plan, &self.points, &self.release) == (&other.plan, &other.points, &other.release)
@@ -113,28 +112,25 @@ impl Sweep {
     /// A sweep with no runs yet.
     pub fn new(plan: &Plan) -> Result<Self> {
         let count = plan.sizes.len().saturating_mul(plan.movements.len());
-        if !(1..=MOST_POINTS).contains(&count) {
-            return Err(Error::Invalid(format!(
-                "a sweep has from 1 to {MOST_POINTS} pairs of a size and a mobility, not {count}"
-            )));
-        }
+        ensure!(
+            (1..=MOST_POINTS).contains(&count),
+            "a sweep has from 1 to {MOST_POINTS} pairs of a size and a mobility, not {count}"
+        );
         let mut points = Vec::<Point>::new();
         for &size in &plan.sizes {
             for movement in &plan.movements {
                 let point = Point::new(plan, size, movement)?;
-                if points.iter().any(|other| other.is_at(&point)) {
-                    return Err(Error::Invalid(format!("{} is given twice", point.name())));
-                }
+                let is_new = !points.iter().any(|other| other.is_at(&point));
+                ensure!(is_new, "{} is given twice", point.name());
                 points.push(point);
             }
         }
         let (species, survivors) = (plan.model.species(), plan.most_survivors());
-        if !(1..species).contains(&survivors) {
-            return Err(Error::Invalid(format!(
-                "of {species} species, an extinction leaves from 1 to {} survivors, not {survivors}",
-                species - 1
-            )));
-        }
+        ensure!(
+            (1..species).contains(&survivors),
+            "of {species} species, an extinction leaves from 1 to {} survivors, not {survivors}",
+            species - 1
+        );
         let plan = Plan { survivors: Some(survivors), ..plan.clone() };
         Ok(Sweep { plan, points, release: RELEASE.into(), runs_asked: None })
     }
@@ -145,8 +141,8 @@ impl Sweep {
         self.run_with(runs, options, |_| never_cancel(()))
     }
 
-    /// The same, but `watch` is shown the sweep after each run, and at least some twenty times a
-    /// second, on this thread. It can [`write`](Self::write) a checkpoint, and can cancel.
+    /// Like [`run`](Self::run), but `watch` is shown the sweep after each run, and at least some twenty times
+    /// a second, on this thread. It can [`write`](Self::write) a checkpoint, and can cancel.
     pub fn run_with(
         &mut self,
         runs: u64,
@@ -155,12 +151,11 @@ impl Sweep {
     ) -> Result<()> {
         // The points take turns, so all fill up together, and the pace so far tells the time left.
         let count = self.points.len() as u64;
-        if runs.saturating_mul(count) > MOST_RUNS {
-            return Err(Error::Invalid(format!(
-                "a sweep has at most ten million runs in all, so here {} for each point",
-                MOST_RUNS / count
-            )));
-        }
+        let most = MOST_RUNS / count;
+        ensure!(
+            runs <= most,
+            "a sweep has at most ten million runs in all, so here {most} for each point"
+        );
         self.runs_asked = self.runs_asked.max(Some(runs));
         let mut jobs = Ranges::default();
         for job in 0..runs * count {
@@ -174,20 +169,15 @@ impl Sweep {
             Some(connection) => Some((connection, Topic::Sweep, blank.brief(options)?)),
             None => None,
         };
-        batch::distribute(
-            jobs,
-            threads,
-            others,
-            |worker| blank.work(worker, options),
-            |done| {
-                if let Some((jobs, outcome)) = done {
-                    let (point, run) = self.place(jobs.start);
-                    self.points[point].add(run, outcome);
-                    RELEASE.clone_into(&mut self.release);
-                }
-                watch(self)
-            },
-        )
+        let thread = |worker: &Worker<Outcome>| blank.work(worker, options);
+        batch::distribute(jobs, threads, others, thread, |done| {
+            if let Some((jobs, outcome)) = done {
+                let (point, run) = self.place(jobs.start);
+                self.points[point].add(run, outcome);
+                RELEASE.clone_into(&mut self.release);
+            }
+            watch(self)
+        })
     }
 
     /// A job's point, and its run there.
@@ -216,15 +206,12 @@ impl Sweep {
         let (file, settings): (String, Settings) = transport::decode(brief);
         batch::assist(connection, |workers| {
             let (blank, options) = (Sweep::read(file.as_bytes())?, settings.options(connection));
-            workers.distribute(
-                blank.threads(&options)?,
-                |worker| blank.work(worker, &options),
-                |_| (),
-            )
+            let thread = |worker: &Worker<Outcome>| blank.work(worker, &options);
+            workers.distribute(blank.threads(&options)?, thread, |_| ())
         });
     }
 
-    /// No more than have room for a lattice each.
+    /// How many threads to use: no more than have room for a lattice each.
     fn threads(&self, options: &Options) -> Result<usize> {
         let largest = self.plan.sizes.iter().fold(1, |largest, size| largest.max(size * size));
         let (each, budget) = (Lattice::bytes_needed(largest), Budget::new(options.memory));
@@ -254,11 +241,10 @@ impl Sweep {
     /// Besides what [`merge`](Self::merge) refuses, it is an error if that has runs beyond them.
     pub fn resume(&mut self, saved: &Sweep, runs: u64) -> Result<()> {
         let reached = saved.runs_reached();
-        if reached > runs {
-            return Err(Error::Invalid(format!(
-                "it has more runs than the {runs} that are asked for; ask for {reached} or more"
-            )));
-        }
+        ensure!(
+            reached <= runs,
+            "it has more runs than the {runs} that are asked for; ask for {reached} or more"
+        );
         self.merge(saved)
     }
 
@@ -294,7 +280,7 @@ impl Sweep {
         terms
     }
 
-    /// With its lists at full length.
+    /// The model, with an entry for each species in its lists.
     fn model(&self) -> &Model {
         self.points[0].model()
     }

@@ -21,7 +21,7 @@ use crate::jobs::Options;
 #[derive(Serialize, Deserialize)]
 pub(super) struct Outcome {
     extinction_time: Option<f64>,
-    /// By species.
+    /// Whether each species was still there.
     is_left: Vec<bool>,
 }
 
@@ -31,7 +31,7 @@ pub struct Point {
     process: Process,
     time: f64,
     first_seed: u64,
-    /// By the number of the run.
+    /// For each finished run, by its number, the time of its extinction if it had one.
     pub(super) extinction_times: BTreeMap<u64, Option<f64>>,
     pub(super) survivals: Vec<u64>,
 }

@@ -3,7 +3,7 @@
 use std::io::{self, ErrorKind};
 use std::path::{self, Path};
 
-use serde::{Deserialize, Deserializer, Serialize};
+use serde::{Deserialize, Serialize};
 
 use super::Contents;
 use crate::base::{Count, Error, Result, excerpt};
@@ -14,8 +14,8 @@ use crate::rule::Rule;
 
 pub(super) const INDEX: &str = "index.json";
 const CELLS: &str = "cells-";
-const FORMAT: &str = "cellerity-parts";
-const VERSION: u64 = 1;
+
+json::header!("cellerity-parts", 1);
 
 pub(crate) struct Index {
     pub(crate) rule: Rule,
@@ -27,10 +27,8 @@ pub(crate) struct Index {
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 struct Stored {
-    #[serde(deserialize_with = "format_name")]
-    format: String,
-    #[serde(deserialize_with = "version")]
-    version: u64,
+    format: FormatName,
+    version: Version,
     rule: String,
     generation: String,
     name: Option<String>,
@@ -38,14 +36,6 @@ struct Stored {
     comments: Vec<String>,
     cells: String,
     rows: Vec<u32>,
-}
-
-fn format_name<'de, D: Deserializer<'de>>(input: D) -> std::result::Result<String, D::Error> {
-    json::format_name(input, FORMAT)
-}
-
-fn version<'de, D: Deserializer<'de>>(input: D) -> std::result::Result<u64, D::Error> {
-    json::version(input, VERSION)
 }
 
 pub(crate) fn has_index(folder: &Path) -> bool {
@@ -89,8 +79,8 @@ pub(super) fn contents(
 }
 
 impl Index {
-    /// Gives `open` the folder's index. A run that goes on deletes the cells at its next save, and then
-    /// it is given the new one.
+    /// Calls `open` with the folder's index. A run that is still going deletes the old cells at its next
+    /// save, so if `open` fails and the index has changed, it is called again with the new one.
     pub(crate) fn open<T>(folder: &Path, mut open: impl FnMut(Self) -> Result<T>) -> Result<T> {
         const MOST_TRIES: usize = 10;
         let (mut index, mut tries) = (Self::read(folder)?, 1);
@@ -122,24 +112,19 @@ impl Index {
             json::read(File::open(folder.join(INDEX))?, "run")?;
         let no_folder =
             || Error::Invalid(format!("{:?} is not a folder of cells", excerpt(&cells)));
-        let (number, rule) =
-            (cells_number(&cells).ok_or_else(no_folder)?, Rule::from_source(&rule)?);
-        let contents =
-            contents(folder, number, &rule, rows.iter().map(|&rows| rows as usize).collect())?;
-        Ok(Index {
-            rule,
-            generation: generation.parse()?,
-            metadata: Metadata { name, author, comments },
-            contents,
-        })
+        let number = cells_number(&cells).ok_or_else(no_folder)?;
+        let (rule, metadata) = (Rule::from_source(&rule)?, Metadata { name, author, comments });
+        let heights = rows.iter().map(|&rows| rows as usize).collect();
+        let contents = contents(folder, number, &rule, heights)?;
+        Ok(Index { rule, generation: generation.parse()?, metadata, contents })
     }
 
-    /// Atomically.
+    /// Replaces the folder's index atomically.
     pub(super) fn write(&self, folder: &Path) -> Result<()> {
         let Metadata { name, author, comments } = self.metadata.clone();
         let stored = Stored {
-            format: FORMAT.into(),
-            version: VERSION,
+            format: FormatName,
+            version: Version,
             rule: self.rule.source(),
             generation: self.generation.to_string(),
             name,

@@ -16,8 +16,9 @@ use crate::rule::fit::check_fit;
 use crate::rule::{LARGEST_FILE, Rule};
 
 /// Why a file is being read.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Default, PartialEq)]
 pub(crate) enum Purpose {
+    #[default]
     Look,
     /// A rule that no engine runs is then an error, at its place in the file.
     Run,
@@ -27,12 +28,13 @@ pub(crate) enum Purpose {
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Overrides {
     pub(crate) rule: Option<Rule>,
-    /// If `rule` was given by its name alone.
+    /// The name of `rule`, if it was given by its name alone.
     pub(crate) rule_name: Option<String>,
     pub(crate) topology: Option<Topology>,
     pub(crate) rule_folders: Vec<PathBuf>,
 }
 
+#[derive(Default)]
 pub(crate) struct Header {
     pub(crate) generation: Count,
     pub(crate) metadata: Metadata,
@@ -44,9 +46,9 @@ pub(crate) struct Header {
     pub(crate) has_embedded_rule: bool,
     /// Whether the file has promised its end mark, which has not come yet.
     pub(super) awaits_end_mark: bool,
-    /// That of the rule file that the pattern must be run under.
+    /// The checksum of the rule file that the pattern must be run under.
     pub(super) rule_checksum: Option<u32>,
-    /// Once it has been settled.
+    /// The rule, once it has been settled.
     rule: Option<Rule>,
     /// The file's rule. If the user gives another, only its topology can be parsed.
     rule_text: Option<(Line<'static>, Range<usize>)>,
@@ -58,7 +60,7 @@ pub(crate) struct Header {
     overrides: Overrides,
     purpose: Purpose,
     comment_bytes: usize,
-    /// The same for the comments from the first `@RULE` line on.
+    /// The bytes of the comments from the first `@RULE` line on, which have a limit of their own.
     block_bytes: usize,
     /// How many comments there were at the end mark, which no block goes beyond.
     block_end: Option<usize>,
@@ -66,25 +68,7 @@ pub(crate) struct Header {
 
 impl Header {
     pub(super) fn new(overrides: &Overrides, purpose: Purpose) -> Self {
-        Header {
-            generation: Count::default(),
-            metadata: Metadata::default(),
-            format: None,
-            warnings: Vec::new(),
-            claim: None,
-            has_embedded_rule: false,
-            awaits_end_mark: false,
-            rule_checksum: None,
-            rule: None,
-            rule_text: None,
-            named_rule: None,
-            lacking_state: None,
-            overrides: overrides.clone(),
-            purpose,
-            comment_bytes: 0,
-            block_bytes: 0,
-            block_end: None,
-        }
+        Header { overrides: overrides.clone(), purpose, ..Header::default() }
     }
 
     /// Notes the file's rule, in place of any before it. Blank text is no rule.
@@ -113,7 +97,7 @@ impl Header {
         self.rule_with(Ok)
     }
 
-    /// The same, where the file's rule is still to be completed from other lines.
+    /// Like [`Header::rule`], but `complete` can add to the file's rule from other lines, such as its board.
     pub(super) fn rule_with(&mut self, complete: impl Fn(Rule) -> Result<Rule>) -> Result<Rule> {
         if let Some(rule) = &self.rule {
             return Ok(rule.clone());
@@ -239,7 +223,7 @@ impl Header {
         !is_given_again || text != rule.to_string()
     }
 
-    /// Its place among the comments.
+    /// The place among the comments of the `@RULE` block with this name.
     fn block_of(&self, name: &str) -> Option<Range<usize>> {
         let comments = &self.metadata.comments;
         let end = self.block_end.map_or(comments.len(), |end| end.min(comments.len()));
@@ -250,13 +234,13 @@ impl Header {
         Rule::from_rule_file(&self.metadata.comments[block.clone()].join("\n"))
     }
 
-    /// At the end mark.
+    /// Notes that the end mark has been read.
     pub(super) fn end_block(&mut self) {
         self.awaits_end_mark = false;
         self.block_end.get_or_insert(self.metadata.comments.len());
     }
 
-    /// At the end of the file.
+    /// Fails if the file has ended without the end mark that it promised.
     pub(super) fn check_end_mark(&self, source: &mut Source) -> Result<()> {
         let cause =
             format!("the file is cut off: its first line says that it ends with {END_MARK}");
@@ -319,12 +303,11 @@ impl Header {
     /// After a few, more warnings would only hide the first.
     pub(super) fn warn(&mut self, line: u64, message: impl Display) {
         const MOST_WARNINGS: usize = 10;
-        match self.warnings.len() {
-            ..MOST_WARNINGS => self.warnings.push(Warning::new(Some(line), message)),
-            MOST_WARNINGS => {
-                self.warnings.push(Warning::new(Some(line), "further warnings are left out"))
-            }
-            _ => {}
+        let is_last = self.warnings.len() == MOST_WARNINGS;
+        let message: &dyn Display =
+            if is_last { &"further warnings are left out" } else { &message };
+        if self.warnings.len() <= MOST_WARNINGS {
+            self.warnings.push(Warning::new(Some(line), message));
         }
     }
 }

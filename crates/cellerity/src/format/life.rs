@@ -47,8 +47,8 @@ pub(super) fn read(
         } else if format == Format::Life105 {
             let indent = line.text[..line.offset_of(text)].chars().count();
             if *block_indent.get_or_insert(indent) != indent {
-                header
-                    .warn(line.start.line, "the rows are unevenly indented; blanks are not cells");
+                let message = "the rows are unevenly indented; blanks are not cells";
+                header.warn(line.start.line, message);
             }
             read_row(&line, text, row_start, &mut cells)?;
             row_start[1] += 1;

@@ -3,22 +3,22 @@
 
 const MIB: usize = 1 << 20;
 
-/// Of one line. The cells of an RLE file are streamed, and their lines can be of any length.
+/// The longest line. The cells of an RLE file are streamed, so their lines can be of any length.
 pub(super) const MAX_LINE_BYTES: usize = 64 * MIB;
 
-/// Of all comments together.
+/// The most bytes in all comments together.
 pub(super) const MAX_COMMENT_BYTES: usize = 64 * MIB;
 
-/// Of text in a code fence or a quotation, which is held whole.
+/// The longest text in a code fence or a quotation, which is held whole.
 pub(super) const MAX_PASTE_BYTES: usize = 256 * MIB;
 
 /// A gzip file may unpack to this much, or to [`MAX_GZIP_RATIO`] times its size if that is more.
 pub(super) const FREE_GZIP_BYTES: u64 = 1 << 30;
 pub(super) const MAX_GZIP_RATIO: u64 = 100;
 
-/// Of a macrocell's root. Counting its cells takes numbers of twice as many bits.
+/// The highest level of a macrocell's root. Counting its cells takes numbers of twice as many bits.
 pub(super) const MAX_LEVEL: usize = 10_000;
 
-/// Of what a format spells out one by one: runs in RLE, the box's cells in plaintext, and live
+/// The most things that a writer spells out one by one: runs in RLE, the box's cells in plaintext, and live
 /// cells in Life 1.06.
 pub(crate) const MAX_WRITTEN: u64 = 10_000_000_000;

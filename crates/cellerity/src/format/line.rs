@@ -129,11 +129,8 @@ impl<'a> Line<'a> {
     }
 
     pub(super) fn to_owned(&self) -> Line<'static> {
-        Line {
-            start: self.start,
-            text: self.text.to_string().into(),
-            with_strays: self.with_strays.clone(),
-        }
+        let text = self.text.to_string().into();
+        Line { start: self.start, text, with_strays: self.with_strays.clone() }
     }
 }
 

@@ -62,6 +62,9 @@ impl Reader {
     fn read_line(&mut self, line: &Line, header: &mut Header) -> Result<()> {
         let text = line.text.trim();
         let (tag, value) = split_tag(text);
+        let is_unspaced_row = |text: &str| {
+            text.starts_with("#L") && !text.contains(' ') && !afterword::starts(&text[2..])
+        };
         match tag.to_ascii_uppercase().as_str() {
             "" => {}
             "#MCELL" => check_banner(line, fields(value).find(|field| field.starts_with('#')))?,
@@ -82,12 +85,7 @@ impl Reader {
             "#WRAP" => return Err(line.error(value, "#WRAP must be 0 or 1")),
             "#DIV" => header.warn(line.start.line, "MCell's diversities (#DIV) are left out"),
             setting if SETTINGS.contains(&setting) => {}
-            _ if text.starts_with("#L")
-                && !text.contains(' ')
-                && !afterword::starts(&text[2..]) =>
-            {
-                self.read_cells(line, &text[2..], header)?;
-            }
+            _ if is_unspaced_row(text) => self.read_cells(line, &text[2..], header)?,
             _ if text.starts_with('#') => header.add_note(line)?,
             // A mail program may have wrapped a line.
             _ if self.rule.is_some() => self.read_cells(line, text, header)?,

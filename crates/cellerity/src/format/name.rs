@@ -41,16 +41,16 @@ pub enum Format {
     Apgcode,
 }
 
-/// Each format with its name, and then its other names and its extensions.
-const NAMES: [(Format, &[&str]); 8] = [
-    (Format::Rle, &["rle", "xrle"]),
-    (Format::Macrocell, &["macrocell", "mc"]),
-    (Format::Plaintext, &["plaintext", "cells"]),
-    (Format::Picture, &["picture", "txt", "text"]),
-    (Format::Life105, &["life105"]),
-    (Format::Life106, &["life106", "lif", "life"]),
-    (Format::MCell, &["mcell", "mcl"]),
-    (Format::Apgcode, &["apgcode", "apg"]),
+/// Each format in the order of its declaration: what a sentence calls it, and its names, the usual one first.
+const NAMES: [(Format, &str, &[&str]); 8] = [
+    (Format::Rle, "RLE", &["rle", "xrle"]),
+    (Format::Macrocell, "macrocell", &["macrocell", "mc"]),
+    (Format::Plaintext, "plaintext", &["plaintext", "cells"]),
+    (Format::Picture, "a text picture", &["picture", "txt", "text"]),
+    (Format::Life105, "Life 1.05", &["life105"]),
+    (Format::Life106, "Life 1.06", &["life106", "lif", "life"]),
+    (Format::MCell, "MCell", &["mcell", "mcl"]),
+    (Format::Apgcode, "an apgcode", &["apgcode", "apg"]),
 ];
 
 impl Format {
@@ -83,15 +83,12 @@ impl Format {
     }
 
     pub(crate) fn check_states(self, states: usize, found: impl Fn() -> String) -> Result<()> {
+        let title = self.title();
         Err(Error::Invalid(match self {
-            Self::Life105 | Self::MCell => format!("{} can only be read", self.title()),
+            Self::Life105 | Self::MCell => format!("{title} can only be read"),
             Self::Rle | Self::Macrocell => return Ok(()),
             _ if states <= 2 => return Ok(()),
-            _ => format!(
-                "{} holds only two states, and {}; use RLE or macrocell",
-                self.title(),
-                found()
-            ),
+            _ => format!("{title} holds only two states, and {}; use RLE or macrocell", found()),
         }))
     }
 
@@ -106,16 +103,7 @@ impl Format {
 
     /// Its name in a sentence.
     pub(crate) fn title(self) -> &'static str {
-        match self {
-            Self::Rle => "RLE",
-            Self::Macrocell => "macrocell",
-            Self::Plaintext => "plaintext",
-            Self::Picture => "a text picture",
-            Self::Life105 => "Life 1.05",
-            Self::Life106 => "Life 1.06",
-            Self::MCell => "MCell",
-            Self::Apgcode => "an apgcode",
-        }
+        NAMES[self as usize].1
     }
 }
 
@@ -125,8 +113,7 @@ pub(crate) fn is_gzip(path: &Path) -> bool {
 
 impl fmt::Display for Format {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let names = NAMES.iter().find(|(format, _)| format == self).ok_or(fmt::Error)?.1;
-        formatter.pad(names[0])
+        formatter.pad(NAMES[*self as usize].2[0])
     }
 }
 
@@ -138,11 +125,10 @@ impl FromStr for Format {
 
     fn from_str(text: &str) -> Result<Self> {
         let name = text.replace(['.', '-', '_', ' '], "").to_ascii_lowercase();
-        let found = NAMES.iter().find(|(_, names)| names.contains(&name.as_str()));
-        found.map(|&(format, _)| format).ok_or_else(|| {
-            let writable =
-                NAMES.iter().filter(|(format, _)| format.check_writable(&Rule::life()).is_ok());
-            let names = writable.map(|(_, names)| names[0]).collect::<Vec<_>>().join(", ");
+        let found = NAMES.iter().find(|(.., names)| names.contains(&name.as_str()));
+        found.map(|&(format, ..)| format).ok_or_else(|| {
+            let writable = NAMES.iter().filter(|row| row.0.check_writable(&Rule::life()).is_ok());
+            let names = writable.map(|(.., names)| names[0]).collect::<Vec<_>>().join(", ");
             Error::Invalid(format!(
                 "{:?} is not a format; those that can be written are {names}",
                 excerpt(text)

@@ -6,12 +6,12 @@ use crate::cells::rows::{MAX_EXTENT, RowSink};
 /// States past this many take a prefix before their letter.
 pub(super) const LETTERS: u8 = 24;
 
-/// Where the next run goes. Its errors have no place yet.
+/// Turns counts and states into runs of cells. Its errors have no line and column yet.
 #[derive(Default)]
 pub(super) struct Pen {
     pub(super) x: u64,
     pub(super) y: u64,
-    /// That run's count, as far as it has been read. A line break may cut it.
+    /// The next run's count, as far as it has been read. A line break may cut it.
     pub(super) count: Option<u64>,
 }
 

@@ -28,18 +28,12 @@ impl Spool {
 
     /// Two cells that have the box and the highest state of all, and so fit the same rules.
     pub(crate) fn outline(&self) -> Result<Pattern> {
-        let (area, state) = (
-            self.area(),
-            match self {
-                Self::Tree(tree) => tree.highest_state,
-                Self::Rows(rows) => rows.highest_state,
-            },
-        );
-        let ((width, height), Point { x, y }) = (area.size(), area.corner());
-        let first = match self {
-            Self::Tree(_) => [0; 2],
-            Self::Rows(rows) => rows.start,
+        let (first, state) = match self {
+            Self::Tree(tree) => ([0; 2], tree.highest_state),
+            Self::Rows(rows) => (rows.start, rows.highest_state),
         };
+        let area = self.area();
+        let ((width, height), Point { x, y }) = (area.size(), area.corner());
         let corners = [first.map(|at| at as i64), [width as i64 - 1, height as i64 - 1]];
         let cells = corners.into_iter().filter(|_| width > 0).map(|place| (place, state));
         Ok(Pattern::from_places(cells, None)?.translated(x, y))
@@ -57,7 +51,7 @@ impl Spool {
 /// Each call to the sink is x, y, and then a number of planes and those, or 0, a length and a state.
 pub(crate) struct SpooledRows {
     words: Paged<u64>,
-    /// Of the stream.
+    /// The top left of the stream of rows.
     corner: Point,
     /// The first column and row that have cells, and those after the last.
     start: [u64; 2],

@@ -7,11 +7,11 @@ use gif::{DisposalMethod, Encoder, EncodingError, Extension, Frame, Repeat};
 use num_bigint::BigInt;
 
 use super::Renderer;
-use super::camera::{Camera, Subject};
+use super::camera::Camera;
 use super::course::Course;
 use super::paint::paint;
 use super::palette::Palette;
-use crate::base::{Coordinate, Count, Error, Rect, Result, Watch, never_cancel};
+use crate::base::{Count, Error, Extent, Rect, Result, Watch, never_cancel};
 use crate::universe::{Snapshot, Universe};
 
 /// To fit the cells, the run is made once before it is drawn, and to follow them once before that.
@@ -27,9 +27,8 @@ pub(super) fn write(
     if renderer.follows {
         drift.measure(start, course, watch)?;
     }
-    let subject = Subject::choose(renderer, rule, || drift.box_round_run(start, course, watch))?;
-    let (camera, palette) =
-        (Camera::new(renderer, &subject, rule)?, Palette::new(rule, renderer.theme));
+    let camera = Camera::new(renderer, rule, || drift.box_round_run(start, course, watch))?;
+    let palette = Palette::new(rule, renderer.theme);
 
     let mut gif = Some(Gif::new(output, camera.size, &palette, renderer)?);
     course.run(start, watch, 0.25..1.0, |universe, taken| {
@@ -42,7 +41,7 @@ pub(super) fn write(
     })
 }
 
-/// The camera is that of the first frame.
+/// Writes any frames as a GIF. The first of them decides the camera.
 pub(super) fn write_frames(
     renderer: &Renderer,
     mut frames: impl Iterator<Item = Result<Snapshot>>,
@@ -50,9 +49,8 @@ pub(super) fn write_frames(
 ) -> Result<()> {
     let first = frames.next().ok_or(Error::Invalid("an animation needs a frame".into()))??;
     let rule = first.rule().clone();
-    let subject = Subject::choose(renderer, &rule, || Ok(first.bounding_box()))?;
-    let (camera, palette) =
-        (Camera::new(renderer, &subject, &rule)?, Palette::new(&rule, renderer.theme));
+    let camera = Camera::new(renderer, &rule, || Ok(first.bounding_box()))?;
+    let palette = Palette::new(&rule, renderer.theme);
     let mut gif = Gif::new(output, camera.size, &palette, renderer)?;
     for frame in [Ok(first)].into_iter().chain(frames) {
         let frame = frame?;
@@ -74,9 +72,8 @@ struct Drift {
 impl Drift {
     fn measure(&mut self, start: &Universe, course: &Course, watch: Watch<f64>) -> Result<()> {
         if start.rule().topology().area().is_some() {
-            return Err(Error::Invalid(
-                "cells can be followed only where the board has no end".into(),
-            ));
+            let cause = "cells can be followed only where the board has no end";
+            return Err(Error::Invalid(cause.into()));
         }
         let mut centres = Vec::new();
         course.direct().run(start, watch, 0.0..0.1, |universe, _| {
@@ -91,7 +88,7 @@ impl Drift {
         Ok(())
     }
 
-    /// Whole cells, and a fraction of one more.
+    /// How far the camera has moved after `taken` generations: whole cells, and a fraction of one more.
     fn after(&self, taken: &Count) -> ([BigInt; 2], [f64; 2]) {
         let [taken, all] = [taken, &self.generations].map(|count| BigInt::from(count.0.clone()));
         let in_256ths =
@@ -101,7 +98,7 @@ impl Drift {
         (in_256ths.each_ref().map(|exact| exact >> 8), in_256ths.each_ref().map(fraction))
     }
 
-    /// Round the cells of every frame, as the camera sees them.
+    /// The box round the cells of every frame, as the camera sees them.
     fn box_round_run(
         &self,
         start: &Universe,
@@ -111,11 +108,7 @@ impl Drift {
         let mut all: Option<Rect> = None;
         course.run(start, watch, 0.1..0.25, |universe, taken| {
             if let (Some(area), ([right, down], _)) = (universe.bounding_box(), self.after(taken)) {
-                let seen = Rect {
-                    x: Coordinate(area.x.0 - right),
-                    y: Coordinate(area.y.0 - down),
-                    ..area
-                };
+                let seen = Rect { x: area.x - right, y: area.y - down, ..area };
                 all = Some(all.as_ref().map_or(seen.clone(), |all| all.union(&seen)));
             }
             Ok(())
@@ -145,9 +138,8 @@ impl<'a> Gif<'a> {
             Encoder::new(output, size[0] as u16, size[1] as u16, colours).map_err(failure)?;
         encoder.set_repeat(Repeat::Infinite).map_err(failure)?;
         if let Some(text) = &renderer.comment {
-            encoder
-                .write_raw_extension(Extension::Comment.into(), &[text.as_bytes()])
-                .map_err(failure)?;
+            let comment = Extension::Comment.into();
+            encoder.write_raw_extension(comment, &[text.as_bytes()]).map_err(failure)?;
         }
         let frame_rate = renderer.fps.unwrap_or(15.0);
         Ok(Gif { encoder, size, frame_rate, frames: 0, first: Vec::new(), last: Vec::new() })
@@ -188,7 +180,7 @@ impl<'a> Gif<'a> {
         self.encoder.into_inner().map(drop).map_err(failure)
     }
 
-    /// Never empty, which a frame cannot be.
+    /// The columns and rows that differ from the last frame. They are never empty, since a frame cannot be.
     fn changed(&self, shades: &[u8]) -> [Range<usize>; 2] {
         if self.frames == 0 {
             return self.size.map(|side| 0..side);
@@ -196,15 +188,10 @@ impl<'a> Gif<'a> {
         let lines = shades.chunks(self.size[0]).zip(self.last.chunks(self.size[0])).enumerate();
         let boxes = lines.filter(|(_, (new, old))| new != old).filter_map(|(y, (new, old))| {
             let differs = || new.iter().zip(old).map(|(new, old)| new != old);
-            Some([
-                differs().position(|differs| differs)?..differs().rposition(|differs| differs)? + 1,
-                y..y + 1,
-            ])
+            let [first, last] = [differs().position(|it| it)?, differs().rposition(|it| it)?];
+            Some(Extent { x: first..last + 1, y: y..y + 1 })
         });
-        let union = boxes.reduce(|[columns, rows], [more, row]| {
-            [columns.start.min(more.start)..columns.end.max(more.end), rows.start..row.end]
-        });
-        union.unwrap_or([0..1, 0..1])
+        boxes.reduce(Extent::union).map_or([0..1, 0..1], |all| [all.x, all.y])
     }
 }
 

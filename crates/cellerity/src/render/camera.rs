@@ -22,35 +22,9 @@ const LARGEST_BOARD_SHOWN: u64 = 4096;
 /// Between two rows of hexagons that are one unit wide.
 pub(super) const ROW_HEIGHT: f64 = 0.866_025_403_784_438_6;
 
-/// What has to be in the picture.
-pub(super) struct Subject {
-    area: Rect,
-    has_margin: bool,
-}
-
-impl Subject {
-    /// `cells` is asked for the box round them only if that matters.
-    pub(super) fn choose(
-        renderer: &Renderer,
-        rule: &Rule,
-        cells: impl FnOnce() -> Result<Option<Rect>>,
-    ) -> Result<Self> {
-        let board = rule.topology().area().filter(|board| {
-            rule.is_cyclic() || (&board.width).max(&board.height) <= &LARGEST_BOARD_SHOWN
-        });
-        Ok(match renderer.window.clone().or(board) {
-            Some(area) => Subject { area, has_margin: false },
-            None => {
-                let area = cells()?.unwrap_or_else(|| Rect::new(-2, -2, 4, 4));
-                Subject { has_margin: Some(&area) != rule.topology().area().as_ref(), area }
-            }
-        })
-    }
-}
-
 #[derive(Clone)]
 pub(super) struct Camera {
-    /// In pixels.
+    /// The picture's width and height, in pixels.
     pub(super) size: [usize; 2],
     /// A block is 2^`level` cells a side.
     pub(super) level: usize,
@@ -66,12 +40,26 @@ pub(super) struct Camera {
 }
 
 impl Camera {
-    pub(super) fn new(renderer: &Renderer, subject: &Subject, rule: &Rule) -> Result<Self> {
-        let (Subject { area, .. }, is_hexagonal) = (subject, rule.is_hexagonal());
+    /// It shows the window, or else a small board, or else the box that `cells` gives, with a margin.
+    pub(super) fn new(
+        renderer: &Renderer,
+        rule: &Rule,
+        cells: impl FnOnce() -> Result<Option<Rect>>,
+    ) -> Result<Self> {
+        let (board, is_hexagonal) = (rule.topology().area(), rule.is_hexagonal());
+        let is_shown = |board: &Rect| {
+            rule.is_cyclic() || *(&board.width).max(&board.height) <= LARGEST_BOARD_SHOWN
+        };
+        let area = match renderer.window.clone().or(board.clone().filter(is_shown)) {
+            Some(area) => area,
+            None => cells()?.unwrap_or_else(|| Rect::new(-2, -2, 4, 4)),
+        };
+        let has_margin = renderer.window.is_none() && board.as_ref() != Some(&area);
         let sides = [&area.width.0, &area.height.0];
         // A unit of 2^`unit` cells keeps the sides within a float's range.
         let unit = sides[0].max(sides[1]).bits().saturating_sub(52) as usize;
-        let extent = extent(sides.map(|side| Count(side >> unit).to_f64()), subject, is_hexagonal);
+        let extent =
+            extent(sides.map(|side| Count(side >> unit).to_f64()), has_margin, is_hexagonal);
         let asked = renderer.size.map(|size| size.map(|side| side as usize));
         let (level, scale) = match renderer.zoom {
             Some(zoom) => in_blocks(zoom, 0),
@@ -98,7 +86,7 @@ impl Camera {
         Ok(camera)
     }
 
-    /// The same, looking so many cells and such a fraction of a cell further.
+    /// A camera that looks so many cells, and such a fraction of a cell, further right and down.
     pub(super) fn moved(&self, cells: &[BigInt; 2], fraction: [f64; 2]) -> Self {
         let [x, y] = [0, 1].map(|axis| Coordinate(self.anchor.axes()[axis] + &cells[axis]));
         let fraction = if self.level == 0 { fraction } else { [0.0; 2] };
@@ -153,13 +141,13 @@ impl Camera {
     }
 }
 
-/// The width and height that the subject takes up.
-fn extent([width, height]: [f64; 2], subject: &Subject, is_hexagonal: bool) -> [f64; 2] {
+/// The width and height that so many columns and rows take up, in cells' widths.
+fn extent([width, height]: [f64; 2], has_margin: bool, is_hexagonal: bool) -> [f64; 2] {
     let sides = match is_hexagonal {
         true => [width + (height - 1.0) / 2.0, (height + 1.0 / 3.0) * ROW_HEIGHT],
         false => [width, height],
     };
-    let margin = if subject.has_margin { (width.max(height) / 32.0).floor().max(2.0) } else { 0.0 };
+    let margin = if has_margin { (width.max(height) / 32.0).floor().max(2.0) } else { 0.0 };
     sides.map(|side| side + 2.0 * margin)
 }
 

@@ -16,7 +16,7 @@ pub(super) struct Course {
 impl Course {
     /// With no `step`, it takes at most `usual_steps`. A step must not be 0.
     pub(super) fn new(generations: Count, step: Option<Count>, usual_steps: u64) -> Result<Self> {
-        let rounded_up = |by: &Count| Count((&generations.0 + &by.0 - 1u8) / &by.0);
+        let rounded_up = |by: &Count| (&generations + by - 1) / by;
         let step = step.unwrap_or_else(|| usual_step(rounded_up(&usual_steps.into())));
         match rounded_up(&step).to_u64() {
             Some(steps @ ..=MOST_STEPS) => Ok(Course { generations, step, steps }),

@@ -3,6 +3,12 @@
 //! Cells are counted in square `blocks`, which the `palette` turns into *shades*: a byte each, that
 //! indexes one table of colours. A viewer takes those as a `raster`. For a file, a `camera` says
 //! where the blocks fall, and `paint` gives each pixel its shade.
+//!
+//! PNG and GIF therefore need no quantising, and a change of theme is a change of table. For a file the tree
+//! is realigned to the camera, so that every engine gives the same picture.
+//!
+//! Unless the cells are on a dense board, each frame takes a whole `Pattern`. To keep up with millions of
+//! tiles, `blocks` would have to read a copy of the mesh.
 
 mod animation;
 mod blocks;
@@ -19,18 +25,18 @@ mod svg;
 use std::io::{BufWriter, Write};
 use std::ops::ControlFlow;
 use std::path::Path;
-use std::str::FromStr;
 
 pub use palette::{Palette, Theme};
 pub use raster::Raster;
 
 use self::animation::Gif;
-use self::camera::{Camera, LONGEST_SIDE, Subject};
+use self::camera::{Camera, LONGEST_SIDE};
 use self::course::Course;
-use crate::base::{Count, Error, Rect, Result, excerpt, never_cancel};
+use self::svg::Svg;
+use crate::base::{Count, Error, Rect, Result, named_variants, never_cancel};
 use crate::universe::{Snapshot, Universe};
 
-/// A kind of picture file.
+/// A kind of picture file. It parses from and prints as `png`, `svg` or `gif`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum PictureFormat {
@@ -50,22 +56,7 @@ impl PictureFormat {
     }
 }
 
-/// Reads `png`, `svg` or `gif`.
-impl FromStr for PictureFormat {
-    type Err = Error;
-
-    fn from_str(text: &str) -> Result<Self> {
-        match text.to_ascii_lowercase().as_str() {
-            "png" => Ok(Self::Png),
-            "svg" => Ok(Self::Svg),
-            "gif" => Ok(Self::Gif),
-            _ => Err(Error::Invalid(format!(
-                "{:?} is not a picture format (png, svg, gif)",
-                excerpt(text)
-            ))),
-        }
-    }
-}
+named_variants!(PictureFormat, "a picture format", Png = "png", Svg = "svg", Gif = "gif");
 
 /// How to draw a [`Universe`]: as it is, as an animation of its run, or as a plot of its population.
 ///
@@ -186,7 +177,8 @@ impl Renderer {
         self.write_with(universe, format, output, never_cancel)
     }
 
-    /// The same, but `watch` is often told the share of the work that is done, and can cancel.
+    /// Like [`write`](Self::write), but `watch` is often told the share of the work that is done, and can
+    /// cancel.
     pub fn write_with(
         &self,
         universe: &Universe,
@@ -195,20 +187,20 @@ impl Renderer {
         mut watch: impl FnMut(f64) -> ControlFlow<()>,
     ) -> Result<()> {
         self.check()?;
-        let subject = Subject::choose(self, universe.rule(), || Ok(universe.bounding_box()))?;
-        let camera = Camera::new(self, &subject, universe.rule())?;
+        let camera = Camera::new(self, universe.rule(), || Ok(universe.bounding_box()))?;
         let palette = Palette::new(universe.rule(), self.theme);
         let comment = self.comment.as_deref();
         buffered(output, |output| {
             if format == PictureFormat::Svg {
-                return svg::write(universe, &camera, &palette, comment, output, &mut watch);
+                return Svg { camera: &camera, palette: &palette, output }
+                    .write(universe, comment, &mut watch);
             }
             let shades = paint::paint(universe, &camera, &palette, &mut watch)?;
             match format {
                 PictureFormat::Gif => {
                     Gif::new(output, camera.size, &palette, self)?.add_last(shades)
                 }
-                _ => png::write_shades(&shades, camera.size, &palette, comment, output),
+                _ => png::write(&shades, Some(&palette), camera.size, comment, output),
             }
         })
     }
@@ -224,7 +216,8 @@ impl Renderer {
         self.write_animation_with(universe, generations, output, never_cancel)
     }
 
-    /// The same, with a `watch` as for [`write_with`](Self::write_with).
+    /// Like [`write_animation`](Self::write_animation), with a `watch` as for
+    /// [`write_with`](Self::write_with).
     pub fn write_animation_with(
         &self,
         universe: &Universe,
@@ -259,7 +252,7 @@ impl Renderer {
         self.write_plot_with(universe, generations, format, output, never_cancel)
     }
 
-    /// The same, with a `watch` as for [`write_with`](Self::write_with).
+    /// Like [`write_plot`](Self::write_plot), with a `watch` as for [`write_with`](Self::write_with).
     pub fn write_plot_with(
         &self,
         universe: &Universe,

@@ -10,9 +10,9 @@ use crate::platform::memory;
 use crate::universe::Universe;
 
 /// So that the blocks take little memory beside the pixels.
-const ROWS_AT_ONCE: usize = 256;
+pub(super) const ROWS_AT_ONCE: usize = 256;
 
-/// In pixels. A smaller one could fall between the middles of pixels.
+/// The least width of a hexagon that is drawn, in pixels. A smaller one could fall between their middles.
 const LEAST_HEXAGON: f64 = 1.5;
 
 /// The shades in reading order.
@@ -64,7 +64,7 @@ impl Band {
     }
 }
 
-/// From the top down. Each band shares a few rows of blocks with the last.
+/// Gives `visit` each band and its rows of pixels, from the top down. Bands overlap by a few rows of blocks.
 pub(super) fn for_each_band(
     universe: &Universe,
     camera: &Camera,
@@ -80,10 +80,8 @@ pub(super) fn for_each_band(
         let mut blocks = vec![Block::default(); lattice.columns * lattice.rows];
         sampler.for_each(&lattice, |index, block| blocks[index] = block)?;
         let places = [left..left + lattice.columns as i64, top..top + lattice.rows as i64];
-        visit(
-            &Band { blocks, places, shown: camera.shown(rule), is_cyclic: rule.is_cyclic() },
-            rows,
-        )?;
+        let band = Band { blocks, places, shown: camera.shown(rule), is_cyclic: rule.is_cyclic() };
+        visit(&band, rows)?;
     }
     Ok(())
 }

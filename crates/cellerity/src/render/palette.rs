@@ -1,15 +1,13 @@
 //! Shades, and the colours that they stand for.
 
-use std::str::FromStr;
-
 use super::blocks::Block;
 use super::schemes;
-use crate::base::{Error, Result, excerpt};
+use crate::base::named_variants;
 use crate::rule::Rule;
 
 pub(super) type Rgb = [u8; 3];
 
-/// Whether empty space is light or dark.
+/// Whether empty space is light or dark. It parses from and prints as `light` or `dark`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Theme {
@@ -27,18 +25,7 @@ impl Theme {
     }
 }
 
-/// Reads `light` or `dark`.
-impl FromStr for Theme {
-    type Err = Error;
-
-    fn from_str(text: &str) -> Result<Self> {
-        match text.to_ascii_lowercase().as_str() {
-            "light" => Ok(Self::Light),
-            "dark" => Ok(Self::Dark),
-            _ => Err(Error::Invalid(format!("{:?} is not a theme (light, dark)", excerpt(text)))),
-        }
-    }
-}
+named_variants!(Theme, "a theme", Light = "light", Dark = "dark");
 
 /// The colours of a rule, as red, green and blue: those of its `@COLORS`, or else its family's, which
 /// colour-blind people can tell apart. The colours themselves may change between releases.
@@ -78,11 +65,8 @@ impl Palette {
 
     /// The colour of a cell. A state that the rule lacks has that of state 0.
     pub fn color(&self, state: u8) -> [u8; 3] {
-        *self
-            .colours
-            .get(usize::from(state) * self.shading.steps)
-            .filter(|_| self.has(state))
-            .unwrap_or(&self.colours[0])
+        let shade = if usize::from(state) < self.shading.states { state } else { 0 };
+        self.colours[usize::from(shade) * self.shading.steps]
     }
 
     /// The colour of each shade that a [`Raster`](crate::Raster) can have, from shade 0 up.
@@ -98,10 +82,6 @@ impl Palette {
     /// The colour beyond the edge of a board.
     pub fn outside_color(&self) -> [u8; 3] {
         self.colours[usize::from(self.outside_shade)]
-    }
-
-    fn has(&self, state: u8) -> bool {
-        usize::from(state) < self.shading.states
     }
 }
 

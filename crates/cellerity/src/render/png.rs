@@ -4,49 +4,30 @@ use std::io::{self, Write};
 
 use png::{ColorType, Encoder, EncodingError};
 
-use super::palette::{Palette, Rgb};
+use super::palette::Palette;
 use crate::base::Result;
 
-pub(super) fn write_shades(
-    shades: &[u8],
-    size: [usize; 2],
-    palette: &Palette,
-    comment: Option<&str>,
-    output: &mut dyn Write,
-) -> Result<()> {
-    let mut encoder = encoder(size, ColorType::Indexed, output);
-    encoder.set_palette(palette.shades().as_flattened());
-    // Differences between indices mean nothing.
-    encoder.set_filter(png::Filter::NoFilter);
-    finish(encoder, comment, shades)
-}
-
-pub(super) fn write_colours(
-    pixels: &[Rgb],
-    size: [usize; 2],
-    comment: Option<&str>,
-    output: &mut dyn Write,
-) -> Result<()> {
-    finish(encoder(size, ColorType::Rgb, output), comment, pixels.as_flattened())
-}
-
-fn encoder<'a, W: Write>(
+/// `pixels` has a shade for each pixel if there is a `palette`, and otherwise its red, green and blue.
+pub(super) fn write(
+    pixels: &[u8],
+    palette: Option<&Palette>,
     [width, height]: [usize; 2],
-    colour: ColorType,
-    output: W,
-) -> Encoder<'a, W> {
+    comment: Option<&str>,
+    output: &mut dyn Write,
+) -> Result<()> {
     let mut encoder = Encoder::new(output, width as u32, height as u32);
-    encoder.set_color(colour);
-    encoder
-}
-
-fn finish(mut encoder: Encoder<impl Write>, comment: Option<&str>, data: &[u8]) -> Result<()> {
+    encoder.set_color(if palette.is_some() { ColorType::Indexed } else { ColorType::Rgb });
+    if let Some(palette) = palette {
+        encoder.set_palette(palette.shades().as_flattened());
+        // Differences between indices mean nothing.
+        encoder.set_filter(png::Filter::NoFilter);
+    }
     let write = || {
         if let Some(text) = comment {
             encoder.add_itxt_chunk("Comment".into(), text.into())?;
         }
         let mut writer = encoder.write_header()?;
-        writer.write_image_data(data)?;
+        writer.write_image_data(pixels)?;
         writer.finish()
     };
     Ok(write().map_err(|error| match error {

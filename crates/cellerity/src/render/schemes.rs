@@ -63,7 +63,8 @@ fn of_family(rule: &Rule, theme: Theme) -> Vec<Rgb> {
         Ok(Family::File(_)) | Err(_) if live <= 7 => {
             listed(&[strongest, ORANGE, SKY, BLUE, VERMILION, YELLOW, GREEN][..live])
         }
-        _ => {
+        Ok(Family::Local(_) | Family::Totalistic(_) | Family::Cyclic(_) | Family::File(_))
+        | Err(_) => {
             // The dying fade towards the background.
             let stops = match is_dark {
                 true => [0xf9a641, 0xdd5068, 0x8a3fb0, 0x2c2a66],

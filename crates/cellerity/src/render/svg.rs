@@ -5,7 +5,7 @@ use std::fmt::Write as _;
 use std::io::Write;
 
 use super::camera::{Camera, ROW_HEIGHT};
-use super::paint;
+use super::paint::{self, ROWS_AT_ONCE};
 use super::palette::{Palette, Rgb};
 use crate::base::{Result, Watch};
 use crate::universe::Universe;
@@ -13,88 +13,104 @@ use crate::universe::Universe;
 /// Path data by shade, for some rows. Writing to a `String` cannot fail.
 type Paths = BTreeMap<u8, String>;
 
-pub(super) fn write(
-    universe: &Universe,
-    camera: &Camera,
-    palette: &Palette,
-    comment: Option<&str>,
-    output: &mut dyn Write,
-    watch: Watch<f64>,
-) -> Result<()> {
-    let has_cells = camera.level == 0 && camera.scale >= 1.0;
-    let background = if has_cells { palette.outside_color() } else { palette.color(0) };
-    begin(camera.size, universe.metadata().name.as_deref(), comment, background, output)?;
-    let edges = if has_cells && camera.is_hexagonal { "geometricPrecision" } else { "crispEdges" };
-    writeln!(output, r#"<g shape-rendering="{edges}">"#)?;
-    if has_cells {
-        let outline = outline(camera, universe);
-        writeln!(output, r#"<path fill="{}" d="{outline}"/>"#, hex(palette.color(0)))?;
-        write_cells(universe, camera, palette, output, watch)?;
-        if camera.has_grid {
-            write_grid(camera, palette, &outline, output)?;
-        }
-    } else {
-        write_pixels(
-            &paint::paint(universe, camera, palette, watch)?,
-            camera.size[0],
-            palette,
-            output,
-        )?;
-    }
-    Ok(writeln!(output, "</g>\n</svg>")?)
+/// A picture of cells that is being written.
+pub(super) struct Svg<'a> {
+    pub(super) camera: &'a Camera,
+    pub(super) palette: &'a Palette,
+    pub(super) output: &'a mut dyn Write,
 }
 
-fn write_pixels(
-    shades: &[u8],
-    width: usize,
-    palette: &Palette,
-    output: &mut dyn Write,
-) -> Result<()> {
-    const ROWS_AT_ONCE: usize = 256;
-    for (top, band) in (0..).step_by(ROWS_AT_ONCE).zip(shades.chunks(ROWS_AT_ONCE * width)) {
-        let mut paths = Paths::new();
-        for (y, row) in (top..).zip(band.chunks(width)) {
-            add_runs(&mut paths, row, [0.0, f64::from(y)], 1.0);
-        }
-        write_paths(&paths, palette, output)?;
-    }
-    Ok(())
-}
-
-fn write_cells(
-    universe: &Universe,
-    camera: &Camera,
-    palette: &Palette,
-    output: &mut dyn Write,
-    watch: Watch<f64>,
-) -> Result<()> {
-    let mut next_row = i64::MIN;
-    paint::for_each_band(universe, camera, watch, |band, _| {
-        let ([columns, rows], mut paths) = (band.places.clone(), Paths::new());
-        for y in rows.start.max(next_row)..rows.end {
-            let shade_at =
-                |x| band.at([x, y]).map_or(0, |block| palette.shading.shade(block.state, 1.0));
-            if camera.is_hexagonal {
-                for x in columns.clone().filter(|&x| shade_at(x) != 0) {
-                    let middle = camera.pixel_of([x as f64 + 0.5, y as f64 + 0.5]);
-                    add_hexagon(paths.entry(shade_at(x)).or_default(), middle, camera.scale);
-                }
-            } else {
-                let corner = camera.pixel_of([columns.start as f64, y as f64]);
-                add_runs(
-                    &mut paths,
-                    &columns.clone().map(shade_at).collect::<Vec<_>>(),
-                    corner,
-                    camera.scale,
-                );
+impl Svg<'_> {
+    pub(super) fn write(
+        mut self,
+        universe: &Universe,
+        comment: Option<&str>,
+        watch: Watch<f64>,
+    ) -> Result<()> {
+        let Svg { camera, palette, .. } = self;
+        let has_cells = camera.level == 0 && camera.scale >= 1.0;
+        let background = if has_cells { palette.outside_color() } else { palette.color(0) };
+        begin(camera.size, universe.metadata().name.as_deref(), comment, background, self.output)?;
+        let edges =
+            if has_cells && camera.is_hexagonal { "geometricPrecision" } else { "crispEdges" };
+        writeln!(self.output, r#"<g shape-rendering="{edges}">"#)?;
+        if has_cells {
+            let outline = outline(camera, universe);
+            self.write_path(0, &outline)?;
+            self.write_cells(universe, watch)?;
+            if camera.has_grid {
+                self.write_grid(&outline)?;
             }
+        } else {
+            self.write_pixels(&paint::paint(universe, camera, palette, watch)?)?;
         }
-        next_row = rows.end;
-        write_paths(&paths, palette, output)
-    })
+        Ok(writeln!(self.output, "</g>\n</svg>")?)
+    }
+
+    fn write_pixels(&mut self, shades: &[u8]) -> Result<()> {
+        let width = self.camera.size[0];
+        for (top, band) in (0..).step_by(ROWS_AT_ONCE).zip(shades.chunks(ROWS_AT_ONCE * width)) {
+            let mut paths = Paths::new();
+            for (y, row) in (top..).zip(band.chunks(width)) {
+                add_runs(&mut paths, row, [0.0, f64::from(y)], 1.0);
+            }
+            paths.iter().try_for_each(|(&shade, path)| self.write_path(shade, path))?;
+        }
+        Ok(())
+    }
+
+    fn write_cells(&mut self, universe: &Universe, watch: Watch<f64>) -> Result<()> {
+        let (camera, shading, mut next_row) = (self.camera, self.palette.shading, i64::MIN);
+        paint::for_each_band(universe, camera, watch, |band, _| {
+            let ([columns, rows], mut paths) = (band.places.clone(), Paths::new());
+            for y in rows.start.max(next_row)..rows.end {
+                let shade_at =
+                    |x| band.at([x, y]).map_or(0, |block| shading.shade(block.state, 1.0));
+                if camera.is_hexagonal {
+                    for x in columns.clone().filter(|&x| shade_at(x) != 0) {
+                        let middle = camera.pixel_of([x as f64 + 0.5, y as f64 + 0.5]);
+                        add_hexagon(paths.entry(shade_at(x)).or_default(), middle, camera.scale);
+                    }
+                } else {
+                    let corner = camera.pixel_of([columns.start as f64, y as f64]);
+                    let shades: Vec<_> = columns.clone().map(shade_at).collect();
+                    add_runs(&mut paths, &shades, corner, camera.scale);
+                }
+            }
+            next_row = rows.end;
+            paths.iter().try_for_each(|(&shade, path)| self.write_path(shade, path))
+        })
+    }
+
+    fn write_path(&mut self, shade: u8, path: &str) -> Result<()> {
+        let fill = hex(self.palette.shades()[usize::from(shade)]);
+        Ok(writeln!(self.output, r#"<path fill="{fill}" d="{path}"/>"#)?)
+    }
+
+    /// The grid lines are one tile that repeats, so that the file's size does not follow the picture's.
+    fn write_grid(&mut self, outline: &str) -> Result<()> {
+        let (camera, stroke) = (self.camera, hex(self.palette.grid_color()));
+        let (side, mut lines) = (camera.scale, String::new());
+        let ([x, y], height) = if camera.is_hexagonal {
+            let height = 2.0 * ROW_HEIGHT * side;
+            for [x, y] in [[0.0, 0.0], [0.5, 0.5], [0.0, 1.0], [1.0, 0.0], [1.0, 1.0]] {
+                add_hexagon(&mut lines, [x * side, y * height], side);
+            }
+            (camera.pixel_of([0.5; 2]), height)
+        } else {
+            lines = format!("M.5 {side}V.5H{side}");
+            (camera.pixel_of([0.0; 2]), side)
+        };
+        // Pictures that are put inline in one page share their ids.
+        let id = format!("grid-{x}-{y}-{side}-{height}-{}", &stroke[1..]);
+        let tile = format!(r#"x="{x}" y="{y}" width="{side}" height="{height}""#);
+        writeln!(self.output, r#"<pattern id="{id}" patternUnits="userSpaceOnUse" {tile}>"#)?;
+        writeln!(self.output, r#"<path fill="none" stroke="{stroke}" d="{lines}"/>"#)?;
+        Ok(writeln!(self.output, r#"</pattern><path fill="url(#{id})" d="{outline}"/>"#)?)
+    }
 }
 
-/// Round the cells that are shown.
+/// The path round the cells that are shown.
 fn outline(camera: &Camera, universe: &Universe) -> String {
     let (lattice, first) = camera.lattice_under(0..camera.size[1]);
     let (shown, counts) = (camera.shown(universe.rule()), [lattice.columns, lattice.rows]);
@@ -106,32 +122,6 @@ fn outline(camera: &Camera, universe: &Universe) -> String {
     let corners =
         corners.map(|place| camera.pixel_of(place).map(rounded)).map(|[x, y]| format!("{x} {y}"));
     format!("M{}z", corners.join("L"))
-}
-
-/// As a tile that repeats, so that its size does not follow the picture's.
-fn write_grid(
-    camera: &Camera,
-    palette: &Palette,
-    outline: &str,
-    output: &mut dyn Write,
-) -> Result<()> {
-    let (side, mut lines) = (camera.scale, String::new());
-    let ([x, y], height) = if camera.is_hexagonal {
-        let height = 2.0 * ROW_HEIGHT * side;
-        for [x, y] in [[0.0, 0.0], [0.5, 0.5], [0.0, 1.0], [1.0, 0.0], [1.0, 1.0]] {
-            add_hexagon(&mut lines, [x * side, y * height], side);
-        }
-        (camera.pixel_of([0.5; 2]), height)
-    } else {
-        lines = format!("M.5 {side}V.5H{side}");
-        (camera.pixel_of([0.0; 2]), side)
-    };
-    // Pictures that are put inline in one page share their ids.
-    let id = format!("grid-{x}-{y}-{side}-{height}-{}", &hex(palette.grid_color())[1..]);
-    let tile = format!(r#"x="{x}" y="{y}" width="{side}" height="{height}""#);
-    writeln!(output, r#"<pattern id="{id}" patternUnits="userSpaceOnUse" {tile}>"#)?;
-    writeln!(output, r#"<path fill="none" stroke="{}" d="{lines}"/>"#, hex(palette.grid_color()))?;
-    Ok(writeln!(output, r#"</pattern><path fill="url(#{id})" d="{outline}"/>"#)?)
 }
 
 fn add_runs(paths: &mut Paths, shades: &[u8], [left, top]: [f64; 2], side: f64) {
@@ -155,17 +145,6 @@ fn add_hexagon(path: &mut String, [x, y]: [f64; 2], width: f64) {
     );
 }
 
-fn write_paths(paths: &Paths, palette: &Palette, output: &mut dyn Write) -> Result<()> {
-    for (&shade, path) in paths {
-        writeln!(
-            output,
-            r#"<path fill="{}" d="{path}"/>"#,
-            hex(palette.shades()[usize::from(shade)])
-        )?;
-    }
-    Ok(())
-}
-
 /// The opening tag, the title and the background.
 pub(super) fn begin(
     [width, height]: [usize; 2],
@@ -175,10 +154,8 @@ pub(super) fn begin(
     output: &mut dyn Write,
 ) -> Result<()> {
     let size = format!(r#"width="{width}" height="{height}""#);
-    writeln!(
-        output,
-        r#"<svg xmlns="http://www.w3.org/2000/svg" {size} viewBox="0 0 {width} {height}">"#
-    )?;
+    let view = format!(r#"viewBox="0 0 {width} {height}""#);
+    writeln!(output, r#"<svg xmlns="http://www.w3.org/2000/svg" {size} {view}>"#)?;
     if let Some(title) = title {
         writeln!(output, "<title>{}</title>", escaped(title))?;
     }

@@ -52,11 +52,9 @@ pub(super) fn find(name: &str, folders: &[PathBuf]) -> Result<Option<Definition>
 
 /// The known name that is nearest to `name`, if one is near.
 pub(super) fn suggestion(name: &str, folders: &[PathBuf]) -> Option<String> {
-    let entries = folders
-        .iter()
-        .cloned()
-        .chain(golly_folders())
-        .flat_map(|folder| fs::read_dir(folder.join(".")).into_iter().flatten().flatten());
+    let folders = [folders, &golly_folders()].concat();
+    let entries =
+        folders.iter().flat_map(|folder| fs::read_dir(folder.join("."))).flatten().flatten();
     let files = entries
         .filter_map(|entry| Some(entry.file_name().to_str()?.strip_suffix(".rule")?.to_owned()));
     let known = NAMES.iter().map(|known| known.0).chain(["LifeHistory"]).map(String::from);
@@ -95,8 +93,11 @@ fn load(path: &Path, name: &str) -> Result<Definition> {
     if bytes.len() as u64 > LARGEST_FILE {
         return Err(fault(1, "it is too long: the limit is 256 MiB".into()));
     }
-    let file = RuleFile::parse(&encoding_rs::UTF_8.decode(&bytes).0)
-        .map_err(|error| fault(error.line, error.cause))?;
+    let file =
+        RuleFile::parse(&encoding_rs::UTF_8.decode(&bytes).0).map_err(|error| match error {
+            Error::RuleFile { line, cause, .. } => fault(line, cause),
+            other => other,
+        })?;
     if file.name != name {
         let inner = excerpt(&file.name);
         return Err(fault(file.name_line, format!("@RULE {inner:?} must match the file's name")));

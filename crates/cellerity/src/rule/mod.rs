@@ -127,12 +127,7 @@ impl Rule {
     /// # Ok::<(), cellerity::Error>(())
     /// ```
     pub fn from_rule_file(text: &str) -> Result<Self> {
-        let file = RuleFile::parse(text).map_err(|fault| Error::RuleFile {
-            path: None,
-            line: fault.line,
-            cause: fault.cause,
-        })?;
-        Self::finish(find::define(file), Cursor::new(""))
+        Self::finish(find::define(RuleFile::parse(text)?), Cursor::new(""))
     }
 
     /// The built-in names, each with its rule's canonical form. In a name, letter case, spaces and
@@ -141,8 +136,7 @@ impl Rule {
         names::NAMES.iter().copied()
     }
 
-    /// The same rule on another topology. As in Golly, a Larger than Life board is widened to twice
-    /// the range.
+    /// This rule on another topology. As in Golly, a Larger than Life board is widened to twice the range.
     #[must_use]
     pub fn with_topology(self, mut topology: Topology) -> Self {
         if topology != Topology::UNBOUNDED {
@@ -151,7 +145,7 @@ impl Rule {
         self.on_exactly(topology)
     }
 
-    /// The same, even on a board that Golly would widen.
+    /// This rule on exactly this topology, even on a board that Golly would widen.
     pub(crate) fn on_exactly(self, topology: Topology) -> Self {
         Rule { topology, names_topology: true, ..self }
     }
@@ -220,10 +214,8 @@ impl Rule {
             _ if !find::is_a_file_name(name) => return Err(error),
             Error::Rule { position: 1, cause, .. } => cause,
             Error::Rule { position, cause, .. } if position <= name.chars().count() + 1 => {
-                format!(
-                    "unknown rule ({cause}): no rule file named {}.rule was found",
-                    excerpt(name)
-                )
+                let name = excerpt(name);
+                format!("unknown rule ({cause}): no rule file named {name}.rule was found")
             }
             Error::RuleFile { .. } => error.to_string(),
             _ => return Err(error),

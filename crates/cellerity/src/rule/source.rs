@@ -87,7 +87,7 @@ impl Rule {
         if let Ok(Family::File(file)) = &self.definition.family { Some(file) } else { None }
     }
 
-    /// The reverse of [`source`](Self::source).
+    /// The rule whose [`source`](Self::source) this is.
     pub fn from_source(source: &str) -> Result<Self> {
         let Some((spelling, file)) = source.split_once('\n') else {
             return Ok(Self::parse_or_name(source, &[])?.0);

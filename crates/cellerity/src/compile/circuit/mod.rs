@@ -78,9 +78,8 @@ pub(crate) struct Circuit {
 
 impl Circuit {
     pub(crate) fn taps(&self) -> impl Iterator<Item = Tap> {
-        self.gates
-            .iter()
-            .filter_map(|gate| if let Gate::Input(tap) = gate { Some(*tap) } else { None })
+        let tap = |gate: &Gate| if let Gate::Input(tap) = gate { Some(*tap) } else { None };
+        self.gates.iter().filter_map(tap)
     }
 }
 
@@ -99,15 +98,10 @@ impl Builder {
     }
 
     /// `count` planes from `first` on, of one cell.
-    pub(crate) fn inputs(
-        &mut self,
-        first: usize,
-        count: usize,
-        [right, down]: [i32; 2],
-    ) -> Vec<Wire> {
-        (first..first + count)
-            .map(|plane| self.add(Gate::Input(Tap { plane, right, down })))
-            .collect()
+    pub(crate) fn inputs(&mut self, first: usize, count: usize, offset: [i32; 2]) -> Vec<Wire> {
+        let [right, down] = offset;
+        let taps = (first..first + count).map(|plane| Tap { plane, right, down });
+        taps.map(|tap| self.add(Gate::Input(tap))).collect()
     }
 
     pub(crate) fn and(&mut self, a: Wire, b: Wire) -> Wire {
@@ -148,13 +142,8 @@ impl Builder {
         }
     }
 
-    pub(crate) fn select_all(
-        &mut self,
-        condition: Wire,
-        set: &[Wire],
-        clear: &[Wire],
-    ) -> Vec<Wire> {
-        set.iter().zip(clear).map(|(&set, &clear)| self.select(condition, set, clear)).collect()
+    pub(crate) fn select_all(&mut self, test: Wire, set: &[Wire], clear: &[Wire]) -> Vec<Wire> {
+        set.iter().zip(clear).map(|(&set, &clear)| self.select(test, set, clear)).collect()
     }
 
     pub(crate) fn any(&mut self, wires: &[Wire]) -> Wire {

@@ -155,7 +155,7 @@ impl Builder {
         }
     }
 
-    /// The same for entries of `width` bits.
+    /// Entry `index` of a table whose entries have `width` bits.
     pub(crate) fn look_up_number(
         &mut self,
         index: &[Wire],
@@ -182,7 +182,7 @@ impl Builder {
         self.is_equal(bits, &Self::constant(value, bits.len()))
     }
 
-    /// Of two binary numbers of one width.
+    /// Whether `one` is greater than `other`. They are binary numbers of one width.
     pub(crate) fn is_greater(&mut self, one: &[Wire], other: &[Wire]) -> Wire {
         one.iter().zip(other).fold(Wire::FALSE, |is_greater, (&one, &other)| {
             let differs = self.xor(one, other);

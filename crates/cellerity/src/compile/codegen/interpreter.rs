@@ -10,14 +10,14 @@ use super::{Address, STREAMS, Scratch};
 /// The rounds that are done together.
 const ROUNDS: usize = 32;
 
-/// A pair of words for each.
+/// A pair of words for each round.
 type Slot = [[u64; 2]; ROUNDS];
 
 pub(super) struct Interpreter {
     /// Each with the slot of its result. Its operands are slots too.
     ops: Vec<(usize, Op)>,
     slots: usize,
-    /// So few that none reads what another writes.
+    /// How many rounds are done together: so few that none reads what another writes.
     at_once: usize,
     vector_words: usize,
 }

@@ -13,7 +13,7 @@ pub(super) type Value = usize;
 pub(super) enum Op {
     Constant(bool),
     Load(Address),
-    /// Of each word: up, or down if negative.
+    /// Shifts each word up, or down if the distance is negative.
     Shift(Value, i32),
     Binary(Logic, [Value; 2]),
     /// Bit `a + 2b + 4c` of the table.

@@ -2,6 +2,10 @@
 //!
 //! On x86-64 it becomes machine code, which keeps the gates in registers. Elsewhere, and where the
 //! system forbids making code, it is interpreted.
+//!
+//! The interpreter does each operation for 32 vectors at a time. A back end for NEON could share
+//! `x86/registers`, which asks little of its assembler; it would have to load its memory operands, and flush
+//! the instruction cache.
 
 mod cover;
 mod interpreter;
@@ -90,12 +94,8 @@ impl Program {
 
     fn interpreted(circuit: &Circuit, wiring: &Wiring, cpu: Cpu) -> Self {
         let ops = lower(circuit, wiring, false);
-        Self::with_body(
-            Body::Interpreted(Interpreter::new(&ops, wiring.strides, cpu.words())),
-            &ops,
-            wiring,
-            cpu,
-        )
+        let interpreter = Interpreter::new(&ops, wiring.strides, cpu.words());
+        Self::with_body(Body::Interpreted(interpreter), &ops, wiring, cpu)
     }
 
     fn with_body(body: Body, ops: &[Op], wiring: &Wiring, cpu: Cpu) -> Self {

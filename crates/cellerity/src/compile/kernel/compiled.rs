@@ -69,8 +69,10 @@ impl CompiledRule {
                     counts => Some(Self::LifeLike(LifeLikeKernel::new(counts))),
                 }
             }
-            _ => (rule.clone().with_topology(Topology::UNBOUNDED) == Rule::rock_paper_scissors())
-                .then_some(Self::RockPaperScissors),
+            Family::Cyclic(_) => (rule.clone().with_topology(Topology::UNBOUNDED)
+                == Rule::rock_paper_scissors())
+            .then_some(Self::RockPaperScissors),
+            Family::Local(_) | Family::History(_) | Family::Totalistic(_) | Family::File(_) => None,
         };
         Ok(cache(rule).fixed.get_or_init(|| Box::new(find())).clone())
     }
@@ -100,12 +102,10 @@ pub(crate) fn planes(rule: &Rule) -> usize {
 /// Roughly the time of a step of a rule of range 1, over that of a step of Life.
 pub(crate) fn relative_cost(rule: &Rule, cpu: Cpu) -> Result<f64> {
     const GATES_IN_THE_TIME_OF_LIFE: f64 = 24.0;
-    Ok(match CompiledRule::fixed(rule)? {
-        Some(_) => 1.0,
-        None => {
-            1.0 + stages(rule, cpu)?.all[0].circuit.gates.len() as f64 / GATES_IN_THE_TIME_OF_LIFE
-        }
-    })
+    if CompiledRule::fixed(rule)?.is_some() {
+        return Ok(1.0);
+    }
+    Ok(1.0 + stages(rule, cpu)?.all[0].circuit.gates.len() as f64 / GATES_IN_THE_TIME_OF_LIFE)
 }
 
 pub(crate) fn stages(rule: &Rule, cpu: Cpu) -> Result<Arc<Stages>> {
@@ -113,7 +113,7 @@ pub(crate) fn stages(rule: &Rule, cpu: Cpu) -> Result<Arc<Stages>> {
     cached(rule, cpu, "stages", || Stages::new(family, planes(rule), cpu.has_ternary(), false))
 }
 
-/// The same with running totals, for an engine that can take the rows in order.
+/// The rule's stages with running totals where they help, for an engine that can take the rows in order.
 pub(crate) fn running_stages(rule: &Rule, cpu: Cpu) -> Result<Arc<Stages>> {
     let family = rule.family()?;
     if !matches!(family, Family::Totalistic(_)) {

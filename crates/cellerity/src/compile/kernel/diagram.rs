@@ -20,7 +20,7 @@ const SMALL_TREE: usize = 100_000;
 
 const MOST_ENTRIES: usize = 4_000_000;
 
-/// Of a table that has no tree. Each takes about ten gates.
+/// The most transitions in a table that has no tree. Each takes about ten gates.
 const MOST_TRANSITIONS: usize = 200_000;
 
 pub(super) fn circuit(builder: Builder, file: &RuleFile, cells: &Cells) -> Result<Circuit> {
@@ -104,10 +104,8 @@ impl Maker<'_> {
                     edges.entry(child).or_default().push((wire, states));
                 }
             }
-            reached = edges
-                .into_iter()
-                .map(|(child, edges)| (child, self.either(level, edges)))
-                .collect();
+            let join = |(child, edges)| (child, self.either(level, edges));
+            reached = edges.into_iter().map(join).collect();
         }
         let mut answer = vec![Wire::FALSE; self.cells[4].len()];
         for (node, wire) in reached {
@@ -157,9 +155,8 @@ impl Maker<'_> {
 /// Each different entry, with the states that have it.
 fn grouped<T: Ord + Copy>(entries: &[T]) -> BTreeMap<T, StateSet> {
     let mut groups = BTreeMap::<T, StateSet>::new();
-    entries
-        .iter()
-        .enumerate()
-        .for_each(|(state, &entry)| groups.entry(entry).or_default().insert(state));
+    for (state, &entry) in entries.iter().enumerate() {
+        groups.entry(entry).or_default().insert(state);
+    }
     groups
 }

@@ -6,6 +6,9 @@
 //! a row and hands over each column of three cells once; the kernel sums it up, and that summary
 //! serves the three cells beside which the column stands. Every other rule becomes circuits at run
 //! time, which an engine wires to its own memory.
+//!
+//! The fixed kernels take these gates for each vector of cells, with two inputs or with three: 17 or 8.5 for
+//! Conway's rule, 35 or 18 for any other Life-like rule, and 24 or 14 for Rock-Paper-Scissors.
 
 mod compiled;
 mod conway;

@@ -71,7 +71,11 @@ impl Stages {
                 stages.add_totalistic(rule, may_run)
             }
             Family::Cyclic(rule) if !super::is_nearby(family) => stages.add_cyclic(rule),
-            _ => {
+            Family::Local(_)
+            | Family::History(_)
+            | Family::Totalistic(_)
+            | Family::Cyclic(_)
+            | Family::File(_) => {
                 let next = stages.reserve(planes);
                 for phase in 0..family.background().phases() {
                     let circuit =
@@ -205,11 +209,8 @@ impl Stages {
                     0 if rule.is_excitable => {
                         let older =
                             |state| if state == 0 { 0 } else { (state + 1) % rule.colours() };
-                        builder.look_up_number(
-                            &own,
-                            &colours.clone().map(older).collect::<Vec<_>>(),
-                            planes,
-                        )
+                        let table: Vec<_> = colours.clone().map(older).collect();
+                        builder.look_up_number(&own, &table, planes)
                     }
                     0 => own.clone(),
                 };
@@ -253,13 +254,6 @@ impl Stages {
 
     /// With its centre, a diamond is 2 `range` + 1 diagonals of `range` cells, and one edge more.
     fn add_diamond(&mut self, cell: &Field, range: i32) -> Vec<Terms> {
-        let line = |[right, down]: [i32; 2], step: Step, length: i32| {
-            (0..length).map(move |at| Neighbour {
-                right: right + at * step[0],
-                down: down + at * step[1],
-                weight: 1,
-            })
-        };
         let diagonal =
             self.add_runs(vec![(cell.clone(), line([0, 0], FALLING, range).collect())], &[FALLING]);
         let diagonal = self.add_field(|builder| sum(builder, &diagonal));
@@ -284,11 +278,7 @@ impl Stages {
                     if starts.len() * saving < 3 * before + after {
                         break;
                     }
-                    let run = (0..3).map(|at| Neighbour {
-                        right: at * gap * step[0],
-                        down: at * gap * step[1],
-                        weight: 1,
-                    });
+                    let run = line([0, 0], step.map(|one| one * gap), 3);
                     let run = [(field.clone(), run.collect())];
                     all[index].1 = others;
                     all.push((self.add_field(|builder| sum(builder, &run)), starts));
@@ -300,6 +290,11 @@ impl Stages {
     }
 }
 
+/// `length` cells of weight 1, each a `step` beyond the last.
+fn line([right, down]: [i32; 2], [x, y]: Step, length: i32) -> impl Iterator<Item = Neighbour> {
+    (0..length).map(move |at| Neighbour { right: right + at * x, down: down + at * y, weight: 1 })
+}
+
 /// The starts of runs of three cells of one weight, `gap` apart, and the cells that are left over.
 fn runs_of_three(cells: &[Neighbour], step: Step, gap: i32) -> (Vec<Neighbour>, Vec<Neighbour>) {
     let along = |cell: &Neighbour| if step == DOWN { cell.down } else { cell.right };
@@ -309,9 +304,9 @@ fn runs_of_three(cells: &[Neighbour], step: Step, gap: i32) -> (Vec<Neighbour>, 
     let mut cells = cells.to_vec();
     cells.sort_by_key(|cell| (line(cell), along(cell)));
     let (mut starts, mut others) = (Vec::new(), Vec::new());
-    for run in
-        cells.chunk_by(|one, next| line(one) == line(next) && along(one) + gap == along(next))
-    {
+    let are_in_a_run =
+        |one: &_, next: &_| line(one) == line(next) && along(one) + gap == along(next);
+    for run in cells.chunk_by(are_in_a_run) {
         let (threes, rest) = run.as_chunks::<3>();
         starts.extend(threes.iter().map(|three| three[0]));
         others.extend(rest);

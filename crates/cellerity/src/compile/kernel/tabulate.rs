@@ -6,10 +6,10 @@ use crate::base::bits;
 use crate::rule::family::local::Block;
 use crate::rule::{Table, Tree};
 
-/// Transitions sorted into branches: some tenths of a second.
+/// The most transitions that are sorted into branches, which takes some tenths of a second.
 const MOST_WORK: usize = 50_000_000;
 
-/// Entries for each transition. A tree can be exponentially larger than its table.
+/// The most entries in the tree for each transition. A tree can be exponentially larger than its table.
 const MOST_ENTRIES: usize = 64;
 
 /// `None` where it would be too large.
@@ -32,7 +32,7 @@ pub(super) fn tree(table: &Table, states: usize, neighbours: Block) -> Option<Tr
 
 struct Maker<'a> {
     table: &'a Table,
-    /// Of each of the table's sets.
+    /// The states in each of the table's sets.
     members: Vec<Vec<usize>>,
     states: usize,
     by_candidates: HashMap<(usize, Vec<u32>), u32>,

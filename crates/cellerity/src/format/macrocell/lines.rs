@@ -28,15 +28,8 @@ pub(super) struct Lines<'a> {
 impl<'a> Lines<'a> {
     pub(super) fn new(output: &'a mut dyn Write, header: String, has_bits: bool) -> Self {
         let (text, written) = (header.into(), HashMap::new());
-        Lines {
-            output,
-            text,
-            count: 0,
-            has_bits,
-            written,
-            most_remembered: usize::MAX,
-            failure: None,
-        }
+        let most_remembered = usize::MAX;
+        Lines { output, text, count: 0, has_bits, written, most_remembered, failure: None }
     }
 
     pub(super) fn remember_within(&mut self, bytes: u64) {
@@ -50,7 +43,7 @@ impl<'a> Lines<'a> {
         Ok(self.output.write_all(&self.text)?)
     }
 
-    /// One that is known to be new.
+    /// Writes a leaf that is known to be new.
     #[inline]
     pub(super) fn new_leaf(&mut self, planes: &[u64]) -> Id {
         if !self.has_bits {
@@ -87,7 +80,7 @@ impl<'a> Lines<'a> {
         self.parts(&states, LEAF_LEVEL, 0)
     }
 
-    /// Of the square of this level whose top left cell is `states[first]`.
+    /// The four parts of the square of this level whose top left cell is `states[first]`.
     fn parts(&mut self, states: &[u8; 64], level: usize, first: usize) -> Quadrants {
         array::from_fn(|part| {
             let first = first + ((part % 2 + part / 2 * 8) << (level - 1));
@@ -100,12 +93,7 @@ impl<'a> Lines<'a> {
     }
 
     #[inline]
-    fn shared(
-        &mut self,
-        level: usize,
-        parts: Quadrants,
-        write: impl FnOnce(&mut Self) -> Id,
-    ) -> Id {
+    fn shared(&mut self, level: usize, parts: Quadrants, new: impl FnOnce(&mut Self) -> Id) -> Id {
         if parts == [EMPTY; 4] {
             return EMPTY;
         } else if let Some(&id) = self.written.get(&(level as u32, parts)) {
@@ -113,7 +101,7 @@ impl<'a> Lines<'a> {
         } else if self.written.len() >= self.most_remembered {
             self.written.clear();
         }
-        let id = write(self);
+        let id = new(self);
         self.written.insert((level as u32, parts), id);
         id
     }
@@ -150,9 +138,8 @@ impl NodeSink for Lines<'_> {
     #[inline]
     fn check(&mut self, _: u128) -> Result<()> {
         if self.count == Id::MAX {
-            return Err(Error::TooLarge(
-                "the macrocell file would have over 4 x 10^9 lines".into(),
-            ));
+            let cause = "the macrocell file would have over 4 x 10^9 lines";
+            return Err(Error::TooLarge(cause.into()));
         }
         self.failure.take().map_or(Ok(()), Err)
     }

@@ -34,7 +34,7 @@ pub(in crate::format) fn read<'a>(
     body.unwrap_or(Ok(Body::Whole(Pattern::default())))
 }
 
-/// `None` if there are none. Also returns whether the root leaves some out.
+/// Reads all the nodes, and says whether the root leaves some of them out. `None` if there are no nodes.
 fn read_nodes<S: Store>(
     mut source: Source,
     header: &mut Header,
@@ -108,8 +108,8 @@ fn read_nodes<S: Store>(
     Err(Place { line: last_line, column: 1 }.error("", "", format!("the file is cut off: {cause}")))
 }
 
-/// Which of a node's five numbers is wrong, and why.
-type Fault = (usize, String);
+/// The error says which of a node's five numbers is wrong, and why.
+type Checked<T> = std::result::Result<T, (usize, String)>;
 
 impl<S: Store> Reader<S> {
     fn new(rule: Rule, store: S) -> Self {
@@ -146,7 +146,7 @@ impl<S: Store> Reader<S> {
     }
 
     #[inline]
-    fn add_branch(&mut self, [level, parts @ ..]: [usize; 5]) -> std::result::Result<(), Fault> {
+    fn add_branch(&mut self, [level, parts @ ..]: [usize; 5]) -> Checked<()> {
         let parts = match level {
             1 => {
                 if let Some(part) = parts.iter().position(|&state| state >= self.rule.states()) {
@@ -157,10 +157,8 @@ impl<S: Store> Reader<S> {
             }
             2..=MAX_LEVEL => self.children(level, parts)?,
             _ => {
-                return Err((
-                    0,
-                    format!("a node's level must be from 1 to the limit, {MAX_LEVEL}"),
-                ));
+                let cause = format!("a node's level must be from 1 to the limit, {MAX_LEVEL}");
+                return Err((0, cause));
             }
         };
         self.last_level = level;
@@ -169,11 +167,7 @@ impl<S: Store> Reader<S> {
     }
 
     #[inline]
-    fn children(
-        &mut self,
-        level: usize,
-        numbers: [usize; 4],
-    ) -> std::result::Result<[Id; 4], Fault> {
+    fn children(&mut self, level: usize, numbers: [usize; 4]) -> Checked<[Id; 4]> {
         let mut children = [EMPTY; 4];
         for (part, number) in numbers.into_iter().enumerate().filter(|&(_, number)| number != 0) {
             let Some((found, id)) = self.store.child(number) else {

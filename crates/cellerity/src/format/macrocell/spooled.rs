@@ -151,7 +151,7 @@ fn cells_of([low, high, ..]: Quadrants) -> u64 {
 pub(crate) struct SpooledTree {
     store: PagedStore,
     level: usize,
-    /// From the corner of `area`.
+    /// Where the root's top left cell is, counted from the corner of `area`.
     root_corner: [i64; 2],
     /// The box round the cells.
     pub(in crate::format) area: Rect,
@@ -168,12 +168,8 @@ impl SpooledTree {
         let mut strip = Grid::with_planes(width, rows, planes)?;
         for top in (0..height).step_by(rows) {
             strip.reset(rows.min(height - top));
-            self.paint(
-                self.level,
-                self.store.records.len() as Id,
-                [x, y - top as i64],
-                &mut strip,
-            )?;
+            let root = self.store.records.len() as Id;
+            self.paint(self.level, root, [x, y - top as i64], &mut strip)?;
             strip.send_rows(top as u64, sink)?;
         }
         Ok(())

@@ -22,7 +22,7 @@ const MODEST_BYTES: u64 = 16 << 20;
 pub(crate) struct Writer<'a> {
     lines: Lines<'a>,
     area: Option<Rect>,
-    /// Of the root.
+    /// The level of the root.
     level: usize,
 }
 
@@ -51,7 +51,7 @@ impl<'a> Writer<'a> {
         Ok(Writer { lines: Lines::new(output, header, has_bits), area, level })
     }
 
-    /// It takes about `room` bytes at most.
+    /// Writes a pattern, in about `room` bytes of memory at most.
     pub(crate) fn write_pattern(mut self, pattern: &Pattern, room: Option<u64>) -> Result<()> {
         // The format puts the origin at the centre, so every node may have to be made again.
         let (corner, level) = (corner_of_root(self.level), self.level);
@@ -94,14 +94,13 @@ impl<'a> Writer<'a> {
 
     /// For cells that there is no room to make a pattern of. It takes about `room` bytes at most.
     pub(crate) fn write_rows(mut self, rows: &dyn CellSource, room: Option<u64>) -> Result<()> {
-        /// Of a band of rows, and of the strips of nodes above it.
+        /// What a column takes in a band of rows, and in the strips of nodes above it.
         const BYTES_A_COLUMN: u64 = 32;
         let half = room.unwrap_or(MODEST_BYTES) / 2;
         self.lines.remember_within(half);
-        let widest = if rows.storage() != Storage::Board {
-            60
-        } else {
-            (half / BYTES_A_COLUMN).max(1 << 10).ilog2()
+        let widest = match rows.storage() {
+            Storage::Board => (half / BYTES_A_COLUMN).max(1 << 10).ilog2(),
+            Storage::Rows | Storage::Tree => 60,
         };
         self.square(&corner_of_root(self.level), self.level, rows, widest as usize)?;
         self.finish()
@@ -117,22 +116,15 @@ impl<'a> Writer<'a> {
     ) -> Result<Id> {
         let side = BigInt::from(1) << level;
         let length = Count(side.magnitude().clone());
-        let square = Rect {
-            x: corner.x.clone(),
-            y: corner.y.clone(),
-            width: length.clone(),
-            height: length,
-        };
+        let Point { x, y } = corner.clone();
+        let square = Rect { x, y, width: length.clone(), height: length };
         let Some(area) = self.area.as_ref().and_then(|area| area.intersection(&square)) else {
             return Ok(EMPTY);
         };
         if level <= widest {
-            let ((right, down), mut nodes) =
-                (area.corner().offset_from(corner), RowBuilder::new(&mut self.lines));
-            rows.send_rows(
-                &area,
-                &mut Moved { sink: &mut nodes, by: [right as u64, down as u64] },
-            )?;
+            let (right, down) = area.corner().offset_from(corner);
+            let (mut nodes, by) = (RowBuilder::new(&mut self.lines), [right as u64, down as u64]);
+            rows.send_rows(&area, &mut Moved { sink: &mut nodes, by })?;
             return nodes.finish_at(level);
         }
         let mut parts = [EMPTY; 4];

@@ -12,18 +12,13 @@ use crate::format::{NO_CELLS, centred};
 pub(super) struct Picture {
     cells: RowBuilder,
     y: u64,
-    /// Up to the last row that is not empty.
+    /// The width and the height, up to the last row that is not empty.
     size: [u64; 2],
     /// The first live mark, and whether it is not one of the usual ones.
     live: Option<(char, bool)>,
-    /// What can be told only at the end.
-    doubts: Doubts,
-}
-
-#[derive(Default)]
-struct Doubts {
+    // The rest decides the warnings and errors that can be given only at the end.
     has_dots: bool,
-    /// For if there turn out to be no dots.
+    /// The error for an unusual live mark, which stands if there turn out to be no dots.
     unusual_mark: Option<Error>,
     first_indent: Option<usize>,
     /// The first line whose blanks may not be meant as cells.
@@ -38,7 +33,7 @@ impl Picture {
     }
 
     pub(super) fn has_rows(&self) -> bool {
-        self.doubts.rows > 0
+        self.rows > 0
     }
 
     pub(super) fn add_empty_row(&mut self) {
@@ -50,7 +45,7 @@ impl Picture {
         // Without an early exit, this test is done on vectors.
         let is_tidy = row.bytes().fold(true, |all, byte| all & (byte == b'.' || byte == live));
         let width = if is_tidy { self.add_tidy_row(row)? } else { self.add_any_row(line, row)? };
-        self.doubts.look_at(line, row, self.size[1] == self.y);
+        self.note_oddities(line, row);
         self.y += 1;
         self.size = [self.size[0].max(width), self.y];
         Ok(())
@@ -103,32 +98,28 @@ impl Picture {
              cell and O or * for a live one"
         );
         if first != character || character.is_control() || character.is_whitespace() {
-            return Err(self.doubts.unusual_mark.take().unwrap_or_else(|| line.error(rest, cause)));
+            return Err(self.unusual_mark.take().unwrap_or_else(|| line.error(rest, cause)));
         }
-        self.doubts.unusual_mark = Some(line.error(rest, cause));
+        self.unusual_mark = Some(line.error(rest, cause));
         Ok(())
     }
 
     pub(super) fn finish(self, header: &mut Header, last_line: u64) -> Result<Pattern> {
-        let Doubts { has_dots, unusual_mark, odd_blanks, rows, has_adjacent_rows, .. } =
-            self.doubts;
-        if let Some(error) = unusual_mark.filter(|_| !has_dots) {
+        if let Some(error) = self.unusual_mark.filter(|_| !self.has_dots) {
             return Err(error);
         }
-        if let Some(line) = odd_blanks.filter(|_| has_dots) {
+        if let Some(line) = self.odd_blanks.filter(|_| self.has_dots) {
             header.warn(line, "the picture has both dots and blanks; each blank is a dead cell");
         }
-        if rows == 0 {
+        if self.rows == 0 {
             header.warn(last_line, NO_CELLS);
-        } else if rows > 2 && !has_adjacent_rows {
+        } else if self.rows > 2 && !self.has_adjacent_rows {
             header.warn(last_line, "the picture may be double-spaced; each empty line is a row");
         }
         self.cells.finish(centred(self.size, header.rule()?.topology()))
     }
-}
 
-impl Doubts {
-    fn look_at(&mut self, line: &Line, row: &str, follows_a_row: bool) {
+    fn note_oddities(&mut self, line: &Line, row: &str) {
         let cells = row.trim_start();
         let indent = row[..row.len() - cells.len()].chars().count();
         if self.odd_blanks.is_none()
@@ -138,7 +129,7 @@ impl Doubts {
             self.odd_blanks = Some(line.start.line);
         }
         self.has_dots = self.has_dots || cells.contains('.');
-        self.has_adjacent_rows |= follows_a_row && self.rows > 0;
+        self.has_adjacent_rows |= self.size[1] == self.y && self.rows > 0;
         self.rows += 1;
     }
 }

@@ -28,8 +28,8 @@ pub(in crate::format) fn read_comment(line: &Line, header: &mut Header) -> Resul
 #[derive(Default)]
 struct Reader {
     picture: Picture,
-    /// That of the first `!`. It is 0 in a bare picture, where blanks are cells, as in Golly. Until
-    /// it is known, an empty line is not a row.
+    /// The indentation of the first `!`. It is 0 in a bare picture, where blanks are cells, as in Golly.
+    /// Until it is known, an empty line is not a row.
     indent: Option<usize>,
     /// Lines of only `#` before any row: rows themselves, or a banner round comments.
     undecided: Vec<Line<'static>>,

@@ -23,8 +23,7 @@ impl<'a> Writer<'a> {
         area: &Rect,
         metadata: &Metadata,
     ) -> Result<Self> {
-        if &area.width.0 * &area.height.0 > MAX_WRITTEN.into() || area.width > MAX_LINE_BYTES as u64
-        {
+        if &area.width * &area.height > MAX_WRITTEN || area.width > MAX_LINE_BYTES as u64 {
             return Err(format.too_large("10^10 cells in its box and 2^26 in a row", area));
         }
         if format == Format::Plaintext {

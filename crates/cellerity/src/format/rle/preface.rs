@@ -85,16 +85,12 @@ impl Preface {
 
     /// Where the top left of the data goes.
     pub(super) fn corner(&self, topology: Topology, header: &mut Header) -> Point {
-        match (&self.position, &self.old_position) {
-            (Some(position), _) => return position.clone(),
-            (None, Some((_, position))) if topology == Topology::UNBOUNDED => {
-                return position.clone();
-            }
-            // Here a position would change what becomes of the pattern.
-            (None, Some((line, _))) => {
-                header.warn(*line, "on a bounded board this position is ignored, as in Golly");
-            }
-            (None, None) => {}
+        let old = self.old_position.as_ref().filter(|_| topology == Topology::UNBOUNDED);
+        if let Some(position) = self.position.as_ref().or(old.map(|(_, position)| position)) {
+            return position.clone();
+        } else if let Some((line, _)) = self.old_position {
+            // On a board, a position would change what becomes of the pattern.
+            header.warn(line, "on a bounded board this position is ignored, as in Golly");
         }
         format::centred(self.size.unwrap_or_default(), topology)
     }
@@ -105,7 +101,7 @@ fn is_a_rule(text: &str) -> bool {
     text.contains('/') || !text.contains(char::is_whitespace)
 }
 
-/// Whatever blanks are between the two.
+/// Whether `text` starts with `x` and `=`, whatever blanks are between the two.
 fn starts_with_x_equals(text: &[u8]) -> bool {
     let mut visible = first_bytes(text, 64).iter().filter(|byte| byte.is_ascii_graphic());
     matches!((visible.next(), visible.next()), (Some(b'x' | b'X'), Some(b'=')))

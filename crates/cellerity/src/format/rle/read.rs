@@ -31,15 +31,8 @@ impl<'a> Reader<'a> {
         let preface = Preface::read(&mut source, header)?;
         let rule = header.rule()?;
         let corner = preface.corner(rule.topology(), header);
-        Ok(Reader {
-            source,
-            rule,
-            corner,
-            claimed_size: preface.size,
-            needs_mark: preface.is_extended,
-            pen: Pen::default(),
-            widest_row: 0,
-        })
+        let (claimed_size, needs_mark, pen) = (preface.size, preface.is_extended, Pen::default());
+        Ok(Reader { source, rule, corner, claimed_size, needs_mark, pen, widest_row: 0 })
     }
 
     /// Reads the rest of the file. An [`Error::Invalid`] from `sink` is given its line and column.
@@ -177,9 +170,8 @@ impl<'a> Reader<'a> {
     /// The `!` can be left out and the header may be wrong, but together they must not look like damage.
     fn check_end(&self, has_mark: bool, header: &mut Header) -> Result<()> {
         if self.needs_mark && !has_mark {
-            return Err(Error::Invalid(
-                "the file is cut off: it has a #CXRLE line, and ends with no '!'".into(),
-            ));
+            let cause = "the file is cut off: it has a #CXRLE line, and ends with no '!'";
+            return Err(Error::Invalid(cause.into()));
         }
         self.pen.check_end()?;
         let Some([width, height]) = self.claimed_size else { return Ok(()) };

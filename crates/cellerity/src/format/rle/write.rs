@@ -75,15 +75,8 @@ impl<W: Write> Writer<W> {
         two_states: bool,
     ) -> Result<Self> {
         output.write_all(header.as_bytes())?;
-        Ok(Writer {
-            output,
-            buffer: Box::new([0; _]),
-            text: Text::default(),
-            two_states,
-            y: 0,
-            last: Run::default(),
-            ending,
-        })
+        let (buffer, text, last) = (Box::new([0; _]), Text::default(), Run::default());
+        Ok(Writer { output, buffer, text, two_states, y: 0, last, ending })
     }
 
     pub(crate) fn finish(mut self) -> Result<W> {

@@ -78,7 +78,7 @@ pub(super) fn count(
     Ok(())
 }
 
-/// The same for a cyclic rule, which needs only the first row of each block.
+/// Like [`count`], for a cyclic rule, which needs only the first row of each block.
 pub(super) fn sample(
     engine: &dyn CellSource,
     area: &Rect,
@@ -196,9 +196,8 @@ impl<'a> Counter<'a> {
             }
         }
         sums.fill([0; 2]);
-        for (column, tally) in
-            tallies.iter_mut().enumerate().filter(|(_, tally)| tally.block.state != 0)
-        {
+        let occupied = tallies.iter_mut().enumerate().filter(|(_, tally)| tally.block.state != 0);
+        for (column, tally) in occupied {
             visit(column, std::mem::take(tally).block);
         }
     }

@@ -1,5 +1,7 @@
 //! Blocks of a pattern. From 8 x 8 up they are its nodes, so each different one is counted once.
 
+use num_bigint::BigInt;
+
 use super::{Block, Lattice, Tally, share};
 use crate::base::bits;
 use crate::cells::{EMPTY, Id, LEAF_LEVEL, Pattern, Tree, rows};
@@ -24,9 +26,7 @@ impl TreeBlocks {
     pub(super) fn for_each(&self, lattice: &Lattice, mut visit: impl FnMut(usize, Block)) {
         let (tree, level) = (self.pattern.tree(), lattice.level);
         let blocks_a_node = 1 << LEAF_LEVEL.saturating_sub(level);
-        let offset = [0, 1].map(|axis| {
-            (lattice.corner.axes()[axis] - self.pattern.corner().axes()[axis]) >> level
-        });
+        let offset = self.pattern.offset_of(&lattice.corner).map(|cells| cells >> level);
         // The blocks of the first leaf that come before the lattice.
         let skipped = offset.each_ref().map(|offset| {
             (0..LEAF_LEVEL.saturating_sub(level))
@@ -97,11 +97,7 @@ fn shares_of(state: u8, tree: &Tree, level: usize) -> Vec<f32> {
 
 /// The nodes that hold the lattice's blocks and are not empty, and perhaps a few beyond. Their columns
 /// and rows count from the node of the first block, which is `offset` blocks into the tree.
-fn nodes_in(
-    tree: &Tree,
-    lattice: &Lattice,
-    offset: &[num_bigint::BigInt; 2],
-) -> Vec<(Id, [usize; 2])> {
+fn nodes_in(tree: &Tree, lattice: &Lattice, offset: &[BigInt; 2]) -> Vec<(Id, [usize; 2])> {
     let (bottom, top) = (lattice.level.max(LEAF_LEVEL), lattice.level.max(tree.level()));
     let is_near = |level: usize, [column, row]: [usize; 2]| {
         let last = |blocks: usize| (blocks >> (level - lattice.level).min(63)) + 1;

@@ -28,9 +28,9 @@ impl Series {
 pub(in crate::render) struct Chart {
     pub(super) title: String,
     pub(super) x_label: String,
-    /// Rising, and not empty.
+    /// The position of each value along the x axis. They rise, and there is at least one.
     pub(super) x: Vec<f64>,
-    /// Across and up.
+    /// The scales of the x axis and the y axis.
     pub(super) scales: [Scale; 2],
     pub(super) series: Vec<Series>,
 }
@@ -54,11 +54,10 @@ impl Chart {
         output: &mut dyn Write,
     ) -> Result<()> {
         let drawing = self.draw(size(renderer, format)?, renderer.theme);
+        let comment = renderer.comment.as_deref();
         match format {
-            PictureFormat::Svg => {
-                drawing.write_svg(&self.title, renderer.comment.as_deref(), output)
-            }
-            _ => drawing.write_png(renderer.comment.as_deref(), output),
+            PictureFormat::Svg => drawing.write_svg(&self.title, comment, output),
+            _ => drawing.write_png(comment, output),
         }
     }
 
@@ -101,11 +100,8 @@ impl Chart {
             marks.push(rule([x, bottom], [x, bottom + 4.0], muted));
             marks.push(label(text, [x, bottom + 15.0], Anchor::Middle));
         }
-        marks.push(label(
-            self.x_label.clone(),
-            [(left + right) / 2.0, bottom + 36.0],
-            Anchor::Middle,
-        ));
+        let below_ticks = [(left + right) / 2.0, bottom + 36.0];
+        marks.push(label(self.x_label.clone(), below_ticks, Anchor::Middle));
 
         let mut entry_end = right;
         for series @ Series { name, colour, values, intervals } in self.series.iter().rev() {
@@ -120,11 +116,8 @@ impl Chart {
                 points.push([x, y]);
                 if let Some([low, high]) = intervals.get(index).map(|ends| ends.map(up)) {
                     let cap = |y| [[x, y], [x - 3.0, y], [x + 3.0, y], [x, y]];
-                    marks.push(Mark::Line {
-                        points: [cap(low), cap(high)].concat(),
-                        width: 1.25,
-                        colour,
-                    });
+                    let bar = [cap(low), cap(high)].concat();
+                    marks.push(Mark::Line { points: bar, width: 1.25, colour });
                     marks.push(Mark::Line { points: vec![[x, y]; 2], width: 7.0, colour });
                 }
             }

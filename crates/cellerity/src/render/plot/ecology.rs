@@ -60,17 +60,11 @@ fn of_sweep(sweep: &Sweep) -> Chart {
         }
         series
     });
+    let (extinction, time) = (plan.extinction(), plan.time);
+    let rate = if is_by_mobility { "mobility" } else { "exchange rate" };
     Chart {
-        title: format!(
-            "Probability of {} by time {}, with 95% intervals",
-            plan.extinction(),
-            plan.time
-        ),
-        x_label: format!(
-            "{}{}",
-            if is_uneven { "highest " } else { "" },
-            if is_by_mobility { "mobility" } else { "exchange rate" }
-        ),
+        title: format!("Probability of {extinction} by time {time}, with 95% intervals"),
+        x_label: if is_uneven { format!("highest {rate}") } else { rate.into() },
         scales: [if x[0] > 0.0 { Scale::Logarithmic } else { Scale::Real }, Scale::Probability],
         series: series.collect(),
         x,

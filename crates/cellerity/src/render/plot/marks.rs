@@ -21,19 +21,10 @@ pub(super) enum Anchor {
     End,
 }
 
+/// The `at` of a text is half-way up its letters.
 pub(super) enum Mark {
-    Line {
-        points: Vec<[f64; 2]>,
-        width: f64,
-        colour: Rgb,
-    },
-    /// `at` is half-way up the letters.
-    Text {
-        text: String,
-        at: [f64; 2],
-        anchor: Anchor,
-        colour: Rgb,
-    },
+    Line { points: Vec<[f64; 2]>, width: f64, colour: Rgb },
+    Text { text: String, at: [f64; 2], anchor: Anchor, colour: Rgb },
 }
 
 pub(super) struct Drawing {
@@ -57,25 +48,20 @@ impl Drawing {
         for mark in &self.marks {
             match mark {
                 Mark::Line { points, width, colour } => {
-                    write!(
-                        output,
-                        r#"<polyline fill="none" stroke="{}" stroke-width="{width}" points=""#,
-                        hex(*colour)
-                    )?;
+                    let stroke = format!(r#"stroke="{}" stroke-width="{width}""#, hex(*colour));
+                    write!(output, r#"<polyline fill="none" {stroke} points=""#)?;
                     for [x, y] in points.iter().map(|point| point.map(rounded)) {
                         write!(output, "{x},{y} ")?;
                     }
                     writeln!(output, r#""/>"#)?;
                 }
-                Mark::Text { text, at: [x, y], anchor, colour } => writeln!(
-                    output,
-                    r#"<text x="{}" y="{}" fill="{}" text-anchor="{}">{}</text>"#,
-                    rounded(*x),
-                    rounded(y + 4.5),
-                    hex(*colour),
-                    ["start", "middle", "end"][*anchor as usize],
-                    svg::escaped(text)
-                )?,
+                Mark::Text { text, at: [x, y], anchor, colour } => {
+                    let ([x, y], fill) = ([*x, y + 4.5].map(rounded), hex(*colour));
+                    let anchor = ["start", "middle", "end"][*anchor as usize];
+                    let tag =
+                        format!(r#"text x="{x}" y="{y}" fill="{fill}" text-anchor="{anchor}""#);
+                    writeln!(output, "<{tag}>{}</text>", svg::escaped(text))?;
+                }
             }
         }
         Ok(writeln!(output, "</g>\n</svg>")?)
@@ -103,7 +89,7 @@ impl Drawing {
                 pixels[index] = mix(pixels[index], *colour, coverage);
             }
         }
-        png::write_colours(&pixels, self.size, comment, output)
+        png::write(pixels.as_flattened(), None, self.size, comment, output)
     }
 }
 

@@ -36,7 +36,7 @@ pub(super) fn write(
         false => vec![Series::new(String::new(), schemes::ink(renderer.theme))],
     };
     // A short run from a vast generation is counted from there, or its ticks would all read alike.
-    let is_relative = start.generation().0 > (&course.generations.0 + 1u8) * 1000u32;
+    let is_relative = *start.generation() > (&course.generations + 1) * 1000;
     let mut generations = Vec::new();
     course.run(start, watch, 0.0..1.0, |universe, taken| {
         generations.push(if is_relative { taken } else { universe.generation() }.to_f64());
@@ -44,27 +44,20 @@ pub(super) fn write(
             memory::check(16 * (generations.len() * series.len()) as u128, None)?;
         }
         let by_state = rule.is_cyclic().then(|| universe.state_counts()).flatten();
-        for (series, count) in
-            series.iter_mut().zip(by_state.unwrap_or_else(|| vec![universe.population()]))
-        {
+        let counts = by_state.unwrap_or_else(|| vec![universe.population()]);
+        for (series, count) in series.iter_mut().zip(counts) {
             series.values.push(count.to_f64());
         }
         Ok(())
     })?;
-    if generations
-        .iter()
-        .chain(series.iter().flat_map(|series| &series.values))
-        .any(|&value| value >= 1e300)
-    {
+    let values = series.iter().flat_map(|series| &series.values);
+    if values.chain(&generations).any(|&value| value >= 1e300) {
         return Err(Error::Invalid("a plot has no room for numbers of 300 digits".into()));
     }
 
     let what = if rule.is_cyclic() { "Cells in each state" } else { "Population" };
-    let steps = if course.step == 1 {
-        String::new()
-    } else {
-        format!(", in steps of {}", course.step.abridged())
-    };
+    let steps = (course.step != 1).then(|| format!(", in steps of {}", course.step.abridged()));
+    let steps = steps.unwrap_or_default();
     let chart = Chart {
         title: match &start.metadata().name {
             Some(name) => format!("{what}: {name}, {rule}"),

@@ -4,18 +4,18 @@ use crate::base::decimal::short;
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Scale {
     Whole,
-    /// Up, that is from 0.
+    /// Any numbers. On the y axis they start from 0.
     Real,
-    /// Only up: from 0 to 1.
+    /// From 0 to 1. It is only for the y axis.
     Probability,
-    /// Only across, for values over 0.
+    /// For values over 0. It is only for the x axis.
     Logarithmic,
 }
 
 pub(super) struct Axis {
     ends: [f64; 2],
     is_logarithmic: bool,
-    /// With their labels.
+    /// The value of each tick, with its label.
     pub(super) ticks: Vec<(f64, String)>,
 }
 
@@ -63,11 +63,8 @@ impl Axis {
 fn round_step(scale: Scale, least: f64) -> f64 {
     let power =
         10f64.powf(if scale == Scale::Whole { least.max(1.0) } else { least }.log10().floor());
-    [1.0, 2.0, 5.0]
-        .map(|digit| digit * power)
-        .into_iter()
-        .find(|&step| step >= least)
-        .unwrap_or(10.0 * power)
+    let steps = [1.0, 2.0, 5.0].map(|digit| digit * power);
+    steps.into_iter().find(|&step| step >= least).unwrap_or(10.0 * power)
 }
 
 /// The multiples of `step`, each with its label. All are in one style.

@@ -27,19 +27,12 @@ pub(crate) fn family(family: &Family, spelling: &str) -> (&'static str, Vec<Stri
         Family::Cyclic(rule) => ("cyclic", cyclic(rule)),
         Family::File(file) => ("rule file", rule_file(file)),
     };
-    text.extend(match family.background() {
-        Background::Dead => None,
-        Background::Alive => Some(
-            "Empty space would come alive and stay so. So, as in Golly, what is shown and saved \
-             is the dead cells."
-                .into(),
-        ),
-        Background::Flashing => Some(
-            "Empty space is alive in every odd generation. So, as in Golly, what is then shown \
-             and saved is the dead cells."
-                .into(),
-        ),
-    });
+    let background = match family.background() {
+        Background::Dead => return (name, text),
+        Background::Alive => "would come alive and stay so. So, as in Golly, what is",
+        Background::Flashing => "is alive in every odd generation. So, as in Golly, what is then",
+    };
+    text.push(format!("Empty space {background} shown and saved is the dead cells."));
     (name, text)
 }
 

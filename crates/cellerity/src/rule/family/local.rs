@@ -33,12 +33,12 @@ impl Local {
         Local { outcomes, neighbours, states }
     }
 
-    /// Of the true cells.
+    /// Whether the middle of a block of true cells lives.
     pub(crate) fn lives(&self, block: Block) -> bool {
         self.outcomes[usize::from(block / 64)] >> (block % 64) & 1 == 1
     }
 
-    /// Of the stored cells, from a generation of this parity.
+    /// Whether the middle of a block of stored cells is stored as alive, after a generation of this parity.
     pub(crate) fn stored_lives(&self, block: Block, phase: usize) -> bool {
         let [before, after] = self.background().inverts(phase);
         self.lives(if before { block ^ 511 } else { block }) != after

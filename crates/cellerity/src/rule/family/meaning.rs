@@ -17,7 +17,7 @@ impl<'a> Meaning<'a> {
         let neighbours = match family {
             Family::Totalistic(rule) => rule.neighbourhood.cells().collect(),
             Family::Cyclic(rule) => rule.neighbourhood.cells().collect(),
-            _ => Vec::new(),
+            Family::Local(_) | Family::History(_) | Family::File(_) => Vec::new(),
         };
         Meaning { family, background: family.background(), phase, neighbours }
     }
@@ -85,11 +85,8 @@ impl<'a> Meaning<'a> {
     fn cyclic(&self, rule: &Cyclic, own: u8, at: impl Fn(i32, i32) -> Option<u8>) -> u8 {
         let (mut next, mut to_beat) = (own, rule.threshold as usize - 1);
         for &predator in &rule.predators[usize::from(own)] {
-            let count = self
-                .neighbours
-                .iter()
-                .filter(|cell| at(cell.right, cell.down) == Some(predator))
-                .count();
+            let is_predator = |cell: &&Neighbour| at(cell.right, cell.down) == Some(predator);
+            let count = self.neighbours.iter().filter(is_predator).count();
             if count > to_beat || (rule.is_excitable && own != 0) {
                 (next, to_beat) = (predator, count);
             }

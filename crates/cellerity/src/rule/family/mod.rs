@@ -11,6 +11,8 @@
 //! Under `B0` the stored background is still 0. A rule whose background flashes has two *phases*, and an
 //! engine passes on the parity of the generation. Passes of tiles, full steps of HashLife and the periods
 //! of cycles are all even, so little else has to know of it.
+//!
+//! A new family, such as Golly's `Super` rules, is one more variant with a meaning and a circuit.
 
 pub(super) mod cyclic;
 pub(super) mod describe;
@@ -48,10 +50,10 @@ pub(crate) enum Family {
 
 /// What the parser of a notation makes of a rule, apart from its topology.
 pub(crate) struct Definition {
-    /// The canonical one.
+    /// The rule's canonical spelling.
     pub(crate) spelling: String,
     pub(crate) states: usize,
-    /// Or why the rule cannot be run. Its patterns can still be read and written.
+    /// The family, or why the rule cannot be run. Its patterns can still be read and written.
     pub(crate) family: Result<Family, String>,
     /// What a higher layer has made of it.
     pub(crate) compiled: OnceBox<Box<dyn Any + Send + Sync>>,

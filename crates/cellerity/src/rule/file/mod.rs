@@ -12,11 +12,11 @@ pub(crate) use tree::Tree;
 
 use super::family::local::Block;
 use super::find::has_safe_letters;
-use crate::base::excerpt;
+use crate::base::{Error, Result, excerpt};
 
 pub(crate) struct RuleFile {
     pub(crate) text: String,
-    /// Of the table or tree without its comments and blanks. It tells two files of one name apart.
+    /// The CRC of the table or tree without its comments and blanks. It tells two files of one name apart.
     pub(crate) checksum: u32,
     pub(super) name: String,
     pub(super) name_line: u64,
@@ -34,15 +34,7 @@ pub(crate) enum Transitions {
     Tree(Tree),
 }
 
-/// What is wrong with a file.
-pub(super) struct Fault {
-    pub(super) line: u64,
-    pub(super) cause: String,
-}
-
-type Result<T> = std::result::Result<T, Fault>;
-
-/// Without its comment, and trimmed.
+/// A line of the file, without its comment and the blanks at its ends.
 #[derive(Clone, Copy)]
 struct Line<'a> {
     number: u64,
@@ -50,8 +42,8 @@ struct Line<'a> {
 }
 
 impl<'a> Line<'a> {
-    fn fault(&self, cause: impl Into<String>) -> Fault {
-        Fault { line: self.number, cause: cause.into() }
+    fn fault(&self, cause: impl Into<String>) -> Error {
+        Error::RuleFile { path: None, line: self.number, cause: cause.into() }
     }
 
     /// What follows `key:` or `key=`.
@@ -94,22 +86,16 @@ impl<'a> Section<'a> {
         for line in self.content() {
             words.extend(line.fields().flat_map(|field| [field, " "]).chain(["\n"]));
         }
-        let mut crc = crc32fast::Hasher::new();
-        crc.update(words.as_bytes());
-        crc.finalize()
+        crc32fast::hash(words.as_bytes())
     }
 }
 
 impl RuleFile {
     pub(super) fn parse(text: &str) -> Result<Self> {
         let text = text.trim_start_matches('\u{feff}');
-        let lines: Vec<_> = (1..)
-            .zip(text.split("\r\n").flat_map(|text| text.split(['\r', '\n'])))
-            .map(|(number, text)| Line {
-                number,
-                text: text.split('#').next().unwrap_or("").trim(),
-            })
-            .collect();
+        let texts = text.split("\r\n").flat_map(|text| text.split(['\r', '\n']));
+        let texts = texts.map(|text| text.split('#').next().unwrap_or("").trim());
+        let lines: Vec<_> = (1..).zip(texts).map(|(number, text)| Line { number, text }).collect();
         let sections: Vec<_> = (lines.chunk_by(|_, next| !next.text.starts_with('@')))
             .map(|lines| Section { title: lines[0], lines: &lines[1..] })
             .collect();
@@ -153,7 +139,7 @@ impl RuleFile {
     }
 }
 
-/// By what they do.
+/// Rule files are equal if they do the same, whatever their names, comments and colours.
 impl PartialEq for RuleFile {
     fn eq(&self, other: &Self) -> bool {
         self.states == other.states && self.transitions == other.transitions

@@ -49,9 +49,8 @@ impl Symmetry {
         let mut all: Vec<Vec<u32>> = Vec::new();
         for start in (0..count).step_by(count / turns) {
             for direction in [1, count - 1].into_iter().take(1 + usize::from(is_mirrored)) {
-                all.push(
-                    (0..count).map(|at| neighbours[(start + at * direction) % count]).collect(),
-                );
+                let turned = (0..count).map(|at| neighbours[(start + at * direction) % count]);
+                all.push(turned.collect());
             }
         }
         all.sort_unstable();

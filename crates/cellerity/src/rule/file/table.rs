@@ -7,7 +7,7 @@ use super::{Line, Result, Section, Transitions};
 use crate::base::excerpt;
 use crate::rule::family::local::Block;
 
-/// With the variables bound and the symmetries applied.
+/// The most transitions in a table, once its variables are bound and its symmetries applied.
 const MOST_TRANSITIONS: usize = 2_000_000;
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
@@ -118,7 +118,7 @@ impl<'a> Parser<'a> {
         }
     }
 
-    /// Of a variable, or of a state's number.
+    /// The states that a variable, or a state's number, stands for.
     fn values_of(&self, line: &Line, field: &str) -> Result<Vec<u8>> {
         let most = self.states.unwrap_or(1) - 1;
         match self.variables.get(field) {

@@ -29,7 +29,7 @@ pub(super) fn parse(section: &Section) -> Result<(usize, Block, Transitions)> {
         let found = lines.find_map(|line| Some((line, line.value_of(key)?)));
         let (line, value) =
             found.ok_or_else(|| section.title.fault(format!("the tree must start with {key}=")))?;
-        Ok((line, line.number(value, key, range)?))
+        line.number(value, key, range).map(|number| (line, number))
     };
     let (_, states) = setting("num_states", 2..=256)?;
     let (neighbours, places) = match setting("num_neighbors", 4..=8)? {
@@ -66,9 +66,8 @@ pub(super) fn parse(section: &Section) -> Result<(usize, Block, Transitions)> {
     if nodes.len() != count {
         return Err(count_line.fault(format!("the tree has {} nodes, not {count}", nodes.len())));
     } else if nodes[count - 1].0 + 1 != places.len() {
-        return Err(
-            last.fault(format!("the last node must be the root, of level {}", places.len()))
-        );
+        let top = places.len();
+        return Err(last.fault(format!("the last node must be the root, of level {top}")));
     }
     Ok((states, neighbours, Transitions::Tree(Tree { places, levels })))
 }

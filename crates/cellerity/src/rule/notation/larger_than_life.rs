@@ -39,8 +39,8 @@ fn parse_short<'a>(cursor: &mut Cursor<'a>, marks: [&str; 5]) -> Result<Parts<'a
     let states = if cursor.take('g') { cursor.states(2)? } else { 2 };
     cursor.require(marks[0])?;
     let neighbourhood = Neighbourhood::named('M', cursor.number_in("the range", RANGES)? as usize);
-    let birth = vec![parse_interval(cursor, marks[1], marks[2])?];
-    let survival = vec![parse_interval(cursor, marks[3], marks[4])?];
+    let birth = vec![parse_interval(cursor, [marks[1], marks[2]])?];
+    let survival = vec![parse_interval(cursor, [marks[3], marks[4]])?];
     Ok(Parts { neighbourhood, states, middle: true, birth, survival })
 }
 
@@ -51,11 +51,9 @@ fn parse_golly<'a>(cursor: &mut Cursor<'a>) -> Result<Parts<'a>> {
     let states = cursor.states(0)?;
     cursor.require(",")?;
     let (middle, survival, birth) = if cursor.take('m') {
-        (
-            cursor.number_in("M", 0..=1)? == 1,
-            vec![parse_interval(cursor, ",s", "..")?],
-            vec![parse_interval(cursor, ",b", "..")?],
-        )
+        let middle = cursor.number_in("M", 0..=1)? == 1;
+        let survival = vec![parse_interval(cursor, [",s", ".."])?];
+        (middle, survival, vec![parse_interval(cursor, [",b", ".."])?])
     } else {
         (false, parse_list(cursor, "s")?, parse_list(cursor, ",b")?)
     };
@@ -108,10 +106,8 @@ fn spell(rule: &Totalistic) -> String {
     {
         let [survival, birth] =
             [survival, birth].map(|totals| format!("{}..{}", totals.start(), totals.end()));
-        return format!(
-            "{start},M{},S{survival},B{birth},{neighbourhood}",
-            u8::from(*counts_itself)
-        );
+        let middle = u8::from(*counts_itself);
+        return format!("{start},M{middle},S{survival},B{birth},{neighbourhood}");
     }
     let item = |totals: &RangeInclusive<i64>| match (totals.start(), totals.end()) {
         (least, most) if least == most => least.to_string(),
@@ -127,22 +123,18 @@ fn spell(rule: &Totalistic) -> String {
 
 fn parse_count<'a>(cursor: &mut Cursor<'a>, least: i64) -> Result<(i64, Cursor<'a>)> {
     let start = *cursor;
-    match cursor.number_in("a neighbour count", 0..=i32::MAX as u64)? as i64 {
-        count if count < least => {
-            Err(start.error(format!("the counts go backwards, from {least}")))
-        }
-        count => Ok((count, start)),
+    let count = cursor.number_in("a neighbour count", 0..=i32::MAX as u64)? as i64;
+    if count < least {
+        return Err(start.error(format!("the counts go backwards, from {least}")));
     }
+    Ok((count, start))
 }
 
-fn parse_interval<'a>(
-    cursor: &mut Cursor<'a>,
-    before: &str,
-    between: &str,
-) -> Result<Interval<'a>> {
-    cursor.require(before)?;
+/// Two counts, each after its mark.
+fn parse_interval<'a>(cursor: &mut Cursor<'a>, marks: [&str; 2]) -> Result<Interval<'a>> {
+    cursor.require(marks[0])?;
     let least = parse_count(cursor, 0)?;
-    cursor.require(between)?;
+    cursor.require(marks[1])?;
     Ok([least, parse_count(cursor, least.0)?])
 }
 

@@ -10,7 +10,7 @@ mod neighbourhood;
 pub(super) mod topology;
 
 use self::cursor::Cursor;
-use super::family::{Background, Definition, Family};
+use super::family::{Background, Definition, Family, Local};
 use crate::base::Result;
 
 pub(crate) const LIFE: &str = "B3/S23";
@@ -56,12 +56,9 @@ fn parse_annotated(cursor: &mut Cursor) -> Result<Option<Definition>> {
         let Some(base) = parse_plain(&mut stem, true)? else { continue };
         let stem = if base.spelling == LIFE { "Life" } else { &base.spelling };
         let spelling = format!("{stem}{suffix}");
-        let rule = match base.family {
-            Ok(Family::Local(rule)) if rule.states == 2 => rule,
-            _ => {
-                let cause = format!("{suffix} goes only with a two-state rule such as B36/S23");
-                return Err(start.error(cause));
-            }
+        let Ok(Family::Local(rule @ Local { states: 2, .. })) = base.family else {
+            let cause = format!("{suffix} goes only with a two-state rule such as B36/S23");
+            return Err(start.error(cause));
         };
         if rule.background() == Background::Flashing {
             return Err(start.error(format!("{suffix} takes B0 only where a full block survives")));

@@ -48,10 +48,8 @@ fn side<'a>(cursor: &mut Cursor<'a>, what: &str, least: u64) -> Result<Side<'a>>
 
 fn surface(letter: char, sides: [Side; 2]) -> Result<Surface> {
     let refuse = |is_wrong: &dyn Fn(&Side) -> bool, cause: &str| {
-        sides
-            .iter()
-            .rfind(|side| is_wrong(side))
-            .map_or(Ok(()), |side| Err(side.start.error(cause)))
+        let wrong = sides.iter().rfind(|side| is_wrong(side));
+        wrong.map_or(Ok(()), |side| Err(side.start.error(cause)))
     };
     let [width, height] = sides;
     let shifted = sides.iter().position(|side| side.shift != 0);

@@ -12,7 +12,7 @@ pub(super) type Register = u8;
 pub(super) enum Operand {
     Register(Register),
     Stream(Address),
-    /// Of the scratch memory.
+    /// A slot of the scratch memory.
     Slot(usize),
 }
 

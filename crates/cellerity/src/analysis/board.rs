@@ -4,7 +4,6 @@
 //! period follows without running it.
 
 use super::ash::least_common_multiple;
-use super::limits::Limits;
 use super::orbit::{Anchor, RunContext};
 use super::start::Start;
 use crate::base::{Bounds, CutOff, Point, Result};
@@ -21,14 +20,20 @@ pub(super) struct Cycle {
     pub(super) lap: u64,
 }
 
+impl Cycle {
+    /// The cycle of a pattern on the infinite plane that comes back as it was at the start.
+    pub(super) fn on_plane(period: u64, shift: [i64; 2]) -> Self {
+        Cycle { lead_in: 0, period, shift, lap: period }
+    }
+}
+
 /// `count` is given the population of each generation that is tried.
 pub(super) fn find_cycle(
     start: &Start,
-    limits: &Limits,
     context: &RunContext,
     mut count: impl FnMut(u64),
 ) -> Result<std::result::Result<Cycle, CutOff>> {
-    let is_finite = context.rule.topology().area().is_some();
+    let (limits, is_finite) = (start.limits, context.rule.topology().area().is_some());
     let most_cells = if is_finite { u64::MAX } else { limits.population(start.population()) };
     let mut universe = start.universe(context)?;
     // The start is kept too, so that a long period with no lead-in is found in one lap.
@@ -41,9 +46,10 @@ pub(super) fn find_cycle(
         count(population.at_most(u64::MAX));
         let later = latest.as_ref().map(|(anchor, then)| (anchor, *then));
         for (anchor, then) in [(&first, 0)].into_iter().chain(later) {
-            if let Some(shift) = anchor.shift_to(&universe, &population, context)?
-                && let Some(cycle) = cycle_of(anchor, start, then, age - then, shift, context)?
-            {
+            let Some(shift) = anchor.shift_to(&universe, &population, context)? else { continue };
+            let (pattern, generation) = (&*anchor.pattern, start.generation + then);
+            let found = Return { pattern, generation, lap: age - then, shift, context };
+            if let Some(cycle) = found.cycle(start)? {
                 return Ok(Ok(cycle));
             }
         }
@@ -60,69 +66,65 @@ pub(super) fn find_cycle(
     Ok(Err(CutOff::TooLong))
 }
 
-/// The cells of `anchor`, which are of age `then`, have moved by `shift` a `lap` later. `None` if the
-/// period is too long for a word.
-fn cycle_of(
-    anchor: &Anchor,
-    start: &Start,
-    then: u64,
-    lap: u64,
-    shift: [i64; 2],
-    context: &RunContext,
-) -> Result<Option<Cycle>> {
-    let torus = context.torus().filter(|_| shift != [0; 2]);
-    let generation = start.generation + then;
-    let period = match torus {
-        Some(torus) => period_on_torus(&anchor.pattern, generation, lap, shift, torus, context)?,
-        None => Some(lap),
-    };
-    let Some(period) = period else { return Ok(None) };
-    let lead_in = start.time_until(generation, context, |pattern, generation| {
-        let later = context.after(pattern, generation, lap)?;
-        is_moved(&later, pattern, shift, torus, context)
-    })?;
-    Ok(Some(Cycle { lead_in, period, shift: if torus.is_some() { [0; 2] } else { shift }, lap }))
-}
-
-fn period_on_torus(
-    pattern: &Pattern,
+/// A pattern of some generation that has come back a `lap` later, moved by `shift`.
+#[derive(Clone, Copy)]
+struct Return<'a> {
+    pattern: &'a Pattern,
     generation: u64,
     lap: u64,
     shift: [i64; 2],
-    torus: Bounds,
-    context: &RunContext,
-) -> Result<Option<u64>> {
-    let sides = [torus.width, torus.height].map(|side| side as u64);
-    let [across, down] =
-        [0, 1].map(|axis| sides[axis] / num_integer::gcd(sides[axis], shift[axis].unsigned_abs()));
-    let whole = least_common_multiple(across, down).and_then(|laps| laps.checked_mul(lap));
-    let Some(mut period) = whole else { return Ok(None) };
-    // The least period divides that one. It is shorter where one ship takes another's place.
-    for prime in [lap, across, down].into_iter().flat_map(prime_factors) {
-        let time = period / prime;
-        if period.is_multiple_of(prime) && time.is_multiple_of(context.beat()) {
-            let back = [0, 1].map(|axis| (time / lap % sides[axis]) as i64 * -shift[axis]);
-            let later = context.after(pattern, generation, time % lap)?;
-            if is_moved(&later, pattern, back, Some(torus), context)? {
-                period = time;
-            }
-        }
-    }
-    Ok(Some(period))
+    context: &'a RunContext<'a>,
 }
 
-fn is_moved(
-    later: &Pattern,
-    earlier: &Pattern,
-    [right, down]: [i64; 2],
-    torus: Option<Bounds>,
-    context: &RunContext,
-) -> Result<bool> {
-    let Some(torus) = torus else {
-        return context.are_equal(later, &earlier.translated(right, down));
-    };
-    let _claim = context.claim(2 * earlier.tree().bytes())?;
-    context.are_equal(later, &earlier.wrapped(Point::default().moved(right, down), torus))
+impl Return<'_> {
+    /// `None` if the period is too long for a word.
+    fn cycle(self, start: &Start) -> Result<Option<Cycle>> {
+        let Return { generation, lap, shift, context, .. } = self;
+        let torus = context.torus().filter(|_| shift != [0; 2]);
+        let Some(period) = torus.map_or(Ok(Some(lap)), |torus| self.period_on(torus))? else {
+            return Ok(None);
+        };
+        let lead_in = start.time_until(generation, context, |pattern, generation| {
+            Return { pattern, generation, ..self }.holds(torus)
+        })?;
+        Ok(Some(Cycle {
+            lead_in,
+            period,
+            shift: if torus.is_some() { [0; 2] } else { shift },
+            lap,
+        }))
+    }
+
+    fn period_on(self, torus: Bounds) -> Result<Option<u64>> {
+        let Return { lap, shift, context, .. } = self;
+        let sides = [torus.width, torus.height].map(|side| side as u64);
+        let [across, down] = [0, 1]
+            .map(|axis| sides[axis] / num_integer::gcd(sides[axis], shift[axis].unsigned_abs()));
+        let whole = least_common_multiple(across, down).and_then(|laps| laps.checked_mul(lap));
+        let Some(mut period) = whole else { return Ok(None) };
+        // The least period divides that one. It is shorter where one ship takes another's place.
+        for prime in [lap, across, down].into_iter().flat_map(prime_factors) {
+            let time = period / prime;
+            if period.is_multiple_of(prime) && time.is_multiple_of(context.beat()) {
+                let back = [0, 1].map(|axis| (time / lap % sides[axis]) as i64 * -shift[axis]);
+                if (Return { lap: time % lap, shift: back, ..self }).holds(Some(torus))? {
+                    period = time;
+                }
+            }
+        }
+        Ok(Some(period))
+    }
+
+    /// Whether the pattern really does come back so, on the torus if one is given.
+    fn holds(self, torus: Option<Bounds>) -> Result<bool> {
+        let Return { pattern: earlier, shift: [right, down], context, .. } = self;
+        let later = &context.after(earlier, self.generation, self.lap)?;
+        let Some(torus) = torus else {
+            return context.are_equal(later, &earlier.translated(right, down));
+        };
+        let _claim = context.claim(2 * earlier.tree().bytes())?;
+        context.are_equal(later, &earlier.wrapped(Point::default().moved(right, down), torus))
+    }
 }
 
 /// The prime factors, each as often as it divides the number.

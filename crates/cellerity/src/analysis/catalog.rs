@@ -12,7 +12,8 @@ use crate::platform::threads;
 /// Catagolue keeps no longer code, and calls the object oversized.
 const LONGEST_CODE: usize = 1280;
 
-pub(crate) type Codes = Rc<[Rc<str>]>;
+pub(crate) type Code = Rc<str>;
+pub(crate) type Codes = Rc<[Code]>;
 
 #[derive(Default)]
 pub(crate) struct Catalog(Shelves<Codes>);

@@ -3,9 +3,8 @@
 use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::ops::ControlFlow;
-use std::rc::Rc;
 
-use super::catalog::Catalog;
+use super::catalog::{Catalog, Code};
 use super::growth::Growth;
 use super::limits::Limits;
 use super::orbit::{Orbit, RunContext};
@@ -62,8 +61,8 @@ impl Universe {
         let watch = RefCell::new(watch);
         let watch = |generation| watch.borrow_mut()(generation);
         let context = &RunContext::new(&rule, self.options(), Some(&watch))?;
-        let start = Start::of(self, context)?;
-        let fate = Vigil::new(&start, WIDE_STRIDE, limits, context)?.fate()?;
+        let start = Start::of(self, *limits, context)?;
+        let fate = Vigil::new(&start, WIDE_STRIDE, context)?.fate()?;
         let (lifespan, final_population) = match &fate {
             Fate::CutOff(limit) => return Err(limits.error(*limit, start.population())),
             Fate::Grows(_) => (None, None),
@@ -73,7 +72,7 @@ impl Universe {
             }
         };
         let mut counts = BTreeMap::new();
-        for code in objects(&start, &fate, limits, &mut Catalog::default(), context)? {
+        for code in Catalog::default().objects(&start, &fate, context)? {
             *counts.entry(code.to_string()).or_insert(0) += 1;
         }
         Ok(Census { objects: commonest_first(counts), lifespan, final_population })
@@ -101,56 +100,54 @@ pub(crate) fn commonest_first(
     objects
 }
 
-/// An apgcode for each object. There are none if the pattern was cut off.
-pub(crate) fn objects(
-    start: &Start,
-    fate: &Fate,
-    limits: &Limits,
-    catalog: &mut Catalog,
-    context: &RunContext,
-) -> Result<Vec<Rc<str>>> {
-    match fate {
-        Fate::CutOff(_) => Ok(Vec::new()),
-        Fate::Settles(ash) => codes(&ash.parts, catalog, context),
-        Fate::Grows(growth) => match objects_beside(growth, start, limits, catalog, context)? {
-            Some(codes) => Ok(codes),
-            None => Ok(vec![growth.rhythm(start, context)?.apgcode().into()]),
-        },
-    }
-}
-
-/// The apgcode of each object in some periodic clumps.
-fn codes(parts: &[Orbit], catalog: &mut Catalog, context: &RunContext) -> Result<Vec<Rc<str>>> {
-    let mut codes = Vec::new();
-    for part in parts {
-        codes.extend_from_slice(&catalog.codes(part, context)?);
-        context.check_in()?;
-    }
-    Ok(codes)
-}
-
-/// Each thing that grows, and what was there when the growth began. `None` if it grows only as a
-/// whole.
-fn objects_beside(
-    growth: &Growth,
-    start: &Start,
-    limits: &Limits,
-    catalog: &mut Catalog,
-    context: &RunContext,
-) -> Result<Option<Vec<Rc<str>>>> {
-    let Some(parts) = growth.parts(start, context)? else { return Ok(None) };
-    let (mut found, mut any_grows) = (codes(&parts.periodic, catalog, context)?, false);
-    for cells in parts.restless.iter() {
-        let pattern = context.pattern_of(cells)?;
-        let part = Start::new(pattern.value.clone());
-        match Vigil::new(&part, WIDE_STRIDE, limits, context)?.fate()? {
-            Fate::CutOff(_) => return Ok(None),
-            Fate::Settles(ash) => found.extend(codes(&ash.parts, catalog, context)?),
-            Fate::Grows(growth) => {
-                found.push(growth.rhythm(&part, context)?.apgcode().into());
-                any_grows = true;
-            }
+impl Catalog {
+    /// An apgcode for each object. There are none if the pattern was cut off.
+    pub(crate) fn objects(
+        &mut self,
+        start: &Start,
+        fate: &Fate,
+        context: &RunContext,
+    ) -> Result<Vec<Code>> {
+        match fate {
+            Fate::CutOff(_) => Ok(Vec::new()),
+            Fate::Settles(ash) => self.objects_in(&ash.parts, context),
+            Fate::Grows(growth) => match self.objects_beside(growth, start, context)? {
+                Some(codes) => Ok(codes),
+                None => Ok(vec![growth.rhythm(start, context)?.apgcode().into()]),
+            },
         }
     }
-    Ok(any_grows.then_some(found))
+
+    fn objects_in(&mut self, parts: &[Orbit], context: &RunContext) -> Result<Vec<Code>> {
+        let mut codes = Vec::new();
+        for part in parts {
+            codes.extend_from_slice(&self.codes(part, context)?);
+            context.check_in()?;
+        }
+        Ok(codes)
+    }
+
+    /// Each thing that grows, and what was there when the growth began. `None` if it grows only as a whole.
+    fn objects_beside(
+        &mut self,
+        growth: &Growth,
+        start: &Start,
+        context: &RunContext,
+    ) -> Result<Option<Vec<Code>>> {
+        let Some(parts) = growth.parts(start, context)? else { return Ok(None) };
+        let (mut found, mut any_grows) = (self.objects_in(&parts.periodic, context)?, false);
+        for cells in parts.restless.iter() {
+            let pattern = context.pattern_of(cells)?;
+            let part = Start::new(pattern.value.clone(), start.limits);
+            match Vigil::new(&part, WIDE_STRIDE, context)?.fate()? {
+                Fate::CutOff(_) => return Ok(None),
+                Fate::Settles(ash) => found.extend(self.objects_in(&ash.parts, context)?),
+                Fate::Grows(growth) => {
+                    found.push(growth.rhythm(&part, context)?.apgcode().into());
+                    any_grows = true;
+                }
+            }
+        }
+        Ok(any_grows.then_some(found))
+    }
 }

@@ -3,7 +3,7 @@
 use md5::{Digest, Md5};
 
 use super::orbit::{MAX_CELLS, RunContext, Trial};
-use super::parts::Parts;
+use super::parts::{Attempt, Parts};
 use super::start::Start;
 use crate::base::Result;
 use crate::cells::list::{self, Cell};
@@ -27,7 +27,11 @@ impl Growth {
     /// The pattern's parts, before it has made much.
     pub(super) fn parts(&self, start: &Start, context: &RunContext) -> Result<Option<Parts>> {
         let pattern = context.pattern(&self.universe(start, 0, context)?.value)?;
-        Parts::of(&pattern, 0, 4 * self.lag, MAX_CELLS, context)
+        Parts::of(
+            &pattern,
+            Attempt { lead_in: 0, horizon: 4 * self.lag, most_cells: MAX_CELLS },
+            context,
+        )
     }
 
     pub(super) fn rhythm(&self, start: &Start, context: &RunContext) -> Result<Claimed<Rhythm>> {
@@ -49,14 +53,9 @@ impl Growth {
         start: &Start,
         context: &RunContext,
     ) -> Result<Option<(u64, [i64; 2])>> {
+        let attempt = Attempt { lead_in: 0, horizon: PRODUCT_HORIZON, most_cells: MAX_CELLS };
         let restless = |universe: &Universe| {
-            let parts = Parts::of(
-                &context.pattern(universe)?.value,
-                0,
-                PRODUCT_HORIZON,
-                MAX_CELLS,
-                context,
-            )?;
+            let parts = Parts::of(&context.pattern(universe)?.value, attempt, context)?;
             let mut cells: Vec<Cell> =
                 parts.into_iter().flat_map(|parts| parts.restless.value).flatten().collect();
             cells.sort_unstable();

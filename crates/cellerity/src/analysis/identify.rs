@@ -46,8 +46,8 @@ impl Universe {
         let watch = RefCell::new(watch);
         let watch = |generation| watch.borrow_mut()(generation);
         let context = &RunContext::new(&rule, self.options(), Some(&watch))?;
-        let start = &Start::of(self, context)?;
-        let mut inquiry = Inquiry { start, limits, context, counted: 0, records: vec![(0, 0)] };
+        let start = &Start::of(self, *limits, context)?;
+        let mut inquiry = Inquiry { start, context, counted: 0, records: vec![(0, 0)] };
         let identity =
             if inquiry.is_on_the_plane() { inquiry.plane()? } else { inquiry.board()? };
         Ok(Identity { generations_tried: inquiry.counted - 1, ..identity })
@@ -56,7 +56,6 @@ impl Universe {
 
 struct Inquiry<'a> {
     start: &'a Start,
-    limits: &'a Limits,
     context: &'a RunContext<'a>,
     /// How many generations' populations have been counted.
     counted: u64,
@@ -77,8 +76,8 @@ impl Inquiry<'_> {
     }
 
     fn plane(&mut self) -> Result<Identity> {
-        let Inquiry { start, limits, context, .. } = *self;
-        let mut vigil = Vigil::new(start, 1, limits, context)?;
+        let Inquiry { start, context, .. } = *self;
+        let mut vigil = Vigil::new(start, 1, context)?;
         let first = Anchor::new(&vigil.universe, context)?;
         self.count(start.population());
         let fate = loop {
@@ -90,7 +89,7 @@ impl Inquiry<'_> {
             if let Some(shift) = first.shift_to(&vigil.universe, &vigil.population, context)? {
                 let period = self.counted - 1;
                 drop(first);
-                return self.periodic(vigil.universe, period, period, shift);
+                return self.periodic(vigil.universe, Cycle::on_plane(period, shift));
             }
         };
         drop((vigil, first));
@@ -104,13 +103,13 @@ impl Inquiry<'_> {
             return Ok(self.settling(lifespan, ash.population_at(start.generation + lifespan)));
         };
         drop(ash);
-        self.periodic(start.universe(context)?, period, period, shift)
+        self.periodic(start.universe(context)?, Cycle::on_plane(period, shift))
     }
 
     fn board(&mut self) -> Result<Identity> {
-        let Inquiry { start, limits, context, .. } = *self;
-        let Cycle { lead_in, period, shift, lap } =
-            match board::find_cycle(start, limits, context, |population| self.count(population))? {
+        let Inquiry { start, context, .. } = *self;
+        let cycle @ Cycle { lead_in, .. } =
+            match board::find_cycle(start, context, |population| self.count(population))? {
                 Ok(cycle) => cycle,
                 Err(limit) => return Ok(unknown(limit)),
             };
@@ -120,7 +119,7 @@ impl Inquiry<'_> {
         if settled.kind == PatternKind::Dies {
             return Ok(settled);
         }
-        let cycle = self.periodic(universe, period, lap, shift)?;
+        let cycle = self.periodic(universe, cycle)?;
         if lead_in == 0 {
             return Ok(cycle);
         }
@@ -155,22 +154,16 @@ impl Inquiry<'_> {
         })
     }
 
-    /// `universe` is somewhere in the cycle, and takes all its shapes in a `lap`.
-    fn periodic(
-        &self,
-        mut universe: Trial,
-        period: u64,
-        lap: u64,
-        shift: [i64; 2],
-    ) -> Result<Identity> {
-        let context = self.context;
+    /// Measures a cycle, which `universe` has already entered.
+    fn periodic(&self, mut universe: Trial, cycle: Cycle) -> Result<Identity> {
+        let (context, Cycle { period, lap, shift, .. }) = (self.context, cycle);
         let mut identity = Identity::new(match (shift, period) {
             ([0, 0], 1) => PatternKind::StillLife,
             ([0, 0], _) => PatternKind::Oscillator,
             _ => PatternKind::Spaceship,
         });
         (identity.period, identity.displacement) = (Some(period), Some(shift));
-        if lap > self.limits.generations {
+        if lap > self.start.limits.generations {
             return Ok(identity);
         }
         let (mut fewest, mut most, mut total) = (u64::MAX, 0, 0u64);

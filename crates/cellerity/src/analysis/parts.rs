@@ -15,26 +15,38 @@ pub(super) struct Parts {
     horizon: u64,
 }
 
+/// How far a pattern is followed to find its clumps.
+#[derive(Clone, Copy)]
+pub(super) struct Attempt {
+    /// The even number of generations before the clumps are taken. What happens meanwhile joins clumps too,
+    /// so a spark that a ship has left behind is known to belong to it.
+    pub(super) lead_in: u64,
+    pub(super) horizon: u64,
+    /// The horizon is brought nearer if more cells than this would have to be listed.
+    pub(super) most_cells: u64,
+}
+
 impl Parts {
-    /// The clumps of `pattern`, which is of an even generation, after an even `lead_in`. What happens during
-    /// the lead-in joins clumps too, so a spark that a ship has left behind is known to belong to it.
-    ///
-    /// The horizon is brought nearer if more than `most_cells` would have to be listed. `None` if the
-    /// pattern is too large to list at all.
+    /// The clumps of a pattern of an even generation. `None` if it is too large to list at all.
     pub(super) fn of(
         pattern: &Pattern,
-        lead_in: u64,
-        horizon: u64,
-        most_cells: u64,
+        how: Attempt,
         context: &RunContext,
     ) -> Result<Option<Self>> {
+        let Attempt { lead_in, horizon, most_cells } = how;
         // It is run twice, since keeping every generation of a puffer would take much memory.
         let mut envelope = context.claim(0)?.on(Envelope::default());
-        let listed = run(pattern, lead_in + horizon, most_cells, context, |phase| {
-            envelope.claim.resize(envelope.value.bytes_with(phase.len()))?;
-            envelope.add(&phase);
-            Ok(())
-        })?;
+        let generations = lead_in + horizon + 1;
+        let listed = context.list_each(
+            &mut context.universe(pattern, 0)?,
+            generations,
+            most_cells,
+            |_, phase| {
+                envelope.claim.resize(envelope.value.bytes_with(phase.len()))?;
+                envelope.add(&phase);
+                Ok(())
+            },
+        )?;
         let Some(horizon) = listed.checked_sub(lead_in + 1) else { return Ok(None) };
         let (places, mut claim) = (envelope.value.into_places(), envelope.claim);
         // With the clump of each.
@@ -117,14 +129,13 @@ impl Parts {
     /// their trails. `None` unless all repeat, and those that stay in place have boxes that are apart.
     pub(super) fn one_by_one(
         pattern: &Pattern,
-        lead_in: u64,
-        horizon: u64,
-        mut most_cells: u64,
+        Attempt { lead_in, horizon, mut most_cells }: Attempt,
         context: &RunContext,
     ) -> Result<Option<Self>> {
         let mut lineages = Lineages::new(context)?;
+        let add = |_, phase| lineages.add(phase, context);
         let listed =
-            run(pattern, lead_in, most_cells, context, |phase| lineages.add(phase, context))?;
+            context.list_each(&mut context.universe(pattern, 0)?, lead_in + 1, most_cells, add)?;
         if listed <= lead_in {
             return Ok(None);
         }
@@ -171,26 +182,6 @@ impl Parts {
 
 fn bytes_for_tracks(count: usize) -> u128 {
     (count * (size_of::<Track>() + BYTES_A_TRACK)) as u128
-}
-
-/// Gives `visit` the pattern and so many more generations, or as many of them as `most_cells` can
-/// list. Returns how many it has given.
-fn run(
-    pattern: &Pattern,
-    generations: u64,
-    most_cells: u64,
-    context: &RunContext,
-    mut visit: impl FnMut(List) -> Result<()>,
-) -> Result<u64> {
-    let (mut universe, mut listed) = (context.universe(pattern, 0)?, 0);
-    for time in 0..=generations {
-        listed += universe.population().at_most(most_cells + 1).max(1);
-        let cells = if listed <= most_cells { context.list(&universe)? } else { None };
-        let Some(cells) = cells else { return Ok(time) };
-        visit(cells)?;
-        context.advance(&mut universe, 1)?;
-    }
-    Ok(generations + 1)
 }
 
 /// The latest of some generations, in clumps that have kept apart in all of them. Unlike those of an

@@ -1,5 +1,6 @@
-//! The pattern that a question is about, kept so that it can be run again.
+//! The pattern that a question is about, and how far to follow it. It is kept so that it can be run again.
 
+use super::limits::Limits;
 use super::orbit::{MAX_CELLS, RunContext, Trial};
 use crate::base::Result;
 use crate::cells::Pattern;
@@ -21,16 +22,17 @@ pub(crate) struct Start {
     pub(crate) pattern: Pattern,
     /// 1 if the background flashes and is now lit, and otherwise 0.
     pub(crate) generation: u64,
+    pub(crate) limits: Limits,
     _claims: Vec<Claim>,
 }
 
 impl Start {
-    pub(crate) fn new(pattern: Pattern) -> Self {
-        Start { pattern, generation: 0, _claims: Vec::new() }
+    pub(crate) fn new(pattern: Pattern, limits: Limits) -> Self {
+        Start { pattern, generation: 0, limits, _claims: Vec::new() }
     }
 
     /// The cells of `universe`, for a context that has its [`unmarked_rule`].
-    pub(crate) fn of(universe: &Universe, context: &RunContext) -> Result<Self> {
+    pub(crate) fn of(universe: &Universe, limits: Limits, context: &RunContext) -> Result<Self> {
         let (for_universe, mut pattern) =
             (context.claim_for(universe)?, context.pattern(universe)?);
         if context.rule != universe.rule() {
@@ -43,7 +45,7 @@ impl Start {
         let generation = u64::from(universe.generation().0.bit(0)) % context.beat();
         let Claimed { value, claim } = pattern;
         let pattern = context.near_origin(&value);
-        Ok(Start { pattern, generation, _claims: vec![for_universe, claim] })
+        Ok(Start { pattern, generation, limits, _claims: vec![for_universe, claim] })
     }
 
     pub(crate) fn universe(&self, context: &RunContext) -> Result<Trial> {

@@ -4,9 +4,8 @@
 
 use super::ash::Ash;
 use super::growth::Growth;
-use super::limits::Limits;
 use super::orbit::{MAX_CELLS, RunContext, Trial};
-use super::parts::Parts;
+use super::parts::{Attempt, Parts};
 use super::populations::Populations;
 use super::start::Start;
 use crate::base::{Count, CutOff, Result};
@@ -34,13 +33,6 @@ pub(crate) enum Fate {
     CutOff(CutOff),
 }
 
-/// How a proof is tried: see [`Parts::of`] and [`Parts::one_by_one`].
-struct Attempt {
-    lead_in: u64,
-    horizon: u64,
-    one_by_one: bool,
-}
-
 /// Steps a pattern, and tries from time to time to prove that it has settled or grows for ever.
 pub(crate) struct Vigil<'a> {
     pub(crate) universe: Trial,
@@ -59,12 +51,7 @@ pub(crate) struct Vigil<'a> {
 }
 
 impl<'a> Vigil<'a> {
-    pub(crate) fn new(
-        start: &Start,
-        stride: u64,
-        limits: &Limits,
-        context: &'a RunContext,
-    ) -> Result<Self> {
+    pub(crate) fn new(start: &Start, stride: u64, context: &'a RunContext) -> Result<Self> {
         let side = start.pattern.bounding_box().map_or(0, |area| {
             area.width.at_most(u32::MAX.into()).max(area.height.at_most(u32::MAX.into()))
         });
@@ -74,8 +61,8 @@ impl<'a> Vigil<'a> {
             population: start.pattern.population(),
             context,
             stride,
-            last_generation: start.generation + limits.generations,
-            most_cells: limits.population(start.population()),
+            last_generation: start.generation + start.limits.generations,
+            most_cells: start.limits.population(start.population()),
             crossed_at: CROSSINGS * side,
             populations: context.claim(0)?.on(Populations::default()),
             next_look: 0,
@@ -133,7 +120,7 @@ impl<'a> Vigil<'a> {
         let horizon = period.max(self.horizon);
         let lead_in = if self.horizon > FIRST_HORIZON { horizon } else { 0 };
         self.horizon = (2 * horizon).min(generation / 8).max(FIRST_HORIZON);
-        self.proof(Attempt { lead_in, horizon, one_by_one: false }, MAX_CELLS)
+        self.proof(Attempt { lead_in, horizon, most_cells: MAX_CELLS }, false)
     }
 
     /// Many small periods can make one too long to show, so a proof is tried whatever the population.
@@ -149,7 +136,7 @@ impl<'a> Vigil<'a> {
             [(0, near, false), (0, far, false), (4 * near, far, true)]
         {
             let horizon = horizon.min(self.generation);
-            if let Some(fate) = self.proof(Attempt { lead_in, horizon, one_by_one }, most_cells)? {
+            if let Some(fate) = self.proof(Attempt { lead_in, horizon, most_cells }, one_by_one)? {
                 return Ok(fate);
             }
         }
@@ -163,14 +150,14 @@ impl<'a> Vigil<'a> {
         Some(samples as u64 * self.stride)
     }
 
-    fn proof(&self, attempt: Attempt, most_cells: u64) -> Result<Option<Fate>> {
+    fn proof(&self, attempt: Attempt, one_by_one: bool) -> Result<Option<Fate>> {
         let (now, context) = (self.context.pattern(&self.universe)?, self.context);
         let lag = self.generation % context.beat();
         let later = (lag > 0).then(|| context.after(&now, self.generation, lag)).transpose()?;
         let pattern = later.as_ref().unwrap_or(&now);
         let lead_in = attempt.lead_in.next_multiple_of(2);
-        let find = if attempt.one_by_one { Parts::one_by_one } else { Parts::of };
-        let Some(parts) = find(pattern, lead_in, attempt.horizon, most_cells, context)? else {
+        let find = if one_by_one { Parts::one_by_one } else { Parts::of };
+        let Some(parts) = find(pattern, Attempt { lead_in, ..attempt }, context)? else {
             return Ok(None);
         };
         let Some(ash) = parts.into_ash(self.generation + lag + lead_in, context)? else {

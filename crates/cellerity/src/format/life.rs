@@ -11,17 +11,13 @@ use crate::base::{Coordinate, Point, Result, bits};
 use crate::cells::rows::{MAX_EXTENT, RowSink};
 use crate::cells::{Pattern, Scatter};
 
-pub(super) fn read(
-    mut source: Source,
-    header: &mut Header,
-    format: Format,
-    cap: Option<u64>,
-) -> Result<Pattern> {
+pub(super) fn read(mut source: Source, header: &mut Header, cap: Option<u64>) -> Result<Pattern> {
+    let has_blocks = header.format == Some(Format::Life105);
     let (mut cells, mut has_cells) = (Scatter::within(cap), false);
     let (mut row_start, mut block_indent) = ([0; 2], None);
     while let Some(line) = source.next_line()? {
         let text = line.text.trim();
-        if let Some((x, y)) = small_coordinates(text).filter(|_| format == Format::Life106) {
+        if let Some((x, y)) = small_coordinates(text).filter(|_| !has_blocks) {
             cells.set(x, y, 1);
         } else if text.starts_with('#') || text.is_empty() {
             match directive(text) {
@@ -36,7 +32,7 @@ pub(super) fn read(
                 // "Normal" rules.
                 ("#N", "") => header.reset_rule(),
                 ("#R", rule) => header.set_rule(&line, rule)?,
-                ("#P", position) if format == Format::Life105 => {
+                ("#P", position) if has_blocks => {
                     (row_start, block_indent) = (read_position(&line, position)?, None);
                 }
                 _ => header.add_note(&line)?,
@@ -44,7 +40,7 @@ pub(super) fn read(
             continue;
         } else if has_cells && afterword::starts(text) {
             afterword::read(&line.to_owned(), &mut source, header)?;
-        } else if format == Format::Life105 {
+        } else if has_blocks {
             let indent = line.text[..line.offset_of(text)].chars().count();
             if *block_indent.get_or_insert(indent) != indent {
                 let message = "the rows are unevenly indented; blanks are not cells";

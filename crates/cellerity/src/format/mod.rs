@@ -89,7 +89,7 @@ pub(crate) fn open<'a>(
             body => return Ok((header, body)),
         },
         Format::Plaintext | Format::Picture => plaintext::read(source, &mut header, cap),
-        Format::Life105 | Format::Life106 => life::read(source, &mut header, format, cap),
+        Format::Life105 | Format::Life106 => life::read(source, &mut header, cap),
         Format::MCell => mcell::read(source, &mut header, cap),
         Format::Apgcode => apgcode::read(source, &mut header, cap),
     }?;

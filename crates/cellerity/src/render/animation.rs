@@ -1,7 +1,7 @@
 //! GIF files. Three frames are held, however many are written.
 
-use std::io::{self, Write};
-use std::ops::Range;
+use std::io::{self, BufWriter, Write};
+use std::ops::{ControlFlow, Range};
 
 use gif::{DisposalMethod, Encoder, EncodingError, Extension, Frame, Repeat};
 use num_bigint::BigInt;
@@ -14,52 +14,73 @@ use super::palette::Palette;
 use crate::base::{Count, Error, Extent, Rect, Result, Watch, never_cancel};
 use crate::universe::{Snapshot, Universe};
 
-/// To fit the cells, the run is made once before it is drawn, and to follow them once before that.
-pub(super) fn write(
-    renderer: &Renderer,
-    start: &Universe,
-    course: &Course,
-    output: &mut dyn Write,
-    watch: Watch<f64>,
-) -> Result<()> {
-    let rule = start.rule();
-    let mut drift = Drift { doubled: Default::default(), generations: course.generations.clone() };
-    if renderer.follows {
-        drift.measure(start, course, watch)?;
+impl Renderer {
+    /// Writes a GIF of the next `generations`, a frame at a time, and leaves `universe` as it is. A last
+    /// frame that equals the first is left out, so that whole periods loop smoothly.
+    pub fn write_animation(
+        &self,
+        universe: &Universe,
+        generations: impl Into<Count>,
+        output: impl Write,
+    ) -> Result<()> {
+        self.write_animation_with(universe, generations, output, never_cancel)
     }
-    let camera = Camera::new(renderer, rule, || drift.box_round_run(start, course, watch))?;
-    let palette = Palette::new(rule, renderer.theme);
 
-    let mut gif = Some(Gif::new(output, camera.size, &palette, renderer)?);
-    course.run(start, watch, 0.25..1.0, |universe, taken| {
-        let (cells, fraction) = drift.after(taken);
-        let frame = paint(universe, &camera.moved(&cells, fraction), &palette, &mut never_cancel)?;
-        match gif.take_if(|_| *taken == course.generations) {
-            Some(gif) => gif.add_last(frame),
-            None => gif.as_mut().map_or(Ok(()), |gif| gif.add(frame)),
+    /// Like [`write_animation`](Self::write_animation), with a `watch` as for [`write_with`](Self::write_with).
+    pub fn write_animation_with(
+        &self,
+        universe: &Universe,
+        generations: impl Into<Count>,
+        output: impl Write,
+        mut watch: impl FnMut(f64) -> ControlFlow<()>,
+    ) -> Result<()> {
+        self.check()?;
+        let course = &Course::new(generations.into(), self.step.clone(), 500)?;
+        let (rule, watch) = (universe.rule(), &mut watch);
+        // To fit the cells, the run is made once before it is drawn, and to follow them once before that.
+        let mut drift =
+            Drift { doubled: Default::default(), generations: course.generations.clone() };
+        if self.follows {
+            drift.measure(universe, course, watch)?;
         }
-    })
-}
-
-/// Writes any frames as a GIF. The first of them decides the camera.
-pub(super) fn write_frames(
-    renderer: &Renderer,
-    mut frames: impl Iterator<Item = Result<Snapshot>>,
-    output: &mut dyn Write,
-) -> Result<()> {
-    let first = frames.next().ok_or(Error::Invalid("an animation needs a frame".into()))??;
-    let rule = first.rule().clone();
-    let camera = Camera::new(renderer, &rule, || Ok(first.bounding_box()))?;
-    let palette = Palette::new(&rule, renderer.theme);
-    let mut gif = Gif::new(output, camera.size, &palette, renderer)?;
-    for frame in [Ok(first)].into_iter().chain(frames) {
-        let frame = frame?;
-        if *frame.rule() != rule {
-            return Err(Error::Invalid("the frames of an animation must have one rule".into()));
-        }
-        gif.add(paint(&frame, &camera, &palette, &mut never_cancel)?)?;
+        let camera = Camera::new(self, rule, || drift.box_round_run(universe, course, watch))?;
+        let (palette, mut output) = (Palette::new(rule, self.theme), BufWriter::new(output));
+        let mut gif = Some(Gif::new(&mut output, camera.size, &palette, self)?);
+        course.run(universe, watch, 0.25..1.0, move |universe, taken| {
+            let (cells, fraction) = drift.after(taken);
+            let frame =
+                paint(universe, &camera.moved(&cells, fraction), &palette, &mut never_cancel)?;
+            match gif.take_if(|_| *taken == course.generations) {
+                Some(gif) => gif.add_last(frame),
+                None => gif.as_mut().map_or(Ok(()), |gif| gif.add(frame)),
+            }
+        })?;
+        Ok(output.flush()?)
     }
-    gif.finish()
+
+    /// Writes a GIF of any frames, each as it comes. They have one rule, and the first decides what is shown.
+    pub fn write_frames(
+        &self,
+        frames: impl IntoIterator<Item = Result<Snapshot>>,
+        output: impl Write,
+    ) -> Result<()> {
+        self.check()?;
+        let (mut frames, mut output) = (frames.into_iter(), BufWriter::new(output));
+        let first = frames.next().ok_or(Error::Invalid("an animation needs a frame".into()))??;
+        let rule = first.rule().clone();
+        let camera = Camera::new(self, &rule, || Ok(first.bounding_box()))?;
+        let palette = Palette::new(&rule, self.theme);
+        let mut gif = Gif::new(&mut output, camera.size, &palette, self)?;
+        for frame in [Ok(first)].into_iter().chain(frames) {
+            let frame = frame?;
+            if *frame.rule() != rule {
+                return Err(Error::Invalid("the frames of an animation must have one rule".into()));
+            }
+            gif.add(paint(&frame, &camera, &palette, &mut never_cancel)?)?;
+        }
+        gif.finish()?;
+        Ok(output.flush()?)
+    }
 }
 
 /// How far the camera moves in the whole run.

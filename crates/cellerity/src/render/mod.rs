@@ -31,10 +31,9 @@ pub use raster::Raster;
 
 use self::animation::Gif;
 use self::camera::{Camera, LONGEST_SIDE};
-use self::course::Course;
 use self::svg::Svg;
 use crate::base::{Count, Error, Rect, Result, named_variants, never_cancel};
-use crate::universe::{Snapshot, Universe};
+use crate::universe::Universe;
 
 /// A kind of picture file. It parses from and prints as `png`, `svg` or `gif`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -190,85 +189,19 @@ impl Renderer {
         let camera = Camera::new(self, universe.rule(), || Ok(universe.bounding_box()))?;
         let palette = Palette::new(universe.rule(), self.theme);
         let comment = self.comment.as_deref();
-        buffered(output, |output| {
-            if format == PictureFormat::Svg {
-                return Svg { camera: &camera, palette: &palette, output }
-                    .write(universe, comment, &mut watch);
-            }
+        let output = &mut BufWriter::new(output);
+        if format == PictureFormat::Svg {
+            Svg { camera: &camera, palette: &palette, output }
+                .write(universe, comment, &mut watch)?;
+        } else {
             let shades = paint::paint(universe, &camera, &palette, &mut watch)?;
             match format {
                 PictureFormat::Gif => {
-                    Gif::new(output, camera.size, &palette, self)?.add_last(shades)
+                    Gif::new(output, camera.size, &palette, self)?.add_last(shades)?
                 }
-                _ => png::write(&shades, Some(&palette), camera.size, comment, output),
+                _ => png::write(&shades, Some(&palette), camera.size, comment, output)?,
             }
-        })
+        }
+        Ok(output.flush()?)
     }
-
-    /// Writes a GIF of the next `generations`, a frame at a time, and leaves `universe` as it is. A last
-    /// frame that equals the first is left out, so that whole periods loop smoothly.
-    pub fn write_animation(
-        &self,
-        universe: &Universe,
-        generations: impl Into<Count>,
-        output: impl Write,
-    ) -> Result<()> {
-        self.write_animation_with(universe, generations, output, never_cancel)
-    }
-
-    /// Like [`write_animation`](Self::write_animation), with a `watch` as for
-    /// [`write_with`](Self::write_with).
-    pub fn write_animation_with(
-        &self,
-        universe: &Universe,
-        generations: impl Into<Count>,
-        output: impl Write,
-        mut watch: impl FnMut(f64) -> ControlFlow<()>,
-    ) -> Result<()> {
-        self.check()?;
-        let course = Course::new(generations.into(), self.step.clone(), 500)?;
-        buffered(output, |output| animation::write(self, universe, &course, output, &mut watch))
-    }
-
-    /// Writes a GIF of any frames, each as it comes. They have one rule, and the first decides what is shown.
-    pub fn write_frames(
-        &self,
-        frames: impl IntoIterator<Item = Result<Snapshot>>,
-        output: impl Write,
-    ) -> Result<()> {
-        self.check()?;
-        buffered(output, |output| animation::write_frames(self, frames.into_iter(), output))
-    }
-
-    /// Plots the population over the next `generations`, or under a cyclic rule that of each colour.
-    /// Only the size, the theme and the step apply.
-    pub fn write_plot(
-        &self,
-        universe: &Universe,
-        generations: impl Into<Count>,
-        format: PictureFormat,
-        output: impl Write,
-    ) -> Result<()> {
-        self.write_plot_with(universe, generations, format, output, never_cancel)
-    }
-
-    /// Like [`write_plot`](Self::write_plot), with a `watch` as for [`write_with`](Self::write_with).
-    pub fn write_plot_with(
-        &self,
-        universe: &Universe,
-        generations: impl Into<Count>,
-        format: PictureFormat,
-        output: impl Write,
-        mut watch: impl FnMut(f64) -> ControlFlow<()>,
-    ) -> Result<()> {
-        self.check()?;
-        let course = Course::new(generations.into(), self.step.clone(), 2000)?;
-        buffered(output, |output| plot::write(self, universe, &course, format, output, &mut watch))
-    }
-}
-
-fn buffered(output: impl Write, write: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
-    let mut output = BufWriter::new(output);
-    write(&mut output)?;
-    Ok(output.flush()?)
 }

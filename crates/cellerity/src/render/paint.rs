@@ -72,7 +72,7 @@ pub(super) fn for_each_band(
     mut visit: impl FnMut(&Band, Range<usize>) -> Result<()>,
 ) -> Result<()> {
     let (rule, height) = (universe.rule(), camera.size[1]);
-    let sampler = Sampler::within(universe, &camera.lattice_under(0..height).0)?;
+    let sampler = Sampler::new(universe, camera.level, Some(&camera.lattice_under(0..height).0))?;
     for top in (0..height).step_by(ROWS_AT_ONCE) {
         check_cancelled(watch(top as f64 / height as f64))?;
         let rows = top..height.min(top + ROWS_AT_ONCE);

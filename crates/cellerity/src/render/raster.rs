@@ -48,7 +48,7 @@ impl Universe {
         if level > HIGHEST_LEVEL {
             return Err(Error::Invalid(format!("a level can be at most {HIGHEST_LEVEL}")));
         }
-        let sampler = Sampler::as_it_lies(self, level as usize)?;
+        let sampler = Sampler::new(self, level as usize, None)?;
         let Some(shown) = sampler.bounding_box().and_then(|cells| cells.intersection(area)) else {
             return Ok(None);
         };

@@ -212,11 +212,7 @@ impl Search {
     /// Gives a search its rule file, if it was [`read`](Self::read) from JSON that has only the name.
     /// Any other rule than its own is an error.
     pub fn with_rule(self, rule: &Rule) -> Result<Self> {
-        let [ours, theirs] = [&self.rule, rule].map(Rule::to_string);
-        if ours != theirs {
-            let [ours, theirs] = [ours, theirs].map(|name| excerpt(&name));
-            return Err(Error::Invalid(format!("its rule is {ours}, not {theirs}")));
-        }
+        check_same([("rule", rule.to_string())], [("rule", self.rule.to_string())])?;
         self.check_same_file(rule)?;
         Ok(Search { rule: rule.clone(), has_whole_rule: true, ..self })
     }

@@ -13,7 +13,6 @@ use super::sorter::{self, Sorter};
 use super::symmetry::Symmetry;
 use super::tally::{Finds, Tally};
 use crate::analysis::ash::Ash;
-use crate::analysis::census;
 use crate::analysis::limits::Limits;
 use crate::analysis::orbit::RunContext;
 use crate::analysis::start::Start;
@@ -70,7 +69,7 @@ impl Task<'_> {
     }
 
     fn start(&self, number: u64) -> Start {
-        Start::new(self.symmetry.soup(&self.text(number)))
+        Start::new(self.symmetry.soup(&self.text(number)), self.limits)
     }
 }
 
@@ -140,10 +139,9 @@ impl<'a> SoupRunner<'a> {
     }
 
     fn run_alone(&mut self, number: u64) -> Result<()> {
-        let (start, limits) = (self.task.start(number), &self.task.limits);
-        let fate = Vigil::new(&start, WIDE_STRIDE, limits, self.context)?.fate()?;
-        for code in census::objects(&start, &fate, limits, &mut self.sorter.catalog, self.context)?
-        {
+        let start = self.task.start(number);
+        let fate = Vigil::new(&start, WIDE_STRIDE, self.context)?.fate()?;
+        for code in self.sorter.catalog.objects(&start, &fate, self.context)? {
             add(&mut self.objects, &code, number);
         }
         match fate {

@@ -170,6 +170,26 @@ impl<'a> RunContext<'a> {
         Ok(Some(claim.on(cells)))
     }
 
+    /// Runs `trial` for so many generations, and gives `visit` the time and the cells of each. It stops before
+    /// it would have listed more than `most_cells` in all. Returns how many generations it has given.
+    pub(crate) fn list_each(
+        &self,
+        trial: &mut Trial,
+        generations: u64,
+        most_cells: u64,
+        mut visit: impl FnMut(u64, List) -> Result<()>,
+    ) -> Result<u64> {
+        let mut listed = 0;
+        for time in 0..generations {
+            listed += trial.population().at_most(most_cells + 1).max(1);
+            let cells = if listed <= most_cells { self.list(trial)? } else { None };
+            let Some(cells) = cells else { return Ok(time) };
+            visit(time, cells)?;
+            self.advance(trial, 1)?;
+        }
+        Ok(generations)
+    }
+
     /// The pattern of a list of cells.
     pub(crate) fn pattern_of(&self, cells: &[list::Cell]) -> Result<Claimed<Pattern>> {
         let places = cells.iter().map(|cell| (cell.place(), cell.state()));

@@ -47,20 +47,12 @@ impl Orbit {
         trial: &mut Trial,
         period: u64,
         context: &RunContext,
-        mut visit: impl FnMut(u64, List) -> Result<()>,
+        visit: impl FnMut(u64, List) -> Result<()>,
     ) -> Result<bool> {
         if context.beat() == 2 && trial.generation().0.bit(0) {
             context.advance(trial, 1)?;
         }
-        let mut listed = 0;
-        for time in 0..period {
-            listed += trial.population().at_most(MAX_CELLS + 1);
-            let phase = if listed <= MAX_CELLS { context.list(trial)? } else { None };
-            let Some(phase) = phase else { return Ok(false) };
-            visit(time, phase)?;
-            context.advance(trial, 1)?;
-        }
-        Ok(true)
+        Ok(context.list_each(trial, period, MAX_CELLS, visit)? == period)
     }
 
     pub(crate) fn bytes(&self) -> u128 {

@@ -285,17 +285,6 @@ impl Pattern {
         Ok(Self::from_tree(corner.clone(), builder.finish()))
     }
 
-    /// See [`Tree::send_window`].
-    pub(crate) fn send_nodes(
-        &self,
-        corner: &Point,
-        level: usize,
-        sink: &mut impl NodeSink,
-        room: Option<u64>,
-    ) -> Result<Id> {
-        self.tree().send_window(self.offset_of(corner), level, sink, room)
-    }
-
     /// Where `point` is, counted from the tree's corner.
     pub(crate) fn offset_of(&self, point: &Point) -> [BigInt; 2] {
         [0, 1].map(|axis| point.axes()[axis] - self.corner.axes()[axis])

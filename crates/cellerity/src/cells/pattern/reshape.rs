@@ -4,23 +4,18 @@ use std::array;
 
 use num_bigint::{BigInt, BigUint};
 
+use super::Pattern;
 use super::builder::{Known, NodeSink, build, build_into};
 use super::leaf::{self, LEAF_LEVEL, Leaf};
 use super::tree::{EMPTY, Id, Quadrants, Tree};
-use crate::base::Result;
+use crate::base::{Point, Result};
 
-impl Tree {
-    /// The square of 2^`level` cells a side whose corner is at `corner` in this tree, or outside it.
-    pub(super) fn window(&self, corner: [BigInt; 2], level: usize) -> Tree {
-        let (root, split, leaf) = self.window_keys(corner, level);
-        build(level, root, split, leaf)
-    }
-
-    /// Gives the nodes of that square to `sink`, and returns its root. To stay within about `room`
-    /// bytes it may give a small square more than once.
-    pub(super) fn send_window(
+impl Pattern {
+    /// Gives `sink` the nodes of a tree of this corner and level, and returns its root. To stay within about
+    /// `room` bytes it may give a small square more than once.
+    pub(crate) fn send_nodes(
         &self,
-        corner: [BigInt; 2],
+        corner: &Point,
         level: usize,
         sink: &mut impl NodeSink,
         room: Option<u64>,
@@ -30,7 +25,7 @@ impl Tree {
         /// To forget larger squares could take exponential time.
         const HIGHEST_FORGOTTEN: usize = LEAF_LEVEL + 5;
         let mut most = room.map_or(usize::MAX, |room| room as usize / BYTES_A_KEY);
-        let (root, split, leaf) = self.window_keys(corner, level);
+        let (root, split, leaf) = self.tree().window_keys(self.offset_of(corner), level);
         build_into(sink, level, root, split, leaf, |sink, known: &mut Known<_>| {
             if known.len() > most {
                 for level in LEAF_LEVEL + 2..=HIGHEST_FORGOTTEN {
@@ -42,6 +37,14 @@ impl Tree {
             }
             sink.check((known.len() * BYTES_A_KEY) as u128)
         })
+    }
+}
+
+impl Tree {
+    /// The square of 2^`level` cells a side whose corner is at `corner` in this tree, or outside it.
+    pub(super) fn window(&self, corner: [BigInt; 2], level: usize) -> Tree {
+        let (root, split, leaf) = self.window_keys(corner, level);
+        build(level, root, split, leaf)
     }
 
     /// What [`build`] needs for a window.

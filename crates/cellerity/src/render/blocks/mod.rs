@@ -3,7 +3,7 @@
 mod board;
 mod tree;
 
-use num_bigint::{BigInt, BigUint};
+use num_bigint::BigUint;
 
 use self::tree::TreeBlocks;
 use crate::base::{Coordinate, Count, Point, Rect, Result};
@@ -22,15 +22,11 @@ pub(super) struct Lattice {
 impl Lattice {
     /// The blocks that reach into `area`, of those that line up with `anchor`.
     pub(super) fn covering(area: &Rect, anchor: &Point, level: usize) -> Self {
-        let corner = area.corner();
-        let [(x, columns), (y, rows)] =
-            [(0, &area.width), (1, &area.height)].map(|(axis, side)| {
-                let (anchor, start) = (anchor.axes()[axis], corner.axes()[axis]);
-                let first = anchor + ((start - anchor) >> level << level);
-                let blocks = ((start - &first + BigInt::from(side.0.clone()) - 1) >> level) + 1;
-                (Coordinate(first), usize::try_from(blocks).unwrap_or(usize::MAX))
-            });
-        Lattice { corner: Point { x, y }, level, columns, rows }
+        let corner = block_corner(&area.corner(), anchor, level);
+        let [columns, rows] =
+            [&area.x - &corner.x + &area.width, &area.y - &corner.y + &area.height]
+                .map(|cells| usize::try_from(((cells.0 - 1) >> level) + 1).unwrap_or(usize::MAX));
+        Lattice { corner, level, columns, rows }
     }
 
     pub(super) fn area(&self) -> Rect {
@@ -85,40 +81,22 @@ enum Source<'a> {
 }
 
 impl<'a> Sampler<'a> {
-    /// For any lattice within `whole` that lines up with it.
-    pub(super) fn within(universe: &'a Universe, whole: &Lattice) -> Result<Self> {
-        Self::new(universe, whole.level, |pattern| {
-            let level = whole.level;
-            let own = pattern.corner().axes();
-            let [x, y] = [0, 1].map(|axis| {
-                let wanted = whole.corner.axes()[axis];
-                Coordinate(wanted + ((own[axis] - wanted) >> level << level))
-            });
-            let corner = Point { x, y };
-            match corner == *pattern.corner() {
-                true => pattern,
-                false => (pattern.cropped(&whole.area()))
-                    .in_tree(&corner, pattern.tree().level().max(level) + 1),
-            }
-        })
-    }
-
-    /// For lattices that line up with its [`anchor`](Self::anchor). That saves realigning a tree.
-    pub(super) fn as_it_lies(universe: &'a Universe, level: usize) -> Result<Self> {
-        Self::new(universe, level, |pattern| pattern)
-    }
-
-    fn new(
+    /// With `whole`, it serves any lattice within that one that lines up with it. Without, it serves those that
+    /// line up with its [`anchor`](Self::anchor), which saves realigning a tree.
+    pub(super) fn new(
         universe: &'a Universe,
         level: usize,
-        align: impl FnOnce(Pattern) -> Pattern,
+        whole: Option<&Lattice>,
     ) -> Result<Self> {
         let rule = universe.rule();
         let source = match universe.source().storage() {
             Storage::Board => {
                 Source::Board { engine: universe.source(), cells: universe.bounding_box() }
             }
-            _ => Source::Tree(TreeBlocks::new(align(universe.pattern()?), level, rule.is_cyclic())),
+            Storage::Rows | Storage::Tree => {
+                let pattern = whole.into_iter().fold(universe.pattern()?, aligned);
+                Source::Tree(TreeBlocks::new(pattern, level, rule.is_cyclic()))
+            }
         };
         Ok(Sampler { source, rule })
     }
@@ -157,6 +135,21 @@ impl<'a> Sampler<'a> {
         }
         Ok(())
     }
+}
+
+/// At least the cells of `pattern` that are within `lattice`, in a tree whose nodes line up with its blocks.
+fn aligned(pattern: Pattern, lattice: &Lattice) -> Pattern {
+    let corner = block_corner(pattern.corner(), &lattice.corner, lattice.level);
+    if corner == *pattern.corner() {
+        return pattern;
+    }
+    pattern.cropped(&lattice.area()).in_tree(&corner, pattern.tree().level().max(lattice.level) + 1)
+}
+
+/// The top left cell of the block that holds `cell`, of those that line up with `anchor`.
+fn block_corner(cell: &Point, anchor: &Point, level: usize) -> Point {
+    let round = |at: &Coordinate, anchor: &Coordinate| anchor + ((at - anchor).0 >> level << level);
+    Point { x: round(&cell.x, &anchor.x), y: round(&cell.y, &anchor.y) }
 }
 
 /// The share of a block that `cells` fill.

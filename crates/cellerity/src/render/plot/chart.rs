@@ -1,6 +1,6 @@
 //! Laying out a line chart.
 
-use std::io::Write;
+use std::io::{BufWriter, Write};
 
 use super::marks::{Anchor, Drawing, LETTER_WIDTH, Mark};
 use super::scale::{Axis, Scale};
@@ -25,7 +25,7 @@ impl Series {
     }
 }
 
-pub(in crate::render) struct Chart {
+pub(super) struct Chart {
     pub(super) title: String,
     pub(super) x_label: String,
     /// The position of each value along the x axis. They rise, and there is at least one.
@@ -47,18 +47,20 @@ pub(super) fn size(renderer: &Renderer, format: PictureFormat) -> Result<[usize;
 }
 
 impl Chart {
-    pub(in crate::render) fn write(
+    pub(super) fn write(
         &self,
         renderer: &Renderer,
         format: PictureFormat,
-        output: &mut dyn Write,
+        output: impl Write,
     ) -> Result<()> {
+        let mut output = BufWriter::new(output);
         let drawing = self.draw(size(renderer, format)?, renderer.theme);
         let comment = renderer.comment.as_deref();
         match format {
-            PictureFormat::Svg => drawing.write_svg(&self.title, comment, output),
-            _ => drawing.write_png(comment, output),
+            PictureFormat::Svg => drawing.write_svg(&self.title, comment, &mut output)?,
+            _ => drawing.write_png(comment, &mut output)?,
         }
+        Ok(output.flush()?)
     }
 
     fn draw(&self, size: [usize; 2], theme: Theme) -> Drawing {

@@ -1,12 +1,13 @@
 //! The charts of the stochastic lattice.
 
+use std::io::Write;
+
 use super::chart::{Chart, Series};
 use super::scale::Scale;
 use crate::base::{Error, Result};
 use crate::ecology::{Model, Movement, Point, Sweep};
 use crate::render::schemes::on_paper;
-use crate::render::{PictureFormat, Renderer, buffered};
-use std::io::Write;
+use crate::render::{PictureFormat, Renderer};
 
 impl Renderer {
     /// Plots a sweep's extinction probabilities, with their intervals, against mobility. Only the size,
@@ -18,7 +19,7 @@ impl Renderer {
         output: impl Write,
     ) -> Result<()> {
         self.check()?;
-        buffered(output, |output| of_sweep(sweep).write(self, format, output))
+        of_sweep(sweep).write(self, format, output)
     }
 
     /// Plots a lattice's [`densities`](crate::ecology::Lattice::densities) over time. Each sample is a time
@@ -31,7 +32,7 @@ impl Renderer {
         output: impl Write,
     ) -> Result<()> {
         self.check()?;
-        buffered(output, |output| of_densities(model, samples)?.write(self, format, output))
+        of_densities(model, samples)?.write(self, format, output)
     }
 }
 

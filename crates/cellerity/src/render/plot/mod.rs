@@ -7,33 +7,59 @@ mod marks;
 mod scale;
 
 use std::io::Write;
+use std::ops::ControlFlow;
 
 use self::chart::{Chart, Series};
 use self::scale::Scale;
 use super::course::Course;
-use super::palette::Palette;
+use super::palette::{Palette, Theme};
 use super::{PictureFormat, Renderer, schemes};
-use crate::base::{Error, Result, Watch};
+use crate::base::{Count, Error, Result, Watch, never_cancel};
 use crate::platform::memory;
 use crate::universe::Universe;
 
-/// The population of `start` over the course.
-pub(super) fn write(
-    renderer: &Renderer,
+impl Renderer {
+    /// Plots the population over the next `generations`, or under a cyclic rule that of each colour.
+    /// Only the size, the theme and the step apply.
+    pub fn write_plot(
+        &self,
+        universe: &Universe,
+        generations: impl Into<Count>,
+        format: PictureFormat,
+        output: impl Write,
+    ) -> Result<()> {
+        self.write_plot_with(universe, generations, format, output, never_cancel)
+    }
+
+    /// Like [`write_plot`](Self::write_plot), with a `watch` as for [`write_with`](Self::write_with).
+    pub fn write_plot_with(
+        &self,
+        universe: &Universe,
+        generations: impl Into<Count>,
+        format: PictureFormat,
+        output: impl Write,
+        mut watch: impl FnMut(f64) -> ControlFlow<()>,
+    ) -> Result<()> {
+        self.check()?;
+        let course = Course::new(generations.into(), self.step.clone(), 2000)?;
+        chart::size(self, format)?;
+        of_population(universe, &course, self.theme, &mut watch)?.write(self, format, output)
+    }
+}
+
+fn of_population(
     start: &Universe,
     course: &Course,
-    format: PictureFormat,
-    output: &mut dyn Write,
+    theme: Theme,
     watch: Watch<f64>,
-) -> Result<()> {
-    chart::size(renderer, format)?;
-    let (rule, palette) = (start.rule(), Palette::new(start.rule(), renderer.theme));
+) -> Result<Chart> {
+    let (rule, palette) = (start.rule(), Palette::new(start.rule(), theme));
     let mut series = match rule.is_cyclic() {
         true => (0..=u8::MAX)
             .take(rule.states())
             .map(|state| Series::new(state.to_string(), palette.color(state)))
             .collect(),
-        false => vec![Series::new(String::new(), schemes::ink(renderer.theme))],
+        false => vec![Series::new(String::new(), schemes::ink(theme))],
     };
     // A short run from a vast generation is counted from there, or its ticks would all read alike.
     let is_relative = *start.generation() > (&course.generations + 1) * 1000;
@@ -58,7 +84,7 @@ pub(super) fn write(
     let what = if rule.is_cyclic() { "Cells in each state" } else { "Population" };
     let steps = (course.step != 1).then(|| format!(", in steps of {}", course.step.abridged()));
     let steps = steps.unwrap_or_default();
-    let chart = Chart {
+    Ok(Chart {
         title: match &start.metadata().name {
             Some(name) => format!("{what}: {name}, {rule}"),
             None => format!("{what}: {rule}"),
@@ -70,6 +96,5 @@ pub(super) fn write(
         x: generations,
         scales: [Scale::Whole; 2],
         series,
-    };
-    chart.write(renderer, format, output)
+    })
 }

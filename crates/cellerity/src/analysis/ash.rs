@@ -15,7 +15,7 @@ pub(crate) struct Ash {
 }
 
 impl Ash {
-    /// The generations from `start` until there is nothing but these parts, each on its course.
+    /// The generations from `start` until there is nothing but these parts, each on its final track.
     pub(crate) fn lifespan(&self, start: &Start, context: &RunContext) -> Result<u64> {
         start.time_until(self.generation, context, |pattern, generation| {
             self.is_all_of(pattern, generation, context)

@@ -4,7 +4,7 @@
 //! period follows without running it.
 
 use super::ash::least_common_multiple;
-use super::orbit::{Anchor, RunContext};
+use super::orbit::{Baseline, RunContext};
 use super::start::Start;
 use crate::base::{Bounds, CutOff, Point, Result};
 use crate::cells::Pattern;
@@ -37,18 +37,18 @@ pub(super) fn find_cycle(
     let most_cells = if is_finite { u64::MAX } else { limits.population(start.population()) };
     let mut universe = start.universe(context)?;
     // The start is kept too, so that a long period with no lead-in is found in one lap.
-    let (first, mut latest) = (Anchor::new(&universe, context)?, None::<(Anchor, u64)>);
+    let (first, mut latest) = (Baseline::new(&universe, context)?, None::<(Baseline, u64)>);
     count(start.population());
     for age in 1..=limits.generations {
         context.report(age);
         context.advance(&mut universe, 1)?;
         let population = universe.population();
         count(population.at_most(u64::MAX));
-        let later = latest.as_ref().map(|(anchor, then)| (anchor, *then));
-        for (anchor, then) in [(&first, 0)].into_iter().chain(later) {
-            let Some(shift) = anchor.shift_to(&universe, &population, context)? else { continue };
-            let (pattern, generation) = (&*anchor.pattern, start.generation + then);
-            let found = Return { pattern, generation, lap: age - then, shift, context };
+        let later = latest.as_ref().map(|(baseline, then)| (baseline, *then));
+        for (baseline, then) in [(&first, 0)].into_iter().chain(later) {
+            let Some(shift) = baseline.shift_to(&universe, &population, context)? else { continue };
+            let (pattern, generation) = (&*baseline.pattern, start.generation + then);
+            let found = Recurrence { pattern, generation, lap: age - then, shift, context };
             if let Some(cycle) = found.cycle(start)? {
                 return Ok(Ok(cycle));
             }
@@ -60,7 +60,7 @@ pub(super) fn find_cycle(
         let left = limits.generations - age;
         if age.is_power_of_two() && age <= left || left.is_power_of_two() && left < age {
             drop(latest.take());
-            latest = Some((Anchor::new(&universe, context)?, age));
+            latest = Some((Baseline::new(&universe, context)?, age));
         }
     }
     Ok(Err(CutOff::TooLong))
@@ -68,7 +68,7 @@ pub(super) fn find_cycle(
 
 /// A pattern of some generation that has come back a `lap` later, moved by `shift`.
 #[derive(Clone, Copy)]
-struct Return<'a> {
+struct Recurrence<'a> {
     pattern: &'a Pattern,
     generation: u64,
     lap: u64,
@@ -76,16 +76,16 @@ struct Return<'a> {
     context: &'a RunContext<'a>,
 }
 
-impl Return<'_> {
+impl Recurrence<'_> {
     /// `None` if the period is too long for a word.
     fn cycle(self, start: &Start) -> Result<Option<Cycle>> {
-        let Return { generation, lap, shift, context, .. } = self;
+        let Recurrence { generation, lap, shift, context, .. } = self;
         let torus = context.torus().filter(|_| shift != [0; 2]);
         let Some(period) = torus.map_or(Ok(Some(lap)), |torus| self.period_on(torus))? else {
             return Ok(None);
         };
         let lead_in = start.time_until(generation, context, |pattern, generation| {
-            Return { pattern, generation, ..self }.holds(torus)
+            Recurrence { pattern, generation, ..self }.holds(torus)
         })?;
         Ok(Some(Cycle {
             lead_in,
@@ -96,7 +96,7 @@ impl Return<'_> {
     }
 
     fn period_on(self, torus: Bounds) -> Result<Option<u64>> {
-        let Return { lap, shift, context, .. } = self;
+        let Recurrence { lap, shift, context, .. } = self;
         let sides = [torus.width, torus.height].map(|side| side as u64);
         let [across, down] = [0, 1]
             .map(|axis| sides[axis] / num_integer::gcd(sides[axis], shift[axis].unsigned_abs()));
@@ -105,9 +105,9 @@ impl Return<'_> {
         // The least period divides that one. It is shorter where one ship takes another's place.
         for prime in [lap, across, down].into_iter().flat_map(prime_factors) {
             let time = period / prime;
-            if period.is_multiple_of(prime) && time.is_multiple_of(context.beat()) {
+            if period.is_multiple_of(prime) && time.is_multiple_of(context.period_unit()) {
                 let back = [0, 1].map(|axis| (time / lap % sides[axis]) as i64 * -shift[axis]);
-                if (Return { lap: time % lap, shift: back, ..self }).holds(Some(torus))? {
+                if (Recurrence { lap: time % lap, shift: back, ..self }).holds(Some(torus))? {
                     period = time;
                 }
             }
@@ -117,7 +117,7 @@ impl Return<'_> {
 
     /// Whether the pattern really does come back so, on the torus if one is given.
     fn holds(self, torus: Option<Bounds>) -> Result<bool> {
-        let Return { pattern: earlier, shift: [right, down], context, .. } = self;
+        let Recurrence { pattern: earlier, shift: [right, down], context, .. } = self;
         let later = &context.after(earlier, self.generation, self.lap)?;
         let Some(torus) = torus else {
             return context.are_equal(later, &earlier.translated(right, down));

@@ -2,9 +2,9 @@
 
 use std::rc::Rc;
 
+use super::cache::ShapeCache;
 use super::orbit::{Orbit, RunContext};
 use super::separate;
-use super::shelves::Shelves;
 use crate::base::Result;
 use crate::cells::list::Cell;
 use crate::platform::threads;
@@ -16,11 +16,11 @@ pub(crate) type Code = Rc<str>;
 pub(crate) type Codes = Rc<[Code]>;
 
 #[derive(Default)]
-pub(crate) struct Catalog(Shelves<Codes>);
+pub(crate) struct Catalog(ShapeCache<Codes>);
 
 impl Catalog {
     pub(crate) fn codes(&mut self, orbit: &Orbit, context: &RunContext) -> Result<Codes> {
-        if let Some(codes) = self.recall(&orbit.phases[0], context) {
+        if let Some(codes) = self.get(&orbit.phases[0], context) {
             return Ok(codes);
         }
         // Where an object comes apart in two ways, the way must not depend on how it lies.
@@ -35,12 +35,12 @@ impl Catalog {
         if codes.is_empty() {
             codes.push(shortened(code).into());
         }
-        Ok(self.0.remember(&orbit.phases[0], codes.into(), context))
+        Ok(self.0.insert(&orbit.phases[0], codes.into(), context))
     }
 
     /// The codes that are remembered for these sorted cells of an even generation.
-    pub(crate) fn recall(&mut self, cells: &[Cell], context: &RunContext) -> Option<Codes> {
-        self.0.recall(cells, context)
+    pub(crate) fn get(&mut self, cells: &[Cell], context: &RunContext) -> Option<Codes> {
+        self.0.get(cells, context)
     }
 }
 

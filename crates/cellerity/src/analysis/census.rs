@@ -8,8 +8,8 @@ use super::catalog::{Catalog, Code};
 use super::growth::Growth;
 use super::limits::Limits;
 use super::orbit::{Orbit, RunContext};
+use super::settle::{Fate, SettleDetector, WIDE_STRIDE};
 use super::start::{Start, unmarked_rule};
-use super::vigil::{Fate, Vigil, WIDE_STRIDE};
 use crate::base::{Error, Result, Topology, excerpt, never_cancel};
 use crate::rule::Rule;
 use crate::universe::Universe;
@@ -62,7 +62,7 @@ impl Universe {
         let watch = |generation| watch.borrow_mut()(generation);
         let context = &RunContext::new(&rule, self.options(), Some(&watch))?;
         let start = Start::of(self, *limits, context)?;
-        let fate = Vigil::new(&start, WIDE_STRIDE, context)?.fate()?;
+        let fate = SettleDetector::new(&start, WIDE_STRIDE, context)?.fate()?;
         let (lifespan, final_population) = match &fate {
             Fate::CutOff(limit) => return Err(limits.error(*limit, start.population())),
             Fate::Grows(_) => (None, None),
@@ -113,7 +113,7 @@ impl Catalog {
             Fate::Settles(ash) => self.objects_in(&ash.parts, context),
             Fate::Grows(growth) => match self.objects_beside(growth, start, context)? {
                 Some(codes) => Ok(codes),
-                None => Ok(vec![growth.rhythm(start, context)?.apgcode().into()]),
+                None => Ok(vec![growth.series(start, context)?.apgcode().into()]),
             },
         }
     }
@@ -122,7 +122,7 @@ impl Catalog {
         let mut codes = Vec::new();
         for part in parts {
             codes.extend_from_slice(&self.codes(part, context)?);
-            context.check_in()?;
+            context.poll()?;
         }
         Ok(codes)
     }
@@ -136,14 +136,14 @@ impl Catalog {
     ) -> Result<Option<Vec<Code>>> {
         let Some(parts) = growth.parts(start, context)? else { return Ok(None) };
         let (mut found, mut any_grows) = (self.objects_in(&parts.periodic, context)?, false);
-        for cells in parts.restless.iter() {
+        for cells in parts.aperiodic.iter() {
             let pattern = context.pattern_of(cells)?;
             let part = Start::new(pattern.value.clone(), start.limits);
-            match Vigil::new(&part, WIDE_STRIDE, context)?.fate()? {
+            match SettleDetector::new(&part, WIDE_STRIDE, context)?.fate()? {
                 Fate::CutOff(_) => return Ok(None),
                 Fate::Settles(ash) => found.extend(self.objects_in(&ash.parts, context)?),
                 Fate::Grows(growth) => {
-                    found.push(growth.rhythm(&part, context)?.apgcode().into());
+                    found.push(growth.series(&part, context)?.apgcode().into());
                     any_grows = true;
                 }
             }

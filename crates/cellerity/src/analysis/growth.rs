@@ -3,7 +3,7 @@
 use md5::{Digest, Md5};
 
 use super::orbit::{MAX_CELLS, RunContext, Trial};
-use super::parts::{Attempt, Parts};
+use super::partition::{Attempt, Partition};
 use super::start::Start;
 use crate::base::Result;
 use crate::cells::list::{self, Cell};
@@ -25,16 +25,20 @@ pub(crate) struct Growth {
 
 impl Growth {
     /// The pattern's parts, before it has made much.
-    pub(super) fn parts(&self, start: &Start, context: &RunContext) -> Result<Option<Parts>> {
+    pub(super) fn parts(&self, start: &Start, context: &RunContext) -> Result<Option<Partition>> {
         let pattern = context.pattern(&self.universe(start, 0, context)?.value)?;
-        Parts::of(
+        Partition::of(
             &pattern,
             Attempt { lead_in: 0, horizon: 4 * self.lag, most_cells: MAX_CELLS },
             context,
         )
     }
 
-    pub(super) fn rhythm(&self, start: &Start, context: &RunContext) -> Result<Claimed<Rhythm>> {
+    pub(super) fn series(
+        &self,
+        start: &Start,
+        context: &RunContext,
+    ) -> Result<Claimed<GrowthSeries>> {
         // Its apgcode takes a second such list.
         let claim = context.claim(2 * 3 * u128::from(self.lag) * size_of::<i64>() as u128)?;
         let (mut universe, mut populations) =
@@ -43,7 +47,7 @@ impl Growth {
             populations.push(universe.population().at_most(1 << 60) as i64);
             context.advance(&mut universe, 1)?;
         }
-        Ok(claim.on(Rhythm::new(populations)))
+        Ok(claim.on(GrowthSeries::new(populations)))
     }
 
     /// The period and the shift of what does the making, if that is one thing that repeats. The
@@ -54,19 +58,19 @@ impl Growth {
         context: &RunContext,
     ) -> Result<Option<(u64, [i64; 2])>> {
         let attempt = Attempt { lead_in: 0, horizon: PRODUCT_HORIZON, most_cells: MAX_CELLS };
-        let restless = |universe: &Universe| {
-            let parts = Parts::of(&context.pattern(universe)?.value, attempt, context)?;
+        let aperiodic = |universe: &Universe| {
+            let parts = Partition::of(&context.pattern(universe)?.value, attempt, context)?;
             let mut cells: Vec<Cell> =
-                parts.into_iter().flat_map(|parts| parts.restless.value).flatten().collect();
+                parts.into_iter().flat_map(|parts| parts.aperiodic.value).flatten().collect();
             cells.sort_unstable();
             Result::Ok(context.claim(list::bytes_for(cells.len()))?.on(cells))
         };
         let (mut universe, mut time) =
             (self.universe(start, 4 * self.lag + self.onset, context)?, 0);
-        let (first, longest) = (restless(&universe)?, 4 * self.lag);
+        let (first, longest) = (aperiodic(&universe)?, 4 * self.lag);
         for period in periods_dividing(longest, context) {
             context.advance(&mut universe, period - std::mem::replace(&mut time, period))?;
-            if let Some(shift) = list::shift_between(&first, &restless(&universe)?) {
+            if let Some(shift) = list::shift_between(&first, &aperiodic(&universe)?) {
                 return Ok(Some((period, shift)));
             }
         }
@@ -92,32 +96,32 @@ impl Growth {
     /// The pattern, run on to at least `later` generations after the onset of growth.
     fn universe(&self, start: &Start, later: u64, context: &RunContext) -> Result<Trial> {
         let generation =
-            (self.onset + later).max(start.generation).next_multiple_of(context.beat());
+            (self.onset + later).max(start.generation).next_multiple_of(context.period_unit());
         let mut universe = start.universe(context)?;
         context.advance(&mut universe, generation - start.generation).map(|()| universe)
     }
 }
 
 fn periods_dividing(whole: u64, context: &RunContext) -> impl Iterator<Item = u64> {
-    (1..=whole)
-        .filter(move |&part| whole.is_multiple_of(part) && part.is_multiple_of(context.beat()))
+    let unit = context.period_unit();
+    (unit..=whole).step_by(unit as usize).filter(move |&part| whole.is_multiple_of(part))
 }
 
 /// The population of linear growth, generation by generation.
-pub(super) struct Rhythm {
+pub(super) struct GrowthSeries {
     /// The least lag at which each generation grows by the same again.
     pub(super) period: usize,
     populations: Vec<i64>,
 }
 
-impl Rhythm {
+impl GrowthSeries {
     /// The populations cover three periods, or a multiple of that.
     fn new(populations: Vec<i64>) -> Self {
         let longest = populations.len() / 3;
         let is_straight = |&lag: &usize| {
             populations.windows(2 * lag + 1).all(|run| run[2 * lag] - run[lag] == run[lag] - run[0])
         };
-        Rhythm { period: (1..longest).find(is_straight).unwrap_or(longest), populations }
+        GrowthSeries { period: (1..longest).find(is_straight).unwrap_or(longest), populations }
     }
 
     /// The average growth, in cells a generation.

@@ -7,9 +7,9 @@ use super::board::{self, Cycle};
 use super::growth::Growth;
 use super::identity::{Identity, PatternKind};
 use super::limits::Limits;
-use super::orbit::{Anchor, MAX_CELLS, Measures, RunContext, Trial};
+use super::orbit::{Baseline, MAX_CELLS, Measures, RunContext, Trial};
+use super::settle::{Fate, SettleDetector};
 use super::start::{Start, unmarked_rule};
-use super::vigil::{Fate, Vigil};
 use crate::base::{CutOff, Result, Topology, never_cancel};
 use crate::universe::Universe;
 
@@ -47,14 +47,14 @@ impl Universe {
         let watch = |generation| watch.borrow_mut()(generation);
         let context = &RunContext::new(&rule, self.options(), Some(&watch))?;
         let start = &Start::of(self, *limits, context)?;
-        let mut inquiry = Inquiry { start, context, counted: 0, records: vec![(0, 0)] };
+        let mut identifier = Identifier { start, context, counted: 0, records: vec![(0, 0)] };
         let identity =
-            if inquiry.is_on_the_plane() { inquiry.plane()? } else { inquiry.board()? };
-        Ok(Identity { generations_tried: inquiry.counted - 1, ..identity })
+            if identifier.is_on_the_plane() { identifier.plane()? } else { identifier.board()? };
+        Ok(Identity { generations_tried: identifier.counted - 1, ..identity })
     }
 }
 
-struct Inquiry<'a> {
+struct Identifier<'a> {
     start: &'a Start,
     context: &'a RunContext<'a>,
     /// How many generations' populations have been counted.
@@ -63,7 +63,7 @@ struct Inquiry<'a> {
     records: Vec<(u64, u64)>,
 }
 
-impl Inquiry<'_> {
+impl Identifier<'_> {
     fn is_on_the_plane(&self) -> bool {
         self.context.rule.topology() == Topology::UNBOUNDED
     }
@@ -76,23 +76,25 @@ impl Inquiry<'_> {
     }
 
     fn plane(&mut self) -> Result<Identity> {
-        let Inquiry { start, context, .. } = *self;
-        let mut vigil = Vigil::new(start, 1, context)?;
-        let first = Anchor::new(&vigil.universe, context)?;
+        let Identifier { start, context, .. } = *self;
+        let mut detector = SettleDetector::new(start, 1, context)?;
+        let first = Baseline::new(&detector.universe, context)?;
         self.count(start.population());
         let fate = loop {
-            if let Some(fate) = vigil.look()? {
+            if let Some(fate) = detector.check()? {
                 break fate;
             }
-            vigil.step()?;
-            self.count(vigil.population.at_most(u64::MAX));
-            if let Some(shift) = first.shift_to(&vigil.universe, &vigil.population, context)? {
+            detector.step()?;
+            self.count(detector.population.at_most(u64::MAX));
+            if let Some(shift) =
+                first.shift_to(&detector.universe, &detector.population, context)?
+            {
                 let period = self.counted - 1;
                 drop(first);
-                return self.periodic(vigil.universe, Cycle::on_plane(period, shift));
+                return self.periodic(detector.universe, Cycle::on_plane(period, shift));
             }
         };
-        drop((vigil, first));
+        drop((detector, first));
         let ash = match fate {
             Fate::CutOff(limit) => return Ok(unknown(limit)),
             Fate::Grows(growth) => return self.gun(&growth),
@@ -107,7 +109,7 @@ impl Inquiry<'_> {
     }
 
     fn board(&mut self) -> Result<Identity> {
-        let Inquiry { start, context, .. } = *self;
+        let Identifier { start, context, .. } = *self;
         let cycle @ Cycle { lead_in, .. } =
             match board::find_cycle(start, context, |population| self.count(population))? {
                 Ok(cycle) => cycle,
@@ -143,13 +145,13 @@ impl Inquiry<'_> {
     }
 
     fn gun(&self, growth: &Growth) -> Result<Identity> {
-        let rhythm = growth.rhythm(self.start, self.context)?;
+        let series = growth.series(self.start, self.context)?;
         let mechanism = growth.mechanism(self.start, self.context)?;
         Ok(Identity {
-            period: Some(mechanism.map_or(rhythm.period as u64, |(period, _)| period)),
+            period: Some(mechanism.map_or(series.period as u64, |(period, _)| period)),
             displacement: mechanism.map(|(_, shift)| shift),
-            apgcode: (self.context.rule.states() == 2).then(|| rhythm.apgcode()),
-            growth: Some(rhythm.rate()),
+            apgcode: (self.context.rule.states() == 2).then(|| series.apgcode()),
+            growth: Some(series.rate()),
             ..Identity::new(PatternKind::Gun)
         })
     }

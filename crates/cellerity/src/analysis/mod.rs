@@ -7,6 +7,7 @@
 
 pub(crate) mod ash;
 mod board;
+pub(crate) mod cache;
 pub(crate) mod catalog;
 pub(crate) mod census;
 mod growth;
@@ -15,12 +16,11 @@ mod identity;
 pub(crate) mod limits;
 mod names;
 pub(crate) mod orbit;
-mod parts;
+mod partition;
 mod populations;
 mod separate;
-pub(crate) mod shelves;
+pub(crate) mod settle;
 pub(crate) mod start;
-pub(crate) mod vigil;
 
 pub use census::Census;
 pub use identity::{Identity, PatternKind};

@@ -21,7 +21,7 @@ const MOST_TRIED: usize = 6;
 pub(super) fn split(orbit: &Orbit, context: &RunContext) -> Result<Claimed<Vec<Orbit>>> {
     let mut clump = Clump::new(orbit, context)?;
     while clump.join_dependent_pairs() {
-        context.check_in()?;
+        context.poll()?;
     }
     let groups = match clump.islands {
         ..=1 => None,
@@ -59,7 +59,7 @@ struct Contact {
     /// The live cells round it, with their islands.
     cells: Vec<([i64; 2], u32)>,
     /// The island that it belongs to a generation later, if it is alive then.
-    heir: Option<u32>,
+    successor: Option<u32>,
 }
 
 impl Contact {
@@ -73,7 +73,7 @@ impl Contact {
 
 impl<'a> Clump<'a> {
     fn new(orbit: &Orbit, context: &RunContext<'a>) -> Result<Claimed<Self>> {
-        /// Of two phases: a cell with its number, and both again.
+        /// While two phases are joined, each cell is held twice with its number.
         const BYTES_A_CELL: u128 = 2 * (16 + 16);
         let period = orbit.phases.len();
         let most_cells = orbit.phases.iter().map(Vec::len).max().unwrap_or(0) as u128;
@@ -93,7 +93,7 @@ impl<'a> Clump<'a> {
                     sets.join(numbers[one], numbers[other]);
                 }
             });
-            context.check_in()?;
+            context.poll()?;
         }
         let (islands, island_of) = sets.into_labels();
 
@@ -107,16 +107,16 @@ impl<'a> Clump<'a> {
             let places =
                 context.reach().map(|reach| 2 * reach as u128 + 1).iter().product::<u128>();
             let _claim =
-                context.claim(now.len() as u128 * places * size_of::<Sighting>() as u128)?;
-            for contact in contacts(&sightings(&now, context.reach()), &next, time % 2) {
+                context.claim(now.len() as u128 * places * size_of::<Influence>() as u128)?;
+            for contact in contacts(&influences(&now, context.reach()), &next, time % 2) {
                 if clump.matters(&contact) {
                     let bytes = 2 * size_of::<Contact>() + size_of_val(&contact.cells[..]);
                     claim.grow(bytes as u128)?;
                     clump.contacts.push(contact);
                 }
-                context.check_in()?;
+                context.poll()?;
             }
-            context.check_in()?;
+            context.poll()?;
         }
         Ok(claim.on(clump))
     }
@@ -130,7 +130,7 @@ impl<'a> Clump<'a> {
             Some(found.is_ok_and(|index| present(contact.cells[index].1)).into())
         };
         let lives = self.meanings[contact.parity].next_state(at, (x + y) % 2 != 0) != 0;
-        lives == contact.heir.is_some_and(&present)
+        lives == contact.successor.is_some_and(&present)
     }
 
     fn matters(&self, contact: &Contact) -> bool {
@@ -158,7 +158,7 @@ impl<'a> Clump<'a> {
         }
         let (count, joined) = sets.into_labels();
         let in_contacts = self.contacts.iter_mut().flat_map(|contact| {
-            contact.cells.iter_mut().map(|cell| &mut cell.1).chain(&mut contact.heir)
+            contact.cells.iter_mut().map(|cell| &mut cell.1).chain(&mut contact.successor)
         });
         for island in in_contacts.chain(&mut self.island_of) {
             *island = joined[*island as usize];
@@ -228,11 +228,11 @@ impl<'a> Clump<'a> {
 }
 
 /// A place, and a cell within its reach, with that cell's island.
-type Sighting = (Cell, Cell, u32);
+type Influence = (Cell, Cell, u32);
 
 /// For each of `cells`, which come with their islands, every place within its reach. They are sorted by
 /// place.
-fn sightings(cells: &[(Cell, u32)], [across, down]: [i64; 2]) -> Vec<Sighting> {
+fn influences(cells: &[(Cell, u32)], [across, down]: [i64; 2]) -> Vec<Influence> {
     let mut seen_from =
         Vec::with_capacity(cells.len() * ((2 * across + 1) * (2 * down + 1)) as usize);
     for &(cell, island) in cells {
@@ -246,16 +246,16 @@ fn sightings(cells: &[(Cell, u32)], [across, down]: [i64; 2]) -> Vec<Sighting> {
 
 /// `next` is the sorted cells of the next generation, with their islands.
 fn contacts(
-    sightings: &[Sighting],
+    influences: &[Influence],
     next: &[(Cell, u32)],
     parity: usize,
 ) -> impl Iterator<Item = Contact> {
-    let places = sightings.chunk_by(|one, other| one.0 == other.0);
+    let places = influences.chunk_by(|one, other| one.0 == other.0);
     let shared = places.filter(|seen| seen.iter().any(|cell| cell.2 != seen[0].2));
     shared.map(move |seen| Contact {
         place: seen[0].0.place(),
         parity,
         cells: seen.iter().map(|&(_, cell, island)| (cell.place(), island)).collect(),
-        heir: next.binary_search_by_key(&seen[0].0, |cell| cell.0).ok().map(|at| next[at].1),
+        successor: next.binary_search_by_key(&seen[0].0, |cell| cell.0).ok().map(|at| next[at].1),
     })
 }

@@ -42,7 +42,7 @@ impl Start {
             let live = context.with_room(|room| Pattern::from_cells_within(live, room))?;
             pattern = context.keep(live)?;
         }
-        let generation = u64::from(universe.generation().0.bit(0)) % context.beat();
+        let generation = u64::from(universe.generation().0.bit(0)) % context.period_unit();
         let Claimed { value, claim } = pattern;
         let pattern = context.near_origin(&value);
         Ok(Start { pattern, generation, limits, _claims: vec![for_universe, claim] })

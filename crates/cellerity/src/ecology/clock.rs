@@ -7,7 +7,7 @@
 
 use std::ops::Range;
 
-use super::dice::{self, ONE, Purpose};
+use super::random::{self, KeyUse, ONE};
 use crate::base::bits::low_mask;
 use crate::base::random::hash;
 use crate::simd::{Cpu, Job, Vector};
@@ -26,7 +26,7 @@ pub(super) struct Clock {
 impl Clock {
     /// `chance` is that of a meeting, as a fraction of [`ONE`].
     pub(super) fn new(seed: u64, start: u64, chance: u64, cpu: Cpu) -> Self {
-        Clock { key: hash(dice::key(seed, Purpose::Clock), start), start, chance, cpu }
+        Clock { key: hash(random::key(seed, KeyUse::Clock), start), start, chance, cpu }
     }
 
     /// How many of these steps are meetings.
@@ -93,7 +93,7 @@ mod tests {
     use super::*;
 
     fn clock(start: u64, chance: f64) -> Clock {
-        Clock::new(1, start, dice::fraction_of(chance), Cpu::new(None).unwrap())
+        Clock::new(1, start, random::fraction_of(chance), Cpu::new(None).unwrap())
     }
 
     #[test]

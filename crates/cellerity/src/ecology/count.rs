@@ -3,12 +3,12 @@
 use crate::simd::{Job, Vector};
 
 /// Fills `counts`, which has room for every state.
-pub(super) struct Count<'a> {
+pub(super) struct CountStates<'a> {
     pub(super) states: &'a [u8],
     pub(super) counts: &'a mut [u64],
 }
 
-impl Job for Count<'_> {
+impl Job for CountStates<'_> {
     type Output = ();
 
     #[inline(always)]

@@ -1,21 +1,21 @@
-//! Which sites meet in a group of throws, as [`Process::meet`] finds them, but in vectors.
+//! Which sites meet in a group of draws, as [`Process::meet`] finds them, but in vectors.
 
-use super::dice::{GROUP, Row};
 use super::process::Process;
+use super::random::{GROUP, Row};
 use crate::simd::Shorts;
 
 /// Up to so many sites are numbered in 16 bits. If that many are there, no number needs checking.
 pub(super) const FEW_SITES: usize = 1 << 16;
 
 /// The number of a site, in reading order.
-pub(super) trait Number: Copy + Default {
+pub(super) trait SiteIndex: Copy + Default {
     fn of<S: Shorts>(x: S, y: S, width: S) -> [Self; GROUP];
     fn index(self) -> usize;
     /// The states, cut to a length that spares checks if there is one.
     fn reach(states: &mut [u8]) -> &mut [u8];
 }
 
-impl Number for u16 {
+impl SiteIndex for u16 {
     #[inline(always)]
     fn of<S: Shorts>(x: S, y: S, width: S) -> [Self; GROUP] {
         y.low_product(width).add(x).numbers()
@@ -32,15 +32,15 @@ impl Number for u16 {
     }
 }
 
-impl Number for u32 {
+impl SiteIndex for u32 {
     #[inline(always)]
     fn of<S: Shorts>(x: S, y: S, width: S) -> [Self; GROUP] {
         let low = y.low_product(width).add(x);
         let has_carried = is_at_least(low, x).xor(S::splat(!0));
         let (low, high) = (low.numbers(), y.high_product(width).sub(has_carried).numbers());
         let mut numbers = [0; GROUP];
-        for throw in 0..GROUP {
-            numbers[throw] = u32::from(high[throw]) << 16 | u32::from(low[throw]);
+        for draw in 0..GROUP {
+            numbers[draw] = u32::from(high[draw]) << 16 | u32::from(low[draw]);
         }
         numbers
     }
@@ -56,7 +56,7 @@ impl Number for u32 {
     }
 }
 
-/// The meetings of a group of throws.
+/// The meetings of a group of draws.
 #[derive(Default)]
 #[repr(C, align(32))]
 pub(super) struct Group<N> {
@@ -67,18 +67,18 @@ pub(super) struct Group<N> {
 }
 
 /// The shape of the lattice, in each of a vector's numbers.
-pub(super) struct Layout<S> {
+pub(super) struct Geometry<S> {
     sides: [S; 2],
     refused: [S; 2],
     has_eight: S,
     is_closed: S,
 }
 
-impl<S: Shorts> Layout<S> {
+impl<S: Shorts> Geometry<S> {
     #[inline(always)]
     pub(super) fn new(process: &Process) -> Self {
         let ([across, along], model) = (process.axes, &process.model);
-        Layout {
+        Geometry {
             sides: [S::splat(across.side), S::splat(along.side)],
             refused: [S::splat(across.refused), S::splat(along.refused)],
             has_eight: S::splat(if model.neighbours == 8 { !0 } else { 0 }),
@@ -86,10 +86,10 @@ impl<S: Shorts> Layout<S> {
         }
     }
 
-    /// Returns how many throws are not void. In a void one, and at a closed edge, a site meets itself.
+    /// Returns how many draws are not void. In a void one, and at a closed edge, a site meets itself.
     /// `IS_USUAL` says that the lattice is a torus with four neighbours.
     #[inline(always)]
-    pub(super) fn find_pairs<N: Number, const IS_USUAL: bool>(
+    pub(super) fn find_pairs<N: SiteIndex, const IS_USUAL: bool>(
         &self,
         [columns, rows, choices]: [S; 3],
         group: &mut Group<N>,

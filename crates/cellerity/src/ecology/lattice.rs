@@ -4,13 +4,13 @@ use std::fmt;
 use std::ops::ControlFlow;
 
 use super::clock::Clock;
-use super::count::Count;
-use super::dice::{self, Dice, Purpose};
+use super::count::CountStates;
 use super::group::FEW_SITES;
 use super::model::Model;
 use super::process::Process;
-use super::swift::Swift;
+use super::random::{self, KeyUse, Random};
 use super::time;
+use super::vectorised::Vectorised;
 use crate::base::random::hash;
 use crate::base::{EngineKind, Result, Watch, check_cancelled, never_cancel};
 use crate::jobs::Options;
@@ -28,14 +28,14 @@ const SLICE: u64 = 1 << 19;
 #[derive(Clone)]
 pub struct Lattice {
     pub(super) process: Process,
-    swift: Option<Swift>,
+    vectorised: Option<Vectorised>,
     cpu: Cpu,
     is_plain: bool,
     /// The state of each site in reading order, and then padding.
     states: Vec<u8>,
     /// The number of sites in each state.
     counts: Vec<u64>,
-    pub(super) dice: Dice,
+    pub(super) random: Random,
     clock: Clock,
     pub(super) seed: u64,
     /// The seed of the random numbers and of the clock. A start from given states is mixed into it.
@@ -67,11 +67,11 @@ impl Lattice {
 
     pub(super) fn at_random(process: Process, seed: u64, options: &Options) -> Result<Self> {
         let (densities, key) =
-            (process.model.starting_densities(), dice::key(seed, Purpose::Start));
+            (process.model.starting_densities(), random::key(seed, KeyUse::Start));
         let sums = densities.iter().scan(0.0, |sum, density| {
             *sum += density;
             // What should add up to 1 leaves no site empty.
-            Some(dice::fraction_of(if *sum > 1.0 - 1e-12 { 1.0 } else { *sum }))
+            Some(random::fraction_of(if *sum > 1.0 - 1e-12 { 1.0 } else { *sum }))
         });
         let ends: Vec<_> = sums.collect();
         Self::with_states(process, seed, Some(densities), options, |states| {
@@ -128,7 +128,7 @@ impl Lattice {
         let extinction_times =
             counts[1..].iter().map(|&count| (count == 0).then_some(0.0)).collect();
         Ok(Lattice {
-            swift: (!is_plain).then(|| Swift::new(&process, cpu)).flatten(),
+            vectorised: (!is_plain).then(|| Vectorised::new(&process, cpu)).flatten(),
             clock: Clock::new(stream, 0, process.meeting_chance, cpu),
             extinction_times,
             process,
@@ -136,7 +136,7 @@ impl Lattice {
             is_plain,
             states,
             counts,
-            dice: Dice::new(stream),
+            random: Random::new(stream),
             seed,
             stream,
             starting_densities,
@@ -152,12 +152,12 @@ impl Lattice {
     pub(super) fn restore(
         &mut self,
         stream: u64,
-        dice: Dice,
+        random: Random,
         now: (u64, f64),
         extinction_times: Vec<Option<f64>>,
     ) {
         self.clock = Clock::new(stream, 0, self.process.meeting_chance, self.cpu);
-        (self.stream, self.dice, self.extinction_times) = (stream, dice, extinction_times);
+        (self.stream, self.random, self.extinction_times) = (stream, random, extinction_times);
         (self.steps, self.time) = now;
     }
 
@@ -175,7 +175,7 @@ impl Lattice {
         let process = Process::new(model, self.process.size())?;
         let [ours, theirs] = [self.model(), model].map(Model::species);
         ensure!(ours == theirs, "the lattice has {ours} species, not {theirs}");
-        self.swift = (!self.is_plain).then(|| Swift::new(&process, self.cpu)).flatten();
+        self.vectorised = (!self.is_plain).then(|| Vectorised::new(&process, self.cpu)).flatten();
         self.clock = Clock::new(self.stream, self.steps, process.meeting_chance, self.cpu);
         (self.process, self.epoch, self.careful_until) = (process, (self.steps, self.time), 0);
         Ok(())
@@ -203,12 +203,12 @@ impl Lattice {
                 break;
             }
             // Copying and counting the sites then take a few thousandths of the time.
-            let leg = (16 * self.process.sites() as u64).max(1 << 13).min(end - self.steps);
-            let repays_them = leg >= self.process.sites() as u64 / 64;
-            let flow = if self.swift.is_some() && repays_them && self.steps >= self.careful_until {
-                self.try_swiftly(leg, &mut watch)
+            let stretch = (16 * self.process.sites() as u64).max(1 << 13).min(end - self.steps);
+            let pays = stretch >= self.process.sites() as u64 / 64;
+            let flow = if self.vectorised.is_some() && pays && self.steps >= self.careful_until {
+                self.try_vectorised(stretch, &mut watch)
             } else {
-                self.step_plainly(leg.min(SLICE));
+                self.step_plainly(stretch.min(SLICE));
                 watch(self.time)
             };
             check_cancelled(flow)?;
@@ -237,26 +237,26 @@ impl Lattice {
     /// Vectorised steps do not count the species. No species ever comes back, so it is enough to count
     /// afterwards; if one has gone, the steps are undone, to be taken again plainly. Mutation or immigration
     /// would break this.
-    fn try_swiftly(&mut self, steps: u64, watch: Watch<f64>) -> ControlFlow<()> {
-        let swift = self.swift.as_ref().expect("the caller has checked");
-        let (sites, dice) = (self.process.sites(), self.dice.clone());
+    fn try_vectorised(&mut self, steps: u64, watch: Watch<f64>) -> ControlFlow<()> {
+        let vectorised = self.vectorised.as_ref().expect("the caller has checked");
+        let (sites, random) = (self.process.sites(), self.random.clone());
         self.states[..sites].clone_into(&mut self.spare);
         let (mut taken, mut flow) = (0, ControlFlow::Continue(()));
         while taken < steps && flow.is_continue() {
             let slice = SLICE.min(steps - taken);
             let meetings = self.clock.meetings(self.steps + taken..self.steps + taken + slice);
-            swift.run(&self.process, &mut self.states, &mut self.dice, meetings);
+            vectorised.run(&self.process, &mut self.states, &mut self.random, meetings);
             taken += slice;
             flow = watch(self.time_at(self.steps + taken));
         }
         let mut counts = self.counts.clone();
-        self.cpu.run(Count { states: &self.states[..sites], counts: &mut counts });
+        self.cpu.run(CountStates { states: &self.states[..sites], counts: &mut counts });
         if living(&counts) == self.survivors() {
             (self.counts, self.steps) = (counts, self.steps + taken);
             self.time = self.time_at(self.steps);
         } else {
             self.states[..sites].copy_from_slice(&self.spare);
-            (self.dice, self.careful_until) = (dice, self.steps + taken);
+            (self.random, self.careful_until) = (random, self.steps + taken);
         }
         flow
     }
@@ -266,7 +266,7 @@ impl Lattice {
         let (steps, mut lost) = (self.steps..self.steps + steps, None);
         self.steps = steps.end;
         for meeting in 0..self.clock.meetings(steps.clone()) {
-            let [before, after] = self.process.meet(&mut self.states, &mut self.dice);
+            let [before, after] = self.process.meet(&mut self.states, &mut self.random);
             after.iter().for_each(|&state| self.counts[usize::from(state)] += 1);
             before.iter().for_each(|&state| self.counts[usize::from(state)] -= 1);
             let mut states = before.into_iter().map(usize::from);

@@ -34,18 +34,18 @@ macro_rules! ensure {
 
 mod clock;
 mod count;
-mod dice;
 mod group;
 mod lattice;
 mod model;
 mod pattern_file;
 mod process;
+mod random;
 mod record;
 mod run;
 mod sweep;
-mod swift;
 mod table;
 mod time;
+mod vectorised;
 
 pub use lattice::Lattice;
 pub use model::{Model, Movement, Predation};

@@ -10,12 +10,12 @@
 //! whatever they picked, so the [`Clock`](super::clock::Clock) only counts them. In the model
 //! of 2007, a step is a meeting with the chance (ε + ½) / (ε + 2).
 
-use super::dice::{self, Axis, Dice, EARLY_BITS, Throw};
 use super::model::{Model, Movement, Predation};
+use super::random::{self, Draw, EARLY_BITS, Random, Uniform};
 use super::table;
 use crate::base::Result;
 
-/// Up to here, at least two throws in three are good for an axis, and a site's number has 30 bits.
+/// Up to here, at least two draws in three are good for an axis, and a site's number has 30 bits.
 const LONGEST_SIDE: usize = 32_000;
 
 /// Right and down to the second site of a pair, with four neighbours and with eight.
@@ -26,7 +26,7 @@ const PARTNERS: [[[i32; 2]; 4]; 2] =
 pub(super) struct Process {
     /// The model, with its table in order and an entry for each species in its lists.
     pub(super) model: Model,
-    pub(super) axes: [Axis; 2],
+    pub(super) axes: [Uniform; 2],
     pub(super) mobility: Vec<f64>,
     pub(super) exchange: Vec<f64>,
     pub(super) steps_per_time: f64,
@@ -66,7 +66,7 @@ impl Process {
         let total = selection + reproduction + moving;
         let mut process = Process {
             model,
-            axes: [width, height].map(|side| Axis::new(side as u16)),
+            axes: [width, height].map(|side| Uniform::new(side as u16)),
             mobility,
             exchange,
             steps_per_time: to_15_digits(sites * total),
@@ -77,7 +77,7 @@ impl Process {
         let acting =
             process.pairs().map(|pair| process.rates(pair)).map(|[_, one, other]| one + other);
         process.meeting_rate = moving + acting.fold(0.0, f64::max);
-        process.meeting_chance = dice::fraction_of(process.meeting_rate / total);
+        process.meeting_chance = random::fraction_of(process.meeting_rate / total);
         Ok(process)
     }
 
@@ -118,13 +118,13 @@ impl Process {
     fn ranges(&self, pair: [u8; 2]) -> [u64; 4] {
         let ([swap, one, other], start) = (self.rates(pair), self.swap_rate);
         [swap, start, start + one, start + (one + other)]
-            .map(|rate| dice::fraction_of(rate / self.meeting_rate))
+            .map(|rate| random::fraction_of(rate / self.meeting_rate))
     }
 
     /// The fractions at which [`outcome`](Self::outcome) can change its answer, in order.
     pub(super) fn cuts(&self) -> Vec<u64> {
         let ends = self.pairs().flat_map(|pair| self.ranges(pair));
-        let mut cuts: Vec<_> = ends.filter(|&cut| 0 < cut && cut < dice::ONE).collect();
+        let mut cuts: Vec<_> = ends.filter(|&cut| 0 < cut && cut < random::ONE).collect();
         cuts.sort_unstable();
         cuts.dedup();
         cuts
@@ -150,11 +150,11 @@ impl Process {
 
     /// Picks a random pair and applies a reaction to it. Returns the pair's states before and after.
     #[inline]
-    pub(super) fn meet(&self, states: &mut [u8], dice: &mut Dice) -> [[u8; 2]; 2] {
-        let Throw { place, choice, fraction } = loop {
-            let throw = dice.throw();
-            if !(0..2).any(|axis| self.axes[axis].refuses(throw.place[axis])) {
-                break throw;
+    pub(super) fn meet(&self, states: &mut [u8], random: &mut Random) -> [[u8; 2]; 2] {
+        let Draw { place, choice, fraction } = loop {
+            let draw = random.draw();
+            if !(0..2).any(|axis| self.axes[axis].refuses(draw.place[axis])) {
+                break draw;
             }
         };
         let [width, height] = self.axes.map(|axis| i32::from(axis.side));

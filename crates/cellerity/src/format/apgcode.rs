@@ -4,8 +4,8 @@
 //! with bit 0 on top; `w` is two empty columns, `x` three, and `y` with one of `0-9a-z` 4 to 39.
 
 use super::header::Header;
+use super::input::Input;
 use super::line::Line;
-use super::source::Source;
 use crate::base::{Result, bits};
 use crate::cells::{Pattern, Scatter};
 
@@ -17,7 +17,7 @@ const WITHOUT_CELLS: [&str; 4] = ["yl", "zz_", "ov_", "PATHOLOGICAL"];
 
 /// What the prefix of a code says that its cells do.
 #[derive(Clone, Copy)]
-pub(crate) struct Claim {
+pub(crate) struct Prefix {
     /// The least.
     pub(crate) period: u64,
     pub(crate) moves: bool,
@@ -39,12 +39,12 @@ pub(crate) fn looks_like_one(text: &str) -> bool {
     split(text).is_some() || is_one_word && lacks_cells && !text.contains(char::is_control)
 }
 
-pub(super) fn read(mut source: Source, header: &mut Header, cap: Option<u64>) -> Result<Pattern> {
+pub(super) fn read(mut input: Input, header: &mut Header, cap: Option<u64>) -> Result<Pattern> {
     // No mail program wraps a line that is shorter than this.
     const WRAPPED_LENGTH: usize = 60;
     let mut decoder = Decoder { cells: Scatter::within(cap), ..Decoder::default() };
     let (mut first, mut may_go_on) = (None::<Line>, false);
-    while let Some(line) = source.next_line()? {
+    while let Some(line) = input.next_line()? {
         let text = line.text.trim();
         let goes_on = std::mem::take(&mut may_go_on) && !text.contains([' ', '_']);
         if text.starts_with('#') {
@@ -80,7 +80,7 @@ pub(super) fn read(mut source: Source, header: &mut Header, cap: Option<u64>) ->
             return Err(line.error(number, cause));
         }
         let period = if kind == 's' { 1 } else { number.parse().unwrap_or(u64::MAX) };
-        header.claim = (!header.has_rule()).then_some(Claim { period, moves: kind == 'q' });
+        header.claim = (!header.has_rule()).then_some(Prefix { period, moves: kind == 'q' });
     }
     let Some(area) = pattern.bounding_box() else { return Ok(pattern) };
     let (width, height) = area.size();

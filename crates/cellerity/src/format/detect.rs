@@ -1,10 +1,10 @@
 //! Finding a file's format from its content: a line that announces one, or else the first line
 //! that is not a comment.
 
+use super::input::{Input, lines};
 use super::limits::MAX_COMMENT_BYTES;
 use super::line::{after_prefix, decode, directive, fields};
 use super::paste::{self, Wrapping};
-use super::source::{Source, lines};
 use super::{Format, apgcode, gzip, plaintext};
 use crate::base::Result;
 
@@ -18,15 +18,15 @@ pub(super) enum Finding {
 }
 
 /// Looks ahead as far as it has to, and moves past nothing.
-pub(super) fn look(source: &mut Source) -> Result<Finding> {
+pub(super) fn look(input: &mut Input) -> Result<Finding> {
     let mut wanted = 1 << 16;
     loop {
-        let sample = source.ahead(wanted)?;
+        let sample = input.ahead(wanted)?;
         let is_whole = sample.len() < wanted;
         match classify(&sample[..sample.len().min(wanted)], is_whole) {
             Finding::OnlyComments if !is_whole && wanted > MAX_COMMENT_BYTES => {
                 let cause = "there is no pattern in the file's first 64 MiB, which is the limit";
-                return Err(source.error(cause));
+                return Err(input.error(cause));
             }
             Finding::OnlyComments if !is_whole => wanted *= 2,
             finding => return Ok(finding),

@@ -26,7 +26,7 @@ impl fmt::Display for Pattern {
         let area = self.bounding_box().unwrap_or_default();
         let (side, two_states) = ((&area.width).max(&area.height), self.state_counts().len() < 2);
         if !(formatter.alternate() && two_states && *side <= 4096) {
-            return write_text(self, &area, two_states, &mut Text(formatter)).or(Err(fmt::Error));
+            return write_text(self, &area, two_states, &mut Output(formatter)).or(Err(fmt::Error));
         }
         let grid = self.to_grid(&area).or(Err(fmt::Error))?;
         (0..grid.height()).try_for_each(|y| {
@@ -36,7 +36,7 @@ impl fmt::Display for Pattern {
     }
 }
 
-fn write_text(pattern: &Pattern, area: &Rect, two_states: bool, output: &mut Text) -> Result<()> {
+fn write_text(pattern: &Pattern, area: &Rect, two_states: bool, output: &mut Output) -> Result<()> {
     let Rect { x, y, width, height } = area;
     if *width.max(height) > MAX_EXTENT || pattern.runs() > MAX_WRITTEN as f64 {
         let rule = if two_states { Rule::life() } else { Rule::with_all_states() };
@@ -53,9 +53,9 @@ fn write_text(pattern: &Pattern, area: &Rect, two_states: bool, output: &mut Tex
 }
 
 /// Lets the writers, whose output here is all ASCII, write to a formatter.
-struct Text<'a, 'b>(&'a mut fmt::Formatter<'b>);
+struct Output<'a, 'b>(&'a mut fmt::Formatter<'b>);
 
-impl io::Write for Text<'_, '_> {
+impl io::Write for Output<'_, '_> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         self.0.write_str(&String::from_utf8_lossy(bytes)).map_err(io::Error::other)?;
         Ok(bytes.len())

@@ -103,7 +103,7 @@ impl Read for Unpacker<'_> {
 
 /// Packs, and never so well that [`unpack`] would refuse the result.
 pub(crate) struct Packer<W: Write> {
-    encoder: GzEncoder<Tally<W>>,
+    encoder: GzEncoder<ByteCounter<W>>,
     unpacked: u64,
 }
 
@@ -112,7 +112,8 @@ impl<W: Write> Packer<W> {
     const LEVEL: u32 = 3;
 
     pub(crate) fn new(output: W) -> Self {
-        let encoder = GzEncoder::new(Tally { output, bytes: 0 }, Compression::new(Self::LEVEL));
+        let encoder =
+            GzEncoder::new(ByteCounter { output, bytes: 0 }, Compression::new(Self::LEVEL));
         Packer { encoder, unpacked: 0 }
     }
 
@@ -142,12 +143,12 @@ impl<W: Write> Write for Packer<W> {
     }
 }
 
-struct Tally<W> {
+struct ByteCounter<W> {
     output: W,
     bytes: u64,
 }
 
-impl<W: Write> Write for Tally<W> {
+impl<W: Write> Write for ByteCounter<W> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         self.output.write(bytes).inspect(|&written| self.bytes += written as u64)
     }

@@ -5,11 +5,11 @@ use std::ops::Range;
 use std::path::PathBuf;
 
 use super::Format;
-use super::apgcode::Claim;
+use super::apgcode::Prefix;
 use super::embedded::{self, END_MARK};
+use super::input::Input;
 use super::limits::MAX_COMMENT_BYTES;
 use super::line::{Line, split_tag};
-use super::source::Source;
 use crate::base::{Count, Error, Result, Topology, Warning, excerpt};
 use crate::cells::{Metadata, Pattern};
 use crate::rule::fit::check_fit;
@@ -41,7 +41,7 @@ pub(crate) struct Header {
     pub(crate) format: Option<Format>,
     pub(crate) warnings: Vec<Warning>,
     /// What an apgcode says of its cells, if neither the user nor the file gives its rule.
-    pub(crate) claim: Option<Claim>,
+    pub(crate) claim: Option<Prefix>,
     /// Whether the rule is that of a `@RULE` block in the file.
     pub(crate) has_embedded_rule: bool,
     /// Whether the file has promised its end mark, which has not come yet.
@@ -241,10 +241,10 @@ impl Header {
     }
 
     /// Fails if the file has ended without the end mark that it promised.
-    pub(super) fn check_end_mark(&self, source: &mut Source) -> Result<()> {
+    pub(super) fn check_end_mark(&self, input: &mut Input) -> Result<()> {
         let cause =
             format!("the file is cut off: its first line says that it ends with {END_MARK}");
-        if self.awaits_end_mark { Err(source.error(cause)) } else { Ok(()) }
+        if self.awaits_end_mark { Err(input.error(cause)) } else { Ok(()) }
     }
 
     fn doubt(&mut self, line: &Line, rule: Range<usize>, why: String) -> Result<()> {

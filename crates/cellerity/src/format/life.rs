@@ -4,18 +4,18 @@
 use std::io::Write;
 
 use super::header::Header;
+use super::input::Input;
 use super::line::{Line, directive, fields};
-use super::source::Source;
-use super::{Format, NO_CELLS, afterword, check_banner, detect};
+use super::{Format, NO_CELLS, check_banner, detect, trailer};
 use crate::base::{Coordinate, Point, Result, bits};
 use crate::cells::rows::{MAX_EXTENT, RowSink};
 use crate::cells::{Pattern, Scatter};
 
-pub(super) fn read(mut source: Source, header: &mut Header, cap: Option<u64>) -> Result<Pattern> {
+pub(super) fn read(mut input: Input, header: &mut Header, cap: Option<u64>) -> Result<Pattern> {
     let has_blocks = header.format == Some(Format::Life105);
     let (mut cells, mut has_cells) = (Scatter::within(cap), false);
     let (mut row_start, mut block_indent) = ([0; 2], None);
-    while let Some(line) = source.next_line()? {
+    while let Some(line) = input.next_line()? {
         let text = line.text.trim();
         if let Some((x, y)) = small_coordinates(text).filter(|_| !has_blocks) {
             cells.set(x, y, 1);
@@ -38,8 +38,8 @@ pub(super) fn read(mut source: Source, header: &mut Header, cap: Option<u64>) ->
                 _ => header.add_note(&line)?,
             }
             continue;
-        } else if has_cells && afterword::starts(text) {
-            afterword::read(&line.to_owned(), &mut source, header)?;
+        } else if has_cells && trailer::starts(text) {
+            trailer::read(&line.to_owned(), &mut input, header)?;
         } else if has_blocks {
             let indent = line.text[..line.offset_of(text)].chars().count();
             if *block_indent.get_or_insert(indent) != indent {
@@ -56,7 +56,7 @@ pub(super) fn read(mut source: Source, header: &mut Header, cap: Option<u64>) ->
         cells.check_memory()?;
     }
     if !has_cells {
-        header.warn(source.place.line, NO_CELLS);
+        header.warn(input.place.line, NO_CELLS);
     }
     cells.finish()
 }

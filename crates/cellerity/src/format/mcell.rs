@@ -1,10 +1,10 @@
 //! The files of Mirek's Cellebration (`.mcl`). They are only read.
 
 use super::header::Header;
+use super::input::Input;
 use super::line::{Line, fields, split_tag};
-use super::pen::{self, Pen};
-use super::source::Source;
-use super::{NO_CELLS, afterword, check_banner};
+use super::runs::{self, RunDecoder};
+use super::{NO_CELLS, check_banner, trailer};
 use crate::base::{Edges, Point, Result, Topology};
 use crate::cells::{Pattern, RowBuilder};
 use crate::rule::Rule;
@@ -23,27 +23,27 @@ struct Reader {
     other_game: Option<Line<'static>>,
     /// Known from the first cells on.
     rule: Option<Rule>,
-    pen: Pen,
+    runs: RunDecoder,
     prefix: u8,
     has_aged_cells: bool,
     cells: RowBuilder,
 }
 
-pub(super) fn read(mut source: Source, header: &mut Header, cap: Option<u64>) -> Result<Pattern> {
+pub(super) fn read(mut input: Input, header: &mut Header, cap: Option<u64>) -> Result<Pattern> {
     let mut reader = Reader { cells: RowBuilder::within(cap), ..Reader::default() };
-    while let Some(line) = source.next_line()? {
+    while let Some(line) = input.next_line()? {
         let text = line.text.trim();
-        if reader.rule.is_some() && !text.starts_with('#') && afterword::starts(text) {
-            afterword::read(&line.to_owned(), &mut source, header)?;
+        if reader.rule.is_some() && !text.starts_with('#') && trailer::starts(text) {
+            trailer::read(&line.to_owned(), &mut input, header)?;
         } else {
             reader.read_line(&line, header)?;
         }
     }
     if reader.rule.is_none() {
-        header.warn(source.place.line, NO_CELLS);
+        header.warn(input.place.line, NO_CELLS);
     }
-    if reader.pen.check_end().is_err() || reader.prefix != 0 {
-        return Err(source.error("the pattern ends in the middle of a run"));
+    if reader.runs.check_end().is_err() || reader.prefix != 0 {
+        return Err(input.error("the pattern ends in the middle of a run"));
     }
     let topology = reader.rule(header)?.topology();
     let pattern = reader.cells.finish(Point::default())?;
@@ -63,7 +63,7 @@ impl Reader {
         let text = line.text.trim();
         let (tag, value) = split_tag(text);
         let is_unspaced_row = |text: &str| {
-            text.starts_with("#L") && !text.contains(' ') && !afterword::starts(&text[2..])
+            text.starts_with("#L") && !text.contains(' ') && !trailer::starts(&text[2..])
         };
         match tag.to_ascii_uppercase().as_str() {
             "" => {}
@@ -115,21 +115,21 @@ impl Reader {
         let states = self.rule(header)?.states();
         for (offset, character) in data.char_indices().filter(|(_, c)| !c.is_whitespace()) {
             let outcome = match (character, std::mem::take(&mut self.prefix)) {
-                ('0'..='9', 0) => self.pen.add_digit(character as u8),
-                ('$', 0) => self.pen.end_rows(),
-                ('.', 0) => self.pen.draw(0, &mut self.cells),
+                ('0'..='9', 0) => self.runs.add_digit(character as u8),
+                ('$', 0) => self.runs.end_rows(),
+                ('.', 0) => self.runs.draw(0, &mut self.cells),
                 ('a'..='j', 0) => {
                     self.prefix = character as u8 - b'a' + 1;
                     Ok(())
                 }
                 ('A'..='X', prefix) => {
                     // MCell stores a live cell's age as its state.
-                    let state = pen::state_of(prefix, character as u8);
+                    let state = runs::state_of(prefix, character as u8);
                     if state >= states && !std::mem::replace(&mut self.has_aged_cells, true) {
                         let message = "states that the rule lacks are read as 1, as in Golly";
                         header.warn(line.start.line, message);
                     }
-                    self.pen.draw(if state < states { state as u8 } else { 1 }, &mut self.cells)
+                    self.runs.draw(if state < states { state as u8 } else { 1 }, &mut self.cells)
                 }
                 _ => {
                     let cause = format!("unexpected character {character:?} in MCell data");

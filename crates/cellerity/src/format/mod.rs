@@ -4,7 +4,7 @@
 //! | Step of reading | Job |
 //! |---|---|
 //! | `gzip` | unpacks, within a limit; UTF-16 is decoded after it |
-//! | `source`, `line` | give bytes or lines with their places, and deal with line endings and invisible characters |
+//! | `input`, `line` | give bytes or lines with their places, and deal with line endings and invisible characters |
 //! | `paste`, `detect` | remove what was pasted round the pattern, and name its format |
 //! | the format's reader | sends the cells to a `Pattern`, or for RLE to any sink, and all else to a [`Header`] |
 //! | `embedded` | finds the rule's file among the comments, and the mark that shows that a file is whole |
@@ -13,7 +13,6 @@
 //! So each kind of untidiness is handled once, for all formats. RLE and macrocell each have a branch-free
 //! short cut for tidy text. It gives up on anything else, and only the plain reader reports errors.
 
-mod afterword;
 pub(crate) mod apgcode;
 mod detect;
 mod display;
@@ -21,6 +20,7 @@ mod embedded;
 mod file;
 mod gzip;
 mod header;
+mod input;
 #[cfg(feature = "jobs")]
 pub(crate) mod json;
 pub(crate) mod life;
@@ -31,11 +31,11 @@ mod mcell;
 mod name;
 mod notes;
 mod paste;
-mod pen;
 pub(crate) mod plaintext;
 pub(crate) mod rle;
-mod source;
+mod runs;
 mod spool;
+mod trailer;
 
 use std::io::Read;
 
@@ -75,23 +75,23 @@ pub(crate) fn open<'a>(
     purpose: Purpose,
     cap: Option<u64>,
 ) -> Result<(Header, Body<'a>)> {
-    let mut source = source::Source::new(Box::new(text_of(input)?));
+    let mut input = input::Input::new(Box::new(text_of(input)?));
     let mut header = Header::new(overrides, purpose);
-    let format = paste::unwrap(&mut source, &mut header)?;
+    let format = paste::unwrap(&mut input, &mut header)?;
     header.format = Some(format);
     let pattern = match format {
         Format::Rle => {
-            let reader = rle::Reader::open(source, &mut header)?;
+            let reader = rle::Reader::open(input, &mut header)?;
             return Ok((header, Body::Stream(Box::new(reader))));
         }
-        Format::Macrocell => match macrocell::read(source, &mut header, cap)? {
+        Format::Macrocell => match macrocell::read(input, &mut header, cap)? {
             Body::Whole(pattern) => Ok(pattern),
             body => return Ok((header, body)),
         },
-        Format::Plaintext | Format::Picture => plaintext::read(source, &mut header, cap),
-        Format::Life105 | Format::Life106 => life::read(source, &mut header, cap),
-        Format::MCell => mcell::read(source, &mut header, cap),
-        Format::Apgcode => apgcode::read(source, &mut header, cap),
+        Format::Plaintext | Format::Picture => plaintext::read(input, &mut header, cap),
+        Format::Life105 | Format::Life106 => life::read(input, &mut header, cap),
+        Format::MCell => mcell::read(input, &mut header, cap),
+        Format::Apgcode => apgcode::read(input, &mut header, cap),
     }?;
     fit::check_on_board(&pattern, &header.rule()?)?;
     Ok((header, Body::Whole(pattern)))

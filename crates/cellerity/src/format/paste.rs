@@ -5,9 +5,9 @@ use std::borrow::Cow;
 
 use super::detect::{self, Finding, announced, headerless};
 use super::header::Header;
+use super::input::{Input, lines};
 use super::limits::MAX_PASTE_BYTES;
 use super::line::decode;
-use super::source::{Source, lines};
 use super::{Format, plaintext};
 use crate::base::Result;
 
@@ -20,25 +20,25 @@ pub(super) enum Wrapping {
     Prose(usize),
 }
 
-/// Leaves `source` where the pattern's own text starts, and returns its format.
-pub(super) fn unwrap(source: &mut Source, header: &mut Header) -> Result<Format> {
+/// Leaves `input` where the pattern's own text starts, and returns its format.
+pub(super) fn unwrap(input: &mut Input, header: &mut Header) -> Result<Format> {
     // A quotation of a quotation of prose and a fence is the most that anyone pastes.
     const MOST_WRAPPINGS: usize = 5;
     for _ in 0..MOST_WRAPPINGS {
-        let (lines, cause) = match detect::look(source)? {
+        let (lines, cause) = match detect::look(input)? {
             Finding::Pattern(format) => return Ok(format),
             Finding::Wrapped(wrapping) => {
-                wrapping.remove(source, header)?;
+                wrapping.remove(input, header)?;
                 continue;
             }
             Finding::Refusal(lines, cause) => (lines, cause),
             Finding::OnlyComments => (usize::MAX, "there is no pattern in the file"),
         };
-        source.skip_lines(lines)?;
-        source.skip_blanks()?;
-        return Err(source.error(cause));
+        input.skip_lines(lines)?;
+        input.skip_blanks()?;
+        return Err(input.error(cause));
     }
-    Err(source.error("this is not a pattern file"))
+    Err(input.error("this is not a pattern file"))
 }
 
 /// Looks for a pattern from line `first` on, which is itself not clearly one. If that line could be
@@ -128,21 +128,21 @@ impl<'a> Fence<'a> {
 }
 
 impl Wrapping {
-    /// Leaves `source` at the text inside, with every line's number unchanged.
-    fn remove(self, source: &mut Source, header: &mut Header) -> Result<()> {
+    /// Leaves `input` at the text inside, with every line's number unchanged.
+    fn remove(self, input: &mut Input, header: &mut Header) -> Result<()> {
         match self {
-            Self::Fence(line) => source.skip_lines(line).and_then(|()| enter_fence(source, header)),
-            Self::Quotation(line) => source.skip_lines(line).and_then(|()| unquote(source)),
-            Self::Prose(line) => pass_prose(source, header, line),
+            Self::Fence(line) => input.skip_lines(line).and_then(|()| enter_fence(input, header)),
+            Self::Quotation(line) => input.skip_lines(line).and_then(|()| unquote(input)),
+            Self::Prose(line) => pass_prose(input, header, line),
         }
     }
 }
 
 /// Moves into the block that opens on this line, and makes the file end where the block does.
-fn enter_fence(source: &mut Source, header: &mut Header) -> Result<()> {
-    source.skip_blanks()?;
-    let line_number = source.place.line;
-    let text = whole(source)?;
+fn enter_fence(input: &mut Input, header: &mut Header) -> Result<()> {
+    input.skip_blanks()?;
+    let line_number = input.place.line;
+    let text = whole(input)?;
     // One for one, so that offsets into this are offsets into the file.
     let as_ascii = |byte: &u8| if byte.is_ascii() { char::from(*byte) } else { ' ' };
     let first: String = lines(text).next().unwrap_or_default().1.iter().map(as_ascii).collect();
@@ -162,14 +162,14 @@ fn enter_fence(source: &mut Source, header: &mut Header) -> Result<()> {
     if has_more {
         header.warn(line_number, "only this block of code is read");
     }
-    source.skip(start);
-    source.end_after(length);
+    input.skip(start);
+    input.end_after(length);
     Ok(())
 }
 
 /// Turns the `>` marks into indentation, and makes the file end where the quotation does.
-fn unquote(source: &mut Source) -> Result<()> {
-    let text = whole(source)?;
+fn unquote(input: &mut Input) -> Result<()> {
+    let text = whole(input)?;
     let is_unquoted =
         |line: &[u8]| line.iter().find(|b| b.is_ascii_graphic()).is_some_and(|&b| b != b'>');
     let length = lines(text).find(|(_, line)| is_unquoted(line)).map_or(text.len(), |at| at.0);
@@ -181,35 +181,35 @@ fn unquote(source: &mut Source) -> Result<()> {
             _ => is_in_margin &= !byte.is_ascii_graphic(),
         }
     }
-    source.end_after(length);
+    input.end_after(length);
     Ok(())
 }
 
 /// Prose before the first comment is left out. After it, it is a comment that a mail program has
 /// wrapped, and gets its mark back.
-fn pass_prose(source: &mut Source, header: &mut Header, count: usize) -> Result<()> {
+fn pass_prose(input: &mut Input, header: &mut Header, count: usize) -> Result<()> {
     let is_comment = |line: &[u8]| decode(line).trim_start().starts_with(['#', '!']);
     let is_prose = |line: &[u8]| !is_comment(line) && !decode(line).trim().is_empty();
-    let before = lines(source.ahead(0)?).take(count).map(|at| at.1);
+    let before = lines(input.ahead(0)?).take(count).map(|at| at.1);
     let leading: Vec<_> = before.take_while(|line| !is_comment(line)).map(is_prose).collect();
-    source.skip_lines(leading.len())?;
+    input.skip_lines(leading.len())?;
     if leading.contains(&true) {
-        header.warn(source.place.line, "the text before this line is left out");
+        header.warn(input.place.line, "the text before this line is left out");
     }
-    let first_line = source.place.line;
-    let rest = (first_line..).zip(lines(source.ahead(0)?)).take(count - leading.len());
+    let first_line = input.place.line;
+    let rest = (first_line..).zip(lines(input.ahead(0)?)).take(count - leading.len());
     let mut starts = Vec::new();
     for (number, (start, _)) in rest.filter(|(_, (_, line))| is_prose(line)) {
         header.warn(number, "this line is taken for a comment");
         starts.push(start);
     }
-    source.insert(&starts, b"#C ");
+    input.insert(&starts, b"#C ");
     Ok(())
 }
 
-fn whole<'a>(source: &'a mut Source) -> Result<&'a mut [u8]> {
-    if source.ahead(MAX_PASTE_BYTES + 1)?.len() > MAX_PASTE_BYTES {
-        return Err(source.error("a pasted pattern is too large: the limit is 256 MiB"));
+fn whole<'a>(input: &'a mut Input) -> Result<&'a mut [u8]> {
+    if input.ahead(MAX_PASTE_BYTES + 1)?.len() > MAX_PASTE_BYTES {
+        return Err(input.error("a pasted pattern is too large: the limit is 256 MiB"));
     }
-    Ok(source.ahead(0)?)
+    Ok(input.ahead(0)?)
 }

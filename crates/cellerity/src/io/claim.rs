@@ -2,7 +2,7 @@
 
 use crate::base::{Error, Result};
 use crate::cells::Pattern;
-use crate::format::apgcode::Claim;
+use crate::format::apgcode::Prefix;
 use crate::jobs::Options;
 use crate::rule::Rule;
 use crate::universe::Universe;
@@ -10,11 +10,11 @@ use crate::universe::Universe;
 /// A false code is then found out within seconds.
 const LONGEST_CHECKED: u64 = 1_000_000;
 
-pub(super) fn check(claim: Claim, cells: &Pattern, cap: Option<u64>) -> Result<()> {
+pub(super) fn check(claim: Prefix, cells: &Pattern, cap: Option<u64>) -> Result<()> {
     let what = match claim {
-        Claim { period: 1, moves: false } => "a still life".into(),
-        Claim { period, moves: false } => format!("an oscillator of period {period}"),
-        Claim { period, moves: true } => format!("a spaceship of period {period}"),
+        Prefix { period: 1, moves: false } => "a still life".into(),
+        Prefix { period, moves: false } => format!("an oscillator of period {period}"),
+        Prefix { period, moves: true } => format!("a spaceship of period {period}"),
     };
     let cause = if claim.period > LONGEST_CHECKED {
         "its period is too long to check that it is from Life".into()
@@ -27,7 +27,7 @@ pub(super) fn check(claim: Claim, cells: &Pattern, cap: Option<u64>) -> Result<(
 }
 
 fn holds_in_life(
-    Claim { period, moves }: Claim,
+    Prefix { period, moves }: Prefix,
     cells: &Pattern,
     cap: Option<u64>,
 ) -> Result<bool> {

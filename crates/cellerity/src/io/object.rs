@@ -1,6 +1,6 @@
 //! The canonical apgcode of a pattern, which takes running it through one period.
 
-use crate::analysis::orbit::{Anchor, Measures, RunContext, Trial};
+use crate::analysis::orbit::{Baseline, Measures, RunContext, Trial};
 use crate::base::{Count, Error, Rect, Result, Topology};
 use crate::cells::{Pattern, list};
 use crate::format::apgcode;
@@ -46,7 +46,7 @@ pub(super) fn identify(
 
 /// Returns the period, and how far the pattern has moved by then.
 fn find_period(universe: &mut Trial, context: &RunContext) -> Result<(u64, [i64; 2])> {
-    let start = Anchor::new(universe, context)?;
+    let start = Baseline::new(universe, context)?;
     for period in 1..=MAX_PERIOD {
         context.advance(universe, 1)?;
         check_size(&universe.bounding_box().ok_or_else(|| refusal("this one dies"))?)?;

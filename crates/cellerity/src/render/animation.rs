@@ -8,9 +8,9 @@ use num_bigint::BigInt;
 
 use super::Renderer;
 use super::camera::Camera;
-use super::course::Course;
 use super::paint::paint;
 use super::palette::Palette;
+use super::run_plan::RunPlan;
 use crate::base::{Count, Error, Extent, Rect, Result, Watch, never_cancel};
 use crate::universe::{Snapshot, Universe};
 
@@ -35,22 +35,22 @@ impl Renderer {
         mut watch: impl FnMut(f64) -> ControlFlow<()>,
     ) -> Result<()> {
         self.check()?;
-        let course = &Course::new(generations.into(), self.step.clone(), 500)?;
+        let plan = &RunPlan::new(generations.into(), self.step.clone(), 500)?;
         let (rule, watch) = (universe.rule(), &mut watch);
         // To fit the cells, the run is made once before it is drawn, and to follow them once before that.
         let mut drift =
-            Drift { doubled: Default::default(), generations: course.generations.clone() };
+            Drift { doubled: Default::default(), generations: plan.generations.clone() };
         if self.follows {
-            drift.measure(universe, course, watch)?;
+            drift.measure(universe, plan, watch)?;
         }
-        let camera = Camera::new(self, rule, || drift.box_round_run(universe, course, watch))?;
+        let camera = Camera::new(self, rule, || drift.box_round_run(universe, plan, watch))?;
         let (palette, mut output) = (Palette::new(rule, self.theme), BufWriter::new(output));
         let mut gif = Some(Gif::new(&mut output, camera.size, &palette, self)?);
-        course.run(universe, watch, 0.25..1.0, move |universe, taken| {
+        plan.run(universe, watch, 0.25..1.0, move |universe, taken| {
             let (cells, fraction) = drift.after(taken);
             let frame =
                 paint(universe, &camera.moved(&cells, fraction), &palette, &mut never_cancel)?;
-            match gif.take_if(|_| *taken == course.generations) {
+            match gif.take_if(|_| *taken == plan.generations) {
                 Some(gif) => gif.add_last(frame),
                 None => gif.as_mut().map_or(Ok(()), |gif| gif.add(frame)),
             }
@@ -91,13 +91,13 @@ struct Drift {
 }
 
 impl Drift {
-    fn measure(&mut self, start: &Universe, course: &Course, watch: Watch<f64>) -> Result<()> {
+    fn measure(&mut self, start: &Universe, plan: &RunPlan, watch: Watch<f64>) -> Result<()> {
         if start.rule().topology().area().is_some() {
             let cause = "cells can be followed only where the board has no end";
             return Err(Error::Invalid(cause.into()));
         }
         let mut centres = Vec::new();
-        course.direct().run(start, watch, 0.0..0.1, |universe, _| {
+        plan.direct().run(start, watch, 0.0..0.1, |universe, _| {
             centres.extend(universe.bounding_box().map(|Rect { x, y, width, height }| {
                 [(x, width), (y, height)].map(|(start, side)| 2 * start.0 + BigInt::from(side.0))
             }));
@@ -123,11 +123,11 @@ impl Drift {
     fn box_round_run(
         &self,
         start: &Universe,
-        course: &Course,
+        plan: &RunPlan,
         watch: Watch<f64>,
     ) -> Result<Option<Rect>> {
         let mut all: Option<Rect> = None;
-        course.run(start, watch, 0.1..0.25, |universe, taken| {
+        plan.run(start, watch, 0.1..0.25, |universe, taken| {
             if let (Some(area), ([right, down], _)) = (universe.bounding_box(), self.after(taken)) {
                 let seen = Rect { x: area.x - right, y: area.y - down, ..area };
                 all = Some(all.as_ref().map_or(seen.clone(), |all| all.union(&seen)));

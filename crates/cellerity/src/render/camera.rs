@@ -8,7 +8,7 @@ use std::ops::Range;
 use num_bigint::BigInt;
 
 use super::Renderer;
-use super::blocks::Lattice;
+use super::blocks::Tiling;
 use crate::base::{Coordinate, Count, Error, Point, Rect, Result};
 use crate::rule::Rule;
 
@@ -106,7 +106,7 @@ impl Camera {
     }
 
     /// The blocks under these rows of pixels and two more all round, and the place of the first.
-    pub(super) fn lattice_under(&self, rows: Range<usize>) -> (Lattice, [i64; 2]) {
+    pub(super) fn tiling_under(&self, rows: Range<usize>) -> (Tiling, [i64; 2]) {
         let first = self.place_of([0.0, rows.start as f64]).map(|at| at.floor() as i64 - 2);
         let end =
             self.place_of([self.size[0] as f64, rows.end as f64]).map(|at| at.ceil() as i64 + 2);
@@ -114,7 +114,7 @@ impl Camera {
             Coordinate(self.anchor.axes()[axis] + (BigInt::from(first[axis]) << self.level))
         });
         let [columns, rows] = [0, 1].map(|axis| (end[axis] - first[axis]) as usize);
-        (Lattice { corner: Point { x, y }, level: self.level, columns, rows }, first)
+        (Tiling { corner: Point { x, y }, level: self.level, columns, rows }, first)
     }
 
     /// Along each axis, the places of the blocks that have some of both the rule's board and the window.

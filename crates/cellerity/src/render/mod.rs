@@ -13,12 +13,12 @@
 mod animation;
 mod blocks;
 mod camera;
-mod course;
 mod paint;
 mod palette;
 mod plot;
 mod png;
 mod raster;
+mod run_plan;
 mod schemes;
 mod svg;
 

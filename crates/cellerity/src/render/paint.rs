@@ -72,14 +72,14 @@ pub(super) fn for_each_band(
     mut visit: impl FnMut(&Band, Range<usize>) -> Result<()>,
 ) -> Result<()> {
     let (rule, height) = (universe.rule(), camera.size[1]);
-    let sampler = Sampler::new(universe, camera.level, Some(&camera.lattice_under(0..height).0))?;
+    let sampler = Sampler::new(universe, camera.level, Some(&camera.tiling_under(0..height).0))?;
     for top in (0..height).step_by(ROWS_AT_ONCE) {
         check_cancelled(watch(top as f64 / height as f64))?;
         let rows = top..height.min(top + ROWS_AT_ONCE);
-        let (lattice, [left, top]) = camera.lattice_under(rows.clone());
-        let mut blocks = vec![Block::default(); lattice.columns * lattice.rows];
-        sampler.for_each(&lattice, |index, block| blocks[index] = block)?;
-        let places = [left..left + lattice.columns as i64, top..top + lattice.rows as i64];
+        let (tiling, [left, top]) = camera.tiling_under(rows.clone());
+        let mut blocks = vec![Block::default(); tiling.columns * tiling.rows];
+        sampler.for_each(&tiling, |index, block| blocks[index] = block)?;
+        let places = [left..left + tiling.columns as i64, top..top + tiling.rows as i64];
         let band = Band { blocks, places, shown: camera.shown(rule), is_cyclic: rule.is_cyclic() };
         visit(&band, rows)?;
     }

@@ -1,6 +1,6 @@
 //! A viewer's picture: a byte for each block of cells.
 
-use super::blocks::{Lattice, Sampler};
+use super::blocks::{Sampler, Tiling};
 use super::palette::Shading;
 use crate::base::{Error, Rect, Result};
 use crate::platform::memory;
@@ -52,12 +52,12 @@ impl Universe {
         let Some(shown) = sampler.bounding_box().and_then(|cells| cells.intersection(area)) else {
             return Ok(None);
         };
-        let lattice = Lattice::covering(&shown, &sampler.anchor(), level as usize);
-        let Lattice { columns, rows, .. } = lattice;
+        let tiling = Tiling::covering(&shown, &sampler.anchor(), level as usize);
+        let Tiling { columns, rows, .. } = tiling;
         memory::check(columns as u128 * rows as u128, None)?;
         let mut shades = vec![0; columns * rows];
-        let shade_of = Shading::new(self.rule()).of_blocks(lattice.level);
-        sampler.for_each(&lattice, |index, block| shades[index] = shade_of(block))?;
-        Ok(Some(Raster { area: lattice.area(), level, columns, rows, shades }))
+        let shade_of = Shading::new(self.rule()).of_blocks(tiling.level);
+        sampler.for_each(&tiling, |index, block| shades[index] = shade_of(block))?;
+        Ok(Some(Raster { area: tiling.area(), level, columns, rows, shades }))
     }
 }

@@ -112,8 +112,8 @@ impl Svg<'_> {
 
 /// The path round the cells that are shown.
 fn outline(camera: &Camera, universe: &Universe) -> String {
-    let (lattice, first) = camera.lattice_under(0..camera.size[1]);
-    let (shown, counts) = (camera.shown(universe.rule()), [lattice.columns, lattice.rows]);
+    let (tiling, first) = camera.tiling_under(0..camera.size[1]);
+    let (shown, counts) = (camera.shown(universe.rule()), [tiling.columns, tiling.rows]);
     let [[left, right], [top, bottom]] = [0, 1].map(|axis| {
         let start = shown[axis].start.clamp(first[axis], first[axis] + counts[axis] as i64);
         [start, shown[axis].end.clamp(start, first[axis] + counts[axis] as i64)].map(|at| at as f64)

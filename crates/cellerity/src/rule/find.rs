@@ -16,7 +16,7 @@ const VON_NEUMANN_MACHINES: [(&str, usize); 3] =
 
 pub(crate) const LARGEST_FILE: u64 = 256 << 20;
 
-/// Whether `name` is likelier to be a rule file's than a notation with a slip in it.
+/// Whether `name` is likelier to be a rule file's than a notation with a typo in it.
 pub(super) fn is_a_file_name(name: &str) -> bool {
     name.contains(|c: char| c.is_alphabetic() && !"bsBS".contains(c)) && has_safe_letters(name)
 }

@@ -23,7 +23,7 @@ use std::sync::Arc;
 pub(crate) use family::{Background, Cyclic, Family, LifeLike, Local, Meaning};
 use family::{Definition, describe};
 pub(crate) use family::{Neighbour, Neighbourhood, Totalistic};
-pub(crate) use file::{RuleFile, StateSet, Table, Transitions, Tree};
+pub(crate) use file::{DecisionTree, RuleFile, StateSet, Table, Transitions};
 pub(crate) use find::LARGEST_FILE;
 use notation::{cursor::Cursor, topology};
 use once_cell::race::OnceBox;
@@ -94,7 +94,7 @@ impl Rule {
         let start = Cursor::new(text);
         check_length(text, &start)?;
         let mut cursor = start;
-        let slip = match notation::parse(&mut cursor) {
+        let typo = match notation::parse(&mut cursor) {
             Ok(Some(definition)) => return Self::finish(definition, cursor),
             outcome => outcome.err(),
         };
@@ -109,9 +109,9 @@ impl Rule {
             cause += &format!(": no rule file named {stem}.rule was found");
         }
         let suggestion = (!name.contains('/')).then(|| find::suggestion(name, folders)).flatten();
-        Err(match (suggestion, slip) {
+        Err(match (suggestion, typo) {
             (Some(known), _) => start.error(format!("{cause}; did you mean {known:?}?")),
-            (None, Some(slip)) => slip,
+            (None, Some(typo)) => typo,
             _ => start.error(cause + "; rules look like B3/S23, 345/2/4, R1/T3/C3/NM or HighLife"),
         })
     }

@@ -86,7 +86,7 @@ pub(super) fn simplified(name: &str) -> String {
 }
 
 pub(super) fn find(name: &str) -> Option<Definition> {
-    // A slash shows a notation with a slip in it, as in 3/1/3x.
+    // A slash shows a notation with a typo in it, as in 3/1/3x.
     let wanted = Some(simplified(name)).filter(|_| !name.contains(['/', ',']))?;
     let (_, rule) = NAMES.iter().find(|(known, _)| simplified(known) == wanted)?;
     if *rule == WIRE_WORLD {

@@ -9,7 +9,7 @@ use serde::de::{self, MapAccess};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::tally::{Finds, Tally};
-use super::{Aim, Coverage, Search};
+use super::{Coverage, LastRun, Search};
 use crate::analysis::limits::Limits;
 use crate::base::{CutOff, Error, Result, excerpt};
 use crate::format::{self, json};
@@ -29,26 +29,26 @@ struct Stored {
     max_generations: u64,
     max_population: u64,
     soups: u64,
-    counted: Vec<Run>,
+    counted: Vec<SoupRange>,
     /// Null means that the last run finished. The key is absent from files of the first release.
     #[serde(default, deserialize_with = "present", skip_serializing_if = "Option::is_none")]
-    unfinished: Option<Option<Run>>,
+    unfinished: Option<Option<SoupRange>>,
     objects: Entries<String, u64>,
     samples: Entries<String, Vec<String>>,
-    longest_lived: Vec<Life>,
+    longest_lived: Vec<LongLived>,
     cut_off: Entries<CutOff, CutOffSoups>,
 }
 
 #[derive(Serialize, Deserialize)]
-struct Run {
+struct SoupRange {
     seed: String,
     first: u64,
     soups: u64,
 }
 
-impl Run {
-    fn new((seed, numbers): (&str, Range<u64>)) -> Self {
-        Run { seed: seed.into(), first: numbers.start, soups: numbers.end - numbers.start }
+impl SoupRange {
+    fn new(seed: &str, numbers: Range<u64>) -> Self {
+        SoupRange { seed: seed.into(), first: numbers.start, soups: numbers.end - numbers.start }
     }
 
     fn numbers(&self) -> Range<u64> {
@@ -57,7 +57,7 @@ impl Run {
 }
 
 #[derive(Serialize, Deserialize)]
-struct Life {
+struct LongLived {
     soup: String,
     lifespan: u64,
 }
@@ -75,9 +75,14 @@ impl Search {
         let objects = self.objects();
         let rule_file = self.rule.file().filter(|_| self.has_whole_rule);
         let samples = objects.iter().map(|(code, _)| (code.clone(), self.samples(code).into()));
-        let life = |(soup, lifespan)| Life { soup, lifespan };
+        let life = |(soup, lifespan)| LongLived { soup, lifespan };
         let cut_off = |(limit, soups, samples): (_, _, &[_])| {
             (limit, CutOffSoups { soups, samples: samples.into() })
+        };
+        let unfinished = match &self.last_run {
+            LastRun::Finished => Some(None),
+            LastRun::Unfinished(seed, numbers) => Some(Some(SoupRange::new(seed, numbers.clone()))),
+            LastRun::Unknown => None,
         };
         let stored = Stored {
             format: FormatName,
@@ -88,12 +93,8 @@ impl Search {
             max_generations: self.limits.generations,
             max_population: self.limits.population(0),
             soups: self.soups(),
-            counted: self.counted.iter().map(Run::new).collect(),
-            unfinished: match &self.aim {
-                Aim::Reached => Some(None),
-                Aim::Unfinished(seed, numbers) => Some(Some(Run::new((seed, numbers.clone())))),
-                Aim::Unknown => None,
-            },
+            counted: self.counted().map(|(seed, numbers)| SoupRange::new(seed, numbers)).collect(),
+            unfinished,
             samples: Entries(samples.collect()),
             objects: Entries(objects),
             longest_lived: self.longest_lived().iter().cloned().map(life).collect(),
@@ -127,10 +128,10 @@ impl Search {
             symmetry: stored.symmetry.parse()?,
             limits: limits.with_population(stored.max_population),
             counted,
-            aim: match &stored.unfinished {
-                Some(None) => Aim::Reached,
-                Some(Some(run)) => Aim::Unfinished(run.seed.clone(), run.numbers()),
-                None => Aim::Unknown,
+            last_run: match &stored.unfinished {
+                Some(None) => LastRun::Finished,
+                Some(Some(run)) => LastRun::Unfinished(run.seed.clone(), run.numbers()),
+                None => LastRun::Unknown,
             },
             tally: stored.into_tally()?,
         })

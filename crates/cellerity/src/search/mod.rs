@@ -13,12 +13,12 @@
 //! Each thread takes about 0.4 s of consecutive soups at a time. Their tally and their numbers are added
 //! together, and tallies add up to the same in any order, so a checkpoint can be written at any moment.
 
+mod classifier;
 mod coverage;
 mod file;
 mod name;
 mod remote;
 mod resume;
-mod sorter;
 mod symmetry;
 mod tally;
 mod worker;
@@ -29,7 +29,7 @@ use std::sync::atomic::Ordering;
 pub use symmetry::Symmetry;
 
 use self::coverage::Coverage;
-use self::resume::Aim;
+use self::resume::LastRun;
 use self::tally::Tally;
 use self::worker::Task;
 use crate::analysis::census::{check_rule, commonest_first};
@@ -68,7 +68,7 @@ pub struct Search {
     symmetry: Symmetry,
     limits: Limits,
     counted: Coverage,
-    aim: Aim,
+    last_run: LastRun,
     tally: Tally,
 }
 
@@ -85,8 +85,8 @@ impl Search {
     pub fn new(rule: &Rule, symmetry: Symmetry, limits: &Limits) -> Result<Self> {
         check_rule(rule, "search")?;
         let (rule, limits) = (rule.clone(), limits.with_population(limits.population(0)));
-        let (counted, aim, tally) = Default::default();
-        Ok(Search { rule, has_whole_rule: true, symmetry, limits, counted, aim, tally })
+        let (counted, last_run, tally) = Default::default();
+        Ok(Search { rule, has_whole_rule: true, symmetry, limits, counted, last_run, tally })
     }
 
     /// Adds those soups of `seed` with these numbers that have not been counted yet.
@@ -118,7 +118,7 @@ impl Search {
         for missing in self.counted.missing(seed, numbers.clone()).iter() {
             self.counted.check_new(seed, missing)?;
         }
-        self.aim = Aim::Unfinished(seed.into(), numbers.clone());
+        self.last_run = LastRun::Unfinished(seed.into(), numbers.clone());
         let trial = numbers.start..numbers.end.min(numbers.start + TRIAL_SOUPS);
         let count_cut_off =
             |search: &Search| search.cut_off().map(|(_, count, _)| count).sum::<u64>();
@@ -133,7 +133,7 @@ impl Search {
             )));
         }
         self.distribute(seed, numbers, options, &mut watch)?;
-        self.aim = Aim::Reached;
+        self.last_run = LastRun::Finished;
         Ok(())
     }
 
@@ -149,7 +149,7 @@ impl Search {
         let task = Task { seed, symmetry, limits, lifespan_to_match };
         let (rule, jobs) = (self.rule.clone(), self.counted.missing(seed, numbers));
         let connection = options.connection.as_deref();
-        let others = connection.map(|to| (to, Topic::Search, self.brief(seed, options)));
+        let others = connection.map(|to| (to, Topic::Search, self.remote_task(seed, options)));
         let (threads, share) = worker::threads(options);
         let thread = |worker: &Worker<Tally>| task.work(worker, &rule, &share);
         batch::distribute(jobs, threads, others, thread, |done| {

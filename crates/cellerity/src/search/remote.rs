@@ -14,7 +14,7 @@ use crate::jobs::{Options, Settings};
 use crate::rule::Rule;
 
 #[derive(Serialize, Deserialize)]
-pub(super) struct Brief {
+pub(super) struct RemoteTask {
     rule: String,
     seed: String,
     symmetry: Symmetry,
@@ -25,8 +25,8 @@ pub(super) struct Brief {
 }
 
 impl Search {
-    pub(super) fn brief(&self, seed: &str, options: &Options) -> Brief {
-        Brief {
+    pub(super) fn remote_task(&self, seed: &str, options: &Options) -> RemoteTask {
+        RemoteTask {
             rule: self.rule.source(),
             seed: seed.into(),
             symmetry: self.symmetry,
@@ -36,9 +36,9 @@ impl Search {
         }
     }
 
-    pub(crate) fn assist(connection: &Connection, brief: &[u8]) {
-        let Brief { rule, seed, symmetry, limits, longest_lived, settings } =
-            transport::decode(brief);
+    pub(crate) fn assist(connection: &Connection, message: &[u8]) {
+        let RemoteTask { rule, seed, symmetry, limits, longest_lived, settings } =
+            transport::decode(message);
         batch::assist(connection, |workers| {
             let (rule, options) = (Rule::from_source(&rule)?, settings.options(connection));
             let mut lives = Tally { longest_lived, ..Tally::default() };

@@ -9,9 +9,9 @@ use crate::rule::Rule;
 
 /// What the last run was asked for.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub(super) enum Aim {
+pub(super) enum LastRun {
     #[default]
-    Reached,
+    Finished,
     Unfinished(String, Range<u64>),
     /// The first release did not store it.
     Unknown,
@@ -21,14 +21,14 @@ impl Search {
     /// The seed, the first number and the number of soups that this search was asked for: the defaults
     /// for resuming it. A file need not say the last of them.
     pub fn asked(&self) -> Option<(&str, u64, Option<u64>)> {
-        if let Aim::Unfinished(seed, numbers) = &self.aim {
+        if let LastRun::Unfinished(seed, numbers) = &self.last_run {
             return Some((seed, numbers.start, Some(numbers.end - numbers.start)));
         }
         let (seed, Range { start, end }) =
             self.counted().reduce(|(seed, first), (_, last)| (seed, first.start..last.end))?;
-        Some(match self.aim {
+        Some(match self.last_run {
             // Only until the trial is over can a search lack its first soup.
-            Aim::Unknown => (seed, if end <= TRIAL_SOUPS { 0 } else { start }, None),
+            LastRun::Unknown => (seed, if end <= TRIAL_SOUPS { 0 } else { start }, None),
             _ => (seed, start, end.checked_sub(start)),
         })
     }

@@ -9,14 +9,14 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use hashbrown::HashMap;
 
-use super::sorter::{self, Sorter};
+use super::classifier::{self, Classifier};
 use super::symmetry::Symmetry;
 use super::tally::{Finds, Tally};
 use crate::analysis::ash::Ash;
 use crate::analysis::limits::Limits;
 use crate::analysis::orbit::RunContext;
+use crate::analysis::settle::{Fate, SettleDetector, WIDE_STRIDE};
 use crate::analysis::start::Start;
-use crate::analysis::vigil::{Fate, Vigil, WIDE_STRIDE};
 use crate::base::{CutOff, Result};
 use crate::cells::list::Cell;
 use crate::engine::{Outcome, Settled, SoupBatch};
@@ -26,7 +26,7 @@ use crate::rule::Rule;
 
 /// Candidates wait until the end of a run, when fewer of them still need a lifespan. This bounds the wait,
 /// since where all soups settle at about the same age, every one is a candidate.
-const MOST_CONTENDERS: usize = 256;
+const MOST_CANDIDATES: usize = 256;
 
 /// What all threads share.
 pub(super) struct Task<'a> {
@@ -74,15 +74,15 @@ impl Task<'_> {
 }
 
 /// A soup that may be among the longest-lived. Its lifespan takes another run to find.
-struct Contender {
+struct Candidate {
     number: u64,
     /// It has settled by then.
     generation: u64,
-    remains: Remains,
+    state: SettledState,
 }
 
 /// What a soup has settled into: proved by a run of its own, or as the cells of a [`Settled`].
-enum Remains {
+enum SettledState {
     Ash(Ash),
     Cells { ash: Vec<Cell>, ships: Vec<Vec<Cell>> },
 }
@@ -90,18 +90,18 @@ enum Remains {
 struct SoupRunner<'a> {
     task: &'a Task<'a>,
     context: &'a RunContext<'a>,
-    sorter: Sorter,
+    classifier: Classifier,
     objects: HashMap<Rc<str>, Finds<u64>>,
     cut_off: BTreeMap<CutOff, Finds<u64>>,
-    contenders: Vec<Contender>,
+    candidates: Vec<Candidate>,
     /// Until the run ends, it has only the lifespans.
     tally: Tally,
 }
 
 impl<'a> SoupRunner<'a> {
     fn new(task: &'a Task, context: &'a RunContext) -> Self {
-        let (sorter, objects, cut_off, contenders, tally) = Default::default();
-        SoupRunner { task, context, sorter, objects, cut_off, contenders, tally }
+        let (classifier, objects, cut_off, candidates, tally) = Default::default();
+        SoupRunner { task, context, classifier, objects, cut_off, candidates, tally }
     }
 
     fn run(&mut self, mut numbers: Range<u64>, batch: Option<&mut SoupBatch>) -> Result<Tally> {
@@ -115,7 +115,7 @@ impl<'a> SoupRunner<'a> {
                 Some(number)
             };
             while batch.admit(&mut next) {
-                self.context.check_in()?;
+                self.context.poll()?;
                 batch.advance(|number, outcome| match outcome {
                     Outcome::Settled(settled) => self.count(number, &settled),
                     Outcome::Unsettled => self.run_alone(number),
@@ -127,41 +127,42 @@ impl<'a> SoupRunner<'a> {
     }
 
     fn count(&mut self, number: u64, settled: &Settled) -> Result<()> {
-        for code in self.sorter.objects(settled, self.context)?.iter().flat_map(|codes| &**codes) {
+        let objects = self.classifier.objects(settled, self.context)?;
+        for code in objects.iter().flat_map(|codes| &**codes) {
             add(&mut self.objects, code, number);
         }
-        if self.may_contend(settled.generation) {
+        if self.is_candidate(settled.generation) {
             let ships = settled.ships().map(<[_]>::to_vec).collect();
-            let remains = Remains::Cells { ash: settled.islands.sorted(), ships };
-            self.contend(Contender { number, generation: settled.generation, remains })?;
+            let state = SettledState::Cells { ash: settled.islands.sorted(), ships };
+            self.add_candidate(Candidate { number, generation: settled.generation, state })?;
         }
         Ok(())
     }
 
     fn run_alone(&mut self, number: u64) -> Result<()> {
         let start = self.task.start(number);
-        let fate = Vigil::new(&start, WIDE_STRIDE, self.context)?.fate()?;
-        for code in self.sorter.catalog.objects(&start, &fate, self.context)? {
+        let fate = SettleDetector::new(&start, WIDE_STRIDE, self.context)?.fate()?;
+        for code in self.classifier.catalog.objects(&start, &fate, self.context)? {
             add(&mut self.objects, &code, number);
         }
         match fate {
             Fate::CutOff(limit) => self.cut_off.entry(limit).or_default().add_one(number),
-            Fate::Settles(ash) if self.may_contend(ash.generation) => {
-                let (generation, remains) = (ash.generation, Remains::Ash(ash));
-                self.contend(Contender { number, generation, remains })?;
+            Fate::Settles(ash) if self.is_candidate(ash.generation) => {
+                let (generation, state) = (ash.generation, SettledState::Ash(ash));
+                self.add_candidate(Candidate { number, generation, state })?;
             }
             _ => {}
         }
         Ok(())
     }
 
-    fn may_contend(&self, generation: u64) -> bool {
+    fn is_candidate(&self, generation: u64) -> bool {
         generation >= self.task.lifespan_to_match.load(Ordering::Relaxed)
     }
 
-    fn contend(&mut self, contender: Contender) -> Result<()> {
-        self.contenders.push(contender);
-        if self.contenders.len() == MOST_CONTENDERS { self.find_lifespans() } else { Ok(()) }
+    fn add_candidate(&mut self, candidate: Candidate) -> Result<()> {
+        self.candidates.push(candidate);
+        if self.candidates.len() == MOST_CANDIDATES { self.find_lifespans() } else { Ok(()) }
     }
 
     fn take_tally(&mut self) -> Result<Tally> {
@@ -175,16 +176,16 @@ impl<'a> SoupRunner<'a> {
     }
 
     fn find_lifespans(&mut self) -> Result<()> {
-        let mut contenders = std::mem::take(&mut self.contenders);
-        contenders.sort_unstable_by_key(|contender| contender.generation);
-        while let Some(Contender { number, generation, remains }) = contenders.pop()
+        let mut candidates = std::mem::take(&mut self.candidates);
+        candidates.sort_unstable_by_key(|candidate| candidate.generation);
+        while let Some(Candidate { number, generation, state }) = candidates.pop()
             && generation >= self.tally.lifespan_to_match()
-            && self.may_contend(generation)
+            && self.is_candidate(generation)
         {
-            let ash = match remains {
-                Remains::Ash(ash) => ash,
-                Remains::Cells { ash, ships } => {
-                    let parts = sorter::orbits(&ash, &ships, self.context)?;
+            let ash = match state {
+                SettledState::Ash(ash) => ash,
+                SettledState::Cells { ash, ships } => {
+                    let parts = classifier::orbits(&ash, &ships, self.context)?;
                     Ash { generation, parts: self.context.claim(0)?.on(parts) }
                 }
             };

@@ -15,7 +15,7 @@ impl Turn {
     const NONE: Turn = Turn([[1, 0], [0, 1]]);
     const MIRROR: Turn = Turn([[0, 1], [1, 0]]);
     const QUARTER: Turn = Turn([[0, 1], [-1, 0]]);
-    /// Of the hexagonal grid, whose cells lack their north-east and south-west neighbours.
+    /// A sixth of a turn on the hexagonal grid, whose cells lack their north-east and south-west neighbours.
     const SIXTH: Turn = Turn([[1, 1], [-1, 0]]);
 
     fn of(self, [x, y]: [i64; 2]) -> [i64; 2] {
@@ -103,8 +103,7 @@ fn least_length(places: &mut [[i64; 2]]) -> usize {
     (gaps + places.last().map_or(0, |last| last[1] / 5)) as usize
 }
 
-/// Of the phases so far in each orientation, the one with the shortest code, and of those the first
-/// in ASCII order.
+/// The phase and orientation with the shortest code so far. A tie goes to the first code in ASCII order.
 #[derive(Default)]
 pub(super) struct Shortest(Option<(View, i64, Turn)>);
 
@@ -113,7 +112,7 @@ impl Shortest {
         /// Its place, and its column and character in a code.
         const BYTES_A_CELL: u128 = 16 + 24 + 4;
         // A code is read as generation 0, so it cannot show the odd ones of a rule that flashes.
-        if time % context.beat() as i64 != 0 {
+        if time % context.period_unit() as i64 != 0 {
             return Ok(());
         }
         let _claim = context.claim(BYTES_A_CELL * phase.len() as u128)?;
@@ -123,7 +122,7 @@ impl Shortest {
                 self.0 = Some((view, time, turn));
             }
         }
-        context.check_in()
+        context.poll()
     }
 
     pub(super) fn bytes(&self) -> u128 {

@@ -96,7 +96,7 @@ impl<'a> RunContext<'a> {
     }
 
     /// A copy of `universe` on HashLife, for looking far ahead. `None` if HashLife cannot run the rule.
-    pub(crate) fn far_seeing(&self, universe: &Universe) -> Result<Option<Trial>> {
+    pub(crate) fn hashlife_copy(&self, universe: &Universe) -> Result<Option<Trial>> {
         if select::check(EngineKind::HashLife, self.rule, &self.options).is_err() {
             return Ok(None);
         }
@@ -123,11 +123,11 @@ impl<'a> RunContext<'a> {
     }
 
     pub(crate) fn advance(&self, trial: &mut Trial, generations: u64) -> Result<()> {
-        trial.advance_with(generations, |_| self.tell()).map_err(|error| {
+        trial.advance_with(generations, |_| self.call_watch()).map_err(|error| {
             memory::against_whole(error, trial.options().memory, self.options.memory)
         })?;
         trial.claim.resize(trial.value.selector.bytes())?;
-        self.check_in()
+        self.poll()
     }
 
     pub(crate) fn pattern(&self, universe: &Universe) -> Result<Claimed<Pattern>> {
@@ -208,11 +208,11 @@ impl<'a> RunContext<'a> {
     }
 
     /// Calls the watch, and fails if it cancels.
-    pub(crate) fn check_in(&self) -> Result<()> {
-        check_cancelled(self.tell())
+    pub(crate) fn poll(&self) -> Result<()> {
+        check_cancelled(self.call_watch())
     }
 
-    fn tell(&self) -> ControlFlow<()> {
+    fn call_watch(&self) -> ControlFlow<()> {
         self.watch.map_or(ControlFlow::Continue(()), |watch| watch(self.reached.get()))
     }
 
@@ -221,8 +221,8 @@ impl<'a> RunContext<'a> {
         self.family.reach().map(|reach| reach as i64)
     }
 
-    /// Of two cells within [`RunContext::reach`], whether they touch. On the hexagonal grid two corners of
-    /// that box do not, and which two depends on how a pattern is turned.
+    /// Whether two cells within [`RunContext::reach`] touch. On the hexagonal grid two corners of that box do
+    /// not, and which two depends on how a pattern is turned.
     pub(crate) fn touch(&self, [x, y]: [i64; 2], [other_x, other_y]: [i64; 2]) -> bool {
         const HEXAGONS_TURNS: usize = 12;
         self.turns.len() != HEXAGONS_TURNS
@@ -235,8 +235,13 @@ impl<'a> RunContext<'a> {
     }
 
     /// Every period is a multiple of this: 2 where the background flashes.
-    pub(crate) fn beat(&self) -> u64 {
+    pub(crate) fn period_unit(&self) -> u64 {
         self.family.background().phases() as u64
+    }
+
+    /// Whether cells that are back after `period`, moved by `shift`, will go on doing so.
+    pub(crate) fn repeats(&self, period: u64, shift: [i64; 2]) -> bool {
+        period.is_multiple_of(self.period_unit()) && self.allows(shift)
     }
 
     /// Whether a pattern that is moved so does the same, moved. A triangle must keep its way up.
@@ -245,7 +250,7 @@ impl<'a> RunContext<'a> {
     }
 
     /// The shift that takes `corner` to (0, 0), or as near as is allowed.
-    pub(crate) fn homeward(&self, [x, y]: [i64; 2]) -> [i64; 2] {
+    pub(crate) fn shift_to_origin(&self, [x, y]: [i64; 2]) -> [i64; 2] {
         [i64::from(!self.allows([x, y])) - x, -y]
     }
 

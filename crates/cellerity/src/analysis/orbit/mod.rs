@@ -1,11 +1,11 @@
 //! Patterns that come back: their phases, and their apgcodes.
 
-mod anchor;
+mod baseline;
 mod canonical;
 mod context;
 mod measure;
 
-pub(crate) use anchor::Anchor;
+pub(crate) use baseline::Baseline;
 pub(crate) use context::{List, RunContext, Trial};
 pub(crate) use measure::Measures;
 
@@ -49,7 +49,7 @@ impl Orbit {
         context: &RunContext,
         visit: impl FnMut(u64, List) -> Result<()>,
     ) -> Result<bool> {
-        if context.beat() == 2 && trial.generation().0.bit(0) {
+        if context.period_unit() == 2 && trial.generation().0.bit(0) {
             context.advance(trial, 1)?;
         }
         Ok(context.list_each(trial, period, MAX_CELLS, visit)? == period)
@@ -81,7 +81,7 @@ impl Orbit {
 
     /// This orbit with its least period, since the recorded phases may repeat themselves.
     pub(crate) fn shortened(mut self, context: &RunContext) -> Self {
-        let (whole, unit) = (self.phases.len() as i64, context.beat() as i64);
+        let (whole, unit) = (self.phases.len() as i64, context.period_unit() as i64);
         for period in (1..whole).filter(|&part| whole % part == 0 && part % unit == 0) {
             let shift = self.shift.map(|shift| shift * period / whole);
             if context.allows(shift) && list::moved(&self.phases[0], shift).eq(self.at(period)) {

@@ -5,7 +5,7 @@ use std::hash::{BuildHasher, Hash};
 
 use hashbrown::{DefaultHashBuilder, HashMap};
 
-use super::index::Index;
+use super::index::NodeIndex;
 use super::leaf::{LEAF_LEVEL, Leaf};
 use super::tree::{EMPTY, Id, Quadrants, Tree};
 use crate::base::{Error, Result};
@@ -39,15 +39,15 @@ impl<Sink: NodeSink> NodeSink for &mut Sink {
     }
 }
 
-/// What a shared node takes of an [`Index`] at most, which is while that grows.
+/// What a shared node takes of an [`NodeIndex`] at most, which is while that grows.
 const INDEX_BYTES_A_NODE: usize = 39;
 
 /// Makes a tree from the leaves up.
 #[derive(Default)]
 pub(crate) struct TreeBuilder {
     tree: Tree,
-    leaves: Index,
-    branches: Vec<Index>,
+    leaves: NodeIndex,
+    branches: Vec<NodeIndex>,
     hasher: DefaultHashBuilder,
     nodes: usize,
     nodes_allowed: usize,
@@ -147,7 +147,7 @@ impl TreeBuilder {
     #[inline]
     fn reach(&mut self, level: usize) -> usize {
         while self.tree.level() < level {
-            self.branches.push(Index::default());
+            self.branches.push(NodeIndex::default());
             self.tree.branches.push(vec![[EMPTY; 4]]);
         }
         level - LEAF_LEVEL - 1

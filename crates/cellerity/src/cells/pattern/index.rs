@@ -9,20 +9,20 @@ use crate::platform::memory::AlignedWords;
 
 /// Open addressing. A slot has a hash's upper half above a node's id, and is looked for at the place
 /// that the hash's top bits give.
-pub(super) struct Index {
+pub(super) struct NodeIndex {
     slots: AlignedWords,
     used: usize,
 }
 
 const UPPER_HALF: u64 = !0 << Id::BITS;
 
-impl Default for Index {
+impl Default for NodeIndex {
     fn default() -> Self {
-        Index { slots: AlignedWords::infallibly(4), used: 0 }
+        NodeIndex { slots: AlignedWords::infallibly(4), used: 0 }
     }
 }
 
-impl Index {
+impl NodeIndex {
     /// The node with this hash that passes the test; or else `new`, which is then added.
     #[inline]
     pub(super) fn find_or_add(&mut self, hash: u64, is_equal: impl Fn(Id) -> bool, new: Id) -> Id {

@@ -52,7 +52,7 @@ pub(crate) struct Wiring<'a> {
 }
 
 pub(crate) struct Program {
-    body: Body,
+    backend: Backend,
     strides: [usize; STREAMS],
     /// The words of each stream that one round reaches.
     extents: [usize; STREAMS],
@@ -60,7 +60,7 @@ pub(crate) struct Program {
     pub(crate) cost: usize,
 }
 
-enum Body {
+enum Backend {
     #[cfg(target_arch = "x86_64")]
     Native(x86::Code),
     Interpreted(Interpreter),
@@ -86,7 +86,7 @@ impl Program {
         if let Some(target) = x86::Target::of(cpu) {
             let ops = lower(circuit, wiring, cpu.has_ternary());
             if let Some(code) = x86::Code::new(&ops, wiring.strides, target) {
-                return Self::with_body(Body::Native(code), &ops, wiring, cpu);
+                return Self::with_backend(Backend::Native(code), &ops, wiring, cpu);
             }
         }
         Self::interpreted(circuit, wiring, cpu)
@@ -95,10 +95,10 @@ impl Program {
     fn interpreted(circuit: &Circuit, wiring: &Wiring, cpu: Cpu) -> Self {
         let ops = lower(circuit, wiring, false);
         let interpreter = Interpreter::new(&ops, wiring.strides, cpu.words());
-        Self::with_body(Body::Interpreted(interpreter), &ops, wiring, cpu)
+        Self::with_backend(Backend::Interpreted(interpreter), &ops, wiring, cpu)
     }
 
-    fn with_body(body: Body, ops: &[Op], wiring: &Wiring, cpu: Cpu) -> Self {
+    fn with_backend(backend: Backend, ops: &[Op], wiring: &Wiring, cpu: Cpu) -> Self {
         let (mut strides, mut extents) = ([0; STREAMS], [0; STREAMS]);
         strides[..wiring.strides.len()].copy_from_slice(wiring.strides);
         for op in ops {
@@ -107,8 +107,8 @@ impl Program {
                     extents[address.stream].max(address.word.saturating_add(cpu.words()));
             }
         }
-        let cost = ops.len() * if matches!(body, Body::Interpreted(_)) { 4 } else { 1 };
-        Program { body, strides, extents, cost }
+        let cost = ops.len() * if matches!(backend, Backend::Interpreted(_)) { 4 } else { 1 };
+        Program { backend, strides, extents, cost }
     }
 
     /// Runs the circuit on `rounds` vectors.
@@ -121,12 +121,12 @@ impl Program {
                 last.saturating_mul(stride).saturating_add(extent) <= stream.len() || extent == 0
             );
         }
-        match &self.body {
+        match &self.backend {
             #[cfg(target_arch = "x86_64")]
             #[allow(unsafe_code)]
             // SAFETY: the code was made from the ops and strides that have just been checked.
-            Body::Native(code) => unsafe { code.run(streams, rounds, scratch) },
-            Body::Interpreted(interpreter) => {
+            Backend::Native(code) => unsafe { code.run(streams, rounds, scratch) },
+            Backend::Interpreted(interpreter) => {
                 interpreter.run(streams, self.strides, rounds, scratch)
             }
         }

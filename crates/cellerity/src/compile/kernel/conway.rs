@@ -3,7 +3,7 @@
 //! Counting the cell itself, it lives if its 3 x 3 block holds 3 cells, or holds 4 and it is alive.
 
 use super::Kernel;
-use super::tally::Tally;
+use super::adders::Sum3;
 use crate::simd::Vector;
 
 #[derive(Clone, Copy)]
@@ -12,26 +12,26 @@ pub(crate) struct Conway;
 impl Kernel<1> for Conway {
     const OUTSIDE: u8 = 0;
 
-    type Column<V: Vector> = Tally<V>;
+    type Column<V: Vector> = Sum3<V>;
     type Scratch<V: Vector> = ();
 
     #[inline(always)]
     fn scratch<V: Vector>() {}
 
     #[inline(always)]
-    fn column<V: Vector>(cells: [[V; 1]; 3]) -> Tally<V> {
-        Tally::of(cells)
+    fn column<V: Vector>(cells: [[V; 1]; 3]) -> Sum3<V> {
+        Sum3::of(cells)
     }
 
     #[inline(always)]
-    fn next<V: Vector>(&self, [west, left, right, east]: [Tally<V>; 4], _: &mut ()) -> [[V; 1]; 2] {
+    fn next<V: Vector>(&self, [west, left, right, east]: [Sum3<V>; 4], _: &mut ()) -> [[V; 1]; 2] {
         // The compiler computes the gates that depend on `left` and `right` alone just once.
         [[lives(left, right, west, left.middle)], [lives(left, right, east, right.middle)]]
     }
 }
 
 #[inline(always)]
-fn lives<V: Vector>(left: Tally<V>, right: Tally<V>, outer: Tally<V>, alive: V) -> V {
+fn lives<V: Vector>(left: Sum3<V>, right: Sum3<V>, outer: Sum3<V>, alive: V) -> V {
     if V::HAS_TERNARY {
         by_ternary_gates(left, right, outer, alive)
     } else {
@@ -41,7 +41,7 @@ fn lives<V: Vector>(left: Tally<V>, right: Tally<V>, outer: Tally<V>, alive: V) 
 
 /// The block holds 3 or 4 cells when half its total, rounded up, is 2.
 #[inline(always)]
-fn by_binary_gates<V: Vector>(left: Tally<V>, right: Tally<V>, outer: Tally<V>, alive: V) -> V {
+fn by_binary_gates<V: Vector>(left: Sum3<V>, right: Sum3<V>, outer: Sum3<V>, alive: V) -> V {
     // Half the total of the inner columns, rounded down, is left.twos + right.twos + carry.
     let (inner_odd, carry) = (left.ones ^ right.ones, left.ones & right.ones);
     let inner_half_odd = left.twos ^ (right.twos ^ carry);
@@ -57,7 +57,7 @@ fn by_binary_gates<V: Vector>(left: Tally<V>, right: Tally<V>, outer: Tally<V>, 
 /// Found by simulated annealing, so the middle gates mean nothing on their own. The test below
 /// tries every input.
 #[inline(always)]
-fn by_ternary_gates<V: Vector>(left: Tally<V>, right: Tally<V>, outer: Tally<V>, alive: V) -> V {
+fn by_ternary_gates<V: Vector>(left: Sum3<V>, right: Sum3<V>, outer: Sum3<V>, alive: V) -> V {
     let shared = V::ternary::<0xe9>(left.twos, right.twos, right.ones);
     let odd = V::ternary::<0x96>(outer.ones, right.ones, left.ones);
     let a = V::ternary::<0xe9>(left.twos, outer.twos, right.twos);
@@ -78,7 +78,7 @@ mod tests {
         for block in 0..512u64 {
             let cell = |index: usize| [Portable([block >> index & 1])];
             let [left, right, outer] =
-                [0, 3, 6].map(|top| Tally::of([0, 1, 2].map(|y| cell(top + y))));
+                [0, 3, 6].map(|top| Sum3::of([0, 1, 2].map(|y| cell(top + y))));
             for alive in [left.middle, right.middle] {
                 let total = block.count_ones();
                 let expected = u64::from(total == 3 || (total == 4 && alive.0 == [1]));

@@ -13,7 +13,7 @@ use super::nearby::Cells;
 use super::tabulate;
 use crate::base::{EngineKind, Requirement, Result};
 use crate::compile::circuit::{Builder, Circuit, Wire};
-use crate::rule::{RuleFile, StateSet, Table, Transitions, Tree};
+use crate::rule::{DecisionTree, RuleFile, StateSet, Table, Transitions};
 
 /// With more entries than this, it is not worth the time to try every level.
 const SMALL_TREE: usize = 100_000;
@@ -53,7 +53,8 @@ pub(super) fn circuit(builder: Builder, file: &RuleFile, cells: &Cells) -> Resul
     };
     let meeting_on = |level: usize| {
         let (mut builder, (tests, answers)) = (builder.clone(), Default::default());
-        let change = Maker { builder: &mut builder, tree, cells, tests, answers }.meet_on(level);
+        let change =
+            Translator { builder: &mut builder, tree, cells, tests, answers }.meet_on(level);
         let next: Vec<_> =
             cells[4].iter().zip(change).map(|(&own, change)| builder.xor(own, change)).collect();
         builder.finish(&next)
@@ -84,15 +85,15 @@ fn is_among(builder: &mut Builder, cell: &[Wire], set: StateSet, states: usize) 
     builder.look_up(cell, &(0..states).map(|state| set.contains(state)).collect::<Vec<_>>())
 }
 
-struct Maker<'a> {
+struct Translator<'a> {
     builder: &'a mut Builder,
-    tree: &'a Tree,
+    tree: &'a DecisionTree,
     cells: &'a Cells,
     tests: HashMap<(usize, StateSet), Wire>,
     answers: HashMap<(usize, u32), Vec<Wire>>,
 }
 
-impl Maker<'_> {
+impl Translator<'_> {
     fn meet_on(&mut self, meeting: usize) -> Vec<Wire> {
         let top = self.tree.levels.len() - 1;
         let mut reached = BTreeMap::from([(self.tree.levels[top].len() as u32 - 1, Wire::TRUE)]);

@@ -6,7 +6,7 @@
 //! every rule takes the same time.
 
 use super::Kernel;
-use super::tally::{Tally, add3};
+use super::adders::{Sum3, add3};
 use crate::rule::LifeLike;
 use crate::simd::Vector;
 
@@ -14,7 +14,7 @@ use crate::simd::Vector;
 pub(crate) struct LifeLikeKernel {
     /// For each total from 0 to 9: bit 0 is the next state of a dead cell, bit 1 of a live one.
     outcomes: [u8; 10],
-    /// The same function as a polynomial in the total's binary digits, with exclusive or for plus.
+    /// The function of `outcomes` as a polynomial in the total's binary digits, with exclusive or for plus.
     coefficients: [u8; 10],
 }
 
@@ -35,7 +35,7 @@ impl LifeLikeKernel {
     }
 
     #[inline(always)]
-    fn lives<V: Vector>(&self, [left, right, outer]: [Tally<V>; 3], choices: &Choices<V>) -> V {
+    fn lives<V: Vector>(&self, [left, right, outer]: [Sum3<V>; 3], choices: &Choices<V>) -> V {
         // The total is ones + 2 * (carry + twos) + 4 * fours.
         let (ones, carry) = add3(left.ones, right.ones, outer.ones);
         let (twos, fours) = add3(left.twos, right.twos, outer.twos);
@@ -65,11 +65,11 @@ impl LifeLikeKernel {
 }
 
 /// The four functions of a cell, indexed by their truth tables, for each cell of a pair.
-type Table<V> = [[V; 2]; 4];
+type ChoiceTable<V> = [[V; 2]; 4];
 
-/// One cell's half of a [`Table`].
+/// One cell's half of a [`ChoiceTable`].
 struct Choices<'a, V> {
-    table: &'a Table<V>,
+    table: &'a ChoiceTable<V>,
     cell: usize,
 }
 
@@ -93,25 +93,25 @@ impl<V: Vector> Choices<'_, V> {
 impl Kernel<1> for LifeLikeKernel {
     const OUTSIDE: u8 = 0;
 
-    type Column<V: Vector> = Tally<V>;
-    type Scratch<V: Vector> = Table<V>;
+    type Column<V: Vector> = Sum3<V>;
+    type Scratch<V: Vector> = ChoiceTable<V>;
 
     #[inline(always)]
-    fn scratch<V: Vector>() -> Table<V> {
+    fn scratch<V: Vector>() -> ChoiceTable<V> {
         let (dead, alive) = ([V::splat(0); 2], [V::splat(!0); 2]);
         [dead, dead, alive, alive]
     }
 
     #[inline(always)]
-    fn column<V: Vector>(cells: [[V; 1]; 3]) -> Tally<V> {
-        Tally::of(cells)
+    fn column<V: Vector>(cells: [[V; 1]; 3]) -> Sum3<V> {
+        Sum3::of(cells)
     }
 
     #[inline(always)]
     fn next<V: Vector>(
         &self,
-        [west, left, right, east]: [Tally<V>; 4],
-        table: &mut Table<V>,
+        [west, left, right, east]: [Sum3<V>; 4],
+        table: &mut ChoiceTable<V>,
     ) -> [[V; 1]; 2] {
         table[0b01] = [!left.middle, !right.middle];
         table[0b10] = [left.middle, right.middle];

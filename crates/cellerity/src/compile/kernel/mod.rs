@@ -10,6 +10,7 @@
 //! The fixed kernels take these gates for each vector of cells, with two inputs or with three: 17 or 8.5 for
 //! Conway's rule, 35 or 18 for any other Life-like rule, and 24 or 14 for Rock-Paper-Scissors.
 
+mod adders;
 mod compiled;
 mod conway;
 mod counting;
@@ -19,7 +20,6 @@ mod nearby;
 mod rock_paper_scissors;
 mod stages;
 mod tabulate;
-mod tally;
 
 #[cfg(feature = "gpu")]
 pub(crate) use compiled::whole_circuits;

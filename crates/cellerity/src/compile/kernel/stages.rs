@@ -49,12 +49,12 @@ impl Field {
 type Terms = (Field, Vec<Neighbour>);
 
 /// From one cell of a run to the next: right, and down.
-type Step = [i32; 2];
+type Offset = [i32; 2];
 
-const ACROSS: Step = [1, 0];
-const DOWN: Step = [0, 1];
-const FALLING: Step = [1, 1];
-const RISING: Step = [1, -1];
+const ACROSS: Offset = [1, 0];
+const DOWN: Offset = [0, 1];
+const FALLING: Offset = [1, 1];
+const RISING: Offset = [1, -1];
 
 impl Stages {
     /// `may_run` allows running totals.
@@ -264,7 +264,7 @@ impl Stages {
     }
 
     /// Replaces runs of three terms with one of a new field, again and again, while that pays.
-    fn add_runs(&mut self, mut all: Vec<Terms>, steps: &[Step]) -> Vec<Terms> {
+    fn add_runs(&mut self, mut all: Vec<Terms>, steps: &[Offset]) -> Vec<Terms> {
         // A checkerboard has its runs on every other cell.
         for (&step, first_gap) in steps.iter().flat_map(|step| [(step, 1), (step, 2)]) {
             for first in 0..all.len() {
@@ -291,12 +291,12 @@ impl Stages {
 }
 
 /// `length` cells of weight 1, each a `step` beyond the last.
-fn line([right, down]: [i32; 2], [x, y]: Step, length: i32) -> impl Iterator<Item = Neighbour> {
+fn line([right, down]: [i32; 2], [x, y]: Offset, length: i32) -> impl Iterator<Item = Neighbour> {
     (0..length).map(move |at| Neighbour { right: right + at * x, down: down + at * y, weight: 1 })
 }
 
 /// The starts of runs of three cells of one weight, `gap` apart, and the cells that are left over.
-fn runs_of_three(cells: &[Neighbour], step: Step, gap: i32) -> (Vec<Neighbour>, Vec<Neighbour>) {
+fn runs_of_three(cells: &[Neighbour], step: Offset, gap: i32) -> (Vec<Neighbour>, Vec<Neighbour>) {
     let along = |cell: &Neighbour| if step == DOWN { cell.down } else { cell.right };
     let line = |cell: &Neighbour| {
         (cell.weight, cell.right * step[1] - cell.down * step[0], along(cell).rem_euclid(gap))

@@ -4,7 +4,7 @@ use hashbrown::HashMap;
 
 use crate::base::bits;
 use crate::rule::family::local::Block;
-use crate::rule::{Table, Tree};
+use crate::rule::{DecisionTree, Table};
 
 /// The most transitions that are sorted into branches, which takes some tenths of a second.
 const MOST_WORK: usize = 50_000_000;
@@ -13,35 +13,36 @@ const MOST_WORK: usize = 50_000_000;
 const MOST_ENTRIES: usize = 64;
 
 /// `None` where it would be too large.
-pub(super) fn tree(table: &Table, states: usize, neighbours: Block) -> Option<Tree> {
+pub(super) fn tree(table: &Table, states: usize, neighbours: Block) -> Option<DecisionTree> {
     let places: Vec<_> = [4].into_iter().chain(bits::ones(neighbours.into())).collect();
     let members =
         table.sets.iter().map(|set| (0..states).filter(|&state| set.contains(state)).collect());
-    let mut maker = Maker {
+    let mut tabulator = Tabulator {
         table,
         members: members.collect(),
         states,
         by_candidates: HashMap::new(),
         by_entries: HashMap::new(),
-        tree: Tree { levels: vec![Vec::new(); places.len()], places },
+        tree: DecisionTree { levels: vec![Vec::new(); places.len()], places },
         work: 0,
     };
-    maker.node(maker.tree.levels.len() - 1, (0..table.transitions.len() as u32).collect())?;
-    Some(maker.tree)
+    let top = tabulator.tree.levels.len() - 1;
+    tabulator.node(top, (0..table.transitions.len() as u32).collect())?;
+    Some(tabulator.tree)
 }
 
-struct Maker<'a> {
+struct Tabulator<'a> {
     table: &'a Table,
     /// The states in each of the table's sets.
     members: Vec<Vec<usize>>,
     states: usize,
     by_candidates: HashMap<(usize, Vec<u32>), u32>,
     by_entries: HashMap<(usize, Vec<u32>), u32>,
-    tree: Tree,
+    tree: DecisionTree,
     work: usize,
 }
 
-impl Maker<'_> {
+impl Tabulator<'_> {
     /// The node of `level` for when only `candidates` can still match.
     fn node(&mut self, level: usize, candidates: Vec<u32>) -> Option<u32> {
         let key = (level, candidates);

@@ -7,10 +7,10 @@ use serde::{Deserialize, Serialize, Serializer};
 use super::packed::{self, Packed};
 use super::{Run, Schedule};
 use crate::base::{Error, Result, excerpt};
-use crate::ecology::dice::{Dice, Row};
 use crate::ecology::lattice::Lattice;
 use crate::ecology::model::Model;
 use crate::ecology::process::Process;
+use crate::ecology::random::{Random, Row};
 use crate::ecology::record::{Given, RELEASE, Rates, StoredModel};
 use crate::format::json::{self, on_one_line};
 use crate::jobs::Options;
@@ -40,7 +40,7 @@ struct Stored<Samples, States, Frames> {
     steps: String,
     #[serde(serialize_with = "on_one_line")]
     extinction_times: Vec<Option<f64>>,
-    random: StoredDice,
+    random: StoredRandom,
     #[serde(serialize_with = "on_one_line")]
     samples: Samples,
     states: States,
@@ -58,7 +58,7 @@ struct StoredSchedule {
 }
 
 #[derive(Serialize, Deserialize)]
-struct StoredDice {
+struct StoredRandom {
     stream: String,
     throws: String,
     #[serde(serialize_with = "on_one_line")]
@@ -98,10 +98,10 @@ impl Run {
             time: lattice.time(),
             steps: lattice.steps().to_string(),
             extinction_times: lattice.extinction_times().into(),
-            random: StoredDice {
+            random: StoredRandom {
                 stream: lattice.stream.to_string(),
-                throws: lattice.dice.thrown.to_string(),
-                state: lattice.dice.state(),
+                throws: lattice.random.drawn.to_string(),
+                state: lattice.random.state(),
             },
             samples: &self.samples[..samples],
             states: Packing(lattice.states()),
@@ -124,7 +124,7 @@ impl Run {
 
         let (stream, throws, steps) =
             (number(&random.stream)?, number(&random.throws)?, number(&stored.steps)?);
-        let dice = Dice::from_state(stream, throws, &random.state).filter(|_| throws < 1 << 63);
+        let random = Random::from_state(stream, throws, &random.state).filter(|_| throws < 1 << 63);
         let is_gone = lattice.counts()[1..].iter().map(|&count| count == 0);
         check(is_gone.eq(extinction_times.iter().map(Option::is_some)), "extinction_times")?;
         let due = time * lattice.process.steps_per_time;
@@ -137,8 +137,8 @@ impl Run {
         let is_in_order = samples.is_sorted_by(|one, next| one.0 < next.0);
         check(samples.iter().all(is_fit) && is_in_order, "samples")?;
         check(frames.as_ref().is_none_or(|frames| frames.len() == samples.len()), "frames")?;
-        let dice = dice.ok_or_else(|| damage("random"))?;
-        lattice.restore(stream, dice, (steps, time), extinction_times);
+        let random = random.ok_or_else(|| damage("random"))?;
+        lattice.restore(stream, random, (steps, time), extinction_times);
 
         let schedule = Schedule {
             time: schedule.time.parse()?,

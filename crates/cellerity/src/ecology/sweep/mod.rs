@@ -7,7 +7,7 @@ use std::ops::ControlFlow;
 
 pub use point::Point;
 
-use self::point::Outcome;
+use self::point::RunResult;
 use super::lattice::Lattice;
 use super::model::{Model, Movement};
 use super::record::{self, CONVENTIONS, RELEASE, listed};
@@ -166,10 +166,10 @@ impl Sweep {
         }
         let (blank, threads) = (Sweep::new(&self.plan)?, self.threads(options)?);
         let others = match options.connection.as_deref() {
-            Some(connection) => Some((connection, Topic::Sweep, blank.brief(options)?)),
+            Some(connection) => Some((connection, Topic::Sweep, blank.remote_task(options)?)),
             None => None,
         };
-        let thread = |worker: &Worker<Outcome>| blank.work(worker, options);
+        let thread = |worker: &Worker<RunResult>| blank.work(worker, options);
         batch::distribute(jobs, threads, others, thread, |done| {
             if let Some((jobs, outcome)) = done {
                 let (point, run) = self.place(jobs.start);
@@ -187,7 +187,7 @@ impl Sweep {
     }
 
     /// All that one thread does.
-    fn work(&self, worker: &Worker<Outcome>, options: &Options) -> Result<()> {
+    fn work(&self, worker: &Worker<RunResult>, options: &Options) -> Result<()> {
         worker.work_singly(|job| {
             let (point, run) = self.place(job);
             self.points[point]
@@ -196,17 +196,17 @@ impl Sweep {
     }
 
     /// What another rank has to know: this sweep's file, and the options.
-    fn brief(&self, options: &Options) -> Result<(String, Settings)> {
+    fn remote_task(&self, options: &Options) -> Result<(String, Settings)> {
         let mut file = Vec::new();
         self.write(&mut file)?;
         Ok((String::from_utf8_lossy(&file).into_owned(), Settings::of(options)))
     }
 
-    pub(crate) fn assist(connection: &Connection, brief: &[u8]) {
-        let (file, settings): (String, Settings) = transport::decode(brief);
+    pub(crate) fn assist(connection: &Connection, message: &[u8]) {
+        let (file, settings): (String, Settings) = transport::decode(message);
         batch::assist(connection, |workers| {
             let (blank, options) = (Sweep::read(file.as_bytes())?, settings.options(connection));
-            let thread = |worker: &Worker<Outcome>| blank.work(worker, &options);
+            let thread = |worker: &Worker<RunResult>| blank.work(worker, &options);
             workers.distribute(blank.threads(&options)?, thread, |_| ())
         });
     }

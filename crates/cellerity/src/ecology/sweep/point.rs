@@ -9,17 +9,17 @@ use serde::{Deserialize, Serialize};
 use super::Plan;
 use crate::base::random::hash;
 use crate::base::{Error, Result};
-use crate::ecology::dice::{self, Purpose};
 use crate::ecology::lattice::Lattice;
 use crate::ecology::model::{Model, Movement};
 use crate::ecology::process::Process;
+use crate::ecology::random::{self, KeyUse};
 use crate::ecology::record::listed;
 use crate::ecology::time;
 use crate::jobs::Options;
 
 /// How a run ended.
 #[derive(Serialize, Deserialize)]
-pub(super) struct Outcome {
+pub(super) struct RunResult {
     extinction_time: Option<f64>,
     /// Whether each species was still there.
     is_left: Vec<bool>,
@@ -45,7 +45,7 @@ impl Point {
         let place = process.exchange.iter().map(|rate| rate.to_bits()).chain([size as u64]);
         Ok(Point {
             // Short enough for a spreadsheet to keep all its digits.
-            first_seed: place.fold(dice::key(plan.seed, Purpose::Sweep), hash) >> 15,
+            first_seed: place.fold(random::key(plan.seed, KeyUse::Sweep), hash) >> 15,
             extinction_times: BTreeMap::new(),
             survivals: vec![0; model.species()],
             process,
@@ -75,19 +75,19 @@ impl Point {
         survivors: usize,
         options: &Options,
         is_stopped: impl Fn() -> bool,
-    ) -> Result<Outcome> {
+    ) -> Result<RunResult> {
         let mut lattice = Lattice::at_random(self.process.clone(), self.first_seed + run, options)?;
         lattice.advance_to_with(self.time, Some(survivors), |_| match is_stopped() {
             true => ControlFlow::Break(()),
             false => ControlFlow::Continue(()),
         })?;
-        Ok(Outcome {
+        Ok(RunResult {
             extinction_time: (lattice.survivors() <= survivors).then(|| lattice.time()),
             is_left: lattice.extinction_times().iter().map(Option::is_none).collect(),
         })
     }
 
-    pub(super) fn add(&mut self, run: u64, outcome: Outcome) {
+    pub(super) fn add(&mut self, run: u64, outcome: RunResult) {
         self.extinction_times.insert(run, outcome.extinction_time);
         for (count, is_left) in self.survivals.iter_mut().zip(outcome.is_left) {
             *count += u64::from(is_left);

@@ -5,10 +5,10 @@ use crate::base::Result;
 use crate::cells::{EMPTY, Id, LEAF_LEVEL, Pattern};
 use crate::format::embedded::{END_MARK, PROMISE};
 use crate::format::header::Header;
+use crate::format::input::Input;
 use crate::format::limits::MAX_LEVEL;
 use crate::format::line::{Line, Place, after_prefix, directive, fields};
-use crate::format::source::Source;
-use crate::format::{Body, NO_CELLS, afterword, check_banner, parse_generation};
+use crate::format::{Body, NO_CELLS, check_banner, parse_generation, trailer};
 use crate::rule::Rule;
 use crate::rule::fit::state_error;
 
@@ -21,14 +21,14 @@ struct Reader<S> {
 }
 
 pub(in crate::format) fn read<'a>(
-    source: Source,
+    input: Input,
     header: &mut Header,
     cap: Option<u64>,
 ) -> Result<Body<'a>> {
     let body = match cap {
-        None => read_nodes(source, header, || TreeStore::within(None))?
+        None => read_nodes(input, header, || TreeStore::within(None))?
             .map(|(reader, has_unused)| Ok(Body::Whole(reader.store.finish(has_unused)))),
-        Some(cap) => read_nodes(source, header, || PagedStore::new(cap))?
+        Some(cap) => read_nodes(input, header, || PagedStore::new(cap))?
             .map(|(reader, has_unused)| reader.store.finish(has_unused, &reader.rule)),
     };
     body.unwrap_or(Ok(Body::Whole(Pattern::default())))
@@ -36,7 +36,7 @@ pub(in crate::format) fn read<'a>(
 
 /// Reads all the nodes, and says whether the root leaves some of them out. `None` if there are no nodes.
 fn read_nodes<S: Store>(
-    mut source: Source,
+    mut input: Input,
     header: &mut Header,
     new_store: impl Fn() -> S,
 ) -> Result<Option<(Reader<S>, bool)>> {
@@ -44,13 +44,13 @@ fn read_nodes<S: Store>(
     let (mut has_rule_line, mut has_end_mark, mut writer) = (false, false, String::new());
     loop {
         if let Some(reader) = &mut reader {
-            while let Some(length) = reader.read_tidy_node(source.ahead(LONGEST_TIDY_LINE)?) {
-                last_line = source.place.line;
-                source.skip_line(length);
+            while let Some(length) = reader.read_tidy_node(input.ahead(LONGEST_TIDY_LINE)?) {
+                last_line = input.place.line;
+                input.skip_line(length);
                 reader.store.check()?;
             }
         }
-        let Some(line) = source.next_line()? else { break };
+        let Some(line) = input.next_line()? else { break };
         let text = line.text.trim();
         match directive(text) {
             ("#R", rule) => {
@@ -73,8 +73,8 @@ fn read_nodes<S: Store>(
                 writer = fields(text).nth(1).unwrap_or_default().into();
                 check_banner(&line, fields(text).find(|field| field.contains(['#', '$'])))?;
             }
-            _ if reader.is_some() && afterword::starts(text) => {
-                afterword::read(&line.to_owned(), &mut source, header)?;
+            _ if reader.is_some() && trailer::starts(text) => {
+                trailer::read(&line.to_owned(), &mut input, header)?;
             }
             _ => {
                 let reader = match &mut reader {
@@ -86,13 +86,13 @@ fn read_nodes<S: Store>(
             }
         }
     }
-    header.check_end_mark(&mut source)?;
+    header.check_end_mark(&mut input)?;
     let Some(reader) = reader else {
         // Every program writes the rule, even for no cells.
         if !has_rule_line {
-            return Err(source.error(NO_CELLS));
+            return Err(input.error(NO_CELLS));
         } else if !has_end_mark {
-            header.warn(source.place.line, NO_CELLS);
+            header.warn(input.place.line, NO_CELLS);
         }
         return Ok(None);
     };

@@ -4,10 +4,10 @@ use super::is_row_despite_hash;
 use super::picture::Picture;
 use crate::base::Result;
 use crate::cells::Pattern;
-use crate::format::afterword;
 use crate::format::header::Header;
+use crate::format::input::Input;
 use crate::format::line::{Line, after_prefix, directive};
-use crate::format::source::Source;
+use crate::format::trailer;
 use crate::rule::Rule;
 
 /// A line that starts with `!`.
@@ -37,15 +37,15 @@ struct Reader {
 }
 
 pub(in crate::format) fn read(
-    mut source: Source,
+    mut input: Input,
     header: &mut Header,
     cap: Option<u64>,
 ) -> Result<Pattern> {
     let mut reader = Reader { picture: Picture::within(cap), ..Reader::default() };
-    while let Some(line) = source.next_line()? {
+    while let Some(line) = input.next_line()? {
         let text = line.text.trim();
-        if reader.picture.has_rows() && !text.starts_with(['!', '#']) && afterword::starts(text) {
-            afterword::read(&line.to_owned(), &mut source, header)?;
+        if reader.picture.has_rows() && !text.starts_with(['!', '#']) && trailer::starts(text) {
+            trailer::read(&line.to_owned(), &mut input, header)?;
         } else {
             reader.read_line(&line, text, header)?;
         }
@@ -55,7 +55,7 @@ pub(in crate::format) fn read(
     if header.metadata.comments.iter().all(String::is_empty) {
         header.metadata.comments.clear();
     }
-    reader.picture.finish(header, source.place.line)
+    reader.picture.finish(header, input.place.line)
 }
 
 impl Reader {

@@ -3,8 +3,8 @@
 use crate::base::{Error, Point, Result, Topology};
 use crate::format::embedded::END_MARK;
 use crate::format::header::Header;
+use crate::format::input::{Input, lines};
 use crate::format::line::{Line, after_prefix, decode, directive};
-use crate::format::source::{Source, lines};
 use crate::format::{self, plaintext};
 use crate::rule::Rule;
 
@@ -20,19 +20,19 @@ pub(super) struct Preface {
 }
 
 impl Preface {
-    pub(super) fn read(source: &mut Source, header: &mut Header) -> Result<Self> {
+    pub(super) fn read(input: &mut Input, header: &mut Header) -> Result<Self> {
         let (mut preface, mut is_at_top) = (Preface::default(), true);
         loop {
-            source.skip_blanks()?;
-            let is_size_line = preface.size.is_none() && starts_with_x_equals(source.ahead(64)?);
-            match source.peek()? {
-                _ if is_size_line => preface.size = Some(read_size_line(source, header)?),
+            input.skip_blanks()?;
+            let is_size_line = preface.size.is_none() && starts_with_x_equals(input.ahead(64)?);
+            match input.peek()? {
+                _ if is_size_line => preface.size = Some(read_size_line(input, header)?),
                 Some(b'!') if preface.size.is_none() => {
-                    let Some(line) = source.next_line()? else { break };
+                    let Some(line) = input.next_line()? else { break };
                     plaintext::read_comment(&line, header)?;
                 }
                 Some(b'#') => {
-                    let Some(line) = source.next_line()? else { break };
+                    let Some(line) = input.next_line()? else { break };
                     preface.is_extended |= line.text.starts_with("#CXRLE");
                     if is_at_top && line.text.starts_with("#CXRLE") {
                         line.locate(&line.text, preface.read_extension(&line.text, header))?;
@@ -112,12 +112,12 @@ fn first_bytes(bytes: &[u8], most: usize) -> &[u8] {
 }
 
 /// `x = 3, y = 3, rule = B3/S23`. The rule comes last, and may hold commas.
-fn read_size_line(source: &mut Source, header: &mut Header) -> Result<[u64; 2]> {
-    let length = length_before_cells(first_line(source)?);
+fn read_size_line(input: &mut Input, header: &mut Header) -> Result<[u64; 2]> {
+    let length = length_before_cells(first_line(input)?);
     if length == LONGEST_HEADER {
-        return Err(source.error("the header line is too long"));
+        return Err(input.error("the header line is too long"));
     }
-    let line = source.take(length);
+    let line = input.take(length);
     let malformed =
         |rest: &str| line.error(rest, "expected a header like \"x = 3, y = 3, rule = B3/S23\"");
     let is_separator = |c: char| matches!(c, ',' | ';') || c.is_whitespace();
@@ -140,17 +140,17 @@ fn read_size_line(source: &mut Source, header: &mut Header) -> Result<[u64; 2]> 
         header.set_rule(&line, rule.trim_end_matches(is_separator))?;
     }
     let awaits_value = line.text.trim_end().ends_with('=');
-    read_wrapped_rule(source, header, awaits_value).map(|()| size)
+    read_wrapped_rule(input, header, awaits_value).map(|()| size)
 }
 
 /// A line break may have come before `rule`, or after its `=`.
-fn read_wrapped_rule(source: &mut Source, header: &mut Header, awaits_value: bool) -> Result<()> {
-    source.skip_blanks()?;
-    let text = decode(first_line(source)?);
+fn read_wrapped_rule(input: &mut Input, header: &mut Header, awaits_value: bool) -> Result<()> {
+    input.skip_blanks()?;
+    let text = decode(first_line(input)?);
     let has_key =
         after_prefix(&text, "rule").is_some_and(|rest| rest.trim_start().starts_with('='));
     if (has_key || awaits_value && text.contains('/') && text.parse::<Rule>().is_ok())
-        && let Some(line) = source.next_line()?
+        && let Some(line) = input.next_line()?
     {
         header.set_rule(&line, value_of("rule", &line.text).unwrap_or(&line.text))?;
     }
@@ -159,8 +159,8 @@ fn read_wrapped_rule(source: &mut Source, header: &mut Header, awaits_value: boo
 
 const LONGEST_HEADER: usize = 1 << 12;
 
-fn first_line<'a>(source: &'a mut Source) -> Result<&'a [u8]> {
-    let text = first_bytes(source.ahead(LONGEST_HEADER)?, LONGEST_HEADER);
+fn first_line<'a>(input: &'a mut Input) -> Result<&'a [u8]> {
+    let text = first_bytes(input.ahead(LONGEST_HEADER)?, LONGEST_HEADER);
     Ok(lines(text).next().unwrap_or_default().1)
 }
 

@@ -8,31 +8,32 @@ use crate::base::{Error, Point, Result};
 use crate::cells::rows::{self, MAX_EXTENT, RowSink};
 use crate::format::embedded::{END_MARK, starts_a_block};
 use crate::format::header::Header;
+use crate::format::input::Input;
 use crate::format::line::directive;
-use crate::format::pen::{self, LETTERS, Pen};
-use crate::format::source::Source;
+use crate::format::runs::{self, LETTERS, RunDecoder};
 use crate::rule::{Rule, fit};
 
 /// A file that has been read up to its cells.
 pub(crate) struct Reader<'a> {
-    source: Source<'a>,
+    input: Input<'a>,
     rule: Rule,
     /// Where the top left of the data goes.
     pub(crate) corner: Point,
     /// The width and height in the header, which may be wrong.
     pub(crate) claimed_size: Option<[u64; 2]>,
     needs_mark: bool,
-    pen: Pen,
+    runs: RunDecoder,
     widest_row: u64,
 }
 
 impl<'a> Reader<'a> {
-    pub(in crate::format) fn open(mut source: Source<'a>, header: &mut Header) -> Result<Self> {
-        let preface = Preface::read(&mut source, header)?;
+    pub(in crate::format) fn open(mut input: Input<'a>, header: &mut Header) -> Result<Self> {
+        let preface = Preface::read(&mut input, header)?;
         let rule = header.rule()?;
         let corner = preface.corner(rule.topology(), header);
-        let (claimed_size, needs_mark, pen) = (preface.size, preface.is_extended, Pen::default());
-        Ok(Reader { source, rule, corner, claimed_size, needs_mark, pen, widest_row: 0 })
+        let (claimed_size, needs_mark, runs) =
+            (preface.size, preface.is_extended, RunDecoder::default());
+        Ok(Reader { input, rule, corner, claimed_size, needs_mark, runs, widest_row: 0 })
     }
 
     /// Reads the rest of the file. An [`Error::Invalid`] from `sink` is given its line and column.
@@ -45,12 +46,12 @@ impl<'a> Reader<'a> {
             } else {
                 while self.read_word::<LETTER_PLANES>(&symbols, sink)? {}
             }
-            let place = self.source.place;
+            let place = self.input.place;
             match self.read_one(header, sink) {
                 Ok(true) => {}
                 Ok(false) => return self.read_ending(header),
                 Err(Error::Invalid(cause) | Error::Unsupported { cause, .. }) => {
-                    return Err(self.source.error_at(place, cause));
+                    return Err(self.input.error_at(place, cause));
                 }
                 Err(other) => return Err(other),
             }
@@ -64,60 +65,60 @@ impl<'a> Reader<'a> {
         symbols: &Symbols,
         sink: &mut impl RowSink,
     ) -> Result<bool> {
-        if self.pen.count.is_some() || self.pen.x > MAX_EXTENT - 64 {
+        if self.runs.count.is_some() || self.runs.x > MAX_EXTENT - 64 {
             return Ok(false);
         }
-        let Word { planes, cells, bytes } = symbols.read::<PLANES>(self.source.ahead(1)?);
+        let Word { planes, cells, bytes } = symbols.read::<PLANES>(self.input.ahead(1)?);
         let occupied = rows::occupied(&planes);
         if occupied != 0 {
             let first = occupied.trailing_zeros();
             let planes = planes.map(|plane| plane >> first);
             let used = planes.iter().rposition(|&plane| plane != 0).unwrap_or(0);
             // The plain reader will meet the same error, at the very cell.
-            if sink.word(self.pen.x + u64::from(first), self.pen.y, &planes[..=used]).is_err() {
+            if sink.word(self.runs.x + u64::from(first), self.runs.y, &planes[..=used]).is_err() {
                 return Ok(false);
             }
         }
-        self.pen.x += u64::from(cells);
-        self.source.skip(bytes);
+        self.runs.x += u64::from(cells);
+        self.input.skip(bytes);
         Ok(bytes > 0)
     }
 
     /// Reads one digit, state, row end, gap or comment. Returns whether the cells go on.
     #[inline]
     fn read_one(&mut self, header: &mut Header, sink: &mut impl RowSink) -> Result<bool> {
-        match self.source.peek()? {
+        match self.input.peek()? {
             end @ (None | Some(b'!')) => {
                 return self.check_end(end.is_some(), header).map(|()| false);
             }
             Some(b'#') => {
-                let Some(line) = self.source.next_line()? else { return Ok(true) };
+                let Some(line) = self.input.next_line()? else { return Ok(true) };
                 match directive(line.text.trim_end()) {
                     ("#R", rule) if rule.contains('/') => header.set_rule(&line, rule)?,
                     _ => header.add_note(&line)?,
                 }
             }
             Some(digit @ b'0'..=b'9') => {
-                self.source.skip(1);
-                self.pen.add_digit(digit)?;
+                self.input.skip(1);
+                self.runs.add_digit(digit)?;
             }
             Some(b'$') => {
-                self.source.skip(1);
-                self.widest_row = self.widest_row.max(self.pen.x);
-                self.pen.end_rows()?;
+                self.input.skip(1);
+                self.widest_row = self.widest_row.max(self.runs.x);
+                self.runs.end_rows()?;
             }
             Some(letter) if letter.is_ascii_graphic() => {
-                let place = self.source.place;
-                self.source.skip(1);
+                let place = self.input.place;
+                self.input.skip(1);
                 let state = self.state_starting_with(letter)?;
                 if state >= self.rule.states() && header.lacking_state.is_none() || state > 255 {
                     let error = fit::state_error(state, &self.rule);
                     if state > 255 || !header.awaits_rule() {
                         return Err(error);
                     }
-                    header.lacking_state = Some(self.source.error_at(place, error.to_string()));
+                    header.lacking_state = Some(self.input.error_at(place, error.to_string()));
                 }
-                self.pen.draw(state as u8, sink)?;
+                self.runs.draw(state as u8, sink)?;
             }
             Some(_) => self.skip_gap(header)?,
         }
@@ -125,18 +126,18 @@ impl<'a> Reader<'a> {
     }
 
     fn skip_gap(&mut self, header: &mut Header) -> Result<()> {
-        let line = self.source.place.line;
-        if let Some((char::REPLACEMENT_CHARACTER, _)) = self.source.peek_character()? {
+        let line = self.input.place.line;
+        if let Some((char::REPLACEMENT_CHARACTER, _)) = self.input.peek_character()? {
             header.warn(line, "a byte among the cells is not UTF-8, and is taken for a blank");
         }
-        self.source.skip_blanks()?;
-        match self.source.peek()? {
-            Some(b'0'..=b'9') if self.pen.count.is_some() && self.source.place.line == line => {
+        self.input.skip_blanks()?;
+        match self.input.peek()? {
+            Some(b'0'..=b'9') if self.runs.count.is_some() && self.input.place.line == line => {
                 Err(Error::Invalid("there is a space inside a run count".into()))
             }
             Some(byte) if !byte.is_ascii_graphic() => {
-                let (character, _) = self.source.peek_character()?.unwrap_or_default();
-                Err(self.source.error(unexpected(character)))
+                let (character, _) = self.input.peek_character()?.unwrap_or_default();
+                Err(self.input.error(unexpected(character)))
             }
             _ => Ok(()),
         }
@@ -147,18 +148,18 @@ impl<'a> Reader<'a> {
         match letter {
             b'b' | b'.' => return Ok(0),
             b'o' => return Ok(1),
-            b'A'..=b'X' => return Ok(pen::state_of(0, letter)),
+            b'A'..=b'X' => return Ok(runs::state_of(0, letter)),
             b'p'..=b'y' => {}
             _ => return Err(Error::Invalid(unexpected(letter.into()))),
         }
         if self.rule.states() > usize::from(LETTERS) + 1 {
             // A line break may have cut the two letters apart.
-            self.source.skip_blanks()?;
+            self.input.skip_blanks()?;
         }
-        match self.source.peek()? {
+        match self.input.peek()? {
             Some(capital @ b'A'..=b'X') => {
-                self.source.skip(1);
-                Ok(pen::state_of(letter - b'o', capital))
+                self.input.skip(1);
+                Ok(runs::state_of(letter - b'o', capital))
             }
             // Without a header, prose could pass for cells.
             _ if self.claimed_size.is_none() => Err(Error::Invalid(unexpected(letter.into()))),
@@ -173,10 +174,10 @@ impl<'a> Reader<'a> {
             let cause = "the file is cut off: it has a #CXRLE line, and ends with no '!'";
             return Err(Error::Invalid(cause.into()));
         }
-        self.pen.check_end()?;
+        self.runs.check_end()?;
         let Some([width, height]) = self.claimed_size else { return Ok(()) };
         let (columns, rows) =
-            (self.widest_row.max(self.pen.x), self.pen.y + u64::from(self.pen.x > 0));
+            (self.widest_row.max(self.runs.x), self.runs.y + u64::from(self.runs.x > 0));
         if !has_mark && rows < height {
             return Err(Error::Invalid(format!(
                 "the file ends after {rows} of {height} rows, with no '!': it looks cut off"
@@ -187,18 +188,18 @@ impl<'a> Reader<'a> {
         if is_too_wide && (!has_mark || rows < height) || is_wrongly_empty {
             let sizes =
                 format!("the cells are {columns} x {rows}, and the header says {width} x {height}");
-            header.warn(self.source.place.line, sizes);
+            header.warn(self.input.place.line, sizes);
         }
         Ok(())
     }
 
     /// From the `!` on, all is comment.
     fn read_ending(mut self, header: &mut Header) -> Result<()> {
-        if self.source.peek()?.is_some() {
-            self.source.skip(1);
+        if self.input.peek()?.is_some() {
+            self.input.skip(1);
         }
         let (mut is_in_rule, mut blank_lines) = (false, None);
-        while let Some(line) = self.source.next_line()? {
+        while let Some(line) = self.input.next_line()? {
             let text = line.text.trim();
             if text.is_empty() {
                 blank_lines = blank_lines.map(|count| count + 1);
@@ -224,7 +225,7 @@ impl<'a> Reader<'a> {
                 header.add_comment(&line, text)?;
             }
         }
-        header.check_end_mark(&mut self.source)
+        header.check_end_mark(&mut self.input)
     }
 }
 

@@ -3,7 +3,7 @@
 
 use std::hint::select_unpredictable;
 
-use crate::format::pen::{self, LETTERS};
+use crate::format::runs::{self, LETTERS};
 
 /// The planes of the states that have one letter.
 pub(super) const LETTER_PLANES: usize = 5;
@@ -37,7 +37,7 @@ impl Symbols {
                 }
                 b'b' | b'.' => 0,
                 b'o' => 1,
-                capital @ b'A'..=b'X' => pen::state_of(0, capital),
+                capital @ b'A'..=b'X' => runs::state_of(0, capital),
                 _ => usize::MAX,
             };
             match state < states.min(usize::from(LETTERS) + 1) {

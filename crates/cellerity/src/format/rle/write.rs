@@ -8,7 +8,7 @@ use crate::base::{Count, Rect, Result, bits};
 use crate::cells::Metadata;
 use crate::cells::rows::{self, RowSink};
 use crate::format::embedded::{self, END_MARK};
-use crate::format::pen::LETTERS;
+use crate::format::runs::LETTERS;
 use crate::rule::Rule;
 
 const LINE_LENGTH: usize = 70;
@@ -19,16 +19,16 @@ const SPARE_BYTES: usize = 1 << 10;
 pub(crate) struct Writer<W> {
     output: W,
     buffer: Box<[u8; BUFFER_BYTES + SPARE_BYTES]>,
-    text: Text,
+    text: Filled,
     two_states: bool,
     y: u64,
     /// The last cells of the row so far, which are held back since more may join them.
-    last: Run,
+    last: CellRun,
     ending: String,
 }
 
 #[derive(Clone, Copy, Default)]
-struct Run {
+struct CellRun {
     start: u64,
     end: u64,
     state: u8,
@@ -36,7 +36,7 @@ struct Run {
 
 /// How far the buffer and its last line are filled.
 #[derive(Clone, Copy, Default)]
-struct Text {
+struct Filled {
     length: usize,
     column: usize,
 }
@@ -75,7 +75,7 @@ impl<W: Write> Writer<W> {
         two_states: bool,
     ) -> Result<Self> {
         output.write_all(header.as_bytes())?;
-        let (buffer, text, last) = (Box::new([0; _]), Text::default(), Run::default());
+        let (buffer, text, last) = (Box::new([0; _]), Filled::default(), CellRun::default());
         Ok(Writer { output, buffer, text, two_states, y: 0, last, ending })
     }
 
@@ -101,13 +101,13 @@ impl<W: Write> Writer<W> {
         if y != self.y {
             self.put_last();
             self.text.put(&mut *self.buffer, y - self.y, b"$");
-            (self.y, self.last) = (y, Run::default());
+            (self.y, self.last) = (y, CellRun::default());
         }
         Ok(())
     }
 
     #[inline]
-    fn add(&mut self, run: Run) {
+    fn add(&mut self, run: CellRun) {
         if (run.start, run.state) == (self.last.end, self.last.state) {
             self.last.end = run.end;
             return;
@@ -142,7 +142,7 @@ impl<W: Write> Writer<W> {
     #[inline]
     fn add_two_states(&mut self, x: u64, cells: u64) {
         let starts = bits::ones(cells & !(cells << 1));
-        let mut runs = starts.zip(bits::ones(cells & !(cells >> 1))).map(|(first, last)| Run {
+        let mut runs = starts.zip(bits::ones(cells & !(cells >> 1))).map(|(first, last)| CellRun {
             start: x + first as u64,
             end: x + last as u64 + 1,
             state: 1,
@@ -170,14 +170,14 @@ impl<W: Write> RowSink for Writer<W> {
         let ends = bits::ones(occupied & (changes >> 1 | 1 << 63));
         for (first, last) in bits::ones(occupied & changes).zip(ends) {
             let state = rows::state_at(planes, first);
-            self.add(Run { start: x + first as u64, end: x + last as u64 + 1, state });
+            self.add(CellRun { start: x + first as u64, end: x + last as u64 + 1, state });
         }
         Ok(())
     }
 
     fn run(&mut self, x: u64, y: u64, length: u64, state: u8) -> Result<()> {
         self.prepare(y)?;
-        self.add(Run { start: x, end: x + length, state });
+        self.add(CellRun { start: x, end: x + length, state });
         Ok(())
     }
 }
@@ -194,7 +194,7 @@ static COUNTS: [([u8; 2], u8); 100] = {
     counts
 };
 
-impl Text {
+impl Filled {
     /// In a soup neither a count's length nor a line's end can be predicted, so a short count is
     /// written with no branch on them.
     #[inline(always)]

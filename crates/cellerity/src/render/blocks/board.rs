@@ -2,7 +2,7 @@
 
 use num_bigint::BigInt;
 
-use super::{Block, Lattice, Tally, share};
+use super::{Block, BlockCount, Tiling, share};
 use crate::base::{Coordinate, Point, Rect, Result, bits};
 use crate::cells::{CellSource, Grid, rows};
 
@@ -14,8 +14,8 @@ const LARGEST_LEVEL: usize = 40;
 /// A strip stays in the second-level cache.
 const CELLS_A_STRIP: usize = 1 << 21;
 
-/// Where the cells that are read lie in the lattice, along one axis.
-struct Span {
+/// Where the cells that are read lie in the tiling, along one axis.
+struct AxisRange {
     /// The first cell: at the start of a block, or a whole number of words into one.
     start: Coordinate,
     cells: usize,
@@ -24,7 +24,7 @@ struct Span {
     depth: u64,
 }
 
-impl Span {
+impl AxisRange {
     fn new(corner: &BigInt, level: usize, start: &BigInt, cells: usize) -> Self {
         let step = level.min(WORD_LEVEL);
         let offset: BigInt = (start - corner) >> step << step;
@@ -32,7 +32,7 @@ impl Span {
         let to_next_block =
             u64::try_from(((&first_block + 1) << level) - &offset).unwrap_or(u64::MAX);
         let first = corner + offset;
-        Span {
+        AxisRange {
             cells: cells + usize::try_from(start - &first).expect("it is less than a word"),
             start: Coordinate(first),
             first_block: first_block.try_into().expect("it is within the lattice"),
@@ -47,17 +47,17 @@ impl Span {
     }
 }
 
-/// `area` is within the lattice, and has all of its cells that are not in state 0.
+/// `area` is within the tiling, and has all of its cells that are not in state 0.
 pub(super) fn count(
     engine: &dyn CellSource,
     states: usize,
     area: &Rect,
-    lattice: &Lattice,
+    tiling: &Tiling,
     mut visit: impl FnMut(usize, Block),
 ) -> Result<()> {
-    let (level, (width, height)) = (lattice.level, area.size());
-    let across = Span::new(&lattice.corner.x.0, level, &area.x.0, width);
-    let down = Span::new(&lattice.corner.y.0, level, &area.y.0, height);
+    let (level, (width, height)) = (tiling.level, area.size());
+    let across = AxisRange::new(&tiling.corner.x.0, level, &area.x.0, width);
+    let down = AxisRange::new(&tiling.corner.y.0, level, &area.y.0, height);
     let corner = Point { x: across.start.clone(), y: down.start.clone() };
 
     let mut counter = Counter::new(&across, level, states);
@@ -70,7 +70,7 @@ pub(super) fn count(
             let (row, next) = (down.block_of(top + y, level), top + y + 1);
             counter.add_row(&strip, y);
             if next == down.cells || down.block_of(next, level) != row {
-                let first = (down.first_block + row) * lattice.columns + across.first_block;
+                let first = (down.first_block + row) * tiling.columns + across.first_block;
                 counter.finish_row(|column, block| visit(first + column, block));
             }
         }
@@ -82,14 +82,14 @@ pub(super) fn count(
 pub(super) fn sample(
     engine: &dyn CellSource,
     area: &Rect,
-    lattice: &Lattice,
+    tiling: &Tiling,
     mut visit: impl FnMut(usize, Block),
 ) -> Result<()> {
-    let (level, (width, height)) = (lattice.level, area.size());
+    let (level, (width, height)) = (tiling.level, area.size());
     // Each block that starts within the area, and how far into it.
     let [columns, rows] =
         [(0, &area.x.0, width), (1, &area.y.0, height)].map(|(axis, start, cells)| {
-            let offset = start - lattice.corner.axes()[axis];
+            let offset = start - tiling.corner.axes()[axis];
             let first = -(-&offset >> level);
             let skipped = usize::try_from((&first << level) - offset).unwrap_or(usize::MAX);
             let blocks = usize::try_from(first).expect("it is within the lattice")..;
@@ -101,7 +101,7 @@ pub(super) fn sample(
         engine.read(&area.corner().moved(0, y as i64), &mut line)?;
         line.read_row(0, &mut states);
         for (column, x) in columns.clone() {
-            visit(row * lattice.columns + column, Block::sampled(states[x]));
+            visit(row * tiling.columns + column, Block::sampled(states[x]));
         }
     }
     Ok(())
@@ -112,13 +112,13 @@ pub(super) fn sample(
 /// Blocks up to 32 cells wide are counted within their words, all at once. The even blocks of a word
 /// have one sum and the odd ones another, so that each has twice its own width to grow into.
 struct Counter<'a> {
-    across: &'a Span,
+    across: &'a AxisRange,
     level: usize,
     /// For each state from 1 up and each word: the two sums, or for wider blocks its count and 0.
     sums: Vec<[u64; 2]>,
     /// The cells of a row that are in one state.
     cells: Vec<u64>,
-    tallies: Vec<Tally>,
+    counts: Vec<BlockCount>,
 }
 
 /// Every other field of 1, 2, 4... bits.
@@ -132,14 +132,14 @@ const EVEN_FIELDS: [u64; WORD_LEVEL] = {
 };
 
 impl<'a> Counter<'a> {
-    fn new(across: &'a Span, level: usize, states: usize) -> Self {
+    fn new(across: &'a AxisRange, level: usize, states: usize) -> Self {
         let words = across.cells.div_ceil(64);
         Counter {
             across,
             level,
             sums: vec![[0; 2]; (states - 1) * words],
             cells: vec![0; words],
-            tallies: vec![Tally::default(); across.block_of(across.cells - 1, level) + 1],
+            counts: vec![BlockCount::default(); across.block_of(across.cells - 1, level) + 1],
         }
     }
 
@@ -170,10 +170,10 @@ impl<'a> Counter<'a> {
     }
 
     fn finish_row(&mut self, mut visit: impl FnMut(usize, Block)) {
-        let Counter { across, level, sums, cells, tallies } = self;
+        let Counter { across, level, sums, cells, counts } = self;
         for (state, sums) in (1..=u8::MAX).zip(sums.chunks(cells.len())) {
             let mut add =
-                |column: usize, cells: u64| tallies[column].add(state, share(cells as f32, *level));
+                |column: usize, cells: u64| counts[column].add(state, share(cells as f32, *level));
             if *level >= WORD_LEVEL {
                 let mut sum = 0;
                 for (word, [cells, _]) in sums.iter().enumerate() {
@@ -196,9 +196,9 @@ impl<'a> Counter<'a> {
             }
         }
         sums.fill([0; 2]);
-        let occupied = tallies.iter_mut().enumerate().filter(|(_, tally)| tally.block.state != 0);
-        for (column, tally) in occupied {
-            visit(column, std::mem::take(tally).block);
+        let occupied = counts.iter_mut().enumerate().filter(|(_, count)| count.block.state != 0);
+        for (column, count) in occupied {
+            visit(column, std::mem::take(count).block);
         }
     }
 }

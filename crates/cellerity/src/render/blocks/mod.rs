@@ -12,21 +12,21 @@ use crate::rule::Rule;
 use crate::universe::Universe;
 
 /// Rows of blocks, each 2^`level` cells a side.
-pub(super) struct Lattice {
+pub(super) struct Tiling {
     pub(super) corner: Point,
     pub(super) level: usize,
     pub(super) columns: usize,
     pub(super) rows: usize,
 }
 
-impl Lattice {
+impl Tiling {
     /// The blocks that reach into `area`, of those that line up with `anchor`.
     pub(super) fn covering(area: &Rect, anchor: &Point, level: usize) -> Self {
         let corner = block_corner(&area.corner(), anchor, level);
         let [columns, rows] =
             [&area.x - &corner.x + &area.width, &area.y - &corner.y + &area.height]
                 .map(|cells| usize::try_from(((cells.0 - 1) >> level) + 1).unwrap_or(usize::MAX));
-        Lattice { corner, level, columns, rows }
+        Tiling { corner, level, columns, rows }
     }
 
     pub(super) fn area(&self) -> Rect {
@@ -54,12 +54,12 @@ impl Block {
 
 /// A block that is being counted, a state at a time from state 1 up.
 #[derive(Clone, Copy, Default)]
-struct Tally {
+struct BlockCount {
     block: Block,
     commonest: f32,
 }
 
-impl Tally {
+impl BlockCount {
     #[inline]
     fn add(&mut self, state: u8, share: f32) {
         self.block.density += share;
@@ -71,31 +71,31 @@ impl Tally {
 
 /// A universe's cells, ready to be counted in blocks of one size.
 pub(super) struct Sampler<'a> {
-    source: Source<'a>,
+    source: Backing<'a>,
     rule: &'a Rule,
 }
 
-enum Source<'a> {
+enum Backing<'a> {
     Tree(TreeBlocks),
     Board { engine: &'a dyn CellSource, cells: Option<Rect> },
 }
 
 impl<'a> Sampler<'a> {
-    /// With `whole`, it serves any lattice within that one that lines up with it. Without, it serves those that
+    /// With `whole`, it serves any tiling within that one that lines up with it. Without, it serves those that
     /// line up with its [`anchor`](Self::anchor), which saves realigning a tree.
     pub(super) fn new(
         universe: &'a Universe,
         level: usize,
-        whole: Option<&Lattice>,
+        whole: Option<&Tiling>,
     ) -> Result<Self> {
         let rule = universe.rule();
         let source = match universe.source().storage() {
             Storage::Board => {
-                Source::Board { engine: universe.source(), cells: universe.bounding_box() }
+                Backing::Board { engine: universe.source(), cells: universe.bounding_box() }
             }
             Storage::Rows | Storage::Tree => {
                 let pattern = whole.into_iter().fold(universe.pattern()?, aligned);
-                Source::Tree(TreeBlocks::new(pattern, level, rule.is_cyclic()))
+                Backing::Tree(TreeBlocks::new(pattern, level, rule.is_cyclic()))
             }
         };
         Ok(Sampler { source, rule })
@@ -103,32 +103,28 @@ impl<'a> Sampler<'a> {
 
     pub(super) fn anchor(&self) -> Point {
         match &self.source {
-            Source::Tree(blocks) => blocks.pattern.corner().clone(),
-            Source::Board { .. } => self.rule.topology().corner(),
+            Backing::Tree(blocks) => blocks.pattern.corner().clone(),
+            Backing::Board { .. } => self.rule.topology().corner(),
         }
     }
 
     pub(super) fn bounding_box(&self) -> Option<Rect> {
         match &self.source {
-            Source::Tree(blocks) => blocks.pattern.bounding_box(),
-            Source::Board { cells, .. } => cells.clone(),
+            Backing::Tree(blocks) => blocks.pattern.bounding_box(),
+            Backing::Board { cells, .. } => cells.clone(),
         }
     }
 
     /// Gives `visit` each block that is not empty, with its index in reading order.
-    pub(super) fn for_each(
-        &self,
-        lattice: &Lattice,
-        visit: impl FnMut(usize, Block),
-    ) -> Result<()> {
+    pub(super) fn for_each(&self, tiling: &Tiling, visit: impl FnMut(usize, Block)) -> Result<()> {
         match &self.source {
-            Source::Tree(blocks) => blocks.for_each(lattice, visit),
-            Source::Board { engine, cells } => {
-                match cells.as_ref().and_then(|cells| cells.intersection(&lattice.area())) {
+            Backing::Tree(blocks) => blocks.for_each(tiling, visit),
+            Backing::Board { engine, cells } => {
+                match cells.as_ref().and_then(|cells| cells.intersection(&tiling.area())) {
                     Some(area) if self.rule.is_cyclic() => {
-                        board::sample(*engine, &area, lattice, visit)?
+                        board::sample(*engine, &area, tiling, visit)?
                     }
-                    Some(area) => board::count(*engine, self.rule.states(), &area, lattice, visit)?,
+                    Some(area) => board::count(*engine, self.rule.states(), &area, tiling, visit)?,
                     None => {}
                 }
             }
@@ -137,13 +133,13 @@ impl<'a> Sampler<'a> {
     }
 }
 
-/// At least the cells of `pattern` that are within `lattice`, in a tree whose nodes line up with its blocks.
-fn aligned(pattern: Pattern, lattice: &Lattice) -> Pattern {
-    let corner = block_corner(pattern.corner(), &lattice.corner, lattice.level);
+/// At least the cells of `pattern` that are within `tiling`, in a tree whose nodes line up with its blocks.
+fn aligned(pattern: Pattern, tiling: &Tiling) -> Pattern {
+    let corner = block_corner(pattern.corner(), &tiling.corner, tiling.level);
     if corner == *pattern.corner() {
         return pattern;
     }
-    pattern.cropped(&lattice.area()).in_tree(&corner, pattern.tree().level().max(lattice.level) + 1)
+    pattern.cropped(&tiling.area()).in_tree(&corner, pattern.tree().level().max(tiling.level) + 1)
 }
 
 /// The top left cell of the block that holds `cell`, of those that line up with `anchor`.

@@ -2,7 +2,7 @@
 
 use num_bigint::BigInt;
 
-use super::{Block, Lattice, Tally, share};
+use super::{Block, BlockCount, Tiling, share};
 use crate::base::bits;
 use crate::cells::{EMPTY, Id, LEAF_LEVEL, Pattern, Tree, rows};
 
@@ -23,22 +23,22 @@ impl TreeBlocks {
         TreeBlocks { pattern, blocks, is_cyclic }
     }
 
-    pub(super) fn for_each(&self, lattice: &Lattice, mut visit: impl FnMut(usize, Block)) {
-        let (tree, level) = (self.pattern.tree(), lattice.level);
+    pub(super) fn for_each(&self, tiling: &Tiling, mut visit: impl FnMut(usize, Block)) {
+        let (tree, level) = (self.pattern.tree(), tiling.level);
         let blocks_a_node = 1 << LEAF_LEVEL.saturating_sub(level);
-        let offset = self.pattern.offset_of(&lattice.corner).map(|cells| cells >> level);
-        // The blocks of the first leaf that come before the lattice.
+        let offset = self.pattern.offset_of(&tiling.corner).map(|cells| cells >> level);
+        // The blocks of the first leaf that come before the tiling.
         let skipped = offset.each_ref().map(|offset| {
             (0..LEAF_LEVEL.saturating_sub(level))
                 .map(|bit| usize::from(offset.bit(bit as u64)) << bit)
                 .sum::<usize>()
         });
-        for (id, [column, row]) in nodes_in(tree, lattice, &offset) {
+        for (id, [column, row]) in nodes_in(tree, tiling, &offset) {
             let mut place = |[right, down]: [usize; 2], block| {
                 let x = (column * blocks_a_node + right).wrapping_sub(skipped[0]);
                 let y = (row * blocks_a_node + down).wrapping_sub(skipped[1]);
-                if x < lattice.columns && y < lattice.rows {
-                    visit(y * lattice.columns + x, block);
+                if x < tiling.columns && y < tiling.rows {
+                    visit(y * tiling.columns + x, block);
                 }
             };
             match self.blocks.get(id as usize) {
@@ -52,12 +52,12 @@ impl TreeBlocks {
 
 fn count_nodes(pattern: &Pattern, level: usize) -> Vec<Block> {
     let tree = pattern.tree();
-    let mut tallies = vec![Tally::default(); tree.node_count(level.min(tree.level()))];
+    let mut counts = vec![BlockCount::default(); tree.node_count(level.min(tree.level()))];
     for (state, _) in pattern.population_by_state() {
         let shares = shares_of(state, tree, level);
-        tallies.iter_mut().zip(shares).for_each(|(tally, share)| tally.add(state, share));
+        counts.iter_mut().zip(shares).for_each(|(count, share)| count.add(state, share));
     }
-    tallies.into_iter().map(|tally| tally.block).collect()
+    counts.into_iter().map(|count| count.block).collect()
 }
 
 fn sample_nodes(tree: &Tree, level: usize) -> Vec<Block> {
@@ -95,22 +95,21 @@ fn shares_of(state: u8, tree: &Tree, level: usize) -> Vec<f32> {
     shares
 }
 
-/// The nodes that hold the lattice's blocks and are not empty, and perhaps a few beyond. Their columns
+/// The nodes that hold the tiling's blocks and are not empty, and perhaps a few beyond. Their columns
 /// and rows count from the node of the first block, which is `offset` blocks into the tree.
-fn nodes_in(tree: &Tree, lattice: &Lattice, offset: &[BigInt; 2]) -> Vec<(Id, [usize; 2])> {
-    let (bottom, top) = (lattice.level.max(LEAF_LEVEL), lattice.level.max(tree.level()));
+fn nodes_in(tree: &Tree, tiling: &Tiling, offset: &[BigInt; 2]) -> Vec<(Id, [usize; 2])> {
+    let (bottom, top) = (tiling.level.max(LEAF_LEVEL), tiling.level.max(tree.level()));
     let is_near = |level: usize, [column, row]: [usize; 2]| {
-        let last = |blocks: usize| (blocks >> (level - lattice.level).min(63)) + 1;
-        column <= last(lattice.columns) && row <= last(lattice.rows)
+        let last = |blocks: usize| (blocks >> (level - tiling.level).min(63)) + 1;
+        column <= last(tiling.columns) && row <= last(tiling.rows)
     };
     let root = offset
         .each_ref()
-        .map(|offset| usize::try_from(-(offset >> (top - lattice.level))).unwrap_or(usize::MAX));
+        .map(|offset| usize::try_from(-(offset >> (top - tiling.level))).unwrap_or(usize::MAX));
     let mut nodes = vec![(tree.root(), root)];
     nodes.retain(|&(id, place)| id != EMPTY && is_near(top, place));
     for level in (bottom..top).rev() {
-        let before =
-            offset.each_ref().map(|at| usize::from(at.bit((level - lattice.level) as u64)));
+        let before = offset.each_ref().map(|at| usize::from(at.bit((level - tiling.level) as u64)));
         let mut below = Vec::with_capacity(2 * nodes.len());
         for (id, [column, row]) in nodes {
             for (part, child) in tree.children(level + 1, id).into_iter().enumerate() {
@@ -136,14 +135,14 @@ fn count_leaf(planes: &[u64], level: usize, mut visit: impl FnMut([usize; 2], Bl
         let [x, y] = [bit % 8, bit / 8].map(|at| at >> level);
         let mut cells = uncounted & FIRST_BLOCK[level] << ((8 * y + x) << level);
         uncounted ^= cells;
-        let mut tally = Tally::default();
+        let mut count = BlockCount::default();
         while cells != 0 {
             let lowest = lowest_state(planes, cells);
             let state = rows::state_at(planes, lowest.trailing_zeros() as usize);
-            tally.add(state, share(lowest.count_ones() as f32, level));
+            count.add(state, share(lowest.count_ones() as f32, level));
             cells ^= lowest;
         }
-        visit([x, y], tally.block);
+        visit([x, y], count.block);
     }
 }
 

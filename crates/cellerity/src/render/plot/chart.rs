@@ -2,7 +2,7 @@
 
 use std::io::{BufWriter, Write};
 
-use super::marks::{Anchor, Drawing, LETTER_WIDTH, Mark};
+use super::marks::{Align, Drawing, LETTER_WIDTH, Shape};
 use super::scale::{Axis, Scale};
 use crate::base::{Error, Result};
 use crate::render::palette::{Rgb, Theme, mix};
@@ -68,8 +68,8 @@ impl Chart {
         let (paper, ink) =
             (paper(theme), rgb(if theme == Theme::Dark { 0xe6ecf3 } else { 0x1b2430 }));
         let [faint, muted] = [0.12, 0.7].map(|strength| mix(paper, ink, strength));
-        let label = |text: String, at, anchor| Mark::Text { text, at, anchor, colour: muted };
-        let rule = |from, to, colour| Mark::Line { points: vec![from, to], width: 1.0, colour };
+        let label = |text: String, at, anchor| Shape::Text { text, at, anchor, colour: muted };
+        let rule = |from, to, colour| Shape::Line { points: vec![from, to], width: 1.0, colour };
 
         let (bottom, right) = (height - 51.5, width - 32.5);
         let has_legend = self.series.len() <= 8
@@ -95,15 +95,15 @@ impl Chart {
         for (index, (value, text)) in y_axis.ticks.iter().cloned().enumerate() {
             let y = up(value).floor() + 0.5;
             marks.push(rule([left, y], [right, y], if index == 0 { muted } else { faint }));
-            marks.push(label(text, [left - 8.0, y], Anchor::End));
+            marks.push(label(text, [left - 8.0, y], Align::End));
         }
         for (value, text) in x_axis.ticks.iter().cloned() {
             let x = across(value).floor() + 0.5;
             marks.push(rule([x, bottom], [x, bottom + 4.0], muted));
-            marks.push(label(text, [x, bottom + 15.0], Anchor::Middle));
+            marks.push(label(text, [x, bottom + 15.0], Align::Middle));
         }
         let below_ticks = [(left + right) / 2.0, bottom + 36.0];
-        marks.push(label(self.x_label.clone(), below_ticks, Anchor::Middle));
+        marks.push(label(self.x_label.clone(), below_ticks, Align::Middle));
 
         let mut entry_end = right;
         for series @ Series { name, colour, values, intervals } in self.series.iter().rev() {
@@ -119,22 +119,22 @@ impl Chart {
                 if let Some([low, high]) = intervals.get(index).map(|ends| ends.map(up)) {
                     let cap = |y| [[x, y], [x - 3.0, y], [x + 3.0, y], [x, y]];
                     let bar = [cap(low), cap(high)].concat();
-                    marks.push(Mark::Line { points: bar, width: 1.25, colour });
-                    marks.push(Mark::Line { points: vec![[x, y]; 2], width: 7.0, colour });
+                    marks.push(Shape::Line { points: bar, width: 1.25, colour });
+                    marks.push(Shape::Line { points: vec![[x, y]; 2], width: 7.0, colour });
                 }
             }
             // So that a lone point shows.
             points.extend(points.last().copied().filter(|_| points.len() == 1));
-            marks.push(Mark::Line { points, width: 1.75, colour });
+            marks.push(Shape::Line { points, width: 1.75, colour });
             if has_legend {
-                marks.push(label(name.clone(), [entry_end, legend_y], Anchor::End));
+                marks.push(label(name.clone(), [entry_end, legend_y], Align::End));
                 entry_end -= entry_width(series);
                 let points = vec![[entry_end + 14.0, legend_y], [entry_end + 28.0, legend_y]];
-                marks.push(Mark::Line { points, width: 4.0, colour });
+                marks.push(Shape::Line { points, width: 4.0, colour });
             }
         }
         let at = [16.0, 22.0];
-        marks.push(Mark::Text { text: title, at, anchor: Anchor::Start, colour: ink });
+        marks.push(Shape::Text { text: title, at, anchor: Align::Start, colour: ink });
         Drawing { size, paper, marks }
     }
 }

@@ -15,22 +15,22 @@ pub(super) const LETTER_WIDTH: f64 = get_raster_width(FontWeight::Regular, LETTE
 
 /// The part of a text that is at its position.
 #[derive(Clone, Copy)]
-pub(super) enum Anchor {
+pub(super) enum Align {
     Start,
     Middle,
     End,
 }
 
 /// The `at` of a text is half-way up its letters.
-pub(super) enum Mark {
+pub(super) enum Shape {
     Line { points: Vec<[f64; 2]>, width: f64, colour: Rgb },
-    Text { text: String, at: [f64; 2], anchor: Anchor, colour: Rgb },
+    Text { text: String, at: [f64; 2], anchor: Align, colour: Rgb },
 }
 
 pub(super) struct Drawing {
     pub(super) size: [usize; 2],
     pub(super) paper: Rgb,
-    pub(super) marks: Vec<Mark>,
+    pub(super) marks: Vec<Shape>,
 }
 
 impl Drawing {
@@ -47,7 +47,7 @@ impl Drawing {
         )?;
         for mark in &self.marks {
             match mark {
-                Mark::Line { points, width, colour } => {
+                Shape::Line { points, width, colour } => {
                     let stroke = format!(r#"stroke="{}" stroke-width="{width}""#, hex(*colour));
                     write!(output, r#"<polyline fill="none" {stroke} points=""#)?;
                     for [x, y] in points.iter().map(|point| point.map(rounded)) {
@@ -55,7 +55,7 @@ impl Drawing {
                     }
                     writeln!(output, r#""/>"#)?;
                 }
-                Mark::Text { text, at: [x, y], anchor, colour } => {
+                Shape::Text { text, at: [x, y], anchor, colour } => {
                     let ([x, y], fill) = ([*x, y + 4.5].map(rounded), hex(*colour));
                     let anchor = ["start", "middle", "end"][*anchor as usize];
                     let tag =
@@ -75,11 +75,11 @@ impl Drawing {
             Stencil { size: self.size, coverage: vec![0; count], touched: Vec::new() };
         for mark in &self.marks {
             let colour = match mark {
-                Mark::Line { points, width, colour } => {
+                Shape::Line { points, width, colour } => {
                     points.windows(2).for_each(|ends| stencil.add_line(ends[0], ends[1], *width));
                     colour
                 }
-                Mark::Text { text, at, anchor, colour } => {
+                Shape::Text { text, at, anchor, colour } => {
                     stencil.add_text(text, *at, *anchor);
                     colour
                 }
@@ -125,7 +125,7 @@ impl Stencil {
     }
 
     /// A character beyond ASCII becomes a question mark.
-    fn add_text(&mut self, text: &str, [x, y]: [f64; 2], anchor: Anchor) {
+    fn add_text(&mut self, text: &str, [x, y]: [f64; 2], anchor: Align) {
         let length = text.chars().count() as f64 * LETTER_WIDTH;
         let left = (x - length * f64::from(anchor as u8) / 2.0) as usize;
         let top = (y - LETTER_HEIGHT.val() as f64 / 2.0) as usize;

@@ -11,8 +11,8 @@ use std::ops::ControlFlow;
 
 use self::chart::{Chart, Series};
 use self::scale::Scale;
-use super::course::Course;
 use super::palette::{Palette, Theme};
+use super::run_plan::RunPlan;
 use super::{PictureFormat, Renderer, schemes};
 use crate::base::{Count, Error, Result, Watch, never_cancel};
 use crate::platform::memory;
@@ -41,15 +41,15 @@ impl Renderer {
         mut watch: impl FnMut(f64) -> ControlFlow<()>,
     ) -> Result<()> {
         self.check()?;
-        let course = Course::new(generations.into(), self.step.clone(), 2000)?;
+        let plan = RunPlan::new(generations.into(), self.step.clone(), 2000)?;
         chart::size(self, format)?;
-        of_population(universe, &course, self.theme, &mut watch)?.write(self, format, output)
+        of_population(universe, &plan, self.theme, &mut watch)?.write(self, format, output)
     }
 }
 
 fn of_population(
     start: &Universe,
-    course: &Course,
+    plan: &RunPlan,
     theme: Theme,
     watch: Watch<f64>,
 ) -> Result<Chart> {
@@ -62,9 +62,9 @@ fn of_population(
         false => vec![Series::new(String::new(), schemes::ink(theme))],
     };
     // A short run from a vast generation is counted from there, or its ticks would all read alike.
-    let is_relative = *start.generation() > (&course.generations + 1) * 1000;
+    let is_relative = *start.generation() > (&plan.generations + 1) * 1000;
     let mut generations = Vec::new();
-    course.run(start, watch, 0.0..1.0, |universe, taken| {
+    plan.run(start, watch, 0.0..1.0, |universe, taken| {
         generations.push(if is_relative { taken } else { universe.generation() }.to_f64());
         if generations.len().is_power_of_two() {
             memory::check(16 * (generations.len() * series.len()) as u128, None)?;
@@ -82,7 +82,7 @@ fn of_population(
     }
 
     let what = if rule.is_cyclic() { "Cells in each state" } else { "Population" };
-    let steps = (course.step != 1).then(|| format!(", in steps of {}", course.step.abridged()));
+    let steps = (plan.step != 1).then(|| format!(", in steps of {}", plan.step.abridged()));
     let steps = steps.unwrap_or_default();
     Ok(Chart {
         title: match &start.metadata().name {

@@ -8,7 +8,7 @@ mod tree;
 use std::ops::RangeInclusive;
 
 pub(crate) use table::{StateSet, Table};
-pub(crate) use tree::Tree;
+pub(crate) use tree::DecisionTree;
 
 use super::family::local::Block;
 use super::find::has_safe_letters;
@@ -31,7 +31,7 @@ pub(crate) struct RuleFile {
 #[derive(PartialEq, Eq)]
 pub(crate) enum Transitions {
     Table(Table),
-    Tree(Tree),
+    Tree(DecisionTree),
 }
 
 /// A line of the file, without its comment and the blanks at its ends.

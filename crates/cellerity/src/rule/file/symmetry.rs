@@ -11,16 +11,16 @@ pub(super) const NEIGHBOURHOODS: [(&str, &[usize]); 4] = [
 ];
 
 #[derive(Clone, Copy)]
-pub(super) enum Symmetry {
+pub(super) enum TableSymmetry {
     /// This many turns, each mirrored too if the flag is set.
     Turns(usize, bool),
     AnyOrder,
 }
 
-impl Symmetry {
+impl TableSymmetry {
     /// Those that go with this many neighbours.
-    pub(super) fn all(neighbours: usize) -> Vec<(&'static str, Symmetry)> {
-        use Symmetry::{AnyOrder, Turns};
+    pub(super) fn all(neighbours: usize) -> Vec<(&'static str, TableSymmetry)> {
+        use TableSymmetry::{AnyOrder, Turns};
         let square = [
             ("reflect_horizontal", Turns(1, true)),
             ("rotate4", Turns(4, false)),
@@ -45,7 +45,9 @@ impl Symmetry {
     /// Each different arrangement of `neighbours`.
     pub(super) fn arrangements(self, neighbours: &[u32]) -> Vec<Vec<u32>> {
         let count = neighbours.len();
-        let Symmetry::Turns(turns, is_mirrored) = self else { return permutations(neighbours) };
+        let TableSymmetry::Turns(turns, is_mirrored) = self else {
+            return permutations(neighbours);
+        };
         let mut all: Vec<Vec<u32>> = Vec::new();
         for start in (0..count).step_by(count / turns) {
             for direction in [1, count - 1].into_iter().take(1 + usize::from(is_mirrored)) {

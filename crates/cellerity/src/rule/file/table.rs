@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use super::symmetry::{NEIGHBOURHOODS, Symmetry};
+use super::symmetry::{NEIGHBOURHOODS, TableSymmetry};
 use super::{Line, Result, Section, Transitions};
 use crate::base::excerpt;
 use crate::rule::family::local::Block;
@@ -90,13 +90,13 @@ impl<'a> Parser<'a> {
         Ok(())
     }
 
-    fn settings(&self, line: &Line) -> Result<(usize, &'static [usize], Symmetry)> {
+    fn settings(&self, line: &Line) -> Result<(usize, &'static [usize], TableSymmetry)> {
         let missing = |key| line.fault(format!("expected {key} at the start of the table"));
         let states = self.states.ok_or_else(|| missing("n_states:"))?;
         let places = self.places.ok_or_else(|| missing("neighborhood:"))?;
         let (line, name) = self.symmetry.ok_or_else(|| missing("symmetries:"))?;
         let what = "a symmetry of this neighborhood";
-        Ok((states, places, choose(&line, name, what, &Symmetry::all(places.len()))?))
+        Ok((states, places, choose(&line, name, what, &TableSymmetry::all(places.len()))?))
     }
 
     fn read_variable(&mut self, line: Line<'a>) -> Result<()> {

@@ -4,7 +4,7 @@ use super::{Line, Result, Section, Transitions};
 use crate::rule::family::local::{Block, MOORE, VON_NEUMANN};
 
 #[derive(PartialEq, Eq)]
-pub(crate) struct Tree {
+pub(crate) struct DecisionTree {
     /// The cell that each level asks for, as a place in the block, from the bottom up. The bottom
     /// asks for the centre.
     pub(crate) places: Vec<usize>,
@@ -13,7 +13,7 @@ pub(crate) struct Tree {
     pub(crate) levels: Vec<Vec<Vec<u32>>>,
 }
 
-impl Tree {
+impl DecisionTree {
     pub(super) fn next_state(&self, block: [u8; 9]) -> u8 {
         let root = self.levels.last().map_or(0, |nodes| nodes.len() as u32 - 1);
         let levels = self.levels.iter().zip(&self.places);
@@ -69,5 +69,5 @@ pub(super) fn parse(section: &Section) -> Result<(usize, Block, Transitions)> {
         let top = places.len();
         return Err(last.fault(format!("the last node must be the root, of level {top}")));
     }
-    Ok((states, neighbours, Transitions::Tree(Tree { places, levels })))
+    Ok((states, neighbours, Transitions::Tree(DecisionTree { places, levels })))
 }

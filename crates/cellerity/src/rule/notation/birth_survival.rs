@@ -65,9 +65,9 @@ pub(super) fn parse(cursor: &mut Cursor) -> Result<Option<Definition>> {
 }
 
 /// The suffix, and the neighbours.
-type Neighbourhood = (&'static str, Block);
+type Suffix = (&'static str, Block);
 
-fn parse_neighbourhood(cursor: &mut Cursor) -> Option<Neighbourhood> {
+fn parse_neighbourhood(cursor: &mut Cursor) -> Option<Suffix> {
     let hexagonal = cursor.take('h').then_some(("H", HEXAGONAL));
     hexagonal.or_else(|| cursor.take('v').then_some(("V", VON_NEUMANN)))
 }
@@ -76,7 +76,7 @@ fn define(
     birth: &Half,
     survival: &Half,
     states: usize,
-    neighbourhood: Option<Neighbourhood>,
+    neighbourhood: Option<Suffix>,
 ) -> Result<Definition> {
     let (suffix, cells) = neighbourhood.unwrap_or(("", MOORE));
     let neighbours = cells.count_ones() as usize;

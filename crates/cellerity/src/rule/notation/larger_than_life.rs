@@ -11,7 +11,7 @@ use crate::rule::family::{Definition, Family, Neighbourhood, Totalistic, Totals}
 /// The least and the most of a total, each with its place in the rule.
 type Interval<'a> = [(i64, Cursor<'a>); 2];
 
-struct Parts<'a> {
+struct Fields<'a> {
     neighbourhood: Neighbourhood,
     states: usize,
     middle: bool,
@@ -24,27 +24,27 @@ pub(super) fn parse(cursor: &mut Cursor) -> Result<Option<Definition>> {
     let mut ahead = *cursor;
     let has_prefix = ahead.take('g') && ahead.number("states").is_ok();
     let has_letter = ahead.take('r');
-    let parts = match (ahead.number("a range").is_ok(), has_letter, ahead.peek()) {
+    let fields = match (ahead.number("a range").is_ok(), has_letter, ahead.peek()) {
         (true, true, Some(',')) if !has_prefix => parse_golly(cursor)?,
         (true, false, Some(',')) if !has_prefix => parse_short(cursor, ["", ",", ",", ",", ","])?,
         (true, true, Some('b')) => parse_short(cursor, ["r", "b", "t", "s", "t"])?,
         _ => return Ok(None),
     };
-    let rule = define(parts)?;
+    let rule = define(fields)?;
     Ok(Some(Definition::new(spell(&rule), Family::Totalistic(rule))))
 }
 
 /// Five numbers, birth first, each after its mark.
-fn parse_short<'a>(cursor: &mut Cursor<'a>, marks: [&str; 5]) -> Result<Parts<'a>> {
+fn parse_short<'a>(cursor: &mut Cursor<'a>, marks: [&str; 5]) -> Result<Fields<'a>> {
     let states = if cursor.take('g') { cursor.states(2)? } else { 2 };
     cursor.require(marks[0])?;
     let neighbourhood = Neighbourhood::named('M', cursor.number_in("the range", RANGES)? as usize);
     let birth = vec![parse_interval(cursor, [marks[1], marks[2]])?];
     let survival = vec![parse_interval(cursor, [marks[3], marks[4]])?];
-    Ok(Parts { neighbourhood, states, middle: true, birth, survival })
+    Ok(Fields { neighbourhood, states, middle: true, birth, survival })
 }
 
-fn parse_golly<'a>(cursor: &mut Cursor<'a>) -> Result<Parts<'a>> {
+fn parse_golly<'a>(cursor: &mut Cursor<'a>) -> Result<Fields<'a>> {
     cursor.require("r")?;
     let range = cursor.number_in("the range", RANGES)? as usize;
     cursor.require(",c")?;
@@ -61,10 +61,10 @@ fn parse_golly<'a>(cursor: &mut Cursor<'a>) -> Result<Parts<'a>> {
         true => Neighbourhood::named('M', range),
         false => cursor.require(",n").and_then(|()| Neighbourhood::parse(cursor, range, states))?,
     };
-    Ok(Parts { neighbourhood, states, middle, birth, survival })
+    Ok(Fields { neighbourhood, states, middle, birth, survival })
 }
 
-fn define(Parts { neighbourhood, states, middle, birth, survival }: Parts) -> Result<Totalistic> {
+fn define(Fields { neighbourhood, states, middle, birth, survival }: Fields) -> Result<Totalistic> {
     // A list of weights has one for the cell itself, and Golly then ignores M.
     let counts_itself = middle && neighbourhood.letter != 'W';
     let (full, positive) = neighbourhood.cells().fold((0, 0), |(full, positive), cell| {

@@ -7,7 +7,7 @@ use crate::compile::codegen::lower::{Logic, Op, Value};
 const NEVER: usize = usize::MAX;
 
 #[derive(Clone, Copy)]
-struct Whereabouts {
+struct Location {
     register: Option<Register>,
     /// Where it is in memory.
     home: Option<Operand>,
@@ -17,7 +17,7 @@ struct Whereabouts {
 
 struct Allocator<'a> {
     assembler: &'a mut Assembler,
-    values: Vec<Whereabouts>,
+    values: Vec<Location>,
     holders: Vec<Option<Value>>,
     free_slots: Vec<usize>,
     slots: usize,
@@ -28,7 +28,7 @@ struct Allocator<'a> {
 
 /// Returns the number of slots used.
 pub(super) fn emit(ops: &[Op], assembler: &mut Assembler, target: Target) -> usize {
-    let mut values = vec![Whereabouts { register: None, home: None, next_use: NEVER }; ops.len()];
+    let mut values = vec![Location { register: None, home: None, next_use: NEVER }; ops.len()];
     let mut later_uses = vec![[NEVER; 3]; ops.len()];
     for (index, op) in ops.iter().enumerate().rev() {
         for (later, &value) in later_uses[index].iter_mut().zip(op.operands()) {
@@ -71,7 +71,7 @@ impl Allocator<'_> {
                 self.assembler.shift(to, from, up);
             }
             Op::Binary(logic, [mut a, mut b]) => {
-                if logic != Logic::AndNot && self.claim(b) > self.claim(a) {
+                if logic != Logic::AndNot && self.priority(b) > self.priority(a) {
                     (a, b) = (b, a);
                 }
                 let (a, b) = (self.in_register(a), self.anywhere(b));
@@ -85,9 +85,9 @@ impl Allocator<'_> {
     /// The first operand is overwritten, and only the last can be in memory.
     fn ternary(&mut self, table: u8, values: [Value; 3]) {
         let mut order = [0, 1, 2];
-        order.sort_by_key(|&at| std::cmp::Reverse(self.claim(values[at])));
+        order.sort_by_key(|&at| std::cmp::Reverse(self.priority(values[at])));
         let is_spent = |at: usize| {
-            let Whereabouts { register, next_use, .. } = self.values[values[at]];
+            let Location { register, next_use, .. } = self.values[values[at]];
             register.is_some() && next_use == NEVER
         };
         let overwritten = order.iter().position(|&at| is_spent(at)).unwrap_or(1);
@@ -111,13 +111,13 @@ impl Allocator<'_> {
     }
 
     /// How much a value deserves to be the operand that is in a register.
-    fn claim(&self, value: Value) -> usize {
-        let Whereabouts { register, next_use, .. } = self.values[value];
+    fn priority(&self, value: Value) -> usize {
+        let Location { register, next_use, .. } = self.values[value];
         if register.is_some() { usize::MAX } else { NEVER - next_use }
     }
 
     fn place(&self, value: Value) -> Operand {
-        let Whereabouts { register, home, .. } = self.values[value];
+        let Location { register, home, .. } = self.values[value];
         register.map(Operand::Register).or(home).expect("a value is kept until its last use")
     }
 
@@ -160,7 +160,7 @@ impl Allocator<'_> {
 
     fn release_operands(&mut self) {
         for &value in self.operands {
-            let Whereabouts { register, home, next_use: NEVER } = &mut self.values[value] else {
+            let Location { register, home, next_use: NEVER } = &mut self.values[value] else {
                 continue;
             };
             if let Some(register) = register.take() {

@@ -1,8 +1,8 @@
 //! Text that follows the cells in a format with no end mark.
 
 use super::header::Header;
+use super::input::Input;
 use super::line::Line;
-use super::source::Source;
 use crate::base::Result;
 
 /// Whether a line after some cells is words, a viewer's script or a signature.
@@ -15,9 +15,9 @@ pub(super) fn starts(line: &str) -> bool {
 }
 
 /// Keeps `first`, and the rest of the file, as comments. But if cells follow, they would be lost.
-pub(super) fn read(first: &Line, source: &mut Source, header: &mut Header) -> Result<()> {
+pub(super) fn read(first: &Line, input: &mut Input, header: &mut Header) -> Result<()> {
     header.add_comment(first, first.text.trim())?;
-    while let Some(line) = source.next_line()? {
+    while let Some(line) = input.next_line()? {
         let text = line.text.trim();
         let is_data = |c: char| c.is_ascii_digit() || ".*$Oo- ".contains(c);
         if text.starts_with("#L")

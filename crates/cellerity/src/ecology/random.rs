@@ -13,7 +13,7 @@ use crate::simd::{PortableShorts, Shorts};
 
 const LANES: usize = 4;
 
-/// The throws that are made at once.
+/// The draws that are made at once.
 pub(super) const GROUP: usize = 4 * LANES;
 
 /// Fractions count in units of 2^-63, so that 1 itself fits in a word.
@@ -27,7 +27,7 @@ pub(super) type Row = [u16; GROUP];
 
 /// The uses of a seed, each with numbers of its own.
 #[derive(Clone, Copy)]
-pub(super) enum Purpose {
+pub(super) enum KeyUse {
     Start = 1,
     Generators,
     LateBits,
@@ -35,7 +35,7 @@ pub(super) enum Purpose {
     Sweep,
 }
 
-pub(super) fn key(seed: u64, purpose: Purpose) -> u64 {
+pub(super) fn key(seed: u64, purpose: KeyUse) -> u64 {
     // Hashed twice, or the keys of some seeds would be those of others for another purpose.
     hash(hash(seed, 0), purpose as u64)
 }
@@ -75,65 +75,65 @@ impl<S: Shorts> Generators<S> {
     }
 }
 
-pub(super) struct Throw {
+pub(super) struct Draw {
     pub(super) place: [u16; 2],
     pub(super) choice: u16,
     pub(super) fraction: u64,
 }
 
 #[derive(Clone)]
-pub(super) struct Dice {
+pub(super) struct Random {
     /// As rows, since a vector would need more alignment than a Python object has.
     pub(super) generators: [Row; 4],
-    /// How many throws have been used. Within a group, the rest of it is in `rows`.
-    pub(super) thrown: u64,
+    /// How many draws have been used. Within a group, the rest of it is in `rows`.
+    pub(super) drawn: u64,
     rows: [Row; 3],
     late_key: u64,
 }
 
-impl Dice {
+impl Random {
     pub(super) fn new(seed: u64) -> Self {
-        let first_key = key(seed, Purpose::Generators);
+        let first_key = key(seed, KeyUse::Generators);
         let [a, b, c] = from_fn(|word| from_fn(|lane| hash(first_key, (3 * lane + word) as u64)));
-        Dice {
+        Random {
             generators: [a, b, c, [1; LANES]].map(bytemuck::cast),
-            thrown: 0,
+            drawn: 0,
             rows: [[0; GROUP]; 3],
-            late_key: key(seed, Purpose::LateBits),
+            late_key: key(seed, KeyUse::LateBits),
         }
     }
 
-    /// With the seed and `thrown`, all that the next throws depend on.
+    /// With the seed and `drawn`, all that the next draws depend on.
     pub(super) fn state(&self) -> Vec<Row> {
         [&self.generators[..], &self.rows].concat()
     }
 
-    pub(super) fn from_state(seed: u64, thrown: u64, state: &[Row]) -> Option<Self> {
+    pub(super) fn from_state(seed: u64, drawn: u64, state: &[Row]) -> Option<Self> {
         let (generators, rows) = state.split_first_chunk()?;
         let rows = rows.try_into().ok()?;
-        Some(Dice { generators: *generators, thrown, rows, ..Self::new(seed) })
+        Some(Random { generators: *generators, drawn, rows, ..Self::new(seed) })
     }
 
     pub(super) fn is_between_groups(&self) -> bool {
-        self.thrown.is_multiple_of(GROUP as u64)
+        self.drawn.is_multiple_of(GROUP as u64)
     }
 
     #[inline]
-    pub(super) fn throw(&mut self) -> Throw {
+    pub(super) fn draw(&mut self) -> Draw {
         if self.is_between_groups() {
             let mut generators = Generators::<PortableShorts>::from_rows(self.generators);
             self.rows = from_fn(|_| generators.next_row().numbers());
             self.generators = generators.into_rows();
         }
-        let [x, y, choice] = self.rows.each_ref().map(|row| row[self.thrown as usize % GROUP]);
-        let fraction = self.fraction(self.thrown, choice);
-        self.thrown += 1;
-        Throw { place: [x, y], choice, fraction }
+        let [x, y, choice] = self.rows.each_ref().map(|row| row[self.drawn as usize % GROUP]);
+        let fraction = self.fraction(self.drawn, choice);
+        self.drawn += 1;
+        Draw { place: [x, y], choice, fraction }
     }
 
     #[inline]
-    pub(super) fn fraction(&self, throw: u64, choice: u16) -> u64 {
-        let late = hash(self.late_key, throw) >> (64 - LATE_BITS);
+    pub(super) fn fraction(&self, draw: u64, choice: u16) -> u64 {
+        let late = hash(self.late_key, draw) >> (64 - LATE_BITS);
         (u64::from(choice) << LATE_BITS | late) % ONE
     }
 }
@@ -141,15 +141,15 @@ impl Dice {
 /// Turns 16 random bits into a number below `side`, by Lemire's method. A draw that would make some sites
 /// likelier than others is *void*: it is discarded, and does not count as a meeting.
 #[derive(Clone, Copy)]
-pub(super) struct Axis {
+pub(super) struct Uniform {
     pub(super) side: u16,
     /// A value is refused if the low half of its product with `side` is below this.
     pub(super) refused: u16,
 }
 
-impl Axis {
+impl Uniform {
     pub(super) fn new(side: u16) -> Self {
-        Axis { side, refused: side.wrapping_neg() % side }
+        Uniform { side, refused: side.wrapping_neg() % side }
     }
 
     #[inline(always)]
@@ -170,7 +170,7 @@ mod tests {
     #[test]
     fn an_axis_makes_every_place_equally_likely() {
         for side in [1, 2, 3, 40, 200, 1000, 21_846, 32_000] {
-            let (axis, mut counts) = (Axis::new(side), vec![0; side.into()]);
+            let (axis, mut counts) = (Uniform::new(side), vec![0; side.into()]);
             let accepted = (0..=u16::MAX).filter(|&bits| !axis.refuses(bits));
             accepted.for_each(|bits| counts[usize::from(axis.scale(bits))] += 1);
             assert!(counts.iter().all(|&count| count == 65_536 / u32::from(side)), "{side}");

@@ -6,7 +6,7 @@ use super::limits::MAX_LINE_BYTES;
 use super::line::{self, CONTEXT, Line, Place};
 use crate::base::{Error, Result};
 
-pub(super) struct Source<'a> {
+pub(super) struct Input<'a> {
     /// `None` once it has ended: asking again would wait for a second end of input at a terminal.
     input: Option<Box<dyn Read + 'a>>,
     /// The unread bytes are `buffer[start..end]`. A few before them are kept, for errors to quote.
@@ -47,10 +47,10 @@ pub(super) fn lines(bytes: &[u8]) -> impl Iterator<Item = (usize, &[u8])> + Clon
     })
 }
 
-impl<'a> Source<'a> {
+impl<'a> Input<'a> {
     pub(super) fn new(input: Box<dyn Read + 'a>) -> Self {
         let place = Place { line: 1, column: 1 };
-        Source { input: Some(input), buffer: Vec::new(), start: 0, end: 0, place }
+        Input { input: Some(input), buffer: Vec::new(), start: 0, end: 0, place }
     }
 
     /// The unread bytes: at least `wanted` of them, unless the file ends first.

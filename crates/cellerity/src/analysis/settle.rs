@@ -5,7 +5,7 @@
 use super::ash::Ash;
 use super::growth::Growth;
 use super::orbit::{MAX_CELLS, RunContext, Trial};
-use super::parts::{Attempt, Parts};
+use super::partition::{Attempt, Partition};
 use super::populations::Populations;
 use super::start::Start;
 use crate::base::{Count, CutOff, Result};
@@ -34,7 +34,7 @@ pub(crate) enum Fate {
 }
 
 /// Steps a pattern, and tries from time to time to prove that it has settled or grows for ever.
-pub(crate) struct Vigil<'a> {
+pub(crate) struct SettleDetector<'a> {
     pub(crate) universe: Trial,
     pub(crate) generation: u64,
     pub(crate) population: Count,
@@ -44,18 +44,18 @@ pub(crate) struct Vigil<'a> {
     most_cells: u64,
     crossed_at: u64,
     populations: Claimed<Populations>,
-    next_look: u64,
-    next_growth_look: u64,
+    next_check: u64,
+    next_growth_check: u64,
     /// It doubles while proofs fail, since a period may not show in the population.
     horizon: u64,
 }
 
-impl<'a> Vigil<'a> {
+impl<'a> SettleDetector<'a> {
     pub(crate) fn new(start: &Start, stride: u64, context: &'a RunContext) -> Result<Self> {
         let side = start.pattern.bounding_box().map_or(0, |area| {
             area.width.at_most(u32::MAX.into()).max(area.height.at_most(u32::MAX.into()))
         });
-        Ok(Vigil {
+        Ok(SettleDetector {
             universe: start.universe(context)?,
             generation: start.generation,
             population: start.pattern.population(),
@@ -65,22 +65,22 @@ impl<'a> Vigil<'a> {
             most_cells: start.limits.population(start.population()),
             crossed_at: CROSSINGS * side,
             populations: context.claim(0)?.on(Populations::default()),
-            next_look: 0,
-            next_growth_look: LEAST_AGE.max(CROSSINGS * side),
+            next_check: 0,
+            next_growth_check: LEAST_AGE.max(CROSSINGS * side),
             horizon: FIRST_HORIZON,
         })
     }
 
     pub(crate) fn fate(mut self) -> Result<Fate> {
         loop {
-            match self.look()? {
+            match self.check()? {
                 Some(fate) => return Ok(fate),
                 None => self.step()?,
             }
         }
     }
 
-    /// Advances to the next count of the population. Call it after a [`Vigil::look`] that found nothing.
+    /// Advances to the next count of the population. Call it after a [`SettleDetector::check`] that found nothing.
     pub(crate) fn step(&mut self) -> Result<()> {
         let next = (self.generation + 1).next_multiple_of(self.stride).min(self.last_generation);
         self.context.report(self.generation);
@@ -89,7 +89,7 @@ impl<'a> Vigil<'a> {
         Ok(())
     }
 
-    pub(crate) fn look(&mut self) -> Result<Option<Fate>> {
+    pub(crate) fn check(&mut self) -> Result<Option<Fate>> {
         let (generation, population) = (self.generation, self.population.at_most(1 << 60));
         if population == 0 {
             let parts = self.context.claim(0)?.on(Vec::new());
@@ -101,18 +101,18 @@ impl<'a> Vigil<'a> {
         if population > self.most_cells {
             return Ok(Some(self.growth()?.unwrap_or(Fate::CutOff(CutOff::TooLarge))));
         } else if generation == self.last_generation {
-            return self.last_look().map(Some);
+            return self.last_check().map(Some);
         }
-        if generation >= self.next_growth_look {
-            self.next_growth_look = 2 * generation;
+        if generation >= self.next_growth_check {
+            self.next_growth_check = 2 * generation;
             if let Some(fate) = self.growth()? {
                 return Ok(Some(fate));
             }
         }
-        if generation < self.next_look {
+        if generation < self.next_check {
             return Ok(None);
         }
-        self.next_look = generation + (generation / 8).max(WIDE_STRIDE);
+        self.next_check = generation + (generation / 8).max(WIDE_STRIDE);
         let Some(period) = self.steady_period() else {
             self.horizon = FIRST_HORIZON;
             return Ok(None);
@@ -124,7 +124,7 @@ impl<'a> Vigil<'a> {
     }
 
     /// Many small periods can make one too long to show, so a proof is tried whatever the population.
-    fn last_look(&mut self) -> Result<Fate> {
+    fn last_check(&mut self) -> Result<Fate> {
         if let Some(fate) = self.growth()? {
             return Ok(fate);
         }
@@ -152,11 +152,11 @@ impl<'a> Vigil<'a> {
 
     fn proof(&self, attempt: Attempt, one_by_one: bool) -> Result<Option<Fate>> {
         let (now, context) = (self.context.pattern(&self.universe)?, self.context);
-        let lag = self.generation % context.beat();
+        let lag = self.generation % context.period_unit();
         let later = (lag > 0).then(|| context.after(&now, self.generation, lag)).transpose()?;
         let pattern = later.as_ref().unwrap_or(&now);
         let lead_in = attempt.lead_in.next_multiple_of(2);
-        let find = if one_by_one { Parts::one_by_one } else { Parts::of };
+        let find = if one_by_one { Partition::one_by_one } else { Partition::of };
         let Some(parts) = find(pattern, Attempt { lead_in, ..attempt }, context)? else {
             return Ok(None);
         };
@@ -172,21 +172,22 @@ impl<'a> Vigil<'a> {
         let seems = self.populations.steady_growth().filter(|_| self.generation >= self.crossed_at);
         let Some((lag, span)) = seems else { return Ok(None) };
         let onset = (self.generation / self.stride + 1 - span as u64) * self.stride;
-        let onset = onset.next_multiple_of(self.context.beat());
+        let onset = onset.next_multiple_of(self.context.period_unit());
         let growth = Growth { lag: lag as u64 * self.stride, onset };
         Ok(self.goes_on_growing(lag)?.then_some(Fate::Grows(growth)))
     }
 
     /// Whether the growth is still on course when the pattern is many times older. `lag` is in samples.
     fn goes_on_growing(&self, lag: usize) -> Result<bool> {
-        let Some(mut universe) = self.context.far_seeing(&self.universe)? else { return Ok(true) };
+        let context = self.context;
+        let Some(mut universe) = context.hashlife_copy(&self.universe)? else { return Ok(true) };
         let (samples, period) = (self.populations.latest(lag + 1), lag as u64 * self.stride);
         let (sampled_at, mut reached) =
             (self.generation - self.generation % self.stride, self.generation);
         for doublings in 1..=DOUBLINGS {
             let periods = ((self.generation.max(LEAST_AGE) << doublings) - sampled_at) / period;
             let generation = sampled_at + periods * period;
-            self.context
+            context
                 .advance(&mut universe, generation - std::mem::replace(&mut reached, generation))?;
             let expected = samples[lag] + periods as i64 * (samples[lag] - samples[0]);
             if universe.population() != expected as u64 {

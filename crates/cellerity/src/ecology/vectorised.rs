@@ -1,12 +1,12 @@
-//! The meetings of [`Process::meet`], with the same throws and in the same order, but no branches.
+//! The meetings of [`Process::meet`], with the same draws and in the same order, but no branches.
 //!
 //! Which sites meet, and what they would do in any states, is worked out for a [`Group`] at once.
 //! What is left for each meeting is two loads, a look-up and two stores. The processor overlaps many
 //! of those, and the vector work for the next group too, so their accesses to memory bound the speed.
 
-use super::dice::{Dice, EARLY_BITS, GROUP, Generators, LATE_BITS, Row};
-use super::group::{FEW_SITES, Group, Layout, Number};
+use super::group::{FEW_SITES, Geometry, Group, SiteIndex};
 use super::process::Process;
+use super::random::{EARLY_BITS, GROUP, Generators, LATE_BITS, Random, Row};
 use crate::simd::{Cpu, Job, Shorts, Vector};
 
 /// The states that there is room for. An address can be scaled by 8 for nothing.
@@ -21,7 +21,7 @@ const USUAL_CUTS: usize = 2;
 type Outcomes = [u16; (1 << 16) + (STATES + 1) * 256];
 
 #[derive(Clone)]
-pub(super) struct Swift {
+pub(super) struct Vectorised {
     cpu: Cpu,
     /// Whether it has the loop that is made for few species, like rates, and a torus with four neighbours.
     is_usual: bool,
@@ -36,7 +36,7 @@ const fn room_for_states(is_usual: bool) -> usize {
     if is_usual { USUAL_STATES } else { STATES }
 }
 
-impl Swift {
+impl Vectorised {
     /// `None` if there are too many species.
     pub(super) fn new(process: &Process, cpu: Cpu) -> Option<Self> {
         let (model, states) = (&process.model, process.model.species() + 1);
@@ -55,15 +55,21 @@ impl Swift {
         let mut early_cuts: Vec<_> =
             cuts.iter().map(|cut| [(cut >> LATE_BITS) as u16; GROUP]).collect();
         early_cuts.resize(cuts.len().max(USUAL_CUTS), [1 << EARLY_BITS; GROUP]);
-        Some(Swift { cpu, is_usual, cuts, early_cuts, outcomes })
+        Some(Vectorised { cpu, is_usual, cuts, early_cuts, outcomes })
     }
 
     /// `states` has at least [`FEW_SITES`] bytes.
-    pub(super) fn run(&self, process: &Process, states: &mut [u8], dice: &mut Dice, meetings: u64) {
+    pub(super) fn run(
+        &self,
+        process: &Process,
+        states: &mut [u8],
+        random: &mut Random,
+        meetings: u64,
+    ) {
         let mut left = meetings;
         while left > 0 {
-            if left >= GROUP as u64 && dice.is_between_groups() {
-                let groups = Groups { swift: self, process, states, dice, left };
+            if left >= GROUP as u64 && random.is_between_groups() {
+                let groups = Groups { vectorised: self, process, states, random, left };
                 left = match (process.sites() <= FEW_SITES, self.is_usual) {
                     (true, true) => self.cpu.run(Loop::<u16, true>::new(groups)),
                     (true, false) => self.cpu.run(Loop::<u16, false>::new(groups)),
@@ -71,7 +77,7 @@ impl Swift {
                     (false, false) => self.cpu.run(Loop::<u32, false>::new(groups)),
                 };
             } else {
-                process.meet(states, dice);
+                process.meet(states, random);
                 left -= 1;
             }
         }
@@ -93,9 +99,9 @@ impl Swift {
 
     /// Where each class starts in the table, from whole fractions. It is for when the early bits are tied.
     #[cold]
-    fn exact_classes(&self, choices: Row, dice: &Dice, first_throw: u64) -> Row {
-        std::array::from_fn(|throw| {
-            let fraction = dice.fraction(first_throw + throw as u64, choices[throw]);
+    fn exact_classes(&self, choices: Row, random: &Random, first_draw: u64) -> Row {
+        std::array::from_fn(|draw| {
+            let fraction = random.fraction(first_draw + draw as u64, choices[draw]);
             let class = self.cuts.partition_point(|&cut| cut <= fraction);
             (class * room_for_states(self.is_usual).pow(2)) as u16
         })
@@ -103,21 +109,21 @@ impl Swift {
 }
 
 struct Groups<'a> {
-    swift: &'a Swift,
+    vectorised: &'a Vectorised,
     process: &'a Process,
     states: &'a mut [u8],
-    dice: &'a mut Dice,
+    random: &'a mut Random,
     left: u64,
 }
 
-/// Uses whole groups of throws, and returns the meetings that are then left.
+/// Uses whole groups of draws, and returns the meetings that are then left.
 struct Loop<'a, N, const IS_USUAL: bool> {
     groups: Groups<'a>,
     /// One is worked out while the other is applied. At first they do nothing.
     queue: [Group<N>; 2],
 }
 
-impl<'a, N: Number, const IS_USUAL: bool> Loop<'a, N, IS_USUAL> {
+impl<'a, N: SiteIndex, const IS_USUAL: bool> Loop<'a, N, IS_USUAL> {
     fn new(groups: Groups<'a>) -> Self {
         Loop { groups, queue: Default::default() }
     }
@@ -134,34 +140,35 @@ impl<'a, N: Number, const IS_USUAL: bool> Loop<'a, N, IS_USUAL> {
     }
 }
 
-impl<N: Number, const IS_USUAL: bool> Job for Loop<'_, N, IS_USUAL> {
+impl<N: SiteIndex, const IS_USUAL: bool> Job for Loop<'_, N, IS_USUAL> {
     type Output = u64;
 
     #[inline(always)]
     fn run<V: Vector>(self) -> u64 {
-        let Loop { groups: Groups { swift, process, states, dice, mut left }, mut queue } = self;
-        let (states, outcomes) = (N::reach(states), &*swift.outcomes);
-        let (mut generators, mut thrown) =
-            (Generators::<V::Shorts>::from_rows(dice.generators), dice.thrown);
-        let layout = Layout::new(process);
-        let usual_cuts = [swift.early_cuts[0], swift.early_cuts[1]];
-        let early_cuts = if IS_USUAL { &usual_cuts } else { &swift.early_cuts[..] };
+        let Loop { groups: Groups { vectorised, process, states, random, mut left }, mut queue } =
+            self;
+        let (states, outcomes) = (N::reach(states), &*vectorised.outcomes);
+        let (mut generators, mut drawn) =
+            (Generators::<V::Shorts>::from_rows(random.generators), random.drawn);
+        let geometry = Geometry::new(process);
+        let usual_cuts = [vectorised.early_cuts[0], vectorised.early_cuts[1]];
+        let early_cuts = if IS_USUAL { &usual_cuts } else { &vectorised.early_cuts[..] };
         let [mut next, mut ready] = queue.each_mut();
         while left >= GROUP as u64 {
             let rows = [generators.next_row(), generators.next_row(), generators.next_row()];
-            left -= u64::from(layout.find_pairs::<N, IS_USUAL>(rows, next));
+            left -= u64::from(geometry.find_pairs::<N, IS_USUAL>(rows, next));
             let is_sure;
             (next.classes, is_sure) =
-                Swift::classes(rows[2], early_cuts, room_for_states(IS_USUAL));
+                Vectorised::classes(rows[2], early_cuts, room_for_states(IS_USUAL));
             if !is_sure {
-                next.classes = swift.exact_classes(rows[2].numbers(), dice, thrown);
+                next.classes = vectorised.exact_classes(rows[2].numbers(), random, drawn);
             }
-            thrown += GROUP as u64;
+            drawn += GROUP as u64;
             Self::apply(ready, outcomes, states);
             (next, ready) = (ready, next);
         }
         Self::apply(ready, outcomes, states);
-        (dice.generators, dice.thrown) = (generators.into_rows(), thrown);
+        (random.generators, random.drawn) = (generators.into_rows(), drawn);
         left
     }
 }

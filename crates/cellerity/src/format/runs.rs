@@ -8,14 +8,14 @@ pub(super) const LETTERS: u8 = 24;
 
 /// Turns counts and states into runs of cells. Its errors have no line and column yet.
 #[derive(Default)]
-pub(super) struct Pen {
+pub(super) struct RunDecoder {
     pub(super) x: u64,
     pub(super) y: u64,
     /// The next run's count, as far as it has been read. A line break may cut it.
     pub(super) count: Option<u64>,
 }
 
-impl Pen {
+impl RunDecoder {
     #[inline]
     pub(super) fn add_digit(&mut self, digit: u8) -> Result<()> {
         let count = self.count.unwrap_or(0) * 10 + u64::from(digit - b'0');

@@ -3,22 +3,22 @@
 //! Constellations come in endless kinds, but their islands in few. So if each island of a soup does
 //! the same alone, as nearly always, the islands are looked up one by one.
 
+use crate::analysis::cache::ShapeCache;
 use crate::analysis::catalog::{Catalog, Codes};
 use crate::analysis::orbit::{Orbit, RunContext};
-use crate::analysis::shelves::Shelves;
 use crate::base::Result;
 use crate::cells::list::{self, Cell, Clumps};
 use crate::engine::Settled;
 
 #[derive(Default)]
-pub(super) struct Sorter {
+pub(super) struct Classifier {
     pub(super) catalog: Catalog,
     /// The objects in each island, or `None` for an island that depends on its neighbours.
-    islands: Shelves<Option<Codes>>,
+    islands: ShapeCache<Option<Codes>>,
     found: Vec<Codes>,
 }
 
-impl Sorter {
+impl Classifier {
     pub(super) fn objects(&mut self, settled: &Settled, context: &RunContext) -> Result<&[Codes]> {
         self.found.clear();
         if !self.add_islands(settled.islands, context)? {
@@ -30,7 +30,7 @@ impl Sorter {
             }
         }
         for ship in settled.ships() {
-            let codes = match self.catalog.recall(ship, context) {
+            let codes = match self.catalog.get(ship, context) {
                 Some(codes) => codes,
                 None => self.catalog.codes(&moving_orbit(ship, context)?, context)?,
             };
@@ -42,11 +42,11 @@ impl Sorter {
     /// Returns whether all of them stand alone.
     fn add_islands(&mut self, islands: &Clumps, context: &RunContext) -> Result<bool> {
         for island in islands.iter() {
-            let known = match self.islands.recall(island, context) {
+            let known = match self.islands.get(island, context) {
                 Some(known) => known,
                 None => {
                     let known = self.try_alone(island, context)?;
-                    self.islands.remember(island, known, context)
+                    self.islands.insert(island, known, context)
                 }
             };
             let Some(codes) = known else { return Ok(false) };

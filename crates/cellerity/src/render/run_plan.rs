@@ -7,19 +7,19 @@ use crate::universe::Universe;
 
 const MOST_STEPS: u64 = 1_000_000;
 
-pub(super) struct Course {
+pub(super) struct RunPlan {
     pub(super) generations: Count,
     pub(super) step: Count,
     steps: u64,
 }
 
-impl Course {
+impl RunPlan {
     /// With no `step`, it takes at most `usual_steps`. A step must not be 0.
     pub(super) fn new(generations: Count, step: Option<Count>, usual_steps: u64) -> Result<Self> {
         let rounded_up = |by: &Count| (&generations + by - 1) / by;
         let step = step.unwrap_or_else(|| usual_step(rounded_up(&usual_steps.into())));
         match rounded_up(&step).to_u64() {
-            Some(steps @ ..=MOST_STEPS) => Ok(Course { generations, step, steps }),
+            Some(steps @ ..=MOST_STEPS) => Ok(RunPlan { generations, step, steps }),
             _ => Err(Error::Invalid(format!(
                 "{} generations in steps of {} are over a million steps; take longer ones",
                 generations.abridged(),
@@ -28,10 +28,10 @@ impl Course {
         }
     }
 
-    /// A course of as many generations, with no stop on the way.
+    /// A plan for as many generations, with no stop on the way.
     pub(super) fn direct(&self) -> Self {
         let (generations, steps) = (self.generations.clone(), self.steps.min(1));
-        Course { step: generations.clone(), generations, steps }
+        RunPlan { step: generations.clone(), generations, steps }
     }
 
     /// Runs a copy of `start`. `visit` is given it, and the generations taken, at the start and after each

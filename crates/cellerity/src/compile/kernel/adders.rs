@@ -4,17 +4,17 @@ use crate::simd::Vector;
 
 /// The live cells in a column of three, as a two-bit number, and its middle cell.
 #[derive(Clone, Copy)]
-pub(crate) struct Tally<V> {
+pub(crate) struct Sum3<V> {
     pub(super) ones: V,
     pub(super) twos: V,
     pub(super) middle: V,
 }
 
-impl<V: Vector> Tally<V> {
+impl<V: Vector> Sum3<V> {
     #[inline(always)]
     pub(super) fn of([[north], [middle], [south]]: [[V; 1]; 3]) -> Self {
         let (ones, twos) = add3(north, south, middle);
-        Tally { ones, twos, middle }
+        Sum3 { ones, twos, middle }
     }
 }
 

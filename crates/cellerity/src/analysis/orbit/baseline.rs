@@ -7,18 +7,18 @@ use crate::platform::memory::Claimed;
 use crate::universe::Universe;
 
 /// A state to compare later ones with.
-pub(crate) struct Anchor {
+pub(crate) struct Baseline {
     pub(crate) pattern: Claimed<Pattern>,
     population: Count,
     area: Option<Rect>,
     is_odd: bool,
 }
 
-impl Anchor {
+impl Baseline {
     pub(crate) fn new(universe: &Universe, context: &RunContext) -> Result<Self> {
         let pattern = context.pattern(universe)?;
         let (population, area) = (pattern.population(), pattern.bounding_box());
-        Ok(Anchor { pattern, population, area, is_odd: universe.generation().0.bit(0) })
+        Ok(Baseline { pattern, population, area, is_odd: universe.generation().0.bit(0) })
     }
 
     /// How far the cells have moved, if they are otherwise the same. They can move only along an
@@ -30,7 +30,8 @@ impl Anchor {
         population: &Count,
         context: &RunContext,
     ) -> Result<Option<[i64; 2]>> {
-        let is_in_phase = context.beat() == 1 || universe.generation().0.bit(0) == self.is_odd;
+        let is_in_phase =
+            context.period_unit() == 1 || universe.generation().0.bit(0) == self.is_odd;
         if !is_in_phase || *population != self.population {
             return Ok(None);
         }

@@ -8,10 +8,10 @@ use crate::cells::list::{self, Cell, Envelope, Sets};
 use crate::platform::memory::Claimed;
 
 /// The clumps of a pattern that keep apart for `horizon` generations.
-pub(super) struct Parts {
+pub(super) struct Partition {
     pub(super) periodic: Claimed<Vec<Orbit>>,
     /// Those that do not repeat in that time.
-    pub(super) restless: Claimed<Vec<Vec<Cell>>>,
+    pub(super) aperiodic: Claimed<Vec<Vec<Cell>>>,
     horizon: u64,
 }
 
@@ -26,7 +26,7 @@ pub(super) struct Attempt {
     pub(super) most_cells: u64,
 }
 
-impl Parts {
+impl Partition {
     /// The clumps of a pattern of an even generation. `None` if it is too large to list at all.
     pub(super) fn of(
         pattern: &Pattern,
@@ -87,7 +87,7 @@ impl Parts {
             for phases in &mut open {
                 let Some(mut latest) = phases.pop() else { continue };
                 let shift = phases.first().and_then(|first| list::shift_between(first, &latest));
-                match shift.filter(|&shift| time % context.beat() == 0 && context.allows(shift)) {
+                match shift.filter(|&shift| context.repeats(time, shift)) {
                     Some(shift) => {
                         let mut orbit = Orbit { phases: std::mem::take(phases), shift };
                         kept -= orbit.phase_bytes();
@@ -120,12 +120,12 @@ impl Parts {
             context.advance(&mut universe, 1)?;
         }
         let firsts = open.into_iter().filter_map(|phases| phases.into_iter().next());
-        let restless: Vec<_> = firsts.filter(|cells| !cells.is_empty()).collect();
-        for_open.resize(restless.iter().map(|cells| list::bytes_for(cells.len())).sum())?;
-        Ok(Parts { periodic, restless: for_open.on(restless), horizon })
+        let aperiodic: Vec<_> = firsts.filter(|cells| !cells.is_empty()).collect();
+        for_open.resize(aperiodic.iter().map(|cells| list::bytes_for(cells.len())).sum())?;
+        Ok(Partition { periodic, aperiodic: for_open.on(aperiodic), horizon })
     }
 
-    /// Like [`Parts::of`], but each clump is followed alone, so that ships in one lane are not joined by
+    /// Like [`Partition::of`], but each clump is followed alone, so that ships in one lane are not joined by
     /// their trails. `None` unless all repeat, and those that stay in place have boxes that are apart.
     pub(super) fn one_by_one(
         pattern: &Pattern,
@@ -153,12 +153,12 @@ impl Parts {
         if any_meeting(&fixed, context.gap(), |_, _| Ok(true))? {
             return Ok(None);
         }
-        Ok(Some(Parts { periodic, restless: context.claim(0)?.on(Vec::new()), horizon: 0 }))
+        Ok(Some(Partition { periodic, aperiodic: context.claim(0)?.on(Vec::new()), horizon: 0 }))
     }
 
     /// The clumps as ash, if they all repeat and no two can ever meet.
     pub(super) fn into_ash(self, generation: u64, context: &RunContext) -> Result<Option<Ash>> {
-        if !self.restless.is_empty() {
+        if !self.aperiodic.is_empty() {
             return Ok(None);
         }
         let _claim = context.claim(bytes_for_tracks(self.periodic.len()))?;
@@ -169,7 +169,7 @@ impl Parts {
             if !track.keeps_pace_with(others_track) {
                 return Ok(true);
             }
-            context.check_in()?;
+            context.poll()?;
             // Those that fly in formation need only be apart through a whole period of both.
             let are_apart =
                 |period| period <= self.horizon || boxes_are_apart(orbits, period, context);
@@ -252,12 +252,11 @@ fn orbit_of(
         context.advance(&mut universe, 1)?;
         let phase = context.list(&universe)?.filter(|phase| phase.len() as u64 <= *cells_left);
         let Some(phase) = phase else { break };
-        match list::shift_between(cells, &phase) {
-            Some(shift) if time % context.beat() == 0 && context.allows(shift) => {
-                return Ok(Some(Orbit { phases, shift }));
-            }
-            _ => *cells_left -= phase.len() as u64,
+        let shift = list::shift_between(cells, &phase);
+        if let Some(shift) = shift.filter(|&shift| context.repeats(time, shift)) {
+            return Ok(Some(Orbit { phases, shift }));
         }
+        *cells_left -= phase.len() as u64;
         claim.grow(list::bytes_for(phase.len()))?;
         phases.push(phase.to_vec());
     }

@@ -6,32 +6,32 @@ use super::orbit::RunContext;
 use crate::cells::list::{self, Cell};
 
 /// The shapes in each of the two tables. More would make a search of Life no faster.
-const SHELF: usize = 1 << 9;
+const CAPACITY: usize = 1 << 9;
 
 /// Larger shapes do not come twice.
 const MOST_CELLS: usize = 256;
 
 /// When the new table is full it becomes the old one, so what is not asked for again is forgotten.
 #[derive(Default)]
-pub(crate) struct Shelves<T> {
+pub(crate) struct ShapeCache<T> {
     new: HashMap<Box<[Cell]>, T>,
     old: HashMap<Box<[Cell]>, T>,
     shape: Vec<Cell>,
 }
 
-impl<T: Clone> Shelves<T> {
+impl<T: Clone> ShapeCache<T> {
     /// The cells are sorted, and there is at least one.
-    pub(crate) fn recall(&mut self, cells: &[Cell], context: &RunContext) -> Option<T> {
+    pub(crate) fn get(&mut self, cells: &[Cell], context: &RunContext) -> Option<T> {
         self.set_shape(cells, context);
         if let Some(known) = self.new.get(&self.shape[..]) {
             return Some(known.clone());
         }
         let known = self.old.remove(&self.shape[..])?;
-        Some(self.remember(cells, known, context))
+        Some(self.insert(cells, known, context))
     }
 
-    pub(crate) fn remember(&mut self, cells: &[Cell], known: T, context: &RunContext) -> T {
-        if self.new.len() == SHELF {
+    pub(crate) fn insert(&mut self, cells: &[Cell], known: T, context: &RunContext) -> T {
+        if self.new.len() == CAPACITY {
             std::mem::swap(&mut self.new, &mut self.old);
             self.new.clear();
         }
@@ -44,6 +44,6 @@ impl<T: Clone> Shelves<T> {
 
     fn set_shape(&mut self, cells: &[Cell], context: &RunContext) {
         self.shape.clear();
-        self.shape.extend(list::moved(cells, context.homeward(cells[0].place())));
+        self.shape.extend(list::moved(cells, context.shift_to_origin(cells[0].place())));
     }
 }

@@ -77,7 +77,7 @@ struct Recurrence<'a> {
 }
 
 impl Recurrence<'_> {
-    /// `None` if the period is too long for a word.
+    /// The cycle that this is part of. `None` if its period is too long for a word.
     fn cycle(self, start: &Start) -> Result<Option<Cycle>> {
         let Recurrence { generation, lap, shift, context, .. } = self;
         let torus = context.torus().filter(|_| shift != [0; 2]);
@@ -87,12 +87,8 @@ impl Recurrence<'_> {
         let lead_in = start.time_until(generation, context, |pattern, generation| {
             Recurrence { pattern, generation, ..self }.holds(torus)
         })?;
-        Ok(Some(Cycle {
-            lead_in,
-            period,
-            shift: if torus.is_some() { [0; 2] } else { shift },
-            lap,
-        }))
+        let shift = if torus.is_some() { [0; 2] } else { shift };
+        Ok(Some(Cycle { lead_in, period, shift, lap }))
     }
 
     fn period_on(self, torus: Bounds) -> Result<Option<u64>> {

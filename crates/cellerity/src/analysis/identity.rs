@@ -97,7 +97,7 @@ impl Identity {
         }
     }
 
-    /// As `(2,1)c/6`, whichever way it is heading. `None` if it does not move.
+    /// Its speed, such as `(2,1)c/6`, whichever way it is heading. `None` if it does not move.
     pub fn speed(&self) -> Option<String> {
         let [right, down] = self.displacement.filter(|&by| by != [0; 2])?.map(i64::unsigned_abs);
         Some(format!("({},{})c/{}", right.max(down), right.min(down), self.period?))

@@ -10,7 +10,7 @@ use crate::platform::memory::Claimed;
 /// The clumps of a pattern that keep apart for `horizon` generations.
 pub(super) struct Partition {
     pub(super) periodic: Claimed<Vec<Orbit>>,
-    /// Those that do not repeat in that time.
+    /// The clumps that do not repeat within the horizon.
     pub(super) aperiodic: Claimed<Vec<Vec<Cell>>>,
     horizon: u64,
 }

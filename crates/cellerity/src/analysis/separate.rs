@@ -45,10 +45,10 @@ pub(super) fn split(orbit: &Orbit, context: &RunContext) -> Result<Claimed<Vec<O
 type Groups = (usize, Vec<u32>);
 
 struct Clump<'a> {
-    /// For each parity of the generation.
+    /// What the rule does in even generations, and in odd ones.
     meanings: [Meaning<'a>; 2],
     islands: usize,
-    /// For the cells of each phase in turn.
+    /// The island of each cell, for each phase in turn.
     island_of: Vec<u32>,
     contacts: Vec<Contact>,
 }
@@ -180,7 +180,7 @@ impl<'a> Clump<'a> {
         Some(sets.into_labels()).filter(|groups| groups.0 > 1)
     }
 
-    /// Some objects come apart into three or four, but not into two.
+    /// The fewest groups that stand alone. Some objects come apart into three or four, but not into two.
     fn fewest_colours(&self) -> Option<Groups> {
         let mut decided_by = vec![Vec::new(); self.islands];
         for contact in &self.contacts {

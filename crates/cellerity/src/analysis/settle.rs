@@ -80,7 +80,7 @@ impl<'a> SettleDetector<'a> {
         }
     }
 
-    /// Advances to the next count of the population. Call it after a [`SettleDetector::check`] that found nothing.
+    /// Advances to the next count of the population, after a [`Self::check`] that found nothing.
     pub(crate) fn step(&mut self) -> Result<()> {
         let next = (self.generation + 1).next_multiple_of(self.stride).min(self.last_generation);
         self.context.report(self.generation);

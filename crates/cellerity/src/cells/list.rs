@@ -116,7 +116,7 @@ impl Envelope {
         bytes_for(self.places.len() + count) * 3 / 2
     }
 
-    /// In order, and in state 0.
+    /// The places, as sorted cells in state 0.
     pub(crate) fn into_places(mut self) -> Vec<Cell> {
         self.tidy();
         self.places.shrink_to_fit();
@@ -208,7 +208,7 @@ pub(crate) fn link(cells: &[Cell], [across, down]: [i64; 2], mut join: impl FnMu
 /// Cells in *clumps*, which are more than some gap apart.
 #[derive(Default)]
 pub(crate) struct Clumps {
-    /// Those of one clump, in order, then those of the next.
+    /// The sorted cells of one clump, then those of the next.
     cells: Vec<Cell>,
     ends: Vec<usize>,
 }

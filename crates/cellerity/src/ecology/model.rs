@@ -124,7 +124,7 @@ impl Model {
         }
     }
 
-    /// With so many species in a ring, each of which beats the next.
+    /// Sets so many species in a ring, each of which beats the next.
     pub fn with_species(self, species: usize) -> Result<Self> {
         table::check_count(species)?;
         Ok(Model { beats: table::ring(species), ..self })

@@ -83,7 +83,8 @@ pub(super) struct Draw {
 
 #[derive(Clone)]
 pub(super) struct Random {
-    /// As rows, since a vector would need more alignment than a Python object has.
+    /// The generators' state. It is kept as rows, since a vector needs more alignment than a Python object
+    /// has.
     pub(super) generators: [Row; 4],
     /// How many draws have been used. Within a group, the rest of it is in `rows`.
     pub(super) drawn: u64,

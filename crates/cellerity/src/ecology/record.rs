@@ -77,7 +77,7 @@ impl StoredModel {
     }
 }
 
-/// One number if all species have it.
+/// A rate for each species, which is stored as one number if all species have the same.
 #[derive(PartialEq, Serialize, Deserialize)]
 #[serde(untagged, expecting = "expected a number, or a list with one for each species")]
 pub(super) enum Rates {
@@ -222,7 +222,8 @@ impl Lattice {
         )
     }
 
-    /// Writes what [`describe`](Self::describe) says as JSON, with the time, the densities and the extinction times.
+    /// Writes what [`describe`](Self::describe) says as JSON, with the time, the densities and the extinction
+    /// times.
     pub fn write_summary(&self, output: impl Write) -> Result<()> {
         self.write_summary_as(None, output)
     }

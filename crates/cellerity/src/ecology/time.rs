@@ -11,7 +11,7 @@ use crate::base::{Error, Result, excerpt};
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Time {
-    /// So many units.
+    /// So many units of time.
     Units(f64),
     /// So many units for each site of the lattice. The 2007 paper waits for 1.
     PerSite(f64),

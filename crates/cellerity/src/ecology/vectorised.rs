@@ -25,7 +25,7 @@ pub(super) struct Vectorised {
     cpu: Cpu,
     /// Whether it has the loop that is made for few species, like rates, and a torus with four neighbours.
     is_usual: bool,
-    /// Between the classes.
+    /// The fractions at which one class ends and the next begins.
     cuts: Vec<u64>,
     /// The bits of each cut that a choice can be compared with.
     early_cuts: Vec<Row>,
@@ -119,7 +119,7 @@ struct Groups<'a> {
 /// Uses whole groups of draws, and returns the meetings that are then left.
 struct Loop<'a, N, const IS_USUAL: bool> {
     groups: Groups<'a>,
-    /// One is worked out while the other is applied. At first they do nothing.
+    /// One group is worked out while the other is applied. At first both do nothing.
     queue: [Group<N>; 2],
 }
 

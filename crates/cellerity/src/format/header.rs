@@ -300,7 +300,7 @@ impl Header {
         Ok(())
     }
 
-    /// After a few, more warnings would only hide the first.
+    /// Adds a warning. Only the first few are kept, since more would hide them.
     pub(super) fn warn(&mut self, line: u64, message: impl Display) {
         const MOST_WARNINGS: usize = 10;
         let is_last = self.warnings.len() == MOST_WARNINGS;

@@ -21,7 +21,7 @@ struct Reader {
     wraps: bool,
     /// A `#GAME` line that is not one of [`GAMES`].
     other_game: Option<Line<'static>>,
-    /// Known from the first cells on.
+    /// The rule, which is settled when the first cells are read.
     rule: Option<Rule>,
     runs: RunDecoder,
     prefix: u8,

@@ -58,7 +58,7 @@ pub(crate) enum Body<'a> {
     /// RLE is still to be read, so that a large board can go straight into an engine.
     Stream(Box<rle::Reader<'a>>),
     Whole(Pattern),
-    /// Only under a cap. They are still to be checked against the rule.
+    /// Cells that wait on disk, because of a memory cap. They are still to be checked against the rule.
     Spooled(Box<Spool>),
 }
 

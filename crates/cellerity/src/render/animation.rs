@@ -85,7 +85,7 @@ impl Renderer {
 
 /// How far the camera moves in the whole run.
 struct Drift {
-    /// In half cells, since the centre of a box can lie between two.
+    /// The distance in half cells, since the centre of a box can lie between two cells.
     doubled: [BigInt; 2],
     generations: Count,
 }

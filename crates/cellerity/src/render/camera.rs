@@ -19,7 +19,7 @@ const MOST_USUAL_ZOOM: f64 = 20.0;
 /// On a larger board, the cells are more likely to be of interest than all of it.
 const LARGEST_BOARD_SHOWN: u64 = 4096;
 
-/// Between two rows of hexagons that are one unit wide.
+/// The distance between two rows of hexagons that are one unit wide.
 pub(super) const ROW_HEIGHT: f64 = 0.866_025_403_784_438_6;
 
 #[derive(Clone)]

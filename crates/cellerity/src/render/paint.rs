@@ -9,7 +9,7 @@ use crate::base::{Result, Watch, check_cancelled};
 use crate::platform::memory;
 use crate::universe::Universe;
 
-/// So that the blocks take little memory beside the pixels.
+/// The rows of pixels in a band: few enough that its blocks take little memory beside the pixels.
 pub(super) const ROWS_AT_ONCE: usize = 256;
 
 /// The least width of a hexagon that is drawn, in pixels. A smaller one could fall between their middles.

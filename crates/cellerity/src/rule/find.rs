@@ -21,7 +21,7 @@ pub(super) fn is_a_file_name(name: &str) -> bool {
     name.contains(|c: char| c.is_alphabetic() && !"bsBS".contains(c)) && has_safe_letters(name)
 }
 
-/// So that a name from a pattern file cannot lead to another folder.
+/// Whether `name` has only such letters that, coming from a pattern file, it cannot lead to another folder.
 pub(super) fn has_safe_letters(name: &str) -> bool {
     name.chars().all(|c| c.is_alphanumeric() || "-_+.".contains(c))
 }

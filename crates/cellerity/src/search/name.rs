@@ -10,7 +10,7 @@ use crate::base::{Error, Point, Rect, Result};
 use crate::format::rle;
 use crate::rule::Rule;
 
-/// After the symmetry.
+/// What follows the symmetry if the text is in hexadecimal.
 const IN_HEX: &str = ",hex";
 
 impl Search {

@@ -19,7 +19,7 @@ pub(super) struct RemoteTask {
     seed: String,
     symmetry: Symmetry,
     limits: Limits,
-    /// So that a follower looks for no more lifespans than it has to.
+    /// The longest lives so far, so that a follower looks for no more lifespans than it has to.
     longest_lived: Vec<(String, u64)>,
     settings: Settings,
 }

@@ -45,7 +45,7 @@ impl Finds<String> {
     }
 }
 
-/// For the soups of one seed, this is the order of their numbers.
+/// The key by which soups are sorted. For the soups of one seed, it is the order of their numbers.
 fn order(text: &str) -> (usize, &str) {
     (text.len(), text)
 }
@@ -54,7 +54,7 @@ fn order(text: &str) -> (usize, &str) {
 pub(super) struct Tally {
     pub(super) objects: BTreeMap<String, Finds<String>>,
     pub(super) cut_off: BTreeMap<CutOff, Finds<String>>,
-    /// With their lifespans, the longest first.
+    /// The texts of the longest-lived soups with their lifespans, the longest first.
     pub(super) longest_lived: Vec<(String, u64)>,
 }
 

@@ -76,7 +76,7 @@ impl Task<'_> {
 /// A soup that may be among the longest-lived. Its lifespan takes another run to find.
 struct Candidate {
     number: u64,
-    /// It has settled by then.
+    /// A generation by which the soup has settled.
     generation: u64,
     state: SettledState,
 }
@@ -94,7 +94,7 @@ struct SoupRunner<'a> {
     objects: HashMap<Rc<str>, Finds<u64>>,
     cut_off: BTreeMap<CutOff, Finds<u64>>,
     candidates: Vec<Candidate>,
-    /// Until the run ends, it has only the lifespans.
+    /// The lifespans found so far. The objects join them when the run ends.
     tally: Tally,
 }
 

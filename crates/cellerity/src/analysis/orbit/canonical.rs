@@ -109,7 +109,7 @@ pub(super) struct Shortest(Option<(View, i64, Turn)>);
 
 impl Shortest {
     pub(super) fn offer(&mut self, time: i64, phase: &[Cell], context: &RunContext) -> Result<()> {
-        /// Its place, and its column and character in a code.
+        /// What a cell takes: its place, and its column and character in a code.
         const BYTES_A_CELL: u128 = 16 + 24 + 4;
         // A code is read as generation 0, so it cannot show the odd ones of a rule that flashes.
         if time % context.period_unit() as i64 != 0 {

@@ -20,7 +20,7 @@ impl Pattern {
         sink: &mut impl NodeSink,
         room: Option<u64>,
     ) -> Result<Id> {
-        /// With the table's spare room, and its old self while it grows.
+        /// What a key takes, with the table's spare room and its old copy while it grows.
         const BYTES_A_KEY: usize = 86;
         /// To forget larger squares could take exponential time.
         const HIGHEST_FORGOTTEN: usize = LEAF_LEVEL + 5;

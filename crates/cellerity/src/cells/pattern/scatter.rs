@@ -60,7 +60,7 @@ impl Scatter {
     #[inline]
     pub(crate) fn check_memory(&mut self) -> Result<()> {
         const BYTES_A_LEAF: u128 = 100;
-        /// With a node of its own on each of a hundred levels.
+        /// A far cell can have a node of its own on each of a hundred levels.
         const BYTES_A_FAR_CELL: u128 = 10_000;
         let bytes = self.near.leaves.len() as u128 * BYTES_A_LEAF
             + self.far.len() as u128 * BYTES_A_FAR_CELL;

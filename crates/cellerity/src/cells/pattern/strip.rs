@@ -16,7 +16,7 @@ pub(super) struct Span<T> {
     pub(super) value: T,
 }
 
-/// From left to right. The gaps hold the default value.
+/// Spans from left to right. The gaps between them hold the default value.
 pub(super) type Strip<T = Id> = Vec<Span<T>>;
 
 /// Adds to the right end of a strip.

@@ -23,7 +23,7 @@ pub(crate) struct Tree {
     /// `planes[p][id]` is plane `p` of a leaf. There are as many as the highest state needs, and at
     /// least one.
     pub(super) planes: Vec<Vec<u64>>,
-    /// From the level above the leaves up.
+    /// The children of each node, for each level from the one above the leaves up.
     pub(super) branches: Vec<Vec<Quadrants>>,
 }
 

@@ -36,7 +36,7 @@ impl Function {
         self.normal().0 == Self::FALSE
     }
 
-    /// With `variable` clear, and set.
+    /// The function with `variable` clear, and with it set.
     fn halves(self, variable: usize) -> [Function; 2] {
         if let Some(across_words) = variable.checked_sub(6) {
             let bit = 1 << across_words;
@@ -59,7 +59,7 @@ struct Diagram<'a> {
     builder: &'a mut Builder,
     inputs: &'a [Wire],
     made: HashMap<Function, Wire>,
-    /// In instructions.
+    /// The instructions that the gates so far will take.
     cost: usize,
 }
 

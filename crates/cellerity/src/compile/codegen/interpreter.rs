@@ -14,7 +14,7 @@ const ROUNDS: usize = 32;
 type Slot = [[u64; 2]; ROUNDS];
 
 pub(super) struct Interpreter {
-    /// Each with the slot of its result. Its operands are slots too.
+    /// Each operation with the slot of its result. Its operands are slots too.
     ops: Vec<(usize, Op)>,
     slots: usize,
     /// How many rounds are done together: so few that none reads what another writes.

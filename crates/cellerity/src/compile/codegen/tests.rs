@@ -11,7 +11,7 @@ use crate::simd::{Cpu, InstructionSet};
 const PLANES: usize = 40;
 const PLANE_WORDS: usize = 8 * 20 + 3;
 
-/// With far more values alive than there are registers, in the larger ones.
+/// A random circuit. The larger ones have far more values alive than there are registers.
 fn random_circuit(rng: &mut Rng) -> Circuit {
     let mut builder = Builder::new(false);
     let mut wires = vec![Wire::FALSE];

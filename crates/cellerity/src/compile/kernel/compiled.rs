@@ -33,7 +33,7 @@ pub(crate) struct Programs {
 }
 
 impl Programs {
-    /// For a step from a generation of this parity.
+    /// The program for a step from a generation of this parity.
     #[inline]
     pub(crate) fn of(&self, phase: usize) -> &Program {
         &self.phases[phase & (self.phases.len() - 1)]

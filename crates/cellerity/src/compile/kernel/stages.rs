@@ -24,7 +24,7 @@ pub(crate) struct Stage {
 /// The cells' own planes come first.
 pub(crate) struct Stages {
     pub(crate) all: Vec<Stage>,
-    /// For each phase, those to run. The last gives the next states.
+    /// For each phase, the stages to run. The last gives the next states.
     pub(crate) orders: Vec<Vec<usize>>,
     pub(crate) planes: usize,
     /// A plane that the engine must set for the cells whose neighbourhood is upside down.
@@ -48,7 +48,7 @@ impl Field {
 /// A field at some distances from the cell, each with a weight.
 type Terms = (Field, Vec<Neighbour>);
 
-/// From one cell of a run to the next: right, and down.
+/// The distance from one cell of a run to the next: right, and down.
 type Offset = [i32; 2];
 
 const ACROSS: Offset = [1, 0];

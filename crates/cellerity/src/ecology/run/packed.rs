@@ -15,7 +15,7 @@ const PIECE: usize = 1 << 20;
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct Packed(Vec<String>);
 
-/// One piece at a time, so that a large lattice is not held twice.
+/// Packs one piece at a time, so that a large lattice is not held twice.
 pub(super) fn pieces(states: &[u8]) -> impl Iterator<Item = String> {
     states.chunks(PIECE).map(|piece| {
         let mut encoder = ZlibEncoder::new(Vec::new(), Compression::fast());

@@ -19,7 +19,7 @@ pub(super) struct Lines<'a> {
     count: Id,
     /// Whether a leaf is a line of two states.
     has_bits: bool,
-    /// By level and parts. A leaf of two states is of level 0 here.
+    /// The line of each remembered square, by its level and parts. A leaf of two states is of level 0 here.
     written: HashMap<(u32, Quadrants), Id>,
     most_remembered: usize,
     failure: Option<Error>,
@@ -33,7 +33,7 @@ impl<'a> Lines<'a> {
     }
 
     pub(super) fn remember_within(&mut self, bytes: u64) {
-        /// With the table's spare room, and its old self while it grows.
+        /// What a square takes, with the table's spare room and its old copy while it grows.
         const BYTES_A_SQUARE: u64 = 86;
         self.most_remembered = (bytes / BYTES_A_SQUARE).max(256) as usize;
     }

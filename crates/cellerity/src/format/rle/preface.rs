@@ -15,7 +15,7 @@ pub(super) struct Preface {
     /// Whether there is a `#CXRLE` line. The programs that write one always write the `!` too.
     pub(super) is_extended: bool,
     position: Option<Point>,
-    /// From a `#P` or `#R` line, whose number is given. Golly ignores these.
+    /// The number of a `#P` or `#R` line, and the position that it gives. Golly ignores these.
     old_position: Option<(u64, Point)>,
 }
 

@@ -40,7 +40,7 @@ impl AxisRange {
         }
     }
 
-    /// Counted from the first block.
+    /// The block that a cell is in, counted from the first block.
     #[inline]
     fn block_of(&self, cell: usize, level: usize) -> usize {
         ((self.depth + cell as u64) >> level.min(LARGEST_LEVEL)) as usize

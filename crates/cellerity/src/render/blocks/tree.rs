@@ -8,7 +8,7 @@ use crate::cells::{EMPTY, Id, LEAF_LEVEL, Pattern, Tree, rows};
 
 pub(super) struct TreeBlocks {
     pub(super) pattern: Pattern,
-    /// For each node of the blocks' level; none if blocks are smaller than leaves.
+    /// The block for each node of the blocks' level. It is empty if blocks are smaller than leaves.
     blocks: Vec<Block>,
     is_cyclic: bool,
 }

@@ -10,12 +10,12 @@ use crate::render::schemes::{paper, rgb};
 use crate::render::{PictureFormat, Renderer};
 
 pub(super) struct Series {
-    /// For the legend. A lone series need have none.
+    /// The name in the legend. A lone series need have none.
     name: String,
     colour: Rgb,
     /// NaN where there is none.
     pub(super) values: Vec<f64>,
-    /// If there are any, each value is drawn as a dot with a bar.
+    /// An interval for each value, or none. With them, each value is drawn as a dot with a bar.
     pub(super) intervals: Vec<[f64; 2]>,
 }
 

@@ -37,7 +37,7 @@ impl Axis {
         Axis { ends, is_logarithmic: false, ticks: multiples(ends, step) }
     }
 
-    /// With about `count` ticks.
+    /// An axis from the first value to the last, with about `count` ticks.
     pub(super) fn between(scale: Scale, [first, last]: [f64; 2], count: f64) -> Self {
         if scale == Scale::Logarithmic {
             // The margin has room for dots, and for two ticks round a lone value.

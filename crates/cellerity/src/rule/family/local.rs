@@ -9,7 +9,7 @@ pub(crate) type Block = u16;
 
 pub(crate) const CENTRE: Block = 0b000_010_000;
 pub(crate) const MOORE: Block = 0b111_101_111;
-/// Without the north-east and the south-west.
+/// The neighbours on a hexagonal grid: all but the north-east and the south-west.
 pub(crate) const HEXAGONAL: Block = 0b110_101_011;
 pub(crate) const VON_NEUMANN: Block = 0b010_101_010;
 

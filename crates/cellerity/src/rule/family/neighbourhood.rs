@@ -28,7 +28,7 @@ pub(crate) struct Neighbourhood {
     /// the grid are spelled.
     pub(crate) weights: Vec<i8>,
     pub(crate) spelling: String,
-    /// If there are none, state 1 alone counts.
+    /// The weight of each state. If this is empty, state 1 alone counts.
     pub(crate) state_weights: Vec<u8>,
 }
 
@@ -87,7 +87,7 @@ impl Neighbourhood {
         [if self.letter == 'L' { 2 * self.range } else { self.range }, self.range]
     }
 
-    /// In reading order, with the cell itself if it has a weight.
+    /// The cells that count, in reading order, with the cell itself if it has a weight.
     pub(crate) fn cells(&self) -> impl Iterator<Item = Neighbour> + Clone {
         let [across, up] = self.reach().map(|reach| reach as i32);
         let places = (-up..=up).flat_map(move |y| (-across..=across).map(move |x| (x, y)));

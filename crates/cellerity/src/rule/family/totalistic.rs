@@ -4,13 +4,13 @@ use std::ops::RangeInclusive;
 
 use super::{Background, Neighbourhood};
 
-/// In order, with gaps between them.
+/// Ranges of totals, in order and with gaps between them.
 pub(crate) type Totals = Vec<RangeInclusive<i64>>;
 
 #[derive(PartialEq, Eq)]
 pub(crate) struct Totalistic {
     pub(crate) neighbourhood: Neighbourhood,
-    /// As in Generations.
+    /// The number of states. Those from 2 up are dying, as in Generations.
     pub(crate) states: usize,
     /// Whether a live cell adds 1 to its own total.
     pub(crate) counts_itself: bool,

@@ -80,7 +80,7 @@ impl<'a> Section<'a> {
         self.lines.iter().copied().filter(|line| !line.text.is_empty())
     }
 
-    /// It is printed in the names of soups, so it must never change.
+    /// The checksum is printed in the names of soups, so it must never change.
     fn checksum(&self) -> u32 {
         let mut words = String::new();
         for line in self.content() {

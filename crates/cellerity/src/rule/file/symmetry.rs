@@ -18,7 +18,7 @@ pub(super) enum TableSymmetry {
 }
 
 impl TableSymmetry {
-    /// Those that go with this many neighbours.
+    /// The symmetries that go with this many neighbours, by name.
     pub(super) fn all(neighbours: usize) -> Vec<(&'static str, TableSymmetry)> {
         use TableSymmetry::{AnyOrder, Turns};
         let square = [

@@ -121,7 +121,7 @@ impl Allocator<'_> {
         register.map(Operand::Register).or(home).expect("a value is kept until its last use")
     }
 
-    /// In a register if it is needed again soon, and one is to spare.
+    /// Where a value is. It is first loaded if it is needed again soon and there is a register to spare.
     fn anywhere(&mut self, value: Value) -> Operand {
         let is_soon = self.values[value].next_use < self.index + 2 * self.holders.len();
         if is_soon && self.holders.iter().filter(|holder| holder.is_none()).count() > 2 {

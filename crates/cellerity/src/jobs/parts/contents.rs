@@ -1,6 +1,7 @@
 //! The files that hold the rows. Every row has one length and its own checksum, so a reader can start
 //! at any.
 
+use std::ffi::OsString;
 use std::io::{self, ErrorKind, Read, Seek, SeekFrom, Write};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
@@ -12,7 +13,7 @@ use serde::{Deserialize, Serialize};
 use super::index::cells_name;
 use crate::base::{Error, Result, bits};
 use crate::cells::Grid;
-use crate::platform::files::{File, SerdePath};
+use crate::platform::files::File;
 
 const STRIP_BYTES: usize = 1 << 20;
 const CHECKSUM_BYTES: usize = size_of::<u32>();
@@ -21,7 +22,8 @@ const CHECKSUM_BYTES: usize = size_of::<u32>();
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Contents {
     /// Absolute, since ranks can start in different folders.
-    pub(super) folder: SerdePath,
+    #[cfg_attr(target_family = "wasm", serde(skip))]
+    pub(super) folder: OsString,
     /// It goes into each checksum, so that a part of another save is noticed.
     pub(super) number: u64,
     pub(super) width: usize,

@@ -30,7 +30,7 @@ impl AtomicFile {
                 return Ok(AtomicFile { path: path.into(), is_stream: true });
             }
             // Renaming would get round a file's being read-only.
-            Ok(_) => drop(File::options().write(true).open(path)?),
+            Ok(_) => _ = File::options().write(true).open(path)?,
             Err(error) if error.kind() != ErrorKind::NotFound => return Err(error.into()),
             Err(_) if names_a_folder(path) => {
                 return refusal(ErrorKind::NotFound, "there is no such folder");

@@ -14,12 +14,6 @@ use std::path::{Path, PathBuf};
 #[cfg(feature = "files")]
 pub(crate) use {atomic::AtomicFile, locked::LockedFile, tempfile::Builder as Temporary};
 
-/// A path that serde can store. Where a name need not be Unicode, only `OsString` holds them all.
-#[cfg(any(unix, windows))]
-pub(crate) type SerdePath = std::ffi::OsString;
-#[cfg(not(any(unix, windows)))]
-pub(crate) type SerdePath = PathBuf;
-
 fn in_use() -> io::Error {
     io::Error::new(ErrorKind::ResourceBusy, "another run is saving to it")
 }

@@ -5,7 +5,7 @@
 //! circuit, each in one word a plane: a byte for each column, with the top cell in bit 0.
 
 use std::cell::Cell;
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 
 use super::squares::Square;
 use crate::base::Result;
@@ -14,6 +14,7 @@ use crate::compile::codegen::{Address, Program, Scratch, Source, Wiring};
 use crate::compile::kernel;
 use crate::jobs::Options;
 use crate::platform::memory::AlignedWords;
+use crate::platform::threads;
 use crate::rule::Rule;
 use crate::simd::{Cpu, Job, Vector, prefetch};
 
@@ -67,7 +68,7 @@ impl BlockStepper {
 
     /// Takes the middle 16 x 16 of each square eight generations on, and leaves the rest as it is.
     pub(super) fn step(&self, squares: &mut [Square]) {
-        let caches = || self.caches.lock().unwrap_or_else(PoisonError::into_inner);
+        let caches = || threads::lock(&self.caches);
         let spare = caches().pop();
         let mut owned = spare.unwrap_or_else(|| Cache {
             entries: AlignedWords::infallibly(self.cache_bytes / size_of::<u64>()),

@@ -95,7 +95,7 @@ pub(super) struct CycleSearch {
 
 impl CycleSearch {
     pub(super) fn is_on(&self, options: &Options) -> bool {
-        options.detect_cycles && self.found.is_none()
+        !options.ignores_cycles && self.found.is_none()
     }
 
     /// Looks are `spacing` generations apart.

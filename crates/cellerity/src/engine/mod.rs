@@ -58,8 +58,8 @@ trait Engine: CellSource {
         Ok(false)
     }
 
-    /// A second engine with the same cells, if that is quicker to make than a pattern.
-    fn snapshot(&self) -> Result<Option<Box<dyn Engine>>> {
+    /// A second engine with the same cells, and its bytes, if that is quicker to make than a pattern.
+    fn snapshot(&self) -> Result<Option<(Box<dyn Engine>, u128)>> {
         Ok(None)
     }
 

@@ -101,6 +101,7 @@ impl Snapshot {
     pub fn from_pattern_file(file: &PatternFile, options: &Options) -> Result<Self> {
         file.check()?;
         let universe = Universe::new(Selector::parked(file.pattern.clone(), &file.rule, options));
-        Ok(Self::new(universe.with_history(file.generation.clone(), file.metadata.clone())))
+        let universe = universe.with_history(file.generation.clone(), file.metadata.clone());
+        Ok(Self::new(universe, file.pattern.tree().bytes()))
     }
 }

@@ -16,14 +16,14 @@ use crate::simd::InstructionSet;
 ///
 /// let options = Options::default().with_engine(EngineKind::Dense).with_threads(2).with_memory(4 << 30);
 /// ```
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 #[must_use]
 pub struct Options {
     pub(crate) engine: EngineKind,
     /// The cap that is in force: the one that was given, or else a rank's allowance.
     pub(crate) memory: Option<u64>,
     pub(crate) instruction_set: Option<InstructionSet>,
-    pub(crate) detect_cycles: bool,
+    pub(crate) ignores_cycles: bool,
     #[cfg_attr(not(feature = "gpu"), expect(dead_code))]
     pub(crate) gpu_tuning: Option<String>,
     /// The connection to the other ranks, if they are to share the work.
@@ -41,24 +41,6 @@ struct Listener<T: ?Sized>(Box<dyn Fn(&T) + Send + Sync>);
 impl<T: ?Sized> fmt::Debug for Listener<T> {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter.pad("Listener")
-    }
-}
-
-impl Default for Options {
-    fn default() -> Self {
-        Options {
-            engine: EngineKind::Auto,
-            memory: None,
-            instruction_set: None,
-            detect_cycles: true,
-            gpu_tuning: None,
-            #[cfg(feature = "jobs")]
-            connection: None,
-            given_memory: None,
-            threads: 0,
-            log: None,
-            warnings: None,
-        }
     }
 }
 
@@ -87,7 +69,7 @@ impl Options {
     /// Whether to skip ahead once the cells repeat, as is the default. Turn it off to time the
     /// stepping itself; [`EngineKind::Auto`] then leaves HashLife out.
     pub fn with_cycle_detection(self, detect_cycles: bool) -> Self {
-        Options { detect_cycles, ..self }
+        Options { ignores_cycles: !detect_cycles, ..self }
     }
 
     /// Settings for the GPU engine, such as `depth=12,rows=512`, which `cellerity devices --tune`
@@ -167,16 +149,16 @@ pub(crate) struct Settings(EngineKind, Option<u64>, Option<InstructionSet>, bool
 #[cfg(feature = "jobs")]
 impl Settings {
     pub(crate) fn of(options: &Options) -> Self {
-        let Options { engine, given_memory, instruction_set, detect_cycles, threads, .. } =
+        let Options { engine, given_memory, instruction_set, ignores_cycles, threads, .. } =
             *options;
-        Settings(engine, given_memory, instruction_set, detect_cycles, threads)
+        Settings(engine, given_memory, instruction_set, ignores_cycles, threads)
     }
 
     /// The options for this rank's own work.
     pub(crate) fn options(&self, connection: &Connection) -> Options {
-        let Settings(engine, memory, instruction_set, detect_cycles, threads) = *self;
+        let Settings(engine, memory, instruction_set, ignores_cycles, threads) = *self;
         let memory = memory.or(connection.allowance.memory);
         let threads = if threads == 0 { connection.allowance.cores } else { threads };
-        Options { engine, memory, instruction_set, detect_cycles, threads, ..Options::default() }
+        Options { engine, memory, instruction_set, ignores_cycles, threads, ..Options::default() }
     }
 }

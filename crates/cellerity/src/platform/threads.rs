@@ -3,6 +3,7 @@
 
 use std::io;
 use std::num::NonZero;
+use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::thread::{Builder, Scope, ScopedJoinHandle};
 pub(crate) use std::thread::{scope, sleep, yield_now};
 
@@ -22,6 +23,11 @@ pub(crate) fn spawn<'scope, T: Send + 'scope>(
     work: impl FnOnce() -> T + Send + 'scope,
 ) -> io::Result<ScopedJoinHandle<'scope, T>> {
     Builder::new().spawn_scoped(scope, work)
+}
+
+/// Takes a lock even after a panic under it, since that panic reaches the caller by itself.
+pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 /// Calls `work`, on a new stack if this one is nearly full. It is for recursion as deep as a tree is.

@@ -65,7 +65,7 @@ struct Slot<'a, T> {
 
 impl<'a, T> Scheduler<'a, T> {
     fn serve(&self, thread: usize, work: &impl Fn(&mut T, u64)) {
-        let mut state = self.lock();
+        let mut state = threads::lock(&self.state);
         while !state.abandoned && state.slots.iter().any(|slot| slot.round < self.rounds) {
             let Some((index, item, round)) = state.take_ready(thread, self.rounds) else {
                 state = self.wait(state);
@@ -74,7 +74,7 @@ impl<'a, T> Scheduler<'a, T> {
             drop(state);
             let outcome = catch_unwind(AssertUnwindSafe(|| work(item, round)));
 
-            state = self.lock();
+            state = threads::lock(&self.state);
             state.slots[index] = Slot { item: Some(item), round: round + 1, thread };
             state.abandoned |= outcome.is_err();
             self.finished.fetch_add(1, Ordering::Relaxed);
@@ -99,16 +99,12 @@ impl<'a, T> Scheduler<'a, T> {
         while unchanged() && start.elapsed() < STAY_AWAKE {
             threads::yield_now();
         }
-        let mut state = self.lock();
+        let mut state = threads::lock(&self.state);
         state.sleepers += 1;
         state =
             self.wake.wait_while(state, |_| unchanged()).expect("nothing panics under the lock");
         state.sleepers -= 1;
         state
-    }
-
-    fn lock(&self) -> MutexGuard<'_, State<'a, T>> {
-        self.state.lock().expect("nothing panics under the lock")
     }
 }
 

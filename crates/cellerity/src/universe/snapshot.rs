@@ -22,12 +22,13 @@ use crate::base::Result;
 #[derive(Clone, Debug)]
 pub struct Snapshot {
     universe: Arc<Universe>,
+    bytes: u64,
 }
 
 impl Snapshot {
-    pub(crate) fn new(mut universe: Universe) -> Self {
+    pub(crate) fn new(mut universe: Universe, bytes: u128) -> Self {
         universe.kept_box = Some(Default::default());
-        Snapshot { universe: Arc::new(universe) }
+        Snapshot { universe: Arc::new(universe), bytes: bytes.try_into().unwrap_or(u64::MAX) }
     }
 
     /// A universe that goes on from this moment.
@@ -37,7 +38,7 @@ impl Snapshot {
 
     /// About how much memory it holds.
     pub fn memory_bytes(&self) -> u64 {
-        self.universe.selector.bytes().try_into().unwrap_or(u64::MAX)
+        self.bytes
     }
 }
 
@@ -53,25 +54,28 @@ impl Universe {
     /// A copy of this moment. A dense board is copied as it is, in the time of a few generations.
     /// It fails only for lack of memory.
     pub fn snapshot(&self) -> Result<Snapshot> {
-        self.copy().map(Snapshot::new)
+        self.copy().map(|(copy, bytes)| Snapshot::new(copy, bytes))
     }
 
     /// A copy that goes on by itself from this moment. Unlike [`clone`](Clone::clone), it starts its
     /// engine at once, and returns an error if there is no memory for that.
     pub fn try_clone(&self) -> Result<Universe> {
-        let mut copy = self.copy()?;
+        let (mut copy, _) = self.copy()?;
         copy.selector.wake().map(|()| copy)
     }
 
-    fn copy(&self) -> Result<Universe> {
-        let copy = Universe::new(self.selector.copy()?);
-        Ok(copy.with_history(self.generation.clone(), self.metadata.clone()))
+    fn copy(&self) -> Result<(Universe, u128)> {
+        let (copy, bytes) = self.selector.copy()?;
+        Ok((
+            Universe::new(copy).with_history(self.generation.clone(), self.metadata.clone()),
+            bytes,
+        ))
     }
 }
 
 /// It panics if there is no memory for the copy. [`Universe::try_clone`] returns an error instead.
 impl Clone for Universe {
     fn clone(&self) -> Self {
-        self.copy().expect("there is memory for a copy of the cells")
+        self.copy().expect("there is memory for a copy of the cells").0
     }
 }

@@ -151,3 +151,37 @@ fn a_warning_is_a_value_and_no_line_of_the_log() {
     let expected = cellerity::Adapter::chosen().unwrap().is_software.then_some(true);
     assert!(of_software.map(|(is_warning, _)| is_warning).eq(expected));
 }
+
+#[test]
+fn counts_are_read_exactly() {
+    for (text, value) in [
+        ("0", 0),
+        ("007", 7),
+        ("1_000", 1000),
+        ("1e18", 10u64.pow(18)),
+        ("1E+3", 1000),
+        ("2.5e6", 2_500_000),
+        ("2^40", 1 << 40),
+        ("9007199254740993", (1 << 53) + 1),
+    ] {
+        assert_eq!(text.parse::<Count>().unwrap(), value, "{text}");
+    }
+}
+
+#[test]
+fn other_text_is_refused() {
+    for text in ["", "-1", "1.5", "1.25e1", "1e-3", "e3", "2^", "2^2^2", "ten", "1 000"] {
+        let message = text.parse::<Count>().unwrap_err().to_string();
+        assert!(message.contains("not a whole number"), "{text}: {message}");
+    }
+    for text in ["1e999999999", "2^99999999999999"] {
+        assert!(text.parse::<Count>().unwrap_err().to_string().contains("too large"));
+    }
+}
+
+#[test]
+fn coordinates_have_one_sign() {
+    assert_eq!("-12".parse::<Coordinate>().unwrap(), -12);
+    assert_eq!("+12".parse::<Coordinate>().unwrap(), 12);
+    assert!("--12".parse::<Coordinate>().is_err());
+}

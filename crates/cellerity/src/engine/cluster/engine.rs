@@ -1,7 +1,7 @@
 //! Rank 0's view of all the shares, as an [`Engine`].
 
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock};
 
 use sha2::{Digest as _, Sha256};
 
@@ -14,6 +14,7 @@ use crate::engine::{Engine, Fillable, Run};
 use crate::jobs::parts::{Contents, Save};
 use crate::jobs::transport::{Channel, Connection, Topic};
 use crate::jobs::{Options, Settings};
+use crate::platform::threads;
 use crate::rule::Rule;
 
 /// Between two reports. A round of a small board takes as long as its messages do.
@@ -75,7 +76,7 @@ impl ClusterEngine {
     }
 
     fn own(&self) -> MutexGuard<'_, RankBand> {
-        self.own.lock().unwrap_or_else(PoisonError::into_inner)
+        threads::lock(&self.own)
     }
 
     fn order(&self, ranks: impl Iterator<Item = usize>, order: &Order) {

@@ -116,15 +116,18 @@ impl Engine for Dense {
         cells.to_grid(area).map(|window| self.overwrite(&area.corner(), &window)).map(|()| true)
     }
 
-    fn snapshot(&self) -> Result<Option<Box<dyn Engine>>> {
-        Ok(Some(Box::new(Dense {
+    fn snapshot(&self) -> Result<Option<(Box<dyn Engine>, u128)>> {
+        let (origin, rule, options) =
+            (self.origin.clone(), self.rule.clone(), self.options.clone());
+        let copy = Dense {
             board: self.board.copy()?,
-            origin: self.origin.clone(),
-            rule: self.rule.clone(),
-            options: self.options.clone(),
-            safe_steps: self.safe_steps,
+            origin,
+            rule,
+            options,
             search: CycleSearch::default(),
-        })))
+            ..*self
+        };
+        Ok(Some((Box::new(copy), self.board.bytes())))
     }
 }
 

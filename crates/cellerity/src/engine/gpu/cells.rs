@@ -2,7 +2,7 @@
 //!
 //! A device can be lost at any moment, with all that is in its memory. The copy is what is left then.
 
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use super::board::Board;
@@ -15,7 +15,7 @@ use crate::base::{Count, EngineKind, Error, Result, never_cancel};
 use crate::cells::Grid;
 use crate::engine::{Intake, Run};
 use crate::jobs::Options;
-use crate::platform::{Instant, memory};
+use crate::platform::{Instant, memory, threads};
 use crate::rule::Rule;
 
 /// A long run makes a copy this often, unless that would take over a fiftieth of its time.
@@ -32,7 +32,7 @@ pub(super) struct Cells {
     /// Whether the board has the present cells. If not, the copy has.
     is_uploaded: bool,
     findings: Option<Arc<Findings>>,
-    transfer_time: Arc<Mutex<Duration>>,
+    pub(super) transfer_time: Arc<Mutex<Duration>>,
     open: Opener,
     pub(super) code: Arc<RuleCode>,
     rule: Rule,
@@ -104,12 +104,8 @@ impl Cells {
         Ok(&self.copy)
     }
 
-    pub(super) fn transfer_time(&self) -> MutexGuard<'_, Duration> {
-        self.transfer_time.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
     fn transferred_since(&mut self, start: Instant) {
-        *self.transfer_time() += start.elapsed();
+        *threads::lock(&self.transfer_time) += start.elapsed();
         self.next_copy = Instant::now() + BETWEEN_COPIES.max(50 * start.elapsed());
     }
 

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 use std::sync::atomic::{AtomicBool, AtomicU32, Ordering};
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock};
 
 use hashbrown::HashMap;
 use pollster::block_on;
@@ -12,7 +12,7 @@ use super::visible::{self, Card, Visible};
 use crate::base::{Error, Result, excerpt};
 use crate::engine::adapter::Adapter;
 use crate::platform::backoff::wait_for;
-use crate::platform::environment;
+use crate::platform::{environment, threads};
 
 const VARIABLE: &str = "CELLERITY_GPU";
 const PIPELINES_KEPT: usize = 64;
@@ -80,7 +80,7 @@ pub(in crate::engine) fn open_real() -> Result<Arc<Device>> {
 
 fn open(is_wanted: fn(Class) -> bool) -> Result<Arc<Device>> {
     refuse_a_fork()?;
-    let mut shared = SHARED.lock().unwrap_or_else(PoisonError::into_inner);
+    let mut shared = threads::lock(&SHARED);
     let unwanted = |adapter: &Adapter| Err(Error::Device(format!("{adapter} is only software")));
     if let Some(device) = shared.as_ref().filter(|device| device.check().is_ok()) {
         return if is_wanted(device.class) {
@@ -241,7 +241,7 @@ impl Device {
 
     pub(super) fn pipeline(&self, source: String) -> Result<ComputePipeline> {
         self.check()?;
-        let kept = || self.pipelines.lock().unwrap_or_else(PoisonError::into_inner);
+        let kept = || threads::lock(&self.pipelines);
         if let Some(pipeline) = kept().get(&source) {
             return Ok(pipeline.clone());
         }

@@ -10,7 +10,7 @@ use crate::cells::{CellSource, Grid, Pattern, Storage};
 use crate::engine::cycle::{CycleSearch, digest_of_words, remote_spacing};
 use crate::engine::{Engine, Fillable, Run};
 use crate::jobs::Options;
-use crate::platform::Instant;
+use crate::platform::{Instant, threads};
 use crate::rule::Rule;
 
 pub(super) struct Gpu {
@@ -35,7 +35,7 @@ impl Gpu {
     }
 
     fn cells(&self) -> MutexGuard<'_, Cells> {
-        self.cells.lock().unwrap_or_else(PoisonError::into_inner)
+        threads::lock(&self.cells)
     }
 
     fn take_steps(&mut self, run: &mut Run) -> Result<()> {
@@ -87,9 +87,9 @@ impl CellSource for Gpu {
 
     fn pattern(&self, room: Option<u64>) -> Result<Pattern> {
         // Making the tree counts as fetching, since the processor's engines may have one already.
-        let (start, before) = (Instant::now(), *self.cells().transfer_time());
+        let (start, before) = (Instant::now(), *threads::lock(&self.cells().transfer_time));
         let pattern = self.pattern_in(&self.bounding_box().unwrap_or_default(), room);
-        *self.cells().transfer_time() = before + start.elapsed();
+        *threads::lock(&self.cells().transfer_time) = before + start.elapsed();
         pattern
     }
 }

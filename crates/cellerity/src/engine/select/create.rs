@@ -26,7 +26,7 @@ impl Selector {
         check(options.engine, rule, options)?;
         if needs_patches(options.engine, rule)? {
             let (kind, patches) = create_patches(pattern, rule, options)?;
-            return Ok(Self::with_engine(kind, Box::new(patches), rule, options));
+            return Ok(Self::new(kind, Holder::Other(Box::new(patches)), rule, options));
         }
         let (kind, holder) = match first_kind(options) {
             // The choice waits for the first run, when its length is known.
@@ -36,7 +36,7 @@ impl Selector {
             EngineKind::Auto => (EngineKind::Tiles, Holder::Parked(pattern.clone())),
             kind => (kind, create(kind, pattern, rule, options)?),
         };
-        Ok(Self::idle(kind, holder, rule, options).with_planners())
+        Ok(Self::new(kind, holder, rule, options))
     }
 
     /// `area` is where the soup lies.
@@ -85,7 +85,7 @@ impl Selector {
         options.connection.as_ref().map(|connection| {
             check(options.engine, rule, options)?;
             let engine = fill(ClusterEngine::new(connection, rule, options)?)?;
-            Ok(Self::with_engine(EngineKind::Dense, Box::new(engine), rule, options))
+            Ok(Self::new(EngineKind::Dense, Holder::Other(Box::new(engine)), rule, options))
         })
     }
 }
@@ -189,7 +189,7 @@ pub(crate) fn try_batch(
     const LONGEST_RUN: u64 = 1 << 14;
     let suits = grids.len() > 1
         && matches!(options.engine, EngineKind::Auto | EngineKind::Dense)
-        && (generations <= LONGEST_RUN || !options.detect_cycles)
+        && (generations <= LONGEST_RUN || options.ignores_cycles)
         && !needs_patches(options.engine, rule)?;
     let Some(bounds) = rule.topology().bounds().filter(|_| suits) else { return Ok(false) };
     dense::evolve_batch(grids, rule, bounds, generations, options, watch).map(|()| true)

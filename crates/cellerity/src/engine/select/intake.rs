@@ -4,9 +4,9 @@
 //! move to a dense board once that pattern has grown to a small share of the board's size. Under
 //! a cap, patches take that pattern a piece at a time.
 
-use super::Selector;
-use super::create::{create_empty, create_patches, first_kind};
+use super::create::{create_empty, create_patches};
 use super::support::{check, needs_patches};
+use super::{Holder, Selector};
 use crate::base::{EngineKind, Point, Rect, Result, Topology};
 use crate::cells::rows::{self, RowSink};
 use crate::cells::{Grid, Pattern, RowBuilder};
@@ -101,16 +101,12 @@ impl<'a> Intake<'a> {
         let mut pattern = others.finish(expected.corner())?;
         if let Some((kind, mut patches)) = patches {
             patches.add(&pattern)?;
-            return Ok(Selector::with_engine(kind, Box::new(patches), rule, options));
+            return Ok(Selector::new(kind, Holder::Other(Box::new(patches)), rule, options));
         } else if let Some(board) = board.map(Loader::finish).transpose()? {
             if pattern.is_empty() {
-                let kind = Some(first_kind(options)).filter(|&kind| kind != EngineKind::Auto);
-                return Ok(Selector::with_engine(
-                    kind.unwrap_or(EngineKind::Dense),
-                    board,
-                    rule,
-                    options,
-                ));
+                let is_auto = options.engine == EngineKind::Auto;
+                let kind = if is_auto { EngineKind::Dense } else { options.engine };
+                return Ok(Selector::new(kind, Holder::Other(board), rule, options));
             }
             // The union makes both trees again, and then a third.
             let held = board.bytes() + 3 * pattern.tree().bytes();

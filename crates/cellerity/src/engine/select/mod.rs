@@ -74,18 +74,10 @@ impl Selector {
         Selector { rule, options, kind, holder, is_idle: true, planner, gpu, was_copied }
     }
 
-    fn with_engine(
-        kind: EngineKind,
-        engine: Box<dyn Engine>,
-        rule: &Rule,
-        options: &Options,
-    ) -> Self {
-        Self::idle(kind, Holder::Other(engine), rule, options).with_planners()
-    }
-
-    fn with_planners(mut self) -> Self {
-        self.start_planners();
-        self
+    fn new(kind: EngineKind, holder: Holder, rule: &Rule, options: &Options) -> Self {
+        let mut selector = Self::idle(kind, holder, rule, options);
+        selector.start_planners();
+        selector
     }
 
     fn start_planners(&mut self) {
@@ -174,14 +166,16 @@ impl Selector {
         engine.replace(area, cells)
     }
 
-    /// A copy of the cells, with no engine started for them until they are run.
-    pub(crate) fn copy(&self) -> Result<Self> {
+    /// A copy of the cells, with no engine started for them until they are run, and about its bytes.
+    pub(crate) fn copy(&self) -> Result<(Self, u128)> {
         self.was_copied.store(true, Ordering::Relaxed);
-        let holder = match self.engine().map_or(Ok(None), Engine::snapshot)? {
-            Some(engine) => Holder::Other(engine),
-            None => Holder::Parked(self.cells().pattern(None)?),
+        let (bytes, holder) = match self.engine().map_or(Ok(None), Engine::snapshot)? {
+            Some((engine, bytes)) => (bytes, Holder::Other(engine)),
+            None => {
+                self.cells().pattern(None).map(|all| (all.tree().bytes(), Holder::Parked(all)))?
+            }
         };
-        Ok(Self::idle(self.kind, holder, &self.rule, &self.options))
+        Ok((Self::idle(self.kind, holder, &self.rule, &self.options), bytes))
     }
 
     #[cfg(feature = "jobs")]

@@ -59,7 +59,7 @@ impl Planner {
     pub(super) fn new(rule: &Rule, options: &Options) -> Self {
         let may_run = |&kind: &EngineKind| {
             check(kind, rule, options).is_ok()
-                && (options.detect_cycles || matches!(kind, Dense | Tiles))
+                && (!options.ignores_cycles || matches!(kind, Dense | Tiles))
         };
         let forecast = Forecast::new(rule, options);
         Planner {

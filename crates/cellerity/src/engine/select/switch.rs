@@ -1,6 +1,6 @@
 //! `auto`: running an engine in timed slices, and moving the cells to another when that pays.
 
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use super::history::Timing;
@@ -11,7 +11,7 @@ use super::{Holder, Intake, Selector, check, create};
 use crate::base::{Count, EngineKind, Error, Rect, Result};
 use crate::cells::{Pattern, Storage, for_each_strip};
 use crate::engine::{Run, gpu};
-use crate::platform::{Instant, memory};
+use crate::platform::{Instant, memory, threads};
 use crate::rule::Rule;
 
 /// A GPU that the run may be moved to. One that fails is not tried again.
@@ -38,8 +38,7 @@ impl GpuCandidate {
     }
 
     fn take_transfer_seconds(&self) -> f64 {
-        std::mem::take(&mut *self.transfer_time.lock().unwrap_or_else(PoisonError::into_inner))
-            .as_secs_f64()
+        std::mem::take(&mut *threads::lock(&self.transfer_time)).as_secs_f64()
     }
 }
 

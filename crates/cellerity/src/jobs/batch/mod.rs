@@ -4,9 +4,9 @@ mod ranges;
 mod remote;
 
 use std::ops::{ControlFlow, Range};
+use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, RecvTimeoutError, SyncSender};
-use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
 pub(crate) use ranges::Ranges;
@@ -83,7 +83,7 @@ pub(crate) fn distribute<T: Send + DeserializeOwned>(
     let left = Mutex::new(jobs);
     // Runs get shorter towards the end, so that the threads finish together.
     let source = |length: u64| {
-        let mut left = left.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut left = threads::lock(&left);
         let share = left.count().div_ceil(2 * all_threads as u64 - 1);
         left.take(length.min(share.max(length / 16)))
     };

@@ -3,7 +3,7 @@
 
 use std::cell::Cell;
 use std::ops::{ControlFlow, Range};
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -12,6 +12,7 @@ use super::{Worker, run_workers};
 use crate::base::{Error, Result};
 use crate::jobs::transport::{Channel, Connection};
 use crate::platform::backoff::wait_for;
+use crate::platform::threads;
 
 #[derive(Serialize, Deserialize)]
 enum Report<T> {
@@ -83,7 +84,7 @@ impl RemoteWorkers<'_> {
     ) -> Result<()> {
         let (connection, asking) = (self.connection, Mutex::new(()));
         let take = |length| {
-            let _asking = asking.lock().unwrap_or_else(PoisonError::into_inner);
+            let _asking = threads::lock(&asking);
             connection.send(0, Channel::Report, &Report::<()>::Wants(length));
             connection.receive(0, Channel::Grant)
         };

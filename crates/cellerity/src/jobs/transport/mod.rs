@@ -8,7 +8,7 @@ mod launch;
 mod mpi;
 
 use std::fmt;
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, MutexGuard};
 
 pub(crate) use launch::with_connection;
 use serde::Serialize;
@@ -16,6 +16,7 @@ use serde::de::DeserializeOwned;
 
 use crate::base::{Error, Result};
 use crate::platform::backoff::wait_for;
+use crate::platform::threads;
 
 /// Between two ranks, the messages of one channel keep their order.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -87,7 +88,7 @@ impl Connection {
 
     /// To be held from an order to its last reply, so that two threads' do not mix.
     pub(crate) fn turn(&self) -> Result<MutexGuard<'_, bool>> {
-        let turn = self.turn.lock().unwrap_or_else(PoisonError::into_inner);
+        let turn = threads::lock(&self.turn);
         if *turn { Ok(turn) } else { Err(Error::Invalid("the cluster has ended".into())) }
     }
 

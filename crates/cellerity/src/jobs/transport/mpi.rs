@@ -1,7 +1,7 @@
 //! The transport over MPI. MPI's own waiting takes a whole core, so all waiting here is by asking.
 
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::Mutex;
 
 use mpi::Threading;
 use mpi::point_to_point::MatchedReceiveVec;
@@ -79,16 +79,10 @@ impl Drop for AbortOnPanic {
 #[derive(Default)]
 struct Mpi(Mutex<()>);
 
-impl Mpi {
-    fn lock(&self) -> MutexGuard<'_, ()> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-}
-
 impl Transport for Mpi {
     fn send(&self, messages: &[Message], is_ready: &mut dyn FnMut() -> bool) {
         mpi::request::scope(|scope| {
-            let lock = self.lock();
+            let lock = threads::lock(&self.0);
             let world = SimpleCommunicator::world();
             let mut requests: Vec<_> = (messages.iter())
                 .map(|&(to, channel, bytes)| {
@@ -101,7 +95,7 @@ impl Transport for Mpi {
                 .collect();
             drop(lock);
             wait_for(|| {
-                let lock = self.lock();
+                let lock = threads::lock(&self.0);
                 requests = requests.drain(..).filter_map(|request| request.test().err()).collect();
                 drop(lock);
                 (is_ready() && requests.is_empty()).then_some(())
@@ -110,7 +104,7 @@ impl Transport for Mpi {
     }
 
     fn try_receive(&self, from: Option<usize>, channel: Channel) -> Option<(usize, Vec<u8>)> {
-        let (_lock, world) = (self.lock(), SimpleCommunicator::world());
+        let (_lock, world) = (threads::lock(&self.0), SimpleCommunicator::world());
         let message = match from {
             Some(rank) => {
                 world.process_at_rank(rank as i32).immediate_matched_probe_with_tag(channel as i32)

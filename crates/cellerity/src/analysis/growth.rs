@@ -27,11 +27,8 @@ impl Growth {
     /// The pattern's parts, before it has made much.
     pub(super) fn parts(&self, start: &Start, context: &RunContext) -> Result<Option<Partition>> {
         let pattern = context.pattern(&self.universe(start, 0, context)?.value)?;
-        Partition::of(
-            &pattern,
-            Attempt { lead_in: 0, horizon: 4 * self.lag, most_cells: MAX_CELLS },
-            context,
-        )
+        let attempt = Attempt { lead_in: 0, horizon: 4 * self.lag, most_cells: MAX_CELLS };
+        Partition::of(&pattern, attempt, context)
     }
 
     pub(super) fn series(

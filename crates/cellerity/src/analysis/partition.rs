@@ -36,17 +36,13 @@ impl Partition {
         let Attempt { lead_in, horizon, most_cells } = how;
         // It is run twice, since keeping every generation of a puffer would take much memory.
         let mut envelope = context.claim(0)?.on(Envelope::default());
-        let generations = lead_in + horizon + 1;
-        let listed = context.list_each(
-            &mut context.universe(pattern, 0)?,
-            generations,
-            most_cells,
-            |_, phase| {
-                envelope.claim.resize(envelope.value.bytes_with(phase.len()))?;
-                envelope.add(&phase);
-                Ok(())
-            },
-        )?;
+        let (mut universe, generations) = (context.universe(pattern, 0)?, lead_in + horizon + 1);
+        let listed = context.list_each(&mut universe, generations, most_cells, |_, phase| {
+            envelope.claim.resize(envelope.value.bytes_with(phase.len()))?;
+            envelope.add(&phase);
+            Ok(())
+        })?;
+        drop(universe);
         let Some(horizon) = listed.checked_sub(lead_in + 1) else { return Ok(None) };
         let (places, mut claim) = (envelope.value.into_places(), envelope.claim);
         // With the clump of each.

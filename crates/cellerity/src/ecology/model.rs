@@ -6,6 +6,7 @@ use std::str::FromStr;
 use super::table;
 use crate::base::decimal::short;
 use crate::base::{Edges, Error, Result, Topology, excerpt};
+use crate::rule::family::cyclic::ring;
 use crate::rule::{Family, Rule};
 
 /// Far beyond any use, and low enough that no sum or product of rates overflows.
@@ -102,7 +103,7 @@ impl Model {
     /// is at rate 1. So is reproduction, except under Lotka-Volterra, which has none.
     pub fn new(predation: Predation) -> Self {
         Model {
-            beats: table::ring(3),
+            beats: ring(3),
             predation,
             selection: vec![1.0],
             reproduction: vec![if predation == Predation::MayLeonard { 1.0 } else { 0.0 }],
@@ -127,7 +128,7 @@ impl Model {
     /// Sets so many species in a ring, each of which beats the next.
     pub fn with_species(self, species: usize) -> Result<Self> {
         table::check_count(species)?;
-        Ok(Model { beats: table::ring(species), ..self })
+        Ok(Model { beats: ring(species), ..self })
     }
 
     /// With a table as it follows `/W` in a cyclic [`Rule`]: in `1+2,2,-` species 0 beats 1 and 2,

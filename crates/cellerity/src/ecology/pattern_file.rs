@@ -108,13 +108,10 @@ impl Lattice {
     /// stands for empty sites.
     pub fn pattern_file(&self) -> Result<PatternFile> {
         let (model, [width, height]) = (self.model(), self.process.size());
-        let rule = format!(
-            "R1/T1/C{}/N{}/W-,{}:{}{width},{height}",
-            model.species() + 1,
-            if model.neighbours == 4 { 'N' } else { 'M' },
-            table::spell(&model.beats, 1),
-            if model.is_periodic { 'T' } else { 'P' }
-        );
+        let (colours, wins) = (model.species() + 1, table::spell(&model.beats, 1));
+        let shape = if model.neighbours == 4 { 'N' } else { 'M' };
+        let board = if model.is_periodic { 'T' } else { 'P' };
+        let rule = format!("R1/T1/C{colours}/N{shape}/W-,{wins}:{board}{width},{height}");
         let grid = Grid::from_states(width, height, self.states())?;
         let mut file = PatternFile::from_grid(&grid, rule.parse()?)?;
         file.metadata.comments = self.describe().lines().map(Into::into).collect();

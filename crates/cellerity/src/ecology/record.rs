@@ -1,5 +1,6 @@
 //! What every result says of how it was made, in words and in JSON. docs/ecology.md has the keys.
 
+use std::fmt;
 use std::io::Write;
 
 use serde::{Deserialize, Serialize};
@@ -29,9 +30,9 @@ pub(super) struct Conventions {
     time: &'static str,
 }
 
-impl Conventions {
-    pub(super) fn lines(&self) -> String {
-        format!("conventions: {};\n  {};\n  {}", self.step, self.mobility, self.time)
+impl fmt::Display for Conventions {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "conventions: {};\n  {};\n  {}", self.step, self.mobility, self.time)
     }
 }
 
@@ -155,13 +156,12 @@ pub(super) fn describe_model(model: &Model) -> String {
         let prey = if prey.is_empty() { "none".into() } else { prey.join("+") };
         format!("{} beats {prey}", table::name(predator))
     });
+    let (neighbours, wins) = (model.neighbours, wins.collect::<Vec<_>>().join(", "));
+    let boundary = if model.is_periodic { "periodic" } else { "closed" };
+    let (selection, reproduction) = (listed(&model.selection), listed(&model.reproduction));
     format!(
-        "model: {predation}, {}, {} neighbours\nspecies: {}\nrates: selection {}, reproduction {}",
-        if model.is_periodic { "periodic" } else { "closed" },
-        model.neighbours,
-        wins.collect::<Vec<_>>().join(", "),
-        listed(&model.selection),
-        listed(&model.reproduction),
+        "model: {predation}, {boundary}, {neighbours} neighbours\nspecies: {wins}\n\
+         rates: selection {selection}, reproduction {reproduction}"
     )
 }
 
@@ -204,20 +204,15 @@ impl Lattice {
             Some(densities) => format!("densities {}", listed(densities)),
             None => "given states".into(),
         };
-        let change =
-            self.model_changed_at().map(|time| format!(", all since time {}", short(time)));
+        let since = |time| format!(", all since time {}", short(time));
+        let change = self.model_changed_at().map(since).unwrap_or_default();
+        let (model, exchange, mobility) =
+            (describe_model(model), listed(exchange), listed(mobility));
+        let ([width, height], steps) = (self.process.size(), exact(*steps_per_time));
         format!(
-            "{}, exchange {} (mobility {}){}\n\
-             lattice: {} x {} from {start}, {} steps to a unit of time\n{}\n\
-             seed: {}, in Cellerity {RELEASE}",
-            describe_model(model),
-            listed(exchange),
-            listed(mobility),
-            change.unwrap_or_default(),
-            self.width(),
-            self.height(),
-            exact(*steps_per_time),
-            CONVENTIONS.lines(),
+            "{model}, exchange {exchange} (mobility {mobility}){change}\n\
+             lattice: {width} x {height} from {start}, {steps} steps to a unit of time\n\
+             {CONVENTIONS}\nseed: {}, in Cellerity {RELEASE}",
             self.seed
         )
     }

@@ -8,10 +8,6 @@ const MOST_SPECIES: usize = 255;
 /// A saved lattice has its table in its rule, and a rule has at most 2000 characters.
 const LONGEST_TABLE: usize = 1900;
 
-pub(super) fn ring(species: usize) -> Vec<Vec<u8>> {
-    (1..=species).map(|next| vec![(next % species) as u8]).collect()
-}
-
 pub(super) fn name(species: usize) -> String {
     const LETTERS: usize = 24;
     let prefix = (species >= LETTERS).then(|| b'o' + (species / LETTERS) as u8);

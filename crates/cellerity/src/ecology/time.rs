@@ -70,12 +70,8 @@ pub fn sample_times(
     const MOST_INTERVALS: f64 = 1e6;
     [first, end].into_iter().chain(every).try_for_each(check)?;
     let span = end - first;
-    ensure!(
-        span >= 0.0,
-        "the first sample, at {}, is after the end at {}",
-        short(first),
-        short(end)
-    );
+    let [from, to] = [first, end].map(short);
+    ensure!(span >= 0.0, "the first sample, at {from}, is after the end at {to}");
     if let Some(every) = every {
         ensure!(
             every != 0.0 && span / every <= MOST_INTERVALS,

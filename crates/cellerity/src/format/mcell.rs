@@ -5,7 +5,7 @@ use super::input::Input;
 use super::line::{Line, fields, split_tag};
 use super::runs::{self, RunDecoder};
 use super::{NO_CELLS, check_banner, trailer};
-use crate::base::{Edges, Point, Result, Topology};
+use crate::base::{Count, Edges, Point, Result, Topology};
 use crate::cells::{Pattern, RowBuilder};
 use crate::rule::Rule;
 
@@ -49,13 +49,12 @@ pub(super) fn read(mut input: Input, header: &mut Header, cap: Option<u64>) -> R
     let pattern = reader.cells.finish(Point::default())?;
     let Some(area) = pattern.bounding_box() else { return Ok(pattern) };
     // As Golly centres it: by the size of the live cells' box, wherever that is in the data.
-    let [right, down] = [(topology.sides[0], area.width), (topology.sides[1], area.height)].map(
-        |(side, length)| match side {
-            0 => 0,
-            _ => ((side + 1).saturating_sub(length.at_most(side)) / 2) as i64 - (side / 2) as i64,
-        },
-    );
-    Ok(pattern.translated(right, down))
+    let centring = |side: u64, length: &Count| match side {
+        0 => 0,
+        _ => ((side + 1).saturating_sub(length.at_most(side)) / 2) as i64 - (side / 2) as i64,
+    };
+    let [width, height] = topology.sides;
+    Ok(pattern.translated(centring(width, &area.width), centring(height, &area.height)))
 }
 
 impl Reader {

@@ -235,14 +235,11 @@ impl Rule {
     pub(crate) fn family(&self) -> Result<&Family> {
         let refusal = |cause: &str| Requirement::RunnableRule.unmet(EngineKind::Auto, cause);
         let family = self.definition.family.as_ref().map_err(|why| refusal(why))?;
-        if family.reach() != [1, 1]
-            && matches!(self.topology.surface, Surface::Cross | Surface::Sphere)
-        {
-            return Err(refusal(&format!(
-                "{} has a range over 1, which has no meaning at the corners of a sphere or a \
-                 cross-surface",
-                excerpt(&self.to_string())
-            )));
+        let has_corners = matches!(self.topology.surface, Surface::Cross | Surface::Sphere);
+        if has_corners && family.reach() != [1, 1] {
+            let why = "which has no meaning at the corners of a sphere or a cross-surface";
+            let name = excerpt(&self.to_string());
+            return Err(refusal(&format!("{name} has a range over 1, {why}")));
         }
         Ok(family)
     }

@@ -92,42 +92,32 @@ pub(crate) fn extent(
     children: impl Fn(usize, Id) -> Quadrants,
     leaf: impl Fn(Id) -> Leaf,
 ) -> Option<Rect> {
+    // The first or last occupied column (axis 0) or row (axis 1). On each level it keeps only the
+    // nodes that reach that far.
+    let outermost = |axis: usize, is_last: bool| {
+        let (mut position, mut nodes) = (BigUint::ZERO, vec![root]);
+        for level in (LEAF_LEVEL + 1..=level).rev() {
+            let half = |is_far: bool| -> Vec<Id> {
+                let first = usize::from(is_far) << axis;
+                let children = nodes.iter().map(|&id| children(level, id));
+                let ids = children.flat_map(|ids| [ids[first], ids[first | 2 >> axis]]);
+                ids.filter(|&id| id != EMPTY).collect()
+            };
+            let outer = half(is_last);
+            position.set_bit(level as u64 - 1, is_last != outer.is_empty());
+            nodes = if outer.is_empty() { half(!is_last) } else { outer };
+            nodes.sort_unstable();
+            nodes.dedup();
+        }
+        let cells = nodes.iter().fold(0, |cells, &id| cells | rows::occupied(&leaf(id)));
+        let lines = if axis == 0 { leaf::transpose(cells) } else { cells };
+        let last = lines.checked_ilog2()?;
+        Some(position + if is_last { last } else { lines.trailing_zeros() } / 8)
+    };
     let span = |axis| {
-        let [first, last] =
-            [false, true].map(|is_last| outermost(level, root, &children, &leaf, axis, is_last));
-        let (first, last) = first.zip(last).filter(|(first, last)| first <= last)?;
-        Some((Count(last + 1u8 - &first), Coordinate(first.into())))
+        let (first, last) = (outermost(axis, false)?, outermost(axis, true)?);
+        (first <= last).then(|| (Count(last + 1u8 - &first), Coordinate(first.into())))
     };
     let ((width, x), (height, y)) = (span(0)?, span(1)?);
     Some(Rect { x, y, width, height })
-}
-
-/// The first or last occupied column (axis 0) or row (axis 1). On each level it keeps only the
-/// nodes that reach that far.
-fn outermost(
-    level: usize,
-    root: Id,
-    children: impl Fn(usize, Id) -> Quadrants,
-    leaf: impl Fn(Id) -> Leaf,
-    axis: usize,
-    is_last: bool,
-) -> Option<BigUint> {
-    let (mut position, mut nodes) = (BigUint::ZERO, vec![root]);
-    for level in (LEAF_LEVEL + 1..=level).rev() {
-        let half = |is_far: bool| -> Vec<Id> {
-            let first = usize::from(is_far) << axis;
-            let children = nodes.iter().map(|&id| children(level, id));
-            let ids = children.flat_map(|ids| [ids[first], ids[first | 2 >> axis]]);
-            ids.filter(|&id| id != EMPTY).collect()
-        };
-        let outer = half(is_last);
-        position.set_bit(level as u64 - 1, is_last != outer.is_empty());
-        nodes = if outer.is_empty() { half(!is_last) } else { outer };
-        nodes.sort_unstable();
-        nodes.dedup();
-    }
-    let cells = nodes.iter().fold(0, |cells, &id| cells | rows::occupied(&leaf(id)));
-    let lines = if axis == 0 { leaf::transpose(cells) } else { cells };
-    (lines != 0)
-        .then(|| position + if is_last { lines.ilog2() } else { lines.trailing_zeros() } / 8)
 }

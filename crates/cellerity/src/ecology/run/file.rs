@@ -65,6 +65,7 @@ struct StoredRandom {
     state: Vec<Row>,
 }
 
+/// States that are packed while they are written.
 struct Packing<'a>(&'a [u8]);
 
 impl Serialize for Packing<'_> {

@@ -315,13 +315,11 @@ impl Sweep {
                 "unfinished: {runs} runs are missing, and long ones are likelier to be among them\n"
             ),
         };
+        let (model, release) = (record::describe_model(self.model()), &self.release);
+        let densities = listed(&self.model().starting_densities());
         format!(
-            "{unfinished}{}\nstart: densities {}\nextinction: {extinction} by time {time}\n\
-             {}\nseed: {seed}, in Cellerity {}",
-            record::describe_model(self.model()),
-            listed(&self.model().starting_densities()),
-            CONVENTIONS.lines(),
-            self.release,
+            "{unfinished}{model}\nstart: densities {densities}\nextinction: {extinction} by time {time}\n\
+             {CONVENTIONS}\nseed: {seed}, in Cellerity {release}"
         )
     }
 }

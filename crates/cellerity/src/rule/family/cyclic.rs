@@ -34,6 +34,7 @@ impl Cyclic {
     }
 }
 
+/// For each colour, a list of only the next one, counting round.
 pub(crate) fn ring(colours: usize) -> Vec<Vec<u8>> {
     (1..=colours).map(|next| vec![(next % colours) as u8]).collect()
 }

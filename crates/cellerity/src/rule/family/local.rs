@@ -2,7 +2,6 @@
 //! isotropic, MAP, elementary and Generations rules.
 
 use super::Background;
-use crate::rule::LifeLike;
 
 /// The cells of a 3 x 3 block, a bit each, in reading order from the lowest bit up.
 pub(crate) type Block = u16;
@@ -67,5 +66,21 @@ impl Local {
         }
         let agrees = |block| rule.lives(block & CENTRE != 0, count(block)) == lives(block);
         (0..512).all(agrees).then_some(rule)
+    }
+}
+
+/// Birth and survival by count, as in `B3/S23`. Bit `n` of each set stands for `n` live neighbours.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct LifeLike {
+    pub(crate) birth: u16,
+    pub(crate) survival: u16,
+}
+
+impl LifeLike {
+    pub(crate) const CONWAY: LifeLike = LifeLike { birth: 1 << 3, survival: 1 << 2 | 1 << 3 };
+
+    /// Whether a cell is alive in the next generation.
+    pub(crate) fn lives(self, alive: bool, neighbours: usize) -> bool {
+        (if alive { self.survival } else { self.birth }) >> neighbours & 1 == 1
     }
 }

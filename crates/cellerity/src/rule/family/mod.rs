@@ -14,10 +14,9 @@
 //!
 //! A new family, such as Golly's `Super` rules, is one more variant with a meaning and a circuit.
 
-pub(super) mod cyclic;
+pub(crate) mod cyclic;
 pub(super) mod describe;
 pub(super) mod hensel;
-mod life_like;
 pub(crate) mod local;
 mod meaning;
 pub(super) mod neighbourhood;
@@ -27,8 +26,7 @@ use std::any::Any;
 use std::hash::{Hash, Hasher};
 
 pub(crate) use cyclic::Cyclic;
-pub(crate) use life_like::LifeLike;
-pub(crate) use local::Local;
+pub(crate) use local::{LifeLike, Local};
 pub(crate) use meaning::Meaning;
 pub(crate) use neighbourhood::{Neighbour, Neighbourhood};
 use once_cell::race::OnceBox;

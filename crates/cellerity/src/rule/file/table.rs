@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap};
 
 use super::symmetry::{NEIGHBOURHOODS, TableSymmetry};
 use super::{Line, Result, Section, Transitions};
-use crate::base::excerpt;
+use crate::base::{by_name, excerpt};
 use crate::rule::family::local::Block;
 
 /// The most transitions in a table, once its variables are bound and its symmetries applied.
@@ -191,10 +191,7 @@ impl<'a> Parser<'a> {
     }
 }
 
-fn choose<T: Copy>(line: &Line, name: &str, what: &str, choices: &[(&str, T)]) -> Result<T> {
-    let found = choices.iter().find(|choice| choice.0.eq_ignore_ascii_case(name));
-    found.map(|choice| choice.1).ok_or_else(|| {
-        let names: Vec<_> = choices.iter().map(|choice| choice.0).collect();
-        line.fault(format!("{:?} is not {what} ({})", excerpt(name), names.join(", ")))
-    })
+fn choose<T: Copy>(line: &Line, name: &str, what: &str, all: &[(&'static str, T)]) -> Result<T> {
+    let found = by_name(all, |choice| choice.0, name, what);
+    found.map(|choice| choice.1).map_err(|error| line.fault(error.to_string()))
 }

@@ -78,15 +78,19 @@ pub(crate) fn detached<T: Send>(
 pub(crate) fn abandonable<T: Send + 'static>(
     py: Python,
     may_be_long: bool,
-    work: impl FnOnce(&Leash) -> PyResult<T> + Send + 'static,
+    work: impl FnOnce(&CallState) -> PyResult<T> + Send + 'static,
 ) -> PyResult<T> {
-    if may_be_long { on_a_thread(py, None, work) } else { detached(py, || work(&Leash::default())) }
+    if may_be_long {
+        on_a_thread(py, None, work)
+    } else {
+        detached(py, || work(&CallState::default()))
+    }
 }
 
 /// Is told how many generations are done, and can cancel.
 pub(crate) type Watch<'a> = &'a mut dyn FnMut(&Count) -> ControlFlow<()>;
 
-/// Both, for work that reports its generations, but `may_fall_silent` while it moves many cells
+/// Watched and abandonable, for work that reports its generations but `may_fall_silent` while it moves many cells
 /// from one form to another.
 pub(crate) fn watched_and_abandonable<T: Send + 'static>(
     py: Python,
@@ -95,7 +99,7 @@ pub(crate) fn watched_and_abandonable<T: Send + 'static>(
     work: impl FnOnce(Watch) -> PyResult<T> + Send + 'static,
 ) -> PyResult<T> {
     if may_fall_silent {
-        on_a_thread(py, report, |leash| work(&mut |done| leash.note(done)))
+        on_a_thread(py, report, |call| work(&mut |done| call.note(done)))
     } else {
         watched(py, report, |watcher| work(&mut |done| watcher.look(|| Int(done.clone()))))
     }
@@ -104,24 +108,24 @@ pub(crate) fn watched_and_abandonable<T: Send + 'static>(
 fn on_a_thread<T: Send + 'static>(
     py: Python,
     report: Report,
-    work: impl FnOnce(&Leash) -> PyResult<T> + Send + 'static,
+    work: impl FnOnce(&CallState) -> PyResult<T> + Send + 'static,
 ) -> PyResult<T> {
     const STACK_BYTES: usize = 8 << 20;
     /// For removing a temporary file, before Python perhaps exits.
     const TIME_TO_TIDY: Duration = Duration::from_millis(300);
-    let (leash, (sender, outcome)) = (Arc::new(Leash::default()), mpsc::channel());
-    let its_leash = Arc::clone(&leash);
+    let (call, (sender, outcome)) = (Arc::new(CallState::default()), mpsc::channel());
+    let its_leash = Arc::clone(&call);
     let serve = move || sender.send(catch_unwind(AssertUnwindSafe(|| work(&its_leash))));
     thread::Builder::new().stack_size(STACK_BYTES).spawn(move || drop(serve()))?;
     watched(py, report, move |watcher| {
-        while watcher.look(|| Int(leash.done().clone())).is_continue() {
+        while watcher.look(|| Int(call.done().clone())).is_continue() {
             match outcome.recv_timeout(BETWEEN_LOOKS) {
                 Ok(outcome) => return outcome.unwrap_or_else(|panic| Err(bug(&*panic))),
                 Err(RecvTimeoutError::Timeout) => {}
                 Err(RecvTimeoutError::Disconnected) => break,
             }
         }
-        leash.is_abandoned.store(true, Ordering::Relaxed);
+        call.is_abandoned.store(true, Ordering::Relaxed);
         let _ = outcome.recv_timeout(TIME_TO_TIDY);
         Err(PyRuntimeError::new_err("the call was abandoned"))
     })
@@ -129,12 +133,12 @@ fn on_a_thread<T: Send + 'static>(
 
 /// What work on a thread of its own shares with the caller.
 #[derive(Default)]
-pub(crate) struct Leash {
+pub(crate) struct CallState {
     is_abandoned: AtomicBool,
     done: Mutex<Count>,
 }
 
-impl Leash {
+impl CallState {
     fn check(&self) -> io::Result<()> {
         match self.is_abandoned.load(Ordering::Relaxed) {
             true => Err(io::Error::other("the call was abandoned")),
@@ -152,20 +156,20 @@ impl Leash {
     }
 
     /// A reader or a writer that fails from then on.
-    pub(crate) fn on<T>(&self, stream: T) -> Leashed<'_, T> {
-        Leashed(self, stream)
+    pub(crate) fn on<T>(&self, stream: T) -> Abandonable<'_, T> {
+        Abandonable(self, stream)
     }
 }
 
-pub(crate) struct Leashed<'a, T>(&'a Leash, T);
+pub(crate) struct Abandonable<'a, T>(&'a CallState, T);
 
-impl<T: Read> Read for Leashed<'_, T> {
+impl<T: Read> Read for Abandonable<'_, T> {
     fn read(&mut self, bytes: &mut [u8]) -> io::Result<usize> {
         self.0.check().and_then(|()| self.1.read(bytes))
     }
 }
 
-impl<T: Write> Write for Leashed<'_, T> {
+impl<T: Write> Write for Abandonable<'_, T> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         self.0.check().and_then(|()| self.1.write(bytes))
     }

@@ -128,7 +128,7 @@ impl Drawing {
 /// Replaces the file whole, or not at all.
 #[pyfunction]
 pub(crate) fn save_bytes(py: Python, path: PathBuf, bytes: Vec<u8>) -> PyResult<()> {
-    crate::call::abandonable(py, true, move |leash| {
-        crate::files::save(leash, &path, |output| Ok(output.write_all(&bytes)?))
+    crate::call::abandonable(py, true, move |call| {
+        crate::files::save(call, &path, |output| Ok(output.write_all(&bytes)?))
     })
 }

@@ -157,8 +157,8 @@ impl Run {
     #[staticmethod]
     fn load(py: Python, path: PathBuf, options: &Options) -> PyResult<Self> {
         let options = options.0.clone();
-        abandonable(py, true, move |leash| {
-            files::open(leash, &path, |file| ecology::Run::read(file, &options).map(Self))
+        abandonable(py, true, move |call| {
+            files::open(call, &path, |file| ecology::Run::read(file, &options).map(Self))
         })
     }
 
@@ -263,8 +263,8 @@ impl Sweep {
 
     #[staticmethod]
     fn load(py: Python, path: PathBuf) -> PyResult<Self> {
-        abandonable(py, true, move |leash| {
-            files::open(leash, &path, |file| ecology::Sweep::read(file).map(Self))
+        abandonable(py, true, move |call| {
+            files::open(call, &path, |file| ecology::Sweep::read(file).map(Self))
         })
     }
 
@@ -274,10 +274,10 @@ impl Sweep {
     }
 
     fn save(this: Py<Self>, py: Python, path: PathBuf) -> PyResult<()> {
-        abandonable(py, true, move |leash| {
+        abandonable(py, true, move |call| {
             let sweep = &this.get().0;
             let includes = |old| ecology::Sweep::read(old).is_ok_and(|old| sweep.includes(&old));
-            files::save_results(leash, &path, includes, |output| sweep.write(output))
+            files::save_results(call, &path, includes, |output| sweep.write(output))
         })
     }
 

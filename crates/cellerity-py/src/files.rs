@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use cellerity::{Checkpoint, Destination, Format, PatternReader, Warning};
 use pyo3::prelude::*;
 
-use crate::call::{Leash, Leashed, abandonable};
+use crate::call::{Abandonable, CallState, abandonable};
 use crate::error::{raise, raise_about};
 use crate::pattern::Pattern;
 use crate::rule::Rule;
@@ -30,15 +30,14 @@ fn reader(rule: Option<Override>, folders: Vec<PathBuf>) -> PyResult<PatternRead
 
 /// Opens a pattern by its name, and returns what `read` makes of it, with the warnings.
 pub(crate) fn read_named<T>(
-    leash: &Leash,
+    call: &CallState,
     name: &Path,
     rule: Option<Override>,
     folders: Vec<PathBuf>,
-    read: impl FnOnce(&mut PatternReader, Leashed<Box<dyn io::Read + Send>>) -> cellerity::Result<T>,
+    read: impl FnOnce(&mut PatternReader, Abandonable<Box<dyn io::Read + Send>>) -> cellerity::Result<T>,
 ) -> PyResult<(T, Vec<String>)> {
     let mut reader = reader(rule, folders)?;
-    let outcome =
-        cellerity::open_pattern(name).and_then(|input| read(&mut reader, leash.on(input)));
+    let outcome = cellerity::open_pattern(name).and_then(|input| read(&mut reader, call.on(input)));
     Ok((raise_about(Some(name), outcome)?, worded(Some(name), reader.warnings())))
 }
 
@@ -49,9 +48,9 @@ pub(crate) fn load(
     rule: Option<Override>,
     folders: Vec<PathBuf>,
 ) -> PyResult<(Pattern, Vec<String>)> {
-    abandonable(py, true, move |leash| {
+    abandonable(py, true, move |call| {
         let (file, warnings) =
-            read_named(leash, &name, rule, folders, |reader, input| reader.read(input))?;
+            read_named(call, &name, rule, folders, |reader, input| reader.read(input))?;
         Ok((Pattern::checked(file)?, warnings))
     })
 }
@@ -64,9 +63,9 @@ pub(crate) fn parse(
     rule: Option<Override>,
     folders: Vec<PathBuf>,
 ) -> PyResult<(Pattern, Vec<String>)> {
-    abandonable(py, bytes.len() > 1000, move |leash| {
+    abandonable(py, bytes.len() > 1000, move |call| {
         let mut reader = reader(rule, folders)?;
-        let file = raise_about(name.as_deref(), reader.read(leash.on(&bytes[..])))?;
+        let file = raise_about(name.as_deref(), reader.read(call.on(&bytes[..])))?;
         Ok((Pattern::checked(file)?, worded(name.as_deref(), reader.warnings())))
     })
 }
@@ -78,12 +77,12 @@ pub(crate) fn pattern_names() -> Vec<&'static str> {
 
 /// What `read` makes of a file that is not a pattern.
 pub(crate) fn open<T>(
-    leash: &Leash,
+    call: &CallState,
     path: &Path,
-    read: impl FnOnce(Leashed<File>) -> cellerity::Result<T>,
+    read: impl FnOnce(Abandonable<File>) -> cellerity::Result<T>,
 ) -> PyResult<T> {
     let file = File::open(path).map_err(Into::into);
-    raise_about(Some(path), file.and_then(|file| read(leash.on(file))))
+    raise_about(Some(path), file.and_then(|file| read(call.on(file))))
 }
 
 pub(crate) fn to_json(
@@ -95,44 +94,44 @@ pub(crate) fn to_json(
 
 /// Replaces the file whole, or not at all.
 pub(crate) fn save<T>(
-    leash: &Leash,
+    call: &CallState,
     path: &Path,
     write: impl FnOnce(&mut dyn Write) -> cellerity::Result<T>,
 ) -> PyResult<T> {
-    save_results(leash, path, |_| false, write)
+    save_results(call, path, |_| false, write)
 }
 
-/// The same, but a job's results can be replaced if `is_included` finds them among the new ones.
+/// Saves to a file. A job's results there can be replaced only if `is_included` finds them among the new ones.
 pub(crate) fn save_results<T>(
-    leash: &Leash,
+    call: &CallState,
     path: &Path,
     is_included: impl FnOnce(File) -> bool,
     write: impl FnOnce(&mut dyn Write) -> cellerity::Result<T>,
 ) -> PyResult<T> {
     let outcome = Destination::new(path).and_then(|destination| {
         Checkpoint::check_replaceable(path, is_included)?;
-        destination.save(|output| write(&mut leash.on(output)))
+        destination.save(|output| write(&mut call.on(output)))
     });
     raise_about(Some(path), outcome)
 }
 
 /// Without a `format`, the path's extension gives it. Returns the warnings.
 pub(crate) fn save_pattern(
-    leash: &Leash,
+    call: &CallState,
     path: &Path,
     format: Option<String>,
     write: impl FnOnce(&mut dyn Write, Format) -> cellerity::Result<Vec<Warning>>,
 ) -> PyResult<Vec<String>> {
     let format = raise(format.map_or_else(|| Format::from_path(path), |name| name.parse()))?;
-    Ok(worded(Some(path), &save(leash, path, |output| write(output, format))?))
+    Ok(worded(Some(path), &save(call, path, |output| write(output, format))?))
 }
 
 pub(crate) fn to_text(
-    leash: &Leash,
+    call: &CallState,
     write: impl FnOnce(&mut dyn Write) -> cellerity::Result<Vec<Warning>>,
 ) -> PyResult<(String, Vec<String>)> {
     let mut text = Buffer::default();
-    let warnings = raise(write(&mut leash.on(&mut text)))?;
+    let warnings = raise(write(&mut call.on(&mut text)))?;
     Ok((String::from_utf8(text.0).map_err(io::Error::other)?, worded(None, &warnings)))
 }
 

@@ -45,7 +45,7 @@ impl Pattern {
         !is_small(self.0.pattern.bounding_box().as_ref())
     }
 
-    /// The same file with other cells. They are another thing, so the name and the author go.
+    /// A copy of the file with other cells. They are another thing, so the name and the author go.
     fn remade(
         &self,
         py: Python,
@@ -203,8 +203,8 @@ impl Pattern {
     /// With the warnings.
     fn text(&self, py: Python, format: &str) -> PyResult<(String, Vec<String>)> {
         let (file, format) = (Arc::clone(&self.0), raise(format.parse::<Format>())?);
-        abandonable(py, self.is_large(), move |leash| {
-            files::to_text(leash, |output| file.write(output, format))
+        abandonable(py, self.is_large(), move |call| {
+            files::to_text(call, |output| file.write(output, format))
         })
     }
 
@@ -219,8 +219,8 @@ impl Pattern {
     /// Returns the warnings.
     fn save(&self, py: Python, path: PathBuf, format: Option<String>) -> PyResult<Vec<String>> {
         let file = Arc::clone(&self.0);
-        abandonable(py, true, move |leash| {
-            files::save_pattern(leash, &path, format, |output, format| file.write(output, format))
+        abandonable(py, true, move |call| {
+            files::save_pattern(call, &path, format, |output, format| file.write(output, format))
         })
     }
 }

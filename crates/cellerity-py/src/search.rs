@@ -31,8 +31,8 @@ impl Search {
 
     #[staticmethod]
     fn load(py: Python, path: PathBuf) -> PyResult<Self> {
-        abandonable(py, true, move |leash| {
-            files::open(leash, &path, |file| cellerity::Search::read(file).map(Self))
+        abandonable(py, true, move |call| {
+            files::open(call, &path, |file| cellerity::Search::read(file).map(Self))
         })
     }
 
@@ -46,11 +46,11 @@ impl Search {
     }
 
     fn save(this: Py<Self>, py: Python, path: PathBuf) -> PyResult<()> {
-        abandonable(py, true, move |leash| {
+        abandonable(py, true, move |call| {
             let search = &this.get().0;
             let includes =
                 |old| cellerity::Search::read(old).is_ok_and(|old| search.includes(&old));
-            files::save_results(leash, &path, includes, |output| search.write(output))
+            files::save_results(call, &path, includes, |output| search.write(output))
         })
     }
 

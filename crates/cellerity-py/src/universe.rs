@@ -107,8 +107,8 @@ impl Universe {
         options: &Options,
     ) -> PyResult<(Self, Vec<String>)> {
         let options = options.0.clone();
-        abandonable(py, true, move |leash| {
-            files::read_named(leash, &name, rule, folders, |reader, input| {
+        abandonable(py, true, move |call| {
+            files::read_named(call, &name, rule, folders, |reader, input| {
                 Ok(Self::holding(reader.read_universe(input, &options)?, false))
             })
         })
@@ -209,9 +209,9 @@ impl Universe {
     /// Returns the warnings.
     fn save(&self, py: Python, path: PathBuf, format: Option<String>) -> PyResult<Vec<String>> {
         self.shared.lend(py, Access::Read, |loan| {
-            abandonable(py, true, move |leash| {
+            abandonable(py, true, move |call| {
                 let universe = loan.read()?;
-                files::save_pattern(leash, &path, format, |output, format| {
+                files::save_pattern(call, &path, format, |output, format| {
                     universe.write(output, format)
                 })
             })

@@ -63,42 +63,30 @@
 // What only a higher layer calls is unused when that layer is left out.
 #![cfg_attr(not(all(feature = "jobs", feature = "render")), allow(dead_code, unused_imports))]
 
-// Each layer uses only those before it; see docs/architecture.md.
-mod base;
-
-mod platform;
-mod simd;
-
-mod cells;
-
-mod rule;
-
-mod compile;
-
-#[cfg(feature = "files")]
-mod format;
-
-mod jobs;
-
-mod engine;
-
-mod universe;
-
+// docs/architecture.md has the order of these layers.
 #[cfg(feature = "files")]
 mod analysis;
-#[cfg(feature = "jobs")]
-pub mod ecology;
-
-#[cfg(feature = "jobs")]
-mod search;
-
-#[cfg(feature = "files")]
-mod io;
-#[cfg(feature = "render")]
-mod render;
-
+mod base;
+mod cells;
 #[cfg(feature = "jobs")]
 mod cluster;
+mod compile;
+#[cfg(feature = "jobs")]
+pub mod ecology;
+mod engine;
+#[cfg(feature = "files")]
+mod format;
+#[cfg(feature = "files")]
+mod io;
+mod jobs;
+mod platform;
+#[cfg(feature = "render")]
+mod render;
+mod rule;
+#[cfg(feature = "jobs")]
+mod search;
+mod simd;
+mod universe;
 
 pub use base::{
     Coordinate, Count, CutOff, EngineKind, Error, Rect, Requirement, Result, Stops, Topology,

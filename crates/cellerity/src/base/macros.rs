@@ -1,4 +1,4 @@
-//! The boilerplate of types that are written as text.
+//! The boilerplate of checks, and of types that are written as text.
 
 /// Makes serde store a type as the text that `$print` gives and `$parse` reads.
 macro_rules! serde_as_text {
@@ -60,3 +60,11 @@ macro_rules! named_variants {
     };
 }
 pub(crate) use named_variants;
+
+/// Returns an `Error::Invalid` with this message unless the condition holds.
+macro_rules! ensure {
+    ($holds:expr, $($message:tt)+) => {
+        let true = ($holds) else { return Err($crate::base::Error::Invalid(format!($($message)+))) };
+    };
+}
+pub(crate) use ensure;

@@ -17,7 +17,7 @@ pub use error::{CutOff, Error, Result};
 pub(crate) use error::{by_name, check_same, excerpt, size};
 pub(crate) use geometry::*;
 pub use geometry::{Rect, Topology};
-pub(crate) use macros::{named_variants, serde_as_text};
+pub(crate) use macros::{ensure, named_variants, serde_as_text};
 pub use number::{Coordinate, Count};
 pub use stops::Stops;
 pub use warning::Warning;

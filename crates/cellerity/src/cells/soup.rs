@@ -14,7 +14,7 @@
 use super::grid::Grid;
 use super::rows::MAX_PLANES;
 use crate::base::random::hash;
-use crate::base::{Error, MAX_SIDE, Result, bits};
+use crate::base::{MAX_SIDE, Result, bits, ensure};
 
 const DENSITY_DIGITS: u64 = 32;
 
@@ -40,11 +40,10 @@ impl Soup {
     /// A soup with seed 0 in which all of the rule's states are equally likely. Each side must be
     /// from 1 to 2,000,000,000.
     pub fn new(width: u64, height: u64) -> Result<Self> {
-        if ![width, height].iter().all(|side| (1..=MAX_SIDE).contains(side)) {
-            return Err(Error::Invalid(format!(
-                "a soup cannot be {width} x {height}: each side must be from 1 to {MAX_SIDE}"
-            )));
-        }
+        ensure!(
+            [width, height].iter().all(|side| (1..=MAX_SIDE).contains(side)),
+            "a soup cannot be {width} x {height}: each side must be from 1 to {MAX_SIDE}"
+        );
         Ok(Soup { width: width as usize, height: height as usize, seed: 0, density: None })
     }
 
@@ -56,9 +55,7 @@ impl Soup {
 
     /// Sets the chance, from 0 to 1, that a cell is not in state 0.
     pub fn with_density(self, density: f64) -> Result<Self> {
-        if !(0.0..=1.0).contains(&density) {
-            return Err(Error::Invalid(format!("a density must be from 0 to 1, not {density}")));
-        }
+        ensure!((0.0..=1.0).contains(&density), "a density must be from 0 to 1, not {density}");
         Ok(Soup { density: Some(density), ..self })
     }
 

@@ -12,7 +12,7 @@ use super::random::{self, KeyUse, Random};
 use super::time;
 use super::vectorised::Vectorised;
 use crate::base::random::hash;
-use crate::base::{EngineKind, Result, Watch, check_cancelled, never_cancel};
+use crate::base::{EngineKind, Result, Watch, check_cancelled, ensure, never_cancel};
 use crate::jobs::Options;
 use crate::platform::{environment, memory};
 use crate::simd::Cpu;

@@ -25,13 +25,6 @@
 // their choice of sites could be stepped far faster, one in each lane of a vector, but their outcomes would
 // be correlated and the confidence intervals wrong. So every run is stepped alone.
 
-/// Returns an `Error::Invalid` with this message unless the condition holds.
-macro_rules! ensure {
-    ($holds:expr, $($message:tt)+) => {
-        let true = ($holds) else { return Err($crate::base::Error::Invalid(format!($($message)+))) };
-    };
-}
-
 mod clock;
 mod count;
 mod group;

@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 use super::table;
 use crate::base::decimal::short;
-use crate::base::{Edges, Error, Result, Topology, excerpt};
+use crate::base::{Edges, Error, Result, Topology, ensure, excerpt};
 use crate::rule::family::cyclic::ring;
 use crate::rule::{Family, Rule};
 

@@ -4,7 +4,7 @@ use super::lattice::Lattice;
 use super::model::{Model, Movement};
 use super::process::Process;
 use super::table;
-use crate::base::{Error, Result};
+use crate::base::{Error, Result, ensure};
 use crate::cells::Grid;
 use crate::format::PatternFile;
 use crate::jobs::Options;

@@ -13,7 +13,7 @@
 use super::model::{Model, Movement, Predation};
 use super::random::{self, Draw, EARLY_BITS, Random, Uniform};
 use super::table;
-use crate::base::Result;
+use crate::base::{Result, ensure};
 
 /// Up to here, at least two draws in three are good for an axis, and a site's number has 30 bits.
 const LONGEST_SIDE: usize = 32_000;

@@ -1,6 +1,6 @@
 //! Who beats whom: for each species, its prey.
 
-use crate::base::{Error, Result, excerpt};
+use crate::base::{Error, Result, ensure, excerpt};
 
 /// With empty sites, that makes 256 states.
 const MOST_SPECIES: usize = 255;

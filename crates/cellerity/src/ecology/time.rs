@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 use super::process::to_15_digits;
 use crate::base::decimal::short;
-use crate::base::{Error, Result, excerpt};
+use crate::base::{Error, Result, ensure, excerpt};
 
 /// The length of a run. It parses from and prints as `500`, `N` or `10N`.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -127,9 +127,7 @@ impl CellSource for Reference {
     fn bounding_box(&self) -> Option<Rect> {
         let xs = || self.cells.occupied().map(|([x, _], _)| x);
         let ys = || self.cells.occupied().map(|([_, y], _)| y);
-        let (left, top, right, bottom) = (xs().min()?, ys().min()?, xs().max()?, ys().max()?);
-        let (width, height) = (right - left + 1, bottom - top + 1);
-        Some(Rect::at(self.origin.moved(left, top), width as usize, height as usize))
+        Rect::between(&self.origin, [xs().min()?, ys().min()?], [xs().max()?, ys().max()?])
     }
 
     fn read(&self, corner: &Point, window: &mut Grid) -> Result<()> {

@@ -47,7 +47,7 @@ pub use name::Format;
 pub(crate) use name::is_gzip;
 pub(crate) use spool::{Spool, SpooledRows};
 
-use crate::base::{Count, Error, Point, Result, Topology};
+use crate::base::{Count, Point, Result, Topology, ensure};
 use crate::cells::Pattern;
 use crate::rule::fit;
 
@@ -120,8 +120,9 @@ pub(crate) fn centred(size: [u64; 2], topology: Topology) -> Point {
 /// could then ask for much work.
 fn parse_generation(text: &str) -> Result<Count> {
     let digits = text.trim().replace(',', "");
-    if digits.is_empty() || !digits.bytes().all(|byte| byte.is_ascii_digit()) {
-        return Err(Error::Invalid("a generation must be a whole number from 0 up".into()));
-    }
+    ensure!(
+        !digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit()),
+        "a generation must be a whole number from 0 up"
+    );
     digits.parse()
 }

@@ -1,6 +1,6 @@
 //! Counts and runs, as RLE and MCell both have them.
 
-use crate::base::{Error, Result};
+use crate::base::{Error, Result, ensure};
 use crate::cells::rows::{MAX_EXTENT, RowSink};
 
 /// States past this many take a prefix before their letter.
@@ -20,9 +20,7 @@ impl RunDecoder {
     pub(super) fn add_digit(&mut self, digit: u8) -> Result<()> {
         let count = self.count.unwrap_or(0) * 10 + u64::from(digit - b'0');
         self.count = Some(count);
-        if count > MAX_EXTENT {
-            return Err(Error::Invalid("the run count is too large: the limit is 10^18".into()));
-        }
+        ensure!(count <= MAX_EXTENT, "the run count is too large: the limit is 10^18");
         Ok(())
     }
 

@@ -6,7 +6,7 @@ use std::str::FromStr;
 
 use super::write::Contents;
 use super::{Destination, PatternReader, open_pattern};
-use crate::base::{Error, Result, Warning, excerpt, serde_as_text};
+use crate::base::{Error, Result, Warning, ensure, excerpt, serde_as_text};
 use crate::cells::Pattern;
 use crate::format::{Format, PatternFile};
 use crate::rule::Rule;
@@ -56,12 +56,11 @@ impl FromStr for Pattern {
 
     fn from_str(text: &str) -> Result<Self> {
         let PatternFile { pattern, rule, .. } = text.parse()?;
-        if rule != Rule::life() {
-            return Err(Error::Invalid(format!(
-                "the text's rule is {}, which a Pattern would lose; parse it as a PatternFile",
-                excerpt(&rule.to_string())
-            )));
-        }
+        ensure!(
+            rule == Rule::life(),
+            "the text's rule is {}, which a Pattern would lose; parse it as a PatternFile",
+            excerpt(&rule.to_string())
+        );
         Ok(pattern)
     }
 }

@@ -11,7 +11,7 @@ use super::camera::Camera;
 use super::paint::paint;
 use super::palette::Palette;
 use super::run_plan::RunPlan;
-use crate::base::{Count, Error, Extent, Rect, Result, Watch, never_cancel};
+use crate::base::{Count, Error, Extent, Rect, Result, Watch, ensure, never_cancel};
 use crate::universe::{Snapshot, Universe};
 
 impl Renderer {
@@ -73,9 +73,7 @@ impl Renderer {
         let mut gif = Gif::new(&mut output, camera.size, &palette, self)?;
         for frame in [Ok(first)].into_iter().chain(frames) {
             let frame = frame?;
-            if *frame.rule() != rule {
-                return Err(Error::Invalid("the frames of an animation must have one rule".into()));
-            }
+            ensure!(*frame.rule() == rule, "the frames of an animation must have one rule");
             gif.add(paint(&frame, &camera, &palette, &mut never_cancel)?)?;
         }
         gif.finish()?;

@@ -2,7 +2,7 @@
 
 use super::blocks::{Sampler, Tiling};
 use super::palette::Shading;
-use crate::base::{Error, Rect, Result};
+use crate::base::{Rect, Result, ensure};
 use crate::platform::memory;
 use crate::universe::Universe;
 
@@ -45,9 +45,7 @@ impl Universe {
     /// # Ok::<(), cellerity::Error>(())
     /// ```
     pub fn raster(&self, area: &Rect, level: u32) -> Result<Option<Raster>> {
-        if level > HIGHEST_LEVEL {
-            return Err(Error::Invalid(format!("a level can be at most {HIGHEST_LEVEL}")));
-        }
+        ensure!(level <= HIGHEST_LEVEL, "a level can be at most {HIGHEST_LEVEL}");
         let sampler = Sampler::new(self, level as usize, None)?;
         let Some(shown) = sampler.bounding_box().and_then(|cells| cells.intersection(area)) else {
             return Ok(None);

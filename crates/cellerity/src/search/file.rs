@@ -11,7 +11,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use super::tally::{Finds, Tally};
 use super::{Coverage, LastRun, Search};
 use crate::analysis::limits::Limits;
-use crate::base::{CutOff, Error, Result, excerpt};
+use crate::base::{CutOff, Error, Result, ensure, excerpt};
 use crate::format::{self, json};
 use crate::rule::Rule;
 
@@ -112,11 +112,7 @@ impl Search {
             counted.insert(&run.seed, run.numbers());
         }
         let (soups, listed) = (stored.soups, counted.count());
-        if soups != listed {
-            return Err(Error::Invalid(format!(
-                "\"soups\" is {soups}, but \"counted\" lists {listed}"
-            )));
-        }
+        ensure!(soups == listed, "\"soups\" is {soups}, but \"counted\" lists {listed}");
         let limits = Limits::default().with_generations(stored.max_generations);
         let rule = match &stored.rule_file {
             Some(text) => Rule::from_rule_file(text)?,

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::{Search, TRIAL_SOUPS};
-use crate::base::{Error, Result, never_cancel};
+use crate::base::{Result, ensure, never_cancel};
 use crate::jobs::Options;
 use crate::rule::Rule;
 
@@ -37,9 +37,10 @@ impl Search {
     /// what [`merge`](Self::merge) refuses, it is an error if that has any others.
     pub fn resume(&mut self, saved: &Search, seed: &str, numbers: Range<u64>) -> Result<()> {
         let asked = numbers.end.saturating_sub(numbers.start);
-        if saved.soups() + saved.missing(seed, numbers) != asked {
-            return Err(Error::Invalid("it has soups other than those that are asked for".into()));
-        }
+        ensure!(
+            saved.soups() + saved.missing(seed, numbers) == asked,
+            "it has soups other than those that are asked for"
+        );
         self.merge(saved)
     }
 

@@ -61,7 +61,7 @@ impl Task<'_> {
         let context = RunContext::new(rule, &alone, Some(&watch))?;
         let mut batch = SoupBatch::new(rule, &alone, limits.generations, limits.population(0))?;
         let mut runner = SoupRunner::new(self, &context);
-        worker.work(|numbers| runner.run(numbers, batch.as_mut()))
+        worker.work(u64::MAX, |numbers| runner.run(numbers, batch.as_mut()))
     }
 
     fn text(&self, number: u64) -> String {

@@ -1,6 +1,6 @@
 //! One step of Life on the caller's own matrix.
 
-use crate::base::{Error, Result};
+use crate::base::{Error, Result, ensure};
 use crate::compile::kernel::{Conway, Kernel};
 use crate::simd::Portable;
 
@@ -63,9 +63,7 @@ where
 {
     let width = matrix.first_mut().map_or(0, |row| row.as_mut().len());
     for (y, row) in matrix.iter_mut().map(AsMut::as_mut).enumerate() {
-        if row.len() != width {
-            return Err(Error::Invalid(format!("row {y} has {} cells, not {width}", row.len())));
-        }
+        ensure!(row.len() == width, "row {y} has {} cells, not {width}", row.len());
         if let Some(x) = row.iter().position(|&cell| cell != false.into() && cell != true.into()) {
             return Err(Error::Invalid(format!("the cell at x = {x}, y = {y} is neither 0 nor 1")));
         }

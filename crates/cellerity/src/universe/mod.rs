@@ -17,7 +17,7 @@ use once_cell::race::OnceBox;
 pub use snapshot::Snapshot;
 
 use crate::base::{
-    Coordinate, Count, EngineKind, Error, Point, Rect, Result, Topology, never_cancel,
+    Coordinate, Count, EngineKind, Point, Rect, Result, Topology, ensure, never_cancel,
 };
 use crate::cells::{CellSource, Grid, Metadata, Pattern, Soup, Storage};
 use crate::engine::{Intake, Run, Selector};
@@ -218,11 +218,10 @@ impl Universe {
 /// A rectangle centred on (0, 0), which must fit on the rule's board.
 fn centred(what: &str, width: usize, height: usize, rule: &Rule) -> Result<Rect> {
     let area = Rect::at(Point::centring(width as u64, height as u64), width, height);
-    if !rule.topology().holds(&area) {
-        return Err(Error::Invalid(format!(
-            "a {what} of {width} x {height} does not fit on the board of {rule}"
-        )));
-    }
+    ensure!(
+        rule.topology().holds(&area),
+        "a {what} of {width} x {height} does not fit on the board of {rule}"
+    );
     Ok(area)
 }
 

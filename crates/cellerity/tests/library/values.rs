@@ -185,3 +185,15 @@ fn coordinates_have_one_sign() {
     assert_eq!("+12".parse::<Coordinate>().unwrap(), 12);
     assert!("--12".parse::<Coordinate>().is_err());
 }
+
+#[test]
+fn results_and_settings_go_through_serde() {
+    fn again<T: serde::Serialize + serde::de::DeserializeOwned>(value: &T) -> T {
+        serde_json::from_str(&serde_json::to_string(value).unwrap()).unwrap()
+    }
+    let (universe, limits) = (Universe::open("r-pentomino").unwrap(), cellerity::Limits::default());
+    let (identity, census) =
+        (universe.identify(&limits).unwrap(), universe.census(&limits).unwrap());
+    assert_eq!((again(&identity), again(&census), again(&limits)), (identity, census, limits));
+    assert_eq!(serde_json::to_string(&EngineKind::HashLife).unwrap(), r#""hashlife""#);
+}

@@ -88,6 +88,12 @@ impl Rect {
         Rect { x: corner.x, y: corner.y, width, height }
     }
 
+    /// From cell `first` to cell `last`, both counted from `origin`. `None` if they are the wrong way round.
+    pub(crate) fn between(origin: &Point, first: [i64; 2], last: [i64; 2]) -> Option<Self> {
+        let side = |axis: usize| (last[axis] - first[axis] + 1) as usize;
+        (first[0] <= last[0]).then(|| Rect::at(origin.moved(first[0], first[1]), side(0), side(1)))
+    }
+
     pub(crate) fn corner(&self) -> Point {
         Point { x: self.x.clone(), y: self.y.clone() }
     }

@@ -3,7 +3,8 @@ use std::fmt;
 use num_bigint::BigInt;
 
 use super::{Point, Rect};
-use crate::base::error::{Error, Result};
+use crate::base::ensure;
+use crate::base::error::Result;
 
 /// The longest side of a bounded board: Golly's limit, so that Golly can open what we save.
 pub(crate) const MAX_SIDE: u64 = 2_000_000_000;
@@ -70,11 +71,10 @@ impl Topology {
     }
 
     pub(crate) fn bounded(width: u64, height: u64, edges: Edges) -> Result<Self> {
-        if ![width, height].iter().all(|side| (1..=MAX_SIDE).contains(side)) {
-            return Err(Error::Invalid(format!(
-                "a board cannot be {width} x {height}: each side must be from 1 to {MAX_SIDE}"
-            )));
-        }
+        ensure!(
+            [width, height].iter().all(|side| (1..=MAX_SIDE).contains(side)),
+            "a board cannot be {width} x {height}: each side must be from 1 to {MAX_SIDE}"
+        );
         let surface = if edges == Edges::Closed { Surface::Plane } else { Surface::Torus };
         Ok(Topology { sides: [width, height], surface })
     }

@@ -8,7 +8,7 @@ use hashbrown::{DefaultHashBuilder, HashMap};
 use super::index::NodeIndex;
 use super::leaf::{LEAF_LEVEL, Leaf};
 use super::tree::{EMPTY, Id, Quadrants, Tree};
-use crate::base::{Error, Result};
+use crate::base::{Result, ensure};
 use crate::cells::rows;
 use crate::platform::memory;
 
@@ -165,9 +165,7 @@ impl TreeBuilder {
     fn check_growth(&mut self) -> Result<()> {
         const BYTES_A_NODE: u128 = 64;
         if self.nodes > self.nodes_allowed {
-            if self.nodes > 1_000_000_000 {
-                return Err(Error::Invalid("the pattern has over 10^9 different squares".into()));
-            }
+            ensure!(self.nodes <= 1_000_000_000, "the pattern has over 10^9 different squares");
             memory::check(self.nodes as u128 * BYTES_A_NODE, None)?;
             self.nodes_allowed = 2 * self.nodes;
         }

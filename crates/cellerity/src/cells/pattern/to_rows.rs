@@ -6,7 +6,7 @@ use super::Pattern;
 use super::leaf::{self, LEAF_LEVEL, Leaf};
 use super::strip::{self, Span, Strip};
 use super::tree::{EMPTY, Id, Tree};
-use crate::base::{Error, Point, Result};
+use crate::base::{Point, Result, ensure};
 use crate::cells::rows::{self, MAX_EXTENT, RowSink};
 use crate::platform::memory;
 
@@ -14,9 +14,10 @@ impl Pattern {
     /// Sends the cells, counted from `corner`. None may be left of or above it.
     pub(crate) fn send_rows(&self, corner: &Point, sink: &mut dyn RowSink) -> Result<()> {
         let Some(area) = self.bounding_box() else { return Ok(()) };
-        if area.width > MAX_EXTENT || area.height > MAX_EXTENT {
-            return Err(Error::Invalid("the pattern is over 10^18 cells wide or high".into()));
-        }
+        ensure!(
+            area.width <= MAX_EXTENT && area.height <= MAX_EXTENT,
+            "the pattern is over 10^18 cells wide or high"
+        );
         // Positions within the tree have to fit in a word.
         let near = if self.tree().level() > 60 { &self.in_smallest_tree() } else { self };
         let mut scan = Scan {

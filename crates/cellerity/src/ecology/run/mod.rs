@@ -9,7 +9,7 @@ use self::packed::Packed;
 use super::lattice::Lattice;
 use super::record::{self, listed};
 use super::time::{Time, sample_times};
-use crate::base::{Error, Result, check_same};
+use crate::base::{Error, Result, check_same, ensure};
 use crate::jobs::Options;
 use crate::platform::memory;
 

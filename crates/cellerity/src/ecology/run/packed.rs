@@ -8,7 +8,7 @@ use flate2::read::ZlibDecoder;
 use flate2::write::ZlibEncoder;
 use serde::{Deserialize, Serialize};
 
-use crate::base::Result;
+use crate::base::{Result, ensure};
 
 const PIECE: usize = 1 << 20;
 

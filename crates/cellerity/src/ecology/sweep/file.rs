@@ -5,7 +5,7 @@ use std::io::{Read, Write};
 use serde::{Deserialize, Serialize};
 
 use super::{MOST_RUNS, Plan, Point, Sweep};
-use crate::base::{Error, Result, excerpt};
+use crate::base::{Error, Result, ensure, excerpt};
 use crate::ecology::model::Movement;
 use crate::ecology::record::{CONVENTIONS, Conventions, Given, Rates, StoredModel};
 use crate::format::json::{self, on_one_line};

@@ -12,7 +12,7 @@ use super::lattice::Lattice;
 use super::model::{Model, Movement};
 use super::record::{self, CONVENTIONS, RELEASE, listed};
 use super::time::Time;
-use crate::base::{Error, Result, check_same, never_cancel};
+use crate::base::{Error, Result, check_same, ensure, never_cancel};
 use crate::jobs::batch::{self, Ranges, Worker};
 use crate::jobs::transport::{self, Connection, Topic};
 use crate::jobs::{Options, Settings};
@@ -188,8 +188,9 @@ impl Sweep {
 
     /// All that one thread does.
     fn work(&self, worker: &Worker<RunResult>, options: &Options) -> Result<()> {
-        worker.work_singly(|job| {
-            let (point, run) = self.place(job);
+        // One at a time, since a run can take thousands of times as long as the last.
+        worker.work(1, |jobs| {
+            let (point, run) = self.place(jobs.start);
             self.points[point]
                 .make(run, self.plan.most_survivors(), options, || worker.is_stopped())
         })

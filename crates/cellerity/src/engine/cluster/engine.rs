@@ -1,13 +1,13 @@
-//! Rank 0's view of all the shares, as an [`Engine`].
+//! Rank 0's view of all the bands, as an [`Engine`].
 
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock};
 
 use sha2::{Digest as _, Sha256};
 
+use super::band::{RankBand, Split};
 use super::orders::{Order, Question, Reply, Window};
-use super::share::{RankBand, Split};
-use crate::base::{Count, Error, Extent, Point, Rect, Result, overlap};
+use crate::base::{Count, Error, Point, Rect, Result, overlap};
 use crate::cells::{CellSource, Grid, Soup, Storage, strip_rows};
 use crate::engine::cycle::{CycleSearch, Digest, remote_spacing};
 use crate::engine::{Engine, Fillable, Run};
@@ -179,10 +179,8 @@ impl CellSource for ClusterEngine {
     }
 
     fn bounding_box(&self) -> Option<Rect> {
-        let sides = self.survey().iter().filter_map(|reply| reply.sides);
-        let extents =
-            sides.map(|[left, top, right, bottom]| Extent { x: left..right, y: top..bottom });
-        Some(extents.reduce(Extent::union)?.placed_at(&self.split.bounds.corner()))
+        let boxes = self.survey().iter().filter_map(|reply| reply.bounding_box.clone());
+        boxes.reduce(|one, other| one.union(&other))
     }
 
     fn read(&self, corner: &Point, window: &mut Grid) -> Result<()> {

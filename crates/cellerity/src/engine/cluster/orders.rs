@@ -1,10 +1,10 @@
-//! What rank 0 can ask of a share, and how each rank obeys.
+//! What rank 0 can ask of a band, and how each rank obeys.
 
 use hashbrown::HashMap;
 use serde::{Deserialize, Serialize};
 
-use super::share::RankBand;
-use crate::base::{Point, Result};
+use super::band::RankBand;
+use crate::base::{Point, Rect, Result};
 use crate::cells::{CellSource, Grid, Soup, strip_rows};
 use crate::engine::cycle::Digest;
 use crate::jobs::Settings;
@@ -60,12 +60,11 @@ pub(super) enum Question {
 pub(super) struct Reply {
     /// The number of cells in each state, from state 1 up.
     pub(super) counts: Vec<u64>,
-    /// See [`RankBand::sides`].
-    pub(super) sides: Option<[usize; 4]>,
+    pub(super) bounding_box: Option<Rect>,
     pub(super) digest: Digest,
 }
 
-/// A follower's shares, by the number of their universe.
+/// A follower's bands, by the number of their universe.
 #[derive(Default)]
 pub(crate) struct RankBands(HashMap<u64, RankBand>);
 
@@ -125,7 +124,7 @@ impl RankBand {
             Question::Survey => {
                 let counts = self.board().state_counts();
                 reply.counts = counts.iter().map(|count| count.at_most(u64::MAX)).collect();
-                reply.sides = self.sides();
+                reply.bounding_box = self.bounding_box();
             }
             Question::Digest { is_whole } => reply.digest = self.board().digest(is_whole),
             Question::Soup { width, height, seed, density } => {

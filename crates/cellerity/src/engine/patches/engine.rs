@@ -307,10 +307,7 @@ impl CellSource for Patches {
                 last = [last[0].max(x(end, row[end].ilog2())), last[1].max(y)];
             }
         }
-        (first[0] <= last[0]).then(|| {
-            let [width, height] = [0, 1].map(|axis| (last[axis] - first[axis] + 1) as usize);
-            Rect::at(self.origin.moved(first[0], first[1]), width, height)
-        })
+        Rect::between(&self.origin, first, last)
     }
 
     fn send_rows(&self, area: &Rect, sink: &mut dyn RowSink) -> Result<()> {

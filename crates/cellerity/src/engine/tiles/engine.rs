@@ -196,10 +196,7 @@ impl CellSource for Tiles {
                 last[axis] = last[axis].max(start + i64::from(lines.ilog2()));
             }
         });
-        (first[0] <= last[0]).then(|| {
-            let [width, height] = [0, 1].map(|axis| (last[axis] - first[axis] + 1) as usize);
-            Rect::at(self.origin.moved(first[0], first[1]), width, height)
-        })
+        Rect::between(&self.origin, first, last)
     }
 
     fn pattern(&self, _: Option<u64>) -> Result<Pattern> {

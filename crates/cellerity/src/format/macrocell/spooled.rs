@@ -4,7 +4,7 @@ use std::array;
 
 use super::corner_of_root;
 use super::store::{Store, TreeStore};
-use crate::base::{Error, Rect, Result, bits};
+use crate::base::{Rect, Result, bits, ensure};
 use crate::cells::rows::{self, RowSink};
 use crate::cells::{self, EMPTY, Grid, Id, LEAF_LEVEL, Leaf, Pattern, Quadrants};
 use crate::format::{Body, Spool};
@@ -46,9 +46,7 @@ impl Store for PagedStore {
     }
 
     fn check(&mut self) -> Result<()> {
-        if self.records.len() == Id::MAX as usize {
-            return Err(Error::Invalid("the file has over 4 x 10^9 nodes".into()));
-        }
+        ensure!(self.records.len() < Id::MAX as usize, "the file has over 4 x 10^9 nodes");
         memory::check_cap(size_of_val(&self.used[..]) as u128, Some(self.cap))?;
         self.records.check()
     }

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::preface::Preface;
 use super::shortcut::{LETTER_PLANES, Symbols, Word};
-use crate::base::{Error, Point, Result};
+use crate::base::{Error, Point, Result, ensure};
 use crate::cells::rows::{self, MAX_EXTENT, RowSink};
 use crate::format::embedded::{END_MARK, starts_a_block};
 use crate::format::header::Header;
@@ -178,11 +178,10 @@ impl<'a> Reader<'a> {
         let Some([width, height]) = self.claimed_size else { return Ok(()) };
         let (columns, rows) =
             (self.widest_row.max(self.runs.x), self.runs.y + u64::from(self.runs.x > 0));
-        if !has_mark && rows < height {
-            return Err(Error::Invalid(format!(
-                "the file ends after {rows} of {height} rows, with no '!': it looks cut off"
-            )));
-        }
+        ensure!(
+            has_mark || rows >= height,
+            "the file ends after {rows} of {height} rows, with no '!': it looks cut off"
+        );
         let is_too_wide = (1..columns).contains(&width);
         let is_wrongly_empty = rows == 0 && height > 0 && !self.rule.is_cyclic();
         if is_too_wide && (!has_mark || rows < height) || is_wrongly_empty {

@@ -25,11 +25,11 @@ const RUN_TIME: Duration = Duration::from_millis(400);
 const TICK: Duration = Duration::from_millis(50);
 
 /// Gives a thread its next jobs, up to so many.
-type Source<'a> = &'a (dyn Fn(u64) -> Option<Range<u64>> + Sync);
+type JobQueue<'a> = &'a (dyn Fn(u64) -> Option<Range<u64>> + Sync);
 
 /// One thread's exchanges with the others.
 pub(crate) struct Worker<'a, T> {
-    source: Source<'a>,
+    source: JobQueue<'a>,
     is_stopped: &'a AtomicBool,
     results: SyncSender<Result<(Range<u64>, T)>>,
 }
@@ -40,23 +40,18 @@ impl<T> Worker<'_, T> {
         self.is_stopped.load(Ordering::Relaxed)
     }
 
-    /// Does runs of jobs until none is left.
-    pub(crate) fn work(&self, mut run: impl FnMut(Range<u64>) -> Result<T>) -> Result<()> {
+    /// Does runs of up to `longest` jobs, until none is left.
+    pub(crate) fn work(
+        &self,
+        longest: u64,
+        mut run: impl FnMut(Range<u64>) -> Result<T>,
+    ) -> Result<()> {
         let mut length = 4;
-        while let Some(jobs) = self.take(length) {
+        while let Some(jobs) = self.take(length.min(longest)) {
             let (start, count) = (Instant::now(), jobs.end - jobs.start);
             let result = run(jobs.clone())?;
             let fitting = RUN_TIME.div_duration_f64(start.elapsed()) * count as f64;
             length = (fitting as u64).clamp(1, count.max(length).saturating_mul(8));
-            self.results.send(Ok((jobs, result))).map_err(|_| Error::Cancelled)?;
-        }
-        Ok(())
-    }
-
-    /// Does the jobs one by one, where some can take thousands of times as long as others.
-    pub(crate) fn work_singly(&self, mut run: impl FnMut(u64) -> Result<T>) -> Result<()> {
-        while let Some(jobs) = self.take(1) {
-            let result = run(jobs.start)?;
             self.results.send(Ok((jobs, result))).map_err(|_| Error::Cancelled)?;
         }
         Ok(())
@@ -69,7 +64,7 @@ impl<T> Worker<'_, T> {
 
 /// Calls `thread` on each of up to `threads` threads. `collect` runs on this one: it is given each
 /// run's result, or `None` when there has been none for a while, and can cancel. The other ranks, if
-/// there are any, are sent a brief and [`assist`].
+/// there are any, are sent the task and [`assist`].
 pub(crate) fn distribute<T: Send + DeserializeOwned>(
     jobs: Ranges,
     threads: usize,
@@ -87,13 +82,13 @@ pub(crate) fn distribute<T: Send + DeserializeOwned>(
         let share = left.count().div_ceil(2 * all_threads as u64 - 1);
         left.take(length.min(share.max(length / 16)))
     };
-    let Some((connection, topic, brief)) = others else {
+    let Some((connection, topic, task)) = others else {
         return run_workers(&source, threads, |_, worker| thread(worker), collect);
     };
     let _turn = connection.turn()?;
     let serve_or_work = |index, worker: &Worker<T>| match index {
         0 => {
-            connection.order(1..connection.ranks, topic, &brief);
+            connection.order(1..connection.ranks, topic, &task);
             remote::serve(connection, worker)
         }
         _ => thread(worker),
@@ -103,7 +98,7 @@ pub(crate) fn distribute<T: Send + DeserializeOwned>(
 
 /// `thread` is given its number.
 fn run_workers<T: Send>(
-    source: Source,
+    source: JobQueue,
     threads: usize,
     thread: impl Fn(usize, &Worker<T>) -> Result<()> + Sync,
     mut collect: impl FnMut(Option<(Range<u64>, T)>) -> ControlFlow<()>,

@@ -6,7 +6,7 @@ use std::path::{self, Path};
 use serde::{Deserialize, Serialize};
 
 use super::Contents;
-use crate::base::{Count, Error, Result, excerpt};
+use crate::base::{Count, Error, Result, ensure, excerpt};
 use crate::cells::Metadata;
 use crate::format::json;
 use crate::platform::files::{AtomicFile, File};
@@ -69,11 +69,7 @@ pub(super) fn contents(
         )));
     };
     let rows: u64 = heights.iter().map(|&rows| rows as u64).sum();
-    if rows != height as u64 {
-        return Err(Error::Invalid(format!(
-            "its parts have {rows} rows, but its rule's board has {height}"
-        )));
-    }
+    ensure!(rows == height as u64, "its parts have {rows} rows, but its rule's board has {height}");
     let folder = path::absolute(folder)?.join(cells_name(number)).into();
     Ok(Contents { folder, number, width, states: rule.states(), heights })
 }

@@ -8,7 +8,7 @@ use std::io::{self, ErrorKind};
 use std::path::Path;
 
 use super::{AtomicFile, in_use};
-use crate::base::{Error, Result};
+use crate::base::{Error, Result, ensure};
 
 #[derive(Debug)]
 pub(crate) struct LockedFile {
@@ -20,9 +20,7 @@ pub(crate) struct LockedFile {
 impl LockedFile {
     pub(crate) fn open(path: &Path) -> Result<Self> {
         let destination = AtomicFile::new(path)?;
-        if destination.is_stream || path == "-" {
-            return Err(Error::Invalid("it has to be an ordinary file".into()));
-        }
+        ensure!(!destination.is_stream && path != "-", "it has to be an ordinary file");
         let version = match File::options().read(true).write(true).open(path) {
             Err(error) if error.kind() == ErrorKind::NotFound => None,
             file => Some(Version::lock(file?)?),

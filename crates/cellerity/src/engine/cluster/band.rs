@@ -71,8 +71,7 @@ struct Rows {
 impl Rows {
     fn new(rule: &Rule, bounds: Bounds, height: usize, options: &Options) -> Result<Self> {
         let topology = Topology::bounded(bounds.width as u64, height as u64, bounds.edges)?;
-        let board =
-            Dense::new(&rule.clone().on_exactly(topology), &Rect::new(0, 0, 0, 0), options)?;
+        let board = Dense::new(&rule.clone().on_exactly(topology), &Rect::default(), options)?;
         Ok(Rows { board, corner: topology.corner(), width: bounds.width })
     }
 
@@ -137,15 +136,13 @@ impl RankBand {
         self.band.board.write(&corner, window)
     }
 
-    /// The first column and row that have cells, and those after the last, on the whole board.
-    pub(super) fn sides(&self) -> Option<[usize; 4]> {
+    /// The box round this band's cells, where it is on the whole board.
+    pub(super) fn bounding_box(&self) -> Option<Rect> {
         let area = self.band.board.bounding_box()?;
-        let ((x, y), (width, height)) =
-            (area.corner().offset_from(&self.point((0, 0))), area.size());
-        Some([x as usize, y as usize, x as usize + width, y as usize + height])
+        Some(Rect { y: area.y - self.point((0, 0)).y + self.split.bounds.corner().y, ..area })
     }
 
-    /// All ranks with a share must do this together.
+    /// All ranks with a band must do this together.
     pub(super) fn advance(&mut self, connection: &Connection, generations: u64, phase: usize) {
         if self.rims.is_empty() {
             return self.band.board.step(generations, phase);
@@ -163,11 +160,8 @@ impl RankBand {
         let mut outgoing = Vec::new();
         for rim in rims.iter_mut() {
             let own = band.read(end(rim, 2 * depth), 2 * depth);
-            outgoing.push(own.rows_to_bytes(if rim.is_upper {
-                0..depth
-            } else {
-                depth..2 * depth
-            }));
+            let outer = if rim.is_upper { 0..depth } else { depth..2 * depth };
+            outgoing.push(own.rows_to_bytes(outer));
             rim.rows.replace(if rim.is_upper { depth } else { 0 }, &own);
         }
 

@@ -3,7 +3,7 @@
 use cellerity::Options;
 use cellerity::ecology::Run;
 
-const FILE: &str = include_str!("../../crates/cellerity/tests/lattice-version-1.json");
+const FILE: &str = include_str!("../../crates/cellerity/tests/library/data/lattice-version-1.json");
 
 libfuzzer_sys::fuzz_target!(|input: (u8, &str)| {
     let options = Options::default().with_memory(1 << 24);

@@ -2,7 +2,7 @@
 
 use cellerity::ecology::{Model, Sweep};
 
-const FILE: &str = include_str!("../../crates/cellerity/tests/sweep-version-1.json");
+const FILE: &str = include_str!("../../crates/cellerity/tests/library/data/sweep-version-1.json");
 
 libfuzzer_sys::fuzz_target!(|input: (u8, &str)| {
     if let Ok(sweep) = Sweep::read(cellerity_fuzz::with_value(FILE, input).as_bytes()) {

@@ -31,6 +31,13 @@ named_variants! {
     HashLife = "hashlife", StreamLife = "streamlife", Gpu = "gpu"
 }
 
+impl EngineKind {
+    /// Every kind, whether or not this build has it.
+    pub fn all() -> impl Iterator<Item = Self> {
+        Self::ALL.iter().copied()
+    }
+}
+
 /// What an engine can require of a job. [`Error::Unsupported`] names the one that was not met.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]

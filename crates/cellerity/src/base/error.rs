@@ -102,7 +102,7 @@ pub enum Error {
     #[error("{cause}")]
     #[non_exhaustive]
     CutOff {
-        /// Why.
+        /// The limit that it passed.
         limit: CutOff,
         /// The reason in words.
         cause: String,

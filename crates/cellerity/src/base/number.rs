@@ -148,11 +148,6 @@ impl Count {
         (self >= other).then(|| Count(&self.0 - &other.0))
     }
 
-    /// The least multiple of `other` that is not below `self`, unless `other` is 0.
-    pub fn checked_next_multiple_of(&self, other: &Count) -> Option<Count> {
-        (*other != 0).then(|| Count((&self.0 + &other.0 - 1u8) / &other.0 * &other.0))
-    }
-
     /// Unlike [`Sum`], this copies no term.
     pub(crate) fn total(counts: &[Count]) -> Count {
         Count(counts.iter().map(|count| &count.0).sum())

@@ -54,6 +54,12 @@ pub(crate) trait CellSource: Send + Sync {
         rows.finish(area.corner())
     }
 
+    /// The state of one cell of a rule with so many `planes`.
+    fn cell(&self, at: &Point, planes: usize) -> Result<u8> {
+        let mut window = Grid::with_planes(1, 1, planes)?;
+        self.read(at, &mut window).map(|()| window.get(0, 0))
+    }
+
     /// What [`list::of`](super::list::of) gives, if there is a quicker way to it than through a pattern.
     fn quick_list(&self) -> Option<Vec<Cell>> {
         None

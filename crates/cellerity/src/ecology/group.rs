@@ -86,7 +86,7 @@ impl<S: Shorts> Geometry<S> {
         }
     }
 
-    /// Returns how many draws are not void. In a void one, and at a closed edge, a site meets itself.
+    /// Returns how many draws are kept. In a discarded one, and at a closed edge, a site meets itself.
     /// `IS_USUAL` says that the lattice is a torus with four neighbours.
     #[inline(always)]
     pub(super) fn find_pairs<N: SiteIndex, const IS_USUAL: bool>(

@@ -140,7 +140,7 @@ impl Random {
 }
 
 /// Turns 16 random bits into a number below `side`, by Lemire's method. A draw that would make some sites
-/// likelier than others is *void*: it is discarded, and does not count as a meeting.
+/// likelier than others is discarded, and does not count as a meeting.
 #[derive(Clone, Copy)]
 pub(super) struct Uniform {
     pub(super) side: u16,

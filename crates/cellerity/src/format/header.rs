@@ -13,7 +13,7 @@ use super::line::{Line, split_tag};
 use crate::base::{Count, Error, Result, Topology, Warning, excerpt};
 use crate::cells::{Metadata, Pattern};
 use crate::rule::fit::check_fit;
-use crate::rule::{LARGEST_FILE, Rule};
+use crate::rule::{self, LARGEST_FILE, Rule};
 
 /// Why a file is being read.
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -186,7 +186,7 @@ impl Header {
             self.has_embedded_rule = true;
             // Whoever has edited the file beside the pattern would expect it to count.
             let (folders, file) = (&self.overrides.rule_folders, format!("{name}.rule"));
-            if folders.iter().any(|folder| folder.join(&file).is_file())
+            if rule::file_in(name, folders).is_some()
                 && Rule::parse_in(name, folders).is_ok_and(|found| found != *own)
             {
                 let message = format!(
@@ -278,11 +278,10 @@ impl Header {
         text: &str,
         field: fn(&mut Metadata) -> &mut Option<String>,
     ) -> Result<()> {
-        let label_text = line.comment(text).trim();
         match field(&mut self.metadata) {
-            _ if label_text.is_empty() => {}
+            _ if text.trim().is_empty() => {}
             Some(_) => self.add_comment(line, text)?,
-            label => *label = Some(label_text.to_owned()),
+            label => *label = Some(text.trim().to_owned()),
         }
         Ok(())
     }
@@ -296,7 +295,7 @@ impl Header {
         } else if self.block_bytes as u64 > 2 * LARGEST_FILE {
             return Err(line.error(text, "the @RULE block is too long for a rule file"));
         }
-        self.metadata.comments.push(line.comment(text).trim_end().to_owned());
+        self.metadata.comments.push(text.trim_end().to_owned());
         Ok(())
     }
 

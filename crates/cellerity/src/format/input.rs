@@ -116,15 +116,15 @@ impl<'a> Input<'a> {
         self.place = Place { line: self.place.line + 1, column: 1 };
     }
 
-    /// The next character and its length in bytes. A byte that is not UTF-8 is U+FFFD.
+    /// The next character and its length in bytes. A stray byte is as [`line::decode`] has it.
     pub(super) fn peek_character(&mut self) -> io::Result<Option<(char, usize)>> {
         let bytes = self.ahead(4)?;
         let Some(chunk) = bytes[..bytes.len().min(4)].utf8_chunks().next() else { return Ok(None) };
         let valid = chunk.valid().chars().next().map(|first| (first, first.len_utf8()));
-        Ok(Some(valid.unwrap_or((char::REPLACEMENT_CHARACTER, 1))))
+        Ok(valid.or_else(|| Some((line::decode(&bytes[..1]).chars().next()?, 1))))
     }
 
-    /// Moves past white space, line endings, invisible characters and bytes that are not UTF-8.
+    /// Moves past white space, line endings and invisible characters.
     #[inline]
     pub(super) fn skip_blanks(&mut self) -> io::Result<()> {
         loop {
@@ -136,13 +136,9 @@ impl<'a> Input<'a> {
                 }
                 [b' ' | b'\t', ..] => self.skip(1),
                 _ => match self.peek_character()? {
-                    Some((next, bytes))
-                        if next.is_whitespace()
-                            || next == char::REPLACEMENT_CHARACTER
-                            || line::is_invisible(next) =>
-                    {
+                    Some((next, bytes)) if next.is_whitespace() || line::is_invisible(next) => {
                         self.start += bytes;
-                        self.place.column += u64::from(!line::is_invisible(next));
+                        self.place.column += u64::from(next.is_whitespace());
                     }
                     _ => return Ok(()),
                 },
@@ -174,7 +170,7 @@ impl<'a> Input<'a> {
         if ending > 0 {
             self.skip_line(ending);
         }
-        Ok(Some(Line::new(start, &self.buffer[bytes])))
+        Ok(Some(Line { start, text: line::decode(&self.buffer[bytes]) }))
     }
 
     pub(super) fn skip_lines(&mut self, count: usize) -> Result<()> {
@@ -190,7 +186,7 @@ impl<'a> Input<'a> {
     pub(super) fn take(&mut self, bytes: usize) -> Line<'_> {
         let start = self.place;
         self.skip(bytes);
-        Line::new(start, &self.buffer[self.start - bytes..self.start])
+        Line { start, text: line::decode(&self.buffer[self.start - bytes..self.start]) }
     }
 
     pub(super) fn error(&mut self, cause: impl ToString) -> Error {

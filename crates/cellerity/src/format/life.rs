@@ -79,7 +79,6 @@ fn read_position(line: &Line, text: &str) -> Result<[i64; 2]> {
 }
 
 fn read_row(line: &Line, row: &str, [mut x, y]: [i64; 2], cells: &mut Scatter) -> Result<()> {
-    line.check_cells(row)?;
     for (offset, character) in row.char_indices() {
         match character {
             '.' => {}

@@ -34,25 +34,31 @@ pub(super) fn is_invisible(character: char) -> bool {
     matches!(character, '\u{1a}' | '\u{ad}' | '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{feff}')
 }
 
-/// What stands for a byte that is not UTF-8 while a line is parsed. Outside comments, such a byte is
-/// nearly always the non-breaking space of an older encoding. This blank is as long as U+FFFD.
-const STRAY_AS_BLANK: &str = "\u{2007}";
-
-/// The text of a line, as the readers see it.
+/// The bytes as UTF-8, without the invisible characters. A stray byte becomes U+FFFD, unless it is one of
+/// the three that lay cells out in older encodings: without those, cells would be refused or would move.
 #[inline]
 pub(super) fn decode(bytes: &[u8]) -> Cow<'_, str> {
-    Line::new(Place { line: 1, column: 1 }, bytes).text
-}
-
-fn without_invisible(text: &str) -> String {
+    if bytes.is_ascii() && !bytes.contains(&0x1a) {
+        return str::from_utf8(bytes).expect("it is ASCII").into();
+    }
+    let is_comment = matches!(bytes.iter().find(|byte| byte.is_ascii_graphic()), Some(b'#' | b'!'));
+    let stray = |bytes: &[u8]| match bytes {
+        [] => None,
+        [0xa0] => Some('\u{a0}'),
+        [0xb7] if !is_comment => Some('·'),
+        [0x85] if !is_comment => Some('…'),
+        _ => Some(char::REPLACEMENT_CHARACTER),
+    };
+    let text =
+        bytes.utf8_chunks().flat_map(|chunk| chunk.valid().chars().chain(stray(chunk.invalid())));
     let mut kept = String::new();
-    for character in text.chars() {
+    for character in text {
         // Within other scripts and emoji, joiners are part of the spelling.
         let is_spelling = matches!(character, '\u{200c}' | '\u{200d}')
             && kept.ends_with(|last: char| !last.is_ascii() && !last.is_whitespace());
         kept.extend((is_spelling || !is_invisible(character)).then_some(character));
     }
-    kept
+    kept.into()
 }
 
 /// A line, or the rest of one, without its ending. Where a method takes a `part`, that is a slice
@@ -61,46 +67,15 @@ fn without_invisible(text: &str) -> String {
 pub(super) struct Line<'a> {
     pub(super) start: Place,
     pub(super) text: Cow<'a, str>,
-    /// If some bytes were not UTF-8, `text` with U+FFFD for those.
-    with_strays: Option<String>,
 }
 
-impl<'a> Line<'a> {
-    #[inline]
-    pub(super) fn new(start: Place, bytes: &'a [u8]) -> Self {
-        if bytes.is_ascii() && !bytes.contains(&0x1a) {
-            let text = str::from_utf8(bytes).expect("it is ASCII").into();
-            return Line { start, text, with_strays: None };
-        }
-        let whole = without_invisible(&String::from_utf8_lossy(bytes));
-        let text = whole.replace(char::REPLACEMENT_CHARACTER, STRAY_AS_BLANK);
-        Line { start, with_strays: (text != whole).then_some(whole), text: text.into() }
-    }
-
-    /// `part` as a comment keeps it: with U+FFFD for each stray byte in it or next to it.
-    pub(super) fn comment<'s>(&'s self, part: &'s str) -> &'s str {
-        let Some(whole) = &self.with_strays else { return part };
-        let (start, end) = (self.offset_of(part), self.offset_of(part) + part.len());
-        let end = if self.text[end..].trim().is_empty() { whole.len() } else { end };
-        &whole[whole[..start].trim_end_matches(char::REPLACEMENT_CHARACTER).len()..end]
-    }
-
-    /// Fails if `cells` has a stray byte, which could stand for a dead cell, for three or for a live one.
-    pub(super) fn check_cells(&self, cells: &str) -> Result<()> {
-        let stray = self.with_strays.as_ref().and_then(|whole| {
-            whole[self.offset_of(cells)..][..cells.len()].find(char::REPLACEMENT_CHARACTER)
-        });
-        let cause = "a byte among the cells is not UTF-8; save the file as UTF-8";
-        stray.map_or(Ok(()), |at| Err(self.error(&cells[at..], cause)))
-    }
-
+impl Line<'_> {
     pub(super) fn offset_of(&self, part: &str) -> usize {
         part.as_ptr().addr() - self.text.as_ptr().addr()
     }
 
     pub(super) fn error(&self, part: &str, cause: impl ToString) -> Error {
-        let (before, after) =
-            self.with_strays.as_deref().unwrap_or(&self.text).split_at(self.offset_of(part));
+        let (before, after) = self.text.split_at(self.offset_of(part));
         let column = self.start.column + before.chars().count() as u64;
         Place { column, ..self.start }.error(before, after, cause)
     }
@@ -130,7 +105,7 @@ impl<'a> Line<'a> {
 
     pub(super) fn to_owned(&self) -> Line<'static> {
         let text = self.text.to_string().into();
-        Line { start: self.start, text, with_strays: self.with_strays.clone() }
+        Line { start: self.start, text }
     }
 }
 

@@ -110,7 +110,6 @@ impl Reader {
     }
 
     fn read_cells(&mut self, line: &Line, data: &str, header: &mut Header) -> Result<()> {
-        line.check_cells(data.trim())?;
         let states = self.rule(header)?.states();
         for (offset, character) in data.char_indices().filter(|(_, c)| !c.is_whitespace()) {
             let outcome = match (character, std::mem::take(&mut self.prefix)) {

@@ -1,5 +1,5 @@
 //! Layer 6: a reader and a writer for each pattern format. They work on streams, and know no engine and
-//! no file system. It may use `rule`, `cells` and the layers below those.
+//! no file system; only `rule` looks for the rule file that a pattern names. It may use `rule`, `cells` and the layers below those.
 //!
 //! | Step of reading | Job |
 //! |---|---|

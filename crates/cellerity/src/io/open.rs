@@ -5,7 +5,7 @@ use std::path::{self, Path};
 
 use super::{built_in_names, named_pattern};
 use crate::base::{Result, excerpt};
-use crate::platform::files::File;
+use crate::platform::files::{File, fs, is_folder};
 #[cfg(feature = "jobs")]
 use crate::{jobs::parts, search::Search};
 
@@ -23,7 +23,7 @@ use crate::{jobs::parts, search::Search};
 pub fn open_pattern(name: impl AsRef<Path>) -> Result<Box<dyn Read + Send>> {
     let (path, name) = (name.as_ref(), name.as_ref().to_string_lossy());
     let refusal = |kind, cause: String| Err(io::Error::new(kind, cause).into());
-    if !path.exists() || path.is_dir() {
+    if fs::metadata(path).is_err() || is_folder(path) {
         if let Some(text) = named_pattern(&name) {
             return Ok(Box::new(Cursor::new(text.to_owned())));
         }
@@ -33,7 +33,7 @@ pub fn open_pattern(name: impl AsRef<Path>) -> Result<Box<dyn Read + Send>> {
         } else if parts::has_index(path) {
             return Ok(Box::new(parts::as_rle(path)?));
         }
-        if path.is_dir() {
+        if is_folder(path) {
             return refusal(ErrorKind::IsADirectory, "it is a folder".into());
         } else if !name.contains(|c| c == '.' || path::is_separator(c)) {
             let (name, names) = (excerpt(&name), built_in_names().collect::<Vec<_>>().join(", "));

@@ -26,9 +26,12 @@ impl Universe {
         Self::open_with(name, &Options::default())
     }
 
-    /// [`open`](Self::open), with options. A [`PatternReader`] can also change the rule, and gives warnings.
+    /// [`open`](Self::open), with options, which are also [told](Options::with_warnings) the file's warnings.
     pub fn open_with(name: impl AsRef<Path>, options: &Options) -> Result<Self> {
-        PatternReader::beside(name.as_ref()).read_universe(open_pattern(name)?, options)
+        let mut reader = PatternReader::beside(name.as_ref());
+        let universe = reader.read_universe(open_pattern(name)?, options)?;
+        reader.warnings().iter().for_each(|warning| options.report(warning));
+        Ok(universe)
     }
 
     /// [`write`](Self::write) to a [`Destination`], in the format of the path's extension.

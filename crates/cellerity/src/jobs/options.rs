@@ -86,7 +86,7 @@ impl Options {
     }
 
     /// Has `warn` told of what the user should see although the run goes on, such as the loss of a
-    /// GPU. Without this, warnings go to the [log](Self::with_log).
+    /// GPU, or something doubtful in a file that is opened. Without this, warnings go to the [log](Self::with_log).
     pub fn with_warnings(self, warn: impl Fn(&Warning) + Send + Sync + 'static) -> Self {
         Options { warnings: Some(Arc::new(Listener(Box::new(warn)))), ..self }
     }
@@ -100,9 +100,13 @@ impl Options {
     }
 
     pub(crate) fn warn(&self, message: fmt::Arguments) {
+        self.report(&Warning::new(None, message));
+    }
+
+    pub(crate) fn report(&self, warning: &Warning) {
         match &self.warnings {
-            Some(warn) => warn.0(&Warning::new(None, message)),
-            None => self.log(format_args!("warning: {message}")),
+            Some(warn) => warn.0(warning),
+            None => self.log(format_args!("warning: {warning}")),
         }
     }
 

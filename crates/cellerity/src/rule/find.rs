@@ -8,7 +8,7 @@ use super::names::{self, NAMES, simplified};
 use super::{Rule, RuleFile};
 use crate::base::{Error, Result, excerpt};
 use crate::platform::environment;
-use crate::platform::files::{File, fs};
+use crate::platform::files::{File, fs, is_file};
 
 /// Built into Golly as code. No file defines them.
 const VON_NEUMANN_MACHINES: [(&str, usize); 3] =
@@ -26,14 +26,17 @@ pub(super) fn has_safe_letters(name: &str) -> bool {
     name.chars().all(|c| c.is_alphanumeric() || "-_+.".contains(c))
 }
 
+/// The rule file of this name, in the first of `folders` that has one.
+pub(crate) fn file_in(name: &str, folders: &[PathBuf]) -> Option<PathBuf> {
+    let mut paths = folders.iter().map(|folder| folder.join(format!("{name}.rule")));
+    paths.find(|path| has_safe_letters(name) && is_file(path))
+}
+
 /// `None` if nothing has that name.
 pub(super) fn find(name: &str, folders: &[PathBuf]) -> Result<Option<Definition>> {
     let (name, must_be_a_file) =
         name.strip_suffix(".rule").map_or((name, false), |stem| (stem, true));
-    let file_in = |folders: &[PathBuf]| {
-        let mut paths = folders.iter().map(|folder| folder.join(format!("{name}.rule")));
-        paths.find(|path| has_safe_letters(name) && path.is_file()).map(|path| load(&path, name))
-    };
+    let load_from = |folders: &[PathBuf]| file_in(name, folders).map(|path| load(&path, name));
     let machine = || {
         let (name, states) =
             VON_NEUMANN_MACHINES.into_iter().find(|known| known.0.eq_ignore_ascii_case(name))?;
@@ -43,9 +46,9 @@ pub(super) fn find(name: &str, folders: &[PathBuf]) -> Result<Option<Definition>
         );
         Some(Definition::opaque(name.into(), states, why))
     };
-    file_in(folders)
+    load_from(folders)
         .or_else(|| names::find(name).filter(|_| !must_be_a_file).map(Ok))
-        .or_else(|| file_in(&golly_folders()))
+        .or_else(|| load_from(&golly_folders()))
         .or_else(|| machine().map(Ok))
         .transpose()
 }

@@ -24,7 +24,7 @@ pub(crate) use family::{Background, Cyclic, Family, LifeLike, Local, Meaning};
 use family::{Definition, describe};
 pub(crate) use family::{Neighbour, Neighbourhood, Totalistic};
 pub(crate) use file::{DecisionTree, RuleFile, StateSet, Table, Transitions};
-pub(crate) use find::LARGEST_FILE;
+pub(crate) use find::{LARGEST_FILE, file_in};
 use notation::{cursor::Cursor, topology};
 use once_cell::race::OnceBox;
 pub(crate) use range::BlockSet;

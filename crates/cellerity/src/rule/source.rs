@@ -1,11 +1,12 @@
 //! A rule from wherever the user points, and as text that needs no file beside it.
 
 use std::io::{self, ErrorKind};
-use std::path::{self, Path, PathBuf};
+use std::path::{self, PathBuf};
 
 use super::notation::topology;
 use super::{Cursor, Family, Rule, RuleFile};
 use crate::base::{Result, Topology};
+use crate::platform::files::is_file;
 
 pub(crate) fn is_only_a_topology(text: &str) -> bool {
     text.trim_start().starts_with(':')
@@ -59,7 +60,7 @@ impl Rule {
         else {
             return Self::parse_in(text, folders);
         };
-        if !Path::new(&format!("{stem}.rule")).is_file() {
+        if !is_file(format!("{stem}.rule")) {
             let cause = format!("there is no file {stem}.rule");
             return Err(io::Error::new(ErrorKind::NotFound, cause).into());
         }

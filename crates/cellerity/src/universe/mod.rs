@@ -107,7 +107,7 @@ impl Universe {
     /// `watch` is called on this thread with the generation reached: some tens of times a second,
     /// and far more often for a small board, so keep it cheap. During one of HashLife's long
     /// steps it is given the same generation again. If it breaks, the run ends at that generation
-    /// with [`Error::Cancelled`].
+    /// with [`Error::Cancelled`](crate::Error::Cancelled).
     ///
     /// ```
     /// use std::ops::ControlFlow;
@@ -184,17 +184,11 @@ impl Universe {
         self.source().pattern(None)
     }
 
-    /// The state of one cell. Beyond a bounded board it is 0.
-    ///
-    /// On tiles, each call copies all the cells; HashLife does so once a generation.
-    /// To read many, take the
-    /// [`pattern`](Self::pattern) or the [`cells`](Self::cells) of an area once.
-    ///
-    /// # Panics
-    /// If there is no memory for that copy.
+    /// The state of one cell. Beyond a bounded board it is 0. To read many, take the
+    /// [`cells`](Self::cells) of an area, which is much quicker.
     pub fn cell(&self, x: impl Into<Coordinate>, y: impl Into<Coordinate>) -> u8 {
-        let area = Rect::at(Point { x: x.into(), y: y.into() }, 1, 1);
-        self.cells(&area).expect("there is memory for a copy of the cells").get(0, 0)
+        let at = Point { x: x.into(), y: y.into() };
+        self.source().cell(&at, self.rule().planes()).expect("one cell can always be read")
     }
 
     /// A copy of the cells in `area`. Those beyond a bounded board read as state 0.

@@ -386,7 +386,7 @@ fn long_runs_cost_no_more_than_short_ones() {
 }
 
 #[test]
-fn a_byte_that_is_not_utf_8_is_kept_in_a_comment_and_never_guessed_to_be_a_cell() {
+fn a_byte_that_is_not_utf_8_changes_only_a_comment() {
     for text in [
         &b"#N \xc9mile\n#C na\xefve \x85\n\xa0x = 3, y = 3\n\xa0bo$2bo$3o!"[..],
         b"\xa0!Name: \xc9mile\n\xa0!na\xefve \x85\n\xa0.O\xa0\n\xa0..O\n\xa0OOO\n",
@@ -396,17 +396,25 @@ fn a_byte_that_is_not_utf_8_is_kept_in_a_comment_and_never_guessed_to_be_a_cell(
         assert_eq!(metadata.name.unwrap(), "\u{fffd}mile");
         assert_eq!(metadata.comments, ["na\u{fffd}ve \u{fffd}"]);
     }
-    let (file, _, warnings) = read_with_report(b"x = 3, y = 3\nbo$\xa02bo$3o!");
-    assert!(file.pattern == glider() && warnings[0].contains("not UTF-8"), "{warnings:?}");
-    for text in [
-        &b"!\n\x85O\nOOOO\n"[..],
-        b"\xb7O\xb7\nOOO\n",
-        b".\x95\n..\x95\n",
-        b"\x95\x95\x95\n.\x95.\n",
-        b"#Life 1.05\n*\x85*\n",
-        b"#MCell\n#L A\x85A\n",
+    for (text, rle) in [
+        (&b"!\n\x85O\nOOOO\n"[..], "3bo$4o!"),
+        (b"\xb7O\xb7\nOOO\n", "bo$3o!"),
+        (b".\x95\n..\x95\n", "bo$2bo!"),
+        (b"#Life 1.05\n*\x85*\n", "o3bo!"),
+        (b"x = 3, y = 3\nbo$\xa02bo$3o!", "bo$2bo$3o!"),
+        (b".O.\n..O\nOOO\n\xa0\n\xa9 2001 Ren\xe9\n", "bo$2bo$3o!"),
     ] {
-        let error = PatternFile::read(text, None).unwrap_err().to_string();
-        assert!(error.contains("save the file as UTF-8"), "{text:?}: {error}");
+        assert_eq!(read(text).pattern, rle.parse().unwrap(), "{text:?}");
+    }
+    // A word processor makes 0x96, a dash, of a minus.
+    for text in [
+        &b"x = 3, y = 1, rule = B2\x96a/S12\n3o!"[..],
+        b"#Life 1.06\n0 \x961\n0 1\n",
+        b"#CXRLE Pos=\x965,3\nx = 3, y = 1\n3o!",
+        b"#MCell\n#L \x85A$3A\n",
+        b"#Life 1.05\n\xb7*\n**\n",
+        b"x = 4, y = 1\n2o\xe9o!",
+    ] {
+        assert!(matches!(PatternFile::read(text, None), Err(Error::Format { .. })), "{text:?}");
     }
 }

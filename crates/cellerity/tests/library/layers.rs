@@ -36,6 +36,17 @@ const SYSTEM: [&str; 13] = [
     "tempfile",
 ];
 
+/// The methods of `Path` that ask the file system.
+const FILE_METHODS: [&str; 7] = [
+    ".is_file()",
+    ".is_dir()",
+    ".is_symlink()",
+    ".exists()",
+    ".try_exists()",
+    ".symlink_metadata()",
+    ".read_dir()",
+];
+
 fn layer_of(folder: &str) -> Option<usize> {
     LAYERS.iter().position(|row| row.contains(&folder))
 }
@@ -90,7 +101,9 @@ fn faults(module: &[&str], source: &str) -> Vec<String> {
         from_root && path != "super::*" && folder.is_some_and(|folder| !is_in_layers(folder))
             || module[0] != "platform" && SYSTEM.iter().any(is_system)
     };
-    paths_in(source).into_iter().filter(is_a_fault).collect()
+    let methods =
+        FILE_METHODS.into_iter().filter(|name| module[0] != "platform" && source.contains(name));
+    paths_in(source).into_iter().filter(is_a_fault).chain(methods.map(String::from)).collect()
 }
 
 #[test]
@@ -115,6 +128,7 @@ fn every_way_to_break_a_layer_is_found() {
         ("let all = crate::Universe::open(name);", "crate::Universe::open"),
         ("use crate::*;", "crate::*"),
         ("use super::super::render::Theme;", "super::super::render::Theme"),
+        ("if path.is_file() {}", ".is_file()"),
         ("use std::{fmt, fs};", "std::fs"),
         ("use std::time::{Duration, Instant};", "std::time::Instant"),
     ] {

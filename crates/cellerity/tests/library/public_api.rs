@@ -65,9 +65,9 @@ const _: fn() = || {
     let _: fn(Options, InstructionSet) -> Options = Options::with_instruction_set;
     let _: fn(Options, bool) -> Options = Options::with_cycle_detection;
     let _: fn(Options, fn(&str)) -> Options = Options::with_log;
+    let _: fn(Options, fn(&Warning)) -> Options = Options::with_warnings;
     let _ = [EngineKind::Auto, EngineKind::Reference, EngineKind::Dense, EngineKind::Tiles];
     let _ = [EngineKind::HashLife, EngineKind::StreamLife, EngineKind::Gpu];
-    let _: fn(&Count, &Count) -> Option<Count> = Count::checked_next_multiple_of;
     let _: Vec<InstructionSet> = InstructionSet::available().collect();
 
     let _: fn(&Grid, &Rule, &Options) -> Result<Universe> = Universe::from_grid;

@@ -197,3 +197,22 @@ fn results_and_settings_go_through_serde() {
     assert_eq!((again(&identity), again(&census), again(&limits)), (identity, census, limits));
     assert_eq!(serde_json::to_string(&EngineKind::HashLife).unwrap(), r#""hashlife""#);
 }
+
+#[test]
+fn each_engine_takes_the_jobs_that_the_manual_gives_it() {
+    let gpu = usize::from(cfg!(feature = "gpu"));
+    for (rule, engines) in
+        [("Life", 5), ("HighLife", 4), ("Bugs", 3), ("Life:K9*,9", 3), ("Life:T9", 3 + gpu)]
+    {
+        assert_eq!(engines_for(&rule.parse().unwrap()).count(), engines, "{rule}");
+    }
+}
+
+#[test]
+fn a_file_that_is_opened_gives_its_warnings_to_the_options() {
+    let (folder, (sender, heard)) = (tempfile::tempdir().unwrap(), std::sync::mpsc::channel());
+    std::fs::write(folder.path().join("a.rle"), "Look at this one\nx = 3, y = 1\n3o!").unwrap();
+    let options = reference().with_warnings(move |warning| sender.send(warning.line()).unwrap());
+    Universe::open_with(folder.path().join("a.rle"), &options).unwrap();
+    assert_eq!(Vec::from_iter(heard.try_iter()), [Some(2)]);
+}

@@ -68,7 +68,7 @@ const LONGEST_SPELLED: usize = 1 << 20;
 enum View {
     /// The length and the text of its code.
     Spelled(usize, String),
-    /// Its sorted places, from the corner of their box.
+    /// The sorted places of a phase that is too large to spell, from the corner of their box.
     Oversized(Vec<[i64; 2]>),
 }
 

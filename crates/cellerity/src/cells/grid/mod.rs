@@ -108,7 +108,7 @@ impl Grid {
     }
 
     /// Adds the cells of `source`, with its top left at `corner`, as far as they fall on this grid.
-    /// Those that they fall on must be in state 0.
+    /// Adds the cells of `source` from `corner` on. The cells that they fall on must be in state 0.
     pub(crate) fn add(&mut self, corner: (i64, i64), source: &Grid) {
         let x = overlap(corner.0, source.width, 0..self.width);
         let y = overlap(corner.1, source.height, 0..self.height);

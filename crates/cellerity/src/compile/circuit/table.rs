@@ -26,7 +26,7 @@ impl Function {
         Function(array::from_fn(|word| self.0[word] ^ other.0[word]))
     }
 
-    /// It or its opposite, whichever is false of all zeros, and whether that is the opposite.
+    /// This function or its negation, whichever is false of all zeros, and whether that is the negation.
     fn normal(self) -> (Function, bool) {
         let flip = (self.0[0] & 1).wrapping_neg();
         (Function(self.0.map(|word| word ^ flip)), flip != 0)

@@ -2,7 +2,7 @@
 //!
 //! The board is cut into as many *sub-boards* as a vector has lanes, and each vector holds the same
 //! cell of every sub-board. A neighbour is then simply another vector, with no shifting. One row
-//! of all the sub-boards is a *line*; the lines are dealt out to threads in *bands*.
+//! of all the sub-boards is a *line*; the lines are shared among threads in *bands*.
 //!
 //! ```text
 //!  a board cut 2 x 2        a line: ghost, cells, ghost     a band

@@ -101,7 +101,7 @@ fn is_empty(matrix: &[u64; 64]) -> bool {
 struct Block<'a> {
     line: usize,
     plane: usize,
-    /// Within the line, from the matrix's first word to its last.
+    /// The words of the line, from the matrix's first to its last.
     words: Range<usize>,
     rows: &'a [Row],
     /// One for each lane of a row.

@@ -8,8 +8,6 @@ use crate::base::{Error, Result};
 use crate::jobs::Options;
 use crate::rule::Rule;
 
-pub(super) const IS_BUILT: bool = false;
-
 pub(super) type Opener = fn() -> Result<Adapter>;
 pub(super) use {chosen_adapter as open_any, chosen_adapter as open_real};
 

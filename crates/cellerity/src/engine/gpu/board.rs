@@ -33,6 +33,11 @@ pub(super) struct Board {
     /// By depth and phase.
     steps: HashMap<(usize, usize), ComputePipeline>,
     wrap: Option<ComputePipeline>,
+    queue: Queue,
+}
+
+#[derive(Default)]
+struct Queue {
     unsent: Vec<Dispatch>,
     /// The work that has not been submitted, in gates of 32 cells.
     unsent_work: u64,
@@ -104,21 +109,8 @@ impl Board {
         };
         let slabs = (0..layout.slabs).map(slab).collect::<Result<_>>()?;
         device.check()?;
-        let (side, steps, wrap, unsent, unsent_work, sent) = Default::default();
-        Ok(Board {
-            device,
-            code,
-            layout,
-            slabs,
-            side,
-            findings,
-            staging,
-            steps,
-            wrap,
-            unsent,
-            unsent_work,
-            sent,
-        })
+        let (side, steps, wrap, queue) = Default::default();
+        Ok(Board { device, code, layout, slabs, side, findings, staging, steps, wrap, queue })
     }
 
     /// Asks for a pass of at most `most` generations, and returns how many.
@@ -141,14 +133,14 @@ impl Board {
             let (bindings, threads) =
                 (for_passes[self.side].clone(), blocks * rows.len().div_ceil(strip_rows));
             let work = (4 * blocks * rows.len()) as u64 * (depth * self.code.gates) as u64;
-            if self.unsent_work + work > 1 << self.layout.tuning.work
-                || self.unsent.len() >= DISPATCHES_IN_A_SUBMISSION
+            if self.queue.unsent_work + work > 1 << self.layout.tuning.work
+                || self.queue.unsent.len() >= DISPATCHES_IN_A_SUBMISSION
             {
                 self.send(SUBMISSIONS_AHEAD)?;
                 check_in()?;
             }
-            self.unsent.push(Dispatch { pipeline: pipeline.clone(), bindings, threads });
-            self.unsent_work += work;
+            self.queue.unsent.push(Dispatch { pipeline: pipeline.clone(), bindings, threads });
+            self.queue.unsent_work += work;
             self.wrap(index)?;
         }
         self.side = 1 - self.side;
@@ -167,7 +159,7 @@ impl Board {
         };
         let Slab { rows, for_passes, .. } = &self.slabs[slab];
         let (bindings, threads) = (for_passes[self.side].clone(), rows.len() * layout.planes);
-        self.unsent.push(Dispatch { pipeline: pipeline.clone(), bindings, threads });
+        self.queue.unsent.push(Dispatch { pipeline: pipeline.clone(), bindings, threads });
         Ok(())
     }
 
@@ -178,17 +170,17 @@ impl Board {
 
     /// Submits what has been asked for, and waits until at most `ahead` submissions are under way.
     fn send(&mut self, ahead: usize) -> Result<()> {
-        if !self.unsent.is_empty() {
-            self.sent.push_back(self.device.submit(|encoder| {
+        if !self.queue.unsent.is_empty() {
+            self.queue.sent.push_back(self.device.submit(|encoder| {
                 let mut pass = encoder.begin_compute_pass(&Default::default());
-                for dispatch in self.unsent.drain(..) {
+                for dispatch in self.queue.unsent.drain(..) {
                     dispatch.record(&mut pass, self.layout.tuning.group);
                 }
             })?);
-            self.unsent_work = 0;
+            self.queue.unsent_work = 0;
         }
-        let waited_for = self.sent.len().saturating_sub(ahead);
-        self.sent.drain(..waited_for).try_for_each(|ticket| self.device.wait(ticket))
+        let waited_for = self.queue.sent.len().saturating_sub(ahead);
+        self.queue.sent.drain(..waited_for).try_for_each(|ticket| self.device.wait(ticket))
     }
 
     fn step_pipeline(&mut self, depth: usize, phase: usize) -> Result<ComputePipeline> {

@@ -17,7 +17,7 @@
 //! registers: one *pass*. Each generation spoils more of the margins, which are filled again from
 //! the neighbouring blocks when the next pass loads them. So threads share nothing and never wait.
 //!
-//! The rows are dealt out to *slabs*. Each fits in a buffer, and is stepped by one short dispatch.
+//! The rows are divided into *slabs*. Each fits in a buffer, and is stepped by one short dispatch.
 //!
 //! A pass uses no workgroup memory, barrier or subgroup operation, so it asks the same little of every
 //! device. The shader works out a gate once for all the columns that have it, and shifts the result.
@@ -47,8 +47,6 @@ use super::{Adapter, Fillable};
 use crate::base::Result;
 use crate::jobs::Options;
 use crate::rule::Rule;
-
-pub(super) const IS_BUILT: bool = true;
 
 pub(super) fn adapters() -> Option<Vec<Adapter>> {
     Some(device::adapters())

@@ -197,7 +197,7 @@ impl<'a> Worker<'a> {
         self.learn_unclaimed(table_id, ids, &unknown, &work_out)?;
 
         // What is left is in other hands, or was when an earlier job stopped.
-        let mut patience = if table_id.level <= BRIEF_LEVEL { BRIEF_SPINS } else { 0 };
+        let mut spins_left = if table_id.level <= BRIEF_LEVEL { BRIEF_SPINS } else { 0 };
         loop {
             let view = self.view(table_id);
             unknown.retain(|&position| {
@@ -207,8 +207,8 @@ impl<'a> Worker<'a> {
             });
             if unknown.is_empty() {
                 return Ok(memos);
-            } else if patience > 0 {
-                patience -= 1;
+            } else if spins_left > 0 {
+                spins_left -= 1;
                 std::hint::spin_loop();
                 continue;
             }

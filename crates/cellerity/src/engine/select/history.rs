@@ -27,7 +27,7 @@ pub(super) struct Trial {
     pub(super) rival_pace: f64,
     /// The seconds that it may lose against that.
     pub(super) loss_limit: f64,
-    /// Since it was last ahead: an old lead does not excuse it for ever.
+    /// The seconds that it has lost since it was last ahead. An old lead does not count.
     pub(super) loss: f64,
 }
 
@@ -36,7 +36,7 @@ pub(super) struct EngineHistory {
     pub(super) kind: EngineKind,
     pub(super) trial: Option<Trial>,
     pub(super) whole: Timing,
-    /// Since the generations last doubled, and the paces of the two such timings before.
+    /// The time since the generations last doubled, and the paces of the two such spans before.
     epoch: Timing,
     pub(super) epoch_paces: [f64; 2],
     /// The older slices weigh less.

@@ -16,7 +16,7 @@ use crate::jobs::Options;
 use crate::platform::memory::{self, Budget};
 use crate::rule::Rule;
 
-/// A board of this many bytes is not worth a second thought.
+/// A board of this many bytes is made at once, however few the cells may be.
 const SMALL_BOARD: u128 = 1 << 19;
 
 /// The pattern may grow to the board's size divided by this.
@@ -42,7 +42,7 @@ pub(crate) struct Intake<'a> {
     /// The size of `others` at which they move to a board or to patches.
     limit: u128,
     budget: Budget,
-    /// The row and the timing of it in which the size was last looked at.
+    /// The row and the part of it in which the size was last looked at.
     looked_at: [u64; 2],
 }
 

@@ -17,7 +17,7 @@ const FIRST_STAY: f64 = 30.0;
 
 /// Why a run goes back to the processor.
 #[derive(Debug, PartialEq)]
-pub(super) enum Verdict {
+pub(super) enum ReturnReason {
     Slower,
     FetchedTooOften,
     /// Cells that have thinned out can be far quicker on tiles or HashLife.
@@ -36,9 +36,9 @@ pub(super) struct Offload {
     /// The first window includes the engine's start, and does not count.
     is_warm: bool,
     processor_pace: f64,
-    /// The GPU's pace. It is only a hope until it has been measured.
+    /// The GPU's pace. It is only an estimate until it has been measured.
     gpu_pace: Option<f64>,
-    /// The seconds by which the GPU is behind the processor. An old lead does not excuse it for ever.
+    /// The seconds by which the GPU is behind the processor. An old lead counts only up to a limit.
     loss: f64,
 }
 
@@ -58,20 +58,20 @@ impl Offload {
         }
     }
 
-    /// One that moves a run at the first report.
+    /// Sums that move a run after its first slice.
     #[cfg(all(test, feature = "gpu"))]
     pub(super) fn eager() -> Self {
         let timing = Timing { generations: 0.0, seconds: 1e6 };
         Offload { timing, is_warm: true, ..Offload::new(0.0) }
     }
 
-    /// Counts some of the processor's work, and returns whether to move. `hope` is the pace of a fast
+    /// Counts some of the processor's work, and returns whether to move. `best_pace` is the pace of a fast
     /// GPU; it takes time to find, so a short run does not ask, and a long one asks once.
     pub(super) fn on_processor(
         &mut self,
         slice: Timing,
         remaining: f64,
-        hope: impl FnOnce() -> f64,
+        best_pace: impl FnOnce() -> f64,
     ) -> bool {
         let horizon = remaining.max(self.history.unwrap_or(0.0));
         self.add(slice);
@@ -84,12 +84,12 @@ impl Offload {
             |gpu_pace: f64| (self.processor_pace - 1.25 * gpu_pace) * horizon > RETURN * self.cost;
         std::mem::replace(&mut self.is_warm, true)
             && repays(0.0)
-            && repays(*self.gpu_pace.get_or_insert_with(hope))
+            && repays(*self.gpu_pace.get_or_insert_with(best_pace))
     }
 
     /// Counts some of the GPU's work. `fetching` is the seconds that a caller has spent on getting cells
     /// from it. No one slow moment decides, since a copy of the board is made now and then.
-    pub(super) fn on_gpu(&mut self, slice: Timing, fetching: f64) -> Option<Verdict> {
+    pub(super) fn on_gpu(&mut self, slice: Timing, fetching: f64) -> Option<ReturnReason> {
         self.add(slice);
         let loss_limit = 2.0 * self.cost;
         self.loss = (self.loss + slice.seconds + fetching
@@ -104,15 +104,15 @@ impl Offload {
         self.is_warm = false;
         if !has_lost {
             (self.gpu_pace, self.stay) = (pace, 4.0 * self.stay);
-            return Some(Verdict::TimeToCompare);
+            return Some(ReturnReason::TimeToCompare);
         }
         self.cost *= 2.0;
         if seconds - generations * self.processor_pace > loss_limit / 2.0 {
             self.gpu_pace = pace;
-            return Some(Verdict::Slower);
+            return Some(ReturnReason::Slower);
         }
         self.history = None;
-        Some(Verdict::FetchedTooOften)
+        Some(ReturnReason::FetchedTooOften)
     }
 
     fn add(&mut self, slice: Timing) {
@@ -133,9 +133,9 @@ mod tests {
         Timing { generations, seconds }
     }
 
-    /// Within a minute on the processor.
-    fn moves(offload: &mut Offload, remaining: f64, hope: f64) -> bool {
-        (0..300).any(|_| offload.on_processor(slice(0.2 / PACE, 0.2), remaining, || hope))
+    /// Whether the run moves within a minute on the processor.
+    fn moves(offload: &mut Offload, remaining: f64, best_pace: f64) -> bool {
+        (0..300).any(|_| offload.on_processor(slice(0.2 / PACE, 0.2), remaining, || best_pace))
     }
 
     fn on_the_gpu() -> Offload {
@@ -163,7 +163,7 @@ mod tests {
             if let Some(verdict) =
                 offload.on_gpu(slice(8.0, 8.0 * PACE / 10.0 + copy), 2.0 * checkpoint)
             {
-                assert!(verdict == Verdict::TimeToCompare && moves(&mut offload, 1e6, 0.0));
+                assert!(verdict == ReturnReason::TimeToCompare && moves(&mut offload, 1e6, 0.0));
                 comparisons += 1;
             }
         }
@@ -174,7 +174,7 @@ mod tests {
     fn a_board_that_has_thinned_out_stays_on_the_processor() {
         let mut offload = on_the_gpu();
         let verdict = (0..10_000).find_map(|_| offload.on_gpu(slice(8.0, 8.0 * PACE / 10.0), 0.0));
-        assert_eq!(verdict, Some(Verdict::TimeToCompare));
+        assert_eq!(verdict, Some(ReturnReason::TimeToCompare));
         assert!(!(0..300).any(|_| offload.on_processor(
             slice(0.2 / (PACE / 20.0), 0.2),
             1e12,
@@ -186,7 +186,7 @@ mod tests {
     fn a_slower_gpu_is_left_for_good() {
         let mut offload = on_the_gpu();
         let verdict = (0..1000).find_map(|_| offload.on_gpu(slice(8.0, 8.0 * PACE * 1.2), 0.0));
-        assert_eq!(verdict, Some(Verdict::Slower));
+        assert_eq!(verdict, Some(ReturnReason::Slower));
         assert!(!moves(&mut offload, 1e12, 0.0));
     }
 
@@ -194,7 +194,7 @@ mod tests {
     fn a_viewer_stays_on_the_processor_until_it_asks_for_a_long_run() {
         let mut offload = on_the_gpu();
         let verdict = (0..1000).find_map(|_| offload.on_gpu(slice(1.0, PACE / 10.0), 0.5));
-        assert_eq!(verdict, Some(Verdict::FetchedTooOften));
+        assert_eq!(verdict, Some(ReturnReason::FetchedTooOften));
         assert!(!moves(&mut offload, 1.0, 0.0) && moves(&mut offload, 1e5, 0.0));
     }
 }

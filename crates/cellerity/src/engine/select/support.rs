@@ -87,7 +87,7 @@ pub(crate) fn check(kind: EngineKind, rule: &Rule, options: &Options) -> Result<
             "{rule} has no empty state, so it needs a bounded board, such as {rule}:T100,100"
         );
         return Err(BoundedBoard.unmet(kind, cause));
-    } else if kind == Gpu && !gpu::IS_BUILT && !options.is_on_cluster() {
+    } else if kind == Gpu && !cfg!(feature = "gpu") && !options.is_on_cluster() {
         return gpu::chosen_adapter().map(drop);
     }
     let mut row = requirements(kind, options.is_on_cluster()).iter();
@@ -107,5 +107,5 @@ pub(crate) fn check(kind: EngineKind, rule: &Rule, options: &Options) -> Result<
 pub(super) fn needs_patches(kind: EngineKind, rule: &Rule) -> Result<bool> {
     let family = rule.family()?;
     let fits = [RangeOne, PlainEdges, FewStates].into_iter().all(|one| is_met(one, rule, family));
-    Ok(!fits && !matches!(kind, Reference | Gpu))
+    Ok(!fits && matches!(kind, Auto | Dense | Tiles))
 }

@@ -4,7 +4,7 @@ use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use super::history::Timing;
-use super::offload::{Offload, Verdict, WINDOW};
+use super::offload::{Offload, ReturnReason, WINDOW};
 use super::planner::{Choice, Planner};
 use super::survey::Survey;
 use super::{Holder, Intake, Selector, check, create};
@@ -29,7 +29,7 @@ impl GpuCandidate {
         const FEWEST_CELLS: f64 = 4e6;
         let cells =
             rule.topology().bounds().map(|board| board.width as f64 * board.height as f64)?;
-        (gpu::IS_BUILT && cells >= FEWEST_CELLS).then(|| GpuCandidate {
+        (cfg!(feature = "gpu") && cells >= FEWEST_CELLS).then(|| GpuCandidate {
             open: gpu::open_real,
             offload: Offload::new(cells * rule.planes() as f64),
             cells,
@@ -193,19 +193,19 @@ impl Selector {
         candidate.take_transfer_seconds();
         if self.kind != EngineKind::Gpu {
             let gates = || check(EngineKind::Gpu, rule, options).and_then(|()| gpu::gates(rule));
-            let hope = || {
+            let best_pace = || {
                 gates().map_or(f64::INFINITY, |gates| candidate.cells * gates as f64 / BEST_RATE)
             };
-            if candidate.offload.on_processor(slice, run.remaining().to_f64(), hope) {
+            if candidate.offload.on_processor(slice, run.remaining().to_f64(), best_pace) {
                 self.take_gpu(run);
             }
             return Ok(());
         }
         let why = match candidate.offload.on_gpu(slice, fetching) {
             None => return Ok(()),
-            Some(Verdict::Slower) => "the GPU is slower",
-            Some(Verdict::FetchedTooOften) => "the cells are fetched too often",
-            Some(Verdict::TimeToCompare) => "to see whether that has become faster",
+            Some(ReturnReason::Slower) => "the GPU is slower",
+            Some(ReturnReason::FetchedTooOften) => "the cells are fetched too often",
+            Some(ReturnReason::TimeToCompare) => "to see whether that has become faster",
         };
         options.log(format_args!("{}: {why}", back_from_gpu(run)));
         self.leave_gpu()

@@ -234,6 +234,17 @@ impl CellSource for Tiles {
         builder.finish(self.origin.moved(left * CORE as i64, top * CORE as i64))
     }
 
+    fn cell(&self, at: &Point, _: usize) -> Result<u8> {
+        let (offset, mut state): ([i64; 2], _) = (at.offset_from(&self.origin).into(), 0);
+        let [x, y] = offset.map(|cells| cells.rem_euclid(CORE as i64) as usize);
+        let tile = self.mesh.find(offset.map(|cells| cells.div_euclid(CORE as i64)));
+        self.for_each_core((tile != NOWHERE).then_some(tile), |_, cores| {
+            state =
+                cores.iter().rfold(0, |high, core| high << 1 | (core[x] >> (HALO + y)) as u8 & 1);
+        });
+        Ok(state)
+    }
+
     fn quick_list(&self) -> Option<Vec<Cell>> {
         let (left, top) = self.origin.offset_from(&Point::default());
         let corner = |[column, row]: Place| {

@@ -73,7 +73,6 @@ impl Reader {
                 _ => header.add_note(line)?,
             }
         } else if text.is_empty() {
-            line.check_cells(self.after_margin(line))?;
             self.decide(!self.has_hash_comments)?;
             if self.indent.is_some() {
                 self.picture.add_empty_row();
@@ -97,16 +96,9 @@ impl Reader {
     }
 
     fn add_row(&mut self, line: &Line) -> Result<()> {
-        self.indent.get_or_insert(0);
-        let row = self.after_margin(line);
-        // Beside the usual marks for live cells, a stray byte at the end can only be a dead one.
-        line.check_cells(if row.contains(['O', '*']) { row.trim_end() } else { row })?;
-        self.picture.add_row(line, row.trim_end())
-    }
-
-    fn after_margin<'a>(&self, line: &'a Line) -> &'a str {
+        let row = line.text.trim_end();
         let margin =
-            line.text.chars().take(self.indent.unwrap_or(0)).take_while(|c| c.is_whitespace());
-        &line.text[margin.map(char::len_utf8).sum()..]
+            row.chars().take(*self.indent.get_or_insert(0)).take_while(|c| c.is_whitespace());
+        self.picture.add_row(line, &row[margin.map(char::len_utf8).sum()..])
     }
 }

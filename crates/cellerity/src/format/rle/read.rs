@@ -120,16 +120,13 @@ impl<'a> Reader<'a> {
                 }
                 self.runs.draw(state as u8, sink)?;
             }
-            Some(_) => self.skip_gap(header)?,
+            Some(_) => self.skip_gap()?,
         }
         Ok(true)
     }
 
-    fn skip_gap(&mut self, header: &mut Header) -> Result<()> {
+    fn skip_gap(&mut self) -> Result<()> {
         let line = self.input.place.line;
-        if let Some((char::REPLACEMENT_CHARACTER, _)) = self.input.peek_character()? {
-            header.warn(line, "a byte among the cells is not UTF-8, and is taken for a blank");
-        }
         self.input.skip_blanks()?;
         match self.input.peek()? {
             Some(b'0'..=b'9') if self.runs.count.is_some() && self.input.place.line == line => {

@@ -13,7 +13,7 @@ use super::{Destination, Parts, destination};
 use crate::base::{Count, Error, Result, Warning};
 use crate::format::{Format, is_gzip, json};
 use crate::platform::Instant;
-use crate::platform::files::{File, LockedFile, fs, unused_name};
+use crate::platform::files::{File, LockedFile, fs, is_file, unused_name};
 
 /// The file in which one job keeps its [`Work`] as it goes. Until this is dropped, no other checkpoint
 /// and no [`Destination`] can have that file. Each save replaces it whole or not at all.
@@ -81,7 +81,7 @@ impl Checkpoint {
         path: impl AsRef<Path>,
         is_included: impl FnOnce(File) -> bool,
     ) -> Result<()> {
-        let open = || path.as_ref().is_file().then(|| File::open(&path))?.ok();
+        let open = || is_file(&path).then(|| File::open(&path))?.ok();
         let job = open().and_then(json::job_in).filter(|_| !open().is_some_and(is_included));
         let Some(job) = job else { return Ok(()) };
         let cause = format!(
@@ -98,7 +98,7 @@ impl Checkpoint {
     /// Whether this job or an earlier one has saved here.
     pub fn has_save(&self) -> Result<bool> {
         match &self.store {
-            Store::File(file) => Ok(file.exists()),
+            Store::File(file) => Ok(file.has_version()),
             Store::Parts(parts) => parts.has_save(),
         }
     }
@@ -113,8 +113,11 @@ impl Checkpoint {
             return Destination::new(&backup)?.save(copy).map(|_| backup);
         };
         // The backup is made of hard links, so it has to be on the same disk.
-        let place =
-            if self.path.is_symlink() { fs::canonicalize(&self.path)? } else { self.path.clone() };
+        let place = if fs::read_link(&self.path).is_ok() {
+            fs::canonicalize(&self.path)?
+        } else {
+            self.path.clone()
+        };
         let backup = unused_name(&place, "bak");
         parts.copy_to(&backup).map(|()| backup)
     }

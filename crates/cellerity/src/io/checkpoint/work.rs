@@ -9,7 +9,7 @@ use crate::ecology::{Run, Sweep};
 use crate::format::Format;
 use crate::io::Destination;
 use crate::platform::environment;
-use crate::platform::files::{Temporary, fs, unused_name};
+use crate::platform::files::{Temporary, is_file, unused_name};
 use crate::search::Search;
 use crate::universe::Universe;
 
@@ -70,8 +70,7 @@ impl Work<'_> {
                 Destination::new(place).and_then(save).is_ok()
             })
         };
-        let is_a_device =
-            path.starts_with("/dev") && !fs::metadata(path).is_ok_and(|facts| facts.is_file());
+        let is_a_device = path.starts_with("/dev") && !is_file(path);
         let mut places = vec![path.components().collect(), PathBuf::from(name)];
         places.extend(environment::home_dir().map(|home| home.join(name)));
         places.drain(..usize::from(is_a_device));

@@ -13,7 +13,7 @@ use serde::{Deserialize, Serialize};
 use super::index::cells_name;
 use crate::base::{Error, Result, bits};
 use crate::cells::Grid;
-use crate::platform::files::File;
+use crate::platform::files::{File, fs};
 
 const STRIP_BYTES: usize = 1 << 20;
 const CHECKSUM_BYTES: usize = size_of::<u32>();
@@ -101,7 +101,7 @@ impl Contents {
     /// Fails unless every part is there, at its full length.
     pub(super) fn check_lengths(&self) -> Result<()> {
         self.heights.iter().enumerate().try_for_each(|(part, &height)| {
-            let facts = self.path_of(part).metadata();
+            let facts = fs::metadata(self.path_of(part));
             let length = facts.map_err(|error| self.fault(part, error.kind(), error))?.len();
             let due = height as u64 * (self.row_bytes() + CHECKSUM_BYTES) as u64;
             let cause = format!("it has {length} bytes, but {height} rows of the board take {due}");

@@ -25,11 +25,11 @@ pub(crate) struct Folder {
 impl Folder {
     /// Fails unless `path` can be made, or holds nothing but a save.
     pub(crate) fn new(path: &Path) -> Result<Self> {
-        let is_new = !path.try_exists()?;
+        let is_new = !fs::exists(path)?;
         if is_new {
             let refusal = io::Error::new(ErrorKind::NotFound, "it is a link to nothing");
             let name = path.components().as_path();
-            name.symlink_metadata().map_or(Ok(()), |_| Err(refusal))?;
+            fs::symlink_metadata(name).map_or(Ok(()), |_| Err(refusal))?;
             AtomicFile::new(name)?;
             fs::create_dir(path)?;
         } else {
@@ -41,7 +41,7 @@ impl Folder {
 
     /// A disk that does not answer is not taken for an empty one.
     pub(crate) fn has_save(&self) -> io::Result<bool> {
-        self.path.join(INDEX).try_exists()
+        fs::exists(self.path.join(INDEX))
     }
 
     /// The index goes last, so the copy counts only once it is whole.
@@ -155,7 +155,7 @@ impl Drop for Folder {
 }
 
 fn check_holds_only_a_save(path: &Path) -> io::Result<()> {
-    if !path.is_dir() {
+    if !files::is_folder(path) {
         let cause = "it is a file, and parts need a folder";
         return Err(io::Error::new(ErrorKind::NotADirectory, cause));
     }

@@ -9,7 +9,7 @@ use super::Contents;
 use crate::base::{Count, Error, Result, ensure, excerpt};
 use crate::cells::Metadata;
 use crate::format::json;
-use crate::platform::files::{AtomicFile, File};
+use crate::platform::files::{AtomicFile, File, fs, is_file, is_folder};
 use crate::rule::Rule;
 
 pub(super) const INDEX: &str = "index.json";
@@ -39,7 +39,7 @@ struct Stored {
 }
 
 pub(crate) fn has_index(folder: &Path) -> bool {
-    folder.join(INDEX).is_file()
+    is_file(folder.join(INDEX))
 }
 
 /// Whether `file` lies in a folder of parts, as its index.
@@ -93,9 +93,9 @@ impl Index {
     }
 
     fn read(folder: &Path) -> Result<Self> {
-        folder.metadata()?;
+        fs::metadata(folder)?;
         if !has_index(folder) {
-            let what = if folder.is_dir() { "a folder" } else { "a file" };
+            let what = if is_folder(folder) { "a folder" } else { "a file" };
             let cause = format!("it is {what}, with no {INDEX} of a saved board in it");
             return Err(io::Error::new(ErrorKind::InvalidInput, cause).into());
         }

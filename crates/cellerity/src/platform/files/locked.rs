@@ -30,7 +30,7 @@ impl LockedFile {
         file.check().map(|()| file).map_err(|_| in_use().into())
     }
 
-    pub(crate) fn exists(&self) -> bool {
+    pub(crate) fn has_version(&self) -> bool {
         self.version.is_some()
     }
 

@@ -14,6 +14,14 @@ use std::path::{Path, PathBuf};
 #[cfg(feature = "files")]
 pub(crate) use {atomic::AtomicFile, locked::LockedFile, tempfile::Builder as Temporary};
 
+pub(crate) fn is_file(path: impl AsRef<Path>) -> bool {
+    path.as_ref().is_file()
+}
+
+pub(crate) fn is_folder(path: &Path) -> bool {
+    path.is_dir()
+}
+
 fn in_use() -> io::Error {
     io::Error::new(ErrorKind::ResourceBusy, "another run is saving to it")
 }

@@ -159,7 +159,8 @@ impl Definition {
     pub(crate) fn least_side(&self) -> u64 {
         match &self.family {
             Ok(Family::Totalistic(rule)) => 2 * rule.neighbourhood.reach()[0] as u64,
-            _ => 0,
+            Ok(Family::Local(_) | Family::History(_) | Family::Cyclic(_) | Family::File(_))
+            | Err(_) => 0,
         }
     }
 }

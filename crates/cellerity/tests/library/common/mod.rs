@@ -3,7 +3,7 @@
 pub(crate) mod random_rules;
 
 use cellerity::{
-    Count, EngineKind, Grid, Options, Pattern, Rect, Rule, Topology, Transform, Universe,
+    Count, EngineKind, Error, Grid, Options, Pattern, Rect, Rule, Transform, Universe,
 };
 
 pub(crate) fn on(kind: EngineKind) -> Options {
@@ -16,14 +16,13 @@ pub(crate) fn reference() -> Options {
 
 /// Every engine that can run `rule`, but the reference.
 pub(crate) fn engines_for(rule: &Rule) -> impl Iterator<Item = Options> + use<> {
-    use EngineKind::*;
-    let count = match rule.topology() {
-        _ if *rule == Rule::life() => 5,
-        Topology::UNBOUNDED => 4,
-        _ => 3,
-    };
-    let gpu = (cfg!(feature = "gpu") && rule.topology().area().is_some()).then_some(Gpu);
-    [Auto, Dense, Tiles, HashLife, StreamLife].into_iter().take(count).chain(gpu).map(on)
+    let can_run =
+        |&kind: &EngineKind| match Universe::from_pattern(&Pattern::default(), rule, &on(kind)) {
+            Err(Error::Unsupported { .. }) => false,
+            Err(Error::Device(_)) if !cfg!(feature = "gpu") => false,
+            _ => kind != EngineKind::Reference,
+        };
+    Vec::from_iter(EngineKind::all().filter(can_run)).into_iter().map(on)
 }
 
 pub(crate) fn count(text: &str) -> Count {

@@ -1,7 +1,7 @@
 //! Engine x instruction set x thread count x rule x topology, cell for cell against the reference
 //! engine.
 
-use crate::common::{contents, engines_for, on, random_grid, reference};
+use crate::common::{contents, kinds_for, on, random_grid, reference};
 use cellerity::{EngineKind, Error, Grid, InstructionSet, Options, Rule, Soup, Universe, evolve};
 use fastrand::Rng;
 
@@ -12,12 +12,13 @@ fn every_path() -> impl Iterator<Item = Options> {
 }
 
 /// Each engine meets each instruction set and each thread count, though not each pair of them.
+/// A GPU uses neither, so it runs once.
 fn every_engine(rule: &Rule) -> Vec<Options> {
     let sets: Vec<_> = InstructionSet::available().collect();
     let paths = (0..3).map(|turn| (sets[turn % sets.len()], [5, 1, 2][turn]));
-    let others = paths.flat_map(|(set, threads)| {
-        engines_for(rule)
-            .map(move |options| options.with_instruction_set(set).with_threads(threads))
+    let others = kinds_for(rule).into_iter().flat_map(|kind| {
+        let paths = paths.clone().take(if kind == EngineKind::Gpu { 1 } else { 3 });
+        paths.map(move |(set, threads)| on(kind).with_instruction_set(set).with_threads(threads))
     });
     every_path().map(|options| options.with_engine(EngineKind::Dense)).chain(others).collect()
 }

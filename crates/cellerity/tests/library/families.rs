@@ -64,7 +64,9 @@ fn check(kind: Kind, seed: u64) {
     let expected = run(&reference()).unwrap();
     let sets: Vec<_> = InstructionSet::available().collect();
     let engines = [EngineKind::Auto, EngineKind::Dense, EngineKind::Tiles, EngineKind::HashLife];
-    for engine in engines.into_iter().chain(cfg!(feature = "gpu").then_some(EngineKind::Gpu)) {
+    // A software driver takes up to seconds to compile each rule.
+    let gpu = (cfg!(feature = "gpu") && seed.is_multiple_of(4)).then_some(EngineKind::Gpu);
+    for engine in engines.into_iter().chain(gpu) {
         let options = on(engine).with_instruction_set(pick(rng, &sets));
         let context = format!("{kind:?} {seed}: {rule}, {options:?}");
         match run(&options) {

@@ -52,8 +52,8 @@ fn a_glider_goes_further_than_64_bits_can_count() {
 
 #[test]
 fn a_glider_circles_a_torus() {
-    // It is back after 4 * 31 * 17 = 2108 generations on the first, and 4096 on the second.
-    for (rule, remainder) in [("B3/S23:T31,17", 10u64.pow(18) % 2108), ("B3/S23:T1024,256", 0)] {
+    // It is back after 4 * 31 * 17 = 2108 generations on the first, and 4 * 960 on the second.
+    for (rule, period, remainder) in [("B3/S23:T31,17", 2108, 1001), ("B3/S23:T960,240", 3840, 9)] {
         let rule = rule.parse().unwrap();
         let after = |steps: u64, options: Options| {
             let mut universe = Universe::read(GLIDER.as_bytes(), Some(&rule), &options).unwrap();
@@ -62,7 +62,7 @@ fn a_glider_circles_a_torus() {
         };
         let expected = after(remainder, reference());
         for options in engines_for(&rule) {
-            assert_eq!(after(10u64.pow(18), options), expected, "{rule}");
+            assert_eq!(after(period * 10u64.pow(15) + remainder, options), expected, "{rule}");
         }
     }
 }

@@ -16,13 +16,17 @@ pub(crate) fn reference() -> Options {
 
 /// Every engine that can run `rule`, but the reference.
 pub(crate) fn engines_for(rule: &Rule) -> impl Iterator<Item = Options> + use<> {
+    kinds_for(rule).into_iter().map(on)
+}
+
+pub(crate) fn kinds_for(rule: &Rule) -> Vec<EngineKind> {
     let can_run =
         |&kind: &EngineKind| match Universe::from_pattern(&Pattern::default(), rule, &on(kind)) {
             Err(Error::Unsupported { .. }) => false,
             Err(Error::Device(_)) if !cfg!(feature = "gpu") => false,
             _ => kind != EngineKind::Reference,
         };
-    Vec::from_iter(EngineKind::all().filter(can_run)).into_iter().map(on)
+    EngineKind::all().filter(can_run).collect()
 }
 
 pub(crate) fn count(text: &str) -> Count {

@@ -7,7 +7,9 @@ import sys
 
 import lifelib
 
-tree = lifelib.load_rules("b3s23").lifetree(n_layers=1)
+# lifelib compiles itself when it is first used. Optimising would take minutes, for little work.
+session = lifelib.load_rules("b3s23", optimisations=["-march=native", "-O0"], options=[])
+tree = session.lifetree(n_layers=1)
 for line in sys.stdin:
     match line.split():
         case ["apgcode", rle]:

@@ -30,6 +30,10 @@ impl<Sink: NodeSink> NodeSink for &mut Sink {
         Sink::leaf(self, planes)
     }
 
+    fn expect_leaf(&self, planes: &[u64]) {
+        Sink::expect_leaf(self, planes);
+    }
+
     fn branch(&mut self, level: usize, children: Quadrants) -> Id {
         Sink::branch(self, level, children)
     }

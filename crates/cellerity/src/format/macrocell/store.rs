@@ -56,7 +56,7 @@ impl Store for TreeStore {
         self.nodes.push(Node { level: LEAF_LEVEL as u16, is_used: false, id });
     }
 
-    #[inline]
+    #[inline(always)]
     fn add_branch(&mut self, level: usize, parts: Quadrants) {
         let id = match level {
             1 => {

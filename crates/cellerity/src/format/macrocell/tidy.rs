@@ -31,7 +31,7 @@ pub(super) fn leaf(text: &[u8]) -> Option<(u64, usize)> {
 }
 
 /// Five numbers of up to seven digits, with one space between each two.
-#[inline]
+#[inline(always)]
 pub(super) fn numbers(text: &[u8]) -> Option<([usize; 5], usize)> {
     let (mut numbers, mut end) = ([0; 5], 0);
     for (index, number) in numbers.iter_mut().enumerate() {

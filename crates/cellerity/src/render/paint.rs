@@ -28,17 +28,7 @@ pub(super) fn paint(
     let shade_of = palette.shading.of_blocks(camera.level);
     for_each_band(universe, camera, watch, |band, rows| {
         let pixels = &mut shades[rows.start * width..rows.end * width];
-        let painter = Painter { camera, palette, band };
-        for (y, row) in rows.zip(pixels.chunks_mut(width)) {
-            let middles = (0..width).map(|x| camera.place_of([x as f64 + 0.5, y as f64 + 0.5]));
-            for (shade, place) in row.iter_mut().zip(middles) {
-                *shade = match camera.is_hexagonal {
-                    true if camera.scale >= LEAST_HEXAGON => painter.of_hexagon(place),
-                    false if camera.scale >= 1.0 => painter.of_square(place, &shade_of),
-                    _ => painter.of_several(place, &shade_of),
-                };
-            }
-        }
+        Painter { camera, palette, band }.fill(pixels, rows, &shade_of);
         Ok(())
     })?;
     Ok(shades)
@@ -86,7 +76,7 @@ pub(super) fn for_each_band(
     Ok(())
 }
 
-/// Each method gives the shade of the pixel whose middle is at a place.
+/// Paints one band. Each `of_` method gives the shade of the pixel whose middle is at a place.
 struct Painter<'a> {
     camera: &'a Camera,
     palette: &'a Palette,
@@ -94,14 +84,33 @@ struct Painter<'a> {
 }
 
 impl Painter<'_> {
+    #[inline(never)] // In its caller, the camera would be read again after each pixel is written.
+    fn fill(&self, pixels: &mut [u8], rows: Range<usize>, shade_of: impl Fn(Block) -> u8) {
+        let camera = self.camera;
+        // On a square grid, the cell under a pixel and whether a line is there, along one axis.
+        let square_at = |axis: usize, pixel: usize| {
+            let place = camera.place_of([pixel as f64 + 0.5; 2])[axis];
+            (floor(place), camera.has_grid && (place - floor(place) as f64) * camera.scale < 1.0)
+        };
+        let columns: Vec<_> = (0..camera.size[0]).map(|x| square_at(0, x)).collect();
+        for (y, pixels) in rows.zip(pixels.chunks_mut(columns.len())) {
+            let row = square_at(1, y);
+            for (x, (shade, &column)) in pixels.iter_mut().zip(&columns).enumerate() {
+                let place = || camera.place_of([x as f64 + 0.5, y as f64 + 0.5]);
+                *shade = match camera.is_hexagonal {
+                    true if camera.scale >= LEAST_HEXAGON => self.of_hexagon(place()),
+                    false if camera.scale >= 1.0 => self.of_square([column, row], &shade_of),
+                    _ => self.of_several(place(), &shade_of),
+                };
+            }
+        }
+    }
+
     #[inline]
-    fn of_square(&self, place: [f64; 2], shade_of: impl Fn(Block) -> u8) -> u8 {
-        let cell = place.map(floor);
-        let is_on_a_line =
-            |axis: usize| (place[axis] - cell[axis] as f64) * self.camera.scale < 1.0;
-        match self.band.at(cell) {
+    fn of_square(&self, [x, y]: [(i64, bool); 2], shade_of: impl Fn(Block) -> u8) -> u8 {
+        match self.band.at([x.0, y.0]) {
             None => self.palette.outside_shade,
-            Some(_) if self.camera.has_grid && (0..2).any(is_on_a_line) => self.palette.grid_shade,
+            Some(_) if x.1 || y.1 => self.palette.grid_shade,
             Some(block) => shade_of(block),
         }
     }

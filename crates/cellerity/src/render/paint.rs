@@ -94,24 +94,19 @@ impl Painter<'_> {
         };
         let columns: Vec<_> = (0..camera.size[0]).map(|x| square_at(0, x)).collect();
         for (y, pixels) in rows.zip(pixels.chunks_mut(columns.len())) {
-            let row = square_at(1, y);
-            for (x, (shade, &column)) in pixels.iter_mut().zip(&columns).enumerate() {
+            let (row, row_has_line) = square_at(1, y);
+            for (x, (shade, &(column, has_line))) in pixels.iter_mut().zip(&columns).enumerate() {
                 let place = || camera.place_of([x as f64 + 0.5, y as f64 + 0.5]);
                 *shade = match camera.is_hexagonal {
                     true if camera.scale >= LEAST_HEXAGON => self.of_hexagon(place()),
-                    false if camera.scale >= 1.0 => self.of_square([column, row], &shade_of),
+                    false if camera.scale >= 1.0 => match self.band.at([column, row]) {
+                        None => self.palette.outside_shade,
+                        Some(_) if row_has_line || has_line => self.palette.grid_shade,
+                        Some(block) => shade_of(block),
+                    },
                     _ => self.of_several(place(), &shade_of),
                 };
             }
-        }
-    }
-
-    #[inline]
-    fn of_square(&self, [x, y]: [(i64, bool); 2], shade_of: impl Fn(Block) -> u8) -> u8 {
-        match self.band.at([x.0, y.0]) {
-            None => self.palette.outside_shade,
-            Some(_) if x.1 || y.1 => self.palette.grid_shade,
-            Some(block) => shade_of(block),
         }
     }
 

@@ -63,6 +63,23 @@ The board is 30 x 20, a torus: its opposite edges meet.
 }
 
 #[test]
+fn a_rule_file_is_saved_alike_whatever_its_line_endings() {
+    let sandbox = Sandbox::new();
+    let saved = ["\n", "\r\n", "\r"].map(|ending| {
+        sandbox.write("My.rule", &rule_file("My", 2).replace('\n', &ending.repeat(2)));
+        sandbox.run("run --soup 5 --rule My.rule -g 1 -o -").clean()
+    });
+    assert!(saved[0].contains("@RULE My\n\n"), "{}", saved[0]);
+    assert_eq!([&saved[1], &saved[2]], [&saved[0]; 2]);
+}
+
+#[test]
+fn a_rule_files_ending_in_capitals_is_named_as_the_cause() {
+    let outcome = Sandbox::new().run("run --soup 5 --rule My.RULE:T9 -g 1");
+    outcome.assert_fails(1, "no file My.rule; its ending must be lower case");
+}
+
+#[test]
 fn a_rule_file_is_found_beside_the_pattern_and_then_in_the_folder_given() {
     let sandbox = Sandbox::new();
     ["patterns", "rules"]

@@ -36,7 +36,8 @@ pub(super) fn split(metadata: &Metadata, rule: &Rule) -> (Metadata, Vec<String>)
     let start = notes.comments.iter().take_while(|line| !starts_a_block(line)).count();
     let kept = notes.comments.split_off(start);
     let Some(file) = rule.file() else { return (notes, kept) };
-    let lines = file.text.split("\r\n").flat_map(|text| text.split_terminator(['\r', '\n']));
+    let text = file.text.replace("\r\n", "\n");
+    let lines = text.split_terminator(['\r', '\n']);
     let block = lines.skip_while(|line| !starts_a_block(line)).map(|line| {
         // A comment that was broken in two, or taken for the end, would spoil the table.
         let has_to_go = line.len() > LONGEST_PIECE || line.trim() == END_MARK;

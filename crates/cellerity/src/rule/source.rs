@@ -55,13 +55,15 @@ impl Rule {
     }
 
     fn parse_or_load(text: &str, folders: &[PathBuf]) -> Result<Self> {
-        let Some((stem, topology)) = (text.rsplit_once(".rule"))
+        let Some((stem, topology)) = (text.to_ascii_lowercase().rfind(".rule"))
+            .map(|at| (&text[..at], &text[at + ".rule".len()..]))
             .filter(|(_, topology)| topology.is_empty() || topology.starts_with(':'))
         else {
             return Self::parse_in(text, folders);
         };
         if !is_file(format!("{stem}.rule")) {
-            let cause = format!("there is no file {stem}.rule");
+            let hint = if text.contains(".rule") { "" } else { "; its ending must be lower case" };
+            let cause = format!("there is no file {stem}.rule{hint}");
             return Err(io::Error::new(ErrorKind::NotFound, cause).into());
         }
         let (folder, name) = stem.split_at(stem.rfind(path::is_separator).map_or(0, |at| at + 1));

@@ -33,6 +33,7 @@ mod tiles;
 pub use adapter::Adapter;
 use loader::Fillable;
 pub(crate) use run::Run;
+use run::Slice;
 pub(crate) use select::{Intake, Selector};
 pub(crate) use tiles::{Outcome, Settled, SoupBatch};
 

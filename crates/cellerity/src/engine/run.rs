@@ -2,11 +2,27 @@
 //! cancellation or an error the cells are whole and their generation is known.
 
 use std::ops::ControlFlow;
+use std::time::Duration;
 
 use num_bigint::BigUint;
 
 use crate::base::{Count, Error, Result};
 use crate::platform::Instant;
+
+/// A part of a run, by the clock.
+#[derive(Clone, Copy)]
+pub(super) struct Slice {
+    /// From its first report after this long, an engine sees the run as finished.
+    pub(super) seconds: f64,
+    /// See [`Run::is_overdue`].
+    pub(super) most_seconds: f64,
+}
+
+impl Slice {
+    pub(super) fn of(seconds: f64) -> Self {
+        Slice { seconds, most_seconds: seconds }
+    }
+}
 
 /// Counts generations as an engine takes them, and lets the caller watch and cancel.
 pub(crate) struct Run<'a> {
@@ -14,6 +30,7 @@ pub(crate) struct Run<'a> {
     remaining: Count,
     watch: &'a mut dyn FnMut(&Count) -> ControlFlow<()>,
     pause: Option<Instant>,
+    deadline: Option<Instant>,
     is_paused: bool,
 }
 
@@ -23,7 +40,7 @@ impl<'a> Run<'a> {
         steps: Count,
         watch: &'a mut dyn FnMut(&Count) -> ControlFlow<()>,
     ) -> Self {
-        Run { generation, remaining: steps, watch, pause: None, is_paused: false }
+        Run { generation, remaining: steps, watch, pause: None, deadline: None, is_paused: false }
     }
 
     pub(super) fn generation(&self) -> &Count {
@@ -39,9 +56,19 @@ impl<'a> Run<'a> {
         &self.remaining
     }
 
-    /// From its first report after `time`, an engine sees the run as finished.
-    pub(super) fn pause_at(&mut self, time: Option<Instant>) {
-        (self.pause, self.is_paused) = (time, false);
+    /// Calls `advance` for a slice of the run.
+    pub(super) fn for_slice<T>(&mut self, slice: Slice, advance: impl FnOnce(&mut Self) -> T) -> T {
+        let start = Instant::now();
+        let after = |seconds| start.checked_add(Duration::try_from_secs_f64(seconds).ok()?);
+        (self.pause, self.deadline) = (after(slice.seconds), after(slice.most_seconds));
+        let outcome = advance(self);
+        (self.pause, self.deadline, self.is_paused) = (None, None, false);
+        outcome
+    }
+
+    /// Whether an engine that can go on with a step later should leave it unfinished.
+    pub(super) fn is_overdue(&self) -> bool {
+        self.deadline.is_some_and(|time| Instant::now() >= time)
     }
 
     /// How many generations to take next, up to `limit`; `None` when the run is finished.
@@ -69,10 +96,14 @@ impl<'a> Run<'a> {
     /// Reports the generation reached, in the course of a long step too. Fails if the caller wants
     /// no more.
     pub(super) fn check_in(&mut self) -> Result<()> {
-        match (self.watch)(self.generation) {
+        match self.watch() {
             ControlFlow::Break(()) if self.remaining != 0 => Err(Error::Cancelled),
             _ => Ok(()),
         }
+    }
+
+    pub(super) fn watch(&mut self) -> ControlFlow<()> {
+        (self.watch)(self.generation)
     }
 
     /// Takes back `steps` generations that were recorded, and whose cells have been lost.

@@ -59,8 +59,12 @@ pub(in crate::engine) struct HashLife {
     exponent: u64,
     /// The threads that the next step will use.
     threads: usize,
+    others_threads: usize,
     /// The length of step for which the rests were worked out.
     last_step: BigUint,
+    /// The work on the step that is under way, and how often that has filled the memory.
+    work: MemoCounts,
+    failures: usize,
     snapshot: OnceLock<Pattern>,
 }
 
@@ -96,7 +100,10 @@ impl HashLife {
             streams,
             exponent: first_exponent(pattern),
             threads: most_threads(options).min(FIRST_THREADS),
+            others_threads: 0,
             last_step: BigUint::ZERO,
+            work: MemoCounts::default(),
+            failures: 0,
             snapshot: OnceLock::from(pattern.clone()),
         })
     }
@@ -114,7 +121,14 @@ impl HashLife {
         Ok(())
     }
 
-    fn step(&mut self, generations: &BigUint, run: &mut Run) -> Result<MemoCounts> {
+    /// Leaves so much of the cap, and so many of the threads, to another engine.
+    pub(in crate::engine) fn leave_room(&mut self, bytes: u128, threads: usize) {
+        write(&write(&self.tables).store).others_bytes = bytes;
+        self.others_threads = threads;
+    }
+
+    /// Returns whether it finished before it was overdue. If not, the memos keep what it has done.
+    fn step(&mut self, generations: &BigUint, run: &mut Run) -> Result<bool> {
         let Tables { store, root, .. } = &mut *write(&self.tables);
         let level = root.level_needed(generations);
         write(store).reach(level)?;
@@ -134,14 +148,28 @@ impl HashLife {
             self.streams.unwrap_or_default(),
             generations,
         );
+        let threads = self.threads.min(most_threads(&self.options) - self.others_threads);
+        let mut has_paused = false;
+        let report = || {
+            if !has_paused {
+                run.check_in()?;
+                has_paused = run.is_overdue();
+            }
+            if has_paused { Err(Error::Cancelled) } else { Ok(()) }
+        };
         let (advanced, work) = work_together(
             store,
-            if level > DEEPEST_FOR_THREADS { 1 } else { self.threads },
-            || run.check_in(),
+            if level > DEEPEST_FOR_THREADS { 1 } else { threads },
+            report,
             |worker| root.advanced(worker, &step, generations, self.streams.is_some()),
-        )?;
-        *root = advanced;
-        Ok(work)
+        );
+        self.work = self.work.plus(work);
+        match advanced {
+            Ok(advanced) => *root = advanced,
+            Err(Error::Cancelled) if has_paused => return Ok(false),
+            Err(error) => return Err(error),
+        }
+        Ok(true)
     }
 
     /// Steps double until they take long. While much of one goes on the levels that are too high
@@ -235,7 +263,6 @@ impl Engine for HashLife {
     fn advance(&mut self, run: &mut Run) -> Result<()> {
         /// A step that fills the memory goes on from the memos that are kept, this many times.
         const RESUMPTIONS: usize = 4;
-        let mut failures = 0;
         while let Some(steps) = run.next_long_steps(self.exponent) {
             self.snapshot.take();
             if self.has_phases && self.stepper.phase != run.phase() {
@@ -245,27 +272,32 @@ impl Engine for HashLife {
             let may_shorten =
                 steps.bits() <= VAST_STEP || run.remaining().0.bits() < steps.bits() + 8;
             match self.step(&steps, run) {
-                Ok(work) => {
-                    failures = 0;
+                Ok(false) => break,
+                Ok(true) => {
+                    let work;
+                    (work, self.failures) = (std::mem::take(&mut self.work), 0);
                     self.adapt_step(&steps, work);
                     self.adapt_threads(work);
                     run.record(Count(steps))?;
                 }
-                Err(Error::OutOfMemory { .. }) if failures < RESUMPTIONS => {
-                    failures += 1;
-                    if failures == 1 {
+                Err(Error::OutOfMemory { .. }) if self.failures < RESUMPTIONS => {
+                    self.failures += 1;
+                    if self.failures == 1 {
                         self.check_room_for_snapshot()?;
                     }
                     self.collect(Retain::UpperLevels)?;
                 }
                 Err(Error::OutOfMemory { .. })
-                    if may_shorten && (failures == RESUMPTIONS || steps.bits() > 1) =>
+                    if may_shorten && (self.failures == RESUMPTIONS || steps.bits() > 1) =>
                 {
-                    failures += 1;
+                    self.failures += 1;
                     self.exponent = steps.bits().saturating_sub(2);
                     self.collect(Retain::Nothing)?;
                 }
-                Err(error) => return Err(error),
+                Err(error) => {
+                    self.failures = 0;
+                    return Err(error);
+                }
             }
         }
         Ok(())
@@ -304,9 +336,7 @@ fn first_exponent(pattern: &Pattern) -> u64 {
 
 fn import(store: &RwLock<Store>, planes: usize, pattern: &Pattern) -> Result<Root> {
     write(store).reach(exchange::root_level(pattern))?;
-    let job =
-        work_together(store, 1, || Ok(()), |worker| exchange::import(worker, planes, pattern));
-    job.map(|(root, _)| root)
+    work_together(store, 1, || Ok(()), |worker| exchange::import(worker, planes, pattern)).0
 }
 
 /// A panic in the caller's progress function leaves the tables whole.

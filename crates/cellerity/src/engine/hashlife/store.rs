@@ -75,6 +75,8 @@ pub(super) struct Store {
     tables: Vec<Table>,
     /// The size of all tables, used or not, and a reserve.
     bytes: u128,
+    /// What another engine holds within the same budget.
+    pub(super) others_bytes: u128,
     budget: Budget,
 }
 
@@ -85,7 +87,12 @@ impl Store {
     pub(super) fn new(cap: Option<u64>) -> Self {
         // The tables fill whatever they are given, and the program's own code takes some megabytes.
         let reserve = cap.map_or(0, |cap| (cap / 16).min(4 << 20));
-        Store { tables: Vec::new(), bytes: reserve.into(), budget: Budget::new(cap) }
+        Store {
+            tables: Vec::new(),
+            bytes: reserve.into(),
+            others_bytes: 0,
+            budget: Budget::new(cap),
+        }
     }
 
     pub(super) fn bytes(&self) -> u128 {
@@ -94,12 +101,12 @@ impl Store {
 
     /// Whether there is room for this much more.
     pub(super) fn has_room(&self, bytes: u128) -> bool {
-        self.budget.check(self.bytes + bytes).is_ok()
+        self.check_if_empty(self.bytes + bytes).is_ok()
     }
 
     /// Fails unless there would be room for this much if the tables were empty.
     pub(super) fn check_if_empty(&self, bytes: u128) -> Result<()> {
-        self.budget.check(bytes)
+        self.budget.check(self.others_bytes + bytes)
     }
 
     pub(super) fn top_level(&self) -> usize {
@@ -110,7 +117,7 @@ impl Store {
     pub(super) fn reach(&mut self, level: usize) -> Result<()> {
         while self.top_level() < level {
             let next = TableId::numbered(self.tables.len()).level;
-            self.budget.check(self.bytes + Self::overhead(next))?;
+            self.check_if_empty(self.bytes + Self::overhead(next))?;
             self.tables.extend(Kind::ALL.map(|kind| kind.table(next)));
             self.bytes += Self::overhead(next);
             self.resize(TableId::nodes(next), 0, Self::LEAST_CAPACITY)?;
@@ -136,7 +143,7 @@ impl Store {
     /// Gives a table more room. Near the limit it takes less, so that the others have some too.
     pub(super) fn grow(&mut self, table_id: TableId) -> Result<()> {
         const SMALL: usize = 1 << 17;
-        let (table, held) = (&self[table_id], self.bytes);
+        let (table, held) = (&self[table_id], self.bytes + self.others_bytes);
         let (len, entry_bytes) = (table.len(), self.bytes_an_entry(table_id) as u128);
         let capacity = table.capacity().max(len);
         let wanted = (capacity * if capacity < SMALL { 3 } else { 1 }).max(Self::LEAST_CAPACITY);

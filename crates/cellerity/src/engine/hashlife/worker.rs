@@ -51,7 +51,7 @@ impl MemoCounts {
             if matches!(table_id.kind, Kind::Rests | Kind::PairRests) { memos as u64 } else { 0 };
     }
 
-    fn plus(self, other: MemoCounts) -> MemoCounts {
+    pub(super) fn plus(self, other: MemoCounts) -> MemoCounts {
         MemoCounts {
             claimed: self.claimed + other.claimed,
             rests: self.rests + other.rests,
@@ -78,7 +78,7 @@ pub(super) fn work_together<T: Send>(
     threads: usize,
     mut report: impl FnMut() -> Result<()>,
     job: impl Fn(&mut Worker) -> UnlessStopped<T> + Sync,
-) -> Result<(T, MemoCounts)> {
+) -> (Result<T>, MemoCounts) {
     let (growers, has_helpers, is_over, failure) = Default::default();
     let shared = Shared { store, growers, has_helpers, is_over, failure };
     let work = |report: &mut dyn FnMut() -> Result<()>| {
@@ -96,14 +96,14 @@ pub(super) fn work_together<T: Send>(
             report()
         });
         helpers.into_iter().fold(own, |(answer, total), helper| {
-            let (other, work) = helper.join().unwrap_or_else(|why| std::panic::resume_unwind(why));
+            let (other, work) = threads::join(helper);
             (answer.or(other), total.plus(work))
         })
     });
     // A wish to cancel counts even if another thread has just finished.
     match shared.failure.into_inner() {
-        Some(error) => Err(error),
-        None => Ok((answer.expect("a job is over only when it is done or has failed"), work)),
+        Some(error) => (Err(error), work),
+        None => (Ok(answer.expect("a job is over only when it is done or has failed")), work),
     }
 }
 

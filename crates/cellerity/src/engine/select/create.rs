@@ -102,6 +102,9 @@ pub(super) fn create(
     options: &Options,
 ) -> Result<Holder> {
     Ok(match kind {
+        _ if needs_patches(kind, rule)? => {
+            Holder::Other(Box::new(Patches::new(kind, pattern, rule, options)?))
+        }
         EngineKind::Tiles => Holder::Other(Box::new(Tiles::new(pattern, rule, options)?)),
         EngineKind::HashLife | EngineKind::StreamLife => {
             let survey =
@@ -140,8 +143,8 @@ pub(super) fn create_empty(
     })
 }
 
-/// The size of the patches is chosen once. For `auto`, cells that fill their box or are on a small board
-/// are dense, and all others are tiles, unless only the other size has room.
+/// For `auto`, cells that fill their box or are on a small board
+/// start as dense, and all others as tiles, unless only the other size has room.
 pub(super) fn create_patches(
     pattern: &Pattern,
     rule: &Rule,
@@ -161,7 +164,7 @@ pub(super) fn create_patches(
         true => (Dense, Tiles, "the cells fill much of their box, or the board is small"),
         false => (Tiles, Dense, "the cells are few or far apart"),
     };
-    options.log(format_args!("{first}: {why}, and hashlife cannot run this"));
+    options.log(format_args!("{first} to start with: {why}, and hashlife cannot run this"));
     of_kind(first).or_else(|error| {
         options.log(format_args!("{first} cannot go on: {error}"));
         of_kind(second).map_err(|_| error)

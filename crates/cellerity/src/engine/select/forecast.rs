@@ -3,12 +3,13 @@
 //! The times are those of Life on a recent processor. They only have to be roughly right: each
 //! engine's are corrected by how it has really done.
 
+use super::support::needs_patches;
 use super::survey::Survey;
 use crate::base::EngineKind;
 use crate::compile::kernel;
 use crate::engine::tiles::Tiles;
 use crate::jobs::Options;
-use crate::platform::memory;
+use crate::platform::{memory, threads};
 use crate::rule::Rule;
 use crate::simd::Cpu;
 
@@ -16,6 +17,15 @@ const NANOSECOND: f64 = 1e-9;
 
 /// A square of 32 x 32 that has cells brings about this many tiles into being, or wakes them.
 const TILES_A_SQUARE: f64 = 2.4;
+
+/// Moving the cells to patches of the other size takes about as long as this many generations.
+const GENERATIONS_A_CHANGE_OF_PATCHES: f64 = 200.0;
+
+/// An engine that has not been timed is given the benefit of the doubt, so that a close call gets tried.
+const UNTRIED: f64 = 0.7;
+
+/// The doubt grows at each survey, since a long run can afford a try.
+const FADING: f64 = 0.93;
 
 pub(super) struct Forecast {
     /// The sides of a bounded board.
@@ -25,22 +35,62 @@ pub(super) struct Forecast {
     cost: f64,
     options: Options,
     /// The real time over the modelled time, for dense and for tiles.
-    corrections: [f64; 2],
+    corrections: [Option<f64>; 2],
+    /// What stands for that in an engine that has not been timed.
+    doubt: f64,
+    patches: Option<PatchPaces>,
+}
+
+/// Patches have no model, so the two sizes are tried in turn.
+#[derive(Clone, Copy)]
+struct PatchPaces {
+    /// The size that was timed last, and its pace.
+    latest: (EngineKind, f64),
+    /// The other's pace over that. It shrinks as it grows old, until the other is worth another try.
+    ratio: f64,
+}
+
+impl PatchPaces {
+    fn pace(self, kind: EngineKind) -> f64 {
+        self.latest.1 * if kind == self.latest.0 { 1.0 } else { self.ratio }
+    }
+
+    fn correct(&mut self, kind: EngineKind, pace: f64) {
+        self.ratio = match self.latest {
+            (EngineKind::Auto, _) => UNTRIED,
+            (latest, _) if latest == kind => (FADING * self.ratio).max(UNTRIED.min(self.ratio)),
+            (_, others_pace) => others_pace / pace,
+        };
+        self.latest = (kind, pace);
+    }
 }
 
 impl Forecast {
     pub(super) fn new(rule: &Rule, options: &Options) -> Self {
         let board =
             rule.topology().bounds().map(|bounds| [bounds.width as f64, bounds.height as f64]);
-        let cpu = Cpu::new(options.instruction_set);
-        let cost = cpu.and_then(|cpu| kernel::relative_cost(rule, cpu)).unwrap_or(1.0);
+        let has_patches = needs_patches(EngineKind::Auto, rule).unwrap_or(true);
+        let cpu = Cpu::new(options.instruction_set).ok().filter(|_| !has_patches);
+        let cost = cpu.and_then(|cpu| kernel::relative_cost(rule, cpu).ok()).unwrap_or(1.0);
         Forecast {
             board,
             planes: kernel::planes(rule),
             cost,
             options: options.clone(),
-            corrections: [1.0; 2],
+            corrections: [None; 2],
+            doubt: UNTRIED,
+            patches: has_patches
+                .then_some(PatchPaces { latest: (EngineKind::Auto, 0.0), ratio: 1.0 }),
         }
+    }
+
+    /// Whether patches of this size have taken over, and have yet to be timed.
+    pub(super) fn is_trying_patches(&self, kind: EngineKind) -> bool {
+        self.patches.is_some_and(|patches| patches.latest.0 != kind)
+    }
+
+    pub(super) fn has_patches(&self) -> bool {
+        self.patches.is_some()
     }
 
     /// Whether the board is so small that nothing could be much faster than stepping all of it.
@@ -50,22 +100,41 @@ impl Forecast {
 
     /// The seconds that a generation should take. `kind` is dense or tiles.
     pub(super) fn pace(&self, kind: EngineKind, survey: &Survey) -> f64 {
-        self.modelled_pace(kind, survey) * self.corrections[usize::from(kind == EngineKind::Tiles)]
+        if let Some(patches) = self.patches {
+            return patches.pace(kind);
+        }
+        let correction = self.corrections[usize::from(kind == EngineKind::Tiles)];
+        self.modelled_pace(kind, survey) * correction.unwrap_or(self.doubt)
     }
 
     pub(super) fn correct(&mut self, kind: EngineKind, survey: &Survey, real_pace: f64) {
+        if let Some(patches) = &mut self.patches {
+            return patches.correct(kind, real_pace);
+        }
         let correction = real_pace / self.modelled_pace(kind, survey);
-        self.corrections[usize::from(kind == EngineKind::Tiles)] = correction.clamp(0.25, 16.0);
+        self.doubt = (FADING * self.doubt).max(UNTRIED / 2.0);
+        self.corrections[usize::from(kind == EngineKind::Tiles)] =
+            Some(correction.clamp(0.25, 16.0));
+    }
+
+    fn threads(&self, kind: EngineKind, survey: &Survey) -> f64 {
+        let most = match kind {
+            EngineKind::Dense => self.dense_cells(survey.sides) / 1e6,
+            _ => TILES_A_SQUARE * survey.changing / 4096.0,
+        };
+        if most < 2.0 { 1.0 } else { most.min(self.options.thread_limit() as f64) }
+    }
+
+    /// Whether dense or tiles would leave one of the threads idle, with a core for it.
+    pub(super) fn leaves_a_core(&self, kind: EngineKind, survey: &Survey) -> bool {
+        let limit = self.options.thread_limit();
+        self.threads(kind, survey) + 1.0 <= limit as f64 && threads::cores() > 1
     }
 
     fn modelled_pace(&self, kind: EngineKind, survey: &Survey) -> f64 {
-        let threads = |work: f64, a_thread: f64| match work / a_thread {
-            ..2.0 => 1.0,
-            most => most.min(self.options.thread_limit() as f64),
-        };
         if kind == EngineKind::Dense {
             let cells = self.dense_cells(survey.sides);
-            return (50.0 + 0.0045 * self.cost * cells / threads(cells, 1e6)) * NANOSECOND;
+            return (50.0 + 0.0045 * self.cost * cells / self.threads(kind, survey)) * NANOSECOND;
         }
         // A tile at a board's edge takes about twenty times as long as another.
         let on_rim =
@@ -76,29 +145,41 @@ impl Forecast {
         // For Life, about half of that goes on the rule and half on moving cells.
         let (stepping, a_tile) =
             (30.0 * self.cost, a_tile * (self.planes as f64 + self.cost) / 2.0);
-        (90.0 + stepping + a_tile * tiles / threads(tiles, 4096.0).sqrt()) * NANOSECOND
+        (90.0 + stepping + a_tile * tiles / self.threads(kind, survey).sqrt()) * NANOSECOND
     }
 
     /// The seconds until an engine has the cells and is under way.
     pub(super) fn start_up(&self, kind: EngineKind, survey: &Survey) -> f64 {
+        if let Some(patches) = self.patches {
+            return GENERATIONS_A_CHANGE_OF_PATCHES * patches.latest.1;
+        }
+        // In the first pass, every tile is awake.
+        let first_pass = || 4.0 * self.pace(kind, &Survey { changing: survey.occupied, ..*survey });
         NANOSECOND
             * match kind {
                 EngineKind::Dense => {
-                    3e4 + 0.3 * self.dense_cells(survey.sides) + 200.0 * survey.occupied
+                    // The other engines share the program that a survey has made.
+                    let compiling = 2e4 * (self.cost - 1.0);
+                    3e4 + compiling + 0.3 * self.dense_cells(survey.sides) + 200.0 * survey.occupied
                 }
-                EngineKind::Tiles => 1e4 + 500.0 * survey.occupied,
-                _ => 5e4 + 800.0 * survey.nodes,
+                EngineKind::Tiles => 1e4 + 1200.0 * survey.occupied + first_pass() / NANOSECOND,
+                _ => 5e4 + 400.0 * survey.nodes,
             }
     }
 
     /// Whether dense or tiles would have room. `from_board` says that the cells are on a dense one.
     pub(super) fn fits(&self, kind: EngineKind, survey: &Survey, from_board: bool) -> bool {
+        let bytes = self.bytes(kind, survey);
+        self.has_patches()
+            || self.has_room(bytes)
+                && !(kind == EngineKind::Tiles && from_board && self.is_extravagant(bytes))
+    }
+
+    /// What dense or tiles would take, with the pattern that they are made from.
+    pub(super) fn bytes(&self, kind: EngineKind, survey: &Survey) -> f64 {
         match kind {
-            EngineKind::Dense => self.has_room(self.dense_bytes(survey.sides) + survey.bytes),
-            _ => {
-                let bytes = Tiles::bytes_for(TILES_A_SQUARE * survey.occupied, self.planes) as f64;
-                self.has_room(bytes) && !(from_board && self.is_extravagant(bytes))
-            }
+            EngineKind::Dense => self.dense_bytes(survey.sides) + survey.bytes,
+            _ => Tiles::bytes_for(TILES_A_SQUARE * survey.occupied, self.planes) as f64,
         }
     }
 

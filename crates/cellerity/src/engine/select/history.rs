@@ -1,8 +1,14 @@
-//! How one engine has done since it took over. A *pace* is in seconds a generation.
+//! How one engine has done since it was given the cells. A *pace* is in seconds a generation.
 
 use crate::base::EngineKind;
+
 /// The shortest slice of a run, in seconds. A shorter one tells little.
 pub(super) const LEAST_SLICE: f64 = 2e-4;
+
+/// Whether it is HashLife or StreamLife. The others are the *plain* engines.
+pub(super) fn is_hashing(kind: EngineKind) -> bool {
+    matches!(kind, EngineKind::HashLife | EngineKind::StreamLife)
+}
 
 /// Generations taken, and the seconds that they took.
 #[derive(Clone, Copy, Default)]
@@ -22,19 +28,11 @@ impl Timing {
     }
 }
 
-#[derive(Clone, Copy)]
-pub(super) struct Trial {
-    pub(super) rival_pace: f64,
-    /// The seconds that it may lose against that.
-    pub(super) loss_limit: f64,
-    /// The seconds that it has lost since it was last ahead. An old lead does not count.
-    pub(super) loss: f64,
-}
-
 #[derive(Default)]
 pub(super) struct EngineHistory {
     pub(super) kind: EngineKind,
-    pub(super) trial: Option<Trial>,
+    /// The generations that the run had taken before.
+    pub(super) first_generation: f64,
     pub(super) whole: Timing,
     /// The time since the generations last doubled, and the paces of the two such spans before.
     epoch: Timing,
@@ -46,8 +44,12 @@ pub(super) struct EngineHistory {
 }
 
 impl EngineHistory {
-    pub(super) fn new(kind: EngineKind, trial: Option<Trial>) -> Self {
-        EngineHistory { kind, trial, ..EngineHistory::default() }
+    pub(super) fn new(kind: EngineKind, first_generation: f64) -> Self {
+        EngineHistory { kind, first_generation, ..EngineHistory::default() }
+    }
+
+    pub(super) fn is_hashing(&self) -> bool {
+        is_hashing(self.kind)
     }
 
     pub(super) fn add(&mut self, slice: Timing) {
@@ -60,15 +62,20 @@ impl EngineHistory {
         self.recent.generations *= kept;
         self.recent.seconds *= kept;
         self.recent.add(slice);
-        if let Some(trial) = &mut self.trial {
-            trial.loss =
-                (trial.loss + slice.seconds - slice.generations * trial.rival_pace).max(0.0);
-        }
     }
 
-    pub(super) fn has_lost(&self) -> bool {
-        self.trial.is_some_and(|trial| {
-            trial.loss > trial.loss_limit && self.recent.pace() > trial.rival_pace
-        })
+    /// The seconds for so many more generations, if each doubling of them goes on costing as many times
+    /// the one before as the last did. HashLife shows by this that it has begun to reuse its memos.
+    pub(super) fn extrapolate(&self, generations: f64) -> f64 {
+        let [earlier, pace] = self.epoch_paces;
+        if earlier == 0.0 {
+            return generations * self.whole.pace();
+        }
+        let done = self.whole.generations - self.epoch.generations;
+        let last = pace * done / 2.0;
+        let factor = (2.0 * pace / earlier).max(self.epoch.seconds / last).max(1.01);
+        let doublings = ((self.whole.generations + generations) / done).log2();
+        let ahead = last * factor * (factor.powf(doublings) - 1.0) / (factor - 1.0);
+        (ahead - self.epoch.seconds).max(self.epoch.seconds / 2.0)
     }
 }

@@ -5,20 +5,26 @@
 //! | `support` | the table of what each engine can run |
 //! | `create`, `intake` | a job's first engine, from a pattern or from a stream of rows |
 //! | `switch` | runs `auto` in timed slices, and moves the cells to another engine |
+//! | `trailing`, `gpu_move` | give turns to the engine that is behind in the race, and move the cells to a GPU |
 //! | `survey` | counts how many squares are occupied, different and changing |
-//! | `planner`, `forecast`, `history`, `offload` | decide when to move, from numbers alone: they have no cells and no clock |
+//! | `planner`, `race`, `stream_trial`, `forecast`, `history`, `trend`, `offload` | decide when to move, from numbers alone: they have no cells and no clock |
 
 mod create;
 mod forecast;
+mod gpu_move;
 mod history;
 mod intake;
 mod offload;
 mod planner;
+mod race;
+mod stream_trial;
 mod support;
 mod survey;
 mod switch;
 #[cfg(test)]
 mod tests;
+mod trailing;
+mod trend;
 
 use std::sync::atomic::{AtomicBool, Ordering};
 
@@ -26,8 +32,9 @@ pub(crate) use create::{for_short_runs, try_batch};
 pub(crate) use intake::Intake;
 pub(crate) use support::check;
 
+use self::gpu_move::GpuCandidate;
 use self::planner::Planner;
-use self::switch::GpuCandidate;
+use self::trailing::Trailing;
 use super::hashlife::HashLife;
 use super::{Engine, Run};
 use crate::base::{EngineKind, Rect, Result};
@@ -48,6 +55,7 @@ pub(crate) struct Selector {
     is_idle: bool,
     /// Only while `auto` has a choice on the processor.
     planner: Option<Box<Planner>>,
+    trailing: Option<Trailing>,
     /// Only while `auto` might gain from a GPU.
     gpu: Option<GpuCandidate>,
     /// Whether the cells have been copied since the last run.
@@ -62,6 +70,38 @@ enum Holder {
     Other(Box<dyn Engine>),
 }
 
+impl Holder {
+    fn engine(&self) -> Option<&dyn Engine> {
+        match self {
+            Holder::Parked(_) => None,
+            Holder::HashLife(engine) => Some(engine.as_ref()),
+            Holder::Other(engine) => Some(engine.as_ref()),
+        }
+    }
+
+    fn advance(&mut self, run: &mut Run) -> Result<()> {
+        match self {
+            Holder::Parked(_) => unreachable!("the cells are given to an engine first"),
+            Holder::HashLife(engine) => engine.advance(run),
+            Holder::Other(engine) => engine.advance(run),
+        }
+    }
+
+    fn bytes(&self) -> u128 {
+        match self {
+            Holder::Parked(pattern) => pattern.tree().stored_bytes(),
+            _ => self.engine().map_or(0, Engine::bytes),
+        }
+    }
+
+    /// Only HashLife takes all the memory and threads that it is given.
+    fn leave_room(&mut self, bytes: u128, threads: usize) {
+        if let Holder::HashLife(engine) = self {
+            engine.leave_room(bytes, threads);
+        }
+    }
+}
+
 impl Selector {
     /// Holds cells only to show them, even under a rule that cannot be run.
     pub(crate) fn parked(pattern: Pattern, rule: &Rule, options: &Options) -> Self {
@@ -69,9 +109,9 @@ impl Selector {
     }
 
     fn idle(kind: EngineKind, holder: Holder, rule: &Rule, options: &Options) -> Self {
-        let (rule, options, (planner, gpu, was_copied)) =
+        let (rule, options, (planner, trailing, gpu, was_copied)) =
             (rule.clone(), options.clone(), Default::default());
-        Selector { rule, options, kind, holder, is_idle: true, planner, gpu, was_copied }
+        Selector { rule, options, kind, holder, is_idle: true, planner, trailing, gpu, was_copied }
     }
 
     fn new(kind: EngineKind, holder: Holder, rule: &Rule, options: &Options) -> Self {
@@ -87,14 +127,12 @@ impl Selector {
             return;
         }
         self.gpu = GpuCandidate::new(rule);
-        if support::needs_patches(EngineKind::Auto, rule).is_ok_and(|are_needed| !are_needed) {
-            let planner = self.planner.insert(Box::new(Planner::new(rule, options)));
-            match self.holder {
-                Holder::Parked(_) => planner.stopped(),
-                _ => options.log(format_args!(
-                    "dense to start with: the cells fill much of their box, or it is small"
-                )),
-            }
+        let leader = (!matches!(self.holder, Holder::Parked(_))).then_some(self.kind);
+        let planner = self.planner.insert(Box::new(Planner::new(leader, rule, options)));
+        if leader.is_some() && !planner.forecast.has_patches() {
+            options.log(format_args!(
+                "dense to start with: the cells fill much of their box, or it is small"
+            ));
         }
     }
 
@@ -116,24 +154,12 @@ impl Selector {
         self.wake()?;
         match self.planner.is_some() || self.gpu.is_some() {
             true => self.advance_in_slices(run),
-            false => self.advance_engine(run),
-        }
-    }
-
-    fn advance_engine(&mut self, run: &mut Run) -> Result<()> {
-        match &mut self.holder {
-            Holder::Parked(_) => unreachable!("the cells are given to an engine first"),
-            Holder::HashLife(engine) => engine.advance(run),
-            Holder::Other(engine) => engine.advance(run),
+            false => self.holder.advance(run),
         }
     }
 
     fn engine(&self) -> Option<&dyn Engine> {
-        match &self.holder {
-            Holder::Parked(_) => None,
-            Holder::HashLife(engine) => Some(engine.as_ref()),
-            Holder::Other(engine) => Some(engine.as_ref()),
-        }
+        self.holder.engine()
     }
 
     pub(crate) fn cells(&self) -> &dyn CellSource {
@@ -150,18 +176,17 @@ impl Selector {
 
     /// About the memory that the cells hold now.
     pub(crate) fn bytes(&self) -> u128 {
-        match &self.holder {
-            Holder::Parked(pattern) => pattern.tree().stored_bytes(),
-            _ => self.engine().map_or(0, Engine::bytes),
-        }
+        self.holder.bytes() + self.trailing_bytes()
     }
 
     pub(crate) fn free_cache(&self) {
-        self.engine().into_iter().for_each(Engine::free_cache);
+        let trailing = self.trailing.as_ref().and_then(|trailing| trailing.holder.engine());
+        self.engine().into_iter().chain(trailing).for_each(Engine::free_cache);
     }
 
     /// Puts `cells` in the place of those in `area`, and returns whether that could be done in place.
     pub(crate) fn replace(&mut self, area: &Rect, cells: &Pattern) -> Result<bool> {
+        self.trailing = None;
         let Holder::Other(engine) = &mut self.holder else { return Ok(false) };
         engine.replace(area, cells)
     }

@@ -1,62 +1,71 @@
-//! When to change engines. This only does sums: it has no cells and no clock.
+//! When to survey the cells, and when to change engines. This only does sums: it has no cells and no clock.
 //!
-//! What dense and tiles would take can be forecast. What HashLife would take cannot, and it starts
-//! slowly even where it wins. So it gets a *trial* with a *loss limit*: the time that it may lose against
-//! its rival before it is dropped. Loss limits are a small share of the time that the run has taken or
-//! is expected to take, which bounds what a wrong guess costs. StreamLife is tried against HashLife
-//! in the same way.
+//! The engine with the latest cells is the *leader*. Dense and tiles take over from each other by their
+//! forecasts. HashLife is in a [`Race`] with whichever of them is better, and the one of those two that is behind *trails*.
+//! StreamLife gets a trial against HashLife.
 
 use EngineKind::{Dense, HashLife, StreamLife, Tiles};
 
 use super::check;
 use super::forecast::Forecast;
-use super::history::{EngineHistory, LEAST_SLICE, Timing, Trial};
+use super::history::{EngineHistory, LEAST_SLICE, Timing, is_hashing};
+use super::race::{Odds, Outlook, Race};
+use super::stream_trial::StreamTrial;
 use super::survey::Survey;
+use super::trend::Trend;
 use crate::base::EngineKind;
+use crate::engine::Slice;
 use crate::jobs::Options;
 use crate::rule::Rule;
 
-/// The share of a run's time so far that may be lost in trials.
-const LOSS_SHARE: f64 = 0.06;
+/// A plain engine takes over from the other if it should need this share of the time or less.
+const WORTH_A_CHANGE: f64 = 0.85;
 
 pub(super) struct Choice {
     pub(super) kind: EngineKind,
     pub(super) reason: String,
-    trial: Option<Trial>,
 }
 
-/// A trial that HashLife lost to a forecast, which its rival has yet to live up to.
-#[derive(Clone, Copy)]
-struct LostTrial {
-    hashlife_pace: f64,
-    loss: f64,
+/// Who runs in a slice that is not the leader's alone.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Turn {
+    Trailing,
+    /// Each on a thread of its own.
+    Both,
 }
+
+/// A plain engine, and its pace.
+type Plain = (EngineKind, f64);
 
 pub(super) struct Planner {
     pub(super) forecast: Forecast,
     allowed: Vec<EngineKind>,
     ruled_out: Vec<EngineKind>,
-    current: Option<EngineHistory>,
+    leader: Option<EngineHistory>,
+    trailing: Option<EngineHistory>,
+    race: Race,
+    /// The one under way, or else the last, which failed.
+    stream_trial: StreamTrial,
     whole: Timing,
-    /// The generations of `whole` that earlier calls took.
+    /// The generations of `whole` that earlier calls took, and those that this call has yet to take.
     earlier_generations: f64,
+    remaining: f64,
     survey: Option<Survey>,
+    /// What the last survey took, and the leader's bytes then and now.
     survey_seconds: Option<f64>,
-    /// The generations of `whole` at the first survey, and the squares that were changing.
-    first_survey: Option<[f64; 2]>,
-    /// A time of `whole`.
+    bytes: [f64; 2],
+    /// The best plain engine at the last survey, if any has room.
+    plain: Option<Plain>,
+    trend: Trend,
+    /// The most squares that have been changing since HashLife was given cells.
+    most_changing: f64,
+    /// A time of `whole`, to which some multiples of a survey's cost are added.
     next_survey: f64,
-    /// The seconds lost in trials that failed.
-    lost: f64,
-    /// The loss limit of each one's last trial that failed.
-    hashlife_failed: f64,
-    streamlife_failed: f64,
-    unconfirmed: Option<LostTrial>,
 }
 
 impl Planner {
-    /// It takes the cells to be on a dense board until it is told otherwise.
-    pub(super) fn new(rule: &Rule, options: &Options) -> Self {
+    /// `leader` is the engine that has the cells, if any has.
+    pub(super) fn new(leader: Option<EngineKind>, rule: &Rule, options: &Options) -> Self {
         let may_run = |&kind: &EngineKind| {
             check(kind, rule, options).is_ok()
                 && (!options.ignores_cycles || matches!(kind, Dense | Tiles))
@@ -65,17 +74,20 @@ impl Planner {
         Planner {
             allowed: [Dense, Tiles, HashLife, StreamLife].into_iter().filter(may_run).collect(),
             ruled_out: Vec::new(),
-            current: Some(EngineHistory::new(Dense, None)),
+            leader: leader.map(|kind| EngineHistory::new(kind, 0.0)),
+            trailing: None,
+            race: Race::default(),
+            stream_trial: StreamTrial::default(),
             whole: Timing::default(),
             earlier_generations: 0.0,
+            remaining: 0.0,
             survey: None,
             survey_seconds: None,
-            first_survey: None,
+            bytes: [1.0; 2],
+            plain: None,
+            trend: Trend::default(),
+            most_changing: 0.0,
             next_survey: if forecast.is_tiny() { f64::INFINITY } else { LEAST_SLICE },
-            lost: 0.0,
-            hashlife_failed: 0.0,
-            streamlife_failed: 0.0,
-            unconfirmed: None,
             forecast,
         }
     }
@@ -84,168 +96,272 @@ impl Planner {
         self.earlier_generations = self.whole.generations;
     }
 
-    pub(super) fn started(&mut self, choice: &Choice) {
-        self.stopped();
-        self.current = Some(EngineHistory::new(choice.kind, choice.trial));
-        self.schedule_survey();
-        // An engine is not offloadd by its first moments, when its memory is new and all tiles are awake.
-        self.next_survey +=
-            self.survey.map_or(0.0, |survey| 3.0 * self.forecast.start_up(choice.kind, &survey));
+    /// Takes the generations left in this call, and the size of the leader.
+    pub(super) fn slice_begins(&mut self, remaining: f64, bytes: f64) {
+        (self.remaining, self.bytes[1]) = (remaining.min(1e100), bytes.max(1.0));
     }
 
-    pub(super) fn stopped(&mut self) {
-        if let Some(EngineHistory { kind, trial: Some(trial), recent, .. }) = self.current.take()
-            && trial.loss > trial.loss_limit
-        {
-            self.lost += trial.loss;
-            if kind == StreamLife {
-                self.streamlife_failed = trial.loss_limit;
-            } else {
-                self.hashlife_failed = trial.loss_limit;
-                self.unconfirmed =
-                    Some(LostTrial { hashlife_pace: recent.pace(), loss: trial.loss });
-            }
+    /// Whether the engine `old` stays in the race when `new` is given the leader's cells.
+    pub(super) fn would_trail(&self, old: EngineKind, new: EngineKind) -> bool {
+        match is_hashing(new) {
+            true => self.plain.is_some_and(|plain| plain.0 == old),
+            false => is_hashing(old),
         }
     }
 
-    /// Leaves out an engine that has run out of memory.
+    /// `kind` has been given the leader's cells, which took `seconds`.
+    pub(super) fn started(&mut self, kind: EngineKind, seconds: f64) {
+        let mut next = EngineHistory::new(kind, self.whole.generations);
+        let mut rivals = [self.leader.take(), self.trailing.take()].into_iter().flatten();
+        self.trailing = rivals.find(|old| self.would_trail(old.kind, kind));
+        if next.is_hashing() {
+            self.most_changing = self.survey.map_or(0.0, |survey| survey.changing);
+            self.race.hashlife_ran(seconds, 0.0);
+        } else {
+            self.race.plain_ran(seconds);
+            next.surveyed = self.plain.map(|(_, forecast)| (3.0 * seconds, forecast));
+        }
+        self.leader = Some(next);
+        self.schedule_survey();
+        if !is_hashing(kind) {
+            // It is judged soon, but not by its first moments, when its memory is new and all tiles are awake.
+            self.next_survey = self.whole.seconds * (1.0 + 1.0 / 16.0) + 3.0 * seconds;
+        }
+    }
+
+    /// Leaves out an engine that has run out of memory. No engine has the cells.
     pub(super) fn rule_out(&mut self, kind: EngineKind) {
         self.ruled_out.push(kind);
+        self.leader = None;
     }
 
     pub(super) fn rule_in_all(&mut self) {
         self.ruled_out.clear();
     }
 
-    /// The seconds for which the engine may run before it is looked at again.
-    pub(super) fn slice(&self) -> f64 {
-        let current = self.current.as_ref();
-        let in_trial = current
-            .and_then(|current| current.trial)
-            .map_or(f64::INFINITY, |trial| trial.loss_limit / 4.0);
-        let to_survey = self.next_survey - self.whole.seconds;
-        let usual = if to_survey == f64::INFINITY { to_survey } else { self.whole.seconds / 8.0 };
-        usual.min(in_trial).max(LEAST_SLICE)
-    }
-
-    pub(super) fn ran(&mut self, slice: Timing) {
-        self.whole.add(slice);
-        if let Some(current) = &mut self.current {
-            current.add(slice);
+    /// How long an engine runs before it is looked at again.
+    fn interval(&self) -> f64 {
+        match self.next_survey {
+            f64::INFINITY => f64::INFINITY,
+            _ => (self.whole.seconds / 8.0).max(LEAST_SLICE),
         }
     }
 
-    /// `remaining` is the generations left in this call.
-    pub(super) fn wants_survey(&self, remaining: f64) -> bool {
+    /// HashLife loses some work when it leaves a step, so it does so only once its credit is spent.
+    pub(super) fn slice(&self) -> Slice {
+        let seconds = self.interval();
+        Slice { seconds, most_seconds: self.credit().unwrap_or(f64::INFINITY).max(seconds) }
+    }
+
+    /// Counts a slice of the leader's alone.
+    pub(super) fn ran(&mut self, slice: Timing) {
+        self.whole.add(slice);
+        let Some(leader) = &mut self.leader else { return };
+        leader.add(slice);
+        if leader.kind == StreamLife {
+            self.stream_trial.ran(slice);
+        }
+        match (leader.is_hashing(), self.plain_pace()) {
+            (true, Some(pace)) => self.race.hashlife_ran(slice.seconds, slice.generations * pace),
+            _ => self.race.plain_ran(slice.seconds),
+        }
+        self.drop_outrun();
+    }
+
+    /// Counts a [`Turn`]. If `lead` is not 0, the engine that trailed is ahead by that, and leads.
+    pub(super) fn raced(&mut self, leaders: Option<Timing>, trailings: Timing, lead: f64) {
+        let (seconds, pace) = (trailings.seconds, self.plain_pace().unwrap_or(0.0));
+        let (Some(leader), Some(trailing)) = (&mut self.leader, &mut self.trailing) else { return };
+        leaders.into_iter().for_each(|slice| leader.add(slice));
+        trailing.add(trailings);
+        self.whole
+            .add(Timing { generations: leaders.unwrap_or_default().generations + lead, seconds });
+        match (leaders, trailing.is_hashing()) {
+            (None, true) => self.race.hashlife_ran(seconds, lead * pace),
+            (None, false) => self.race.plain_ran(seconds),
+            (Some(_), _) => self.race.both_ran(seconds),
+        }
+        if lead > 0.0 {
+            std::mem::swap(leader, trailing);
+        }
+        self.drop_outrun();
+    }
+
+    /// A plain engine that is far behind does better to begin again from the leader's cells.
+    fn drop_outrun(&mut self) {
+        let Some((plain, survey)) = self.trailing.as_ref().zip(self.survey) else { return };
+        let (kind, pace) = (plain.kind, plain.recent.pace());
+        let start_up = self.forecast.start_up(kind, &survey);
+        if !plain.is_hashing()
+            && self.lag(plain) * pace
+                > start_up + self.survey_seconds.unwrap_or(0.0) + self.interval()
+        {
+            self.forecast.correct(kind, &survey, pace);
+            (self.plain, self.trailing) = (Some((kind, pace)), None);
+            self.schedule_survey();
+        }
+    }
+
+    pub(super) fn has_trailing(&self) -> bool {
+        self.trailing.is_some()
+    }
+
+    pub(super) fn drop_trailing(&mut self) {
+        self.trailing = None;
+    }
+
+    /// The next slice and who runs in it, unless it is the leader's alone.
+    pub(super) fn turn(&self) -> Option<(Turn, Slice)> {
+        /// For so many seconds of a run, a core that would be idle may be given to the race.
+        const AT_ONCE_FOR: f64 = 4.0;
+        /// A shorter slice does not repay a thread.
+        const LEAST_AT_ONCE: f64 = 1e-3;
+        let (trailing, plain, odds) = (self.trailing.as_ref()?, self.outlook()?, self.odds());
+        // A caller who waits for each of many short calls must not find one held up.
+        let in_this_call = plain.stepping * self.remaining / self.horizon();
+        let credit = self.race.credit(plain, odds);
+        let is_hashlifes_turn = match trailing.is_hashing() {
+            true => {
+                credit >= LEAST_SLICE.max(self.race.loss / 16.0) && in_this_call > 2.0 * LEAST_SLICE
+            }
+            false => credit >= 0.0,
+        };
+        let has_idle_core = self.forecast.leaves_a_core(self.plain?.0, self.survey.as_ref()?)
+            && self.whole.seconds < AT_ONCE_FOR
+            && in_this_call > LEAST_AT_ONCE
+            && odds != Odds::Poor;
+        if !is_hashlifes_turn && has_idle_core {
+            return Some((Turn::Both, Slice::of((2.0 * self.interval()).max(LEAST_AT_ONCE))));
+        }
+        let slice = match trailing.is_hashing() {
+            true => {
+                Slice { seconds: self.interval(), most_seconds: credit.min(in_this_call / 2.0) }
+            }
+            false => Slice::of(self.interval()),
+        };
+        (is_hashlifes_turn == trailing.is_hashing()).then_some((Turn::Trailing, slice))
+    }
+
+    pub(super) fn wants_survey(&self) -> bool {
         /// A dense board takes about as long to survey as this many generations.
         const GENERATIONS_A_SURVEY: f64 = 200.0;
-        let (Some(current), horizon) = (&self.current, self.horizon(remaining)) else {
-            return true;
-        };
-        let pace = current.recent.pace();
-        let seconds = match (current.kind, self.survey_seconds) {
+        let Some(leader) = &self.leader else { return true };
+        let pace = leader.recent.pace();
+        let seconds = match (leader.kind, self.survey_seconds) {
             (Dense, _) | (_, None) => GENERATIONS_A_SURVEY * pace,
+            (Tiles, Some(seconds)) => seconds * (self.bytes[1] / self.bytes[0]).clamp(1.0, 8.0),
             (_, Some(seconds)) => seconds,
         };
         // A dense board's first survey is often its only use, so it has to cost little.
-        let share = if self.survey_seconds.is_some() { 0.25 } else { LOSS_SHARE };
-        let is_worthwhile = seconds < (share * pace * horizon).max(LEAST_SLICE);
-        let has_slowed = current.trial.is_none()
-            && current.surveyed.is_some_and(|(time, earlier_pace)| {
-                pace > 2.0 * earlier_pace && current.whole.seconds > time + 3.0 * seconds
-            });
-        let is_due = self.whole.seconds >= self.next_survey || has_slowed;
-        is_worthwhile && (is_due || current.has_lost() || self.try_streams(horizon).is_some())
+        let share = if self.survey_seconds.is_some() { 0.15 } else { 0.06 };
+        let is_worthwhile = seconds < (share * pace * self.horizon()).max(LEAST_SLICE);
+        let is_called_for = if leader.is_hashing() {
+            self.has_lost_race() && self.trailing.is_none()
+                || self.stream_trial.is_lost(leader)
+                || self.next_stream_trial().is_some()
+        } else {
+            leader.surveyed.is_some_and(|(time, earlier_pace)| {
+                let has_slowed = pace > 2.0 * earlier_pace;
+                has_slowed && leader.whole.seconds > time + 3.0 * seconds
+            }) || self.may_start_hashlife(2.0 * seconds)
+        };
+        let spacing = match self.survey_seconds {
+            None if self.forecast.has_patches() => 4.0,
+            None => 1.0,
+            Some(_) if leader.is_hashing() => 100.0,
+            Some(_) if self.forecast.is_trying_patches(leader.kind) => 0.0,
+            Some(_) => 16.0,
+        };
+        is_worthwhile
+            && (self.whole.seconds >= self.next_survey + spacing * seconds || is_called_for)
     }
 
     /// `None` if there was no memory for one.
     pub(super) fn surveyed(&mut self, survey: Option<Survey>, seconds: f64) {
-        (self.survey, self.survey_seconds) = (survey, Some(seconds));
-        if let Some(current) = &mut self.current {
-            current.surveyed = Some((current.whole.seconds, current.recent.pace()));
-            if let (Dense | Tiles, Some(survey)) = (current.kind, &survey) {
-                self.forecast.correct(current.kind, survey, current.recent.pace());
-                if let Some(lost) = self.unconfirmed.take()
-                    && current.recent.pace() > lost.hashlife_pace
-                {
-                    self.lost -= lost.loss;
-                    self.hashlife_failed = 0.0;
-                }
-            }
-        }
-        let now = survey.map(|survey| [self.whole.generations, survey.changing]);
-        self.first_survey = self.first_survey.or(now);
+        (self.survey, self.survey_seconds, self.bytes[0]) = (survey, Some(seconds), self.bytes[1]);
         self.schedule_survey();
+        if let Some(leader) = &mut self.leader {
+            leader.surveyed = Some((leader.whole.seconds, leader.recent.pace()));
+        }
+        let Some(survey) = survey else { return self.plain = None };
+        if let Some(leader) = self.leader.as_ref().filter(|leader| !leader.is_hashing()) {
+            self.forecast.correct(leader.kind, &survey, leader.recent.pace());
+        }
+        self.trend.add(&survey, self.whole.generations);
+        // HashLife does better to begin again after the chaos than to work through it.
+        self.most_changing = self.most_changing.max(survey.changing);
+        if survey.is_chaotic() || 2.0 * survey.changing + 16.0 < self.most_changing {
+            self.trailing.take_if(|trailing| trailing.is_hashing());
+        }
     }
 
     pub(super) fn skip_survey(&mut self) {
-        if let Some(current) = &mut self.current {
-            current.surveyed = None;
-        }
+        (self.survey, self.plain) = (None, None);
+        self.leader.iter_mut().for_each(|leader| leader.surveyed = None);
         self.schedule_survey();
     }
 
-    /// Surveys take a small and shrinking share of the time. A trial is watched without them.
+    /// Surveys take a small and shrinking share of the time. HashLife's race is judged without them.
     fn schedule_survey(&mut self) {
-        let is_on_trial = self.current.as_ref().is_some_and(|current| current.trial.is_some());
-        let (growth, spacing) = if is_on_trial { (4.0, 100.0) } else { (1.25, 16.0) };
-        self.next_survey =
-            growth * self.whole.seconds + spacing * self.survey_seconds.unwrap_or(0.0);
+        let is_hashing = self.leader.as_ref().is_some_and(EngineHistory::is_hashing);
+        self.next_survey = self.whole.seconds * if is_hashing { 4.0 } else { 1.25 };
     }
 
-    /// Another engine, if the last survey calls for one.
-    pub(super) fn choose(&mut self, remaining: f64) -> Option<Choice> {
-        let (survey, horizon) = (self.survey?, self.horizon(remaining));
-        let plain = self.best_plain(&survey, horizon);
-        let Some(current) = self.current.as_ref().filter(|current| current.trial.is_some()) else {
-            return self
-                .try_hashlife(&survey, plain, horizon)
-                .or_else(|| self.change_to(plain?, &survey, horizon));
+    /// Another leader, if the last survey calls for one.
+    pub(super) fn choose(&mut self) -> Option<Choice> {
+        let survey = self.survey?;
+        // The plain engine that trails is the one that the race is run against.
+        if self.trailing.as_ref().is_none_or(EngineHistory::is_hashing) {
+            self.plain = self.best_plain(&survey);
+        }
+        let Some(leader) = self.leader.as_ref().filter(|leader| leader.is_hashing()) else {
+            return self.start_hashlife().or_else(|| self.change_to(self.plain?, &survey));
         };
-        if !current.has_lost() {
-            return self.try_streams(horizon);
-        }
-        let (trial, plain_pace) = (current.trial?, plain.map_or(f64::MAX, |plain| plain.1));
-        if current.kind == StreamLife {
-            let [own, rival] = [current.recent.pace(), trial.rival_pace].map(time);
+        // Without this margin, the next survey could be called for at once.
+        let is_out_of_credit = self.credit().is_some_and(|credit| credit < self.race.loss / 4.0);
+        if let Some((kind, pace)) =
+            self.plain.filter(|_| is_out_of_credit && self.trailing.is_none())
+        {
+            let (own, lost) = (time(pace), time(self.race.loss));
+            let reason = format!("it should take {own} a generation, and hashing has lost {lost}");
+            Some(Choice { kind, reason })
+        } else if self.stream_trial.is_lost(leader) {
+            let [own, rival] = [leader.recent.pace(), self.stream_trial.hashlife_pace].map(time);
             let reason = format!("streamlife takes {own} a generation, and hashlife took {rival}");
-            let trial = Some(Trial { rival_pace: plain_pace, loss: 0.0, ..trial });
-            return Some(Choice { kind: HashLife, reason, trial });
+            Some(Choice { kind: HashLife, reason })
+        } else {
+            self.stream_trial = self.next_stream_trial()?;
+            let (axis, pace) = (survey.busiest_axis, time(self.stream_trial.hashlife_pace));
+            let reason =
+                format!("ships pass each other {axis}, and hashlife stays at {pace} a generation");
+            Some(Choice { kind: StreamLife, reason })
         }
-        // A pattern that has grown meanwhile justifies more.
-        let loss_limit = plain.map_or(0.0, |plain| self.hashlife_odds(&survey, plain, horizon).1);
-        if loss_limit > 1.25 * trial.loss {
-            self.current.as_mut()?.trial =
-                Some(Trial { rival_pace: plain_pace, loss_limit, ..trial });
-            return None;
-        }
-        let choice = plain.and_then(|plain| self.change_to(plain, &survey, horizon));
-        if choice.is_none() {
-            // The rival has become slower too.
-            self.current.as_mut()?.trial =
-                Some(Trial { rival_pace: plain_pace, loss: 0.0, ..trial });
-        }
-        choice
     }
 
     /// A run that comes in many calls is expected to go on for as long again.
-    fn horizon(&self, remaining: f64) -> f64 {
-        remaining.max(self.earlier_generations)
+    fn horizon(&self) -> f64 {
+        self.remaining.max(self.earlier_generations)
     }
 
     fn may_use(&self, kind: EngineKind) -> bool {
         self.allowed.contains(&kind) && !self.ruled_out.contains(&kind)
     }
 
-    /// Dense or tiles, with its pace.
-    fn best_plain(&self, survey: &Survey, horizon: f64) -> Option<(EngineKind, f64)> {
-        let current = self.current.as_ref().map(|history| history.kind);
-        let fits = |kind| {
-            current == Some(kind) || self.forecast.fits(kind, survey, current == Some(Dense))
-        };
-        let total = |&(kind, pace): &(EngineKind, f64)| {
-            pace * horizon
-                + if current == Some(kind) { 0.0 } else { self.forecast.start_up(kind, survey) }
+    fn start_up(&self, kind: EngineKind, survey: &Survey) -> f64 {
+        self.running(kind).map_or_else(|| self.forecast.start_up(kind, survey), |_| 0.0)
+    }
+
+    fn running(&self, kind: EngineKind) -> Option<&EngineHistory> {
+        self.leader.iter().chain(&self.trailing).find(|history| history.kind == kind)
+    }
+
+    fn best_plain(&self, survey: &Survey) -> Option<Plain> {
+        let leader = self.leader.as_ref().map(|history| history.kind);
+        let fits =
+            |kind| leader == Some(kind) || self.forecast.fits(kind, survey, leader == Some(Dense));
+        let total = |&(kind, pace): &Plain| match self.running(kind) {
+            Some(_) => WORTH_A_CHANGE * pace * self.horizon(),
+            None => pace * self.horizon() + self.forecast.start_up(kind, survey),
         };
         let mut candidates = [Dense, Tiles].into_iter().filter(|&kind| self.may_use(kind));
         let paces = candidates
@@ -254,126 +370,113 @@ impl Planner {
             .map(|kind| (kind, self.forecast.pace(kind, survey)));
         // With nothing else to try, only the engine itself can tell that it has no room.
         let last_resort =
-            candidates.next_back().filter(|_| current.is_none() && !self.may_use(HashLife));
+            candidates.next_back().filter(|_| leader.is_none() && !self.may_use(HashLife));
         paces
             .min_by(|one, other| total(one).total_cmp(&total(other)))
             .or(last_resort.map(|kind| (kind, f64::MAX)))
     }
 
-    fn change_to(
-        &self,
-        (kind, pace): (EngineKind, f64),
-        survey: &Survey,
-        horizon: f64,
-    ) -> Option<Choice> {
+    fn change_to(&self, (kind, pace): Plain, survey: &Survey) -> Option<Choice> {
         let rival = if kind == Dense { Tiles } else { Dense };
-        let reason = match &self.current {
+        let reason = match &self.leader {
             None if pace == f64::MAX => "it is the last engine that may have room".into(),
             None => format!(
                 "it should take {} a generation, where {rival} would take {}",
                 time(pace),
                 time(self.forecast.pace(rival, survey))
             ),
-            Some(current) => {
-                let saving = 0.85 * current.recent.pace() - pace;
-                if current.kind == kind || saving * horizon < self.forecast.start_up(kind, survey) {
+            Some(leader) => {
+                let saving = (WORTH_A_CHANGE * leader.recent.pace() - pace) * self.horizon();
+                if leader.kind == kind || saving < self.forecast.start_up(kind, survey) {
                     return None;
                 }
-                let (own, now) = (time(pace), time(current.recent.pace()));
-                format!("it should take {own} a generation, where {} takes {now}", current.kind)
+                let (own, now) = (time(pace), time(leader.recent.pace()));
+                format!("it should take {own} a generation, where {} takes {now}", leader.kind)
             }
         };
-        Some(Choice { kind, reason, trial: None })
+        Some(Choice { kind, reason })
     }
 
-    fn try_hashlife(
-        &self,
-        survey: &Survey,
-        plain: Option<(EngineKind, f64)>,
-        horizon: f64,
-    ) -> Option<Choice> {
-        self.may_use(HashLife).then_some(())?;
-        let start_up = self.forecast.start_up(HashLife, survey);
-        let Some((rival, rival_pace)) = plain else {
-            let trial = Some(Trial { rival_pace: f64::MAX, loss_limit: start_up, loss: 0.0 });
-            return Some(Choice {
-                kind: HashLife,
-                reason: "no other engine has room for the cells".into(),
-                trial,
-            });
+    fn plain_pace(&self) -> Option<f64> {
+        let (kind, forecast) = self.plain?;
+        let running = self.running(kind).filter(|history| history.whole.generations > 0.0);
+        Some(running.map_or(forecast, |history| history.recent.pace()))
+    }
+
+    /// `None` if no plain engine is known to have room.
+    fn outlook(&self) -> Option<Outlook> {
+        /// Few cycles take more generations than this to find.
+        const LONG_SEARCH: f64 = 12_000.0;
+        let ((kind, _), survey) = (self.plain?, self.survey.as_ref()?);
+        let growth = self.trend.growth(survey, self.whole.generations, self.horizon());
+        let stepping = self.plain_pace()? * self.horizon() * growth;
+        let looked_for = self.running(kind).map_or(0.0, |history| history.whole.generations);
+        let may_cycle =
+            !self.trend.is_spreading && looked_for < LONG_SEARCH.min(self.horizon() / 8.0);
+        Some(Outlook { start_up: self.start_up(kind, survey), stepping, may_cycle })
+    }
+
+    fn odds(&self) -> Odds {
+        /// In shorter steps, HashLife gains little from its memos.
+        const SHORT_CALL: f64 = 32.0;
+        let call = self.whole.generations - self.earlier_generations + self.remaining;
+        if call < SHORT_CALL && self.earlier_generations > 0.0
+            || self.survey.is_some_and(|survey| self.trend.is_busy_soup(&survey))
+        {
+            return Odds::Poor;
+        }
+        let hashing = self.running(HashLife).or(self.running(StreamLife));
+        let seconds =
+            hashing.map_or(f64::INFINITY, |one| one.extrapolate(self.remaining + self.lag(one)));
+        match self.outlook() {
+            _ if self.survey.is_some_and(|survey| survey.is_regular()) => Odds::Best,
+            Some(plain) if seconds < plain.seconds() * self.remaining / self.horizon() => {
+                Odds::Good
+            }
+            _ => Odds::Unknown,
+        }
+    }
+
+    fn lag(&self, history: &EngineHistory) -> f64 {
+        (self.whole.generations - history.first_generation - history.whole.generations).max(0.0)
+    }
+
+    fn credit(&self) -> Option<f64> {
+        Some(self.race.credit(self.outlook()?, self.odds()))
+    }
+
+    fn has_lost_race(&self) -> bool {
+        self.credit().is_some_and(|credit| credit < 0.0)
+    }
+
+    /// Whether it would have time to show what it can do, after a survey of so many `seconds`.
+    fn may_start_hashlife(&self, seconds: f64) -> bool {
+        let Some((survey, credit)) = self.survey.zip(self.credit()) else {
+            return false;
         };
-        let (expected, loss_limit) = self.hashlife_odds(survey, (rival, rival_pace), horizon);
-        let way_back = self.forecast.start_up(rival, survey);
-        let entry = if self.is_regular(survey) { start_up } else { 2.0 * (start_up + way_back) };
-        (loss_limit > entry.max(2.0 * self.hashlife_failed)).then(|| Choice {
-            kind: HashLife,
-            reason: format!("{rival} would take {}, so it is worth a try", time(expected)),
-            trial: Some(Trial { rival_pace, loss_limit, loss: 0.0 }),
-        })
+        let entry = self.forecast.start_up(HashLife, &survey);
+        self.may_use(HashLife)
+            && self.trailing.is_none()
+            && credit > seconds + entry.max(self.race.loss)
     }
 
-    /// The seconds that a rival would take for the rest of the run, and the loss limit that they justify.
-    fn hashlife_odds(
-        &self,
-        survey: &Survey,
-        (rival, pace): (EngineKind, f64),
-        horizon: f64,
-    ) -> (f64, f64) {
-        let is_running = self.current.as_ref().is_some_and(|current| current.kind == rival);
-        let start_up = if is_running { 0.0 } else { self.forecast.start_up(rival, survey) };
-        let expected = pace * horizon * self.growth(survey, horizon) + start_up;
-        // HashLife is likelier to win a long run, and one whose squares are mostly copies.
-        let share = match (0.15 * (horizon / 1e4).sqrt()).clamp(0.15, 0.3) {
-            _ if survey.is_chaotic() => LOSS_SHARE,
-            share if self.is_regular(survey) => share.max(0.25),
-            share => share,
+    fn start_hashlife(&self) -> Option<Choice> {
+        let reason = match self.plain.zip(self.outlook()) {
+            None if self.may_use(HashLife) => "no other engine has room for the cells".into(),
+            Some(((rival, _), plain)) if self.may_start_hashlife(0.0) => {
+                format!("{rival} would take {}, so it is worth a try", time(plain.seconds()))
+            }
+            _ => return None,
         };
-        (expected, self.loss_limit(share * expected, self.forecast.start_up(HashLife, survey)))
+        Some(Choice { kind: HashLife, reason })
     }
 
-    fn is_regular(&self, survey: &Survey) -> bool {
-        survey.occupied > 4.0 * survey.different && self.hashlife_failed == 0.0
-    }
-
-    /// The mean work to come over the work now, if the pattern grows on as it has so far.
-    fn growth(&self, survey: &Survey, horizon: f64) -> f64 {
-        let Some([generations, changing]) = self.first_survey else { return 1.0 };
-        // A few squares more or less are chance.
-        let added = survey.changing - changing - 2.0 * survey.changing.sqrt();
-        let age = (self.whole.generations - generations).max(1.0);
-        1.0 + (added / survey.changing.max(1.0)).max(0.0) * horizon.min(1e30) / age / 2.0
-    }
-
-    /// Opposed streams show as a HashLife that gains nothing from longer steps. StreamLife's first
-    /// step can take a few times as long as all of HashLife's so far.
-    fn try_streams(&self, horizon: f64) -> Option<Choice> {
-        let (current, survey) = (self.current.as_ref()?, self.survey.as_ref()?);
-        let [earlier, pace] = current.epoch_paces;
-        let start_up = self.forecast.start_up(StreamLife, survey);
-        let loss_limit = self.loss_limit(LOSS_SHARE * pace * horizon, current.whole.seconds);
-        let is_promising = current.kind == HashLife
-            && self.may_use(StreamLife)
-            && survey.opposed > (survey.changing / 5.0).max(64.0)
-            && pace > 0.7 * earlier
-            && earlier > 0.0
-            && loss_limit
-                > (8.0 * start_up + 4.0 * current.whole.seconds).max(2.0 * self.streamlife_failed);
-        is_promising.then(|| Choice {
-            kind: StreamLife,
-            reason: format!(
-                "ships pass each other {}, and hashlife stays at {} a generation",
-                survey.busiest_axis,
-                time(pace)
-            ),
-            trial: Some(Trial { rival_pace: pace, loss_limit, loss: 0.0 }),
-        })
-    }
-
-    /// `share` is what the rest of the run would justify. Even in a run that only HashLife could
-    /// finish, it is not left to lose for long, since it may do better once the chaos has settled.
-    fn loss_limit(&self, share: f64, start_up: f64) -> f64 {
-        let longest = 0.25 + self.whole.seconds / 2.0 + 8.0 * start_up;
-        LOSS_SHARE * self.whole.seconds + share.min(longest) - self.lost
+    fn next_stream_trial(&self) -> Option<StreamTrial> {
+        let (leader, survey) = (self.leader.as_ref()?, self.survey.as_ref()?);
+        let seconds = [self.whole.seconds, self.forecast.start_up(StreamLife, survey)];
+        self.stream_trial
+            .next(leader, survey, seconds, self.horizon())
+            .filter(|_| self.may_use(StreamLife))
     }
 }
 

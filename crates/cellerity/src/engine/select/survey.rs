@@ -1,6 +1,7 @@
 //! What a pattern is like, as far as the choice of an engine goes.
 
-use crate::base::Result;
+use super::support::needs_patches;
+use crate::base::{EngineKind, Result};
 use crate::cells::{Id, Pattern};
 use crate::engine::hashlife::{Axis, SHIP_PERIOD};
 use crate::engine::squares::{SIDE, Square, Stepper};
@@ -25,6 +26,8 @@ pub(super) struct Survey {
     pub(super) bytes: f64,
     /// The squares that are not the same four generations later.
     pub(super) changing: f64,
+    /// The different leaves of 8 x 8, of which a square has 16.
+    pub(super) leaves: f64,
     /// The axis with the most ships that go against the others.
     pub(super) busiest_axis: Axis,
     /// The squares that hold only those ships.
@@ -34,7 +37,16 @@ pub(super) struct Survey {
 impl Survey {
     /// Whether it is like a young soup, of which HashLife could reuse next to nothing.
     pub(super) fn is_chaotic(&self) -> bool {
-        self.changing > (self.occupied / 2.0).max(256.0) && self.different > 0.9 * self.occupied
+        self.is_busy() && self.changing > self.occupied / 2.0 && self.leaves > 7.0 * self.occupied
+    }
+
+    pub(super) fn is_busy(&self) -> bool {
+        self.changing > 64.0
+    }
+
+    /// Whether its squares are mostly copies.
+    pub(super) fn is_regular(&self) -> bool {
+        self.occupied > 4.0 * self.different
     }
 
     pub(super) fn of(
@@ -43,6 +55,10 @@ impl Survey {
         phase: usize,
         options: &Options,
     ) -> Result<Self> {
+        // Their sizes are compared by trial alone.
+        if needs_patches(EngineKind::Auto, rule)? {
+            return Ok(Survey::default());
+        }
         let mut stepper = Stepper::new(rule, options)?;
         stepper.phase = phase;
         let sides = pattern
@@ -78,7 +94,7 @@ impl Survey {
 
         let (mut changing, mut moving) = (0.0, [[0.0; 2]; Axis::ALL.len()]);
         let squares = before.chunks(stepper.planes).zip(after.chunks(stepper.planes));
-        for ((before, after), &(_, times)) in squares.zip(&sample) {
+        for ((before, after), &(_, weight)) in squares.zip(&sample) {
             if before
                 .iter()
                 .zip(after)
@@ -86,12 +102,12 @@ impl Survey {
             {
                 continue;
             }
-            changing += times;
+            changing += weight;
             for (axis, ways) in Axis::ALL.into_iter().zip(&mut moving) {
                 if let Some(way) =
                     axis.drifts(&before[0], &after[0]).iter().position(|&drifts| drifts)
                 {
-                    ways[way] += times;
+                    ways[way] += weight;
                 }
             }
         }
@@ -104,7 +120,18 @@ impl Survey {
             .expect("there are axes");
         let different = tree.node_count(LEVEL) as f64;
         let nodes = (LEVEL - 1..=tree.level()).map(|level| tree.node_count(level) as f64).sum();
+        let leaves = tree.node_count(3) as f64;
         let bytes = tree.bytes() as f64;
-        Ok(Survey { sides, occupied, different, nodes, bytes, changing, busiest_axis, opposed })
+        Ok(Survey {
+            sides,
+            occupied,
+            different,
+            nodes,
+            bytes,
+            changing,
+            leaves,
+            busiest_axis,
+            opposed,
+        })
     }
 }

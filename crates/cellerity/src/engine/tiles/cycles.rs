@@ -1,16 +1,18 @@
 //! Skipping ahead once all tiles sleep, or the whole pattern repeats, in place or somewhere else.
 
-use super::HALO;
 use super::engine::Tiles;
-use crate::base::{Bounds, Count, Edges, Point, Result};
+use super::mesh::{Mesh, lines, population};
+use super::{CORE, HALO};
+use crate::base::{Bounds, Edges, Point, Rect, Result};
 use crate::cells::{CellSource, Pattern};
 use crate::engine::Run;
 use crate::engine::cycle::{Cycle, CycleSearch, INTERVAL, digest_of};
+use crate::simd::{Job, Vector};
 
 impl Tiles {
     pub(super) fn steps_to_next_look(&mut self) -> u64 {
-        /// A look visits every tile, and this many times as many are stepped between two.
-        const WORK_A_LOOK: usize = 100;
+        /// A look counts every tile's cells, and this many times as many are stepped between two.
+        const WORK_A_LOOK: usize = 8;
         if !self.search.is_on(&self.options) {
             return u64::MAX;
         }
@@ -35,9 +37,10 @@ impl Tiles {
         if self.search.since_look < self.interval {
             return;
         }
-        let area = self.bounding_box().unwrap_or_default();
-        let sample = [&area.width, &area.height, &Count::total(&self.state_counts())];
-        let sample = sample.map(|count| count.at_most(u64::MAX));
+        // The cores are those of the last pass, and the lag is the same at every look.
+        let (bits, area) = self.rules.stepper.cpu.run(Measure(&self.mesh));
+        let area = Rect::between(&self.origin, area[0], area[1]).unwrap_or_default();
+        let sample = [area.width.at_most(u64::MAX), area.height.at_most(u64::MAX), bits];
         let search = std::mem::take(&mut self.search);
         let rest = || Some(digest_of(&self.pattern(None).ok()?.translated(-&area.x, -&area.y)));
         self.search = search.look(area.corner(), [&sample[..]].into_iter(), Some(rest));
@@ -67,6 +70,40 @@ impl Tiles {
         }
         run.skip(periods, cycle.period);
         Ok(())
+    }
+}
+
+/// The bits that are set in the cores, and the first and last cell of their box.
+struct Measure<'a>(&'a Mesh);
+
+/// A job only so that its loops are compiled for the widest vectors.
+impl Job for Measure<'_> {
+    type Output = (u64, [[i64; 2]; 2]);
+
+    #[inline(always)]
+    fn run<V: Vector>(self) -> Self::Output {
+        let (Measure(mesh), mut bits, mut first, mut last) =
+            (self, 0, [i64::MAX; 2], [i64::MIN; 2]);
+        for plane in 0..mesh.planes() {
+            for id in mesh.tiles() {
+                let (core, corner) =
+                    (mesh.core(id, plane), mesh.place(id).map(|at| at * CORE as i64));
+                let count = population(core);
+                bits += u64::from(count);
+                let is_within = |axis: usize| {
+                    first[axis] <= corner[axis] && corner[axis] + CORE as i64 <= last[axis]
+                };
+                if !(is_within(0) & is_within(1)) & (count > 0) {
+                    let [columns, rows] = lines(core);
+                    for (axis, lines) in [columns, rows >> HALO].into_iter().enumerate() {
+                        first[axis] =
+                            first[axis].min(corner[axis] + i64::from(lines.trailing_zeros()));
+                        last[axis] = last[axis].max(corner[axis] + i64::from(lines.ilog2()));
+                    }
+                }
+            }
+        }
+        (bits, [first, last])
     }
 }
 

@@ -75,6 +75,10 @@ impl Mesh {
         self.ids.len()
     }
 
+    pub(super) fn planes(&self) -> usize {
+        self.cores.len()
+    }
+
     pub(super) fn awake(&self) -> usize {
         self.awake.len()
     }
@@ -284,6 +288,25 @@ pub(super) fn any_of(columns: &[u32]) -> u32 {
         rows |= column;
     }
     rows
+}
+
+/// A bit for each of these columns that has a cell, and one for each row.
+#[inline(always)]
+pub(super) fn lines(columns: &[u32]) -> [u32; 2] {
+    let mut occupied = 0;
+    for (x, &cells) in columns.iter().enumerate() {
+        occupied |= u32::from(cells != 0) << x;
+    }
+    [occupied, any_of(columns)]
+}
+
+#[inline(always)]
+pub(super) fn population(core: &Core) -> u32 {
+    let mut count = 0;
+    for &pair in core.as_chunks::<2>().0 {
+        count += bytemuck::cast::<_, u64>(pair).count_ones();
+    }
+    count
 }
 
 fn beside([column, row]: Place, side: usize) -> Place {

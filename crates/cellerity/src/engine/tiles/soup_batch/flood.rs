@@ -32,13 +32,3 @@ pub(super) fn take_clump<const GAP: usize>(window: &mut Square) -> Option<Square
         }
     }
 }
-
-/// A bit for each column that has a cell, and one for each row.
-#[inline(always)]
-pub(super) fn lines(square: &Square) -> [u32; 2] {
-    let mut columns = 0;
-    for (x, &cells) in square.0.iter().enumerate() {
-        columns |= u32::from(cells != 0) << x;
-    }
-    [columns, any_of(&square.0)]
-}

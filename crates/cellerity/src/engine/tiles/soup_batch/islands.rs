@@ -1,12 +1,12 @@
 //! Listing the ash of a soup that has settled.
 
-use super::flood::{lines, take_clump};
+use super::flood::take_clump;
 use super::region::Region;
 use crate::base::bits;
 use crate::cells::list::{Cell, Clumps};
 use crate::engine::squares::{SIDE, Square, Stepper, unspoiled};
 use crate::engine::tiles::HALO;
-use crate::engine::tiles::mesh::{CORE_ROWS, Id, Mesh};
+use crate::engine::tiles::mesh::{CORE_ROWS, Id, Mesh, lines};
 
 /// The lists are kept only for their memory.
 #[derive(Default)]
@@ -55,7 +55,7 @@ impl IslandFinder {
         }
         let first = Cell::new(corner.map(|at| at - HALO as i64), 0);
         while let Some(island) = take_clump::<1>(&mut envelope) {
-            let [columns, rows] = lines(&island);
+            let [columns, rows] = lines(&island.0);
             self.island.clear();
             for x in bits::ones((columns & CORE_ROWS).into()) {
                 for y in bits::ones((island.0[x] & CORE_ROWS).into()) {

@@ -16,7 +16,7 @@ use self::region::Region;
 use self::ships::{Ship, ShipFinder};
 use self::slot::{Occupant, Slot};
 use super::HALO;
-use super::mesh::Mesh;
+use super::mesh::{Mesh, population};
 use super::pass::{Pass, Rules};
 use crate::base::{EngineKind, Result};
 use crate::cells::list::{Cell, Clumps};
@@ -192,7 +192,7 @@ impl Job for Inspect<'_> {
         if inspections.is_multiple_of(SPOT_EVERY) {
             ship_finder.make_room(mesh);
             for &id in mesh.awake_tiles() {
-                let cells = region::population(mesh.core(id, 0));
+                let cells = population(mesh.core(id, 0));
                 slots[Region::owner(mesh.place(id))].waking_cells += cells;
                 ship_finder.note(id, cells);
             }

@@ -3,7 +3,7 @@
 use super::GAP;
 use crate::base::Track;
 use crate::cells::list::Cell;
-use crate::engine::tiles::mesh::{CORE_ROWS, Core, Id, Mesh, Place, any_of};
+use crate::engine::tiles::mesh::{CORE_ROWS, Core, Id, Mesh, Place, any_of, population};
 use crate::engine::tiles::pass::reached_by;
 use crate::engine::tiles::{CORE, HALO};
 
@@ -137,13 +137,4 @@ impl Region {
             }
         }
     }
-}
-
-#[inline(always)]
-pub(super) fn population(core: &Core) -> u32 {
-    let mut count = 0;
-    for &pair in core.as_chunks::<2>().0 {
-        count += bytemuck::cast::<_, u64>(pair).count_ones();
-    }
-    count
 }

@@ -2,13 +2,13 @@
 
 use hashbrown::HashMap;
 
-use super::flood::{lines, take_clump};
+use super::flood::take_clump;
 use super::region::Region;
 use crate::base::{Track, bits};
 use crate::cells::list::Cell;
 use crate::engine::squares::{SIDE, Square, Stepper};
 use crate::engine::tiles::HALO;
-use crate::engine::tiles::mesh::{Id, Mesh, NOWHERE};
+use crate::engine::tiles::mesh::{Id, Mesh, NOWHERE, lines};
 use crate::engine::tiles::pass::core_of;
 
 /// The most cells that a ship may have.
@@ -148,7 +148,7 @@ impl ShipFinder {
 #[inline(always)]
 fn centred(clump: &Square) -> Option<(Square, [usize; 2])> {
     const ROOM: usize = SIDE - 2 * MARGIN;
-    let [columns, rows] = lines(clump);
+    let [columns, rows] = lines(&clump.0);
     let [left, top] = [columns, rows].map(|lines| lines.trailing_zeros() as usize);
     let mut padded = [0; SIDE + ROOM];
     padded[..SIDE].copy_from_slice(&clump.0);
@@ -170,7 +170,7 @@ fn middle(square: &Square) -> Square {
 /// How far the cells have moved in a pass, if that is all that they have done.
 #[inline(always)]
 fn motion(before: &Square, after: &Square) -> Option<[i64; 2]> {
-    let shift = lines(&middle(after)).map(|lines| lines.trailing_zeros() as i32 - MARGIN as i32);
+    let shift = lines(&middle(after).0).map(|lines| lines.trailing_zeros() as i32 - MARGIN as i32);
     let is_moved = shift != [0; 2]
         && shift[0].abs().max(shift[1].abs()) <= HALO as i32
         && after.is_moved(before, shift, HALO);
@@ -189,7 +189,7 @@ fn ship(square: Square, shift: [i64; 2], stepper: &Stepper) -> Option<Ship> {
     let [columns, rows] = (0..HALO).fold([0; 2], |[columns, rows], generations| {
         let mut phase = [square];
         stepper.step(&mut phase, generations);
-        let [more_columns, more_rows] = lines(&middle(&phase[0]));
+        let [more_columns, more_rows] = lines(&middle(&phase[0]).0);
         [columns | more_columns, rows | more_rows]
     });
     let corners =

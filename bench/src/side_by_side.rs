@@ -35,9 +35,10 @@ struct Args {
     #[arg(long, value_name = "PATH")]
     lifealg: Option<PathBuf>,
 
-    /// The `apgluxe` program of apgsearch, built for b3s23 and C1; without it, its row is left out
+    /// The `apgluxe` program of apgsearch, once for each rule and symmetry that it is built for; without it, its
+    /// rows are left out
     #[arg(long, value_name = "PATH")]
-    apgluxe: Option<PathBuf>,
+    apgluxe: Vec<PathBuf>,
 
     /// A folder with the six large patterns of docs/performance.md; without it, their rows are left
     /// out
@@ -157,15 +158,18 @@ fn main() -> Result<()> {
         }
         None => {}
     }
-    match args.apgluxe.filter(|_| wanted(Group::Apgsearch)) {
-        Some(program) => soups::apgsearch(&bench, &as_given(program))?,
-        None if wanted(Group::Apgsearch) => {
+    match wanted(Group::Apgsearch) {
+        true if args.apgluxe.is_empty() => {
             println!("| apgluxe: not run; give `--apgluxe PATH` | | | | | |")
         }
-        None => {}
+        true => {
+            soups::apgsearch(&bench, &args.apgluxe.into_iter().map(as_given).collect::<Vec<_>>())?
+        }
+        false => {}
     }
     for (group, rows) in [
         (Group::Golly, peers::golly as fn(&Bench) -> Result<()>),
+        (Group::Apgsearch, soups::high_life),
         (Group::Search, soups::threads),
         (Group::Search, soups::memory),
         (Group::Ecology, ecology::steps),

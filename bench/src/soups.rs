@@ -1,8 +1,8 @@
-//! The soup search, in Life and `C1`. All times are of whole processes.
+//! The soup search. All times are of whole processes.
 
 use std::collections::BTreeMap;
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 use anyhow::{Context, Result, ensure};
@@ -30,22 +30,46 @@ fn timed(mut search: Command, counts: &mut Counts) -> Result<f64> {
     Ok(seconds)
 }
 
-/// apgluxe uploads and updates itself if it can, so it gets a network namespace with nothing in it.
-pub(crate) fn apgsearch(bench: &Bench, program: &Path) -> Result<()> {
-    const SOUPS: u64 = 90_000;
+/// apgluxe is built for one rule and one symmetry, which its log names.
+pub(crate) fn apgsearch(bench: &Bench, programs: &[PathBuf]) -> Result<()> {
+    programs.iter().try_for_each(|program| beside_apgluxe(bench, program))
+}
+
+/// Its time and its log. It uploads and updates itself if it can, so it gets a network namespace with nothing in it.
+fn apgluxe(program: &Path, soups: u64) -> Result<(f64, String)> {
+    let folder = tempfile::tempdir()?;
+    let mut command = Command::new("unshare");
+    command.args(["--map-root-user", "--net"]).arg(program).stdin(Stdio::null());
+    command.args(["-n", &soups.to_string(), "-s", SEED, "-t", "1", "-v", "0", "-L", "1"]);
+    let (seconds, _) = process(command.current_dir(&folder))?;
+    let log = fs::read_dir(&folder)?.next().context("apgluxe wrote no log")??.path();
+    Ok((seconds, fs::read_to_string(log)?))
+}
+
+fn beside_apgluxe(bench: &Bench, program: &Path) -> Result<()> {
+    let (_, log) = apgluxe(program, 1000)?;
+    let setting = |key| {
+        log.lines().find_map(|line| line.strip_prefix(key)).context("apgluxe's log has no settings")
+    };
+    let (rule, symmetry) = (setting("@RULE ")?, setting("@SYMMETRY ")?);
+    let (soups, rounds, target) = match (rule, symmetry) {
+        ("b3s23", "C1") => (90_000, ROUNDS, Some(3.0)),
+        ("b3s23", "D8_1") => (90_000, ROUNDS, Some(8.0)),
+        ("b3s2-i34q", "C1") => (10_000, 2, Some(5.0)),
+        _ => (10_000, 2, None),
+    };
     let (mut ours, mut theirs) = (Counts::new(), Counts::new());
     let mut peer = || {
-        let folder = tempfile::tempdir()?;
-        let mut command = Command::new("unshare");
-        command.args(["--map-root-user", "--net"]).arg(program).stdin(Stdio::null());
-        command.args(["-n", &SOUPS.to_string(), "-s", SEED, "-t", "1", "-v", "0", "-L", "1"]);
-        let (seconds, _) = process(command.current_dir(&folder))?;
-        let log = fs::read_dir(&folder)?.next().context("apgluxe wrote no log")??.path();
-        theirs = census_in(&fs::read_to_string(log)?).context("apgluxe's log has no census")?;
-        Ok(seconds / SOUPS as f64)
+        let (seconds, log) = apgluxe(program, soups)?;
+        theirs = census_in(&log).context("apgluxe's log has no census")?;
+        Ok(seconds / soups as f64)
     };
-    let mut own = || Ok(timed(search(bench, 0, SOUPS, 1), &mut ours)? / SOUPS as f64);
-    let times = best_of(ROUNDS, [&mut own, &mut peer])?;
+    let mut own = || {
+        let mut search = search(bench, 0, soups, 1);
+        search.args(["--rule", rule, "--symmetry", symmetry]);
+        Ok(timed(search, &mut ours)? / soups as f64)
+    };
+    let times = best_of(rounds, [&mut own, &mut peer])?;
 
     // apgluxe tells these two apart by the cells that they have touched, and takes some boats for
     // gliders.
@@ -57,7 +81,17 @@ pub(crate) fn apgsearch(bench: &Bench, program: &Path) -> Result<()> {
         let [ours, theirs] = [&ours, &theirs].map(|counts| counts.get(code).copied().unwrap_or(0));
         ensure!(ours.abs_diff(theirs) <= ours / 50_000, "{code}: apgluxe has {theirs}, not {ours}");
     }
-    print_row("`search`, 90,000 soups", "apgluxe", Unit::SecondsPerSoup, times, Some(1.5));
+    let work = format!("`search`, {soups} soups of {rule} and `{symmetry}`");
+    print_row(&work, "apgluxe", Unit::SecondsPerSoup, times, target);
+    Ok(())
+}
+
+pub(crate) fn high_life(bench: &Bench) -> Result<()> {
+    const SOUPS: u64 = 30_000;
+    let of_rule =
+        |rule| Ok(process(search(bench, 0, SOUPS, 1).args(["--rule", rule]))?.0 / SOUPS as f64);
+    let times = best_of(3, [&mut || of_rule("HighLife"), &mut || of_rule("Life")])?;
+    print_row("`search`, HighLife", "Life", Unit::SecondsPerSoup, times, Some(0.33));
     Ok(())
 }
 

@@ -5,21 +5,19 @@ use hashbrown::HashMap;
 use super::orbit::RunContext;
 use crate::cells::list::{self, Cell};
 
-/// The shapes in each of the two tables. More would make a search of Life no faster.
-const CAPACITY: usize = 1 << 9;
-
 /// Larger shapes do not come twice.
 const MOST_CELLS: usize = 256;
 
+/// `CAPACITY` is the shapes in each of two tables. More than the default would make a search of Life no faster.
 /// When the new table is full it becomes the old one, so what is not asked for again is forgotten.
 #[derive(Default)]
-pub(crate) struct ShapeCache<T> {
+pub(crate) struct ShapeCache<T, const CAPACITY: usize = 512> {
     new: HashMap<Box<[Cell]>, T>,
     old: HashMap<Box<[Cell]>, T>,
     shape: Vec<Cell>,
 }
 
-impl<T: Clone> ShapeCache<T> {
+impl<T: Clone, const CAPACITY: usize> ShapeCache<T, CAPACITY> {
     /// The cells are sorted, and there is at least one.
     pub(crate) fn get(&mut self, cells: &[Cell], context: &RunContext) -> Option<T> {
         self.set_shape(cells, context);

@@ -8,6 +8,7 @@ use super::catalog::{Catalog, Code};
 use super::growth::Growth;
 use super::limits::Limits;
 use super::orbit::{Orbit, RunContext};
+use super::replicator;
 use super::settle::{Fate, SettleDetector, WIDE_STRIDE};
 use super::start::{Start, unmarked_rule};
 use crate::base::{Error, Result, Topology, excerpt, never_cancel};
@@ -30,7 +31,8 @@ pub struct Census {
 impl Universe {
     /// Runs a copy of the cells until they settle, and counts the objects as Catagolue does: a
     /// bi-block is two blocks, a pulsar is one object, and gliders that escape are counted. A gun
-    /// or a puffer is one object, with a code that starts `yl`.
+    /// or a puffer is one object, with a code that starts `yl`. A pattern with a replicator that multiplies
+    /// for ever is the one object `zz_REPLICATOR`.
     ///
     /// The rule must have two states, on the infinite plane. It is an [`Error::CutOff`] if the
     /// cells reach one of the `limits`.
@@ -65,7 +67,7 @@ impl Universe {
         let fate = SettleDetector::new(&start, WIDE_STRIDE, context)?.fate()?;
         let (lifespan, final_population) = match &fate {
             Fate::CutOff(limit) => return Err(limits.error(*limit, start.population())),
-            Fate::Grows(_) => (None, None),
+            Fate::Grows(_) | Fate::Replicates => (None, None),
             Fate::Settles(ash) => {
                 let lifespan = ash.lifespan(&start, context)?;
                 (Some(lifespan), Some(ash.population_at(start.generation + lifespan)))
@@ -110,6 +112,7 @@ impl Catalog {
     ) -> Result<Vec<Code>> {
         match fate {
             Fate::CutOff(_) => Ok(Vec::new()),
+            Fate::Replicates => Ok(vec![replicator::APGCODE.into()]),
             Fate::Settles(ash) => self.objects_in(&ash.parts, context),
             Fate::Grows(growth) => match self.objects_beside(growth, start, context)? {
                 Some(codes) => Ok(codes),
@@ -140,7 +143,7 @@ impl Catalog {
             let pattern = context.pattern_of(cells)?;
             let part = Start::new(pattern.value.clone(), start.limits);
             match SettleDetector::new(&part, WIDE_STRIDE, context)?.fate()? {
-                Fate::CutOff(_) => return Ok(None),
+                Fate::CutOff(_) | Fate::Replicates => return Ok(None),
                 Fate::Settles(ash) => found.extend(self.objects_in(&ash.parts, context)?),
                 Fate::Grows(growth) => {
                     found.push(growth.series(&part, context)?.apgcode().into());

@@ -97,6 +97,7 @@ impl Identifier<'_> {
         drop((detector, first));
         let ash = match fate {
             Fate::CutOff(limit) => return Ok(unknown(limit)),
+            Fate::Replicates => unreachable!("a check does not look for them"),
             Fate::Grows(growth) => return self.gun(&growth),
             Fate::Settles(ash) => ash,
         };

@@ -5,6 +5,7 @@
 //! on tracks that never meet. `separate` then splits each clump into objects, and `orbit` names them.
 //! All of it works through `Universe`, so every rule and engine has it.
 
+pub(crate) mod alone;
 pub(crate) mod ash;
 mod board;
 pub(crate) mod cache;
@@ -18,6 +19,7 @@ mod names;
 pub(crate) mod orbit;
 mod partition;
 mod populations;
+pub(crate) mod replicator;
 mod separate;
 pub(crate) mod settle;
 pub(crate) mod start;

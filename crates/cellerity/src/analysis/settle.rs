@@ -7,6 +7,7 @@ use super::growth::Growth;
 use super::orbit::{MAX_CELLS, RunContext, Trial};
 use super::partition::{Attempt, Partition};
 use super::populations::Populations;
+use super::replicator;
 use super::start::Start;
 use crate::base::{Count, CutOff, Result};
 use crate::platform::memory::Claimed;
@@ -30,6 +31,8 @@ const DOUBLINGS: u32 = 5;
 pub(crate) enum Fate {
     Settles(Ash),
     Grows(Growth),
+    /// Only a census looks for this.
+    Replicates,
     CutOff(CutOff),
 }
 
@@ -71,12 +74,27 @@ impl<'a> SettleDetector<'a> {
         })
     }
 
+    /// The stride must be even.
     pub(crate) fn fate(mut self) -> Result<Fate> {
+        let mut next_look = replicator::LEAST_AGE;
         loop {
-            match self.check()? {
-                Some(fate) => return Ok(fate),
-                None => self.step()?,
+            if let Some(fate) = self.check()? {
+                return Ok(fate);
+            } else if self.generation >= next_look {
+                // Not every phase shows a replicator, so looks are frequent. Looking ahead costs far more.
+                next_look += next_look / 6;
+                if self.steady_period().is_none()
+                    && replicator::has_one(&self.universe, self.context)?
+                {
+                    let (ages, most_cells) =
+                        ([self.generation, self.last_generation], self.most_cells);
+                    if replicator::multiplies(&self.universe, ages, most_cells, self.context)? {
+                        return Ok(Fate::Replicates);
+                    }
+                    next_look *= 3;
+                }
             }
+            self.step()?;
         }
     }
 

@@ -8,45 +8,58 @@ use serde::{Serialize, Serializer, ser};
 use super::text_of;
 use crate::base::{Error, Result};
 
-/// Defines `FormatName` and `Version`, the types of a file's first two fields. Each is written as the
-/// given value and reads no other, so the wrong kind of file is refused before its other keys are read.
+/// Defines `FormatName` and `Version`, the types of a file's first two fields. They read only the given name and
+/// the versions up to the given one, so the wrong kind of file is refused before its other keys are read.
 macro_rules! header {
-    ($name:literal, $version:literal) => {
-        $crate::format::json::header!(FormatName(String) = $name, |_| {
-            format!("the format is not {:?}", $name)
-        });
-        $crate::format::json::header!(Version(u64) = $version, |found| {
-            let known = $version;
-            format!(
-                "this is version {found} of the format, and this release reads only version {known}"
-            )
-        });
-    };
-    ($field:ident($type:ty) = $value:expr, $refusal:expr) => {
-        struct $field;
+    ($name:literal, $latest:literal) => {
+        #[derive(Clone, serde::Serialize, serde::Deserialize)]
+        #[serde(try_from = "String", into = "String")]
+        struct FormatName;
 
-        impl serde::Serialize for $field {
-            fn serialize<S: serde::Serializer>(
-                &self,
-                to: S,
-            ) -> std::result::Result<S::Ok, S::Error> {
-                $value.serialize(to)
+        impl From<FormatName> for String {
+            fn from(_: FormatName) -> String {
+                $name.into()
             }
         }
 
-        impl<'de> serde::Deserialize<'de> for $field {
-            fn deserialize<D: serde::Deserializer<'de>>(
-                from: D,
-            ) -> std::result::Result<Self, D::Error> {
-                match <$type>::deserialize(from)? {
-                    found if found == $value => Ok($field),
-                    found => Err(serde::de::Error::custom($refusal(found))),
-                }
+        impl TryFrom<String> for FormatName {
+            type Error = String;
+
+            fn try_from(found: String) -> std::result::Result<Self, String> {
+                (found == $name)
+                    .then_some(FormatName)
+                    .ok_or(format!("the format is not {:?}", $name))
+            }
+        }
+
+        #[derive(serde::Serialize, serde::Deserialize)]
+        #[serde(try_from = "u64")]
+        struct Version(u64);
+
+        impl Version {
+            const LATEST: Version = Version($latest);
+        }
+
+        impl TryFrom<u64> for Version {
+            type Error = String;
+
+            fn try_from(found: u64) -> std::result::Result<Self, String> {
+                $crate::format::json::check_version(found, $latest).map(Version)
             }
         }
     };
 }
 pub(crate) use header;
+
+pub(crate) fn check_version(found: u64, latest: u64) -> std::result::Result<u64, String> {
+    let known = if latest == 1 { "version 1".into() } else { format!("versions 1 to {latest}") };
+    match (1..=latest).contains(&found) {
+        true => Ok(found),
+        false => Err(format!(
+            "this is version {found} of the format, and this release reads only {known}"
+        )),
+    }
+}
 
 pub(crate) fn write(value: &impl Serialize, output: impl Write) -> Result<()> {
     let mut output = BufWriter::new(output);

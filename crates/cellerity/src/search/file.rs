@@ -15,7 +15,7 @@ use crate::base::{CutOff, Error, Result, ensure, excerpt};
 use crate::format::{self, json};
 use crate::rule::Rule;
 
-json::header!("cellerity-search", 1);
+json::header!("cellerity-search", 2);
 
 #[derive(Serialize, Deserialize)]
 #[serde(expecting = "the results of a search")]
@@ -86,7 +86,7 @@ impl Search {
         };
         let stored = Stored {
             format: FormatName,
-            version: Version,
+            version: if self.is_version_1 { Version(1) } else { Version::LATEST },
             rule: self.rule.to_string(),
             rule_file: rule_file.map(|file| file.text.clone()),
             symmetry: self.symmetry.to_string(),
@@ -120,6 +120,7 @@ impl Search {
         };
         Ok(Search {
             has_whole_rule: stored.rule_file.is_some() || Rule::name_in(&stored.rule).is_none(),
+            is_version_1: stored.version.0 == 1 && !stored.cut_off.0.is_empty(),
             rule,
             symmetry: stored.symmetry.parse()?,
             limits: limits.with_population(stored.max_population),

@@ -6,8 +6,8 @@
 //! - A small spaceship with nothing near it is taken out of the mesh, and put back if anything could reach
 //!   it. So a soup has settled when its tiles are asleep and no ship is heading for one.
 //! - Its ash is split into islands, which are looked up by shape in a cache of bounded size.
-//! - A soup that does not fall asleep, such as one with a pulsar, is run again alone. To settle other periods
-//!   in the batch, a tile would have to remember more than one pass.
+//! - A soup that does not fall asleep, such as one with a pulsar, goes to the `prover` once its cells seem to
+//!   repeat. If that finds no proof, or the soup grows, it is run again alone.
 //! - A lifespan takes another run, so it is found only for soups that could be among the ten longest.
 //!
 //! Each thread takes about 0.4 s of consecutive soups at a time. Their tally and their numbers are added
@@ -16,7 +16,9 @@
 mod classifier;
 mod coverage;
 mod file;
+mod migrate;
 mod name;
+mod prover;
 mod remote;
 mod resume;
 mod symmetry;
@@ -65,6 +67,8 @@ pub struct Search {
     rule: Rule,
     /// False if the search was read from JSON that has the name of its rule file, but not the text.
     has_whole_rule: bool,
+    /// Whether its cut-off soups may have replicators that version 2 of the format counts.
+    is_version_1: bool,
     symmetry: Symmetry,
     limits: Limits,
     counted: Coverage,
@@ -86,7 +90,16 @@ impl Search {
         check_rule(rule, "search")?;
         let (rule, limits) = (rule.clone(), limits.with_population(limits.population(0)));
         let (counted, last_run, tally) = Default::default();
-        Ok(Search { rule, has_whole_rule: true, symmetry, limits, counted, last_run, tally })
+        Ok(Search {
+            rule,
+            has_whole_rule: true,
+            is_version_1: false,
+            symmetry,
+            limits,
+            counted,
+            last_run,
+            tally,
+        })
     }
 
     /// Adds those soups of `seed` with these numbers that have not been counted yet.
@@ -118,6 +131,7 @@ impl Search {
         for missing in self.counted.missing(seed, numbers.clone()).iter() {
             self.counted.check_new(seed, missing)?;
         }
+        self.migrate(options, &mut watch)?;
         self.last_run = LastRun::Unfinished(seed.into(), numbers.clone());
         let trial = numbers.start..numbers.end.min(numbers.start + TRIAL_SOUPS);
         let count_cut_off =
@@ -164,14 +178,25 @@ impl Search {
 
     /// Adds the soups of another search. It is an error, and nothing changes, if the two differ in
     /// rule, symmetry or limits, or have a soup in common.
+    ///
+    /// If only one of them is of version 1 of the format, its cut-off soups are run again first.
     pub fn merge(&mut self, other: &Search) -> Result<()> {
         self.check_same_terms(other)?;
         other.counted().try_for_each(|(seed, numbers)| self.counted.check_new(seed, numbers))?;
-        if !self.has_whole_rule {
-            (self.rule, self.has_whole_rule) = (other.rule.clone(), other.has_whole_rule);
+        let (ours, theirs) = (&mut self.clone(), &mut other.clone());
+        if !ours.has_whole_rule {
+            (ours.rule, ours.has_whole_rule) = (theirs.rule.clone(), theirs.has_whole_rule);
         }
-        other.counted.iter().for_each(|(seed, numbers)| self.counted.insert(seed, numbers));
-        self.tally.add(other.tally.clone());
+        theirs.rule = ours.rule.clone();
+        // With no soups, a search is of either version.
+        ours.is_version_1 |= ours.soups() == 0 && theirs.is_version_1;
+        if ours.is_version_1 != theirs.is_version_1 {
+            ours.migrate(&Options::default(), |_| never_cancel(()))?;
+            theirs.migrate(&Options::default(), |_| never_cancel(()))?;
+        }
+        other.counted.iter().for_each(|(seed, numbers)| ours.counted.insert(seed, numbers));
+        ours.tally.add(std::mem::take(&mut theirs.tally));
+        std::mem::swap(self, ours);
         Ok(())
     }
 

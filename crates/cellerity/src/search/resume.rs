@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::migrate::seed_and_number;
 use super::{Search, TRIAL_SOUPS};
 use crate::base::{Result, ensure, never_cancel};
 use crate::jobs::Options;
@@ -51,11 +52,7 @@ impl Search {
         let settled = self.longest_lived().iter().map(|(text, lifespan)| (text, Some(*lifespan)));
         let cut_off = self.cut_off().find_map(|(_, _, texts)| texts.first());
         for (text, lifespan) in settled.chain(cut_off.map(|text| (text, None))) {
-            // Any way to part a text into a seed and a number gives the same soup.
-            let Some(digit) = text.chars().last().and_then(|last| last.to_digit(10)) else {
-                continue;
-            };
-            let (seed, number) = (&text[..text.len() - 1], u64::from(digit));
+            let Some((seed, number)) = seed_and_number(text) else { continue };
             let mut again = Search::new(rule, self.symmetry, &self.limits)?;
             again.distribute(seed, number..number + 1, &options, |_| never_cancel(()))?;
             let mut due =

@@ -74,7 +74,7 @@ impl Symmetry {
         list::to_pattern(&cells).expect("a thousand cells fit in memory")
     }
 
-    /// The cells are in no order.
+    /// The cells are in no order, and those on an axis may come twice.
     pub(super) fn fill(self, text: &str, cells: &mut Vec<Cell>) {
         let (_, copies, [across, down]) = ALL[self.0];
         let width = if let Copies::Rows(width) = copies { width } else { 16 };
@@ -122,11 +122,6 @@ impl Symmetry {
                     Copies::Diagonal | Copies::AllEight => {}
                 }
             }
-        }
-        // Copies overlap on an axis that runs through cells.
-        if !matches!(copies, Copies::Rows(_)) {
-            cells.sort_unstable();
-            cells.dedup();
         }
     }
 }

@@ -10,6 +10,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use hashbrown::HashMap;
 
 use super::classifier::{self, Classifier};
+use super::prover::{Part, Prover};
 use super::symmetry::Symmetry;
 use super::tally::{Finds, Tally};
 use crate::analysis::ash::Ash;
@@ -81,9 +82,10 @@ struct Candidate {
     state: SettledState,
 }
 
-/// What a soup has settled into: proved by a run of its own, or as the cells of a [`Settled`].
+/// What a soup has settled into: proved by a run of its own or by the [`Prover`], or as the cells of a [`Settled`].
 enum SettledState {
     Ash(Ash),
+    Parts(Vec<Part>),
     Cells { ash: Vec<Cell>, ships: Vec<Vec<Cell>> },
 }
 
@@ -91,6 +93,7 @@ struct SoupRunner<'a> {
     task: &'a Task<'a>,
     context: &'a RunContext<'a>,
     classifier: Classifier,
+    prover: Prover,
     objects: HashMap<Rc<str>, Finds<u64>>,
     cut_off: BTreeMap<CutOff, Finds<u64>>,
     candidates: Vec<Candidate>,
@@ -100,8 +103,8 @@ struct SoupRunner<'a> {
 
 impl<'a> SoupRunner<'a> {
     fn new(task: &'a Task, context: &'a RunContext) -> Self {
-        let (classifier, objects, cut_off, candidates, tally) = Default::default();
-        SoupRunner { task, context, classifier, objects, cut_off, candidates, tally }
+        let (classifier, prover, objects, cut_off, candidates, tally) = Default::default();
+        SoupRunner { task, context, classifier, prover, objects, cut_off, candidates, tally }
     }
 
     fn run(&mut self, mut numbers: Range<u64>, batch: Option<&mut SoupBatch>) -> Result<Tally> {
@@ -117,8 +120,11 @@ impl<'a> SoupRunner<'a> {
             while batch.admit(&mut next) {
                 self.context.poll()?;
                 batch.advance(|number, outcome| match outcome {
-                    Outcome::Settled(settled) => self.count(number, &settled),
-                    Outcome::Unsettled => self.run_alone(number),
+                    Outcome::Settled(settled) => self.count(number, &settled).map(|()| true),
+                    Outcome::Steady { generation, cells } => {
+                        self.try_proof(number, generation, cells)
+                    }
+                    Outcome::Unsettled => self.run_alone(number).map(|()| true),
                 })?;
             }
         }
@@ -137,6 +143,23 @@ impl<'a> SoupRunner<'a> {
             self.add_candidate(Candidate { number, generation: settled.generation, state })?;
         }
         Ok(())
+    }
+
+    /// Returns whether the soup has been counted.
+    fn try_proof(&mut self, number: u64, generation: u64, cells: &[Cell]) -> Result<bool> {
+        let Some(parts) = self.prover.parts(cells, self.context)? else { return Ok(false) };
+        for part in &parts {
+            let codes = self.classifier.catalog.codes(part.object(), self.context)?;
+            codes.iter().for_each(|code| add(&mut self.objects, code, number));
+        }
+        if self.is_candidate(generation) {
+            self.add_candidate(Candidate {
+                number,
+                generation,
+                state: SettledState::Parts(parts),
+            })?;
+        }
+        Ok(true)
     }
 
     fn run_alone(&mut self, number: u64) -> Result<()> {
@@ -184,6 +207,10 @@ impl<'a> SoupRunner<'a> {
         {
             let ash = match state {
                 SettledState::Ash(ash) => ash,
+                SettledState::Parts(parts) => {
+                    let orbits = parts.iter().map(Part::orbit).collect();
+                    Ash { generation, parts: self.context.claim(0)?.on(orbits) }
+                }
                 SettledState::Cells { ash, ships } => {
                     let parts = classifier::orbits(&ash, &ships, self.context)?;
                     Ash { generation, parts: self.context.claim(0)?.on(parts) }

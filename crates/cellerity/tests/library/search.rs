@@ -65,6 +65,9 @@ fn a_search_is_the_sum_of_its_soups_censuses() {
         ("HighLife", "C2_4", 40),
         ("B3678/S34678", "C1", 60),
         ("B3/S2-i34q", "C4_1", 60),
+        ("B3/S2-i34q", "C1", 200),
+        ("B36/S125", "D4_+1", 100),
+        ("B2-a/S12", "C1", 100),
         ("B2/S34H", "C1", 300),
         ("B3/S12", "C1", 60),
         ("B0123478/S01234678", "C1", 30),
@@ -206,10 +209,69 @@ fn version_1_of_the_format_opens_whole() {
     assert_eq!(Search::read(VERSION_1.as_bytes()).unwrap(), search);
 }
 
+fn high_life(numbers: Range<u64>) -> Search {
+    let mut search = fresh("HighLife", "C1", Limits::default().with_generations(10_000));
+    search.run("k_test", numbers, &Options::default()).map(|()| search).unwrap()
+}
+
+#[test]
+fn a_soup_with_a_replicator_is_counted() {
+    // One flies free, one keeps running into its ash, and the copies of one are mirrored.
+    for number in [1463, 438, 14_474] {
+        assert_eq!(high_life(number..number + 1).objects(), [("zz_REPLICATOR".into(), 1)]);
+    }
+    // The bomber is a ship that is made of a replicator.
+    assert_eq!(high_life(490..491).samples("xq48_07z8ca7zy1e531"), ["k_test490"]);
+    // By Nathan Thompson.
+    let replicator = plane(&"2b3o$bo2bo$o3bo$o2bo$3o!".parse().unwrap(), "HighLife");
+    let census = replicator.census(&Limits::default()).unwrap();
+    assert_eq!((&census.objects[..], census.lifespan), (&[("zz_REPLICATOR".into(), 1)][..], None));
+}
+
+fn written(search: &Search) -> String {
+    let mut text = Vec::new();
+    search.write(&mut text).map(|()| String::from_utf8(text).unwrap()).unwrap()
+}
+
+/// Soup 323 of these has a replicator. Version 1 lists only the first ten soups that it has cut off.
+fn as_version_1(numbers: Range<u64>, is_listed: bool) -> Search {
+    let mut json: serde_json::Value = serde_json::from_str(&written(&high_life(numbers))).unwrap();
+    let [count, samples] = ["objects", "samples"]
+        .map(|key| json[key].as_object_mut().unwrap().remove("zz_REPLICATOR"));
+    let samples = samples.filter(|_| is_listed).unwrap_or(serde_json::json!([]));
+    json["cut_off"] = serde_json::json!({"too_long": {"soups": count, "samples": samples}});
+    json["version"] = 1.into();
+    Search::read(json.to_string().as_bytes()).unwrap()
+}
+
+#[test]
+fn version_1_is_migrated_before_it_is_mixed_with_version_2() {
+    for is_listed in [true, false] {
+        let old = as_version_1(320..330, is_listed);
+        assert!(written(&old).contains("\"version\": 1") && old.cut_off().count() == 1);
+
+        let mut cancelled = old.clone();
+        let stop = |_: &Search| ControlFlow::Break(());
+        assert!(cancelled.run_with("k_test", 320..335, &Options::default(), stop).is_err());
+        assert_eq!(written(&cancelled), written(&old));
+
+        let mut resumed = high_life(0..0);
+        resumed.resume(&old, "k_test", 320..335).unwrap();
+        resumed.run("k_test", 320..335, &Options::default()).unwrap();
+        let (mut one_way, mut other_way) = (old.clone(), high_life(330..335));
+        one_way.merge(&other_way).unwrap();
+        other_way.merge(&old).unwrap();
+        for search in [resumed, one_way, other_way] {
+            assert_eq!(written(&search), written(&high_life(320..335)));
+            assert!(written(&search).contains("\"version\": 2"));
+        }
+    }
+}
+
 #[test]
 fn a_damaged_file_is_refused() {
     for (part, damaged, cause) in [
-        ("\"version\": 1", "\"version\": 2", "line 3, column 15: this is version 2"),
+        ("\"version\": 1", "\"version\": 3", "line 3, column 15: this is version 3"),
         ("cellerity-search", "other", "the format is not"),
         ("\"soups\": 2,", "\"soups\": 3,", "\"soups\" is 3, but \"counted\" lists 2"),
         ("\"soups\": 2,", "\"soups\": -2,", "line 8"),

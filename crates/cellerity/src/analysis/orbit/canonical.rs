@@ -59,6 +59,19 @@ pub(super) fn turns(family: &Family) -> Vec<Turn> {
     rotations.take(count).flat_map(|turn| [turn, turn.then(Turn::MIRROR)]).collect()
 }
 
+impl RunContext<'_> {
+    /// The sorted cells in each orientation that the rule cannot tell apart.
+    pub(crate) fn images(&self, cells: &[Cell]) -> Vec<Vec<Cell>> {
+        let image = |turn: &Turn| {
+            let mut image: Vec<_> =
+                cells.iter().map(|cell| Cell::new(turn.of(cell.place()), cell.state())).collect();
+            image.sort_unstable();
+            image
+        };
+        self.turns.iter().map(image).collect()
+    }
+}
+
 /// The longest code that is spelled out. A code's length follows the area of the box, not the number of
 /// cells.
 const LONGEST_SPELLED: usize = 1 << 20;

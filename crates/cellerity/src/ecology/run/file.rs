@@ -81,7 +81,7 @@ impl Run {
         let Schedule { time, every, skip, survivors } = self.schedule;
         let stored = Stored {
             format: FormatName,
-            version: Version,
+            version: Version::LATEST,
             cellerity: RELEASE.into(),
             seed: lattice.seed.to_string(),
             model: StoredModel::new(lattice.model(), lattice.starting_densities.clone()),

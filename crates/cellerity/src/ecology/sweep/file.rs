@@ -65,7 +65,7 @@ impl Sweep {
     pub fn write(&self, output: impl Write) -> Result<()> {
         let stored = Stored {
             format: FormatName,
-            version: Version,
+            version: Version::LATEST,
             cellerity: self.release.clone(),
             seed: self.plan.seed.to_string(),
             model: StoredModel::new(self.model(), Some(self.model().starting_densities())),

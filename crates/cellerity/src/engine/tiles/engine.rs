@@ -2,11 +2,11 @@
 
 use std::array;
 
-use super::mesh::{Core, Id, Mesh, NOWHERE, Place};
+use super::mesh::{Core, Id, Mesh, NOWHERE, Place, list_core};
 use super::pass::{Pass, Rules, core_of, reached_by};
 use super::rim::Rim;
 use super::{CORE, HALO};
-use crate::base::{Count, EngineKind, Point, Rect, Requirement, Result, Topology, bits};
+use crate::base::{Count, EngineKind, Point, Rect, Requirement, Result, Topology};
 use crate::cells::list::{self, Cell};
 use crate::cells::rows::{self, MAX_EXTENT, MAX_PLANES};
 use crate::cells::{CellSource, LeafBuilder, Pattern, Storage, transpose_leaf};
@@ -257,11 +257,7 @@ impl CellSource for Tiles {
         is_listable.then(|| {
             let mut list = Vec::new();
             self.for_each_core(self.mesh.tiles(), |place, cores| {
-                let first = Cell::new(corner(place), 1);
-                for (x, &column) in (0..).zip(&cores[0]) {
-                    let rows = bits::ones((column >> HALO).into());
-                    list.extend(rows.map(|y| first.moved([x, y as i64])));
-                }
+                list_core(&cores[0], corner(place), &mut list);
             });
             list.sort_unstable();
             list

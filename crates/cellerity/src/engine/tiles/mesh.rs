@@ -8,6 +8,8 @@ use std::array;
 use hashbrown::HashMap;
 
 use super::{CORE, HALO};
+use crate::base::bits;
+use crate::cells::list::Cell;
 use crate::engine::squares::{SIDE, Square, unspoiled};
 use crate::simd::prefetch;
 
@@ -307,6 +309,16 @@ pub(super) fn population(core: &Core) -> u32 {
         count += bytemuck::cast::<_, u64>(pair).count_ones();
     }
     count
+}
+
+/// Adds the cells of a core whose top left cell is at `corner`.
+pub(super) fn list_core(core: &Core, corner: [i64; 2], cells: &mut Vec<Cell>) {
+    let first = Cell::new(corner, 1);
+    for x in bits::ones(lines(core)[0].into()) {
+        cells.extend(
+            bits::ones((core[x] >> HALO).into()).map(|y| first.moved([x as i64, y as i64])),
+        );
+    }
 }
 
 fn beside([column, row]: Place, side: usize) -> Place {

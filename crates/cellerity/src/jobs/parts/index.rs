@@ -120,7 +120,7 @@ impl Index {
         let Metadata { name, author, comments } = self.metadata.clone();
         let stored = Stored {
             format: FormatName,
-            version: Version,
+            version: Version::LATEST,
             rule: self.rule.source(),
             generation: self.generation.to_string(),
             name,

@@ -3,13 +3,15 @@
 //!
 //! A spaceship with nothing near it is *lifted* out of the mesh, and *landed* again if anything
 //! could reach it. So a soup has settled when its tiles are asleep and no ship is heading for one.
-//! That covers the periods that divide 4. Any other soup is given back as unsettled.
+//! That covers the periods that divide 4. Any other soup is shown to the caller while its cells seem to
+//! repeat, and in the end is given back as unsettled.
 
 mod flood;
 mod islands;
 mod region;
 mod ships;
 mod slot;
+mod steadiness;
 
 use self::islands::IslandFinder;
 use self::region::Region;
@@ -35,10 +37,18 @@ const PASSES: i64 = INTERVAL as i64 / HALO as i64;
 /// Ships are looked for at one inspection in so many.
 const SPOT_EVERY: u64 = 2;
 
-/// A soup is given back when its waking cells have been as many at so many counts. They are a
-/// number of inspections apart that most periods divide.
-const EQUAL_COUNTS: u32 = 3;
-const COUNT_EVERY: u64 = 10;
+/// While the number of a soup's waking cells repeats, it is shown after every so many counts of them, and is
+/// given back after so many.
+const SHOWN_EVERY: u32 = 3;
+const LONGEST_STEADY: u32 = 40;
+
+/// From this age, a soup is given back if so many of its waking tiles have kept up a speed of c/10. That is how a
+/// replicator or a puffer looks, and chaos is slower.
+const RUNAWAY_AGE: u64 = 1536;
+const RUNAWAY_TILES: u32 = 6;
+
+/// A tile with no more cells is not counted for that.
+const CELLS_OF_A_SHIP: u32 = 12;
 
 /// A soup is also given back when it is as old, or as large, as this.
 const OLDEST: u64 = 40_000;
@@ -53,6 +63,11 @@ const GAP: [i64; 2] = [2; 2];
 
 pub(crate) enum Outcome<'a> {
     Settled(Settled<'a>),
+    /// It stays in the batch unless the caller can prove that these sorted cells have settled.
+    Steady {
+        generation: u64,
+        cells: &'a [Cell],
+    },
     Unsettled,
 }
 
@@ -132,10 +147,11 @@ impl SoupBatch {
         self.slots.iter().any(|slot| slot.occupant != Occupant::Nobody)
     }
 
-    /// Runs one interval, and tells `report` of each soup that leaves.
+    /// Runs one interval, and tells `report` of each soup that leaves or may leave. That returns whether it
+    /// has finished with the soup.
     pub(crate) fn advance(
         &mut self,
-        mut report: impl FnMut(u64, Outcome) -> Result<()>,
+        mut report: impl FnMut(u64, Outcome) -> Result<bool>,
     ) -> Result<()> {
         for _ in 0..PASSES {
             self.pass.run(&self.rules, &mut self.mesh, || 1);
@@ -155,7 +171,14 @@ impl SoupBatch {
                     report(number, Outcome::Settled(Settled { generation, islands, ships }))?;
                 }
                 Occupant::Soup(number) if self.should_leave(slot) => {
-                    report(number, Outcome::Unsettled)?
+                    report(number, Outcome::Unsettled)?;
+                }
+                Occupant::Soup(number) if self.should_show(slot) => {
+                    slot.list(&self.mesh, &mut self.soup);
+                    let (generation, cells) = (slot.generation, &self.soup[..]);
+                    if !report(number, Outcome::Steady { generation, cells })? {
+                        continue;
+                    }
                 }
                 Occupant::Soup(_) | Occupant::Nobody => continue,
                 Occupant::Leaving => {}
@@ -165,8 +188,18 @@ impl SoupBatch {
         Ok(())
     }
 
+    fn should_show(&self, slot: &Slot) -> bool {
+        let length = slot.steadiness.length();
+        self.inspections.is_multiple_of(SPOT_EVERY)
+            && length > 0
+            && length.is_multiple_of(SHOWN_EVERY)
+    }
+
     fn should_leave(&self, slot: &Slot) -> bool {
-        slot.steady.1 >= EQUAL_COUNTS
+        slot.steadiness.length() > LONGEST_STEADY
+            || slot.generation >= RUNAWAY_AGE
+                && slot.runaway_tiles >= RUNAWAY_TILES
+                && slot.steadiness.length() == 0
             || slot.generation >= self.oldest
             || slot.region.tiles().len() > MOST_TILES
             || u64::from(slot.waking_cells) > MOST_CELLS
@@ -193,7 +226,11 @@ impl Job for Inspect<'_> {
             ship_finder.make_room(mesh);
             for &id in mesh.awake_tiles() {
                 let cells = population(mesh.core(id, 0));
-                slots[Region::owner(mesh.place(id))].waking_cells += cells;
+                let slot = &mut slots[Region::owner(mesh.place(id))];
+                let [x, y] = Region::corner(mesh.place(id)).map(i64::unsigned_abs);
+                slot.waking_cells += cells;
+                slot.runaway_tiles +=
+                    u32::from((10 * x.max(y) > slot.generation) & (cells > CELLS_OF_A_SHIP));
                 ship_finder.note(id, cells);
             }
             ship_finder.find_ships(&rules.stepper, mesh, |owner, ship| {
@@ -204,8 +241,8 @@ impl Job for Inspect<'_> {
             if !slot.flying.is_empty() || !slot.found_ships.is_empty() {
                 slot.lift_and_land(mesh);
             }
-            if inspections.is_multiple_of(COUNT_EVERY) {
-                slot.note_steadiness();
+            if inspections.is_multiple_of(SPOT_EVERY) {
+                slot.steadiness.add(slot.waking_cells);
             }
         }
     }

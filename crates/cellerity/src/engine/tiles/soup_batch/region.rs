@@ -2,7 +2,7 @@
 
 use super::GAP;
 use crate::base::Track;
-use crate::cells::list::Cell;
+use crate::cells::list::{self, Cell};
 use crate::engine::tiles::mesh::{CORE_ROWS, Core, Id, Mesh, Place, any_of, population};
 use crate::engine::tiles::pass::reached_by;
 use crate::engine::tiles::{CORE, HALO};
@@ -23,6 +23,8 @@ pub(super) struct Region {
     corners: Vec<[i32; 2]>,
     /// The box round them all.
     extent: [[i64; 2]; 2],
+    /// Kept only for its memory.
+    changes: Vec<Core>,
 }
 
 impl Region {
@@ -54,26 +56,27 @@ impl Region {
         self.corners.push([x as i32, y as i32]);
     }
 
-    /// Turns each of the cells on if it is off, and off if it is on.
+    /// Turns each of the cells on if it is off, and off if it is on. One that is given twice counts once.
     pub(super) fn toggle(&mut self, cells: &[Cell], mesh: &mut Mesh) {
-        let (made_before, mut rest) = (mesh.made().len(), cells);
-        while let Some(first) = rest.first() {
-            let [column, row] = first.place().map(|at| (at + MIDDLE).div_euclid(SIDE));
-            let place = [column, row + (self.index << SPACING)];
-            let ([left, top], mut changes) = (Self::corner(place), Core::default());
-            while let Some(([x, y], others)) =
-                rest.split_first().map(|(cell, others)| (cell.place(), others))
-                && (left..left + SIDE).contains(&x)
-                && (top..top + SIDE).contains(&y)
-            {
-                changes[(x - left) as usize] |= 1 << (y - top + HALO as i64);
-                rest = others;
-            }
-            let id = mesh.wake_at(place);
+        let (made_before, mut changes) = (mesh.made().len(), std::mem::take(&mut self.changes));
+        let [first, last] =
+            list::corners(cells).map(|at| at.map(|at| (at + MIDDLE).div_euclid(SIDE)));
+        let [columns, rows] = [0, 1].map(|axis| (last[axis] - first[axis] + 1).max(0) as usize);
+        changes.resize(columns * rows, Core::default());
+        for cell in cells {
+            let [x, y] = [0, 1]
+                .map(|axis| (cell.place()[axis] + MIDDLE - SIDE * first[axis]) as u32 as usize);
+            changes[y / CORE * columns + x / CORE][x % CORE] |= 1 << (y % CORE + HALO);
+        }
+        for (index, changes) in changes.drain(..).enumerate().filter(|(_, core)| any_of(core) != 0)
+        {
+            let [column, row] = [index % columns, index / columns].map(|at| at as i64);
+            let id = mesh.wake_at([first[0] + column, first[1] + row + (self.index << SPACING)]);
             let core = mesh.core_mut(id, 0);
             core.iter_mut().zip(changes).for_each(|(column, changes)| *column ^= changes);
             mesh.wake_round(&[id], &[reached_by(&changes)]);
         }
+        self.changes = changes;
         mesh.made()[made_before..].iter().for_each(|&id| self.adopt(id, mesh));
     }
 

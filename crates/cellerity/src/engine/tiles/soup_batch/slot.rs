@@ -2,10 +2,11 @@
 
 use super::region::Region;
 use super::ships::Ship;
+use super::steadiness::Steadiness;
 use super::{GAP, INTERVAL, PASSES};
 use crate::base::Track;
 use crate::cells::list::Cell;
-use crate::engine::tiles::mesh::Mesh;
+use crate::engine::tiles::mesh::{Mesh, list_core};
 
 #[derive(Clone, Copy, Default, PartialEq)]
 pub(super) enum Occupant {
@@ -28,8 +29,8 @@ pub(super) struct Slot {
     pub(super) is_awake: bool,
     /// The cells of the tiles that are awake, at an inspection that counts them.
     pub(super) waking_cells: u32,
-    /// The latest count of those, and how many times running it has come up.
-    pub(super) steady: (u32, u32),
+    pub(super) runaway_tiles: u32,
+    pub(super) steadiness: Steadiness,
 }
 
 impl Slot {
@@ -38,7 +39,8 @@ impl Slot {
     }
 
     pub(super) fn admit(&mut self, number: u64, cells: &[Cell], mesh: &mut Mesh) {
-        (self.occupant, self.generation, self.steady) = (Occupant::Soup(number), 0, (0, 0));
+        (self.occupant, self.generation, self.steadiness) =
+            (Occupant::Soup(number), 0, Steadiness::default());
         self.region.toggle(cells, mesh);
     }
 
@@ -55,14 +57,20 @@ impl Slot {
     /// Follows the passes of an interval, and leaves the findings blank for an inspection.
     #[inline(always)]
     pub(super) fn catch_up(&mut self) {
-        (self.generation, self.is_awake, self.waking_cells) =
-            (self.generation + INTERVAL, false, 0);
+        (self.generation, self.is_awake, self.waking_cells, self.runaway_tiles) =
+            (self.generation + INTERVAL, false, 0, 0);
         self.flying.iter_mut().for_each(|ship| ship.fly(PASSES));
     }
 
-    pub(super) fn note_steadiness(&mut self) {
-        let is_as_before = self.waking_cells == self.steady.0 && self.waking_cells > 0;
-        self.steady = (self.waking_cells, if is_as_before { self.steady.1 + 1 } else { 0 });
+    /// All its cells, in order.
+    pub(super) fn list(&self, mesh: &Mesh, cells: &mut Vec<Cell>) {
+        cells.clear();
+        cells.extend(self.flying.iter().flat_map(Ship::cells));
+        self.region
+            .tiles()
+            .iter()
+            .for_each(|&id| list_core(mesh.core(id, 0), Region::corner(mesh.place(id)), cells));
+        cells.sort_unstable();
     }
 
     pub(super) fn has_settled(&self, mesh: &Mesh) -> bool {

@@ -62,7 +62,7 @@ fn race(bench: &Bench, rule: &str, algorithm: &str, generations: u64) -> Result<
 }
 
 /// Each of Hensel's shapes is in it with a chance of a half. It has no B0.
-fn isotropic(rng: &mut fastrand::Rng) -> String {
+pub(crate) fn isotropic(rng: &mut fastrand::Rng) -> String {
     const SHAPES: [&str; 8] =
         ["ce", "aceikn", "aceijknqry", "aceijknqrtwyz", "aceijknqry", "aceikn", "ce", " "];
     let mut half = || -> String {

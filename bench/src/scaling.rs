@@ -1,8 +1,10 @@
 //! Cellerity beside itself: more threads, awkward sizes and other rules.
 
 use anyhow::{Result, ensure};
+use cellerity::InstructionSet;
 
 use crate::Bench;
+use crate::families::isotropic;
 use crate::measure::{Board, Unit, best_of, print_row, seconds_at_once, thread_counts};
 
 const UPDATES: u64 = 1 << 32;
@@ -62,12 +64,14 @@ pub(crate) fn odd_sizes(bench: &Bench) -> Result<()> {
     Ok(())
 }
 
-/// All Life-like rules but Conway's run the same instructions, so one stands for all; the second
-/// is there to show it.
+/// The boards have run for long enough to have been given their best code.
 pub(crate) fn rules(bench: &Bench) -> Result<()> {
-    for (rule, target) in
-        [("B36/S23", Some(0.4)), ("B1357/S02468", Some(0.4)), ("R1/T1/C3/NN", None)]
-    {
+    for (rule, target) in [
+        ("HighLife", Some(0.74)),
+        ("Day & Night", Some(0.74)),
+        ("B35678/S5678", None),
+        ("R1/T1/C3/NN", None),
+    ] {
         let mut other = Board::checked(rule, 'T', (1024, 1024), &bench.options(1))?;
         let mut life = Board::new("B3/S23", 'T', (1024, 1024), &bench.options(1))?;
         let times = best_of(
@@ -75,6 +79,51 @@ pub(crate) fn rules(bench: &Bench) -> Result<()> {
             [&mut || other.time_per_cell(UPDATES), &mut || life.time_per_cell(UPDATES)],
         )?;
         print_row(&format!("`{rule}`, 1024² torus"), "Life", Unit::SecondsPerCell, times, target);
+    }
+
+    let (rng, mut all) = (&mut fastrand::Rng::with_seed(1), Vec::new());
+    for _ in 0..9 {
+        let board = |rule: &str| Board::checked(rule, 'T', (1024, 1024), &bench.options(1));
+        let (mut other, mut life) = (board(&isotropic(rng))?, board("B3/S23")?);
+        all.push(best_of(
+            8,
+            [&mut || other.time_per_cell(UPDATES), &mut || life.time_per_cell(UPDATES)],
+        )?);
+    }
+    all.sort_by(|one, other| (one[0] / one[1]).total_cmp(&(other[0] / other[1])));
+    let target = if bench.simd == InstructionSet::Avx512 { 0.143 } else { 0.2 };
+    print_row(
+        "the median of nine random isotropic rules",
+        "Life",
+        Unit::SecondsPerCell,
+        all[4],
+        Some(target),
+    );
+    Ok(())
+}
+
+/// `portable` has no machine code, and vectors of half the width.
+pub(crate) fn interpreter(bench: &Bench) -> Result<()> {
+    if InstructionSet::available().all(|set| set != InstructionSet::Avx2) {
+        return Ok(());
+    }
+    let random = isotropic(&mut fastrand::Rng::with_seed(1));
+    for (name, rule) in [
+        ("a random isotropic rule", &*random),
+        ("`345/2/4`", "345/2/4"),
+        ("WireWorld", "WireWorld"),
+        ("LifeHistory", "LifeHistory"),
+    ] {
+        let board = |set| {
+            Board::checked(rule, 'T', (1024, 1024), &bench.options(1).with_instruction_set(set))
+        };
+        let (mut portable, mut avx2) =
+            (board(InstructionSet::Portable)?, board(InstructionSet::Avx2)?);
+        let times = best_of(
+            10,
+            [&mut || portable.time_per_cell(UPDATES / 16), &mut || avx2.time_per_cell(UPDATES)],
+        )?;
+        print_row(&format!("{name}, interpreted"), "AVX2", Unit::SecondsPerCell, times, Some(0.2));
     }
     Ok(())
 }

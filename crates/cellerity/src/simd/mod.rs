@@ -68,6 +68,8 @@ mod shorts;
 
 pub(crate) use portable::Portable;
 pub(crate) use shorts::{PortableShorts, Shorts};
+/// Two words in a vector register that every processor of the target has, if there is one.
+pub(crate) use wide::u64x2 as Baseline;
 
 /// The 64-bit words of the widest vector. A narrower vector uses the first few.
 pub(crate) type Words = [u64; 8];

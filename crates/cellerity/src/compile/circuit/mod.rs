@@ -2,9 +2,11 @@
 //! memory or of instructions.
 
 mod number;
+mod synthesis;
 mod table;
 
 use std::ops::Not;
+use std::rc::Rc;
 
 use hashbrown::HashMap;
 pub(crate) use number::{Number, Sum};
@@ -90,11 +92,20 @@ pub(crate) struct Builder {
     known: HashMap<Gate, Wire>,
     /// Whether any function of three wires will be one instruction. It changes only what is cheap.
     pub(crate) has_ternary: bool,
+    is_thorough: bool,
+    /// By their truth tables.
+    networks: HashMap<Vec<Option<bool>>, Rc<synthesis::Network>>,
 }
 
 impl Builder {
     pub(crate) fn new(has_ternary: bool) -> Self {
-        Builder { gates: vec![Gate::False], known: HashMap::new(), has_ternary }
+        let (known, networks) = Default::default();
+        Builder { gates: vec![Gate::False], known, has_ternary, is_thorough: false, networks }
+    }
+
+    /// Has it spend milliseconds on saving a gate.
+    pub(crate) fn thorough(self) -> Self {
+        Builder { is_thorough: true, ..self }
     }
 
     /// `count` planes from `first` on, of one cell.

@@ -105,11 +105,10 @@ impl Builder {
     }
 
     /// The sum and the carry.
-    fn add_bits(&mut self, a: Wire, b: Wire, c: Wire) -> (Wire, Wire) {
+    pub(crate) fn add_bits(&mut self, a: Wire, b: Wire, c: Wire) -> (Wire, Wire) {
         let odd = self.xor(a, b);
-        let (both, one_and_c) = (self.and(a, b), self.and(odd, c));
-        let carry = self.or(both, one_and_c);
-        (self.xor(odd, c), carry)
+        let (sum, both, one_and_c) = (self.xor(odd, c), self.and(a, b), self.and(odd, c));
+        (sum, self.or(both, one_and_c))
     }
 
     /// Whether `number` is in one of `ranges`, which must not touch each other.

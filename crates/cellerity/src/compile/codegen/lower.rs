@@ -17,7 +17,7 @@ pub(super) enum Op {
     Shift(Value, i32),
     Binary(Logic, [Value; 2]),
     /// Bit `a + 2b + 4c` of the table.
-    #[cfg_attr(not(target_arch = "x86_64"), allow(dead_code))]
+    #[cfg_attr(not(any(target_arch = "x86_64", target_arch = "aarch64")), allow(dead_code))]
     Ternary(u8, [Value; 3]),
     Store(Value, Address),
 }
@@ -140,8 +140,17 @@ impl Lowering<'_> {
         let leaves = cut.leaves();
         let leaves = [0, 1, 2].map(|at| self.value(leaves[at.min(leaves.len() - 1)] as usize));
         let flip = |table: u8, is_inverted: bool| if is_inverted { !table } else { table };
-        let table = cut.apply([0, 1, 2].map(|at| flip([0xaa, 0xcc, 0xf0][at], leaves[at].1)));
-        (self.push(Op::Ternary(flip(table, is_inverted), leaves.map(|leaf| leaf.0))), is_inverted)
+        let (mut operands, mut tables) = (leaves.map(|leaf| leaf.0), [0xaa, 0xcc, 0xf0]);
+        // The instruction overwrites an input. If an adder's carry is taken from its sum and not from its
+        // oldest input, the sum can overwrite that with no copy.
+        if let Some(&Op::Ternary(sum @ (0x96 | 0x69), earlier)) = self.ops.last()
+            && earlier == operands
+        {
+            let oldest = (0..3).min_by_key(|&at| operands[at]).unwrap_or(0);
+            (operands[oldest], tables[oldest]) = (self.ops.len() - 1, sum);
+        }
+        let table = cut.apply([0, 1, 2].map(|at| flip(tables[at], leaves[at].1)));
+        (self.push(Op::Ternary(flip(table, is_inverted), operands)), is_inverted)
     }
 
     fn store(&mut self, wire: Wire, address: Address) {

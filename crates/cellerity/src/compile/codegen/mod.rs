@@ -1,19 +1,16 @@
 //! A circuit as a loop over memory, with one cell in each lane of a vector.
 //!
-//! On x86-64 it becomes machine code, which keeps the gates in registers. Elsewhere, and where the
-//! system forbids making code, it is interpreted.
-//!
-//! The interpreter does each operation for 32 vectors at a time. A back end for NEON could share
-//! `x86/registers`, which asks little of its assembler; it would have to load its memory operands, and flush
-//! the instruction cache.
+//! `lower` makes a list of vector operations, which is all that a back end sees. On x86-64 and 64-bit Arm they
+//! become machine code, which keeps the gates in registers. Elsewhere, and where the system forbids making code,
+//! they are interpreted.
 
 mod cover;
 mod interpreter;
 mod lower;
+#[cfg_attr(not(any(target_arch = "x86_64", target_arch = "aarch64")), path = "native/absent.rs")]
+mod native;
 #[cfg(test)]
 mod tests;
-#[cfg(target_arch = "x86_64")]
-mod x86;
 
 use std::cell::Cell;
 
@@ -61,8 +58,7 @@ pub(crate) struct Program {
 }
 
 enum Backend {
-    #[cfg(target_arch = "x86_64")]
-    Native(x86::Code),
+    Native(native::Code),
     Interpreted(Interpreter),
 }
 
@@ -82,14 +78,27 @@ impl Scratch {
 
 impl Program {
     pub(crate) fn new(circuit: &Circuit, wiring: &Wiring, cpu: Cpu) -> Self {
-        #[cfg(target_arch = "x86_64")]
-        if let Some(target) = x86::Target::of(cpu) {
+        if native::is_available(cpu) {
             let ops = lower(circuit, wiring, cpu.has_ternary());
-            if let Some(code) = x86::Code::new(&ops, wiring.strides, target) {
+            if let Some(code) = native::Code::new(&ops, wiring.strides, cpu) {
                 return Self::with_backend(Backend::Native(code), &ops, wiring, cpu);
             }
         }
         Self::interpreted(circuit, wiring, cpu)
+    }
+
+    /// Whether there is a back end for this processor. The system may still forbid it.
+    pub(crate) fn has_machine_code(cpu: Cpu) -> bool {
+        native::is_available(cpu)
+    }
+
+    pub(crate) fn is_machine_code(&self) -> bool {
+        !matches!(self.backend, Backend::Interpreted(_))
+    }
+
+    #[cfg(all(test, target_arch = "aarch64"))]
+    pub(crate) fn instructions(&self) -> Option<usize> {
+        if let Backend::Native(code) = &self.backend { Some(code.instructions()) } else { None }
     }
 
     fn interpreted(circuit: &Circuit, wiring: &Wiring, cpu: Cpu) -> Self {
@@ -112,7 +121,7 @@ impl Program {
     }
 
     /// Runs the circuit on `rounds` vectors.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn run(&self, given: &[&[Cell<u64>]], rounds: usize, scratch: &mut Scratch) {
         let Some(last) = rounds.checked_sub(1) else { return };
         let streams: [_; STREAMS] = std::array::from_fn(|at| given.get(at).copied().unwrap_or(&[]));
@@ -122,7 +131,6 @@ impl Program {
             );
         }
         match &self.backend {
-            #[cfg(target_arch = "x86_64")]
             #[allow(unsafe_code)]
             // SAFETY: the code was made from the ops and strides that have just been checked.
             Backend::Native(code) => unsafe { code.run(streams, rounds, scratch) },

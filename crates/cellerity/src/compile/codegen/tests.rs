@@ -98,6 +98,27 @@ fn every_back_end_computes_the_circuit() {
 }
 
 #[test]
+fn a_truth_table_becomes_gates_that_give_it() {
+    for seed in 0..120 {
+        let rng = &mut Rng::with_seed(seed);
+        let (count, one_in) = (rng.usize(..=9), [2, 2, 10][rng.usize(..3)]);
+        let gaps = rng.u8(..4);
+        let table: Vec<_> =
+            (0..1 << count).map(|_| (rng.u8(..4) >= gaps).then(|| rng.u8(..one_in) == 0)).collect();
+        let builder = Builder::new(rng.bool());
+        let mut builder = if count <= 5 && rng.bool() { builder.thorough() } else { builder };
+        let inputs = builder.inputs(0, count, [0; 2]);
+        let output = builder.function(&inputs, |row| table[row]);
+        let (circuit, mut memory) = (builder.finish(&[output]), vec![0; PLANES * PLANE_WORDS]);
+        for (row, wanted) in table.iter().enumerate() {
+            (0..count).for_each(|input| memory[input * PLANE_WORDS] = row as u64 >> input & 1);
+            let found = evaluate(&circuit, &memory, 0)[0] & 1 == 1;
+            assert!(wanted.is_none_or(|wanted| wanted == found), "seed {seed}, row {row}");
+        }
+    }
+}
+
+#[test]
 fn an_adder_of_three_bits_is_two_ternary_gates() {
     let (mut builder, mut sum) = (Builder::new(true), Sum::default());
     for bit in builder.inputs(0, 63, [0; 2]) {

@@ -2,13 +2,14 @@
 
 use std::any::Any;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
 
 use once_cell::race::OnceBox;
 
 use super::life_like::LifeLikeKernel;
 use super::rock_paper_scissors::RockPaperScissors;
 use super::stages::Stages;
-use super::{Conway, KernelJob};
+use super::{Conway, KernelJob, row};
 use crate::base::{Result, Surface, Topology};
 use crate::compile::circuit::Circuit;
 use crate::compile::codegen::Program;
@@ -28,35 +29,70 @@ pub(crate) enum CompiledRule {
 /// A circuit for each phase, wired to one engine's memory.
 pub(crate) struct Programs {
     phases: Vec<Program>,
+    /// The same for a [`ROW`](super::ROW) of cells at a time, or none.
+    rows: Vec<Program>,
     pub(crate) planes: usize,
     pub(crate) outside: u8,
 }
 
+/// Makes a program of a circuit whose cells have so many planes.
+type Wirer = fn(&Circuit, usize, Cpu) -> Program;
+
 impl Programs {
+    fn new(stages: &Stages, rule: &Rule, cpu: Cpu, wire: Wirer) -> Self {
+        let planes = planes(rule);
+        let phases = stages.all.iter().map(|stage| wire(&stage.circuit, planes, cpu)).collect();
+        Programs { phases, rows: Vec::new(), planes, outside: outside(rule) as u8 }
+    }
+
     /// The program for a step from a generation of this parity.
     #[inline]
     pub(crate) fn of(&self, phase: usize) -> &Program {
         &self.phases[phase & (self.phases.len() - 1)]
     }
+
+    #[inline]
+    pub(crate) fn for_rows(&self, phase: usize) -> Option<&Program> {
+        self.rows.get(phase & (self.phases.len() - 1))
+    }
 }
 
 impl CompiledRule {
-    /// `wire` makes a program of a circuit with so many planes, and `layout` is a name for it.
-    pub(crate) fn new(
-        rule: &Rule,
-        cpu: Cpu,
-        layout: &'static str,
-        wire: fn(&Circuit, usize, Cpu) -> Program,
-    ) -> Result<Self> {
+    /// `layout` is a name for what `wire` does.
+    pub(crate) fn new(rule: &Rule, cpu: Cpu, layout: &'static str, wire: Wirer) -> Result<Self> {
         if let Some(fixed) = Self::fixed(rule)? {
             return Ok(fixed);
         }
-        let (stages, planes) = (stages(rule, cpu)?, planes(rule));
-        let programs = cached(rule, cpu, layout, || {
-            let phases = stages.all.iter().map(|stage| wire(&stage.circuit, planes, cpu)).collect();
-            Ok(Programs { phases, planes, outside: outside(rule) as u8 })
-        });
-        programs.map(Self::Programs)
+        let stages = stages(rule, cpu)?;
+        cached(rule, cpu, layout, || Ok(Programs::new(&stages, rule, cpu, wire)))
+            .map(Self::Programs)
+    }
+
+    /// Counts so many cell updates under `rule`, and returns whether they would by now have repaid
+    /// [`with_rows`](Self::with_rows).
+    pub(crate) fn repays_rows(rule: &Rule, updates: u64) -> bool {
+        /// Some tens of milliseconds.
+        const ENOUGH: u64 = 1 << 31;
+        let updates = updates.min(ENOUGH);
+        cache(rule).updates.fetch_add(updates, Ordering::Relaxed) + updates >= ENOUGH
+    }
+
+    /// Programs that also step whole rows, if that is faster. Only one layout may ask for them.
+    pub(crate) fn with_rows(rule: &Rule, cpu: Cpu, wire: Wirer) -> Result<Option<Self>> {
+        if matches!(Self::fixed(rule)?, Some(Self::Conway)) || !Program::has_machine_code(cpu) {
+            return Ok(None);
+        }
+        let (family, planes, stages) = (rule.family()?, planes(rule), stages(rule, cpu)?);
+        let programs = cached(rule, cpu, "rows", || {
+            let of_phase = |phase| {
+                let circuit = row::circuit(family, planes, phase, cpu.has_ternary())?;
+                Some(wire(&circuit, planes, cpu)).filter(Program::is_machine_code)
+            };
+            let rows = (0..stages.all.len()).map(of_phase).collect::<Option<_>>();
+            Ok(rows
+                .map(|rows| Arc::new(Programs { rows, ..Programs::new(&stages, rule, cpu, wire) })))
+        })?;
+        Ok((*programs).clone().map(Self::Programs))
     }
 
     fn fixed(rule: &Rule) -> Result<Option<Self>> {
@@ -141,6 +177,7 @@ pub(crate) fn whole_circuits(rule: &Rule) -> Result<Arc<Vec<Circuit>>> {
 struct Cache {
     fixed: OnceBox<Option<CompiledRule>>,
     others: OnceBox<Entry>,
+    updates: AtomicU64,
 }
 
 struct Entry {

@@ -8,9 +8,11 @@
 //! time, which an engine wires to its own memory.
 //!
 //! The fixed kernels take these gates for each vector of cells, with two inputs or with three: 17 or 8.5 for
-//! Conway's rule, 35 or 18 for any other Life-like rule, and 24 or 14 for Rock-Paper-Scissors.
+//! Conway's rule, 35 or 18 for any other Life-like rule, and 24 or 14 for Rock-Paper-Scissors. In a long
+//! run, the dense engine changes to a circuit from `row`, which takes about 21 or 10 for a Life-like rule.
 
 mod adders;
+mod block;
 mod compiled;
 mod conway;
 mod counting;
@@ -18,6 +20,7 @@ mod diagram;
 mod life_like;
 mod nearby;
 mod rock_paper_scissors;
+mod row;
 mod stages;
 mod tabulate;
 
@@ -27,6 +30,7 @@ pub(crate) use compiled::{
     CompiledRule, Programs, outside, planes, relative_cost, running_stages, stages,
 };
 pub(crate) use conway::Conway;
+pub(crate) use row::ROW;
 pub(crate) use stages::Stages;
 
 use crate::rule::Family;

@@ -4,7 +4,7 @@ use std::array;
 use std::collections::BTreeMap;
 
 use super::counting::{contribution, decay, totalistic};
-use super::diagram;
+use super::{block, diagram};
 use crate::base::{Result, bits};
 use crate::compile::circuit::{Builder, Circuit, Number, Sum, Wire};
 use crate::rule::family::local::{Block, CENTRE};
@@ -30,21 +30,43 @@ pub(super) fn circuit(
     order: Order,
 ) -> Result<Circuit> {
     let mut builder = Builder::new(has_ternary);
-    let cells: Cells = array::from_fn(|place| {
-        builder.inputs(0, planes, [place as i32 % 3 - 1, place as i32 / 3 - 1])
-    });
+    let cells = cells(&mut builder, planes, 0);
     let next = match family {
-        Family::Local(rule) => {
-            let is_alive = |builder: &mut Builder, place: usize| builder.is(&cells[place], 1);
-            let lives = lives(&mut builder, rule, phase, order, is_alive);
-            decay(&mut builder, &cells[4], rule.states, lives)
+        Family::Local(rule) | Family::History(rule) => {
+            of_local(&mut builder, family, &cells, |builder, is_alive| {
+                lives(builder, rule, phase, order, is_alive)
+            })
         }
-        Family::History(rule) => history(&mut builder, rule, order, &cells),
         Family::Totalistic(rule) => weighted(&mut builder, rule, phase, order, &cells[4]),
         Family::Cyclic(rule) => cyclic(&mut builder, rule, &cells[4]),
         Family::File(file) => return diagram::circuit(builder, file, &cells),
     };
     Ok(builder.finish(&next))
+}
+
+/// The block round the cell that is so far to the right.
+pub(super) fn cells(builder: &mut Builder, planes: usize, right: i32) -> Cells {
+    array::from_fn(|place| {
+        builder.inputs(0, planes, [right + place as i32 % 3 - 1, place as i32 / 3 - 1])
+    })
+}
+
+/// Whether the cell in a place of the block counts as alive.
+pub(super) type IsAlive<'a> = &'a dyn Fn(&mut Builder, usize) -> Wire;
+
+/// The next state in a local or a History rule, where `lives` says what its two-state rule does.
+pub(super) fn of_local(
+    builder: &mut Builder,
+    family: &Family,
+    cells: &Cells,
+    lives: impl FnOnce(&mut Builder, IsAlive) -> Wire,
+) -> Vec<Wire> {
+    if let Family::History(rule) = family {
+        let lives = lives(builder, &|_, place| cells[place][0]);
+        return history(builder, rule, cells, lives);
+    }
+    let lives = lives(builder, &|builder, place| builder.is(&cells[place], 1));
+    decay(builder, &cells[4], family.states(), lives)
 }
 
 fn places(block: Block) -> impl Iterator<Item = usize> {
@@ -74,11 +96,11 @@ fn lives(
     rule: &Local,
     phase: usize,
     order: Order,
-    is_alive: impl Fn(&mut Builder, usize) -> Wire,
+    is_alive: IsAlive,
 ) -> Wire {
     let Some(counts) = rule.counts_of(|block| rule.stored_lives(block, phase)) else {
-        let block: Vec<_> = (0..9).map(|place| is_alive(builder, place)).collect();
-        return builder.function(&block, |block| rule.stored_lives(block as Block, phase));
+        let cells = array::from_fn(|place| is_alive(builder, place));
+        return block::lives(builder, cells, |block| rule.stored_lives(block, phase));
     };
     if order == Order::Columns {
         // With the cell itself, the middle column is like the others.
@@ -89,8 +111,9 @@ fn lives(
         let inputs = [vec![is_alive(builder, CENTRE.ilog2() as usize)], bits].concat();
         return builder.function(&inputs, |row| {
             let total: usize = bits::ones(row as u64 >> 1).map(|bit| weights[bit]).sum();
-            let most = rule.neighbours.count_ones() as usize;
-            counts.lives(row & 1 == 1, total.saturating_sub(row & 1).min(most))
+            let count = total.checked_sub(row & 1)?;
+            (count <= rule.neighbours.count_ones() as usize)
+                .then(|| counts.lives(row & 1 == 1, count))
         });
     }
     let mut sum = Sum::default();
@@ -100,13 +123,14 @@ fn lives(
     }
     let total = sum.finish(builder);
     let inputs = [&[is_alive(builder, CENTRE.ilog2() as usize)], &total.bits[..]].concat();
-    builder.function(&inputs, |row| counts.lives(row & 1 == 1, (row >> 1).min(total.span as usize)))
+    builder.function(&inputs, |row| {
+        (row >> 1 <= total.span as usize).then(|| counts.lives(row & 1 == 1, row >> 1))
+    })
 }
 
-fn history(builder: &mut Builder, rule: &Local, order: Order, cells: &Cells) -> Vec<Wire> {
+fn history(builder: &mut Builder, rule: &Local, cells: &Cells, lives: Wire) -> Vec<Wire> {
     const IF_LIVING: [usize; 7] = [1, 1, 1, 3, 3, 5, 6];
     const IF_NOT: [usize; 7] = [0, 2, 2, 4, 4, 4, 6];
-    let lives = lives(builder, rule, 0, order, |_, place| cells[place][0]);
     let walls: Vec<_> = places(rule.neighbours)
         .map(|place| builder.and(cells[place][1], cells[place][2]))
         .collect();

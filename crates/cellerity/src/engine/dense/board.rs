@@ -19,6 +19,8 @@ use crate::simd::Cpu;
 pub(super) struct Board {
     pub(super) shared: Shared,
     rule: CompiledRule,
+    /// The rule, until a run has been long enough to look for better code.
+    untuned: Option<Rule>,
     bands: Vec<Band>,
     /// Whether cells have been written since the ghosts were set and the halos sent.
     is_stale: bool,
@@ -51,7 +53,11 @@ impl Board {
             match memory::check(bytes_held + bytes_in_use(&plan), options.memory) {
                 // Each thread's halos take memory, and more cores must not make a job fail.
                 Err(_) if plan.threads > 1 => plan = Plan::new(shape, gap, || plan.threads / 2),
-                fits => return fits.and_then(|()| Self::with_plan(compiled, edges, cpu, plan)),
+                Err(error) => return Err(error),
+                Ok(()) => {
+                    let board = Self::with_plan(compiled, edges, cpu, plan)?;
+                    return Ok(Board { untuned: Some(rule.clone()), ..board });
+                }
             }
         }
     }
@@ -71,6 +77,7 @@ impl Board {
                 walled: edges == Edges::Closed,
             },
             rule,
+            untuned: None,
             bands: Band::all_of(&plan)?,
             is_stale: true,
         })
@@ -78,8 +85,10 @@ impl Board {
 
     pub(super) fn copy(&self) -> Result<Self> {
         memory::check(self.bytes(), None)?;
-        let (shared, rule) = (self.shared.clone(), self.rule.clone());
-        let mut copy = Board { bands: Band::all_of(&shared.plan)?, shared, rule, is_stale: true };
+        let (shared, rule, untuned) =
+            (self.shared.clone(), self.rule.clone(), self.untuned.clone());
+        let mut copy =
+            Board { bands: Band::all_of(&shared.plan)?, shared, rule, untuned, is_stale: true };
         for (index, line) in self.lines().enumerate() {
             copy.line_mut(index).copy_from_slice(line);
         }
@@ -121,6 +130,19 @@ impl Board {
         self.bands.iter().flat_map(|band| band.lines.clone().map(|line| band.line(line)))
     }
 
+    fn tune_if_due(&mut self, generations: u64) {
+        let updates =
+            (8 * self.bytes() / self.layout().planes as u128).saturating_mul(generations.into());
+        let is_due = |rule: &mut Rule| {
+            CompiledRule::repays_rows(rule, updates.try_into().unwrap_or(u64::MAX))
+        };
+        if let Some(rule) = self.untuned.take_if(is_due)
+            && let Ok(Some(tuned)) = line::compile_with_rows(&rule, self.shared.cpu)
+        {
+            self.rule = tuned;
+        }
+    }
+
     /// What takes some tens of milliseconds, or one pass. A heavy rule gains nothing from whole
     /// passes, and would take too long over them.
     pub(super) fn generations_per_report(&self) -> u64 {
@@ -145,7 +167,8 @@ impl Board {
 
     /// `phase` is the parity of the generation that the cells are in.
     pub(super) fn advance(&mut self, generations: u64, phase: usize) {
-        let Board { shared, rule, bands, is_stale } = self;
+        self.tune_if_due(generations);
+        let Board { shared, rule, bands, is_stale, .. } = self;
         let advance = |band: &mut Band, taken: u64, generations, is_stale| {
             let phase = (phase + (taken % 2) as usize) % 2;
             rule.run(Advance { shared, band, generations, phase, is_stale });

@@ -6,7 +6,7 @@ use std::cell::Cell;
 use crate::base::Result;
 use crate::compile::circuit::{Circuit, Tap};
 use crate::compile::codegen::{Address, Program, Scratch, Source, Wiring};
-use crate::compile::kernel::{CompiledRule, Kernel, Programs};
+use crate::compile::kernel::{CompiledRule, Kernel, Programs, ROW};
 use crate::rule::Rule;
 use crate::simd::{Cpu, Vector};
 
@@ -16,9 +16,12 @@ pub(super) type Line<V> = [Cell<V>];
 /// A program reads each column in three rounds, so it cannot write over a line that it reads.
 const GAP_FOR_PROGRAMS: usize = 1;
 
-/// The [`LineStepper::GAP`] that `rule` will have.
+/// The largest [`LineStepper::GAP`] that `rule` will have. Conway's rule and Rock-Paper-Scissors keep their kernels.
 pub(super) fn gap(rule: &CompiledRule) -> usize {
-    if matches!(rule, CompiledRule::Programs(_)) { GAP_FOR_PROGRAMS } else { 0 }
+    match rule {
+        CompiledRule::Conway | CompiledRule::RockPaperScissors => 0,
+        CompiledRule::LifeLike(_) | CompiledRule::Programs(_) => GAP_FOR_PROGRAMS,
+    }
 }
 
 /// Every method must be `#[inline(always)]`.
@@ -130,6 +133,10 @@ pub(super) fn compile(rule: &Rule, cpu: Cpu) -> Result<CompiledRule> {
     CompiledRule::new(rule, cpu, "lines", wire)
 }
 
+pub(super) fn compile_with_rows(rule: &Rule, cpu: Cpu) -> Result<Option<CompiledRule>> {
+    CompiledRule::with_rows(rule, cpu, wire)
+}
+
 /// The streams are the three lines, and the new one.
 fn wire(circuit: &Circuit, planes: usize, cpu: Cpu) -> Program {
     let words = cpu.words();
@@ -140,7 +147,7 @@ fn wire(circuit: &Circuit, planes: usize, cpu: Cpu) -> Program {
     let output = |plane| Address { stream: 3, word: (planes + plane) * words };
     Program::new(
         circuit,
-        &Wiring { strides: &[planes * words; 4], input: &input, output: &output },
+        &Wiring { strides: &[circuit.outputs.len() * words; 4], input: &input, output: &output },
         cpu,
     )
 }
@@ -161,6 +168,18 @@ impl<V: Vector> LineStepper<V> for WithPrograms<'_> {
     #[inline(always)]
     fn step(&mut self, [north, middle, south]: [&Line<V>; 3], to: &Line<V>, phase: usize) {
         let streams = [north, middle, south, to].map(V::word_cells);
-        self.programs.of(phase).run(&streams, self.columns, &mut self.scratch);
+        let rows = self.programs.for_rows(phase).filter(|_| self.columns >= ROW);
+        let Some(rows) = rows else {
+            return self.programs.of(phase).run(&streams, self.columns, &mut self.scratch);
+        };
+        rows.run(&streams, self.columns / ROW, &mut self.scratch);
+        // Many columns that are left over are stepped as the end of a row that overlaps the last.
+        let (program, columns, rounds) = match self.columns % ROW {
+            0 => return,
+            few if few < ROW / 2 => (self.programs.of(phase), few, few),
+            _ => (rows, ROW, 1),
+        };
+        let start = (self.columns - columns) * self.programs.planes * V::WORDS;
+        program.run(&streams.map(|stream| &stream[start..]), rounds, &mut self.scratch);
     }
 }

@@ -38,7 +38,7 @@ pub(super) struct Plan {
     pub(super) depth: usize,
     /// The lines that one generation moves on before the next generation takes its turn.
     pub(super) stride: usize,
-    /// The lines that each generation leaves between those that it reads and the one that it writes.
+    /// The most lines that each generation leaves between those that it reads and the one that it writes.
     pub(super) gap: usize,
 }
 
@@ -50,7 +50,7 @@ impl Plan {
             .saturating_mul(shape.boards * shape.planes);
         let most_bands = (bytes / MIN_BAND_BYTES).clamp(1, MAX_BANDS);
         let threads = if most_bands > 1 { most_bands.min(threads()) } else { 1 };
-        let layout = cheapest_layout(shape, threads);
+        let layout = cheapest_layout(shape, threads, gap);
         let most_bands = most_bands.min(layout.y.span / MIN_BAND_LINES).max(1);
         let threads = threads.min(most_bands);
         let bands = match threads {
@@ -96,7 +96,7 @@ fn depth(layout: &Layout, bands: usize) -> usize {
     1 << wanted.min(PASS_BYTES / 2 / line_bytes).clamp(1, MAX_DEPTH).ilog2()
 }
 
-fn cheapest_layout(shape: Shape, bands: usize) -> Layout {
+fn cheapest_layout(shape: Shape, bands: usize, gap: usize) -> Layout {
     let lanes = 64 * shape.vector_words / shape.boards.next_power_of_two();
     let cut =
         |across: usize| Layout::new(shape, across, 1 << (lanes / across).min(shape.height).ilog2());
@@ -104,15 +104,16 @@ fn cheapest_layout(shape: Shape, bands: usize) -> Layout {
     let cuts = (1..=lanes.min(shape.width).ilog2()).map(|log| cut(1 << log));
     cuts.fold(
         cut(1),
-        |best, next| if cost(&next, bands) < cost(&best, bands) { next } else { best },
+        |best, next| if cost(&next, bands, gap) < cost(&best, bands, gap) { next } else { best },
     )
 }
 
 /// The time of a generation, in units of stepping one column.
-fn cost(layout: &Layout, bands: usize) -> f64 {
-    const COLUMNS_PER_LINE_END: f64 = 5.0;
+fn cost(layout: &Layout, bands: usize, gap: usize) -> f64 {
     const LINES_PER_HALO_PAIR: f64 = 1.5;
-    let columns = layout.x.span as f64 + COLUMNS_PER_LINE_END;
+    // A rule with a gap may come to be a program, which is a call for each line.
+    let columns_per_line_end = if gap == 0 { 5.0 } else { 12.0 };
+    let columns = layout.x.span as f64 + columns_per_line_end;
     let lines = layout.y.span as f64 + LINES_PER_HALO_PAIR * bands as f64;
     let line_bytes = layout.x.span as f64 * (layout.column_words() * 8) as f64;
     let doublings_too_long = (line_bytes / PREFERRED_LINE_BYTES as f64).log2().max(0.0);

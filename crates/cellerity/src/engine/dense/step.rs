@@ -60,13 +60,17 @@ impl Job for ByPrograms<'_> {
     #[inline(always)]
     fn run<V: Vector>(self) {
         let columns = self.0.shared.plan.layout.x.span;
-        self.0.with::<V>(WithPrograms { programs: self.1, columns, scratch: Scratch::default() });
+        self.0.with::<V, _>(WithPrograms {
+            programs: self.1,
+            columns,
+            scratch: Scratch::default(),
+        });
     }
 }
 
 impl Advance<'_> {
     #[inline(always)]
-    fn with<V: Vector>(self, mut rule: impl LineStepper<V>) {
+    fn with<V: Vector, S: LineStepper<V>>(self, mut rule: S) {
         let Advance { shared, band, generations, mut phase, is_stale } = self;
         let stepper = Stepper::<V> {
             across: shared.across.load(),
@@ -90,7 +94,7 @@ impl Advance<'_> {
             let (ring, links) = band.begin_pass(depth);
             stepper.fill_halos(ring, depth, links);
             stepper.pass(ring, depth, phase, &mut rule);
-            band.rise(depth * shared.plan.gap);
+            band.rise(depth * S::GAP);
             (remaining, phase) = (remaining - depth as u64, (phase + depth) % 2);
         }
         if let (ring, Some(links)) = band.begin_pass(0) {

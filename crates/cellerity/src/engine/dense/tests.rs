@@ -22,9 +22,9 @@ fn random_rule(rng: &mut Rng) -> Rule {
     let mut counts =
         |from: u8| (from..=8).filter(|_| rng.bool()).map(|n| n.to_string()).collect::<String>();
     let life_like = format!("B{}/S{}", counts(1), counts(0));
-    let as_circuits = ["B026/S13", "B2-a/S12", "Star Wars", "313", "Imperfect"];
-    let rules = [["Life", "RPS", "Life", &life_like, &life_like], as_circuits];
-    rules[usize::from(rng.u8(..3) == 0)][rng.usize(..5)].parse().unwrap()
+    let as_circuits = ["B026/S13", "B2-a/S12", "Star Wars", "313", "Imperfect", "LifeHistory"];
+    let rules = [["Life", "RPS", "Life", &life_like, &life_like, &life_like], as_circuits];
+    rules[usize::from(rng.u8(..3) == 0)][rng.usize(..6)].parse().unwrap()
 }
 
 fn random_grid(rng: &mut Rng, width: usize, height: usize, states: usize) -> Grid {
@@ -72,12 +72,40 @@ fn reference_after(rule: &Rule, grid: &Grid, generations: u64) -> Reference {
     engine
 }
 
+/// Each is for a vector of 128 cells.
+#[cfg(target_arch = "aarch64")]
+#[test]
+fn neon_code_has_few_instructions() {
+    use crate::compile::kernel::{CompiledRule, ROW};
+    let cpu = Cpu::new(None).unwrap();
+    for (rule, most) in [
+        ("HighLife", 28.0),
+        ("Day & Night", 29.0),
+        ("345/2/4", 45.0),
+        ("LifeHistory", 80.0),
+        ("B2-a/S12", 90.0),
+    ] {
+        let parsed = rule.parse().unwrap();
+        let compiled =
+            line::compile_with_rows(&parsed, cpu).unwrap().or(line::compile(&parsed, cpu).ok());
+        let Some(CompiledRule::Programs(programs)) = compiled else {
+            panic!("{rule} has no program")
+        };
+        let (program, cells) = programs.for_rows(0).map_or((programs.of(0), 1), |rows| (rows, ROW));
+        let instructions = program.instructions().unwrap() as f64 / cells as f64;
+        println!("{rule}: {instructions:.1}");
+        assert!(instructions <= most, "{rule}: {instructions}");
+    }
+}
+
 fn check(seed: u64, cpu: Cpu) {
     let rng = &mut Rng::with_seed(seed);
     let rule = random_rule(rng);
     let edges = if rng.bool() { Edges::Closed } else { Edges::Wrapped };
     let on_one_cell = rule.clone().with_topology(Topology::bounded(1, 1, edges).unwrap());
-    let compiled = line::compile(&on_one_cell, cpu).unwrap();
+    let with_rows =
+        seed.is_multiple_of(2).then(|| line::compile_with_rows(&on_one_cell, cpu).unwrap());
+    let compiled = with_rows.flatten().unwrap_or_else(|| line::compile(&on_one_cell, cpu).unwrap());
     let plan = random_plan(rng, cpu, kernel::planes(&on_one_cell), line::gap(&compiled));
     let (width, height, boards) = (plan.layout.x.cells, plan.layout.y.cells, plan.layout.boards);
     let rule = rule.with_topology(Topology::bounded(width as u64, height as u64, edges).unwrap());

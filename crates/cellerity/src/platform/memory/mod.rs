@@ -76,14 +76,14 @@ impl Budget {
 }
 
 /// A copy of machine code, in memory that can be run and not written. `None` if the system forbids that.
-#[cfg(target_arch = "x86_64")]
+#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
 pub(crate) fn executable(code: &[u8]) -> Option<Executable> {
     let mut memory = memmap2::MmapMut::map_anon(code.len()).ok()?;
     memory.copy_from_slice(code);
     memory.make_exec().ok()
 }
 
-#[cfg(target_arch = "x86_64")]
+#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
 pub(crate) type Executable = memmap2::Mmap;
 
 /// Zeroed memory that costs nothing until it is touched.

@@ -1,20 +1,13 @@
-//! Encoding the ten instructions that a program needs. The assemblers on offer as crates either
+//! Encoding the ten AVX2 or AVX-512 instructions that a program needs. The assemblers on offer as crates either
 //! lack AVX-512 or are larger than this whole library.
 
-use super::Target;
+use super::{Assembler, Operand, Register};
 use crate::compile::codegen::Address;
 use crate::compile::codegen::lower::Logic;
+use crate::simd::{Cpu, InstructionSet};
 
-/// A vector register's number.
-pub(super) type Register = u8;
-
-#[derive(Clone, Copy)]
-pub(super) enum Operand {
-    Register(Register),
-    Stream(Address),
-    /// A slot of the scratch memory.
-    Slot(usize),
-}
+pub(super) type Entry =
+    unsafe extern "sysv64" fn(*mut u64, *mut u64, *mut u64, *mut u64, usize, *mut u64);
 
 /// The registers in which the arguments arrive: `rdi`, `rsi`, `rdx` and `rcx`, and `r9`.
 const STREAM_BASES: [u8; 4] = [7, 6, 2, 1];
@@ -33,45 +26,55 @@ const SHIFT: Opcode = (1, 1, 0x73);
 const COMPARE: Opcode = (1, 1, 0x76);
 const TERNARY: Opcode = (1, 3, 0x25);
 
-pub(super) struct Assembler {
-    target: Target,
+pub(super) struct Encoder {
+    is_avx512: bool,
     bytes: Vec<u8>,
     loop_start: usize,
     has_overflowed: bool,
 }
 
-impl Assembler {
-    pub(super) fn new(target: Target) -> Self {
+impl Assembler for Encoder {
+    const HAS_MEMORY_OPERANDS: bool = true;
+
+    fn new(cpu: Cpu) -> Option<Self> {
+        let is_avx512 = match cpu.instruction_set() {
+            InstructionSet::Avx2 => false,
+            InstructionSet::Avx512 => true,
+            _ => return None,
+        };
         // endbr64, for systems that check where an indirect call lands.
         let bytes = vec![0xf3, 0x0f, 0x1e, 0xfa];
-        let mut assembler = Assembler { target, bytes, loop_start: 0, has_overflowed: false };
-        assembler.add(SCRATCH_BASE, SCRATCH_BIAS * assembler.displacement_unit());
-        Assembler { loop_start: assembler.bytes.len(), ..assembler }
+        let mut encoder = Encoder { is_avx512, bytes, loop_start: 0, has_overflowed: false };
+        encoder.add(SCRATCH_BASE, SCRATCH_BIAS * encoder.displacement_unit());
+        Some(Encoder { loop_start: encoder.bytes.len(), ..encoder })
     }
 
-    pub(super) fn copy(&mut self, to: Register, from: Operand) {
+    fn registers(&self) -> usize {
+        if self.is_avx512 { 32 } else { 16 }
+    }
+
+    fn copy(&mut self, to: Register, from: Operand) {
         self.vector(LOAD, to, 0, from);
     }
 
-    pub(super) fn store(&mut self, to: Operand, from: Register) {
+    fn store(&mut self, to: Operand, from: Register) {
         self.vector(STORE, from, 0, to);
     }
 
-    pub(super) fn constant(&mut self, to: Register, value: bool) {
-        match (value, self.target.is_avx512) {
+    fn constant(&mut self, to: Register, value: bool) {
+        match (value, self.is_avx512) {
             (false, _) => self.binary(Logic::Xor, to, to, Operand::Register(to)),
             (true, true) => self.ternary(0xff, to, to, Operand::Register(to)),
             (true, false) => self.vector(COMPARE, to, to, Operand::Register(to)),
         }
     }
 
-    /// On AVX2, `from` must be a register.
-    pub(super) fn shift(&mut self, to: Register, from: Operand, up: i32) {
-        self.vector(SHIFT, if up < 0 { 2 } else { 6 }, to, from);
+    fn shift(&mut self, to: Register, from: Register, up: i32) {
+        self.vector(SHIFT, if up < 0 { 2 } else { 6 }, to, Operand::Register(from));
         self.bytes.push(up.unsigned_abs() as u8);
     }
 
-    pub(super) fn binary(&mut self, logic: Logic, to: Register, a: Register, b: Operand) {
+    fn binary(&mut self, logic: Logic, to: Register, a: Register, b: Operand) {
         let opcode = match logic {
             Logic::And => 0xdb,
             Logic::AndNot => 0xdf,
@@ -81,14 +84,12 @@ impl Assembler {
         self.vector((1, 1, opcode), to, a, b);
     }
 
-    /// `a` becomes bit `4a + 2b + c` of `table`.
-    pub(super) fn ternary(&mut self, table: u8, a: Register, b: Register, c: Operand) {
+    fn ternary(&mut self, table: u8, a: Register, b: Register, c: Operand) {
         self.vector(TERNARY, a, b, c);
         self.bytes.push(table);
     }
 
-    /// Closes the loop and returns. `None` if a distance did not fit.
-    pub(super) fn finish(mut self, strides: &[usize]) -> Option<Vec<u8>> {
+    fn finish(mut self, strides: &[usize]) -> Option<Vec<u8>> {
         for (base, &stride) in STREAM_BASES.into_iter().zip(strides) {
             self.add(base, (stride * size_of::<u64>()) as i64);
         }
@@ -99,7 +100,9 @@ impl Assembler {
         self.bytes.extend([0xc5, 0xf8, 0x77, 0xc3]);
         (!self.has_overflowed).then_some(self.bytes)
     }
+}
 
+impl Encoder {
     fn add(&mut self, base: u8, bytes: i64) {
         self.bytes.extend([0x48 | base >> 3, 0x81, 0xc0 | base & 7]);
         self.long(bytes);
@@ -112,7 +115,7 @@ impl Assembler {
 
     /// AVX-512 counts a one-byte displacement in vectors.
     fn displacement_unit(&self) -> i64 {
-        if self.target.is_avx512 { 64 } else { 1 }
+        if self.is_avx512 { 64 } else { 1 }
     }
 
     /// The operands are in the fields that the manuals call `reg`, `vvvv` and `r/m`.
@@ -125,14 +128,14 @@ impl Assembler {
             }
             Operand::Slot(slot) => (
                 SCRATCH_BASE,
-                Some((slot * self.target.vector_bytes()) as i64 - SCRATCH_BIAS * unit),
+                Some((slot * if self.is_avx512 { 64 } else { 32 }) as i64 - SCRATCH_BIAS * unit),
             ),
         };
         // The upper bits of register numbers are stored inverted.
         let bit = |number: u8, from: u8, to: u8| (!number >> from & 1) << to;
         let upper = bit(reg, 3, 7) | bit(rm, 4, 6) | bit(rm, 3, 5);
         let middle = (!vvvv & 15) << 3 | 4 | prefix;
-        if self.target.is_avx512 {
+        if self.is_avx512 {
             let length = 0x40 | bit(vvvv, 4, 3);
             self.bytes.extend([0x62, upper | bit(reg, 4, 4) | map, 0x80 | middle, length]);
         } else if rm < 8 {

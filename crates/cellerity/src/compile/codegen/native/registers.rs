@@ -1,7 +1,6 @@
 //! Choosing registers. When none is free, the value that is needed last goes to memory.
 
-use super::Target;
-use super::assembler::{Assembler, Operand, Register};
+use super::{Assembler, Operand, Register};
 use crate::compile::codegen::lower::{Logic, Op, Value};
 
 const NEVER: usize = usize::MAX;
@@ -15,8 +14,8 @@ struct Location {
     next_use: usize,
 }
 
-struct Allocator<'a> {
-    assembler: &'a mut Assembler,
+struct Allocator<'a, A> {
+    assembler: &'a mut A,
     values: Vec<Location>,
     holders: Vec<Option<Value>>,
     free_slots: Vec<usize>,
@@ -27,7 +26,7 @@ struct Allocator<'a> {
 }
 
 /// Returns the number of slots used.
-pub(super) fn emit(ops: &[Op], assembler: &mut Assembler, target: Target) -> usize {
+pub(super) fn emit(ops: &[Op], assembler: &mut impl Assembler) -> usize {
     let mut values = vec![Location { register: None, home: None, next_use: NEVER }; ops.len()];
     let mut later_uses = vec![[NEVER; 3]; ops.len()];
     for (index, op) in ops.iter().enumerate().rev() {
@@ -36,7 +35,7 @@ pub(super) fn emit(ops: &[Op], assembler: &mut Assembler, target: Target) -> usi
         }
         op.operands().iter().for_each(|&value| values[value].next_use = index);
     }
-    let (holders, free_slots) = (vec![None; target.registers()], Vec::new());
+    let (holders, free_slots) = (vec![None; assembler.registers()], Vec::new());
     let mut allocator =
         Allocator { assembler, values, holders, free_slots, slots: 0, index: 0, operands: &[] };
     for (index, (op, later_uses)) in ops.iter().zip(later_uses).enumerate() {
@@ -44,13 +43,13 @@ pub(super) fn emit(ops: &[Op], assembler: &mut Assembler, target: Target) -> usi
         for (&value, later) in op.operands().iter().zip(later_uses) {
             allocator.values[value].next_use = later;
         }
-        allocator.emit(*op, target);
+        allocator.emit(*op);
     }
     allocator.slots
 }
 
-impl Allocator<'_> {
-    fn emit(&mut self, op: Op, target: Target) {
+impl<A: Assembler> Allocator<'_, A> {
+    fn emit(&mut self, op: Op) {
         match op {
             Op::Load(address) => self.values[self.index].home = Some(Operand::Stream(address)),
             Op::Constant(value) => {
@@ -63,10 +62,7 @@ impl Allocator<'_> {
                 self.release_operands();
             }
             Op::Shift(value, up) => {
-                let from = match target.is_avx512 {
-                    true => self.anywhere(value),
-                    false => Operand::Register(self.in_register(value)),
-                };
+                let from = self.in_register(value);
                 let to = self.result();
                 self.assembler.shift(to, from, up);
             }
@@ -121,10 +117,11 @@ impl Allocator<'_> {
         register.map(Operand::Register).or(home).expect("a value is kept until its last use")
     }
 
-    /// Where a value is. It is first loaded if it is needed again soon and there is a register to spare.
+    /// Where a value is. It is first loaded if it must be, or if it is needed again soon and there is a register to spare.
     fn anywhere(&mut self, value: Value) -> Operand {
         let is_soon = self.values[value].next_use < self.index + 2 * self.holders.len();
-        if is_soon && self.holders.iter().filter(|holder| holder.is_none()).count() > 2 {
+        let has_spare = || self.holders.iter().filter(|holder| holder.is_none()).count() > 2;
+        if !A::HAS_MEMORY_OPERANDS || is_soon && has_spare() {
             self.in_register(value);
         }
         self.place(value)

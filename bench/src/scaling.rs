@@ -61,6 +61,17 @@ pub(crate) fn odd_sizes(bench: &Bench) -> Result<()> {
         let work = format!("Life, {width} x {height}, dead edges");
         print_row(&work, &format!("{side}² torus"), Unit::SecondsPerCell, times, Some(0.8));
     }
+    let board = |size| Board::new("B3/S23", 'T', size, &bench.options(1));
+    let (mut wide, mut square) = (board((1_000_000, 2048))?, board((45_056, 45_056))?);
+    let times =
+        best_of(5, [&mut || wide.time_per_cell(1 << 37), &mut || square.time_per_cell(1 << 37)])?;
+    print_row(
+        "Life, 1,000,000 x 2048 torus",
+        "45,056² torus",
+        Unit::SecondsPerCell,
+        times,
+        Some(0.8),
+    );
     Ok(())
 }
 

@@ -22,6 +22,8 @@ const PREFERRED_LINE_BYTES: usize = 4 << 10;
 /// What the lines under way in a pass may take: a modest second-level cache.
 const PASS_BYTES: usize = 384 << 10;
 const MAX_DEPTH: usize = 32;
+/// Lines that are too long for that still do better from the third-level cache than from memory.
+const DEPTH_OF_LONG_LINES: usize = 8;
 /// Halos are stepped and stored twice. This keeps both costs to a few percent.
 const LINES_PER_HALO_LINE: usize = 64;
 const STRIDE: usize = 8;
@@ -58,7 +60,10 @@ impl Plan {
             _ => threads * (most_bands / threads).min(BANDS_PER_THREAD),
         };
         let depth = depth(&layout, bands);
-        let stride = if depth == 1 { layout.y.span } else { STRIDE };
+        let stride = match depth {
+            1 => layout.y.span,
+            _ => (PASS_BYTES / layout.line_words().saturating_mul(8)).clamp(2, STRIDE),
+        };
         Plan { layout, threads, bytes_per_thread: BYTES_PER_THREAD, bands, depth, stride, gap }
     }
 
@@ -93,7 +98,10 @@ fn depth(layout: &Layout, bands: usize) -> usize {
         // A small band goes a little deeper, or its threads would do nothing but trade halos.
         wanted = wanted.max((16 * MIN_BAND_BYTES / line_bytes / lines).min(4));
     }
-    1 << wanted.min(PASS_BYTES / 2 / line_bytes).clamp(1, MAX_DEPTH).ilog2()
+    1 << wanted
+        .min((PASS_BYTES / 2 / line_bytes).max(DEPTH_OF_LONG_LINES))
+        .clamp(1, MAX_DEPTH)
+        .ilog2()
 }
 
 fn cheapest_layout(shape: Shape, bands: usize, gap: usize) -> Layout {

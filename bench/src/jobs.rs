@@ -29,7 +29,6 @@ pub(crate) struct Report {
     /// Of the whole process, and of stepping alone.
     pub(crate) seconds: f64,
     pub(crate) stepping: f64,
-    pub(crate) engine: String,
 }
 
 impl Job {
@@ -130,6 +129,6 @@ impl Job {
         let text = |key| summary[key].as_str().with_context(|| format!("there is no {key}"));
         self.check(text("population")?.parse()?)?;
         let stepping = summary["seconds"].as_f64().context("there is no time")?;
-        Ok(Some(Report { seconds, stepping, engine: text("engine")?.into() }))
+        Ok(Some(Report { seconds, stepping }))
     }
 }

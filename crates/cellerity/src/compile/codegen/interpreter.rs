@@ -103,7 +103,8 @@ impl Interpreter {
         rounds: usize,
         scratch: &mut Scratch,
     ) {
-        let words = self.slots * WORDS * ROUNDS;
+        // With no words at all, the scratch memory would not be aligned.
+        let words = self.slots.max(1) * WORDS * ROUNDS;
         let slots: &mut [Slot] = bytemuck::cast_slice_mut(&mut scratch.words(words)[..words]);
         for first in (0..rounds).step_by(self.at_once) {
             // A wider vector is so many of these.

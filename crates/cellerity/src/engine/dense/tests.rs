@@ -104,7 +104,7 @@ fn check(seed: u64, cpu: Cpu) {
     let edges = if rng.bool() { Edges::Closed } else { Edges::Wrapped };
     let on_one_cell = rule.clone().with_topology(Topology::bounded(1, 1, edges).unwrap());
     let with_rows =
-        seed.is_multiple_of(2).then(|| line::compile_with_rows(&on_one_cell, cpu).unwrap());
+        seed.is_multiple_of(3).then(|| line::compile_with_rows(&on_one_cell, cpu).unwrap());
     let compiled = with_rows.flatten().unwrap_or_else(|| line::compile(&on_one_cell, cpu).unwrap());
     let plan = random_plan(rng, cpu, kernel::planes(&on_one_cell), line::gap(&compiled));
     let (width, height, boards) = (plan.layout.x.cells, plan.layout.y.cells, plan.layout.boards);

@@ -25,7 +25,7 @@ impl Universe {
     }
 
     /// Puts these cells in the place of those in `area`. The cells of `pattern` beyond it are left out.
-    /// A dense board is changed in place, and any other engine starts afresh.
+    /// A small change is made in place, so the tiles elsewhere sleep on and HashLife keeps its memos.
     ///
     /// ```
     /// use cellerity::{Options, Pattern, Rect, Rule, Soup, Universe};

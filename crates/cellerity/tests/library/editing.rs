@@ -76,6 +76,36 @@ fn a_part_is_read_and_replaced_in_the_course_of_a_run() {
     });
 }
 
+/// Most tiles are asleep by then, and HashLife has its memos.
+#[test]
+fn small_changes_to_old_ash_run_on() {
+    let random = &mut fastrand::Rng::with_seed(2);
+    for rule in ["B3/S23", "B3/S23:T131,77", "B3/S23:P90,101", "B01245/S0125", "LifeHistory"] {
+        let rule: Rule = rule.parse().unwrap();
+        let [mut dense, mut tiles, mut hashlife] =
+            [EngineKind::Dense, EngineKind::Tiles, EngineKind::HashLife]
+                .map(|kind| soup(&rule, 3, kind).ok());
+        let mut all: Vec<_> =
+            [&mut dense, &mut tiles, &mut hashlife].into_iter().flatten().collect();
+        for round in 0..120 {
+            let steps = if round % 20 == 0 { 1500 } else { random.u64(0..12) };
+            let (x, y) = (random.i64(-45..35), random.i64(-38..28));
+            let area = Rect::new(x, y, random.u64(0..10), random.u64(0..10));
+            let cells =
+                (0..random.usize(..20)).map(|_| (x + random.i64(0..6), y + random.i64(0..6)));
+            let cells = Pattern::from_live_cells(cells).unwrap();
+            for universe in &mut all {
+                universe.advance(steps).unwrap();
+                universe.set_pattern_in(&area, &cells).unwrap();
+            }
+            let expected = all[0].pattern().unwrap();
+            for universe in &all[1..] {
+                assert_eq!(universe.pattern().unwrap(), expected, "{universe:?}, round {round}");
+            }
+        }
+    }
+}
+
 #[test]
 fn cells_put_at_the_edge_of_a_settled_board_run_on() {
     let (block, blinker): (Pattern, Pattern) =

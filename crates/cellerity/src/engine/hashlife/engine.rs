@@ -10,14 +10,15 @@ use std::sync::{OnceLock, PoisonError, RwLock, RwLockWriteGuard};
 use num_bigint::BigUint;
 
 use super::collect::{Retain, collect, count_nodes};
+use super::edit::{HIGHEST_LEVEL, spliced};
 use super::evolve::Step;
 use super::exchange;
 use super::root::Root;
 use super::store::{BASE_LEVEL, Kind, LEAF_LEVEL, Store, TableId};
 use super::streams::Axis;
-use super::worker::{MemoCounts, work_together};
-use crate::base::{Count, Error, Rect, Result, size};
-use crate::cells::{CellSource, Pattern, Storage};
+use super::worker::{MemoCounts, Worker, work_together};
+use crate::base::{Count, Error, Point, Rect, Result, size};
+use crate::cells::{CellSource, EMPTY, Pattern, Storage};
 use crate::engine::blocks::BlockStepper;
 use crate::engine::squares::Stepper;
 use crate::engine::{Engine, Run};
@@ -306,6 +307,43 @@ impl Engine for HashLife {
     fn bytes(&self) -> u128 {
         let snapshot = self.snapshot.get().map_or(0, |pattern| pattern.tree().stored_bytes());
         write(&write(&self.tables).store).bytes() + snapshot
+    }
+
+    fn replace(&mut self, area: &Rect, cells: &Pattern) -> Result<bool> {
+        /// The border of a larger area can take longer to follow than the whole pattern takes to copy.
+        const LONGEST_SIDE: u64 = 1 << 16;
+        let (Tables { store, root, .. }, planes) = (&mut *write(&self.tables), self.stepper.planes);
+        let square = |level: usize| {
+            let Point { x, y } = Root { level, ..root.clone() }.corner();
+            Rect { x, y, width: (1u64 << level).into(), height: (1u64 << level).into() }
+        };
+        let level =
+            (root.level..=HIGHEST_LEVEL).find(|&level| square(level).union(area) == square(level));
+        // Cells cannot be sorted into streams without a step.
+        let suits =
+            root.layers[1] == EMPTY && area.width <= LONGEST_SIDE && area.height <= LONGEST_SIDE;
+        let Some((level, corner)) =
+            level.filter(|_| suits).map(|level| (level, square(level).corner()))
+        else {
+            return Ok(false);
+        };
+        let ((left, top), (width, height)) = (area.corner().offset_from(&corner), area.size());
+        let area = [[left, top], [left + width as i64, top + height as i64]];
+        let cells = cells.in_tree(&corner, level);
+        let splice = |worker: &mut Worker| {
+            let both = [
+                root.layers_at(worker, level)?[0],
+                exchange::import(worker, planes, &cells)?.layers[0],
+            ];
+            spliced(worker, planes, level, both, area)
+        };
+        let has_room = write(store).reach(level);
+        // With full tables, it is better to start afresh.
+        let Ok(id) = has_room.and_then(|()| work_together(store, 1, || Ok(()), splice).0) else {
+            return Ok(false);
+        };
+        (root.level, root.layers, self.snapshot) = (level, [id, EMPTY], OnceLock::new());
+        Ok(true)
     }
 
     fn free_cache(&self) {

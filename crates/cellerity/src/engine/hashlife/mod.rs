@@ -7,6 +7,7 @@
 //! would need a state for cells that do not exist, and a torus would need sides that are powers of two.
 
 mod collect;
+mod edit;
 mod engine;
 mod evolve;
 mod exchange;

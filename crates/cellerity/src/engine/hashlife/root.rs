@@ -34,6 +34,16 @@ impl Root {
         self.level.max(least_level(generations)) + 2
     }
 
+    /// Its layers, in the centre of a square of this level or a higher one.
+    pub(super) fn layers_at(&self, worker: &mut Worker, level: usize) -> UnlessStopped<[Id; 2]> {
+        let mut layers = self.layers;
+        for level in self.level..level {
+            let block = padded(worker, level, layers)?;
+            layers.copy_from_slice(&worker.ids(TableId::nodes(level + 1), &block)?);
+        }
+        Ok(layers)
+    }
+
     pub(super) fn advanced(
         &self,
         worker: &mut Worker,
@@ -41,21 +51,14 @@ impl Root {
         generations: &BigUint,
         has_streams: bool,
     ) -> UnlessStopped<Root> {
-        let (mut level, mut layers) = (self.level, self.layers);
         let top = self.level_needed(generations);
-        let block = loop {
-            let block = padded(worker, level, layers)?;
-            level += 1;
-            if level == top {
-                break block;
-            }
-            layers.copy_from_slice(&worker.ids(TableId::nodes(level), &block)?);
-        };
-        layers = match has_streams {
+        let mut level = top - 1;
+        let layers = self.layers_at(worker, level)?;
+        let block = padded(worker, level, layers)?;
+        let mut layers = match has_streams {
             true => step.advance(worker, top, Time::Rest, &[block])?[0],
             false => [step.advance(worker, top, Time::Rest, &[[block[0]]])?[0][0], EMPTY],
         };
-        level = top - 1;
 
         // Not further than the next step, if it is as long, would have to grow it again.
         while level > least_level(generations) {

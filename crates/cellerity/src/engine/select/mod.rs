@@ -187,8 +187,11 @@ impl Selector {
     /// Puts `cells` in the place of those in `area`, and returns whether that could be done in place.
     pub(crate) fn replace(&mut self, area: &Rect, cells: &Pattern) -> Result<bool> {
         self.trailing = None;
-        let Holder::Other(engine) = &mut self.holder else { return Ok(false) };
-        engine.replace(area, cells)
+        match &mut self.holder {
+            Holder::Parked(_) => Ok(false),
+            Holder::HashLife(engine) => engine.replace(area, cells),
+            Holder::Other(engine) => engine.replace(area, cells),
+        }
     }
 
     /// A copy of the cells, with no engine started for them until they are run, and about its bytes.

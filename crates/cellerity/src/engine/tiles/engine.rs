@@ -62,6 +62,10 @@ impl Tiles {
         (tiles * (384 + 576 * planes) as f64) as u128
     }
 
+    pub(super) fn check_memory(&self, tiles: usize) -> Result<()> {
+        self.budget.check(Self::bytes_for(tiles as f64, self.rules.stepper.planes))
+    }
+
     /// Takes the place of all cells. If it fails, nothing changes.
     pub(super) fn load(&mut self, pattern: &Pattern) -> Result<()> {
         let (planes, mut mesh) = (self.rules.stepper.planes, Mesh::new(self.rules.stepper.planes));
@@ -83,7 +87,7 @@ impl Tiles {
         pattern.tree().try_for_each_leaf(|column, row, leaf| {
             let place = [column, row].map(|at| (at / LEAVES as u64) as i64);
             if recent.0 != place {
-                self.budget.check(Self::bytes_for(mesh.len() as f64, planes))?;
+                self.check_memory(mesh.len())?;
                 recent = (place, mesh.wake_at(place));
             }
             let [left, top] = [column, row].map(|at| 8 * (at % LEAVES as u64) as usize);
@@ -96,13 +100,9 @@ impl Tiles {
             Ok(())
         })?;
         for id in mesh.tiles().collect::<Vec<_>>() {
-            self.budget.check(Self::bytes_for(mesh.len() as f64, planes))?;
-            let place = mesh.place(id);
+            self.check_memory(mesh.len())?;
             let reached = (0..planes).fold(0, |all, plane| all | reached_by(mesh.core(id, plane)));
-            match self.rules.rim.filter(|rim| rim.has(place)) {
-                Some(rim) => rim.wake_round(&mut mesh, place, reached),
-                None => mesh.wake_round(&[id], &[reached]),
-            }
+            self.rules.wake_round(&mut mesh, id, reached);
         }
         (self.mesh, self.origin, self.lag) = (mesh, pattern.corner().clone(), 0);
         Ok(())
@@ -116,8 +116,7 @@ impl Tiles {
         while taken < limit && work < TILES_A_REPORT {
             let steps = (limit - taken).min((HALO - self.lag) as u64);
             if self.lag + steps as usize == HALO {
-                let bytes = Self::bytes_for(self.mesh.len() as f64, self.rules.stepper.planes);
-                match self.budget.check(bytes) {
+                match self.check_memory(self.mesh.len()) {
                     Err(error) if taken == 0 => return Err(error),
                     Err(_) => break,
                     Ok(()) => work += self.mesh.awake() + PASS_OVERHEAD,
@@ -130,11 +129,11 @@ impl Tiles {
         Ok(taken)
     }
 
-    /// Gives `visit` the place and the planes of each of `tiles`, with the lag applied.
-    fn for_each_core(
+    /// Gives `visit` each of `tiles` and its planes, with the lag applied.
+    pub(super) fn for_each_core(
         &self,
         tiles: impl IntoIterator<Item = Id>,
-        mut visit: impl FnMut(Place, &[Core]),
+        mut visit: impl FnMut(Id, &[Core]),
     ) {
         let (planes, mut tiles) = (self.rules.stepper.planes, tiles.into_iter());
         let (mut windows, mut cores) =
@@ -156,7 +155,7 @@ impl Tiles {
                         *self.mesh.core(id, plane)
                     };
                 }
-                visit(self.mesh.place(id), &cores);
+                visit(id, &cores);
             }
         }
     }
@@ -185,8 +184,8 @@ impl CellSource for Tiles {
 
     fn bounding_box(&self) -> Option<Rect> {
         let (mut first, mut last) = ([i64::MAX; 2], [i64::MIN; 2]);
-        self.for_each_core(self.mesh.tiles(), |place, cores| {
-            let (mut columns, mut rows) = (0u32, 0);
+        self.for_each_core(self.mesh.tiles(), |id, cores| {
+            let (place, mut columns, mut rows) = (self.mesh.place(id), 0u32, 0);
             for (x, &cells) in cores.iter().flat_map(|core| core.iter().enumerate()) {
                 (columns, rows) = (columns | u32::from(cells != 0) << x, rows | cells >> HALO);
             }
@@ -256,8 +255,8 @@ impl CellSource for Tiles {
             && self.mesh.tiles().flat_map(|id| corner(self.mesh.place(id))).all(is_near);
         is_listable.then(|| {
             let mut list = Vec::new();
-            self.for_each_core(self.mesh.tiles(), |place, cores| {
-                list_core(&cores[0], corner(place), &mut list);
+            self.for_each_core(self.mesh.tiles(), |id, cores| {
+                list_core(&cores[0], corner(self.mesh.place(id)), &mut list);
             });
             list.sort_unstable();
             list
@@ -275,6 +274,10 @@ impl Engine for Tiles {
             self.look_for_cycle(steps);
             run.record(steps)?;
         }
+    }
+
+    fn replace(&mut self, area: &Rect, cells: &Pattern) -> Result<bool> {
+        self.edit(area, cells)
     }
 
     fn bytes(&self) -> u128 {

@@ -9,6 +9,7 @@
 //! looked at.
 
 mod cycles;
+mod edit;
 mod engine;
 mod mesh;
 mod pass;

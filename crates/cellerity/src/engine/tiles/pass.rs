@@ -99,6 +99,14 @@ impl Rules {
         }
     }
 
+    /// Wakes some of a tile's neighbours, across the board's edges too.
+    pub(super) fn wake_round(&self, mesh: &mut Mesh, id: Id, neighbours: Neighbours) {
+        match self.rim.filter(|rim| rim.has(mesh.place(id))) {
+            Some(rim) => rim.wake_round(mesh, mesh.place(id), neighbours),
+            None => mesh.wake_round(&[id], &[neighbours]),
+        }
+    }
+
     /// Frees the tiles that nothing is near.
     fn sweep(&self, mesh: &mut Mesh) {
         let mut windows = vec![Square::default(); self.stepper.planes];

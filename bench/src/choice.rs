@@ -14,8 +14,7 @@ use crate::measure::time;
 /// Where Debian's `golly` has its patterns.
 const COLLECTION: &str = "/usr/share/golly/Patterns";
 
-/// `auto` was tuned at other lengths than these.
-const LENGTHS: [u64; 3] = [300, 30_000, 3_000_000];
+const LENGTHS: [u64; 4] = [300, 2500, 30_000, 3_000_000];
 
 const SOUP_RULES: &str = "B3/S23 B36/S23 B3678/S34678 B1357/S1357 B2/S B3/S012345678 B34/S34 B35678/S5678 \
     B36/S125 B368/S245 B3/S12345 B3/S45678 B4678/S35678 B38/S23 B37/S23 B3/S2-i34q B2-a/S12 /2/3 345/2/4 B2/S34H";
@@ -45,7 +44,7 @@ impl Outcome {
 pub(crate) fn table(bench: &Bench, large: &[Job]) -> Result<()> {
     let mut files = collection()?;
     for (index, rule) in SOUP_RULES.split_whitespace().enumerate() {
-        let (file, soup) = (bench.file(&format!("soup-{index}.rle")), Soup::new(64, 64)?);
+        let (file, soup) = (bench.file(&format!("soup-{index}.rle")), Soup::new(32, 32)?);
         Universe::from_soup(&soup, &rule.parse()?, &Options::default())?
             .write_rle(File::create(&file)?)?;
         files.push((format!("a soup in `{rule}`"), file));

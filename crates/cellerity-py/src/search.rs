@@ -76,9 +76,14 @@ impl Search {
         (Self(search), outcome.err().map(|failure| failure.into_value(py)))
     }
 
-    fn merged(&self, other: &Self) -> PyResult<Self> {
+    fn merged(&self, py: Python, other: &Self) -> PyResult<Self> {
         let mut sum = self.0.clone();
-        raise(sum.merge(&other.0).map(|()| Self(sum)))
+        let options =
+            cellerity::Options::default().with_warnings(|warning| crate::warnings::add(warning));
+        watched(py, None, |watcher| {
+            raise(sum.merge_with(&other.0, &options, || watcher.look(|| ())))
+        })?;
+        Ok(Self(sum))
     }
 
     fn resumed(&self, saved: &Self, seed: &str, numbers: (u64, u64)) -> PyResult<Self> {

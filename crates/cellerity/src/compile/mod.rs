@@ -3,7 +3,7 @@
 //! | Step | Folder | Job |
 //! |---|---|---|
 //! | 1 | `kernel` | turns a rule into Boolean circuits, which know no memory layout |
-//! | 2 | `circuit` | holds those gates, and builds adders and decision diagrams of them |
+//! | 2 | `circuit` | holds those gates, builds adders of them, and searches for the few that give a truth table |
 //! | 3 | each engine | says where a neighbour is in its memory: an address and a shift |
 //! | 4 | `codegen` | lowers the gates to vector operations, and runs them as machine code or interprets them |
 //!

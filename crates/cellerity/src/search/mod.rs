@@ -181,6 +181,17 @@ impl Search {
     ///
     /// If only one of them is of version 1 of the format, its cut-off soups are run again first.
     pub fn merge(&mut self, other: &Search) -> Result<()> {
+        self.merge_with(other, &Options::default(), || never_cancel(()))
+    }
+
+    /// Like [`merge`](Self::merge), with options for any soups that are run again. `watch` is then called some
+    /// twenty times a second, and can cancel.
+    pub fn merge_with(
+        &mut self,
+        other: &Search,
+        options: &Options,
+        mut watch: impl FnMut() -> ControlFlow<()>,
+    ) -> Result<()> {
         self.check_same_terms(other)?;
         other.counted().try_for_each(|(seed, numbers)| self.counted.check_new(seed, numbers))?;
         let (ours, theirs) = (&mut self.clone(), &mut other.clone());
@@ -191,8 +202,8 @@ impl Search {
         // With no soups, a search is of either version.
         ours.is_version_1 |= ours.soups() == 0 && theirs.is_version_1;
         if ours.is_version_1 != theirs.is_version_1 {
-            ours.migrate(&Options::default(), |_| never_cancel(()))?;
-            theirs.migrate(&Options::default(), |_| never_cancel(()))?;
+            ours.migrate(options, |_| watch())?;
+            theirs.migrate(options, |_| watch())?;
         }
         other.counted.iter().for_each(|(seed, numbers)| ours.counted.insert(seed, numbers));
         ours.tally.add(std::mem::take(&mut theirs.tally));

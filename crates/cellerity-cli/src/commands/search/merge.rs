@@ -1,14 +1,16 @@
 //! `cellerity merge`.
 
+use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use cellerity::Search;
+use cellerity::{Options, Search};
 use cellerity_player::text::grouped;
 
 use super::results;
 use crate::args::input::Input;
 use crate::interrupt::{Interrupt, StopAt};
+use crate::output::message;
 use crate::output::report::StyleArgs;
 use crate::output::target::Target;
 
@@ -37,8 +39,10 @@ pub(crate) struct Args {
 
 pub(crate) fn execute(args: &Args, interrupt: &Interrupt) -> Result<()> {
     let mut sum = open(&args.files[0])?;
+    let options = Options::default().with_warnings(|warning| message::print("warning", warning));
     for path in &args.files[1..] {
-        sum.merge(&open(path)?).with_context(|| format!("cannot merge {}", path.display()))?;
+        sum.merge_with(&open(path)?, &options, || ControlFlow::Continue(()))
+            .with_context(|| format!("cannot merge {}", path.display()))?;
     }
     if let Some(path) = &args.output {
         check_nothing_is_lost(path, &sum)?;

@@ -35,7 +35,7 @@ impl Odds {
             Odds::Poor => 0.06,
             Odds::Unknown => 0.25,
             Odds::Good => 0.5,
-            Odds::Best => 1.0,
+            Odds::Best => 0.7,
         }
     }
 }

@@ -142,6 +142,17 @@ fn a_soup_loses_little_to_hashlife() {
 }
 
 #[test]
+fn a_dense_board_that_grows_is_surveyed_even_in_a_short_run() {
+    let mut planner = Planner::new(Some(Dense), &Rule::life(), &Options::default());
+    let wants_survey = [1e4, 1.5e4, 3e4].map(|bytes| {
+        planner.slice_begins(1500.0, bytes);
+        planner.ran(Timing { generations: 100.0, seconds: 1e-3 });
+        planner.wants_survey()
+    });
+    assert_eq!(wants_survey, [false, false, true]);
+}
+
+#[test]
 fn streamlife_is_tried_on_opposed_ships_and_kept_only_if_it_wins() {
     let outcome = |opposed, streamlife_pace| {
         let pace = |kind, _| match kind {

@@ -15,38 +15,67 @@ use crate::cells::list::{self, Clumps};
 pub(crate) const APGCODE: &str = "zz_REPLICATOR";
 
 /// The age at which a replicator is first looked for.
-pub(super) const LEAST_AGE: u64 = 1024;
+pub(crate) const LEAST_AGE: u64 = 1024;
 
 /// The populations that are counted each time that the age doubles.
 const SAMPLES: usize = 8;
 
-/// Whether `universe`, which is of an even `generation`, still rises and falls in generation `last`.
-/// A population that passes `most_cells` without falling back is taken for chaos.
+/// Whether `universe`, which is of an even `generation`, still rises and falls after generation `last`, or after
+/// it has well over `most_cells`. Either would have cut it off.
 pub(super) fn multiplies(
     universe: &Trial,
-    [mut generation, last]: [u64; 2],
+    [generation, last]: [u64; 2],
     most_cells: u64,
     context: &RunContext,
 ) -> Result<bool> {
-    let Some(mut ahead) = context.hashlife_copy(universe)? else { return Ok(false) };
-    let (last, mut populations) = (last.max(8 * generation), Vec::new());
-    while generation < last {
-        // Every step of one doubling is the same power of two, which suits HashLife.
-        let steps = (1 << generation.ilog2()) / SAMPLES as u64;
-        context.advance(&mut ahead, steps)?;
-        generation += steps;
-        let population = ahead.population().at_most(1 << 60);
-        populations.push(population);
-        if population > most_cells && !has_fallen(latest(&populations, 3 * SAMPLES)) {
+    let Some(universe) = context.hashlife_copy(universe)? else { return Ok(false) };
+    let mut ahead = LookAhead { universe, generation, populations: Vec::new() };
+    let (mut peak, least_age) = (0, 8 * generation);
+    while ahead.generation < least_age || ahead.generation < last && peak <= 2 * most_cells {
+        let population = ahead.step(context)?;
+        peak = peak.max(population);
+        // Chaos never falls back, and HashLife is slow on it.
+        if population > most_cells && !has_fallen(latest(&ahead.populations, 3 * SAMPLES)) {
             return Ok(false);
         }
     }
-    let (early, late) = (&populations[..SAMPLES], latest(&populations, 2 * SAMPLES));
-    let [early_peak, late_peak] =
-        [early, late].map(|some| some.iter().max().map_or(0, |&peak| peak));
-    let peak_before = populations.iter().rev().skip(3 * SAMPLES).take(2 * SAMPLES).max();
-    let has_risen = |&earlier: &u64| 2 * late_peak > 3 * earlier;
-    Ok(has_fallen(late) && has_risen(&early_peak) && peak_before.is_none_or(has_risen))
+    let peak_of = |some: &[u64]| some.iter().max().map_or(0, |&peak| peak);
+    let (count, late_peak) =
+        (ahead.populations.len(), peak_of(latest(&ahead.populations, 2 * SAMPLES)));
+    let earlier = &ahead.populations[..count.saturating_sub(3 * SAMPLES).max(SAMPLES)];
+    if 2 * late_peak <= 3 * peak_of(earlier) || !has_fallen(latest(&ahead.populations, 2 * SAMPLES))
+    {
+        return Ok(false);
+    }
+    // What has settled by now cannot rise so far again, and what has become a gun or a puffer does not fall.
+    let mut trough = ahead.populations[count - 1];
+    for _ in 0..2 * SAMPLES {
+        let population = ahead.step(context)?;
+        trough = trough.min(population);
+        if population > trough + late_peak / 8 && has_fallen(&ahead.populations[count - SAMPLES..])
+        {
+            return Ok(true);
+        }
+    }
+    Ok(false)
+}
+
+struct LookAhead {
+    universe: Trial,
+    generation: u64,
+    populations: Vec<u64>,
+}
+
+impl LookAhead {
+    /// Returns the population. Every step of one doubling is the same power of two, which suits HashLife.
+    fn step(&mut self, context: &RunContext) -> Result<u64> {
+        let steps = (1 << self.generation.ilog2()) / SAMPLES as u64;
+        context.advance(&mut self.universe, steps)?;
+        let population = self.universe.population().at_most(1 << 60);
+        self.generation += steps;
+        self.populations.push(population);
+        Ok(population)
+    }
 }
 
 fn latest(populations: &[u64], count: usize) -> &[u64] {

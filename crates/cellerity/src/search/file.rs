@@ -11,6 +11,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use super::tally::{Finds, Tally};
 use super::{Coverage, LastRun, Search};
 use crate::analysis::limits::Limits;
+use crate::analysis::replicator;
 use crate::base::{CutOff, Error, Result, ensure, excerpt};
 use crate::format::{self, json};
 use crate::rule::Rule;
@@ -37,6 +38,8 @@ struct Stored {
     samples: Entries<String, Vec<String>>,
     longest_lived: Vec<LongLived>,
     cut_off: Entries<CutOff, CutOffSoups>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    recounted: Option<Box<Stored>>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -72,6 +75,10 @@ impl Search {
     /// Writes JSON that [`read`](Self::read) takes back whole. Use a
     /// [`Destination`](crate::Destination) to replace a file safely.
     pub fn write(&self, output: impl Write) -> Result<()> {
+        json::write(&self.stored(), output)
+    }
+
+    fn stored(&self) -> Stored {
         let objects = self.objects();
         let rule_file = self.rule.file().filter(|_| self.has_whole_rule);
         let samples = objects.iter().map(|(code, _)| (code.clone(), self.samples(code).into()));
@@ -84,7 +91,7 @@ impl Search {
             LastRun::Unfinished(seed, numbers) => Some(Some(SoupRange::new(seed, numbers.clone()))),
             LastRun::Unknown => None,
         };
-        let stored = Stored {
+        Stored {
             format: FormatName,
             version: if self.is_version_1 { Version(1) } else { Version::LATEST },
             rule: self.rule.to_string(),
@@ -99,13 +106,25 @@ impl Search {
             objects: Entries(objects),
             longest_lived: self.longest_lived().iter().cloned().map(life).collect(),
             cut_off: Entries(self.cut_off().map(cut_off).collect()),
-        };
-        json::write(&stored, output)
+            recounted: self.recounted.as_ref().map(|again| Box::new(again.stored())),
+        }
     }
 
     /// Reads what [`write`](Self::write) or `cellerity search --json` wrote, gzipped or not.
     pub fn read(input: impl Read) -> Result<Self> {
-        let stored: Stored = json::read(input, "search")?;
+        let search = Self::from_stored(json::read(input, "search")?)?;
+        let is_a_part =
+            |again: &Search| search.is_version_1 && !again.is_version_1 && search.includes(again);
+        ensure!(
+            search.recounted.as_deref().is_none_or(is_a_part),
+            "\"recounted\" is not a part of this search"
+        );
+        Ok(search)
+    }
+
+    fn from_stored(mut stored: Stored) -> Result<Self> {
+        let recounted =
+            stored.recounted.take().map(|again| Self::from_stored(*again)).transpose()?;
         let mut counted = Coverage::default();
         for run in &stored.counted {
             counted.check_new(&run.seed, run.numbers())?;
@@ -120,7 +139,11 @@ impl Search {
         };
         Ok(Search {
             has_whole_rule: stored.rule_file.is_some() || Rule::name_in(&stored.rule).is_none(),
-            is_version_1: stored.version.0 == 1 && !stored.cut_off.0.is_empty(),
+            // Otherwise its results are the same in both versions.
+            is_version_1: stored.version.0 == 1
+                && !stored.cut_off.0.is_empty()
+                && stored.max_generations > replicator::LEAST_AGE,
+            recounted: recounted.map(Box::new),
             rule,
             symmetry: stored.symmetry.parse()?,
             limits: limits.with_population(stored.max_population),

@@ -12,8 +12,7 @@ use crate::base::{Result, ensure};
 use crate::jobs::Options;
 
 impl Search {
-    /// Runs the soups that were cut off again. `watch` is shown the search as it was, and after an error it is
-    /// unchanged.
+    /// Runs the soups that were cut off again. Until that is done, the search keeps its results as they were.
     pub(super) fn migrate(
         &mut self,
         options: &Options,
@@ -23,34 +22,51 @@ impl Search {
             return Ok(());
         }
         let mut again = Search::new(&self.rule, self.symmetry, &self.limits)?;
-        let is_each_listed = self.cut_off().all(|(_, count, texts)| count == texts.len() as u64);
-        let soups: Vec<_> = match is_each_listed {
-            true => {
-                let texts = self.cut_off().flat_map(|(.., texts)| texts);
-                texts
-                    .filter_map(|text| seed_and_number(text))
-                    .map(|(seed, at)| (seed, at..at + 1))
-                    .collect()
+        if self.cut_off().all(|(_, count, texts)| count == texts.len() as u64) {
+            let texts = self.cut_off().flat_map(|(.., texts)| texts);
+            for (seed, number) in texts.filter_map(|text| seed_and_number(text)) {
+                again.distribute(seed, number..number + 1, options, |_| watch(self))?;
             }
-            false => {
-                options.warn(format_args!(
-                    "the search is of version 1, which lists only {KEPT} of the soups that it cut off, so \
-                     all {} are run again to count their replicators",
-                    self.soups()
-                ));
-                self.counted().collect()
-            }
-        };
-        for (seed, numbers) in soups {
-            again.distribute(seed, numbers, options, |_| watch(self))?;
-        }
-        if is_each_listed {
             let cut_off = self.cut_off().map(|(_, count, _)| count).sum::<u64>();
             ensure!(again.soups() == cut_off, "its \"cut_off\" lists texts that are not soups");
             again.tally.add(Tally { cut_off: Default::default(), ..self.tally.clone() });
+        } else {
+            again = self.recount(again, options, watch)?;
         }
-        (self.tally, self.is_version_1) = (again.tally, false);
+        (self.tally, self.is_version_1, self.recounted) = (again.tally, false, None);
         Ok(())
+    }
+
+    /// Runs all the soups again. That can take as long as the search did, so its progress is kept with the search.
+    fn recount(
+        &mut self,
+        mut again: Search,
+        options: &Options,
+        mut watch: impl FnMut(&Search) -> ControlFlow<()>,
+    ) -> Result<Search> {
+        if let Some(earlier) = &self.recounted {
+            (again.counted, again.tally) = (earlier.counted.clone(), earlier.tally.clone());
+        }
+        options.warn(format_args!(
+            "the search is of version 1, which lists only {KEPT} of the soups that it cut off, so its soups are \
+             run again to count their replicators; {} of {} are left",
+            self.soups() - again.soups(),
+            self.soups()
+        ));
+        for (seed, numbers) in self.counted.clone().iter() {
+            again.distribute(seed, numbers, options, |so_far| {
+                self.recounted = Some(Box::new(so_far.clone()));
+                watch(self)
+            })?;
+        }
+        Ok(again)
+    }
+
+    /// It grows whenever there is something new to save.
+    pub(crate) fn progress(&self) -> u128 {
+        let recounted = self.recounted.as_ref().map_or(0, |again| again.soups());
+        u128::from(self.soups())
+            + u128::from(if self.is_version_1 { recounted } else { self.soups() })
     }
 }
 

@@ -69,6 +69,8 @@ pub struct Search {
     has_whole_rule: bool,
     /// Whether its cut-off soups may have replicators that version 2 of the format counts.
     is_version_1: bool,
+    /// Those of its soups that have been run again for version 2, if that has been interrupted.
+    recounted: Option<Box<Search>>,
     symmetry: Symmetry,
     limits: Limits,
     counted: Coverage,
@@ -94,6 +96,7 @@ impl Search {
             rule,
             has_whole_rule: true,
             is_version_1: false,
+            recounted: None,
             symmetry,
             limits,
             counted,
@@ -131,8 +134,8 @@ impl Search {
         for missing in self.counted.missing(seed, numbers.clone()).iter() {
             self.counted.check_new(seed, missing)?;
         }
-        self.migrate(options, &mut watch)?;
         self.last_run = LastRun::Unfinished(seed.into(), numbers.clone());
+        self.migrate(options, &mut watch)?;
         let trial = numbers.start..numbers.end.min(numbers.start + TRIAL_SOUPS);
         let count_cut_off =
             |search: &Search| search.cut_off().map(|(_, count, _)| count).sum::<u64>();
@@ -206,6 +209,7 @@ impl Search {
             theirs.migrate(options, |_| watch())?;
         }
         other.counted.iter().for_each(|(seed, numbers)| ours.counted.insert(seed, numbers));
+        ours.recounted = ours.recounted.take().or(theirs.recounted.take());
         ours.tally.add(std::mem::take(&mut theirs.tally));
         std::mem::swap(self, ours);
         Ok(())

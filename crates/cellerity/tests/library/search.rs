@@ -228,6 +228,17 @@ fn a_soup_with_a_replicator_is_counted() {
     assert_eq!((&census.objects[..], census.lifespan), (&[("zz_REPLICATOR".into(), 1)][..], None));
 }
 
+#[test]
+fn a_replicator_that_is_stopped_within_the_limit_settles() {
+    let (replicator, block): (Pattern, Pattern) =
+        ("2b3o$bo2bo$o3bo$o2bo$3o!".parse().unwrap(), "2o$2o!".parse().unwrap());
+    let walled = replicator.union(&block.translated(291, 297)).union(&block.translated(-294, -288));
+    for limit in [8000, 10_000, 14_000, 30_000] {
+        let census = plane(&walled, "HighLife").census(&Limits::default().with_generations(limit));
+        assert_eq!(census.unwrap().lifespan, Some(7161), "{limit}");
+    }
+}
+
 fn written(search: &Search) -> String {
     let mut text = Vec::new();
     search.write(&mut text).map(|()| String::from_utf8(text).unwrap()).unwrap()
@@ -251,12 +262,18 @@ fn version_1_is_migrated_before_it_is_mixed_with_version_2() {
         assert!(written(&old).contains("\"version\": 1") && old.cut_off().count() == 1);
 
         let mut cancelled = old.clone();
-        let stop = |_: &Search| ControlFlow::Break(());
+        let stop =
+            |so_far: &Search| match is_listed || written(so_far).matches("xs4_33").count() > 2 {
+                true => ControlFlow::Break(()),
+                false => ControlFlow::Continue(()),
+            };
         assert!(cancelled.run_with("k_test", 320..335, &Options::default(), stop).is_err());
-        assert_eq!(written(&cancelled), written(&old));
+        assert!(cancelled == old && cancelled.asked() == Some(("k_test", 320, Some(15))));
+        assert_eq!(written(&cancelled).contains("recounted"), !is_listed);
+        let cancelled = Search::read(written(&cancelled).as_bytes()).unwrap();
 
         let mut resumed = high_life(0..0);
-        resumed.resume(&old, "k_test", 320..335).unwrap();
+        resumed.resume(&cancelled, "k_test", 320..335).unwrap();
         resumed.run("k_test", 320..335, &Options::default()).unwrap();
         let (mut one_way, mut other_way) = (old.clone(), high_life(330..335));
         one_way.merge(&other_way).unwrap();

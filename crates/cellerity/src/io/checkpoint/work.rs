@@ -32,7 +32,7 @@ impl Work<'_> {
     pub(super) fn progress(self) -> Count {
         match self {
             Self::Universe(universe) => universe.generation().clone(),
-            Self::Search(search) => search.soups().into(),
+            Self::Search(search) => Count(search.progress().into()),
             Self::Sweep(sweep) => sweep.runs().into(),
             Self::Run(run) => (run.lattice().steps() + run.samples().len() as u64).into(),
         }

@@ -5,9 +5,9 @@
 //! would have taken for the generations that it gained. It runs while that is within its *allowance*, and
 //! otherwise waits with its memos until the allowance has grown, or goes on beside its rival if a core is idle.
 //!
-//! The allowance is between two fixed multiples of the time that has been of use. So whatever the pattern
-//! and the forecasts, a run takes at most a fixed multiple of either engine's time. The forecasts only move
-//! the allowance within that range, towards the likelier winner.
+//! The allowance is between two fixed multiples of the time that has been of use. So while both engines
+//! stay in the race, a run takes at most a fixed multiple of either one's time, whatever the forecasts. Those
+//! only move the allowance within that range, towards the likelier winner.
 
 /// HashLife may lose at most this many times the useful time. That bounds what it costs a plain engine that
 /// ends far sooner than forecast, and the inverse bounds what a plain engine costs a HashLife that wins.

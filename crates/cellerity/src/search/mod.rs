@@ -197,21 +197,19 @@ impl Search {
     ) -> Result<()> {
         self.check_same_terms(other)?;
         other.counted().try_for_each(|(seed, numbers)| self.counted.check_new(seed, numbers))?;
-        let (ours, theirs) = (&mut self.clone(), &mut other.clone());
-        if !ours.has_whole_rule {
-            (ours.rule, ours.has_whole_rule) = (theirs.rule.clone(), theirs.has_whole_rule);
+        if !self.has_whole_rule {
+            (self.rule, self.has_whole_rule) = (other.rule.clone(), other.has_whole_rule);
         }
-        theirs.rule = ours.rule.clone();
+        let mut other = Search { rule: self.rule.clone(), ..other.clone() };
         // With no soups, a search is of either version.
-        ours.is_version_1 |= ours.soups() == 0 && theirs.is_version_1;
-        if ours.is_version_1 != theirs.is_version_1 {
-            ours.migrate(options, |_| watch())?;
-            theirs.migrate(options, |_| watch())?;
+        self.is_version_1 |= self.soups() == 0 && other.is_version_1;
+        if self.is_version_1 != other.is_version_1 {
+            self.migrate(options, |_| watch())?;
+            other.migrate(options, |_| watch())?;
         }
-        other.counted.iter().for_each(|(seed, numbers)| ours.counted.insert(seed, numbers));
-        ours.recounted = ours.recounted.take().or(theirs.recounted.take());
-        ours.tally.add(std::mem::take(&mut theirs.tally));
-        std::mem::swap(self, ours);
+        other.counted.iter().for_each(|(seed, numbers)| self.counted.insert(seed, numbers));
+        self.recounted = self.recounted.take().or(other.recounted);
+        self.tally.add(other.tally);
         Ok(())
     }
 

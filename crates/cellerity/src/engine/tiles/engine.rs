@@ -2,7 +2,7 @@
 
 use std::array;
 
-use super::mesh::{Core, Id, Mesh, NOWHERE, Place, list_core};
+use super::mesh::{Core, Id, Mesh, NOWHERE, Place, lines, list_core, population};
 use super::pass::{Pass, Rules, core_of, reached_by};
 use super::rim::Rim;
 use super::{CORE, HALO};
@@ -170,7 +170,7 @@ impl CellSource for Tiles {
         let mut counts = vec![0; 1 << self.rules.stepper.planes];
         self.for_each_core(self.mesh.tiles(), |_, cores| {
             if let [core] = cores {
-                counts[1] += u64::from(core.iter().map(|column| column.count_ones()).sum::<u32>());
+                counts[1] += u64::from(population(core));
                 return;
             }
             for x in 0..CORE {
@@ -185,9 +185,9 @@ impl CellSource for Tiles {
     fn bounding_box(&self) -> Option<Rect> {
         let (mut first, mut last) = ([i64::MAX; 2], [i64::MIN; 2]);
         self.for_each_core(self.mesh.tiles(), |id, cores| {
-            let (place, mut columns, mut rows) = (self.mesh.place(id), 0u32, 0);
-            for (x, &cells) in cores.iter().flat_map(|core| core.iter().enumerate()) {
-                (columns, rows) = (columns | u32::from(cells != 0) << x, rows | cells >> HALO);
+            let (place, mut columns, mut rows) = (self.mesh.place(id), 0, 0);
+            for [more_columns, more_rows] in cores.iter().map(|core| lines(core)) {
+                (columns, rows) = (columns | more_columns, rows | more_rows >> HALO);
             }
             for (axis, lines) in [columns, rows].into_iter().enumerate().filter(|_| rows != 0) {
                 let start = place[axis] * CORE as i64;

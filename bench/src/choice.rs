@@ -9,7 +9,7 @@ use cellerity::{Options, Soup, Universe};
 
 use crate::Bench;
 use crate::jobs::{Job, MEMORY_MIB};
-use crate::measure::time;
+use crate::measure::{mean, time};
 
 /// Where Debian's `golly` has its patterns.
 const COLLECTION: &str = "/usr/share/golly/Patterns";
@@ -119,8 +119,7 @@ fn print(mut outcomes: Vec<Outcome>) {
     let verdict = |is_met| if is_met { "met" } else { "**missed**" };
     let within = outcomes.iter().filter(|outcome| outcome.is_within(1.5)).count();
     let (count, worst) = (outcomes.len(), outcomes.first().map_or(0.0, Outcome::ratio));
-    let mean =
-        (outcomes.iter().map(|outcome| outcome.ratio().ln()).sum::<f64>() / count as f64).exp();
+    let mean = mean(&outcomes.iter().map(Outcome::ratio).collect::<Vec<_>>());
     println!(
         "\n{within} of {count} runs are within that (95%: {}). The worst ratio is {worst:.2} (3: {}), and the \
          geometric mean is {mean:.2}.",

@@ -152,6 +152,11 @@ fn print(work: &str, beside: &str, [ours, theirs]: [String; 2], ratio: f64, targ
     println!("| {work} | {ours} | {beside} | {theirs} | {ratio:.digits$} | {target} |");
 }
 
+/// The geometric mean.
+pub(crate) fn mean(ratios: &[f64]) -> f64 {
+    (ratios.iter().map(|ratio| ratio.ln()).sum::<f64>() / ratios.len() as f64).exp()
+}
+
 pub(crate) fn time(seconds: f64) -> String {
     match seconds {
         ..0.001 => format!("{:.2} ms", 1e3 * seconds),

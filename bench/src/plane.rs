@@ -8,7 +8,7 @@ use cellerity::EngineKind::{self, HashLife, StreamLife, Tiles};
 
 use crate::Bench;
 use crate::jobs::{Job, MEMORY_MIB};
-use crate::measure::{Unit, best_of, print_ratio, print_row, process};
+use crate::measure::{Unit, best_of, mean, print_ratio, print_row, process};
 
 pub(crate) fn tiles(bench: &Bench) -> Result<()> {
     let soup = Job::soup(bench)?;
@@ -92,10 +92,6 @@ pub(crate) fn caps(bench: &Bench, jobs: &[Job]) -> Result<()> {
 fn with_engines(jobs: &[Job]) -> impl Iterator<Item = (&Job, EngineKind)> {
     jobs.iter()
         .map(|job| (job, if job.name.starts_with("Demonoid") { StreamLife } else { HashLife }))
-}
-
-fn mean(ratios: &[f64]) -> f64 {
-    ratios.iter().product::<f64>().powf(1.0 / ratios.len() as f64)
 }
 
 fn golly(job: &Job, algorithm: &str) -> Result<f64> {

@@ -48,7 +48,7 @@ pub enum Requirement {
     Life,
     /// The rule has range 1, on a square or hexagonal grid.
     RangeOne,
-    /// The rule has a range of at most 16.
+    /// The rule has a range of at most 16 on a GPU, or 8 in HashLife.
     ShortRange,
     /// The rule's cells are not triangles.
     NoTriangles,
@@ -58,6 +58,8 @@ pub enum Requirement {
     SmallCircuit,
     /// The board is the infinite plane.
     InfinitePlane,
+    /// If the board has edges, it is a torus with no shift, and its sides are powers of two.
+    PowerOfTwoTorus,
     /// The board has edges.
     BoundedBoard,
     /// The board is a plane or a torus with two finite sides, and with no shift or twist.

@@ -108,6 +108,19 @@ impl Stepper {
         self.step_within(squares, None, generations);
     }
 
+    /// The same, from a generation of another parity than its own.
+    pub(super) fn step_from(&self, phase: usize, squares: &mut [Square], generations: usize) {
+        let cpu = self.cpu;
+        self.rule.run(StepSquares {
+            cpu,
+            squares,
+            boards: None,
+            generations,
+            phase,
+            changes: None,
+        });
+    }
+
     /// Steps squares by a closed edge. `boards` marks, for each square, the cells that exist. The others
     /// are left in no particular state.
     pub(super) fn step_within(
@@ -295,7 +308,7 @@ fn wall_in<V: Vector>(cells: &mut [V], planes: usize, board: &[V], outside: u8) 
 
 /// Up to two squares for each word of a vector. The last one fills any lanes that are left.
 #[inline(always)]
-fn interleave<V: Vector>(squares: &[Square], planes: usize, cells: &mut [V]) {
+pub(super) fn interleave<V: Vector>(squares: &[Square], planes: usize, cells: &mut [V]) {
     let last = squares.len() / planes - 1;
     for plane in 0..planes {
         for (part, columns) in cells.chunks_exact_mut(2 * V::WORDS * planes).enumerate() {
@@ -313,7 +326,7 @@ fn interleave<V: Vector>(squares: &[Square], planes: usize, cells: &mut [V]) {
 }
 
 #[inline(always)]
-fn separate<V: Vector>(cells: &[V], planes: usize, squares: &mut [Square]) {
+pub(super) fn separate<V: Vector>(cells: &[V], planes: usize, squares: &mut [Square]) {
     for plane in 0..planes {
         for (part, columns) in cells.chunks_exact(2 * V::WORDS * planes).enumerate() {
             let mut block = [V::zeroed(); 16];

@@ -7,6 +7,7 @@ pub(crate) mod backoff;
 pub(crate) mod environment;
 pub(crate) mod files;
 pub(crate) mod memory;
+pub(crate) mod pool;
 pub(crate) mod threads;
 pub(crate) mod workers;
 

@@ -1,4 +1,4 @@
-//! Threads and their stacks. Every thread is scoped, so none outlives a call to the library and a
+//! Threads and their stacks. Every thread is scoped or in a `Pool`, so none outlives a call to the library and a
 //! `fork` is safe.
 
 use std::io;

@@ -113,8 +113,14 @@ fn what_an_engine_cannot_run_is_a_typed_error() {
     use EngineKind::*;
     use Requirement::*;
     let mut cases = vec![
-        (HashLife, "Life:T20", InfinitePlane),
-        (HashLife, "Bugs", RangeOne),
+        (HashLife, "Life:T20,32", PowerOfTwoTorus),
+        (HashLife, "Life:P32", PowerOfTwoTorus),
+        (HashLife, "Life:T32+1,32", PowerOfTwoTorus),
+        (HashLife, "Life:T0,32", PowerOfTwoTorus),
+        (HashLife, "R9,C2,S6-9,B7-8", ShortRange),
+        (HashLife, "R5,C2,S6-9,B0-8", ShortRange),
+        (HashLife, "R2,C2,S6-9,B7-8,NL", NoTriangles),
+        (StreamLife, "Life:T32", InfinitePlane),
         (StreamLife, "HighLife", Life),
         (Dense, "RPS:T0,20", BoundedBoard),
         (Auto, "LifeSuper", RunnableRule),

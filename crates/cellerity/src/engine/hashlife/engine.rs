@@ -5,24 +5,24 @@
 //! and the step is begun again and finds its finished parts there. After four such tries it is halved.
 
 use std::ops::RangeInclusive;
-use std::sync::{OnceLock, PoisonError, RwLock, RwLockWriteGuard};
+use std::sync::{Arc, OnceLock, PoisonError, RwLock, RwLockWriteGuard};
 
 use num_bigint::BigUint;
 
 use super::collect::{Retain, collect, count_nodes};
 use super::edit::{HIGHEST_LEVEL, spliced};
 use super::evolve::Step;
-use super::exchange;
 use super::root::Root;
+use super::stepper::BaseStepper;
 use super::store::{BASE_LEVEL, Kind, LEAF_LEVEL, Store, TableId};
 use super::streams::Axis;
-use super::worker::{MemoCounts, Worker, work_together};
+use super::worker::{MemoCounts, Worker, work_alone, work_together};
+use super::{exchange, torus};
 use crate::base::{Count, Error, Point, Rect, Result, size};
 use crate::cells::{CellSource, EMPTY, Pattern, Storage};
-use crate::engine::blocks::BlockStepper;
-use crate::engine::squares::Stepper;
 use crate::engine::{Engine, Run};
 use crate::jobs::Options;
+use crate::platform::pool::Pool;
 use crate::platform::{memory, threads};
 use crate::rule::Rule;
 
@@ -49,10 +49,10 @@ const STORED_BYTES_A_NODE: u128 = 48;
 pub(in crate::engine) struct HashLife {
     /// Behind a lock, since making room for a snapshot renumbers the nodes.
     tables: RwLock<Tables>,
-    stepper: Stepper,
-    blocks: Option<BlockStepper>,
-    /// Whether the rule takes two different steps in turn. Memos hold for one parity alone.
-    has_phases: bool,
+    stepper: Arc<BaseStepper>,
+    /// If the rule takes two different steps in turn, the parity for which the memos hold.
+    phase: Option<usize>,
+    torus: Option<Rect>,
     options: Options,
     /// If streams are kept apart, their axis.
     streams: Option<Axis>,
@@ -70,36 +70,38 @@ pub(in crate::engine) struct HashLife {
 }
 
 struct Tables {
-    store: RwLock<Store>,
+    store: Arc<RwLock<Store>>,
     root: Root,
     collections: u64,
 }
 
 impl HashLife {
-    /// The rule's board must be the infinite plane.
     pub(in crate::engine) fn new(
         pattern: &Pattern,
         rule: &Rule,
         options: &Options,
         streams: Option<Axis>,
     ) -> Result<Self> {
-        let tree = pattern.tree();
+        let torus = rule.topology().area();
+        let tiled = torus.as_ref().map(|board| torus::tiled(pattern, board));
+        let cells = tiled.as_ref().unwrap_or(pattern);
+        let tree = cells.tree();
         let nodes: usize = (LEAF_LEVEL..=tree.level()).map(|level| tree.node_count(level)).sum();
         memory::check_cap(
             tree.stored_bytes() + nodes as u128 * STORED_BYTES_A_NODE,
             options.memory,
         )?;
-        let (stepper, store) =
-            (Stepper::new(rule, options)?, RwLock::new(Store::new(options.memory)));
-        let root = import(&store, stepper.planes, pattern)?;
+        let stepper = Arc::new(BaseStepper::new(rule, options)?);
+        let store = Arc::new(RwLock::new(Store::new(options.memory)));
+        let root = import(&store, stepper.planes, cells)?;
         Ok(HashLife {
             tables: RwLock::new(Tables { store, root, collections: 0 }),
+            exponent: first_exponent(cells).saturating_sub(stepper.range_exponent as u64),
             stepper,
-            blocks: BlockStepper::new(rule, options)?,
-            has_phases: rule.family()?.background().phases() > 1,
+            phase: (rule.family()?.background().phases() > 1).then_some(0),
+            torus,
             options: options.clone(),
             streams,
-            exponent: first_exponent(pattern),
             threads: most_threads(options).min(FIRST_THREADS),
             others_threads: 0,
             last_step: BigUint::ZERO,
@@ -129,27 +131,29 @@ impl HashLife {
     }
 
     /// Returns whether it finished before it was overdue. If not, the memos keep what it has done.
-    fn step(&mut self, generations: &BigUint, run: &mut Run) -> Result<bool> {
+    fn step(&mut self, generations: &BigUint, run: &mut Run, pool: &mut Pool) -> Result<bool> {
         let Tables { store, root, .. } = &mut *write(&self.tables);
-        let level = root.level_needed(generations);
+        let (phase, axis) = (self.phase.unwrap_or(0), self.streams.unwrap_or_default());
+        let step = Step::new(self.stepper.clone(), phase, axis, generations);
+        let level = root.level_needed(&step.distance);
         write(store).reach(level)?;
-        if *generations != self.last_step {
+        if step.distance != self.last_step {
             // A level's rests are for the bits of the step below its own.
-            let same_bits = (generations ^ &self.last_step).trailing_zeros().unwrap_or(0) as usize;
+            let same_bits =
+                (&step.distance ^ &self.last_step).trailing_zeros().unwrap_or(0) as usize;
             let mut store = write(store);
             for level in BASE_LEVEL.max(same_bits + 3)..=store.top_level() {
                 store.clear(TableId { level, kind: Kind::Rests });
                 store.clear(TableId { level, kind: Kind::PairRests });
             }
-            self.last_step.clone_from(generations);
+            self.last_step.clone_from(&step.distance);
         }
-        let step = Step::new(
-            &self.stepper,
-            self.blocks.as_ref(),
-            self.streams.unwrap_or_default(),
-            generations,
-        );
-        let threads = self.threads.min(most_threads(&self.options) - self.others_threads);
+        let threads = match level {
+            ..=DEEPEST_FOR_THREADS => {
+                self.threads.min(most_threads(&self.options) - self.others_threads)
+            }
+            _ => 1,
+        };
         let mut has_paused = false;
         let report = || {
             if !has_paused {
@@ -158,12 +162,13 @@ impl HashLife {
             }
             if has_paused { Err(Error::Cancelled) } else { Ok(()) }
         };
-        let (advanced, work) = work_together(
-            store,
-            if level > DEEPEST_FOR_THREADS { 1 } else { threads },
-            report,
-            |worker| root.advanced(worker, &step, generations, self.streams.is_some()),
-        );
+        let (old, is_torus, has_streams) =
+            (root.clone(), self.torus.is_some(), self.streams.is_some());
+        let job = move |worker: &mut Worker| match is_torus {
+            true => torus::advanced(&old, worker, &step),
+            false => old.advanced(worker, &step, has_streams),
+        };
+        let (advanced, work) = work_together(store, (pool, threads), report, job);
         self.work = self.work.plus(work);
         match advanced {
             Ok(advanced) => *root = advanced,
@@ -226,7 +231,9 @@ impl HashLife {
             let Tables { store, root, .. } = &*write(&self.tables);
             let store = write(store);
             let fits = |nodes| store.has_room(nodes as u128 * SNAPSHOT_BYTES_A_NODE);
-            exchange::export(&store, self.stepper.planes, root, is_capped.then_some(&fits))
+            let cells =
+                exchange::export(&store, self.stepper.planes, root, is_capped.then_some(&fits))?;
+            Some(self.torus.iter().fold(cells, |copies, board| copies.cropped(board)))
         };
         self.snapshot.get_or_init(|| {
             for keep in [Retain::UpperLevels, Retain::Nothing] {
@@ -264,15 +271,16 @@ impl Engine for HashLife {
     fn advance(&mut self, run: &mut Run) -> Result<()> {
         /// A step that fills the memory goes on from the memos that are kept, this many times.
         const RESUMPTIONS: usize = 4;
+        let mut pool = Pool::default();
         while let Some(steps) = run.next_long_steps(self.exponent) {
             self.snapshot.take();
-            if self.has_phases && self.stepper.phase != run.phase() {
+            if self.phase.is_some_and(|phase| phase != run.phase()) {
                 self.collect(Retain::Nothing)?;
-                self.stepper.phase = run.phase();
+                self.phase = Some(run.phase());
             }
             let may_shorten =
                 steps.bits() <= VAST_STEP || run.remaining().0.bits() < steps.bits() + 8;
-            match self.step(&steps, run) {
+            match self.step(&steps, run, &mut pool) {
                 Ok(false) => break,
                 Ok(true) => {
                     let work;
@@ -319,9 +327,14 @@ impl Engine for HashLife {
         };
         let level =
             (root.level..=HIGHEST_LEVEL).find(|&level| square(level).union(area) == square(level));
-        // Cells cannot be sorted into streams without a step.
-        let suits =
-            root.layers[1] == EMPTY && area.width <= LONGEST_SIDE && area.height <= LONGEST_SIDE;
+        // Cells cannot be sorted into streams without a step, and a root may hold many copies of a torus.
+        let suits = root.layers[1] == EMPTY
+            && self
+                .torus
+                .as_ref()
+                .is_none_or(|board| *board == square(root.level) && level == Some(root.level))
+            && area.width <= LONGEST_SIDE
+            && area.height <= LONGEST_SIDE;
         let Some((level, corner)) =
             level.filter(|_| suits).map(|level| (level, square(level).corner()))
         else {
@@ -339,7 +352,7 @@ impl Engine for HashLife {
         };
         let has_room = write(store).reach(level);
         // With full tables, it is better to start afresh.
-        let Ok(id) = has_room.and_then(|()| work_together(store, 1, || Ok(()), splice).0) else {
+        let Ok(id) = has_room.and_then(|()| work_alone(store, splice)) else {
             return Ok(false);
         };
         (root.level, root.layers, self.snapshot) = (level, [id, EMPTY], OnceLock::new());
@@ -372,9 +385,9 @@ fn first_exponent(pattern: &Pattern) -> u64 {
     LEVELS.into_iter().find(|&level| above(level) < few).unwrap_or(*LEVELS.end()) as u64 - 2
 }
 
-fn import(store: &RwLock<Store>, planes: usize, pattern: &Pattern) -> Result<Root> {
+fn import(store: &Arc<RwLock<Store>>, planes: usize, pattern: &Pattern) -> Result<Root> {
     write(store).reach(exchange::root_level(pattern))?;
-    work_together(store, 1, || Ok(()), |worker| exchange::import(worker, planes, pattern)).0
+    work_alone(store, |worker| exchange::import(worker, planes, pattern))
 }
 
 /// A panic in the caller's progress function leaves the tables whole.

@@ -5,23 +5,24 @@
 //! make through the second half. Each of those stages is done for a whole batch before the next
 //! starts, so that the cache misses of its look-ups overlap.
 
+use std::sync::Arc;
+
 use bytemuck::{Pod, cast_slice};
 use num_bigint::BigUint;
 
 use super::leaves;
+use super::stepper::{BaseStepper, RIM};
 use super::store::{BASE_LEVEL, Kind, TableId};
 use super::streams::Axis;
 use super::table::{Id, View};
 use super::worker::{UnlessStopped, Worker};
 use crate::cells::Quadrants;
-use crate::engine::blocks::BlockStepper;
-use crate::engine::squares::Stepper;
 
 /// How far a square of level `k` is taken.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Time {
     Zero,
-    /// 2^(`k` - 2) generations: all that the square can tell.
+    /// As long as a change takes to go 2^(`k` - 2) cells: all that the square can tell.
     Full,
     /// What is left of the step after whole multiples of that, if it is not 0. So a step of any
     /// length is one recursion, in which each level knows only two lengths of time.
@@ -32,24 +33,27 @@ pub(super) enum Time {
 pub(super) type Block<const LAYERS: usize> = [Quadrants; LAYERS];
 
 /// One step of the whole pattern.
-pub(super) struct Step<'a> {
-    pub(super) stepper: &'a Stepper,
-    pub(super) blocks: Option<&'a BlockStepper>,
+pub(super) struct Step {
+    pub(super) stepper: Arc<BaseStepper>,
+    /// The parity of the generation that it starts from.
+    pub(super) phase: usize,
     /// Where there are two layers, the line along which they move.
     pub(super) axis: Axis,
-    generations: &'a BigUint,
+    /// Its length, as the most cells that a change can go. Under a rule of range 1, that is its generations.
+    pub(super) distance: BigUint,
     lowest_bit: usize,
 }
 
-impl<'a> Step<'a> {
+impl Step {
     pub(super) fn new(
-        stepper: &'a Stepper,
-        blocks: Option<&'a BlockStepper>,
+        stepper: Arc<BaseStepper>,
+        phase: usize,
         axis: Axis,
-        generations: &'a BigUint,
+        generations: &BigUint,
     ) -> Self {
-        let lowest_bit = generations.trailing_zeros().map_or(usize::MAX, |bit| bit as usize);
-        Step { stepper, blocks, axis, generations, lowest_bit }
+        let distance = generations << stepper.range_exponent;
+        let lowest_bit = distance.trailing_zeros().map_or(usize::MAX, |bit| bit as usize);
+        Step { stepper, phase, axis, distance, lowest_bit }
     }
 
     /// The centres of `blocks` after `time`.
@@ -89,11 +93,11 @@ impl<'a> Step<'a> {
             level, LAYERS,
         ) {
             (BASE_LEVEL, 1) => {
-                let generations = match time {
-                    Time::Full => 8,
-                    _ => self.generations.iter_u32_digits().next().unwrap_or(0) as usize % 8,
+                let distance = match time {
+                    Time::Full => RIM,
+                    _ => self.distance.iter_u32_digits().next().unwrap_or(0) as usize % RIM,
                 };
-                leaves::advance(worker, self, cast_slice(blocks), generations).map(regrouped)
+                leaves::advance(worker, self, cast_slice(blocks), distance).map(regrouped)
             }
             (BASE_LEVEL, _) => {
                 self.sort_into_streams(worker, time, cast_slice(blocks)).map(regrouped)
@@ -133,7 +137,7 @@ impl<'a> Step<'a> {
         let half = level - 3;
         match time {
             Time::Rest => [
-                if self.generations.bit(half as u64) { Time::Full } else { Time::Zero },
+                if self.distance.bit(half as u64) { Time::Full } else { Time::Zero },
                 if self.lowest_bit < half { Time::Rest } else { Time::Zero },
             ],
             _ => [time; 2],

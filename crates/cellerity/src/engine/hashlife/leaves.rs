@@ -47,18 +47,15 @@ pub(super) fn squares(worker: &Worker, planes: usize, blocks: &[Quadrants]) -> V
     blocks.iter().map(|block| Square::of_quadrants(block.each_ref())).collect()
 }
 
-/// The centres of blocks of four leaves, after at most 8 generations.
+/// The centres of blocks of four leaves, when a change has had time to go `distance` cells.
 pub(super) fn advance(
     worker: &mut Worker,
-    &Step { stepper, blocks: by_blocks, .. }: &Step,
+    Step { stepper, phase, .. }: &Step,
     blocks: &[Quadrants],
-    generations: usize,
+    distance: usize,
 ) -> UnlessStopped<Vec<Id>> {
     let mut squares = squares(worker, stepper.planes, blocks);
-    match by_blocks {
-        Some(by_blocks) if generations == 8 => by_blocks.step(&mut squares),
-        _ => stepper.step(&mut squares, generations),
-    }
+    stepper.step(&mut squares, *phase, distance);
     let centre =
         |square: &Square| -> Plane { std::array::from_fn(|x| (square.0[8 + x] >> 8) as u16) };
     let centres: Vec<_> = squares.iter().map(|square| bytemuck::cast(centre(square))).collect();

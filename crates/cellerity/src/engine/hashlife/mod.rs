@@ -3,8 +3,8 @@
 //!
 //! A leaf is 16 x 16 cells. A node is four 32-bit ids and its memo: 20 bytes, and 8 of index. Each level
 //! knows two lengths of time: all that its squares can tell, which is remembered for good, and the rest of
-//! the current step. So a step of any length is one recursion. A bounded board is refused: a closed edge
-//! would need a state for cells that do not exist, and a torus would need sides that are powers of two.
+//! the current step. So a step of any length is one recursion. The only bounded board is a torus whose
+//! sides are powers of two, since a closed edge would need a state for cells that do not exist.
 
 mod collect;
 mod edit;
@@ -13,10 +13,14 @@ mod evolve;
 mod exchange;
 mod leaves;
 mod root;
+mod stepper;
 mod store;
 mod streams;
 mod table;
+mod torus;
+mod wide;
 mod worker;
 
 pub(super) use engine::HashLife;
+pub(super) use stepper::most_range;
 pub(super) use streams::{Axis, PERIOD as SHIP_PERIOD};

@@ -9,7 +9,7 @@ use super::worker::{UnlessStopped, Worker};
 use crate::base::Point;
 use crate::cells::{EMPTY, Quadrants};
 
-/// Every cell outside it is in state 0.
+/// On the plane, every cell outside it is in state 0.
 #[derive(Clone)]
 pub(super) struct Root {
     /// Growing and shrinking leave this where it is.
@@ -30,8 +30,8 @@ impl Root {
     }
 
     /// The highest level that [`Root::advanced`] uses.
-    pub(super) fn level_needed(&self, generations: &BigUint) -> usize {
-        self.level.max(least_level(generations)) + 2
+    pub(super) fn level_needed(&self, distance: &BigUint) -> usize {
+        self.level.max(least_level(distance)) + 2
     }
 
     /// Its layers, in the centre of a square of this level or a higher one.
@@ -48,10 +48,9 @@ impl Root {
         &self,
         worker: &mut Worker,
         step: &Step,
-        generations: &BigUint,
         has_streams: bool,
     ) -> UnlessStopped<Root> {
-        let top = self.level_needed(generations);
+        let top = self.level_needed(&step.distance);
         let mut level = top - 1;
         let layers = self.layers_at(worker, level)?;
         let block = padded(worker, level, layers)?;
@@ -61,7 +60,7 @@ impl Root {
         };
 
         // Not further than the next step, if it is as long, would have to grow it again.
-        while level > least_level(generations) {
+        while level > least_level(&step.distance) {
             let block: Vec<Quadrants> = worker.keys(TableId::nodes(level), &layers);
             let parts: Vec<Quadrants> =
                 worker.keys(TableId::nodes(level - 1), block.as_flattened());
@@ -78,10 +77,9 @@ impl Root {
     }
 }
 
-/// The pattern can spread by a cell a generation. From a root of this level, it stays within one
-/// of twice the size.
-fn least_level(generations: &BigUint) -> usize {
-    BASE_LEVEL.max(generations.bits() as usize + 1)
+/// From a root of this level, a pattern that spreads by `distance` cells stays within one of twice the size.
+fn least_level(distance: &BigUint) -> usize {
+    BASE_LEVEL.max(distance.bits() as usize + 1)
 }
 
 /// The square of twice the size, with this one in its centre.

@@ -11,6 +11,7 @@
 //! That is all that correctness rests on. Which layer a cell is put in matters only to speed.
 
 use std::fmt;
+use std::mem::take;
 
 use bytemuck::cast_slice;
 
@@ -20,8 +21,8 @@ use super::store::{BASE_LEVEL, Kind, TableId};
 use super::table::Id;
 use super::worker::{UnlessStopped, Worker};
 use crate::base::bits;
-use crate::cells::Quadrants;
-use crate::engine::squares::{SIDE, Square, Stepper, unspoiled};
+use crate::cells::{EMPTY, Quadrants};
+use crate::engine::squares::{SIDE, Square, unspoiled};
 
 /// The period of Life's glider and of its three common orthogonal ships.
 pub(in crate::engine) const PERIOD: usize = 4;
@@ -139,7 +140,7 @@ impl Flow {
     }
 }
 
-impl Step<'_> {
+impl Step {
     /// [`Step::advance`] for two layers: the others, and those that move forward.
     pub(super) fn advance_streams(
         &self,
@@ -151,27 +152,31 @@ impl Step<'_> {
         if level > HIGHEST_DRIFTING_LEVEL {
             return self.recall(worker, level, time, pairs);
         }
-        let flows = self.flows(worker, level, pairs.as_flattened())?;
-        let flows = flows.as_chunks::<2>().0;
-        let (mut apart, mut entangled) = (Vec::new(), Vec::new());
-        for (pair, [back, front]) in pairs.iter().zip(flows) {
-            if back.passes(*front) { &mut apart } else { &mut entangled }.push(*pair);
+        // With an empty layer there is nothing to keep apart, and that is the commonest case by far.
+        let is_mixed = |pair: &Block<2>| pair.iter().all(|layer| *layer != [EMPTY; 4]);
+        let places: Vec<_> = (0..pairs.len()).filter(|&place| is_mixed(&pairs[place])).collect();
+        if places.is_empty() {
+            return self.recall(worker, level, time, pairs);
         }
-        let apart = self.recall::<1>(worker, level, time, cast_slice(&apart))?;
-        let entangled = self.recall(worker, level, time, &entangled)?;
+        let mixed: Vec<_> = places.iter().map(|&place| pairs[place]).collect();
+        let flows = self.flows(worker, level, mixed.as_flattened())?;
+        let passing = places.into_iter().zip(flows.as_chunks::<2>().0);
+        let passing: Vec<_> = passing.filter(|(_, [back, front])| back.passes(*front)).collect();
 
-        let (mut apart, mut entangled) = (cast_slice(&apart).iter(), entangled.iter());
-        let results = flows.iter().filter_map(|[back, front]| {
-            if !back.passes(*front) {
-                return entangled.next().copied();
-            }
-            apart.next().map(|&result: &[Id; 2]| match result {
-                [alone, 0] if back.belongs_in_front() => [0, alone],
-                [0, alone] if !front.drifts[1] => [alone, 0],
+        let mut entangled = pairs.to_vec();
+        let apart: Vec<_> = passing.iter().map(|&(place, _)| take(&mut entangled[place])).collect();
+        let apart = self.recall::<1>(worker, level, time, cast_slice(&apart))?;
+        let mut results = self.recall(worker, level, time, &entangled)?;
+        for ((place, [back, front]), &result) in
+            passing.into_iter().zip(apart.as_flattened().as_chunks().0)
+        {
+            results[place] = match result {
+                [alone, EMPTY] if back.belongs_in_front() => [EMPTY, alone],
+                [EMPTY, alone] if !front.drifts[1] => [alone, EMPTY],
                 both => both,
-            })
-        });
-        Ok(results.collect())
+            };
+        }
+        Ok(results)
     }
 
     /// At the base, two layers that may touch are stepped as one. The result goes whole into the
@@ -205,9 +210,7 @@ impl Step<'_> {
         let ids = worker.ids(table_id, blocks)?;
         let memos = worker.memos(table_id, &ids, |worker, blocks: &[Quadrants]| {
             let flows = match level {
-                BASE_LEVEL => {
-                    flows_of_cells(self.stepper, self.axis, leaves::squares(worker, 1, blocks))
-                }
+                BASE_LEVEL => flows_of_cells(self, leaves::squares(worker, 1, blocks)),
                 _ => self.flows_of_parts(worker, level, blocks)?,
             };
             Ok(flows.into_iter().map(Flow::to_memo).collect())
@@ -237,14 +240,14 @@ impl Step<'_> {
     }
 }
 
-fn flows_of_cells(stepper: &Stepper, axis: Axis, before: Vec<Square>) -> Vec<Flow> {
+fn flows_of_cells(Step { stepper, axis, .. }: &Step, before: Vec<Square>) -> Vec<Flow> {
     let (mut now, mut visited) = (before.clone(), vec![Square::default(); before.len()]);
     for generation in 0..PERIOD {
         for (visited, now) in visited.iter_mut().zip(&now) {
             (generation..SIDE - generation)
                 .for_each(|x| visited.0[x] |= now.0[x] & unspoiled(generation));
         }
-        stepper.step(&mut now, 1);
+        stepper.step(&mut now, 0, 1);
     }
     let flow = |((before, after), visited): ((&Square, &Square), &Square)| {
         let mut flow = Flow { drifts: axis.drifts(before, after), ..Flow::EMPTY };

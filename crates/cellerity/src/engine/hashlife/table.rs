@@ -28,7 +28,12 @@ const UNKNOWN: u32 = 0;
 const CLAIMED: u32 = 1;
 
 /// How many cache misses are started before the first is waited for.
-const GROUP: usize = 64;
+const GROUP: usize = 256;
+const SMALL_GROUP: usize = 32;
+
+/// A search starts at a multiple of this many slots. Nearly every id is among them, and they are read
+/// without a branch.
+const BUCKET: usize = 4;
 
 #[derive(Debug)]
 pub(super) struct Full;
@@ -100,6 +105,20 @@ impl Table {
         } else if self.unindexed.load(Acquire) > 0 {
             self.fill_index::<Key>();
         }
+        // The room for a large group takes longer to clear than a few keys take to find.
+        if keys.len() <= SMALL_GROUP {
+            self.find_in_groups::<Key, SMALL_GROUP>(keys, reserved)
+        } else {
+            self.find_in_groups::<Key, GROUP>(keys, reserved)
+        }
+    }
+
+    #[inline(always)]
+    fn find_in_groups<Key: Pod, const GROUP: usize>(
+        &self,
+        keys: &[Key],
+        reserved: &mut Reserved,
+    ) -> Result<Vec<Id>, Full> {
         let view = self.view();
         // Each loop asks for the memory that the next one reads, and only the last has branches.
         let (mut hashes, mut misses) = ([0; GROUP], [0u8; GROUP]);
@@ -186,7 +205,7 @@ impl Table {
         (self.index, self.capacity) = (Words::default(), 0);
         self.len.store(len as u32, Relaxed);
         self.entries.resize(capacity * self.entry_words, len * self.entry_words)?;
-        self.index = Words::zeroed(2 * capacity)?;
+        self.index = Words::zeroed((2 * capacity).next_multiple_of(BUCKET))?;
         self.capacity = capacity;
         self.len.store(len.max(1) as u32, Relaxed);
         self.view().entry(0)[self.key_words..].iter().for_each(|memo| memo.store(!0, Relaxed));
@@ -198,7 +217,7 @@ impl Table {
     /// Whichever threads need the index fill it together, a piece at a time.
     #[cold]
     fn fill_index<Key: Pod>(&self) {
-        const PIECE: u32 = 16 * GROUP as u32;
+        const PIECE: u32 = 4 * GROUP as u32;
         let take = |left: u32| (left > 0).then(|| left.saturating_sub(PIECE));
         while let Ok(last) = self.untaken.fetch_update(Relaxed, Relaxed, take) {
             let ids = last.saturating_sub(PIECE) + 1..last + 1;
@@ -281,10 +300,12 @@ impl<'a> View<'a> {
         &self.entries[id as usize * self.entry_words..][..self.entry_words]
     }
 
-    /// The id at a hash's first place, if its tag fits, or else 0. Starts to fetch that entry.
+    /// An id in a hash's bucket whose tag fits, or else 0. Starts to fetch that entry.
     #[inline(always)]
     fn likely_id(&self, hash: u64) -> Id {
-        let found = self.index[self.first_place(hash)].load(Acquire) ^ self.tag(hash);
+        let bucket = &self.index[self.first_place(hash)..][..BUCKET];
+        let untagged = bucket.iter().map(|slot| slot.load(Acquire) ^ self.tag(hash));
+        let found = untagged.fold(u32::MAX, u32::min);
         let id = std::hint::select_unpredictable(found <= self.id_mask, found, 0);
         self.prefetch(id);
         id
@@ -325,7 +346,7 @@ impl<'a> View<'a> {
 
     #[inline(always)]
     fn first_place(&self, hash: u64) -> usize {
-        (((hash >> 32) * self.index.len() as u64) >> 32) as usize
+        (((hash >> 32) * self.index.len() as u64) >> 32) as usize & !(BUCKET - 1)
     }
 
     #[inline(always)]

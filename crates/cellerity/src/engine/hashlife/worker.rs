@@ -9,13 +9,14 @@
 //! it splits a batch when, and only when, the last work that it left unclaimed has been taken.
 
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{OnceLock, PoisonError, RwLock, RwLockReadGuard, TryLockError};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError, RwLock, RwLockReadGuard, TryLockError};
 
 use bytemuck::Pod;
 
 use super::store::{BASE_LEVEL, Kind, Store, TableId};
 use super::table::{Id, Reserved, View};
 use crate::base::{Error, Result};
+use crate::platform::pool::Pool;
 use crate::platform::threads;
 
 /// The most memos that are worked out together. Their look-ups overlap in time, and their cells
@@ -61,54 +62,77 @@ impl MemoCounts {
 }
 
 /// What the threads on one job share.
-struct Shared<'a> {
-    store: &'a RwLock<Store>,
+struct Shared {
+    store: Arc<RwLock<Store>>,
     /// The threads that wait to grow a table. Each of the others lets go of the store when it sees
     /// that.
     growers: AtomicUsize,
     has_helpers: OnceLock<()>,
     is_over: OnceLock<()>,
-    failure: OnceLock<Error>,
+    failure: Mutex<Option<Error>>,
 }
 
-/// Runs `job` on this thread, and also on others if it proves long, up to `threads` in all. The
-/// first to finish gives the answer. `report` is called on this thread, and can cancel the job.
-pub(super) fn work_together<T: Send>(
-    store: &RwLock<Store>,
-    threads: usize,
-    mut report: impl FnMut() -> Result<()>,
-    job: impl Fn(&mut Worker) -> UnlessStopped<T> + Sync,
-) -> (Result<T>, MemoCounts) {
-    let (growers, has_helpers, is_over, failure) = Default::default();
-    let shared = Shared { store, growers, has_helpers, is_over, failure };
-    let work = |report: &mut dyn FnMut() -> Result<()>| {
-        let mut worker = Worker::new(&shared, report);
+impl Shared {
+    fn new(store: &Arc<RwLock<Store>>) -> Self {
+        let (growers, has_helpers, is_over, failure) = Default::default();
+        Shared { store: store.clone(), growers, has_helpers, is_over, failure }
+    }
+
+    fn work<T>(
+        &self,
+        report: &mut dyn FnMut() -> Result<()>,
+        job: impl FnOnce(&mut Worker) -> UnlessStopped<T>,
+    ) -> (Option<T>, MemoCounts) {
+        let mut worker = Worker::new(self, report);
         (job(&mut worker).ok(), worker.work)
-    };
-    let (answer, work) = threads::scope(|scope| {
-        let (mut helpers, mut unstarted) = (Vec::new(), threads - 1);
-        let own = work(&mut || {
-            let start = |_| threads::spawn(scope, || work(&mut || Ok(()))).ok();
-            if unstarted > 0 {
-                let _ = shared.has_helpers.set(());
-                helpers.extend((0..std::mem::take(&mut unstarted)).map_while(start));
-            }
-            report()
-        });
-        helpers.into_iter().fold(own, |(answer, total), helper| {
-            let (other, work) = threads::join(helper);
-            (answer.or(other), total.plus(work))
-        })
-    });
-    // A wish to cancel counts even if another thread has just finished.
-    match shared.failure.into_inner() {
-        Some(error) => (Err(error), work),
-        None => (Ok(answer.expect("a job is over only when it is done or has failed")), work),
+    }
+
+    /// A wish to cancel counts even if another thread has just finished.
+    fn outcome<T>(&self, answer: Option<T>) -> Result<T> {
+        match threads::lock(&self.failure).take() {
+            Some(error) => Err(error),
+            None => Ok(answer.expect("a job is over only when it is done or has failed")),
+        }
     }
 }
 
+pub(super) fn work_alone<T>(
+    store: &Arc<RwLock<Store>>,
+    job: impl FnOnce(&mut Worker) -> UnlessStopped<T>,
+) -> Result<T> {
+    let shared = Shared::new(store);
+    shared.outcome(shared.work(&mut || Ok(()), job).0)
+}
+
+/// Runs `job` on this thread, and also on the pool's if it proves long, up to `threads` in all. The
+/// first to finish gives the answer. `report` is called on this thread, and can cancel the job.
+pub(super) fn work_together<T: Send + 'static>(
+    store: &Arc<RwLock<Store>>,
+    (pool, threads): (&mut Pool, usize),
+    mut report: impl FnMut() -> Result<()>,
+    job: impl Fn(&mut Worker) -> UnlessStopped<T> + Send + Sync + 'static,
+) -> (Result<T>, MemoCounts) {
+    let (shared, job) = (Arc::new(Shared::new(store)), Arc::new(job));
+    let mut helpers = Vec::new();
+    let mut report = || {
+        if threads > 1 && shared.has_helpers.set(()).is_ok() {
+            helpers.extend((0..threads - 1).map_while(|thread| {
+                let (shared, job) = (shared.clone(), job.clone());
+                pool.start(thread, move || shared.work(&mut || Ok(()), &*job))
+            }));
+        }
+        report()
+    };
+    let own = shared.work(&mut report, &*job);
+    let (answer, work) = helpers.into_iter().fold(own, |(answer, total), wait| {
+        let (other, work) = wait();
+        (answer.or(other), total.plus(work))
+    });
+    (shared.outcome(answer), work)
+}
+
 pub(super) struct Worker<'a> {
-    shared: &'a Shared<'a>,
+    shared: &'a Shared,
     /// `None` only while a table grows.
     store: Option<RwLockReadGuard<'a, Store>>,
     /// By the number of their tables. On the levels beyond these, little is ever added.
@@ -123,7 +147,7 @@ pub(super) struct Worker<'a> {
 impl<'a> Worker<'a> {
     const SHELVES_WITH_RESERVES: usize = 256;
 
-    fn new(shared: &'a Shared<'a>, report: &'a mut dyn FnMut() -> Result<()>) -> Self {
+    fn new(shared: &'a Shared, report: &'a mut dyn FnMut() -> Result<()>) -> Self {
         let reserved = vec![0..0; Self::SHELVES_WITH_RESERVES];
         let mut worker = Worker {
             shared,
@@ -290,7 +314,7 @@ impl<'a> Worker<'a> {
     }
 
     fn fail(&self, error: Error) -> Stopped {
-        let _ = self.shared.failure.set(error);
+        threads::lock(&self.shared.failure).get_or_insert(error);
         Stopped
     }
 

@@ -164,7 +164,7 @@ pub(super) fn create_patches(
         true => (Dense, Tiles, "the cells fill much of their box, or the board is small"),
         false => (Tiles, Dense, "the cells are few or far apart"),
     };
-    options.log(format_args!("{first} to start with: {why}, and hashlife cannot run this"));
+    options.log(format_args!("{first} to start with: {why}"));
     of_kind(first).or_else(|error| {
         options.log(format_args!("{first} cannot go on: {error}"));
         of_kind(second).map_err(|_| error)

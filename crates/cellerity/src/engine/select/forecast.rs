@@ -98,6 +98,14 @@ impl Forecast {
         self.board.is_some_and(|[width, height]| width * height <= 16_384.0)
     }
 
+    /// Whether HashLife may race. A bounded board that is small or full keeps to its few bits a cell.
+    pub(super) fn suits_hashing(&self, survey: &Survey) -> bool {
+        const CELLS_A_SQUARE: f64 = 1024.0;
+        let is_full =
+            |[width, height]: [f64; 2]| CELLS_A_SQUARE * survey.different > width * height / 4.0;
+        !self.is_tiny() && !self.board.is_some_and(is_full)
+    }
+
     /// The seconds that a generation should take. `kind` is dense or tiles.
     pub(super) fn pace(&self, kind: EngineKind, survey: &Survey) -> f64 {
         if let Some(patches) = self.patches {

@@ -3,10 +3,10 @@
 use EngineKind::{Auto, Dense, Gpu, HashLife, Reference, StreamLife, Tiles};
 use Requirement::*;
 
-use crate::base::{EngineKind, Requirement, Result, Topology};
+use crate::base::{EngineKind, Requirement, Result, Surface, Topology};
 use crate::cells::rows::MAX_PLANES;
 use crate::compile::kernel;
-use crate::engine::gpu;
+use crate::engine::{gpu, hashlife};
 use crate::jobs::Options;
 use crate::rule::{Family, Rule};
 use crate::simd::Cpu;
@@ -16,10 +16,6 @@ type Row = &'static [(Requirement, &'static str)];
 
 /// The table of support. Each row is checked from the left.
 fn requirements(kind: EngineKind, is_on_cluster: bool) -> Row {
-    const PLANE: &str =
-        "{kind} runs only the infinite plane; dense and tiles run the board of {rule}";
-    const RANGE: &str =
-        "{kind} runs only rules of range 1 on a square grid; tiles and dense run {rule}";
     const SPLIT: &str = "ranks share only a plane or a torus with two finite sides and no shift or twist, \
                          under a rule of range 1 on a square or hexagonal grid; {rule} runs in one process";
     match kind {
@@ -37,11 +33,30 @@ fn requirements(kind: EngineKind, is_on_cluster: bool) -> Row {
             &[(OneProcess, "ranks share only a dense board; {kind} runs in one process")]
         }
         Auto | Reference | Dense | Tiles => &[],
-        HashLife => &[(InfinitePlane, PLANE), (RangeOne, RANGE)],
+        HashLife => &[
+            (
+                PowerOfTwoTorus,
+                "hashlife runs only the infinite plane, and a torus whose sides are powers of two; \
+                 dense and tiles run the board of {rule}",
+            ),
+            (
+                NoTriangles,
+                "hashlife runs only square and hexagonal grids; dense and tiles run {rule}",
+            ),
+            (
+                ShortRange,
+                "hashlife runs only ranges up to 8, or 4 if empty space flashes; dense and tiles run {rule}",
+            ),
+        ],
         StreamLife => &[
-            (InfinitePlane, PLANE),
-            (RangeOne, RANGE),
-            (Life, "{kind} knows only the spaceships of B3/S23; hashlife runs {rule}"),
+            (
+                InfinitePlane,
+                "streamlife runs only the infinite plane; dense and tiles run the board of {rule}",
+            ),
+            (
+                Life,
+                "streamlife knows only the spaceships of B3/S23; auto chooses an engine for {rule}",
+            ),
         ],
         Gpu => &[
             (
@@ -61,15 +76,23 @@ fn requirements(kind: EngineKind, is_on_cluster: bool) -> Row {
     }
 }
 
-fn is_met(requirement: Requirement, rule: &Rule, family: &Family) -> bool {
+fn is_met(kind: EngineKind, requirement: Requirement, rule: &Rule, family: &Family) -> bool {
     match requirement {
         Life => *rule == Rule::life(),
         RangeOne => kernel::is_nearby(family),
+        ShortRange if kind == HashLife => {
+            family.reach().iter().all(|&reach| reach <= hashlife::most_range(family))
+        }
         // At that range, the margins for one generation take a quarter of a GPU's block.
         ShortRange => family.reach().iter().all(|&reach| reach <= 16),
         NoTriangles => !family.is_triangular(),
         FewStates => kernel::planes(rule) <= MAX_PLANES,
         InfinitePlane => rule.topology() == Topology::UNBOUNDED,
+        PowerOfTwoTorus => {
+            let Topology { sides, surface } = rule.topology();
+            rule.topology() == Topology::UNBOUNDED
+                || surface == Surface::Torus && sides.iter().all(|side| side.is_power_of_two())
+        }
         BoundedBoard => rule.topology() != Topology::UNBOUNDED,
         PlainEdges => rule.topology().is_plain(),
         OneProcess => false,
@@ -91,7 +114,7 @@ pub(crate) fn check(kind: EngineKind, rule: &Rule, options: &Options) -> Result<
         return gpu::chosen_adapter().map(drop);
     }
     let mut row = requirements(kind, options.is_on_cluster()).iter();
-    if let Some((requirement, cause)) = row.find(|entry| !is_met(entry.0, rule, family)) {
+    if let Some((requirement, cause)) = row.find(|entry| !is_met(kind, entry.0, rule, family)) {
         let cause = cause.replace("{kind}", &kind.to_string()).replace("{rule}", &rule.to_string());
         return Err(requirement.unmet(kind, cause));
     }
@@ -106,6 +129,7 @@ pub(crate) fn check(kind: EngineKind, rule: &Rule, options: &Options) -> Result<
 /// Whether dense and tiles have to be patches, since their own layouts cannot run the rule.
 pub(super) fn needs_patches(kind: EngineKind, rule: &Rule) -> Result<bool> {
     let family = rule.family()?;
-    let fits = [RangeOne, PlainEdges, FewStates].into_iter().all(|one| is_met(one, rule, family));
+    let fits =
+        [RangeOne, PlainEdges, FewStates].into_iter().all(|one| is_met(kind, one, rule, family));
     Ok(!fits && matches!(kind, Auto | Dense | Tiles))
 }

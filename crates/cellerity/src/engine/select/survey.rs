@@ -55,12 +55,6 @@ impl Survey {
         phase: usize,
         options: &Options,
     ) -> Result<Self> {
-        // Their sizes are compared by trial alone.
-        if needs_patches(EngineKind::Auto, rule)? {
-            return Ok(Survey::default());
-        }
-        let mut stepper = Stepper::new(rule, options)?;
-        stepper.phase = phase;
         let sides = pattern
             .bounding_box()
             .map_or([0.0; 2], |area| [area.width.to_f64(), area.height.to_f64()]);
@@ -72,6 +66,22 @@ impl Survey {
         let mut times: Vec<f64> = tree.occurrences(LEVEL);
         times.iter_mut().for_each(|times| *times = times.min(1e100));
         let occupied = times.iter().sum::<f64>();
+
+        let counts = Survey {
+            sides,
+            occupied,
+            different: tree.node_count(LEVEL) as f64,
+            nodes: (LEVEL - 1..=tree.level()).map(|level| tree.node_count(level) as f64).sum(),
+            bytes: tree.bytes() as f64,
+            changing: occupied,
+            leaves: tree.node_count(3) as f64,
+            ..Survey::default()
+        };
+        // A square cannot tell four generations of such a rule.
+        if needs_patches(EngineKind::Auto, rule)? {
+            return Ok(counts);
+        }
+        let stepper = Stepper::new(rule, options)?;
 
         // At even steps through all the occurrences, so that a common square is not missed.
         let (mut sample, mut passed, stride) =
@@ -90,7 +100,7 @@ impl Survey {
         };
         let before: Vec<_> = sample.iter().flat_map(planes_of).collect();
         let mut after = before.clone();
-        stepper.step(&mut after, SHIP_PERIOD);
+        stepper.step_from(phase, &mut after, SHIP_PERIOD);
 
         let (mut changing, mut moving) = (0.0, [[0.0; 2]; Axis::ALL.len()]);
         let squares = before.chunks(stepper.planes).zip(after.chunks(stepper.planes));
@@ -118,20 +128,6 @@ impl Survey {
         let (busiest_axis, opposed, _) = traffic
             .reduce(|best, next| if (next.1, next.2) > (best.1, best.2) { next } else { best })
             .expect("there are axes");
-        let different = tree.node_count(LEVEL) as f64;
-        let nodes = (LEVEL - 1..=tree.level()).map(|level| tree.node_count(level) as f64).sum();
-        let leaves = tree.node_count(3) as f64;
-        let bytes = tree.bytes() as f64;
-        Ok(Survey {
-            sides,
-            occupied,
-            different,
-            nodes,
-            bytes,
-            changing,
-            leaves,
-            busiest_axis,
-            opposed,
-        })
+        Ok(Survey { changing, busiest_axis, opposed, ..counts })
     }
 }

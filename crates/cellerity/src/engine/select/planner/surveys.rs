@@ -61,7 +61,10 @@ impl Planner {
         self.trend.add(&survey, self.whole.generations);
         // HashLife does better to begin again after the chaos than to work through it.
         self.most_changing = self.most_changing.max(survey.changing);
-        if survey.is_chaotic() || 2.0 * survey.changing + 16.0 < self.most_changing {
+        if survey.is_chaotic()
+            || !self.forecast.suits_hashing(&survey)
+            || 2.0 * survey.changing + 16.0 < self.most_changing
+        {
             self.trailing.take_if(|trailing| trailing.is_hashing());
         }
     }

@@ -190,6 +190,7 @@ impl Planner {
         };
         let entry = self.forecast.start_up(HashLife, &survey);
         self.may_use(HashLife)
+            && self.forecast.suits_hashing(&survey)
             && self.trailing.is_none()
             && credit > seconds + entry.max(self.race.loss)
     }

@@ -1,0 +1,93 @@
+//! Stepping squares under a rule whose range is over 1, with the stages that `compile` makes of it.
+
+use std::cell::Cell;
+
+use crate::base::Result;
+use crate::compile::circuit::Tap;
+use crate::compile::codegen::{Address, Program, Scratch, Source, Wiring};
+use crate::compile::kernel;
+use crate::engine::squares::{SIDE, Square, interleave, separate};
+use crate::rule::Rule;
+use crate::simd::{Cpu, Job, Vector};
+
+/// The columns before and after each plane, which only spoiled cells read.
+const MARGIN: usize = SIDE / 2;
+const PITCH: usize = MARGIN + SIDE;
+
+pub(super) struct WideStepper {
+    cpu: Cpu,
+    programs: Vec<Program>,
+    /// For each phase, the programs to run.
+    orders: Vec<Vec<usize>>,
+    /// The planes of a state, those of all the stages, and the first that gets the next state.
+    planes: usize,
+    all_planes: usize,
+    results: usize,
+}
+
+/// Where a plane's first column is, in vectors.
+fn start_of(plane: usize) -> usize {
+    plane * PITCH + MARGIN
+}
+
+impl WideStepper {
+    /// The range must be at most half of [`MARGIN`], since a stage may read across a whole neighbourhood.
+    pub(super) fn new(rule: &Rule, cpu: Cpu) -> Result<Self> {
+        let stages = kernel::stages(rule, cpu)?;
+        let at = |plane, right: i32| Address {
+            stream: 0,
+            word: start_of(plane).wrapping_add_signed(right as isize) * cpu.words(),
+        };
+        let input = |Tap { plane, right, down }| Source::Shifted(at(plane, right), -down);
+        let programs = stages.all.iter().map(|stage| {
+            let output = |plane| at(stage.planes.start + plane, 0);
+            let wiring = Wiring { strides: &[cpu.words()], input: &input, output: &output };
+            Program::new(&stage.circuit, &wiring, cpu)
+        });
+        Ok(WideStepper {
+            cpu,
+            programs: programs.collect(),
+            orders: stages.orders.clone(),
+            planes: kernel::planes(rule),
+            all_planes: stages.planes,
+            results: stages.results(),
+        })
+    }
+
+    /// Each generation spoils as many rings as the range.
+    pub(super) fn step(&self, squares: &mut [Square], phase: usize, generations: usize) {
+        self.cpu.run(StepWide { stepper: self, squares, phases: phase..phase + generations });
+    }
+}
+
+struct StepWide<'a> {
+    stepper: &'a WideStepper,
+    squares: &'a mut [Square],
+    phases: std::ops::Range<usize>,
+}
+
+impl Job for StepWide<'_> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<V: Vector>(self) {
+        let WideStepper { programs, orders, planes, all_planes, results, .. } = self.stepper;
+        let (mut memory, mut scratch) =
+            (vec![V::zeroed(); start_of(*all_planes)], Scratch::default());
+        let mut cells = vec![V::zeroed(); planes * SIDE];
+        let places = || (0..SIDE).flat_map(|x| (0..*planes).map(move |plane| start_of(plane) + x));
+        for group in self.squares.chunks_mut(2 * V::WORDS * planes) {
+            interleave(group, *planes, &mut cells);
+            places().zip(&cells).for_each(|(place, &column)| memory[place] = column);
+            for phase in self.phases.clone() {
+                let stream = V::word_cells(Cell::from_mut(&mut memory[..]).as_slice_of_cells());
+                for &stage in &orders[phase % orders.len()] {
+                    programs[stage].run(&[stream], SIDE, &mut scratch);
+                }
+                memory.copy_within(start_of(*results)..start_of(results + planes), start_of(0));
+            }
+            places().zip(&mut cells).for_each(|(place, column)| *column = memory[place]);
+            separate(&cells, *planes, group);
+        }
+    }
+}

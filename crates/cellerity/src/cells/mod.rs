@@ -12,6 +12,7 @@
 mod grid;
 pub(crate) mod list;
 mod metadata;
+mod mirrors;
 mod pattern;
 pub(crate) mod rows;
 mod soup;
@@ -19,6 +20,7 @@ mod source;
 
 pub use grid::Grid;
 pub use metadata::Metadata;
+pub(crate) use mirrors::Mirrors;
 pub(crate) use pattern::*;
 pub use pattern::{Pattern, Transform};
 pub use soup::Soup;

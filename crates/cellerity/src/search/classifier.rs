@@ -15,18 +15,27 @@ pub(super) struct Classifier {
     pub(super) catalog: Catalog,
     /// The objects in each island, or `None` for an island that depends on its neighbours.
     islands: ShapeCache<Option<Codes>>,
-    found: Vec<Codes>,
+    found: Vec<(Codes, u32)>,
+    /// Kept only for its memory.
+    whole: Vec<Cell>,
 }
 
 impl Classifier {
-    pub(super) fn objects(&mut self, settled: &Settled, context: &RunContext) -> Result<&[Codes]> {
+    /// Each with how many times it occurs.
+    pub(super) fn objects(
+        &mut self,
+        settled: &Settled,
+        context: &RunContext,
+    ) -> Result<&[(Codes, u32)]> {
         self.found.clear();
-        if !self.add_islands(settled.islands, context)? {
+        if !self.add_islands(settled, context)? {
             self.found.clear();
             let mut clumps = Clumps::default();
             clumps.part(&settled.islands.sorted(), context.gap());
             for clump in clumps.iter() {
-                self.found.push(self.catalog.codes(&fixed_orbit(clump, context), context)?);
+                let (clump, count) = settled.mirrors.whole(clump, context.gap(), &mut self.whole);
+                self.found
+                    .push((self.catalog.codes(&fixed_orbit(clump, context), context)?, count));
             }
         }
         for ship in settled.ships() {
@@ -34,33 +43,38 @@ impl Classifier {
                 Some(codes) => codes,
                 None => self.catalog.codes(&moving_orbit(ship, context)?, context)?,
             };
-            self.found.push(codes);
+            self.found.push((codes, settled.mirrors.parts()));
         }
         Ok(&self.found)
     }
 
     /// Returns whether all of them stand alone.
-    fn add_islands(&mut self, islands: &Clumps, context: &RunContext) -> Result<bool> {
-        for island in islands.iter() {
+    fn add_islands(&mut self, settled: &Settled, context: &RunContext) -> Result<bool> {
+        for island in settled.islands.iter() {
+            let (island, count) = settled.mirrors.whole(island, [1; 2], &mut self.whole);
             let known = match self.islands.get(island, context) {
                 Some(known) => known,
                 None => {
-                    let known = self.try_alone(island, context)?;
+                    let known = try_alone(&mut self.catalog, island, context)?;
                     self.islands.insert(island, known, context)
                 }
             };
             let Some(codes) = known else { return Ok(false) };
-            self.found.push(codes);
+            self.found.push((codes, count));
         }
         Ok(true)
     }
+}
 
-    fn try_alone(&mut self, island: &[Cell], context: &RunContext) -> Result<Option<Codes>> {
-        let phases = Settled::phases(island);
-        let alone = phases_from(&phases[0], Settled::PERIOD, context)?;
-        let is_the_same = alone.iter().eq(phases.iter().chain(&phases[..1]));
-        is_the_same.then(|| self.catalog.codes(&fixed_orbit(island, context), context)).transpose()
-    }
+fn try_alone(
+    catalog: &mut Catalog,
+    island: &[Cell],
+    context: &RunContext,
+) -> Result<Option<Codes>> {
+    let phases = Settled::phases(island);
+    let alone = phases_from(&phases[0], Settled::PERIOD, context)?;
+    let is_the_same = alone.iter().eq(phases.iter().chain(&phases[..1]));
+    is_the_same.then(|| catalog.codes(&fixed_orbit(island, context), context)).transpose()
 }
 
 /// The orbits of all that a soup has left.

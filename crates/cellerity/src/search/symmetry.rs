@@ -6,8 +6,8 @@ use std::str::FromStr;
 use sha2::{Digest, Sha256};
 
 use crate::base::{Error, Result, bits, by_name, serde_as_text};
-use crate::cells::Pattern;
 use crate::cells::list::{self, Cell};
+use crate::cells::{Mirrors, Pattern};
 
 /// The shape of a search's soups, by Catagolue's name for it. The default is `C1`: 16 x 16 cells
 /// with no symmetry.
@@ -71,10 +71,20 @@ impl Symmetry {
     pub fn soup(self, text: &str) -> Pattern {
         let mut cells = Vec::new();
         self.fill(text, &mut cells);
+        self.mirrors().unfold(&mut cells);
         list::to_pattern(&cells).expect("a thousand cells fit in memory")
     }
 
-    /// The cells are in no order, and those on an axis may come twice.
+    /// Those that run along the axes.
+    pub(super) fn mirrors(self) -> Mirrors {
+        match ALL[self.0] {
+            (_, Copies::TopToBottom, [_, down]) => Mirrors([None, Some(down)]),
+            (_, Copies::BothAxes | Copies::AllEight, offsets) => Mirrors(offsets.map(Some)),
+            _ => Mirrors::NONE,
+        }
+    }
+
+    /// Only the fundamental part of those mirrors. The cells are in no order, and some may come twice.
     pub(super) fn fill(self, text: &str, cells: &mut Vec<Cell>) {
         let (_, copies, [across, down]) = ALL[self.0];
         let width = if let Copies::Rows(width) = copies { width } else { 16 };
@@ -98,19 +108,13 @@ impl Symmetry {
                 let [x, y] = [bit & (width - 1), bit >> width.ilog2()].map(|at| at as i64);
                 let [x, y] = if is_transposed { [y, x] } else { [x, y] };
                 let (left, up) = (|x: i64| -x - across, |y: i64| -y - down);
-                let both_axes = |x, y| [[x, y], [left(x), y], [x, up(y)], [left(x), up(y)]];
                 match copies {
-                    Copies::Rows(_) => add(&[[x, y]]),
+                    Copies::Rows(_) | Copies::TopToBottom | Copies::BothAxes => add(&[[x, y]]),
                     Copies::HalfTurn => add(&[[x, y], [left(x), up(y)]]),
                     Copies::QuarterTurns => {
                         add(&[[x, y], [left(y), x], [left(x), up(y)], [y, up(x)]])
                     }
-                    Copies::TopToBottom => add(&[[x, y], [x, up(y)]]),
-                    Copies::BothAxes => add(&both_axes(x, y)),
-                    Copies::Diagonal if x >= y => add(&[[x, y], [y, x]]),
-                    Copies::AllEight if x >= y => {
-                        add([both_axes(x, y), both_axes(y, x)].as_flattened())
-                    }
+                    Copies::Diagonal | Copies::AllEight if x >= y => add(&[[x, y], [y, x]]),
                     Copies::BothDiagonals => {
                         if x >= y {
                             add(&[[x, y], [y, x], [left(x), up(y)], [left(y), up(x)]]);

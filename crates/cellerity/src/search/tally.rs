@@ -19,8 +19,8 @@ pub(super) struct Finds<Soup> {
 
 impl Finds<u64> {
     #[inline]
-    pub(super) fn add_one(&mut self, soup: u64) {
-        self.count += 1;
+    pub(super) fn add(&mut self, count: u32, soup: u64) {
+        self.count += u64::from(count);
         if self.samples.get(KEPT - 1).is_none_or(|&last| soup < last)
             && let Err(place) = self.samples.binary_search(&soup)
         {

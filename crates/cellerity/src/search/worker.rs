@@ -19,6 +19,7 @@ use crate::analysis::orbit::RunContext;
 use crate::analysis::settle::{Fate, SettleDetector, WIDE_STRIDE};
 use crate::analysis::start::Start;
 use crate::base::{CutOff, Result};
+use crate::cells::Mirrors;
 use crate::cells::list::Cell;
 use crate::engine::{Outcome, Settled, SoupBatch};
 use crate::jobs::Options;
@@ -60,7 +61,9 @@ impl Task<'_> {
             if worker.is_stopped() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         };
         let context = RunContext::new(rule, &alone, Some(&watch))?;
-        let mut batch = SoupBatch::new(rule, &alone, limits.generations, limits.population(0))?;
+        let mirrors = if context.is_isotropic() { self.symmetry.mirrors() } else { Mirrors::NONE };
+        let mut batch =
+            SoupBatch::new(rule, mirrors, &alone, limits.generations, limits.population(0))?;
         let mut runner = SoupRunner::new(self, &context);
         worker.work(u64::MAX, |numbers| runner.run(numbers, batch.as_mut()))
     }
@@ -110,11 +113,15 @@ impl<'a> SoupRunner<'a> {
     fn run(&mut self, mut numbers: Range<u64>, batch: Option<&mut SoupBatch>) -> Result<Tally> {
         let (task, mut text) = (self.task, self.task.seed.to_owned());
         if let Some(batch) = batch {
+            let is_folded = batch.mirrors() == task.symmetry.mirrors();
             let mut next = |cells: &mut Vec<Cell>| {
                 let number = numbers.next()?;
                 text.truncate(task.seed.len());
                 let _ = write!(text, "{number}");
                 task.symmetry.fill(&text, cells);
+                if !is_folded {
+                    task.symmetry.mirrors().unfold(cells);
+                }
                 Some(number)
             };
             while batch.admit(&mut next) {
@@ -134,12 +141,12 @@ impl<'a> SoupRunner<'a> {
 
     fn count(&mut self, number: u64, settled: &Settled) -> Result<()> {
         let objects = self.classifier.objects(settled, self.context)?;
-        for code in objects.iter().flat_map(|codes| &**codes) {
-            add(&mut self.objects, code, number);
+        for (codes, count) in objects {
+            codes.iter().for_each(|code| add(&mut self.objects, code, *count, number));
         }
         if self.is_candidate(settled.generation) {
-            let ships = settled.ships().map(<[_]>::to_vec).collect();
-            let state = SettledState::Cells { ash: settled.islands.sorted(), ships };
+            let ships = settled.ships().flat_map(|ship| settled.mirrors.images(ship)).collect();
+            let state = SettledState::Cells { ash: settled.ash(), ships };
             self.add_candidate(Candidate { number, generation: settled.generation, state })?;
         }
         Ok(())
@@ -150,7 +157,7 @@ impl<'a> SoupRunner<'a> {
         let Some(parts) = self.prover.parts(cells, self.context)? else { return Ok(false) };
         for part in &parts {
             let codes = self.classifier.catalog.codes(part.object(), self.context)?;
-            codes.iter().for_each(|code| add(&mut self.objects, code, number));
+            codes.iter().for_each(|code| add(&mut self.objects, code, 1, number));
         }
         if self.is_candidate(generation) {
             self.add_candidate(Candidate {
@@ -166,10 +173,10 @@ impl<'a> SoupRunner<'a> {
         let start = self.task.start(number);
         let fate = SettleDetector::new(&start, WIDE_STRIDE, self.context)?.fate()?;
         for code in self.classifier.catalog.objects(&start, &fate, self.context)? {
-            add(&mut self.objects, &code, number);
+            add(&mut self.objects, &code, 1, number);
         }
         match fate {
-            Fate::CutOff(limit) => self.cut_off.entry(limit).or_default().add_one(number),
+            Fate::CutOff(limit) => self.cut_off.entry(limit).or_default().add(1, number),
             Fate::Settles(ash) if self.is_candidate(ash.generation) => {
                 let (generation, state) = (ash.generation, SettledState::Ash(ash));
                 self.add_candidate(Candidate { number, generation, state })?;
@@ -223,8 +230,8 @@ impl<'a> SoupRunner<'a> {
     }
 }
 
-fn add(objects: &mut HashMap<Rc<str>, Finds<u64>>, code: &Rc<str>, soup: u64) {
-    objects.entry(code.clone()).or_default().add_one(soup);
+fn add(objects: &mut HashMap<Rc<str>, Finds<u64>>, code: &Rc<str>, count: u32, soup: u64) {
+    objects.entry(code.clone()).or_default().add(count, soup);
 }
 
 #[cfg(test)]

@@ -59,8 +59,15 @@ fn the_ten_commonest_objects_have_catagolues_shares() {
 fn a_search_is_the_sum_of_its_soups_censuses() {
     for (rule, symmetry, soups) in [
         ("Life", "C1", 300),
-        ("Life", "D8_1", 60),
+        ("Life", "D8_1", 200),
+        ("Life", "D8_4", 100),
+        ("Life", "D4_+2", 100),
         ("Life", "D2_+1", 60),
+        ("Life", "D2_+2", 60),
+        ("B3/S2-i34q", "D4_+4", 60),
+        ("B2-a/S12", "D2_+1", 60),
+        ("B2/S34H", "D4_+1", 100),
+        ("B01245/S0125", "D8_1", 30),
         ("Life", "1x256", 20),
         ("HighLife", "C2_4", 40),
         ("B3678/S34678", "C1", 60),

@@ -60,6 +60,12 @@ pub(super) fn turns(family: &Family) -> Vec<Turn> {
 }
 
 impl RunContext<'_> {
+    /// Whether the rule has all the symmetries of the square.
+    #[cfg(feature = "jobs")]
+    pub(crate) fn is_isotropic(&self) -> bool {
+        self.turns.len() == 8
+    }
+
     /// The sorted cells in each orientation that the rule cannot tell apart.
     pub(crate) fn images(&self, cells: &[Cell]) -> Vec<Vec<Cell>> {
         let image = |turn: &Turn| {

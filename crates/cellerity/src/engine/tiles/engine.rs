@@ -9,7 +9,7 @@ use super::{CORE, HALO};
 use crate::base::{Count, EngineKind, Point, Rect, Requirement, Result, Topology};
 use crate::cells::list::{self, Cell};
 use crate::cells::rows::{self, MAX_EXTENT, MAX_PLANES};
-use crate::cells::{CellSource, LeafBuilder, Pattern, Storage, transpose_leaf};
+use crate::cells::{CellSource, LeafBuilder, Mirrors, Pattern, Storage, transpose_leaf};
 use crate::engine::cycle::CycleSearch;
 use crate::engine::squares::{BATCH, Square, Stepper};
 use crate::engine::{Engine, Run};
@@ -44,7 +44,7 @@ impl Tiles {
         let (stepper, topology) = (Stepper::new(rule, options)?, rule.topology());
         let mut tiles = Tiles {
             mesh: Mesh::new(stepper.planes),
-            rules: Rules { stepper, rim: topology.bounds().map(Rim::new) },
+            rules: Rules { stepper, rim: topology.bounds().map(Rim::new), mirrors: Mirrors::NONE },
             origin: Point::default(),
             lag: 0,
             topology,

@@ -13,6 +13,7 @@ mod edit;
 mod engine;
 mod mesh;
 mod pass;
+mod reflect;
 mod rim;
 mod soup_batch;
 

@@ -1,9 +1,11 @@
 //! One pass: every tile that is awake is stepped into a list, and then the list is written back.
 
 use super::mesh::{CORE_ROWS, Core, Id, Mesh, Neighbours, any_of};
+use super::reflect::{reflect, within};
 use super::rim::Rim;
 use super::{CORE, HALO};
 use crate::base::Edges;
+use crate::cells::Mirrors;
 use crate::engine::squares::{BATCH, Changes, Square, Stepper};
 use crate::platform::threads;
 use crate::simd::{Job, Vector};
@@ -17,17 +19,20 @@ const TILES_IN_CACHE: usize = 1 << 15;
 pub(super) struct Rules {
     pub(super) stepper: Stepper,
     pub(super) rim: Option<Rim>,
+    /// Only with one plane, and no rim.
+    pub(super) mirrors: Mirrors,
 }
 
 impl Rules {
     /// Fills `windows` with all the planes of one of `tiles`, then of the next. Returns the rim if
     /// any of them is on it.
     #[inline(always)]
-    fn read(&self, mesh: &Mesh, tiles: &[Id], windows: &mut [Square]) -> Option<Rim> {
+    pub(super) fn read(&self, mesh: &Mesh, tiles: &[Id], windows: &mut [Square]) -> Option<Rim> {
         let planes = self.stepper.planes;
         for plane in 0..planes {
             mesh.read_windows(tiles, plane, windows[plane..].iter_mut().step_by(planes));
         }
+        reflect(self.mirrors, mesh, tiles, windows);
         let (rim, mut reached) = (self.rim?, None);
         for (&id, windows) in tiles.iter().zip(windows.chunks_exact_mut(planes)) {
             if rim.has(mesh.place(id)) {
@@ -200,6 +205,11 @@ impl Job for WriteBack<'_> {
                 if *change != 0 && rim.has(mesh.place(id)) {
                     rim.wake_round(mesh, mesh.place(id), std::mem::take(change));
                 }
+            }
+        }
+        if rules.mirrors != Mirrors::NONE {
+            for (&id, change) in tiles.iter().zip(&mut *changes) {
+                *change &= within(rules.mirrors, mesh.place(id));
             }
         }
         mesh.wake_round(tiles, changes);

@@ -4,9 +4,10 @@ use super::flood::take_clump;
 use super::region::Region;
 use crate::base::bits;
 use crate::cells::list::{Cell, Clumps};
-use crate::engine::squares::{SIDE, Square, Stepper, unspoiled};
+use crate::engine::squares::{SIDE, Square, unspoiled};
 use crate::engine::tiles::HALO;
 use crate::engine::tiles::mesh::{CORE_ROWS, Id, Mesh, lines};
+use crate::engine::tiles::pass::Rules;
 
 /// The lists are kept only for their memory.
 #[derive(Default)]
@@ -23,21 +24,19 @@ pub(super) struct IslandFinder {
 impl IslandFinder {
     /// Fills `islands` from tiles that are asleep.
     #[inline(always)]
-    pub(super) fn take(&mut self, tiles: &[Id], mesh: &Mesh, stepper: &mut Stepper) {
+    pub(super) fn take(&mut self, tiles: &[Id], mesh: &Mesh, rules: &Rules) {
         self.phases[0].resize(tiles.len(), Square::default());
-        mesh.read_windows(tiles, 0, self.phases[0].iter_mut());
+        rules.read(mesh, tiles, &mut self.phases[0]);
         for phase in 1..HALO {
             let (earlier, later) = self.phases.split_at_mut(phase);
             later[0].clone_from(&earlier[phase - 1]);
-            stepper.phase = (phase - 1) % 2;
-            stepper.step(&mut later[0], 1);
+            rules.stepper.step_from((phase - 1) % 2, &mut later[0], 1);
         }
-        stepper.phase = 0;
 
         self.islands.clear();
         self.pieces.clear();
         for (index, &id) in tiles.iter().enumerate() {
-            self.add_tile(index, Region::corner(mesh.place(id)));
+            self.add_tile(index, Region::corner(mesh.place(id), rules.mirrors));
         }
         self.pieces.sort_unstable();
         self.islands.part(&self.pieces, [1; 2]);

@@ -5,6 +5,8 @@
 //! could reach it. So a soup has settled when its tiles are asleep and no ship is heading for one.
 //! That covers the periods that divide 4. Any other soup is shown to the caller while its cells seem to
 //! repeat, and in the end is given back as unsettled.
+//!
+//! Of a soup with [`Mirrors`], only the fundamental part is kept.
 
 mod flood;
 mod islands;
@@ -21,6 +23,7 @@ use super::HALO;
 use super::mesh::{Mesh, population};
 use super::pass::{Pass, Rules};
 use crate::base::{EngineKind, Result};
+use crate::cells::Mirrors;
 use crate::cells::list::{Cell, Clumps};
 use crate::compile::kernel;
 use crate::engine::squares::Stepper;
@@ -77,6 +80,8 @@ pub(crate) struct Settled<'a> {
     /// All but the ships: cells that touch, in whichever phases. A cell's state has a bit for each
     /// phase in which it is alive.
     pub(crate) islands: &'a Clumps,
+    /// The islands and the ships are those of the fundamental part.
+    pub(crate) mirrors: Mirrors,
     ships: &'a [Ship],
 }
 
@@ -88,6 +93,13 @@ impl Settled<'_> {
     pub(crate) fn phases(ash: &[Cell]) -> Vec<Vec<Cell>> {
         let in_phase = |phase| ash.iter().filter(move |cell| cell.state() >> phase & 1 == 1);
         (0..HALO).map(|phase| in_phase(phase).map(|cell| cell.with_state(1)).collect()).collect()
+    }
+
+    /// The cells of all the islands and their images, in order.
+    pub(crate) fn ash(&self) -> Vec<Cell> {
+        let mut cells = self.islands.sorted();
+        self.mirrors.unfold(&mut cells);
+        cells
     }
 
     /// The sorted cells of each.
@@ -109,10 +121,11 @@ pub(crate) struct SoupBatch {
 }
 
 impl SoupBatch {
-    /// Needs a two-state rule on the plane. A soup is given back well before it is as old as
+    /// Needs a two-state rule on the plane, which has the symmetry of the mirrors. A soup is given back well before it is as old as
     /// `generations` or as large as `population`. `None` if the rule or the options do not suit.
     pub(crate) fn new(
         rule: &Rule,
+        mirrors: Mirrors,
         options: &Options,
         generations: u64,
         population: u64,
@@ -126,16 +139,20 @@ impl SoupBatch {
             return Ok(None);
         }
         Ok(Some(SoupBatch {
-            rules: Rules { stepper: Stepper::new(rule, options)?, rim: None },
+            rules: Rules { stepper: Stepper::new(rule, options)?, rim: None, mirrors },
             mesh: Mesh::new(1),
             pass: Pass::default(),
-            slots: (0..SOUPS).map(Slot::new).collect(),
+            slots: (0..SOUPS).map(|index| Slot::new(index, mirrors)).collect(),
             oldest: OLDEST.min(generations / 2),
             inspections: 0,
             ship_finder: ShipFinder::default(),
             island_finder: IslandFinder::default(),
             soup: Vec::new(),
         }))
+    }
+
+    pub(crate) fn mirrors(&self) -> Mirrors {
+        self.rules.mirrors
     }
 
     /// Takes soups for as long as there is room. Returns whether any is now in the batch.
@@ -168,7 +185,15 @@ impl SoupBatch {
                     cpu.run(FindIslands(self, index));
                     let Slot { generation, flying: ships, .. } = &self.slots[index];
                     let (generation, islands) = (*generation, &self.island_finder.islands);
-                    report(number, Outcome::Settled(Settled { generation, islands, ships }))?;
+                    report(
+                        number,
+                        Outcome::Settled(Settled {
+                            generation,
+                            islands,
+                            mirrors: self.rules.mirrors,
+                            ships,
+                        }),
+                    )?;
                 }
                 Occupant::Soup(number) if self.should_leave(slot) => {
                     report(number, Outcome::Unsettled)?;
@@ -196,13 +221,14 @@ impl SoupBatch {
     }
 
     fn should_leave(&self, slot: &Slot) -> bool {
+        let parts = self.rules.mirrors.parts();
         slot.steadiness.length() > LONGEST_STEADY
             || slot.generation >= RUNAWAY_AGE
-                && slot.runaway_tiles >= RUNAWAY_TILES
+                && parts * slot.runaway_tiles >= RUNAWAY_TILES
                 && slot.steadiness.length() == 0
             || slot.generation >= self.oldest
-            || slot.region.tiles().len() > MOST_TILES
-            || u64::from(slot.waking_cells) > MOST_CELLS
+            || parts as usize * slot.region.tiles().len() > MOST_TILES
+            || u64::from(parts * slot.waking_cells) > MOST_CELLS
     }
 }
 
@@ -227,15 +253,13 @@ impl Job for Inspect<'_> {
             for &id in mesh.awake_tiles() {
                 let cells = population(mesh.core(id, 0));
                 let slot = &mut slots[Region::owner(mesh.place(id))];
-                let [x, y] = Region::corner(mesh.place(id)).map(i64::unsigned_abs);
+                let [x, y] = Region::corner(mesh.place(id), rules.mirrors).map(i64::unsigned_abs);
                 slot.waking_cells += cells;
                 slot.runaway_tiles +=
                     u32::from((10 * x.max(y) > slot.generation) & (cells > CELLS_OF_A_SHIP));
                 ship_finder.note(id, cells);
             }
-            ship_finder.find_ships(&rules.stepper, mesh, |owner, ship| {
-                slots[owner].found_ships.push(ship)
-            });
+            ship_finder.find_ships(rules, mesh, |owner, ship| slots[owner].found_ships.push(ship));
         }
         for slot in slots.iter_mut() {
             if !slot.flying.is_empty() || !slot.found_ships.is_empty() {
@@ -257,6 +281,6 @@ impl Job for FindIslands<'_> {
     #[inline(always)]
     fn run<V: Vector>(self) {
         let FindIslands(SoupBatch { rules, mesh, slots, island_finder, .. }, index) = self;
-        island_finder.take(slots[index].region.tiles(), mesh, &mut rules.stepper);
+        island_finder.take(slots[index].region.tiles(), mesh, rules);
     }
 }

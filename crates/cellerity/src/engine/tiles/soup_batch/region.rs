@@ -2,22 +2,19 @@
 
 use super::GAP;
 use crate::base::Track;
+use crate::cells::Mirrors;
 use crate::cells::list::{self, Cell};
 use crate::engine::tiles::mesh::{CORE_ROWS, Core, Id, Mesh, Place, any_of, population};
 use crate::engine::tiles::pass::reached_by;
+use crate::engine::tiles::reflect::{ROW_SPACING, within};
 use crate::engine::tiles::{CORE, HALO};
 
-/// Regions are 2 to this power rows of tiles apart, which is further than a soup could spread.
-const SPACING: u32 = 32;
-
 const SIDE: i64 = CORE as i64;
-
-/// Cell (0, 0) is in the middle of a tile, so that a soup starts in one.
-const MIDDLE: i64 = SIDE / 2;
 
 #[derive(Default)]
 pub(super) struct Region {
     index: i64,
+    mirrors: Mirrors,
     tiles: Vec<Id>,
     /// The top left cell of each.
     corners: Vec<[i32; 2]>,
@@ -28,20 +25,32 @@ pub(super) struct Region {
 }
 
 impl Region {
-    pub(super) fn new(index: usize) -> Self {
-        Region { index: index as i64, ..Region::default() }
+    pub(super) fn new(index: usize, mirrors: Mirrors) -> Self {
+        Region { index: index as i64, mirrors, ..Region::default() }
     }
 
     /// The index of the region that a tile is in.
     #[inline(always)]
     pub(super) fn owner([_, row]: Place) -> usize {
-        ((row + (1 << (SPACING - 1))) >> SPACING) as usize
+        ((row + (1 << (ROW_SPACING - 1))) >> ROW_SPACING) as usize
+    }
+
+    /// Where cell (0, 0) is in its tile: by a mirror, or else in the middle, so that a soup starts in one tile.
+    #[inline(always)]
+    fn origin(mirrors: Mirrors) -> [i64; 2] {
+        mirrors.0.map(|mirror| if mirror.is_some() { 0 } else { SIDE / 2 })
     }
 
     /// The top left cell of a tile, within its region.
     #[inline(always)]
-    pub(super) fn corner(place @ [column, row]: Place) -> [i64; 2] {
-        [column, row - ((Self::owner(place) as i64) << SPACING)].map(|tiles| tiles * SIDE - MIDDLE)
+    pub(super) fn corner(place @ [column, row]: Place, mirrors: Mirrors) -> [i64; 2] {
+        let (row, [x, y]) =
+            (row - ((Self::owner(place) as i64) << ROW_SPACING), Self::origin(mirrors));
+        [column * SIDE - x, row * SIDE - y]
+    }
+
+    pub(super) fn mirrors(&self) -> Mirrors {
+        self.mirrors
     }
 
     pub(super) fn tiles(&self) -> &[Id] {
@@ -50,7 +59,8 @@ impl Region {
 
     /// Takes in a tile that has just been made.
     pub(super) fn adopt(&mut self, id: Id, mesh: &Mesh) {
-        let ([x, y], [[left, top], [right, bottom]]) = (Self::corner(mesh.place(id)), self.extent);
+        let ([x, y], [[left, top], [right, bottom]]) =
+            (Self::corner(mesh.place(id), self.mirrors), self.extent);
         self.extent = [[left.min(x), top.min(y)], [right.max(x + SIDE), bottom.max(y + SIDE)]];
         self.tiles.push(id);
         self.corners.push([x as i32, y as i32]);
@@ -59,22 +69,25 @@ impl Region {
     /// Turns each of the cells on if it is off, and off if it is on. One that is given twice counts once.
     pub(super) fn toggle(&mut self, cells: &[Cell], mesh: &mut Mesh) {
         let (made_before, mut changes) = (mesh.made().len(), std::mem::take(&mut self.changes));
-        let [first, last] =
-            list::corners(cells).map(|at| at.map(|at| (at + MIDDLE).div_euclid(SIDE)));
+        let origin = Self::origin(self.mirrors);
+        let [first, last] = list::corners(cells)
+            .map(|at| [0, 1].map(|axis| (at[axis] + origin[axis]).div_euclid(SIDE)));
         let [columns, rows] = [0, 1].map(|axis| (last[axis] - first[axis] + 1).max(0) as usize);
         changes.resize(columns * rows, Core::default());
         for cell in cells {
-            let [x, y] = [0, 1]
-                .map(|axis| (cell.place()[axis] + MIDDLE - SIDE * first[axis]) as u32 as usize);
+            let [x, y] = [0, 1].map(|axis| {
+                (cell.place()[axis] + origin[axis] - SIDE * first[axis]) as u32 as usize
+            });
             changes[y / CORE * columns + x / CORE][x % CORE] |= 1 << (y % CORE + HALO);
         }
         for (index, changes) in changes.drain(..).enumerate().filter(|(_, core)| any_of(core) != 0)
         {
             let [column, row] = [index % columns, index / columns].map(|at| at as i64);
-            let id = mesh.wake_at([first[0] + column, first[1] + row + (self.index << SPACING)]);
+            let id =
+                mesh.wake_at([first[0] + column, first[1] + row + (self.index << ROW_SPACING)]);
             let core = mesh.core_mut(id, 0);
             core.iter_mut().zip(changes).for_each(|(column, changes)| *column ^= changes);
-            mesh.wake_round(&[id], &[reached_by(&changes)]);
+            mesh.wake_round(&[id], &[reached_by(&changes) & within(self.mirrors, mesh.place(id))]);
         }
         self.changes = changes;
         mesh.made()[made_before..].iter().for_each(|&id| self.adopt(id, mesh));
@@ -128,13 +141,16 @@ impl Region {
         self.tiles.iter().for_each(|&id| *mesh.core_mut(id, 0) = Core::default());
     }
 
-    /// The tiles must be clear and asleep. The middle nine stay, since most soups need them.
+    /// The tiles must be clear and asleep. Those round the origin stay, since most soups need them.
     pub(super) fn free(&mut self, mesh: &mut Mesh) {
         let tiles = std::mem::take(&mut self.tiles);
         self.corners.clear();
         self.extent = Default::default();
         for id in tiles {
-            match Self::corner(mesh.place(id)).iter().all(|at| (at + MIDDLE).abs() <= SIDE) {
+            match Self::corner(mesh.place(id), self.mirrors)
+                .iter()
+                .all(|at| (at + SIDE / 2).abs() < 2 * SIDE)
+            {
                 true => self.adopt(id, mesh),
                 false => mesh.free(id),
             }

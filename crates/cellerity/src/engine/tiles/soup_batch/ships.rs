@@ -9,7 +9,7 @@ use crate::cells::list::Cell;
 use crate::engine::squares::{SIDE, Square, Stepper};
 use crate::engine::tiles::HALO;
 use crate::engine::tiles::mesh::{Id, Mesh, NOWHERE, lines};
-use crate::engine::tiles::pass::core_of;
+use crate::engine::tiles::pass::{Rules, core_of};
 
 /// The most cells that a ship may have.
 const MOST_CELLS: usize = 24;
@@ -106,7 +106,7 @@ impl ShipFinder {
     #[inline(always)]
     pub(super) fn find_ships(
         &mut self,
-        stepper: &Stepper,
+        Rules { stepper, mirrors, .. }: &Rules,
         mesh: &Mesh,
         mut found: impl FnMut(usize, Ship),
     ) {
@@ -115,7 +115,8 @@ impl ShipFinder {
         windows.resize(tiles.len(), Square::default());
         mesh.read_windows(tiles, 0, windows.iter_mut());
         for (id, window) in tiles.drain(..).zip(windows) {
-            let (owner, corner) = (Region::owner(mesh.place(id)), Region::corner(mesh.place(id)));
+            let (owner, corner) =
+                (Region::owner(mesh.place(id)), Region::corner(mesh.place(id), *mirrors));
             while let Some(clump) = take_clump::<2>(window) {
                 if let Some((square, [left, top])) = centred(&clump) {
                     clumps.push(square);

@@ -5,6 +5,7 @@ use super::ships::Ship;
 use super::steadiness::Steadiness;
 use super::{GAP, INTERVAL, PASSES};
 use crate::base::Track;
+use crate::cells::Mirrors;
 use crate::cells::list::Cell;
 use crate::engine::tiles::mesh::{Mesh, list_core};
 
@@ -34,8 +35,8 @@ pub(super) struct Slot {
 }
 
 impl Slot {
-    pub(super) fn new(index: usize) -> Self {
-        Slot { region: Region::new(index), ..Slot::default() }
+    pub(super) fn new(index: usize, mirrors: Mirrors) -> Self {
+        Slot { region: Region::new(index, mirrors), ..Slot::default() }
     }
 
     pub(super) fn admit(&mut self, number: u64, cells: &[Cell], mesh: &mut Mesh) {
@@ -62,15 +63,15 @@ impl Slot {
         self.flying.iter_mut().for_each(|ship| ship.fly(PASSES));
     }
 
-    /// All its cells, in order.
+    /// All its cells and their images, in order.
     pub(super) fn list(&self, mesh: &Mesh, cells: &mut Vec<Cell>) {
         cells.clear();
         cells.extend(self.flying.iter().flat_map(Ship::cells));
-        self.region
-            .tiles()
-            .iter()
-            .for_each(|&id| list_core(mesh.core(id, 0), Region::corner(mesh.place(id)), cells));
-        cells.sort_unstable();
+        let mirrors = self.region.mirrors();
+        for &id in self.region.tiles() {
+            list_core(mesh.core(id, 0), Region::corner(mesh.place(id), mirrors), cells);
+        }
+        mirrors.unfold(cells);
     }
 
     pub(super) fn has_settled(&self, mesh: &Mesh) -> bool {
@@ -109,16 +110,24 @@ impl Slot {
         }
     }
 
-    /// Moves those that will meet no other ship to the end of `flying`, and drops the rest.
+    /// Moves those that will meet no other ship, nor their own images, to the end of `flying`, and drops the rest.
+    /// No other image matters, here or elsewhere, since each is further from a ship than its original is.
     #[inline(always)]
     fn put_forward_spotted(&mut self) {
         let (flying, found_ships) = (&mut self.flying, &mut self.found_ships);
         found_ships.sort_unstable_by(|one, other| one.cells().cmp(other.cells()));
         found_ships.dedup_by(|one, other| one.cells() == other.cells());
+        let mirrors = self.region.mirrors();
+        let meets_its_image = |&Track { corners, shift, .. }: &Track| {
+            let nearest = [0, 1].map(|axis| if shift[axis] < 0 { 0 } else { corners[0][axis] });
+            mirrors.near(nearest, GAP) != Mirrors::NONE
+        };
         for (index, ship) in found_ships.iter().enumerate() {
             let mut others =
                 flying.iter().chain(&found_ships[..index]).chain(&found_ships[index + 1..]);
-            if !others.any(|other| ship.track.may_meet(&other.track, GAP)) {
+            if !meets_its_image(&ship.track)
+                && !others.any(|other| ship.track.may_meet(&other.track, GAP))
+            {
                 flying.push(*ship);
             }
         }

@@ -2,9 +2,11 @@
 //!
 //! From the root down, a node is one wire: whether a cell's path leads there. From the bottom up, it
 //! is a wire for each bit of the answer. Each costs about a gate an edge and wire, so the circuit
-//! comes from both ends and they meet on whichever level makes it smallest. The answer is how the
+//! comes from both ends, which meet on some level. For Golly's rules, it is smallest where that is the lowest or
+//! the highest, so only those are tried. The answer is how the
 //! state changes, so that the many paths on which nothing happens cost nothing.
 
+use std::array;
 use std::collections::BTreeMap;
 
 use hashbrown::HashMap;
@@ -12,10 +14,11 @@ use hashbrown::HashMap;
 use super::nearby::Cells;
 use super::tabulate;
 use crate::base::{EngineKind, Requirement, Result};
+use crate::cells::rows::MAX_PLANES;
 use crate::compile::circuit::{Builder, Circuit, Wire};
 use crate::rule::{DecisionTree, RuleFile, StateSet, Table, Transitions};
 
-/// With more entries than this, it is not worth the time to try every level.
+/// With more entries than this, a tree is wide in the middle, and its low levels are best.
 const SMALL_TREE: usize = 100_000;
 
 const MOST_ENTRIES: usize = 4_000_000;
@@ -47,19 +50,21 @@ pub(super) fn circuit(builder: Builder, file: &RuleFile, cells: &Cells) -> Resul
         }
     };
     let levels = match tree.levels.iter().map(Vec::len).sum::<usize>() * file.states {
-        ..SMALL_TREE => 0..tree.levels.len(),
-        SMALL_TREE..MOST_ENTRIES => 1..2,
+        ..SMALL_TREE => vec![0, tree.levels.len() - 1],
+        SMALL_TREE..MOST_ENTRIES => vec![1],
         entries => return Err(too_large(format!("{entries} entries in its tree"))),
     };
     let meeting_on = |level: usize| {
-        let (mut builder, (tests, answers)) = (builder.clone(), Default::default());
+        let answers = tree.levels.iter().map(|nodes| vec![None; nodes.len()]).collect();
+        let (mut builder, tests) = (builder.clone(), HashMap::new());
         let change =
             Translator { builder: &mut builder, tree, cells, tests, answers }.meet_on(level);
         let next: Vec<_> =
             cells[4].iter().zip(change).map(|(&own, change)| builder.xor(own, change)).collect();
         builder.finish(&next)
     };
-    Ok(levels.map(meeting_on).min_by_key(|circuit| circuit.gates.len()).expect("a tree has levels"))
+    let circuits = levels.into_iter().map(meeting_on);
+    Ok(circuits.min_by_key(|circuit| circuit.gates.len()).expect("a tree has levels"))
 }
 
 /// From the last transition to the first, so that the first that matches has the last word.
@@ -85,12 +90,16 @@ fn is_among(builder: &mut Builder, cell: &[Wire], set: StateSet, states: usize) 
     builder.look_up(cell, &(0..states).map(|state| set.contains(state)).collect::<Vec<_>>())
 }
 
+/// A wire for each bit of the change of state.
+type Answer = [Wire; MAX_PLANES];
+
 struct Translator<'a> {
     builder: &'a mut Builder,
     tree: &'a DecisionTree,
     cells: &'a Cells,
     tests: HashMap<(usize, StateSet), Wire>,
-    answers: HashMap<(usize, u32), Vec<Wire>>,
+    /// By level and node.
+    answers: Vec<Vec<Option<Answer>>>,
 }
 
 impl Translator<'_> {
@@ -101,7 +110,9 @@ impl Translator<'_> {
             // Each node's gates come together, so that only one is unfinished at a time.
             let mut edges = BTreeMap::<_, Vec<_>>::new();
             for (&node, &wire) in &reached {
-                for (child, states) in grouped(&self.tree.levels[level][node as usize]) {
+                for (child, states) in
+                    grouped(self.tree.levels[level][node as usize].iter().copied().enumerate())
+                {
                     edges.entry(child).or_default().push((wire, states));
                 }
             }
@@ -118,24 +129,23 @@ impl Translator<'_> {
         answer
     }
 
-    fn answer(&mut self, level: usize, node: u32) -> Vec<Wire> {
-        if let Some(answer) = self.answers.get(&(level, node)) {
-            return answer.clone();
+    fn answer(&mut self, level: usize, node: u32) -> Answer {
+        if let Some(answer) = self.answers[level][node as usize] {
+            return answer;
         }
-        let (tree, width) = (self.tree, self.cells[4].len());
+        let tree = self.tree;
         let entry = |(state, &entry): (usize, &u32)| match (level, entry) {
-            (0, next) => Builder::constant(next as usize ^ state, width),
+            (0, next) => array::from_fn(|bit| ((next as usize ^ state) >> bit & 1 == 1).into()),
             (_, child) => self.answer(level - 1, child),
         };
         let entries: Vec<_> =
             tree.levels[level][node as usize].iter().enumerate().map(entry).collect();
-        let bit = |bit: usize| {
-            let wires: Vec<_> = entries.iter().map(|entry| entry[bit]).collect();
-            self.either(level, grouped(&wires))
-        };
-        let answer: Vec<_> = (0..width).map(bit).collect();
-        self.answers.insert((level, node), answer.clone());
-        answer
+        let mut answer = [Wire::FALSE; MAX_PLANES];
+        for (bit, wire) in answer.iter_mut().enumerate().take(self.cells[4].len()) {
+            let wires = entries.iter().map(|entry| entry[bit]).enumerate();
+            *wire = self.either(level, grouped(wires.filter(|edge| edge.1 != Wire::FALSE)));
+        }
+        *self.answers[level][node as usize].insert(answer)
     }
 
     /// Whether any of the wires is set while this level's cell is in one of that wire's states.
@@ -153,11 +163,16 @@ impl Translator<'_> {
     }
 }
 
-/// Each different entry, with the states that have it.
-fn grouped<T: Ord + Copy>(entries: &[T]) -> BTreeMap<T, StateSet> {
-    let mut groups = BTreeMap::<T, StateSet>::new();
-    for (state, &entry) in entries.iter().enumerate() {
-        groups.entry(entry).or_default().insert(state);
+/// Each different entry of some states, with the states that have it.
+fn grouped<T: Ord>(entries: impl Iterator<Item = (usize, T)>) -> Vec<(T, StateSet)> {
+    let mut groups = Vec::<(T, StateSet)>::new();
+    for (state, entry) in entries {
+        let place = groups.binary_search_by(|group| group.0.cmp(&entry));
+        let place = place.unwrap_or_else(|place| {
+            groups.insert(place, (entry, StateSet::default()));
+            place
+        });
+        groups[place].1.insert(state);
     }
     groups
 }

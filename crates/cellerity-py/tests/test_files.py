@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from cellerity import FormatError, FormatWarning, Pattern, Rule, RuleError, Universe, load
+from cellerity import FormatError, FormatWarning, Pattern, Rule, RuleError, Universe, evolve, load
 
 
 @pytest.mark.parametrize("name", ["a.rle", "a.mc.gz"])
@@ -71,6 +71,13 @@ def test_a_failed_save_leaves_the_old_file():
     with pytest.raises(FileNotFoundError):
         load("glider").save("nowhere/a.rle")
     assert [(path.name, path.read_text()) for path in Path().iterdir()] == [("a.rle", "old")]
+
+
+def test_evolve_sees_that_a_rule_file_has_changed(spread):
+    cell = [[0, 0, 0], [0, 1, 0], [0, 0, 0]]
+    for text, population in [(spread, 5), (spread.replace("010001", "010000"), 1)] * 2:
+        Path("Spread.rule").write_text(text)
+        assert evolve(cell, rule="Spread.rule").sum() == population
 
 
 def test_rule_files_are_found(spread):

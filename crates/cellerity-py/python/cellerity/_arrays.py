@@ -1,5 +1,6 @@
 """Between arrays of any type and order, and the native grids."""
 
+from functools import cache
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -67,8 +68,14 @@ def _is_in_range(array: Array, states: int) -> bool:
     if array.dtype.kind not in "iu":
         return False
     # Read as unsigned, a negative number is too high, so one pass finds both.
-    highest = int(array.view(array.dtype.str.replace("i", "u")).max())
-    return highest < (min(states, 128) if array.dtype == np.int8 else states)
+    unsigned, limit = _unsigned(array.dtype)
+    return int(np.maximum.reduce(array.view(unsigned), None)) < min(states, limit)
+
+
+@cache
+def _unsigned(dtype: np.dtype[Any]) -> tuple[np.dtype[Any], int]:
+    """The unsigned type of the same size, and the least state that `dtype` cannot hold."""
+    return np.dtype(dtype.str.replace("i", "u")), _highest(dtype) + 1
 
 
 def _check_each_cell(array: Array, rule: _native.Rule) -> None:

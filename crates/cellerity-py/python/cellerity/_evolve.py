@@ -116,7 +116,7 @@ def _boards(array: ArrayLike) -> Array:
 
 
 def _rule_for(cells: Array, rule: RuleLike, boundary: Boundary) -> _native.Rule:
-    native, (height, width) = _first_equal(native_rule(rule)), cells.shape[-2:]
+    native, (height, width) = _native_rule(rule), cells.shape[-2:]
     is_a_torus = wraps(boundary)
     if native.is_unbounded():
         return _on_torus(native, width, height) if is_a_torus and cells.size else native
@@ -139,6 +139,18 @@ def _on_torus(rule: _native.Rule, width: int, height: int) -> _native.Rule:
             f"of at least {board[2]} by {board[3]}"
         )
     return wrapped
+
+
+def _native_rule(rule: RuleLike) -> _native.Rule:
+    known = _from_notation(rule) if isinstance(rule, str) else None
+    return known or _first_equal(native_rule(rule))
+
+
+@lru_cache(maxsize=16)
+def _from_notation(text: str) -> _native.Rule | None:
+    """Parsing takes as long as a small board's step. None for a rule file, which may change."""
+    native = _first_equal(native_rule(text))
+    return native if native.source() == str(native) else None
 
 
 @lru_cache(maxsize=16)

@@ -78,14 +78,6 @@ pub(crate) fn unpack(mut word: u64, plane: usize, bytes: &mut [u8]) {
     }
 }
 
-/// [`unpack`] into plane 0, whatever the bytes held.
-#[inline(always)]
-pub(crate) fn spread<const BYTES: usize>(word: u64, bytes: &mut [u8; BYTES]) {
-    for (eight, bits) in bytes.as_chunks_mut::<8>().0.iter_mut().zip(word.to_le_bytes()) {
-        *eight = SPREAD[usize::from(bits)].to_le_bytes();
-    }
-}
-
 /// Mirrors a 64 x 64 matrix of bits in its diagonal, by swapping ever smaller blocks.
 pub(crate) fn transpose(matrix: &mut [u64; 64]) {
     #[inline(always)]

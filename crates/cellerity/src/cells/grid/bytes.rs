@@ -63,15 +63,24 @@ impl Grid {
 
     /// Copies as many whole rows as `states` holds, from row `top` on.
     fn read_from(&self, top: usize, states: &mut [u8]) {
-        let mut planes = self.planes().map(|words| &words[top * self.row_words()..]).enumerate();
-        match planes.next() {
-            None => states.fill(0),
-            Some((_, words)) if self.width <= 32 => spread_rows::<32>(words, self.width, states),
-            Some((_, words)) => spread_rows::<64>(words, self.width, states),
+        match self.width {
+            ..=32 => self.spread_rows::<32>(top, states),
+            _ => self.spread_rows::<64>(top, states),
         }
-        for (plane, words) in planes {
-            for (&word, (start, length)) in words.iter().zip(pieces(states.len(), self.width)) {
-                bits::unpack(word, plane, &mut states[start..][..length]);
+    }
+
+    /// A loop of a fixed length is far quicker, and what it writes into the next row is overwritten in its turn.
+    fn spread_rows<const BYTES: usize>(&self, top: usize, states: &mut [u8]) {
+        for (word, (start, length)) in
+            (top * self.row_words()..).zip(pieces(states.len(), self.width))
+        {
+            let mut bytes = [0; BYTES];
+            for (plane, words) in self.planes().enumerate() {
+                bits::unpack(words[word], plane, &mut bytes);
+            }
+            match states[start..].first_chunk_mut() {
+                Some(whole) => *whole = bytes,
+                None => states[start..][..length].copy_from_slice(&bytes[..length]),
             }
         }
     }
@@ -109,18 +118,5 @@ fn pack_rows(states: &[u8], width: usize, plane: usize, words: &mut [u64]) {
         by::<32>(states, width, plane, words)
     } else {
         by::<64>(states, width, plane, words)
-    }
-}
-
-/// Unpacks plane 0 into a byte for each cell. What it writes into the next row is overwritten in its turn.
-fn spread_rows<const BYTES: usize>(words: &[u64], width: usize, states: &mut [u8]) {
-    for (&word, (start, length)) in words.iter().zip(pieces(states.len(), width)) {
-        match states[start..].first_chunk_mut::<BYTES>() {
-            Some(bytes) => bits::spread(word, bytes),
-            None => {
-                states[start..].fill(0);
-                bits::unpack(word, 0, &mut states[start..][..length]);
-            }
-        }
     }
 }

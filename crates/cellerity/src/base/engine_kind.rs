@@ -16,7 +16,8 @@ pub enum EngineKind {
     /// Only the parts that are changing, in small tiles. Empty space costs nothing.
     Tiles,
     /// Gosper's HashLife: each different square is worked out once. A regular pattern can be taken
-    /// to any generation. It runs only rules of range 1 on the infinite plane.
+    /// to any generation. It runs ranges up to 8, on the infinite plane or on a torus whose sides are
+    /// powers of two.
     HashLife,
     /// HashLife that keeps apart streams of spaceships which pass each other, as in Goucher's
     /// StreamLife. It runs only Conway's rule on the infinite plane.

@@ -2,8 +2,8 @@
 
 use cellerity::{EngineKind, Options, Pattern, PatternFile, Rect, Rule, Snapshot, Soup, Universe};
 
-const RULES: [&str; 6] =
-    ["B3/S23", "B3/S23:T131,77", "345/2/4:P90,101", "B03/S23", "313:T99,80", "Bugs"];
+const RULES: [&str; 7] =
+    ["B3/S23", "B3/S23:T131,77", "B3/S23:T128", "345/2/4:P90,101", "B03/S23", "313:T99,80", "Bugs"];
 
 fn soup(rule: &Rule, seed: u64, engine: EngineKind) -> cellerity::Result<Universe> {
     let soup = Soup::new(70, 60)?.with_seed(seed);
@@ -80,7 +80,9 @@ fn a_part_is_read_and_replaced_in_the_course_of_a_run() {
 #[test]
 fn small_changes_to_old_ash_run_on() {
     let random = &mut fastrand::Rng::with_seed(2);
-    for rule in ["B3/S23", "B3/S23:T131,77", "B3/S23:P90,101", "B01245/S0125", "LifeHistory"] {
+    for rule in
+        ["B3/S23", "B3/S23:T131,77", "B3/S23:T128", "B3/S23:P90,101", "B01245/S0125", "LifeHistory"]
+    {
         let rule: Rule = rule.parse().unwrap();
         let [mut dense, mut tiles, mut hashlife] =
             [EngineKind::Dense, EngineKind::Tiles, EngineKind::HashLife]

@@ -3,7 +3,7 @@
 use crate::common::random_rules::{
     self, CORNERED, ENDLESS, KINDS, Kind, PLAIN, TWISTED, UNBOUNDED, on_board, pick,
 };
-use crate::common::{count, on, random_grid, reference};
+use crate::common::{count, kinds_for, on, random_grid, reference};
 use cellerity::{
     Count, EngineKind, Grid, InstructionSet, Options, Pattern, PatternFile, Rule, Soup, Universe,
     evolve,
@@ -74,7 +74,11 @@ fn check(kind: Kind, seed: u64) {
             Err(error) => {
                 let is_triangular = drawn.rule.to_string().ends_with('L');
                 let may_decline = match engine {
-                    EngineKind::HashLife => forms != UNBOUNDED || drawn.range > 1 || is_triangular,
+                    EngineKind::HashLife => {
+                        forms != UNBOUNDED
+                            || is_triangular
+                            || drawn.range > 4 && rule.background_flashes()
+                    }
                     EngineKind::Gpu => {
                         let has_too_many_gates = error.to_string().contains("6000 gates");
                         let has_nine_planes = kind == Kind::Cyclic && rule.states() == 256;
@@ -99,6 +103,53 @@ fn random_rules_on_random_boards_give_the_reference_cells() {
             scope.spawn(move || (0..seeds).for_each(|seed| check(kind, seed)));
         }
     });
+}
+
+/// The tori are from one cell to several squares wide, and the long steps span many copies of them.
+#[test]
+fn hashlife_runs_tori_whose_sides_are_powers_of_two() {
+    let (rng, mut runs) = (&mut Rng::with_seed(1), 0);
+    let sets: Vec<_> = InstructionSet::available().collect();
+    for kind in KINDS.repeat(12) {
+        let (drawn, size) = (random_rules::rule(rng, kind), [(); 2].map(|()| 1 << rng.u32(..8)));
+        let rule = on_board(rng, &drawn.rule, &[":TW,H"], size);
+        if !kinds_for(&rule).contains(&EngineKind::HashLife) {
+            continue;
+        }
+        let (start, steps) =
+            (blobs(rng, &rule, size), [rng.u64(..9), rng.u64(..40), rng.u64(..300)]);
+        let run = |options: &Options| {
+            let mut universe = Universe::from_pattern(&start, &rule, options).unwrap();
+            steps.map(|steps| {
+                universe.advance(steps).unwrap();
+                universe.set_cell(0, 0, 1).unwrap();
+                (universe.pattern().unwrap(), universe.population(), universe.bounding_box())
+            })
+        };
+        let hashlife = on(EngineKind::HashLife).with_instruction_set(pick(rng, &sets));
+        assert!(run(&hashlife) == run(&on(EngineKind::Dense)), "{rule}, {steps:?}");
+        runs += 1;
+    }
+    assert!(runs > 110, "{runs}");
+}
+
+#[test]
+fn hashlife_takes_long_steps_at_every_range_up_to_eight() {
+    for rule in [
+        "R2,C2,S6-9,B7-8,NM",
+        "R3,C4,M1,S8..13,B11..14,NM",
+        "R4,C0,S0-3,B0-9",
+        "R4,C0,S25-50,B0,22-46",
+        "Bugs",
+        "R6,C0,S20-45,B25-40,NN",
+        "R7,C0,S60-130,B68-100,NC",
+        "R8,C0,M1,S90..190,B90..150,NM",
+        "R8,C0,S8-16,B11-14,N+:T64,128",
+    ] {
+        let after = |kind| soup_after(rule, [40, 40], "77", &on(kind).with_threads(2));
+        let expected = after(EngineKind::Dense);
+        assert!(!expected.is_empty() && after(EngineKind::HashLife) == expected, "{rule}");
+    }
 }
 
 fn soup_after(rule: &str, side: [u64; 2], generations: &str, options: &Options) -> Pattern {
@@ -238,7 +289,7 @@ fn a_job_that_cannot_be_run_is_refused_with_the_reason() {
     for (rule, engine, because) in [
         ("Perfect", EngineKind::Auto, "needs a bounded board, such as R1/T3/C4/NM:T100,100"),
         ("RPS:T0,9", EngineKind::Auto, "needs a bounded board, such as R1/T1/C3/NN:T100,100"),
-        ("Bugs", EngineKind::HashLife, "only rules of range 1"),
+        ("R9,C2,S6-9,B7-8", EngineKind::HashLife, "only ranges up to 8"),
         ("Life:T0,9", EngineKind::HashLife, "only the infinite plane"),
         ("Bugs:S20", EngineKind::Auto, "corners of a sphere"),
         ("LifeSuper", EngineKind::Auto, "Super rules cannot be run"),

@@ -102,6 +102,30 @@ fn a_glider_crosses_a_board_of_two_thousand_million() {
     }
 }
 
+/// The gun's gliders fill a diagonal of the torus, so it has no short period, and only HashLife gets there.
+#[test]
+fn a_gun_on_a_vast_torus_fires_as_on_the_plane_until_its_gliders_come_round() {
+    const SIDE: u64 = 1 << 30;
+    let population = after(&gun(), "Life", 3 * SIDE, &on(HashLife)).population();
+    for options in [Auto, HashLife].map(on) {
+        let cells = after(&gun(), &format!("Life:T{SIDE}"), 3 * SIDE, &options);
+        assert_eq!(cells.population(), population);
+    }
+    let torus = format!("Life:T{SIDE},64");
+    assert_eq!(after(&glider(), &torus, count("2^100"), &on(HashLife)), glider());
+}
+
+#[test]
+fn a_vast_regular_pattern_runs_under_a_larger_range() {
+    let copies = |one: Pattern| {
+        let shifts = (9..29).flat_map(|bit| [[1i64 << bit, 0], [0, 1 << bit]]);
+        shifts.fold(one, |all, [x, y]| all.union(&all.translated(x, y)))
+    };
+    let expected = copies(after(&soup(24, 1), "Bugs", 9, &reference()));
+    assert!(expected.population() > 1u64 << 40);
+    assert!(after(&copies(soup(24, 1)), "Bugs", 9, &on(Auto)) == expected);
+}
+
 /// A short period is soon found, and the edge is far enough away to be skipped to.
 #[test]
 fn a_ship_that_is_skipped_ahead_still_meets_the_edge() {

@@ -207,9 +207,14 @@ fn results_and_settings_go_through_serde() {
 #[test]
 fn each_engine_takes_the_jobs_that_the_manual_gives_it() {
     let gpu = usize::from(cfg!(feature = "gpu"));
-    for (rule, engines) in
-        [("Life", 5), ("HighLife", 4), ("Bugs", 3), ("Life:K9*,9", 3), ("Life:T9", 3 + gpu)]
-    {
+    for (rule, engines) in [
+        ("Life", 5),
+        ("HighLife", 4),
+        ("Bugs", 4),
+        ("Life:T8", 4 + gpu),
+        ("Life:K9*,9", 3),
+        ("Life:T9", 3 + gpu),
+    ] {
         assert_eq!(engines_for(&rule.parse().unwrap()).count(), engines, "{rule}");
     }
 }

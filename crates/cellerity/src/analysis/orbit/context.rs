@@ -95,9 +95,12 @@ impl<'a> RunContext<'a> {
         })
     }
 
-    /// A copy of `universe` on HashLife, for looking far ahead. `None` if HashLife cannot run the rule.
+    /// A copy of `universe` on HashLife, for looking far ahead. `None` if HashLife cannot run the rule, or its
+    /// range is over 1. Stored searches of such rules were counted without looking ahead, and must stay comparable.
     pub(crate) fn hashlife_copy(&self, universe: &Universe) -> Result<Option<Trial>> {
-        if select::check(EngineKind::HashLife, self.rule, &self.options).is_err() {
+        if self.reach() != [1, 1]
+            || select::check(EngineKind::HashLife, self.rule, &self.options).is_err()
+        {
             return Ok(None);
         }
         let (pattern, generation) = (self.pattern(universe)?, universe.generation().clone());

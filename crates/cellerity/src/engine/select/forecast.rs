@@ -48,6 +48,7 @@ struct PatchPaces {
     latest: (EngineKind, f64),
     /// The other's pace over that. It shrinks as it grows old, until the other is worth another try.
     ratio: f64,
+    has_tried_both: bool,
 }
 
 impl PatchPaces {
@@ -56,6 +57,7 @@ impl PatchPaces {
     }
 
     fn correct(&mut self, kind: EngineKind, pace: f64) {
+        self.has_tried_both |= ![EngineKind::Auto, kind].contains(&self.latest.0);
         self.ratio = match self.latest {
             (EngineKind::Auto, _) => UNTRIED,
             (latest, _) if latest == kind => (FADING * self.ratio).max(UNTRIED.min(self.ratio)),
@@ -79,8 +81,11 @@ impl Forecast {
             options: options.clone(),
             corrections: [None; 2],
             doubt: UNTRIED,
-            patches: has_patches
-                .then_some(PatchPaces { latest: (EngineKind::Auto, 0.0), ratio: 1.0 }),
+            patches: has_patches.then_some(PatchPaces {
+                latest: (EngineKind::Auto, 0.0),
+                ratio: 1.0,
+                has_tried_both: false,
+            }),
         }
     }
 
@@ -98,12 +103,15 @@ impl Forecast {
         self.board.is_some_and(|[width, height]| width * height <= 16_384.0)
     }
 
-    /// Whether HashLife may race. A bounded board that is small or full keeps to its few bits a cell.
+    /// Whether HashLife may race. A bounded board that is small or full keeps to its few bits a cell, and
+    /// patches first find their better size, which they could not do while they trail.
     pub(super) fn suits_hashing(&self, survey: &Survey) -> bool {
         const CELLS_A_SQUARE: f64 = 1024.0;
         let is_full =
             |[width, height]: [f64; 2]| CELLS_A_SQUARE * survey.different > width * height / 4.0;
-        !self.is_tiny() && !self.board.is_some_and(is_full)
+        !self.is_tiny()
+            && !self.board.is_some_and(is_full)
+            && self.patches.is_none_or(|patches| patches.has_tried_both)
     }
 
     /// The seconds that a generation should take. `kind` is dense or tiles.

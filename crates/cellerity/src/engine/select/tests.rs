@@ -181,10 +181,29 @@ fn a_full_box_goes_to_the_dense_engine_and_timing_leaves_hashlife_out() {
 #[test]
 fn the_quicker_size_of_patch_is_found_by_trial() {
     for (dense, best) in [(0.25, Dense), (4.0, Tiles)] {
-        let pace = |kind, _| if kind == Dense { dense * 1e-5 } else { 1e-5 };
+        let pace = |kind, _| match kind {
+            Dense => dense * 1e-5,
+            Tiles => 1e-5,
+            _ => 1e-4,
+        };
         let bugs = ("R5,C0,M1,S34..58,B34..45,NM", Options::default());
         let (_, last, seconds) = simulate(bugs, Survey::default(), 1e6, pace);
         assert!(last == best && seconds < 1.2 * pace(best, 0.0) * 1e6, "{dense}: {seconds}");
+    }
+}
+
+#[test]
+fn hashlife_races_at_a_larger_range_and_on_a_torus_unless_that_is_full() {
+    let pace = |kind, _| if kind == HashLife { 1e-12 } else { TILES_PACE };
+    for (rule, wins) in [
+        ("R5,C0,M1,S34..58,B34..45,NM", true),
+        ("R9,C0,M1,S34..58,B34..45,NM", false),
+        ("B3/S23:T65536", true),
+        ("B3/S23:T65535", false),
+        ("B3/S23:T2048", false),
+    ] {
+        let (_, last, _) = simulate((rule, Options::default()), scattered(), 1e7, pace);
+        assert_eq!(last == HashLife, wins, "{rule}");
     }
 }
 

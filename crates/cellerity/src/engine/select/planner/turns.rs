@@ -167,6 +167,7 @@ impl Planner {
             Some(plain) if seconds < plain.seconds() * self.remaining / self.horizon() => {
                 Odds::Good
             }
+            _ if self.forecast.has_patches() => Odds::Poor,
             _ => Odds::Unknown,
         }
     }

@@ -42,6 +42,14 @@ def with_numpy(boards: Array, generations: int) -> Array:
     return cells
 
 
+def with_roll(board: Array) -> Array:
+    """One step on a torus, in four rolls. The usual eight take over twice as long."""
+    columns = board + np.roll(board, 1, 0) + np.roll(board, -1, 0)
+    block = columns + np.roll(columns, 1, 1) + np.roll(columns, -1, 1)
+    result: Array = ((block == 3) | ((block == 4) & (board == 1))).astype(board.dtype)
+    return result
+
+
 def with_cellpylib(board: Array, generations: int, memoize: bool | str) -> Array:
     rule = cellpylib.game_of_life_rule
     frames: Array = cellpylib.evolve2d(board[None], generations + 1, rule, memoize=memoize)
@@ -54,9 +62,10 @@ def compare(
     peer: str,
     theirs: Callable[[], Array],
     target: int | str = "",
+    rounds: int = 5,
 ) -> None:
     best = [float("inf")] * 2
-    for _ in range(5):
+    for _ in range(rounds):
         answers = []
         for side, run in enumerate([ours, theirs]):
             start = perf_counter()
@@ -120,6 +129,12 @@ def main() -> None:
     compare("one generation of `int64`", evolve(wide, 1), scipy, lambda: with_scipy(wide, 1))
     work = "10,000 boards of 32², 100 generations"
     compare(work, evolve(batch, 100), "NumPy", lambda: with_numpy(batch, 100), 100)
+
+    for side in (3, 8):
+        tiny = random.integers(0, 2, (side, side))
+        step = partial(cellerity.evolve, tiny, boundary="wrap")
+        work = f"one generation of a {side} x {side} torus"
+        compare(work, step, "`np.roll`", partial(with_roll, tiny), 2, rounds=20_000)
 
     def history() -> Array:
         return cellerity.history(small, 50, boundary="wrap", threads=1)

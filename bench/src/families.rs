@@ -78,7 +78,7 @@ pub(crate) fn soups(bench: &Bench) -> Result<()> {
     for (name, rule, algorithm, generations, target) in [
         ("Day & Night", "Day & Night", "QuickLife", 5000, 60.0),
         ("Generations `345/2/4`", "345/2/4", "Generations", 3000, 500.0),
-        ("Bugs", "Bugs", "Larger than Life", 5000, 20.0),
+        ("Bugs", "Bugs", "Larger than Life", 5000, 40.0),
         ("WireWorld", "WireWorld", "RuleLoader", 200, 10.0),
         ("Langton's loops", "Langtons-Loops", "RuleLoader", 500, 10.0),
     ] {
@@ -116,6 +116,26 @@ pub(crate) fn soups(bench: &Bench) -> Result<()> {
     Ok(())
 }
 
+/// Whole processes that take ten generations of a small pattern, in the rules that take longest to compile.
+pub(crate) fn table_starts(bench: &Bench) -> Result<()> {
+    for name in ["Tempesti-Loop", "Perrier-Loop", "Evoloop", "Langtons-Loops"] {
+        let file = Path::new(GOLLY).join(format!("Patterns/Loops/{name}.rle"));
+        let job = Job::new(format!("`{name}.rle`, 10 generations"), file, 10);
+        let mut ours = || Ok(job.run(bench, EngineKind::Auto, 1)?.seconds);
+        let times = best_of(20, [&mut ours, &mut || rule_loader(&job)])?;
+        print_row(&job.name, "`bgolly`, RuleLoader", Unit::Seconds, times, Some(1.0));
+    }
+    Ok(())
+}
+
+fn rule_loader(job: &Job) -> Result<f64> {
+    let (seconds, text) =
+        process(bgolly("RuleLoader").args(["-m", &job.generations.to_string()]).arg(&job.file))?;
+    let last = text.lines().last().and_then(|line| line.split_once(": "));
+    job.check(last.context("bgolly gave no population")?.1.replace(',', "").parse()?)?;
+    Ok(seconds)
+}
+
 /// The largest files of three different rules in Golly's collection, the von Neumann machines aside.
 pub(crate) fn hashlife(bench: &Bench) -> Result<()> {
     for (name, path, exponent) in [
@@ -125,16 +145,8 @@ pub(crate) fn hashlife(bench: &Bench) -> Result<()> {
     ] {
         let file = Path::new(GOLLY).join("Patterns").join(path);
         let job = Job::new(format!("{name}, 2^{exponent}"), file, 1 << exponent);
-        let mut golly = || {
-            let (seconds, text) = process(
-                bgolly("RuleLoader").args(["-m", &job.generations.to_string()]).arg(&job.file),
-            )?;
-            let last = text.lines().last().and_then(|line| line.split_once(": "));
-            job.check(last.context("bgolly gave no population")?.1.replace(',', "").parse()?)?;
-            Ok(seconds)
-        };
-        let times =
-            best_of(3, [&mut || Ok(job.run(bench, EngineKind::HashLife, 1)?.seconds), &mut golly])?;
+        let mut ours = || Ok(job.run(bench, EngineKind::HashLife, 1)?.seconds);
+        let times = best_of(3, [&mut ours, &mut || rule_loader(&job)])?;
         print_row(&job.name, "`bgolly`, RuleLoader", Unit::Seconds, times, Some(2.0));
     }
     Ok(())

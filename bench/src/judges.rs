@@ -12,7 +12,7 @@ pub(crate) fn both(bench: &Bench) -> Result<()> {
     let plain = bench.compile("plain_judge")?;
 
     for (problem, cases, side, symbols, target) in
-        [("life", 100, 256, ".#", 400.0), ("rps", 200, 100, "RSP", 150.0)]
+        [("life", 100, 256, ".#", 400.0), ("rps", 200, 100, "RSP", 250.0)]
     {
         let input = bench.file("judge.in");
         let count = if problem == "rps" { format!("{cases}\n") } else { String::new() };

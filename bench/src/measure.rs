@@ -159,6 +159,7 @@ pub(crate) fn mean(ratios: &[f64]) -> f64 {
 
 pub(crate) fn time(seconds: f64) -> String {
     match seconds {
+        ..0.0001 => format!("{:.1} µs", 1e6 * seconds),
         ..0.001 => format!("{:.2} ms", 1e3 * seconds),
         ..1.0 => format!("{:.1} ms", 1e3 * seconds),
         _ => format!("{seconds:.2} s"),

@@ -14,7 +14,7 @@ pub(crate) fn tiles(bench: &Bench) -> Result<()> {
     let soup = Job::soup(bench)?;
     let mut ours = || Ok(soup.run(bench, Tiles, 1)?.seconds);
     let times = best_of(20, [&mut ours, &mut || golly(&soup, "QuickLife")])?;
-    print_row(&soup.name, "`bgolly` QuickLife", Unit::Seconds, times, Some(4.0));
+    print_row(&soup.name, "`bgolly` QuickLife", Unit::Seconds, times, Some(5.0));
 
     let (large, small) = (Job::blocks(bench, 4096)?, Job::blocks(bench, 256)?);
     let stepping = |job: &Job| Ok(job.run(bench, Tiles, 1)?.stepping);
@@ -36,16 +36,16 @@ pub(crate) fn hashlife(bench: &Bench, jobs: &[Job]) -> Result<()> {
             ],
         )?;
         print_row(&job.name, "lifelib", Unit::Seconds, [ours, lifelib], None);
-        print_row("", "`bgolly` HashLife", Unit::Seconds, [ours, golly], Some(1.0));
+        print_row("", "`bgolly` HashLife", Unit::Seconds, [ours, golly], Some(3.0));
         ratios[0].push(lifelib / ours);
         ratios[1].push(golly / ours);
     }
     print_ratio("geometric mean of the five", "lifelib", mean(&ratios[0]), 1.5);
-    print_ratio("", "`bgolly` HashLife", mean(&ratios[1]), 2.2);
+    print_ratio("", "`bgolly` HashLife", mean(&ratios[1]), 5.0);
 
     let mut ours = || Ok(demonoid.run(bench, StreamLife, 1)?.seconds);
     let times = best_of(3, [&mut ours, &mut || lifelib(bench, demonoid, -1)])?;
-    print_row(&demonoid.name, "lifelib StreamLife", Unit::Seconds, times, Some(1.2));
+    print_row(&demonoid.name, "lifelib StreamLife", Unit::Seconds, times, Some(2.5));
     Ok(())
 }
 
@@ -57,7 +57,7 @@ pub(crate) fn threads(bench: &Bench, jobs: &[Job]) -> Result<()> {
         print_row(&format!("{}, two threads", job.name), "one thread", Unit::Seconds, times, None);
         ratios.push(times[1] / times[0]);
     }
-    print_ratio("geometric mean of the six", "one thread", mean(&ratios), 1.6);
+    print_ratio("geometric mean of the six", "one thread", mean(&ratios), 1.85);
     Ok(())
 }
 

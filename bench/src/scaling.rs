@@ -65,6 +65,10 @@ pub(crate) fn odd_sizes(bench: &Bench) -> Result<()> {
     let (mut wide, mut square) = (board((1_000_000, 2048))?, board((45_056, 45_056))?);
     let times =
         best_of(5, [&mut || wide.time_per_cell(1 << 37), &mut || square.time_per_cell(1 << 37)])?;
+    // The reference would take hours. Threads cut the board in another way.
+    let mut other = Board::new("B3/S23", 'T', (1_000_000, 2048), &bench.options(3))?;
+    other.universe.advance(wide.universe.generation())?;
+    ensure!(wide.cells()? == other.cells()?, "the wide board differs on three threads");
     print_row(
         "Life, 1,000,000 x 2048 torus",
         "45,056² torus",

@@ -2,9 +2,9 @@
 //!
 //! From the root down, a node is one wire: whether a cell's path leads there. From the bottom up, it
 //! is a wire for each bit of the answer. Each costs about a gate an edge and wire, so the circuit
-//! comes from both ends, which meet on some level. For Golly's rules, it is smallest where that is the lowest or
-//! the highest, so only those are tried. The answer is how the
-//! state changes, so that the many paths on which nothing happens cost nothing.
+//! comes from both ends, which meet on some level. For Golly's rules, it is smallest where that is
+//! the lowest or the highest, so only those are tried. The answer is how the state changes, so that
+//! the many paths on which nothing happens cost nothing.
 
 use std::array;
 use std::collections::BTreeMap;

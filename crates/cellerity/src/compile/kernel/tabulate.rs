@@ -22,6 +22,7 @@ pub(super) fn tree(table: &Table, states: usize, neighbours: Block) -> Option<De
         members: members.collect(),
         states,
         by_candidates: HashMap::new(),
+        unmatched: vec![None; places.len()],
         by_entries: HashMap::new(),
         tree: DecisionTree { levels: vec![Vec::new(); places.len()], places },
         work: 0,
@@ -37,6 +38,8 @@ struct Tabulator<'a> {
     members: Vec<Vec<usize>>,
     states: usize,
     by_candidates: HashMap<(usize, Vec<u32>), u32>,
+    /// For each level, the node for no candidates, which is asked for far more often than any other.
+    unmatched: Vec<Option<u32>>,
     by_entries: HashMap<(usize, Vec<u32>), u32>,
     tree: DecisionTree,
     work: usize,
@@ -46,8 +49,12 @@ impl Tabulator<'_> {
     /// The node of `level` for when only `candidates` can still match.
     fn node(&mut self, level: usize, candidates: Vec<u32>) -> Option<u32> {
         let key = (level, candidates);
-        if let Some(&node) = self.by_candidates.get(&key) {
-            return Some(node);
+        let known = match key.1[..] {
+            [] => self.unmatched[level],
+            _ => self.by_candidates.get(&key).copied(),
+        };
+        if known.is_some() {
+            return known;
         }
         let (transitions, place) = (&self.table.transitions, self.tree.places[level]);
         let members = |index: u32| &self.members[transitions[index as usize].block[place] as usize];
@@ -73,7 +80,10 @@ impl Tabulator<'_> {
             nodes.push(entries);
             nodes.len() as u32 - 1
         });
-        self.by_candidates.insert(key, node);
+        match key.1[..] {
+            [] => self.unmatched[level] = Some(node),
+            _ => _ = self.by_candidates.insert(key, node),
+        }
         Some(node)
     }
 }

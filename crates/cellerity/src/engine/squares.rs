@@ -108,7 +108,7 @@ impl Stepper {
         self.step_within(squares, None, generations);
     }
 
-    /// The same, from a generation of another parity than its own.
+    /// The same, from a generation of the given parity.
     pub(super) fn step_from(&self, phase: usize, squares: &mut [Square], generations: usize) {
         let cpu = self.cpu;
         self.rule.run(StepSquares {

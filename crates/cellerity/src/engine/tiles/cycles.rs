@@ -1,7 +1,7 @@
 //! Skipping ahead once all tiles sleep, or the whole pattern repeats, in place or somewhere else.
 
 use super::engine::Tiles;
-use super::mesh::{Mesh, lines, population};
+use super::mesh::{Mesh, NO_BOX, extend_box, population};
 use super::{CORE, HALO};
 use crate::base::{Bounds, Edges, Point, Rect, Result};
 use crate::cells::{CellSource, Pattern};
@@ -82,28 +82,22 @@ impl Job for Measure<'_> {
 
     #[inline(always)]
     fn run<V: Vector>(self) -> Self::Output {
-        let (Measure(mesh), mut bits, mut first, mut last) =
-            (self, 0, [i64::MAX; 2], [i64::MIN; 2]);
+        let (Measure(mesh), mut bits, mut area) = (self, 0, NO_BOX);
         for plane in 0..mesh.planes() {
             for id in mesh.tiles() {
-                let (core, corner) =
-                    (mesh.core(id, plane), mesh.place(id).map(|at| at * CORE as i64));
+                let (core, place) = (mesh.core(id, plane), mesh.place(id));
                 let count = population(core);
                 bits += u64::from(count);
                 let is_within = |axis: usize| {
-                    first[axis] <= corner[axis] && corner[axis] + CORE as i64 <= last[axis]
+                    let start = place[axis] * CORE as i64;
+                    area[0][axis] <= start && start + CORE as i64 <= area[1][axis]
                 };
                 if !(is_within(0) & is_within(1)) & (count > 0) {
-                    let [columns, rows] = lines(core);
-                    for (axis, lines) in [columns, rows >> HALO].into_iter().enumerate() {
-                        first[axis] =
-                            first[axis].min(corner[axis] + i64::from(lines.trailing_zeros()));
-                        last[axis] = last[axis].max(corner[axis] + i64::from(lines.ilog2()));
-                    }
+                    extend_box(&mut area, place, core);
                 }
             }
         }
-        (bits, [first, last])
+        (bits, area)
     }
 }
 

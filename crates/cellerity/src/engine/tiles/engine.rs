@@ -2,7 +2,7 @@
 
 use std::array;
 
-use super::mesh::{Core, Id, Mesh, NOWHERE, Place, lines, list_core, population};
+use super::mesh::{Core, Id, Mesh, NO_BOX, NOWHERE, Place, extend_box, list_core, population};
 use super::pass::{Pass, Rules, core_of, reached_by};
 use super::rim::Rim;
 use super::{CORE, HALO};
@@ -183,19 +183,11 @@ impl CellSource for Tiles {
     }
 
     fn bounding_box(&self) -> Option<Rect> {
-        let (mut first, mut last) = ([i64::MAX; 2], [i64::MIN; 2]);
+        let mut area = NO_BOX;
         self.for_each_core(self.mesh.tiles(), |id, cores| {
-            let (place, mut columns, mut rows) = (self.mesh.place(id), 0, 0);
-            for [more_columns, more_rows] in cores.iter().map(|core| lines(core)) {
-                (columns, rows) = (columns | more_columns, rows | more_rows >> HALO);
-            }
-            for (axis, lines) in [columns, rows].into_iter().enumerate().filter(|_| rows != 0) {
-                let start = place[axis] * CORE as i64;
-                first[axis] = first[axis].min(start + i64::from(lines.trailing_zeros()));
-                last[axis] = last[axis].max(start + i64::from(lines.ilog2()));
-            }
+            cores.iter().for_each(|core| extend_box(&mut area, self.mesh.place(id), core));
         });
-        Rect::between(&self.origin, first, last)
+        Rect::between(&self.origin, area[0], area[1])
     }
 
     fn pattern(&self, _: Option<u64>) -> Result<Pattern> {

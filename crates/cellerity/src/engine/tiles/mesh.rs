@@ -302,6 +302,20 @@ pub(super) fn lines(columns: &[u32]) -> [u32; 2] {
     [occupied, any_of(columns)]
 }
 
+/// Widens a box, given by its first and last cell, to hold a tile's core.
+#[inline(always)]
+pub(super) fn extend_box([first, last]: &mut [[i64; 2]; 2], place: Place, core: &Core) {
+    let [columns, rows] = lines(core);
+    for (axis, lines) in [columns, rows >> HALO].into_iter().enumerate().filter(|_| rows != 0) {
+        let start = place[axis] * CORE as i64;
+        first[axis] = first[axis].min(start + i64::from(lines.trailing_zeros()));
+        last[axis] = last[axis].max(start + i64::from(lines.ilog2()));
+    }
+}
+
+/// The box that holds nothing.
+pub(super) const NO_BOX: [[i64; 2]; 2] = [[i64::MAX; 2], [i64::MIN; 2]];
+
 #[inline(always)]
 pub(super) fn population(core: &Core) -> u32 {
     let mut count = 0;

@@ -8,7 +8,7 @@ use super::mesh::{Id, Mesh, Neighbours, Place};
 use crate::cells::Mirrors;
 use crate::engine::squares::Square;
 
-/// It is further than a soup could spread.
+/// Soups are 2 to this power rows of tiles apart, which is further than one could spread.
 pub(super) const ROW_SPACING: u32 = 32;
 
 /// Whether the tile is in the first column, and in a first row.
@@ -28,6 +28,7 @@ pub(super) fn reflect(
     // Which tiles are by a mirror cannot be predicted, so that is a mask and not a branch.
     let mask = |id: Id, axis: usize| u32::from(is_first(mesh.place(id))[axis]).wrapping_neg();
     if let Some(offset) = down {
+        const { assert!(HALO == 4, "four rows are reversed") };
         let first = HALO as u32 + 1 - offset as u32;
         for (&id, window) in tiles.iter().zip(&mut *windows) {
             let mask = mask(id, 1);

@@ -121,8 +121,8 @@ pub(crate) struct SoupBatch {
 }
 
 impl SoupBatch {
-    /// Needs a two-state rule on the plane, which has the symmetry of the mirrors. A soup is given back well before it is as old as
-    /// `generations` or as large as `population`. `None` if the rule or the options do not suit.
+    /// Needs a two-state rule on the plane, which has the symmetry of the mirrors. A soup is given back well before
+    /// it is as old as `generations` or as large as `population`. `None` if the rule or the options do not suit.
     pub(crate) fn new(
         rule: &Rule,
         mirrors: Mirrors,

@@ -43,6 +43,20 @@ fn a_board_of_65536_squared_is_run_saved_and_reopened_in_place() {
     });
 }
 
+/// HashLife may win the race while the board is sparse, and must not run away with the memory afterwards.
+#[test]
+#[ignore = "takes some seconds; scripts/test runs it"]
+fn a_torus_that_fills_up_stays_small_under_auto() {
+    in_own_process(|| {
+        let sandbox = Sandbox::new();
+        sandbox.run("run glider -g 1").clean();
+        let own_kib = peak_kib();
+        sandbox.run("run --soup 64 --rule BriansBrain:T8192 -g 8000").clean();
+        let taken_kib = peak_kib() - own_kib;
+        assert!(taken_kib < 120 * 1024, "{taken_kib} KiB");
+    });
+}
+
 #[test]
 #[ignore = "takes some seconds; scripts/test runs it"]
 fn hashlife_stays_within_its_cap() {

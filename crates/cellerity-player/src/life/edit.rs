@@ -35,7 +35,8 @@ impl Document {
         empty_under(self.options().clone())?;
         let mut file = self.now().pattern_file()?;
         let (before, mut cells) = (file.pattern.population(), on_board(&file.pattern, &rule));
-        check_room(&cells, empty_under(self.options().clone().with_engine(EngineKind::HashLife)))?;
+        let auto = empty_under(self.options().clone().with_engine(EngineKind::Auto))?;
+        check_room(&cells, auto.engine_kind())?;
         let has = |state: u8| usize::from(state) < rule.states();
         if let Some(&(state, _)) =
             cells.population_by_state().iter().find(|(state, _)| !has(*state))
@@ -59,13 +60,13 @@ fn on_board(cells: &Pattern, rule: &Rule) -> Pattern {
 
 /// Only HashLife can take many millions of scattered cells. Any other engine would take minutes and all the
 /// memory to load them, and that cannot be cancelled.
-fn check_room(cells: &Pattern, hashlife: cellerity::Result<Universe>) -> Result<()> {
+fn check_room(cells: &Pattern, first_engine: EngineKind) -> Result<()> {
     const MANY_CELLS: u64 = 10_000_000;
     let is_scattered = |area: cellerity::Rect| area.width * area.height > cells.population() * 256;
     let is_too_much =
         cells.population() > MANY_CELLS && cells.bounding_box().is_some_and(is_scattered);
     ensure!(
-        hashlife.is_ok() || !is_too_much,
+        first_engine == EngineKind::HashLife || !is_too_much,
         "the cells are too many and too far apart for that rule or board"
     );
     Ok(())

@@ -150,7 +150,8 @@ def _native_rule(rule: RuleLike) -> _native.Rule:
 def _from_notation(text: str) -> _native.Rule | None:
     """Parsing takes as long as a small board's step. None for a rule file, which may change."""
     native = _first_equal(native_rule(text))
-    return native if native.source() == str(native) else None
+    has_a_file = native.source() != str(native)
+    return None if has_a_file else native
 
 
 @lru_cache(maxsize=16)

@@ -49,8 +49,10 @@ pub enum Requirement {
     Life,
     /// The rule has range 1, on a square or hexagonal grid.
     RangeOne,
-    /// The rule has a range of at most 16 on a GPU, or 8 in HashLife.
+    /// The rule has a range of at most 16.
     ShortRange,
+    /// The rule has a range of at most 8, or of at most 4 if its empty space flashes.
+    HashableRange,
     /// The rule's cells are not triangles.
     NoTriangles,
     /// The rule's states, with one for the outside of a closed edge, fit in eight bits.

@@ -37,7 +37,7 @@ pub(crate) mod shared_words {
 }
 
 use loom::sync::Arc;
-use table::{Id, Table};
+use table::{Access, Id, Table};
 
 type Key = [u32; 2];
 
@@ -50,7 +50,7 @@ fn table(capacity: usize) -> Table {
 /// `None` if the table is full.
 fn id_of(table: &Table, key: Key) -> Option<Id> {
     let mut reserved = 0..0;
-    let ids = table.find_or_add(&[key], &mut reserved);
+    let ids = table.find_or_add(&[key], &mut reserved, Access::Shared);
     table.release(reserved);
     let id = ids.ok()?[0];
     assert_eq!(table.view().key::<Key>(id), key);
@@ -77,7 +77,7 @@ fn a_key_gets_one_id() {
     });
 }
 
-/// Among so many pairs, in an index of six places, some start at the same one.
+/// Among so many pairs, in an index of two buckets, some start at the same one.
 #[test]
 fn different_keys_get_different_ids() {
     for second in 2..20 {
@@ -104,7 +104,7 @@ fn a_memo_is_claimed_once_and_never_seen_in_part() {
         let table = table(2);
         let id = id_of(&table, [1, 2]).unwrap();
         let (claims, _) = race(table, move |table, _| {
-            let is_ours = table.view().claim(id);
+            let is_ours = table.view().claim(id, Access::Shared);
             if is_ours {
                 table.view().set_memo(id, [3, 4]);
             }

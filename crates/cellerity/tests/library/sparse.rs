@@ -123,7 +123,7 @@ fn a_vast_regular_pattern_runs_under_a_larger_range() {
     };
     let expected = copies(after(&soup(24, 1), "Bugs", 9, &reference()));
     assert!(expected.population() > 1u64 << 40);
-    assert!(after(&copies(soup(24, 1)), "Bugs", 9, &on(Auto)) == expected);
+    assert!(after(&copies(soup(24, 1)), "Bugs", 9, &on(HashLife)) == expected);
 }
 
 /// A short period is soon found, and the edge is far enough away to be skipped to.

@@ -66,6 +66,7 @@ pub(in crate::engine) struct HashLife {
     /// The work on the step that is under way, and how often that has filled the memory.
     work: MemoCounts,
     failures: usize,
+    fails_when_full: bool,
     snapshot: OnceLock<Pattern>,
 }
 
@@ -107,8 +108,14 @@ impl HashLife {
             last_step: BigUint::ZERO,
             work: MemoCounts::default(),
             failures: 0,
+            fails_when_full: false,
             snapshot: OnceLock::from(pattern.clone()),
         })
+    }
+
+    /// Has it fail at the cap, where it would collect garbage.
+    pub(in crate::engine) fn failing_when_full(self) -> Self {
+        HashLife { fails_when_full: true, ..self }
     }
 
     /// Starts or stops keeping streams apart. What is known of single layers is kept.
@@ -168,7 +175,7 @@ impl HashLife {
             true => torus::advanced(&old, worker, &step),
             false => old.advanced(worker, &step, has_streams),
         };
-        let (advanced, work) = work_together(store, (pool, threads), report, job);
+        let (advanced, work) = work_together(store, pool, threads, report, job);
         self.work = self.work.plus(work);
         match advanced {
             Ok(advanced) => *root = advanced,
@@ -233,7 +240,10 @@ impl HashLife {
             let fits = |nodes| store.has_room(nodes as u128 * SNAPSHOT_BYTES_A_NODE);
             let cells =
                 exchange::export(&store, self.stepper.planes, root, is_capped.then_some(&fits))?;
-            Some(self.torus.iter().fold(cells, |copies, board| copies.cropped(board)))
+            Some(match &self.torus {
+                Some(board) => cells.cropped(board),
+                None => cells,
+            })
         };
         self.snapshot.get_or_init(|| {
             for keep in [Retain::UpperLevels, Retain::Nothing] {
@@ -289,6 +299,7 @@ impl Engine for HashLife {
                     self.adapt_threads(work);
                     run.record(Count(steps))?;
                 }
+                Err(error) if self.fails_when_full => return Err(error),
                 Err(Error::OutOfMemory { .. }) if self.failures < RESUMPTIONS => {
                     self.failures += 1;
                     if self.failures == 1 {

@@ -38,6 +38,26 @@ const BUCKET: usize = 4;
 #[derive(Debug)]
 pub(super) struct Full;
 
+/// Whether other threads may be using the table. If not, a plain store does for a locked instruction, which
+/// would wait for every cache miss before it.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Access {
+    Exclusive,
+    Shared,
+}
+
+impl Access {
+    /// Puts `value` in a word that has been seen to be 0, or gives what another thread has put there first.
+    #[inline(always)]
+    fn fill(self, word: &Word, value: u32) -> Result<(), u32> {
+        match self {
+            Access::Exclusive => word.store(value, Release),
+            Access::Shared => _ = word.compare_exchange(0, value, Release, Acquire)?,
+        }
+        Ok(())
+    }
+}
+
 /// Ids that one thread may use without asking the others.
 pub(super) type Reserved = Range<Id>;
 
@@ -98,6 +118,7 @@ impl Table {
         &self,
         keys: &[Key],
         reserved: &mut Reserved,
+        access: Access,
     ) -> Result<Vec<Id>, Full> {
         debug_assert_eq!(size_of::<Key>(), 4 * self.key_words);
         if self.capacity == 0 {
@@ -107,9 +128,9 @@ impl Table {
         }
         // The room for a large group takes longer to clear than a few keys take to find.
         if keys.len() <= SMALL_GROUP {
-            self.find_in_groups::<Key, SMALL_GROUP>(keys, reserved)
+            self.find_in_groups::<Key, SMALL_GROUP>(keys, reserved, access)
         } else {
-            self.find_in_groups::<Key, GROUP>(keys, reserved)
+            self.find_in_groups::<Key, GROUP>(keys, reserved, access)
         }
     }
 
@@ -118,6 +139,7 @@ impl Table {
         &self,
         keys: &[Key],
         reserved: &mut Reserved,
+        access: Access,
     ) -> Result<Vec<Id>, Full> {
         let view = self.view();
         // Each loop asks for the memory that the next one reads, and only the last has branches.
@@ -138,7 +160,7 @@ impl Table {
             }
             for position in misses[..missed].iter().map(|&position| usize::from(position)) {
                 let (key, hash) = (words_of(&keys[position]), hashes[position]);
-                ids[position] = self.search(view, key, hash, reserved)?;
+                ids[position] = self.search(view, key, hash, reserved, access)?;
             }
         }
         Ok(all_ids)
@@ -151,6 +173,7 @@ impl Table {
         key: &[u32],
         hash: u64,
         reserved: &mut Reserved,
+        access: Access,
     ) -> Result<Id, Full> {
         if key.iter().fold(0, |any, word| any | word) == 0 {
             return Ok(0);
@@ -164,8 +187,8 @@ impl Table {
                 }
                 let (id, entry) = (reserved.start, view.entry(reserved.start));
                 entry.iter().zip(key).for_each(|(to, &word)| to.store(word, Relaxed));
-                match view.index[place].compare_exchange(0, view.tag(hash) | id, Release, Acquire) {
-                    Ok(_) => {
+                match access.fill(&view.index[place], view.tag(hash) | id) {
+                    Ok(()) => {
                         reserved.start += 1;
                         return Ok(id);
                     }
@@ -268,9 +291,9 @@ impl<'a> View<'a> {
 
     /// Whether this thread is the first to want an unknown memo.
     #[inline(always)]
-    pub(super) fn claim(&self, id: Id) -> bool {
+    pub(super) fn claim(&self, id: Id, access: Access) -> bool {
         let state = &self.memo_words::<1>(id)[0];
-        self.is_unclaimed(id) && state.compare_exchange(UNKNOWN, CLAIMED, Relaxed, Relaxed).is_ok()
+        self.is_unclaimed(id) && access.fill(state, CLAIMED).is_ok()
     }
 
     #[inline(always)]

@@ -10,7 +10,7 @@ use crate::engine::squares::{SIDE, Square, interleave, separate};
 use crate::rule::Rule;
 use crate::simd::{Cpu, Job, Vector};
 
-/// The columns before and after each plane, which only spoiled cells read.
+/// The columns between two planes, and before the first and after the last, which only spoiled cells read.
 const MARGIN: usize = SIDE / 2;
 const PITCH: usize = MARGIN + SIDE;
 
@@ -19,9 +19,10 @@ pub(super) struct WideStepper {
     programs: Vec<Program>,
     /// For each phase, the programs to run.
     orders: Vec<Vec<usize>>,
-    /// The planes of a state, those of all the stages, and the first that gets the next state.
     planes: usize,
+    /// With those that the stages write.
     all_planes: usize,
+    /// The first of the planes that get the next state.
     results: usize,
 }
 
@@ -31,8 +32,8 @@ fn start_of(plane: usize) -> usize {
 }
 
 impl WideStepper {
-    /// The range must be at most half of [`MARGIN`], since a stage may read across a whole neighbourhood.
     pub(super) fn new(rule: &Rule, cpu: Cpu) -> Result<Self> {
+        assert!(2 * rule.family()?.reach()[0] <= MARGIN, "a stage may read across a neighbourhood");
         let stages = kernel::stages(rule, cpu)?;
         let at = |plane, right: i32| Address {
             stream: 0,

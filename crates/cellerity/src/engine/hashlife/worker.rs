@@ -14,7 +14,7 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError, RwLock, RwLockReadGuard, TryL
 use bytemuck::Pod;
 
 use super::store::{BASE_LEVEL, Kind, Store, TableId};
-use super::table::{Id, Reserved, View};
+use super::table::{Access, Id, Reserved, View};
 use crate::base::{Error, Result};
 use crate::platform::pool::Pool;
 use crate::platform::threads;
@@ -78,6 +78,12 @@ impl Shared {
         Shared { store: store.clone(), growers, has_helpers, is_over, failure }
     }
 
+    /// Only the calling thread starts helpers, and it says so first.
+    #[inline]
+    fn access(&self) -> Access {
+        self.has_helpers.get().map_or(Access::Exclusive, |()| Access::Shared)
+    }
+
     fn work<T>(
         &self,
         report: &mut dyn FnMut() -> Result<()>,
@@ -108,7 +114,8 @@ pub(super) fn work_alone<T>(
 /// first to finish gives the answer. `report` is called on this thread, and can cancel the job.
 pub(super) fn work_together<T: Send + 'static>(
     store: &Arc<RwLock<Store>>,
-    (pool, threads): (&mut Pool, usize),
+    pool: &mut Pool,
+    threads: usize,
     mut report: impl FnMut() -> Result<()>,
     job: impl Fn(&mut Worker) -> UnlessStopped<T> + Send + Sync + 'static,
 ) -> (Result<T>, MemoCounts) {
@@ -187,7 +194,7 @@ impl<'a> Worker<'a> {
             let table = &self.store.as_ref().expect("no table is growing")[table_id];
             let mut passing = 0..0;
             let reserved = self.reserved.get_mut(table_id.number()).unwrap_or(&mut passing);
-            let outcome = table.find_or_add(keys, reserved);
+            let outcome = table.find_or_add(keys, reserved, self.shared.access());
             table.release(passing);
             match outcome {
                 Ok(ids) => return Ok(ids),
@@ -257,10 +264,11 @@ impl<'a> Worker<'a> {
             let must_offer = table_id.level > BASE_LEVEL && self.must_offer();
             let (view, left) =
                 (self.view(table_id), if must_offer { positions.len() / 2 } else { 0 });
+            let access = self.shared.access();
             batch.clear();
             while batch.len() < BATCH && positions.len() > left {
                 let id = ids[positions[0] as usize];
-                batch.extend(view.claim(id).then_some(id));
+                batch.extend(view.claim(id, access).then_some(id));
                 positions = &positions[1..];
             }
             if must_offer {
@@ -277,7 +285,7 @@ impl<'a> Worker<'a> {
 
     /// Whether there are other threads, and this one has no work left that they could take.
     fn must_offer(&self) -> bool {
-        self.shared.has_helpers.get().is_some()
+        self.shared.access() == Access::Shared
             && self.offer.is_none_or(|(table_id, id)| !self.view(table_id).is_unclaimed(id))
     }
 

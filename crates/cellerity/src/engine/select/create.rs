@@ -25,18 +25,6 @@ impl Selector {
     pub(crate) fn from_pattern(pattern: &Pattern, rule: &Rule, options: &Options) -> Result<Self> {
         check(options.engine, rule, options)?;
         if needs_patches(options.engine, rule)? {
-            if options.engine == EngineKind::Auto
-                && is_vast_and_regular(pattern)
-                && check(EngineKind::HashLife, rule, options).is_ok()
-            {
-                options
-                    .log(format_args!("hashlife throughout: the cells are too many for patches"));
-                let holder = create(EngineKind::HashLife, pattern, rule, options)?;
-                return Ok(Self {
-                    is_idle: false,
-                    ..Self::idle(EngineKind::HashLife, holder, rule, options)
-                });
-            }
             let (kind, patches) = create_patches(pattern, rule, options)?;
             return Ok(Self::new(kind, Holder::Other(Box::new(patches)), rule, options));
         }
@@ -100,14 +88,6 @@ impl Selector {
             Ok(Self::new(EngineKind::Dense, Holder::Other(Box::new(engine)), rule, options))
         })
     }
-}
-
-/// Whether patches would take far longer to load than the pattern took to make.
-fn is_vast_and_regular(pattern: &Pattern) -> bool {
-    let tree = pattern.tree();
-    let occupied = tree.occurrences::<f64>(3).iter().sum::<f64>();
-    let nodes: usize = (3..=tree.level()).map(|level| tree.node_count(level)).sum();
-    occupied > 1e6f64.max(64.0 * nodes as f64)
 }
 
 /// On a cluster, `auto` has no choice.

@@ -27,6 +27,9 @@ const UNTRIED: f64 = 0.7;
 /// The doubt grows at each survey, since a long run can afford a try.
 const FADING: f64 = 0.93;
 
+/// So many bytes are little, even beside a small board.
+const MODEST_BYTES: f64 = 32e6;
+
 pub(super) struct Forecast {
     /// The sides of a bounded board.
     board: Option<[f64; 2]>,
@@ -103,15 +106,22 @@ impl Forecast {
         self.board.is_some_and(|[width, height]| width * height <= 16_384.0)
     }
 
-    /// Whether HashLife may race. A bounded board that is small or full keeps to its few bits a cell, and
-    /// patches first find their better size, which they could not do while they trail.
+    /// Whether HashLife may race. Patches first find their better size, which they could not do while they trail.
     pub(super) fn suits_hashing(&self, survey: &Survey) -> bool {
         const CELLS_A_SQUARE: f64 = 1024.0;
-        let is_full =
-            |[width, height]: [f64; 2]| CELLS_A_SQUARE * survey.different > width * height / 4.0;
+        let is_sparse = CELLS_A_SQUARE * survey.different < self.dense_cells(survey.sides) / 4.0;
+        let is_orderly = is_sparse && (!survey.is_busy() || survey.is_regular());
         !self.is_tiny()
-            && !self.board.is_some_and(is_full)
+            && (is_orderly || self.hashing_cap().is_none())
             && self.patches.is_none_or(|patches| patches.has_tried_both)
+    }
+
+    /// On a bounded board that the dense engine has room for, the memory that HashLife gets: about as much.
+    /// Chaos may fill the board at any time, so it leaves the race for good when that is used up.
+    pub(super) fn hashing_cap(&self) -> Option<u64> {
+        let dense = self.dense_bytes(self.board?);
+        let bytes = dense.max(MODEST_BYTES) as u64;
+        self.has_room(dense).then(|| bytes.min(self.options.memory.unwrap_or(bytes)))
     }
 
     /// The seconds that a generation should take. `kind` is dense or tiles.
@@ -208,7 +218,7 @@ impl Forecast {
 
     /// A large bounded board is to stay at about a bit a cell.
     fn is_extravagant(&self, bytes: f64) -> bool {
-        self.board.is_some_and(|sides| bytes > (self.dense_bytes(sides) / 16.0).max(32e6))
+        self.board.is_some_and(|sides| bytes > (self.dense_bytes(sides) / 16.0).max(MODEST_BYTES))
     }
 
     fn has_room(&self, bytes: f64) -> bool {

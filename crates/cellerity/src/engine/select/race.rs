@@ -19,7 +19,7 @@ const MOST_LOSS_BEFORE_A_CYCLE: f64 = 1.8;
 /// How likely HashLife is to win.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Odds {
-    /// The cells come of a soup and are still busy, or the steps are too short for it, as a large range makes them.
+    /// The cells come of a soup and are still busy, the calls are too short for it, or the rule needs patches.
     Poor,
     Unknown,
     /// Its own progress says that it will finish first.

@@ -36,7 +36,7 @@ fn requirements(kind: EngineKind, is_on_cluster: bool) -> Row {
         HashLife => &[
             (
                 PowerOfTwoTorus,
-                "hashlife runs only the infinite plane, and a torus whose sides are powers of two; \
+                "hashlife runs only the infinite plane, and a torus with no shift whose sides are powers of two; \
                  dense and tiles run the board of {rule}",
             ),
             (
@@ -44,14 +44,14 @@ fn requirements(kind: EngineKind, is_on_cluster: bool) -> Row {
                 "hashlife runs only square and hexagonal grids; dense and tiles run {rule}",
             ),
             (
-                ShortRange,
+                HashableRange,
                 "hashlife runs only ranges up to 8, or 4 if empty space flashes; dense and tiles run {rule}",
             ),
         ],
         StreamLife => &[
             (
                 InfinitePlane,
-                "streamlife runs only the infinite plane; dense and tiles run the board of {rule}",
+                "streamlife runs only the infinite plane; auto chooses an engine for {rule}",
             ),
             (
                 Life,
@@ -76,13 +76,11 @@ fn requirements(kind: EngineKind, is_on_cluster: bool) -> Row {
     }
 }
 
-fn is_met(kind: EngineKind, requirement: Requirement, rule: &Rule, family: &Family) -> bool {
+fn is_met(requirement: Requirement, rule: &Rule, family: &Family) -> bool {
     match requirement {
         Life => *rule == Rule::life(),
         RangeOne => kernel::is_nearby(family),
-        ShortRange if kind == HashLife => {
-            family.reach().iter().all(|&reach| reach <= hashlife::most_range(family))
-        }
+        HashableRange => family.reach().iter().all(|&reach| reach <= hashlife::most_range(family)),
         // At that range, the margins for one generation take a quarter of a GPU's block.
         ShortRange => family.reach().iter().all(|&reach| reach <= 16),
         NoTriangles => !family.is_triangular(),
@@ -114,7 +112,7 @@ pub(crate) fn check(kind: EngineKind, rule: &Rule, options: &Options) -> Result<
         return gpu::chosen_adapter().map(drop);
     }
     let mut row = requirements(kind, options.is_on_cluster()).iter();
-    if let Some((requirement, cause)) = row.find(|entry| !is_met(kind, entry.0, rule, family)) {
+    if let Some((requirement, cause)) = row.find(|entry| !is_met(entry.0, rule, family)) {
         let cause = cause.replace("{kind}", &kind.to_string()).replace("{rule}", &rule.to_string());
         return Err(requirement.unmet(kind, cause));
     }
@@ -129,7 +127,6 @@ pub(crate) fn check(kind: EngineKind, rule: &Rule, options: &Options) -> Result<
 /// Whether dense and tiles have to be patches, since their own layouts cannot run the rule.
 pub(super) fn needs_patches(kind: EngineKind, rule: &Rule) -> Result<bool> {
     let family = rule.family()?;
-    let fits =
-        [RangeOne, PlainEdges, FewStates].into_iter().all(|one| is_met(kind, one, rule, family));
+    let fits = [RangeOne, PlainEdges, FewStates].into_iter().all(|one| is_met(one, rule, family));
     Ok(!fits && matches!(kind, Auto | Dense | Tiles))
 }

@@ -77,7 +77,7 @@ impl Survey {
             leaves: tree.node_count(3) as f64,
             ..Survey::default()
         };
-        // A square cannot tell four generations of such a rule.
+        // A square cannot tell four generations of such a rule, so all are taken to be changing.
         if needs_patches(EngineKind::Auto, rule)? {
             return Ok(counts);
         }

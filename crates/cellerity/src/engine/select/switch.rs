@@ -11,6 +11,7 @@ use super::trailing::Trailing;
 use super::{Holder, Selector, create};
 use crate::base::{Count, EngineKind, Error, Rect, Result};
 use crate::cells::{Pattern, Storage};
+use crate::engine::hashlife::HashLife;
 use crate::engine::{Run, Slice};
 use crate::platform::{Instant, memory};
 
@@ -138,7 +139,15 @@ impl Selector {
             self.trailing = { rivals }
                 .find(|one| one.holder.engine().is_some() && planner.would_trail(one.kind, kind));
             self.make_room_for(planner.forecast.bytes(kind, survey) as u128);
-            self.holder = create::create(kind, pattern, &self.rule, &self.options)?;
+            self.holder =
+                match planner.forecast.hashing_cap().filter(|_| kind == EngineKind::HashLife) {
+                    Some(cap) => {
+                        let options = self.options.clone().with_memory(cap);
+                        let engine = HashLife::new(pattern, &self.rule, &options, None)?;
+                        Holder::HashLife(Box::new(engine.failing_when_full()))
+                    }
+                    None => create::create(kind, pattern, &self.rule, &self.options)?,
+                };
         }
         self.kind = kind;
         Ok(())

@@ -6,6 +6,7 @@ use std::ops::ControlFlow;
 use EngineKind::{Dense, HashLife, StreamLife, Tiles};
 use fastrand::Rng;
 
+use super::forecast::Forecast;
 use super::history::{Timing, is_hashing};
 use super::planner::{Planner, Turn};
 use super::survey::Survey;
@@ -193,17 +194,36 @@ fn the_quicker_size_of_patch_is_found_by_trial() {
 }
 
 #[test]
-fn hashlife_races_at_a_larger_range_and_on_a_torus_unless_that_is_full() {
+fn hashlife_races_at_a_larger_range_and_on_a_torus_that_is_orderly_or_vast() {
     let pace = |kind, _| if kind == HashLife { 1e-12 } else { TILES_PACE };
-    for (rule, wins) in [
-        ("R5,C0,M1,S34..58,B34..45,NM", true),
-        ("R9,C0,M1,S34..58,B34..45,NM", false),
-        ("B3/S23:T65536", true),
-        ("B3/S23:T65535", false),
-        ("B3/S23:T2048", false),
+    let (busy, quiet) = (scattered(), Survey { changing: 50.0, ..scattered() });
+    for (rule, survey, wins) in [
+        ("R5,C0,M1,S34..58,B34..45,NM", busy, true),
+        ("R9,C0,M1,S34..58,B34..45,NM", busy, false),
+        ("B3/S23:T1073741824", busy, true),
+        ("B3/S23:T8192", busy, false),
+        ("B3/S23:T8192", Survey { different: 100.0, ..busy }, true),
+        ("B3/S23:T8192", quiet, true),
+        ("B3/S23:T8191", quiet, false),
+        ("B3/S23:T2048", quiet, false),
     ] {
-        let (_, last, _) = simulate((rule, Options::default()), scattered(), 1e7, pace);
+        let (_, last, _) = simulate((rule, Options::default()), survey, 1e7, pace);
         assert_eq!(last == HashLife, wins, "{rule}");
+    }
+}
+
+#[test]
+fn hashlife_gets_no_more_of_a_torus_than_a_dense_board_would_take() {
+    for (rule, given, cap) in [
+        ("B3/S23", None, None),
+        ("B3/S23:T4096", None, Some(32_000_000)),
+        ("B3/S23:T4096", Some(8 << 20), Some(8 << 20)),
+        ("B3/S23:T4096", Some(1 << 20), None),
+        ("/2/3:T16384", None, Some(64 << 20)),
+        ("B3/S23:T1073741824", None, None),
+    ] {
+        let options = given.into_iter().fold(Options::default(), Options::with_memory);
+        assert_eq!(Forecast::new(&rule.parse().unwrap(), &options).hashing_cap(), cap, "{rule}");
     }
 }
 

@@ -52,6 +52,9 @@ impl Selector {
         };
         let (progress, outcome) = self.take_turn(turn, slice, run);
         planner.raced(progress.leaders, progress.trailings, progress.lead);
+        if self.trailing.is_none() {
+            planner.race_ran_short();
+        }
         outcome.map(|()| true)
     }
 

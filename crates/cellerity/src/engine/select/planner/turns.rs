@@ -131,6 +131,11 @@ impl Planner {
         self.trailing = None;
     }
 
+    /// The race has ended for lack of memory.
+    pub(in crate::engine::select) fn race_ran_short(&mut self) {
+        self.ruled_out.extend(self.forecast.hashing_cap().map(|_| HashLife));
+    }
+
     fn plain_pace(&self) -> Option<f64> {
         let (kind, forecast) = self.plain?;
         let running = self.running(kind).filter(|history| history.whole.generations > 0.0);

@@ -61,7 +61,7 @@ pub(crate) fn threads(bench: &Bench, jobs: &[Job]) -> Result<()> {
     Ok(())
 }
 
-/// Each cap is a half to three quarters of what the run would take.
+/// Each cap is a half to four fifths of what the run would take.
 pub(crate) fn caps(bench: &Bench, jobs: &[Job]) -> Result<()> {
     const CAPS_MIB: [Option<u64>; 6] = [Some(96), Some(96), Some(160), Some(64), None, Some(256)];
     println!(

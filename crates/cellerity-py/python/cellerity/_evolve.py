@@ -116,7 +116,7 @@ def _boards(array: ArrayLike) -> Array:
 
 
 def _rule_for(cells: Array, rule: RuleLike, boundary: Boundary) -> _native.Rule:
-    native, (height, width) = _native_rule(rule), cells.shape[-2:]
+    native, (height, width) = _reused_rule(rule), cells.shape[-2:]
     is_a_torus = wraps(boundary)
     if native.is_unbounded():
         return _on_torus(native, width, height) if is_a_torus and cells.size else native
@@ -141,7 +141,7 @@ def _on_torus(rule: _native.Rule, width: int, height: int) -> _native.Rule:
     return wrapped
 
 
-def _native_rule(rule: RuleLike) -> _native.Rule:
+def _reused_rule(rule: RuleLike) -> _native.Rule:
     known = _from_notation(rule) if isinstance(rule, str) else None
     return known or _first_equal(native_rule(rule))
 

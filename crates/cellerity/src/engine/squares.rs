@@ -92,33 +92,18 @@ pub(super) struct Stepper {
     rule: CompiledRule,
     pub(super) cpu: Cpu,
     pub(super) planes: usize,
-    /// The parity of the generation that the squares are in.
-    pub(super) phase: usize,
 }
 
 impl Stepper {
     pub(super) fn new(rule: &Rule, options: &Options) -> Result<Self> {
         let (cpu, planes) = (Cpu::new(options.instruction_set)?, kernel::planes(rule));
-        Ok(Stepper { rule: CompiledRule::new(rule, cpu, "squares", wire)?, cpu, planes, phase: 0 })
+        Ok(Stepper { rule: CompiledRule::new(rule, cpu, "squares", wire)?, cpu, planes })
     }
 
-    /// `squares` has all the planes of one square, then of the next. There are fewer than 16
-    /// `generations`.
-    pub(super) fn step(&self, squares: &mut [Square], generations: usize) {
-        self.step_within(squares, None, generations);
-    }
-
-    /// The same, from a generation of the given parity.
-    pub(super) fn step_from(&self, phase: usize, squares: &mut [Square], generations: usize) {
-        let cpu = self.cpu;
-        self.rule.run(StepSquares {
-            cpu,
-            squares,
-            boards: None,
-            generations,
-            phase,
-            changes: None,
-        });
+    /// `squares` has all the planes of one square, then of the next, and `phase` is the parity of their
+    /// generation. There are fewer than 16 `generations`.
+    pub(super) fn step(&self, squares: &mut [Square], phase: usize, generations: usize) {
+        self.step_within(squares, None, phase, generations);
     }
 
     /// Steps squares by a closed edge. `boards` marks, for each square, the cells that exist. The others
@@ -127,23 +112,24 @@ impl Stepper {
         &self,
         squares: &mut [Square],
         boards: Option<&[Square]>,
+        phase: usize,
         generations: usize,
     ) {
         if generations > 0 {
-            let Stepper { cpu, phase, .. } = *self;
+            let cpu = self.cpu;
             self.rule.run(StepSquares { cpu, squares, boards, generations, phase, changes: None });
         }
     }
 
     /// Steps up to [`BATCH`] squares by [`PASS`] generations, and finds what has changed.
-    pub(super) fn pass(&self, squares: &mut [Square], changes: &mut Changes) {
-        let (Stepper { cpu, phase, .. }, changes) = (self, Some(changes));
+    pub(super) fn pass(&self, squares: &mut [Square], phase: usize, changes: &mut Changes) {
+        let (cpu, changes) = (self.cpu, Some(changes));
         self.rule.run(StepSquares {
-            cpu: *cpu,
+            cpu,
             squares,
             boards: None,
             generations: PASS,
-            phase: *phase,
+            phase,
             changes,
         });
     }

@@ -36,10 +36,11 @@ impl Pool {
 
 impl Drop for Pool {
     fn drop(&mut self) {
-        // Each thread ends when its sender has gone.
-        let (_, handles): (Vec<()>, Vec<_>) =
-            self.threads.drain(..).map(|(sender, handle)| (drop(sender), handle)).unzip();
-        handles.into_iter().for_each(|handle| _ = handle.join());
+        for (sender, handle) in self.threads.drain(..) {
+            // A thread ends when its sender has gone.
+            drop(sender);
+            let _ = handle.join();
+        }
     }
 }
 

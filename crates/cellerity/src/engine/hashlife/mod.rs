@@ -11,6 +11,7 @@ mod edit;
 mod engine;
 mod evolve;
 mod exchange;
+mod larger_range;
 mod leaves;
 mod root;
 mod stepper;
@@ -18,7 +19,6 @@ mod store;
 mod streams;
 mod table;
 mod torus;
-mod wide;
 mod worker;
 
 pub(super) use engine::HashLife;

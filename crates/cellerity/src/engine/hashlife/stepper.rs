@@ -1,6 +1,6 @@
 //! All that HashLife knows of a rule: how to step its smallest squares, and how fast a change can travel.
 
-use super::wide::WideStepper;
+use super::larger_range::LargerRangeStepper;
 use crate::base::Result;
 use crate::compile::kernel;
 use crate::engine::blocks::BlockStepper;
@@ -26,7 +26,7 @@ pub(super) struct BaseStepper {
 
 enum Kind {
     Nearby(Stepper, Option<BlockStepper>),
-    Wide(WideStepper),
+    LargerRange(LargerRangeStepper),
 }
 
 impl BaseStepper {
@@ -34,7 +34,10 @@ impl BaseStepper {
         let family = rule.family()?;
         let kind = match kernel::is_nearby(family) {
             true => Kind::Nearby(Stepper::new(rule, options)?, BlockStepper::new(rule, options)?),
-            false => Kind::Wide(WideStepper::new(rule, Cpu::new(options.instruction_set)?)?),
+            false => Kind::LargerRange(LargerRangeStepper::new(
+                rule,
+                Cpu::new(options.instruction_set)?,
+            )?),
         };
         let [across, down] = family.reach();
         let range_exponent = across.max(down).next_power_of_two().ilog2() as usize;
@@ -46,8 +49,10 @@ impl BaseStepper {
         match &self.kind {
             _ if distance == 0 => {}
             Kind::Nearby(_, Some(blocks)) if distance == RIM => blocks.step(squares),
-            Kind::Nearby(stepper, _) => stepper.step_from(phase, squares, distance),
-            Kind::Wide(stepper) => stepper.step(squares, phase, distance >> self.range_exponent),
+            Kind::Nearby(stepper, _) => stepper.step(squares, phase, distance),
+            Kind::LargerRange(stepper) => {
+                stepper.step(squares, phase, distance >> self.range_exponent)
+            }
         }
     }
 }

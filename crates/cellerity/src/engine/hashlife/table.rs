@@ -27,7 +27,7 @@ const NOT_KNOWN: u32 = u32::MAX - 1;
 const UNKNOWN: u32 = 0;
 const CLAIMED: u32 = 1;
 
-/// How many cache misses are started before the first is waited for.
+/// How many cache misses are started before the first is waited for. A place in a group must fit in a byte.
 const GROUP: usize = 256;
 const SMALL_GROUP: usize = 32;
 

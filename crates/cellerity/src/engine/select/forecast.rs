@@ -3,6 +3,8 @@
 //! The times are those of Life on a recent processor. They only have to be roughly right: each
 //! engine's are corrected by how it has really done.
 
+use std::sync::OnceLock;
+
 use super::support::needs_patches;
 use super::survey::Survey;
 use crate::base::EngineKind;
@@ -42,6 +44,8 @@ pub(super) struct Forecast {
     /// What stands for that in an engine that has not been timed.
     doubt: f64,
     patches: Option<PatchPaces>,
+    /// Finding it can read the system's files, and it is wanted after every slice.
+    hashing_cap: OnceLock<Option<u64>>,
 }
 
 /// Patches have no model, so the two sizes are tried in turn.
@@ -84,6 +88,7 @@ impl Forecast {
             options: options.clone(),
             corrections: [None; 2],
             doubt: UNTRIED,
+            hashing_cap: OnceLock::new(),
             patches: has_patches.then_some(PatchPaces {
                 latest: (EngineKind::Auto, 0.0),
                 ratio: 1.0,
@@ -119,9 +124,11 @@ impl Forecast {
     /// On a bounded board that the dense engine has room for, the memory that HashLife gets: about as much.
     /// Chaos may fill the board at any time, so it leaves the race for good when that is used up.
     pub(super) fn hashing_cap(&self) -> Option<u64> {
-        let dense = self.dense_bytes(self.board?);
-        let bytes = dense.max(MODEST_BYTES) as u64;
-        self.has_room(dense).then(|| bytes.min(self.options.memory.unwrap_or(bytes)))
+        *self.hashing_cap.get_or_init(|| {
+            let dense = self.dense_bytes(self.board?);
+            let bytes = dense.max(MODEST_BYTES) as u64;
+            self.has_room(dense).then(|| bytes.min(self.options.memory.unwrap_or(bytes)))
+        })
     }
 
     /// The seconds that a generation should take. `kind` is dense or tiles.

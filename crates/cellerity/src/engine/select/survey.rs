@@ -100,7 +100,7 @@ impl Survey {
         };
         let before: Vec<_> = sample.iter().flat_map(planes_of).collect();
         let mut after = before.clone();
-        stepper.step_from(phase, &mut after, SHIP_PERIOD);
+        stepper.step(&mut after, phase, SHIP_PERIOD);
 
         let (mut changing, mut moving) = (0.0, [[0.0; 2]; Axis::ALL.len()]);
         let squares = before.chunks(stepper.planes).zip(after.chunks(stepper.planes));

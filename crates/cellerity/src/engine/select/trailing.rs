@@ -53,7 +53,7 @@ impl Selector {
         let (progress, outcome) = self.take_turn(turn, slice, run);
         planner.raced(progress.leaders, progress.trailings, progress.lead);
         if self.trailing.is_none() {
-            planner.race_ran_short();
+            planner.race_ran_out_of_memory();
         }
         outcome.map(|()| true)
     }

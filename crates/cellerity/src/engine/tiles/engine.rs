@@ -44,7 +44,12 @@ impl Tiles {
         let (stepper, topology) = (Stepper::new(rule, options)?, rule.topology());
         let mut tiles = Tiles {
             mesh: Mesh::new(stepper.planes),
-            rules: Rules { stepper, rim: topology.bounds().map(Rim::new), mirrors: Mirrors::NONE },
+            rules: Rules {
+                stepper,
+                phase: 0,
+                rim: topology.bounds().map(Rim::new),
+                mirrors: Mirrors::NONE,
+            },
             origin: Point::default(),
             lag: 0,
             topology,
@@ -260,7 +265,7 @@ impl Engine for Tiles {
     fn advance(&mut self, run: &mut Run) -> Result<()> {
         loop {
             self.skip_cycles(run)?;
-            self.rules.stepper.phase = (run.phase() + self.lag) % 2;
+            self.rules.phase = (run.phase() + self.lag) % 2;
             let Some(limit) = run.next_steps(self.steps_to_next_look()) else { return Ok(()) };
             let steps = self.advance_by_passes(limit)?;
             self.look_for_cycle(steps);

@@ -1,7 +1,7 @@
 //! One pass: every tile that is awake is stepped into a list, and then the list is written back.
 
 use super::mesh::{CORE_ROWS, Core, Id, Mesh, Neighbours, any_of};
-use super::reflect::{reflect, within};
+use super::reflect::{not_beyond, reflect};
 use super::rim::Rim;
 use super::{CORE, HALO};
 use crate::base::Edges;
@@ -18,6 +18,8 @@ const TILES_IN_CACHE: usize = 1 << 15;
 /// How tiles are stepped.
 pub(super) struct Rules {
     pub(super) stepper: Stepper,
+    /// The parity of the generation that the cores are in.
+    pub(super) phase: usize,
     pub(super) rim: Option<Rim>,
     /// Only with one plane, and no rim.
     pub(super) mirrors: Mirrors,
@@ -54,7 +56,7 @@ impl Rules {
     ) {
         let windows = &mut windows[..tiles.len() * self.stepper.planes];
         match self.read(mesh, tiles, windows) {
-            None => self.stepper.step(windows, generations),
+            None => self.stepper.step(windows, self.phase, generations),
             Some(rim) => self.step_by_rim(rim, mesh, tiles, generations, windows),
         }
     }
@@ -65,7 +67,7 @@ impl Rules {
         let planes = self.stepper.planes;
         let windows = &mut windows[..tiles.len() * planes];
         let Some(rim) = self.read(mesh, tiles, windows) else {
-            return self.stepper.pass(windows, changes);
+            return self.stepper.pass(windows, self.phase, changes);
         };
         self.step_by_rim(rim, mesh, tiles, HALO, windows);
         for (index, (&id, windows)) in tiles.iter().zip(windows.chunks_exact(planes)).enumerate() {
@@ -95,6 +97,7 @@ impl Rules {
         self.stepper.step_within(
             windows,
             (rim.edges == Edges::Closed).then_some(&boards),
+            self.phase,
             generations,
         );
         for (windows, board) in windows.chunks_exact_mut(self.stepper.planes).zip(&boards) {
@@ -209,7 +212,7 @@ impl Job for WriteBack<'_> {
         }
         if rules.mirrors != Mirrors::NONE {
             for (&id, change) in tiles.iter().zip(&mut *changes) {
-                *change &= within(rules.mirrors, mesh.place(id));
+                *change &= not_beyond(rules.mirrors, mesh.place(id));
             }
         }
         mesh.wake_round(tiles, changes);

@@ -50,7 +50,7 @@ pub(super) fn reflect(
 
 /// The neighbours of a tile that are not beyond a mirror.
 #[inline(always)]
-pub(super) fn within(Mirrors([across, down]): Mirrors, place: Place) -> Neighbours {
+pub(super) fn not_beyond(Mirrors([across, down]): Mirrors, place: Place) -> Neighbours {
     const WEST: Neighbours = 0b001_001_001;
     const NORTH: Neighbours = 0b000_000_111;
     let [is_left, is_top] = is_first(place);

@@ -131,8 +131,8 @@ impl Planner {
         self.trailing = None;
     }
 
-    /// The race has ended for lack of memory.
-    pub(in crate::engine::select) fn race_ran_short(&mut self) {
+    /// If HashLife had a cap of its own, it is not started again.
+    pub(in crate::engine::select) fn race_ran_out_of_memory(&mut self) {
         self.ruled_out.extend(self.forecast.hashing_cap().map(|_| HashLife));
     }
 

@@ -30,7 +30,7 @@ impl IslandFinder {
         for phase in 1..HALO {
             let (earlier, later) = self.phases.split_at_mut(phase);
             later[0].clone_from(&earlier[phase - 1]);
-            rules.stepper.step_from((phase - 1) % 2, &mut later[0], 1);
+            rules.stepper.step(&mut later[0], (phase - 1) % 2, 1);
         }
 
         self.islands.clear();

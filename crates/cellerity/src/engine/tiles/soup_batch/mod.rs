@@ -139,7 +139,7 @@ impl SoupBatch {
             return Ok(None);
         }
         Ok(Some(SoupBatch {
-            rules: Rules { stepper: Stepper::new(rule, options)?, rim: None, mirrors },
+            rules: Rules { stepper: Stepper::new(rule, options)?, phase: 0, rim: None, mirrors },
             mesh: Mesh::new(1),
             pass: Pass::default(),
             slots: (0..SOUPS).map(|index| Slot::new(index, mirrors)).collect(),

@@ -6,7 +6,7 @@ use crate::cells::Mirrors;
 use crate::cells::list::{self, Cell};
 use crate::engine::tiles::mesh::{CORE_ROWS, Core, Id, Mesh, Place, any_of, population};
 use crate::engine::tiles::pass::reached_by;
-use crate::engine::tiles::reflect::{ROW_SPACING, within};
+use crate::engine::tiles::reflect::{ROW_SPACING, not_beyond};
 use crate::engine::tiles::{CORE, HALO};
 
 const SIDE: i64 = CORE as i64;
@@ -87,7 +87,10 @@ impl Region {
                 mesh.wake_at([first[0] + column, first[1] + row + (self.index << ROW_SPACING)]);
             let core = mesh.core_mut(id, 0);
             core.iter_mut().zip(changes).for_each(|(column, changes)| *column ^= changes);
-            mesh.wake_round(&[id], &[reached_by(&changes) & within(self.mirrors, mesh.place(id))]);
+            mesh.wake_round(
+                &[id],
+                &[reached_by(&changes) & not_beyond(self.mirrors, mesh.place(id))],
+            );
         }
         self.changes = changes;
         mesh.made()[made_before..].iter().for_each(|&id| self.adopt(id, mesh));

@@ -126,7 +126,7 @@ impl ShipFinder {
             }
         }
         stepped.clone_from(clumps);
-        stepper.step(stepped, HALO);
+        stepper.step(stepped, 0, HALO);
         for ((before, after), (owner, origin)) in
             clumps.drain(..).zip(&*stepped).zip(origins.drain(..))
         {
@@ -189,7 +189,7 @@ fn ship(square: Square, shift: [i64; 2], stepper: &Stepper) -> Option<Ship> {
     }
     let [columns, rows] = (0..HALO).fold([0; 2], |[columns, rows], generations| {
         let mut phase = [square];
-        stepper.step(&mut phase, generations);
+        stepper.step(&mut phase, 0, generations);
         let [more_columns, more_rows] = lines(&middle(&phase[0]).0);
         [columns | more_columns, rows | more_rows]
     });

@@ -14,7 +14,7 @@ use crate::simd::{Cpu, Job, Vector};
 const MARGIN: usize = SIDE / 2;
 const PITCH: usize = MARGIN + SIDE;
 
-pub(super) struct WideStepper {
+pub(super) struct LargerRangeStepper {
     cpu: Cpu,
     programs: Vec<Program>,
     /// For each phase, the programs to run.
@@ -31,7 +31,7 @@ fn start_of(plane: usize) -> usize {
     plane * PITCH + MARGIN
 }
 
-impl WideStepper {
+impl LargerRangeStepper {
     pub(super) fn new(rule: &Rule, cpu: Cpu) -> Result<Self> {
         assert!(2 * rule.family()?.reach()[0] <= MARGIN, "a stage may read across a neighbourhood");
         let stages = kernel::stages(rule, cpu)?;
@@ -45,7 +45,7 @@ impl WideStepper {
             let wiring = Wiring { strides: &[cpu.words()], input: &input, output: &output };
             Program::new(&stage.circuit, &wiring, cpu)
         });
-        Ok(WideStepper {
+        Ok(LargerRangeStepper {
             cpu,
             programs: programs.collect(),
             orders: stages.orders.clone(),
@@ -57,22 +57,26 @@ impl WideStepper {
 
     /// Each generation spoils as many rings as the range.
     pub(super) fn step(&self, squares: &mut [Square], phase: usize, generations: usize) {
-        self.cpu.run(StepWide { stepper: self, squares, phases: phase..phase + generations });
+        self.cpu.run(StepLargerRange {
+            stepper: self,
+            squares,
+            phases: phase..phase + generations,
+        });
     }
 }
 
-struct StepWide<'a> {
-    stepper: &'a WideStepper,
+struct StepLargerRange<'a> {
+    stepper: &'a LargerRangeStepper,
     squares: &'a mut [Square],
     phases: std::ops::Range<usize>,
 }
 
-impl Job for StepWide<'_> {
+impl Job for StepLargerRange<'_> {
     type Output = ();
 
     #[inline(always)]
     fn run<V: Vector>(self) {
-        let WideStepper { programs, orders, planes, all_planes, results, .. } = self.stepper;
+        let LargerRangeStepper { programs, orders, planes, all_planes, results, .. } = self.stepper;
         let (mut memory, mut scratch) =
             (vec![V::zeroed(); start_of(*all_planes)], Scratch::default());
         let mut cells = vec![V::zeroed(); planes * SIDE];

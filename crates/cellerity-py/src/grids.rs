@@ -52,12 +52,13 @@ impl Grids {
         })
     }
 
-    /// If it fails, the grids are gone.
+    /// The grids are in generation `first`. If it fails, they are gone.
     fn advance(
         &mut self,
         py: Python,
         rule: &Rule,
         options: &Options,
+        first: Int<Count>,
         generations: Int<Count>,
         report: Report,
     ) -> PyResult<()> {
@@ -65,7 +66,14 @@ impl Grids {
             (std::mem::take(&mut self.0), rule.0.clone(), options.0.clone());
         let is_large = grids.first().is_some_and(|grid| grid.width() * grid.height() > 1 << 22);
         self.0 = watched_and_abandonable(py, is_large, report, move |watch| {
-            raise(cellerity::evolve_with(&mut grids, &rule, generations.0, &options, watch))?;
+            raise(cellerity::evolve_from(
+                &mut grids,
+                &rule,
+                &first.0,
+                generations.0,
+                &options,
+                watch,
+            ))?;
             Ok(grids)
         })?;
         Ok(())

@@ -127,8 +127,8 @@ impl Pattern {
         Int(self.0.generation.clone())
     }
 
-    fn is_background_lit(&self) -> bool {
-        self.0.is_background_lit()
+    fn is_in_odd_phase(&self) -> bool {
+        self.0.is_in_odd_phase()
     }
 
     fn notes(&self) -> Notes {

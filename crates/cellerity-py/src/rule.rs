@@ -66,8 +66,12 @@ impl Rule {
         self.0.is_cyclic()
     }
 
-    fn background_flashes(&self) -> bool {
-        self.0.background_flashes()
+    fn has_phases(&self) -> bool {
+        self.0.has_phases()
+    }
+
+    fn is_reversible(&self) -> bool {
+        self.0.is_reversible()
     }
 
     fn is_unbounded(&self) -> bool {

@@ -159,6 +159,15 @@ impl Universe {
         outcome
     }
 
+    /// `report` is given the generations undone in this call.
+    fn run_backwards(&self, py: Python, generations: Int<Count>, report: Report) -> PyResult<()> {
+        self.shared.lend(py, Access::Write, |loan| {
+            watched_and_abandonable(py, true, report, move |watch| {
+                raise(loan.write()?.run_backwards_with(generations.0, watch))
+            })
+        })
+    }
+
     fn rule(&self, py: Python) -> PyResult<Rule> {
         self.glance(py, |universe| Rule(universe.rule().clone()))
     }

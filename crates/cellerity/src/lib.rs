@@ -99,7 +99,7 @@ pub use jobs::Options;
 pub use render::{Palette, PictureFormat, Raster, Renderer, Theme};
 pub use rule::Rule;
 pub use simd::InstructionSet;
-pub use universe::{Snapshot, Universe, evolve, evolve_with, step_life_in_place};
+pub use universe::{Snapshot, Universe, evolve, evolve_from, evolve_with, step_life_in_place};
 #[cfg(feature = "files")]
 pub use {
     analysis::{Census, Identity, Limits, PatternKind, common_name},

@@ -13,6 +13,7 @@ use crate::output::summary::{Summary, json_line};
 const EXAMPLES: &str = "\
 Examples:
   cellerity rules
+  cellerity rules --names
   cellerity rules 'Day & Night'
   cellerity rules B2-a/S12:K30*,20
   cellerity rules Langtons-Loops --rules-dir golly/Rules";
@@ -26,6 +27,10 @@ pub(crate) struct Args {
 
     #[command(flatten)]
     folders: RuleFolders,
+
+    /// List every name, and not only the commonest
+    #[arg(long, conflicts_with = "rule")]
+    names: bool,
 
     /// Print one JSON object
     #[arg(long)]
@@ -41,7 +46,12 @@ const FAMILIES: &[Entry] = &[
         "birth and survival by the count of live neighbours",
         &["B36/S23", "B03/S23", "B2/S34H", "B1/S1V"],
     ),
-    ("isotropic", "by the shape that they make, in Hensel's letters", &["B2-a/S12", "B3/S2-i34q"]),
+    (
+        "isotropic",
+        "by the shape that they make, in letters",
+        &["B2-a/S12", "B3/S2-i34q", "B2o/S2m34H"],
+    ),
+    ("triangular", "on a grid of triangles", &["B456/S34L", "B23/S12LE"]),
     ("MAP", "any two-state rule, as a table in base 64", &["MAPARYXfhZofugWaH7oaIDogA"]),
     (
         "Generations",
@@ -52,10 +62,24 @@ const FAMILIES: &[Entry] = &[
     (
         "HROT",
         "the same with lists of counts, and more neighbourhoods",
-        &["R2,C2,S6-9,B7-8", "R3,C2,S2,4-6,B3,N+"],
+        &["R2,C2,S6-9,B7-8", "R3,C2,S2,4-6,B3,N+", "r2b000018s0000f0"],
     ),
     ("elementary", "Wolfram's rules of one dimension, drawn downwards", &["W30", "W110:T200,0"]),
     ("History", "a two-state rule that leaves a trail", &["LifeHistory", "B36/S23History"]),
+    ("Super", "the same with colours and labels", &["LifeSuper", "B36/S23Super"]),
+    ("Investigator", "a two-state rule among cells that act on it", &["LifeInvestigator"]),
+    ("Margolus", "what each block of 2 x 2 becomes", &["M0,8,4,3,2,5,9,7,1,6,10,11,12,13,14,15"]),
+    ("alternating", "two rules in turn", &["B3/S1237|B2/S"]),
+    (
+        "MCell",
+        "Weighted Life and Generations, General and Neumann binary, Rules table",
+        &["NW1,NN2,NE1,WW2,ME0,EE2,SW1,SS2,SE1,HI4,RS3,RS5,RB4", "C0,NN,S16b,B4ab3ab7a"],
+    ),
+    (
+        "von Neumann machine",
+        "the automata of self-reproducing machines",
+        &["JvN29", "Nobili32", "Hutton32"],
+    ),
     (
         "rule file",
         "a table or a tree in one of Golly's .rule files",
@@ -86,11 +110,14 @@ const TOPOLOGIES: &[Entry] = &[
     ("sphere", "the top edge meets the left, and the bottom the right", &[":S30"]),
 ];
 
+const COMMONEST_NAMES: usize = 42;
+
 const WIDTH: usize = 96;
 
 pub(crate) fn execute(args: &Args) -> Result<()> {
     let text = match (&args.rule, args.json) {
         (Some(rule), _) => explanation(&args.folders.parse(rule)?, args.json),
+        (None, false) if args.names => names_table(Rule::names()),
         (None, false) => catalogue(),
         (None, true) => catalogue_as_json(),
     };
@@ -136,22 +163,24 @@ fn catalogue() -> String {
         };
         entries.iter().map(rows).collect()
     };
-    let names: Vec<_> = Rule::names().collect();
-    let row = |same: &[(&str, &str)]| {
-        format!(
-            "  {:<36}{}\n",
-            same[0].1,
-            same.iter().map(|known| known.0).collect::<Vec<_>>().join(", ")
-        )
-    };
     format!(
         "Families\n{}\nTopologies, after any rule; without one it runs on the infinite plane\n{}\n\
          Names, in which case, spaces and punctuation do not count\n{}\n\
-         `cellerity rules RULE` explains a rule.\n",
+         `cellerity rules --names` lists all {} names, and `cellerity rules RULE` explains a rule.\n",
         table(FAMILIES),
         table(TOPOLOGIES),
-        names.chunk_by(|one, next| one.1 == next.1).map(row).collect::<String>(),
+        names_table(Rule::names().take(COMMONEST_NAMES)),
+        Rule::names().count(),
     )
+}
+
+fn names_table<'a>(names: impl Iterator<Item = (&'a str, &'a str)>) -> String {
+    let names: Vec<_> = names.collect();
+    let row = |same: &[(&str, &str)]| {
+        let known: Vec<_> = same.iter().map(|known| known.0).collect();
+        format!("  {:<34}  {}\n", same[0].1, known.join(", "))
+    };
+    names.chunk_by(|one, next| one.1 == next.1).map(row).collect()
 }
 
 fn catalogue_as_json() -> String {

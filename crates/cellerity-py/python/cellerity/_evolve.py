@@ -1,5 +1,6 @@
 """Arrays in, arrays out."""
 
+import itertools
 from functools import lru_cache, partial
 from typing import cast
 
@@ -10,7 +11,7 @@ from . import _arrays, _native
 from ._arguments import Boundary, Progress, Whole, brief, count, options, wraps
 from ._arrays import Array
 from ._cells import Cells
-from ._progress import in_steps, reporting
+from ._progress import Report, in_steps, reporting
 from ._rule import RuleLike, native_rule
 
 
@@ -67,7 +68,7 @@ def evolve(
         raise ValueError("out is read-only")
     grids = _arrays.to_grids(cells, native)
     _arrays.check_room(out.dtype, native)
-    reporting(progress, steps, partial(grids.advance, native, how, steps))
+    reporting(progress, steps, partial(grids.advance, native, how, 0, steps))
     _arrays.fill(out, grids)
     return out
 
@@ -96,7 +97,12 @@ def history(
     grids = _arrays.to_grids(cells, native)
     _arrays.check_room(cells.dtype, native)
     frames = _arrays.empty((steps + 1, *cells.shape), cells.dtype, f"{brief(steps + 1)} frames")
-    for taken in in_steps(partial(grids.advance, native, how), steps, stride, progress):
+    firsts = itertools.count(0, stride)
+
+    def advance(generations: int, report: Report | None) -> None:
+        grids.advance(native, how, next(firsts), generations, report)
+
+    for taken in in_steps(advance, steps, stride, progress):
         _arrays.fill(frames[taken], grids)
     return frames
 

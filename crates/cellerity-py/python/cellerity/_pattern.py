@@ -346,7 +346,7 @@ class Pattern(Cells, Value):
 
     def _course(self) -> tuple[_native.Rule, bool]:
         """All but the cells that decides what becomes of them."""
-        return self._inner.rule(), self._inner.is_background_lit()
+        return self._inner.rule(), self._inner.is_in_odd_phase()
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Pattern):

@@ -52,6 +52,11 @@ class Rule(Value):
         return self._inner.is_cyclic()
 
     @property
+    def is_reversible(self) -> bool:
+        """Whether `Universe.run_backwards` takes it, as it does Critters on a torus."""
+        return self._inner.is_reversible()
+
+    @property
     def board(self) -> Box | None:
         """The cells of the board, which is centred on (0, 0); None if a side is infinite."""
         return optional_box(self._inner.board())

@@ -105,6 +105,22 @@ class Universe(Cells):
         self._snapshot = None
         reporting(progress, steps, partial(self._inner.advance, steps))
 
+    def run_backwards(self, generations: Whole = 1, *, progress: Progress | None = None) -> None:
+        """Undoes exactly this many steps of a reversible Margolus rule.
+
+        The generation counts down. Before 0 it is 0 where it would be even, and otherwise 1.
+
+        >>> universe = Universe.soup(20, rule="Critters")
+        >>> start = universe.pattern
+        >>> universe.advance(501)
+        >>> universe.run_backwards(501)
+        >>> universe.pattern == start, universe.generation
+        (True, 0)
+        """
+        steps = count("generations", generations)
+        self._snapshot = None
+        reporting(progress, steps, partial(self._inner.run_backwards, steps))
+
     @property
     def engine(self) -> Engine:
         """The engine in use, which `auto` can change as it runs."""
@@ -130,10 +146,10 @@ class Universe(Cells):
             raise TypeError(f"expected a Pattern, not {type(pattern).__name__}")
         rule = self._inner.rule()
         is_out_of_step = (pattern.generation - self.generation) % 2
-        if is_out_of_step and rule.background_flashes() and pattern._inner.rule() == rule:
+        if is_out_of_step and rule.has_phases() and pattern._inner.rule() == rule:
             raise ValueError(
-                f"the background of {rule} flashes, so the pattern's generation and the "
-                "universe's must both be even or both be odd"
+                f"odd and even generations differ under {rule}, so the pattern's generation "
+                "and the universe's must both be even or both be odd"
             )
         self._snapshot = None
         self._inner.set_pattern(pattern._inner)

@@ -14,7 +14,7 @@ use crate::rule::Rule;
 pub fn common_name(apgcode: &str, rule: &Rule) -> Option<&'static str> {
     let name = NAMES.lines().find_map(|line| line.strip_prefix(apgcode)?.strip_prefix(' '))?;
     let rule = rule.clone().with_topology(Topology::UNBOUNDED);
-    (rule.without_history().unwrap_or(rule) == Rule::life()).then_some(name)
+    (rule.without_marks().unwrap_or(rule) == Rule::life()).then_some(name)
 }
 
 /// A line is an apgcode, a space and the object's usual name. The commonest come first.

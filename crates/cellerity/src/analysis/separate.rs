@@ -129,7 +129,7 @@ impl<'a> Clump<'a> {
             let found = contact.cells.binary_search_by_key(&place, |cell| cell.0);
             Some(found.is_ok_and(|index| present(contact.cells[index].1)).into())
         };
-        let lives = self.meanings[contact.parity].next_state(at, (x + y) % 2 != 0) != 0;
+        let lives = self.meanings[contact.parity].next_state(at, [x % 2 != 0, y % 2 != 0]) != 0;
         lives == contact.successor.is_some_and(&present)
     }
 

@@ -6,21 +6,24 @@ use crate::base::Result;
 use crate::cells::Pattern;
 use crate::platform::memory::{Claim, Claimed};
 use crate::rule::Rule;
+use crate::rule::family::Marks;
 use crate::universe::Universe;
 
-/// The rule to analyse a universe in. A History rule's marks are left out, unless some of them are walls.
+/// The rule to analyse a universe in. Marks are left out, unless some of them act on the live cells.
 pub(crate) fn unmarked_rule(universe: &Universe) -> Rule {
-    const WALL: usize = 6;
-    let has_only_marks = |_: &Rule| {
-        let counts = universe.source().state_counts();
-        universe.population() <= MAX_CELLS && counts.get(WALL - 1).is_none_or(|walls| *walls == 0)
+    let has_only_marks = |marks: &Marks| {
+        let mut counts = (1..).zip(universe.source().state_counts());
+        universe.population() <= MAX_CELLS
+            && counts.all(|(state, count)| count == 0 || !marks.interferes(state))
     };
-    universe.rule().without_history().filter(has_only_marks).unwrap_or(universe.rule().clone())
+    let unmarked =
+        universe.rule().marks().filter(has_only_marks).and(universe.rule().without_marks());
+    unmarked.unwrap_or_else(|| universe.rule().clone())
 }
 
 pub(crate) struct Start {
     pub(crate) pattern: Pattern,
-    /// 1 if the background flashes and is now lit, and otherwise 0.
+    /// 1 if the rule has two phases and the generation is odd, and otherwise 0.
     pub(crate) generation: u64,
     pub(crate) limits: Limits,
     _claims: Vec<Claim>,

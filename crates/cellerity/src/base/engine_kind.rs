@@ -47,14 +47,14 @@ pub enum Requirement {
     RunnableRule,
     /// The rule is Conway's.
     Life,
-    /// The rule has range 1, on a square or hexagonal grid.
+    /// The rule has range 1.
     RangeOne,
     /// The rule has a range of at most 16.
     ShortRange,
-    /// The rule has a range of at most 8, or of at most 4 if its empty space flashes.
+    /// The rule has a range of at most 8, or of at most 4 if its step depends on whether the generation is odd.
     HashableRange,
-    /// The rule's cells are not triangles.
-    NoTriangles,
+    /// If the rule tells odd columns or rows from even ones, as on a triangular grid, a torus has even sides.
+    EvenSides,
     /// The rule's states, with one for the outside of a closed edge, fit in eight bits.
     FewStates,
     /// The rule's circuit is small enough to compile.

@@ -15,7 +15,7 @@ use crate::compile::kernel;
 use crate::jobs::Options;
 use crate::platform::memory::AlignedWords;
 use crate::platform::threads;
-use crate::rule::Rule;
+use crate::rule::{Period, Rule};
 use crate::simd::{Cpu, Job, Vector, prefetch};
 
 /// Below this [`kernel::relative_cost`], stepping whole squares is as fast.
@@ -51,13 +51,20 @@ impl BlockStepper {
     /// `None` if the rule would gain nothing.
     pub(super) fn new(rule: &Rule, options: &Options) -> Result<Option<Self>> {
         let (cpu, planes) = (Cpu::new(options.instruction_set)?, kernel::planes(rule));
-        if planes == 1 || kernel::relative_cost(rule, cpu)? < LEAST_COST {
+        // A block in the cache has no place and no generation.
+        let stencil = rule.stencil()?;
+        let is_uniform = stencil.phases == 1 && stencil.period == Period::Cell;
+        if planes == 1 || !is_uniform || kernel::relative_cost(rule, cpu)? < LEAST_COST {
             return Ok(None);
         }
         let at = |stream, plane| Address { stream, word: plane * BLOCKS };
         let input = |Tap { plane, right, down }| Source::Shifted(at(0, plane), -8 * right - down);
-        let wiring =
-            Wiring { strides: &[cpu.words(); 2], input: &input, output: &|plane| at(1, plane) };
+        let wiring = Wiring {
+            strides: &[cpu.words(); 2],
+            input: &input,
+            parities: Default::default(),
+            output: &|plane| at(1, plane),
+        };
         let program = Program::new(&kernel::stages(rule, cpu)?.all[0].circuit, &wiring, cpu);
         // The caches are not counted against the cap, so they take little of it.
         let share = options.memory.map_or(u64::MAX, |cap| cap / 32 / options.thread_limit() as u64);

@@ -12,6 +12,7 @@ use crate::base::{Bounds, Coordinate, Count, Point, Result, bits};
 use crate::cells::Pattern;
 use crate::cells::rows::{self, RowSink};
 use crate::jobs::Options;
+use crate::rule::Period;
 
 /// The interval between looks is a multiple of this. The commonest periods divide it.
 pub(super) const INTERVAL: u64 = 60;
@@ -110,23 +111,25 @@ impl CycleSearch {
         is_due
     }
 
-    /// Looks at cells whose top left is at `corner`. The sample is always of the same length, and `rest`
+    /// Looks at cells whose top left is at `corner`, and which may have moved as `period` allows. The sample is always of the same length, and `rest`
     /// is `None` if the sample is all that there is. A digest that could not be taken matches nothing.
     pub(super) fn look<'a>(
         mut self,
-        corner: Point,
+        (corner, period): (Point, Period),
         sample: impl Iterator<Item = &'a [u64]> + Clone,
         mut rest: Option<impl FnMut() -> Option<Digest>>,
     ) -> Self {
         self.age += std::mem::take(&mut self.since_look);
         let mut kept = &self.sample[..];
-        if sample.clone().all(|piece| kept.split_off(..piece.len()) == Some(piece)) {
+        let (right, down) = corner.offset_from(&self.corner);
+        if period.allows([right, down])
+            && sample.clone().all(|piece| kept.split_off(..piece.len()) == Some(piece))
+        {
             self.sample_has_repeated = true;
             if rest
                 .as_mut()
                 .is_none_or(|rest| self.digest.is_some_and(|digest| Some(digest) == rest()))
             {
-                let (right, down) = corner.offset_from(&self.corner);
                 return CycleSearch {
                     found: Some(Cycle { period: self.age, right, down }),
                     ..Self::default()
@@ -168,8 +171,11 @@ mod tests {
         (1..=255).map(state).find_map(|(sample, rest)| {
             let (sample, rest) = ([sample.into()], rest.map(|rest| move || Some([rest; 32])));
             search.since_look = 1;
-            search =
-                std::mem::take(&mut search).look(Point::default(), [&sample[..]].into_iter(), rest);
+            search = std::mem::take(&mut search).look(
+                Default::default(),
+                [&sample[..]].into_iter(),
+                rest,
+            );
             search.found.map(|cycle| cycle.period)
         })
     }

@@ -70,8 +70,9 @@ impl Reference {
 
     fn next_generation(&self, run: &mut Run) -> Result<Cells> {
         let (family, topology) = (self.rule.family()?, self.rule.topology());
-        let (meaning, is_odd) = (Meaning::new(family, run.phase()), topology.is_odd(&self.origin));
-        let [across, up] = family.reach().map(|reach| reach as i64);
+        let (meaning, [odd_x, odd_y]) =
+            (Meaning::new(family, run.phase()), topology.parities(&self.origin));
+        let [across, up] = family.stencil().reach.map(|reach| reach as i64);
         // A large neighbourhood makes even one generation long.
         let (mut visits, a_report) = (0, (1 << 22) / ((2 * across + 1) * (2 * up + 1)));
         let mut check_in = || {
@@ -83,7 +84,7 @@ impl Reference {
                 let cell = topology.resolve([x + i64::from(right), y + i64::from(down)])?;
                 Some(self.cells.get(cell))
             };
-            meaning.next_state(neighbour, is_odd != ((x + y) % 2 != 0))
+            meaning.next_state(neighbour, [odd_x != (x % 2 != 0), odd_y != (y % 2 != 0)])
         };
         match &self.cells {
             Cells::Finite(width, states) => {

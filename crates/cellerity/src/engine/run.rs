@@ -47,7 +47,7 @@ impl<'a> Run<'a> {
         self.generation
     }
 
-    /// The parity of the generation, on which a step of some rules with `B0` depends.
+    /// The parity of the generation, on which the step of a rule with two phases depends.
     pub(super) fn phase(&self) -> usize {
         self.generation.0.bit(0).into()
     }

@@ -4,7 +4,8 @@
 //! A square is its columns, each a `u32` with the top cell in bit 0. Many squares are stepped side
 //! by side, with one column of each in a vector, so the neighbours to the west and east are other
 //! vectors, and those to the north and south are a shift away. Nothing is known of the cells round a
-//! square, so each generation spoils one more ring at its rim.
+//! square, so each generation spoils one more ring at its rim. A square's top left cell is aligned to the rule's
+//! period.
 
 use std::cell::Cell;
 
@@ -198,15 +199,27 @@ impl<const PLANES: usize, K: Kernel<PLANES>> Job for WithKernel<'_, PLANES, K> {
 
 struct WithPrograms<'a>(StepSquares<'a>, &'a Programs);
 
-/// The streams are the columns, and those of the next generation.
+/// For each column of a square, the cells whose column is odd, and those whose row is.
+#[inline(always)]
+pub(super) fn parities<V: Vector>() -> [[V; 2]; SIDE] {
+    let mut parities = [[V::zeroed(), V::splat(0xaaaa_aaaa_aaaa_aaaa)]; SIDE];
+    for column in parities.iter_mut().skip(1).step_by(2) {
+        column[0] = V::splat(!0);
+    }
+    parities
+}
+
+/// The streams are the columns, those of the next generation, and their parities.
 fn wire(circuit: &Circuit, planes: usize, cpu: Cpu) -> Program {
     let at = |stream, column: i32, plane| Address {
         stream,
         word: ((column + 1) as usize * planes + plane) * cpu.words(),
     };
     let input = |Tap { plane, right, down }| Source::Shifted(at(0, right, plane), -down);
-    let strides = &[planes * cpu.words(); 2];
-    Program::new(circuit, &Wiring { strides, input: &input, output: &|plane| at(1, 0, plane) }, cpu)
+    let strides = &[planes, planes, 2].map(|vectors| vectors * cpu.words());
+    let parities = [2, 3].map(|vector| Address { stream: 2, word: vector * cpu.words() });
+    let output = &|plane| at(1, 0, plane);
+    Program::new(circuit, &Wiring { strides, input: &input, parities, output }, cpu)
 }
 
 impl Job for WithPrograms<'_> {
@@ -223,6 +236,8 @@ impl Job for WithPrograms<'_> {
         let (board, rest) = memory.split_at_mut(SIDE);
         let (before, both) = rest.split_at_mut(planes * SIDE);
         let (mut cells, mut next) = both.split_at_mut(planes * SIDE);
+        let mut parities =
+            if programs.has_parities { parities::<V>().to_vec() } else { Vec::new() };
         for (index, group) in squares.chunks_mut(at_once * planes).enumerate() {
             interleave(group, planes, cells);
             if let Some(boards) = boards {
@@ -235,11 +250,10 @@ impl Job for WithPrograms<'_> {
                 if boards.is_some() {
                     wall_in(cells, planes, board, programs.outside);
                 }
-                let streams = [&mut *cells, &mut *next].map(|cells| {
-                    V::word_cells(
-                        Cell::from_mut(&mut cells[spoiled * planes..]).as_slice_of_cells(),
-                    )
-                });
+                let parities = parities.get_mut(spoiled..).unwrap_or_default().as_flattened_mut();
+                let streams =
+                    [&mut cells[spoiled * planes..], &mut next[spoiled * planes..], parities]
+                        .map(|cells| V::word_cells(Cell::from_mut(cells).as_slice_of_cells()));
                 programs.of(phase + spoiled).run(&streams, SIDE - 2 - 2 * spoiled, &mut scratch);
                 (cells, next) = (next, cells);
             }

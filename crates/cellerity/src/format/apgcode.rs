@@ -6,8 +6,9 @@
 use super::header::Header;
 use super::input::Input;
 use super::line::Line;
-use crate::base::{Result, bits};
+use crate::base::{Point, Result, bits};
 use crate::cells::{Pattern, Scatter};
+use crate::rule::Rule;
 
 const DIGITS: &[u8; 36] = b"0123456789abcdefghijklmnopqrstuvwxyz";
 const STRIP_ROWS: i64 = 5;
@@ -84,7 +85,7 @@ pub(super) fn read(mut input: Input, header: &mut Header, cap: Option<u64>) -> R
     }
     let Some(area) = pattern.bounding_box() else { return Ok(pattern) };
     let (width, height) = area.size();
-    let corner = super::centred([width as u64, height as u64], header.rule()?.topology());
+    let corner = super::centred([width as u64, height as u64], &header.rule()?);
     Ok(pattern.translated(corner.x, corner.y))
 }
 
@@ -123,11 +124,18 @@ impl Decoder {
     }
 }
 
+/// Moves the corner of the cells' box to (0, 0), or the aligned cell before it if the rule has a period.
+pub(crate) fn move_to_origin(cells: &mut [[i64; 2]], rule: &Rule) {
+    let least = |axis: usize| cells.iter().map(|cell| cell[axis]).min().unwrap_or(0);
+    let corner = Point { x: least(0).into(), y: least(1).into() };
+    let (left, top) =
+        rule.period_in_files().aligned(&corner, rule.topology()).offset_from(&Point::default());
+    cells.iter_mut().for_each(|[x, y]| (*x, *y) = (*x - left, *y - top));
+}
+
 /// What follows the prefix for these cells, given as (x, y), as they lie.
 pub(crate) fn encode(cells: &[[i64; 2]]) -> String {
-    let left = cells.iter().map(|cell| cell[0]).min().unwrap_or(0);
-    let top = cells.iter().map(|cell| cell[1]).min().unwrap_or(0);
-    let place = |&[x, y]: &[i64; 2]| ((y - top) / STRIP_ROWS, x - left, (y - top) % STRIP_ROWS);
+    let place = |&[x, y]: &[i64; 2]| (y / STRIP_ROWS, x, y % STRIP_ROWS);
     let mut places: Vec<_> = cells.iter().map(place).collect();
     places.sort_unstable();
 

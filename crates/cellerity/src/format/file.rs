@@ -44,7 +44,7 @@ impl PatternFile {
     /// board, and from (0, 0) on the infinite plane. They must pass the [`check`](Self::check).
     pub fn from_grid(grid: &Grid, rule: Rule) -> Result<Self> {
         let size = [grid.width(), grid.height()].map(|side| side as u64);
-        let Point { x, y } = super::centred(size, rule.topology());
+        let Point { x, y } = super::centred(size, &rule);
         let file = Self::new(Pattern::from_grid(grid)?.translated(x, y), rule);
         file.check().map(|()| file)
     }
@@ -68,9 +68,9 @@ impl PatternFile {
         file.check().map(|()| file)
     }
 
-    /// Whether the rule's [background flashes](Rule::background_flashes) and is now alive, so that
-    /// the cells are the holes in it. Nothing else about the generation affects what they do.
-    pub fn is_background_lit(&self) -> bool {
-        self.rule.background_flashes() && self.generation.0.bit(0)
+    /// Whether the rule [has phases](Rule::has_phases) and the generation is odd. Nothing else about the
+    /// generation affects what the cells do.
+    pub fn is_in_odd_phase(&self) -> bool {
+        self.rule.has_phases() && self.generation.0.bit(0)
     }
 }

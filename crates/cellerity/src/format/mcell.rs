@@ -7,22 +7,35 @@ use super::runs::{self, RunDecoder};
 use super::{NO_CELLS, check_banner, trailer};
 use crate::base::{Count, Edges, Point, Result, Topology};
 use crate::cells::{Pattern, RowBuilder};
-use crate::rule::Rule;
+use crate::rule::{Background, Game, Rule};
 
-/// The games whose `#RULE` is in a notation of ours. Others use the same marks for other things.
-const GAMES: [&str; 4] = ["Life", "Generations", "Larger than Life", "Cyclic CA"];
+/// The games that Golly reads too. It takes only their first `#RULE`.
+const GOLLY_GAMES: [&str; 4] = ["Life", "Generations", "Larger than Life", "Cyclic CA"];
 
 /// How the pattern is shown and played, which changes no cell.
 const SETTINGS: [&str; 4] = ["#SPEED", "#CCOLORS", "#COLORING", "#PALETTE"];
+
+#[derive(Clone, Copy, Default, PartialEq)]
+enum Content {
+    #[default]
+    Comment,
+    Rule,
+    Cells,
+}
 
 #[derive(Default)]
 struct Reader {
     board: Option<[u64; 2]>,
     wraps: bool,
-    /// A `#GAME` line that is not one of [`GAMES`].
+    /// A `#GAME` line that is not one of [`GOLLY_GAMES`].
     other_game: Option<Line<'static>>,
-    /// The rule, which is settled when the first cells are read.
-    rule: Option<Rule>,
+    /// The first `#RULE` line, and what the later ones add to it. MCell breaks a long rule anywhere.
+    rule_lines: Option<(Line<'static>, String)>,
+    /// What the last line was, which one without a `#` goes on with.
+    last: Content,
+    /// How many states the cells can have. It is settled when the first are read.
+    states: Option<usize>,
+    highest_state: usize,
     runs: RunDecoder,
     prefix: u8,
     has_aged_cells: bool,
@@ -33,27 +46,32 @@ pub(super) fn read(mut input: Input, header: &mut Header, cap: Option<u64>) -> R
     let mut reader = Reader { cells: RowBuilder::within(cap), ..Reader::default() };
     while let Some(line) = input.next_line()? {
         let text = line.text.trim();
-        if reader.rule.is_some() && !text.starts_with('#') && trailer::starts(text) {
+        if reader.states.is_some() && !text.starts_with('#') && trailer::starts(text) {
             trailer::read(&line.to_owned(), &mut input, header)?;
         } else {
             reader.read_line(&line, header)?;
         }
     }
-    if reader.rule.is_none() {
+    if reader.states.is_none() {
         header.warn(input.place.line, NO_CELLS);
     }
     if reader.runs.check_end().is_err() || reader.prefix != 0 {
         return Err(input.error("the pattern ends in the middle of a run"));
     }
     let topology = reader.rule(header)?.topology();
-    let pattern = reader.cells.finish(Point::default())?;
+    let pattern = std::mem::take(&mut reader.cells).finish(Point::default())?;
     let Some(area) = pattern.bounding_box() else { return Ok(pattern) };
-    // As Golly centres it: by the size of the live cells' box, wherever that is in the data.
+    // By the size of the live cells' box. Golly rounds up, and adds where that box is in the data; MCell does neither.
+    let is_as_golly = reader.other_game.is_none();
     let centring = |side: u64, length: &Count| match side {
         0 => 0,
-        _ => ((side + 1).saturating_sub(length.at_most(side)) / 2) as i64 - (side / 2) as i64,
+        _ => {
+            let room = (side + u64::from(is_as_golly)).saturating_sub(length.at_most(side));
+            (room / 2) as i64 - (side / 2) as i64
+        }
     };
     let [width, height] = topology.sides;
+    let pattern = if is_as_golly { pattern } else { pattern.translated(-&area.x, -&area.y) };
     Ok(pattern.translated(centring(width, &area.width), centring(height, &area.height)))
 }
 
@@ -64,21 +82,31 @@ impl Reader {
         let is_unspaced_row = |text: &str| {
             text.starts_with("#L") && !text.contains(' ') && !trailer::starts(&text[2..])
         };
+        let last = self.last;
+        if text.starts_with('#') {
+            self.last = if self.states.is_some() && tag != "#D" {
+                Content::Cells
+            } else {
+                Content::Comment
+            };
+        }
         match tag.to_ascii_uppercase().as_str() {
             "" => {}
             "#MCELL" => check_banner(line, fields(value).find(|field| field.starts_with('#')))?,
             "#L" => self.read_cells(line, value, header)?,
-            "#GAME" | "#RULE" | "#GOLLY" | "#BOARD" | "#WRAP" if self.rule.is_some() => {
+            "#GAME" | "#RULE" | "#GOLLY" | "#BOARD" | "#WRAP" if self.states.is_some() => {
                 return Err(line.error(text, format!("{tag} must come before the cells")));
             }
             "#GAME" => {
-                let is_known = GAMES.iter().any(|game| game.eq_ignore_ascii_case(value.trim()));
+                let is_known =
+                    GOLLY_GAMES.iter().any(|game| game.eq_ignore_ascii_case(value.trim()));
                 self.other_game = (!is_known).then(|| line.to_owned());
             }
-            // The first rule counts.
-            "#RULE" | "#GOLLY" if header.has_rule() => {}
-            "#RULE" if self.other_game.is_some() => {}
-            "#RULE" | "#GOLLY" => header.set_rule(line, value)?,
+            "#RULE" => self.add_to_rule(line, value),
+            // The first rule that Golly reads counts.
+            "#GOLLY"
+                if header.has_rule() || self.rule_lines.is_some() && self.other_game.is_none() => {}
+            "#GOLLY" => header.set_rule(line, value)?,
             "#BOARD" => self.board = Some(read_board(line, value)?),
             "#WRAP" if matches!(value.trim(), "0" | "1") => self.wraps = value.trim() == "1",
             "#WRAP" => return Err(line.error(value, "#WRAP must be 0 or 1")),
@@ -87,30 +115,76 @@ impl Reader {
             _ if is_unspaced_row(text) => self.read_cells(line, &text[2..], header)?,
             _ if text.starts_with('#') => header.add_note(line)?,
             // A mail program may have wrapped a line.
-            _ if self.rule.is_some() => self.read_cells(line, text, header)?,
+            _ if last == Content::Cells => self.read_cells(line, text, header)?,
+            _ if last == Content::Rule && self.other_game.is_some() => self.add_to_rule(line, text),
+            _ if last == Content::Comment => header.add_comment(line, text)?,
             _ => return Err(line.error(text, "expected a line that starts with #")),
         }
         Ok(())
     }
 
-    fn rule(&mut self, header: &mut Header) -> Result<&Rule> {
-        let rule = match (self.rule.take(), &self.other_game) {
-            (Some(rule), _) => rule,
-            (None, Some(line)) if !header.has_rule() => {
-                let game = split_tag(line.text.trim()).1;
-                return Err(line.error(game, "the rules of this MCell game cannot be read"));
-            }
-            (None, _) => header.rule_with(|rule| {
-                let Some([width, height]) = self.board else { return Ok(rule) };
-                let edges = if self.wraps { Edges::Wrapped } else { Edges::Closed };
-                Ok(rule.with_topology(Topology::bounded(width, height, edges)?))
-            })?,
+    fn add_to_rule(&mut self, line: &Line, text: &str) {
+        self.last = Content::Rule;
+        match &mut self.rule_lines {
+            Some((_, more)) => *more += text.trim(),
+            None if text.trim().is_empty() => {}
+            None => self.rule_lines = Some((line.to_owned(), String::new())),
+        }
+    }
+
+    fn game(&self) -> Option<Result<Game>> {
+        let line = self.other_game.as_ref()?;
+        let name = split_tag(line.text.trim()).1;
+        Some(line.locate(name, Game::named(name.trim())))
+    }
+
+    /// Gives the header the rule of the `#RULE` lines, in a notation that needs no game.
+    fn set_rule(&mut self, header: &mut Header) -> Result<()> {
+        let game = self.game().transpose()?;
+        let Some((mut line, more)) = self.rule_lines.take() else {
+            let line = self.other_game.as_ref();
+            return line
+                .map_or(Ok(()), |line| Err(line.error(&line.text, "this game needs a #RULE")));
         };
-        Ok(self.rule.insert(rule))
+        let first = split_tag(line.text.trim()).1;
+        let Some(game) = game else { return header.set_rule(&line, first) };
+        let rule =
+            line.locate(first, game.rule(&(first.trim().to_owned() + &more), self.highest_state))?;
+        // Golly's way to store such a rule has the background beyond a closed edge, and from the start.
+        let background = rule.family()?.background();
+        if background == Background::Alive || background == Background::Flashing && !self.wraps {
+            let cause = "empty space comes alive under this rule, which can be read only if it then \
+                         dies again, and with #WRAP 1";
+            return Err(line.error(first, cause));
+        }
+        line.text = rule.to_string().into();
+        header.set_rule(&line, &line.text)
+    }
+
+    fn rule(&mut self, header: &mut Header) -> Result<Rule> {
+        if !header.has_rule() {
+            self.set_rule(header)?;
+        }
+        header.rule_with(|rule| {
+            let Some([width, height]) = self.board else { return Ok(rule) };
+            let edges = if self.wraps { Edges::Wrapped } else { Edges::Closed };
+            Ok(rule.with_topology(Topology::bounded(width, height, edges)?))
+        })
+    }
+
+    fn states(&mut self, header: &mut Header) -> Result<usize> {
+        let states = match (self.states, self.game()) {
+            (Some(states), _) => states,
+            // Only the cells show whether it has walls.
+            (None, Some(Ok(Game::Margolus))) if !header.has_rule() => 256,
+            (None, _) => self.rule(header)?.states(),
+        };
+        Ok(*self.states.insert(states))
     }
 
     fn read_cells(&mut self, line: &Line, data: &str, header: &mut Header) -> Result<()> {
-        let states = self.rule(header)?.states();
+        let states = self.states(header)?;
+        self.last = Content::Cells;
         for (offset, character) in data.char_indices().filter(|(_, c)| !c.is_whitespace()) {
             let outcome = match (character, std::mem::take(&mut self.prefix)) {
                 ('0'..='9', 0) => self.runs.add_digit(character as u8),
@@ -123,6 +197,7 @@ impl Reader {
                 ('A'..='X', prefix) => {
                     // MCell stores a live cell's age as its state.
                     let state = runs::state_of(prefix, character as u8);
+                    self.highest_state = self.highest_state.max(state.min(states - 1));
                     if state >= states && !std::mem::replace(&mut self.has_aged_cells, true) {
                         let message = "states that the rule lacks are read as 1, as in Golly";
                         header.warn(line.start.line, message);

@@ -49,7 +49,7 @@ pub(crate) use spool::{Spool, SpooledRows};
 
 use crate::base::{Count, Point, Result, Topology, ensure};
 use crate::cells::Pattern;
-use crate::rule::fit;
+use crate::rule::{Rule, fit};
 
 const NO_CELLS: &str = "the file ends with no cells: it may be cut off";
 
@@ -104,13 +104,15 @@ fn check_banner(line: &line::Line, data: Option<&str>) -> Result<()> {
 
 /// Where Golly puts the top left of cells that have a size and no position: at (0, 0) on the
 /// infinite plane, and else centred, or at the board's top left if the size is 0 or does not fit.
-pub(crate) fn centred(size: [u64; 2], topology: Topology) -> Point {
+/// Under a rule of blocks or triangles that Golly lacks, it is the aligned cell before that.
+pub(crate) fn centred(size: [u64; 2], rule: &Rule) -> Point {
+    let topology = rule.topology();
     let fits = |axis: usize| match topology.sides[axis] {
         0 => (1..=i64::MAX as u64).contains(&size[axis]),
         side => (1..=side).contains(&size[axis]),
     };
     if topology != Topology::UNBOUNDED && fits(0) && fits(1) {
-        Point::centring(size[0], size[1])
+        rule.period_in_files().aligned(&Point::centring(size[0], size[1]), topology)
     } else {
         topology.corner()
     }

@@ -5,7 +5,7 @@ use crate::base::{Count, Error, Rect, Result, Topology};
 use crate::cells::{Pattern, list};
 use crate::format::apgcode;
 use crate::jobs::Options;
-use crate::rule::Rule;
+use crate::rule::{Period, Rule};
 
 /// With these limits, a pattern that never repeats is given up within seconds.
 const MAX_PERIOD: u64 = 10_000;
@@ -28,6 +28,12 @@ pub(super) fn identify(
         return Ok(Object { apgcode: "xs0_0".into(), is_as_given: true });
     };
     check_size(&area)?;
+    // The parities of a board's cells count from its corner.
+    let corner = rule.topology().corner();
+    let pattern = &match rule.period_in_files() {
+        Period::Cell => pattern.clone(),
+        _ => pattern.translated(-corner.x, -corner.y),
+    };
     let rule = rule.clone().with_topology(Topology::UNBOUNDED);
     let cannot_run = |error| refusal(&format!("this one cannot be run: {error}"));
     let options = room.into_iter().fold(Options::default().with_threads(1), Options::with_memory);
@@ -39,7 +45,9 @@ pub(super) fn identify(
         .and_then(|measures| measures.apgcode)
         .ok_or_else(|| refusal("this one has over 10^7 cells in its phases, which is the limit"))?;
 
-    let given: Vec<_> = list::of(&start).into_iter().flatten().map(|cell| cell.place()).collect();
+    let mut given: Vec<_> =
+        list::of(&start).into_iter().flatten().map(|cell| cell.place()).collect();
+    apgcode::move_to_origin(&mut given, &rule);
     let is_as_given = apgcode.ends_with(&format!("_{}", apgcode::encode(&given)));
     Ok(Object { apgcode, is_as_given })
 }

@@ -61,7 +61,9 @@ impl Contents<'_> {
         let Contents { cells, rule, generation, metadata } = *self;
         // In a cyclic rule state 0 is a colour, so the whole board is the pattern.
         let area = rule.topology().area().filter(|_| rule.is_cyclic());
-        let area = area.or_else(|| cells.bounding_box()).unwrap_or_default();
+        // A reader may count the parities from the first cell, so empty rows and columns can matter.
+        let aligned = |area| rule.period_in_files().aligned_area(&area, rule.topology());
+        let area = area.or_else(|| cells.bounding_box().map(aligned)).unwrap_or_default();
         self.check(format, &area)?;
         let mut lost = self.losses(format, &area);
         match format {

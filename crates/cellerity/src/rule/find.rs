@@ -4,15 +4,11 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use super::family::{Definition, Family};
-use super::names::{self, NAMES, simplified};
+use super::names::{self, simplified};
 use super::{Rule, RuleFile};
 use crate::base::{Error, Result, excerpt};
 use crate::platform::environment;
 use crate::platform::files::{File, fs, is_file};
-
-/// Built into Golly as code. No file defines them.
-const VON_NEUMANN_MACHINES: [(&str, usize); 3] =
-    [("JvN29", 29), ("Nobili32", 32), ("Hutton32", 32)];
 
 pub(crate) const LARGEST_FILE: u64 = 256 << 20;
 
@@ -37,19 +33,9 @@ pub(super) fn find(name: &str, folders: &[PathBuf]) -> Result<Option<Definition>
     let (name, must_be_a_file) =
         name.strip_suffix(".rule").map_or((name, false), |stem| (stem, true));
     let load_from = |folders: &[PathBuf]| file_in(name, folders).map(|path| load(&path, name));
-    let machine = || {
-        let (name, states) =
-            VON_NEUMANN_MACHINES.into_iter().find(|known| known.0.eq_ignore_ascii_case(name))?;
-        let why = format!(
-            "{name} is one of the von Neumann machines built into Golly, which have no rule file \
-             and cannot be run"
-        );
-        Some(Definition::opaque(name.into(), states, why))
-    };
     load_from(folders)
         .or_else(|| names::find(name).filter(|_| !must_be_a_file).map(Ok))
         .or_else(|| load_from(&golly_folders()))
-        .or_else(|| machine().map(Ok))
         .transpose()
 }
 
@@ -60,7 +46,7 @@ pub(super) fn suggestion(name: &str, folders: &[PathBuf]) -> Option<String> {
         folders.iter().flat_map(|folder| fs::read_dir(folder.join("."))).flatten().flatten();
     let files = entries
         .filter_map(|entry| Some(entry.file_name().to_str()?.strip_suffix(".rule")?.to_owned()));
-    let known = NAMES.iter().map(|known| known.0).chain(["LifeHistory"]).map(String::from);
+    let known = names::all().map(|known| known.0).chain(["LifeHistory"]).map(String::from);
     let wanted = simplified(name);
     let scored = known.chain(files.filter(|file| is_a_file_name(file))).map(|known| {
         let simple = simplified(&known);

@@ -21,11 +21,12 @@ use std::str::FromStr;
 use std::sync::Arc;
 
 pub(crate) use family::{Background, Cyclic, Family, LifeLike, Local, Meaning};
-use family::{Definition, describe};
-pub(crate) use family::{Neighbour, Neighbourhood, Totalistic};
+use family::{Definition, Marks, describe};
+pub(crate) use family::{Neighbour, Neighbourhood, Period, Stencil, Totalistic};
 pub(crate) use file::{DecisionTree, RuleFile, StateSet, Table, Transitions};
 pub(crate) use find::{LARGEST_FILE, file_in};
-use notation::{cursor::Cursor, topology};
+pub(crate) use notation::mcell::Game;
+use notation::{compound, cursor::Cursor, topology};
 use once_cell::race::OnceBox;
 pub(crate) use range::BlockSet;
 pub(crate) use source::is_only_a_topology;
@@ -44,12 +45,16 @@ const MAX_LENGTH: usize = 2000;
 /// | Family | Examples |
 /// |---|---|
 /// | Life-like | `B36/S23`, `23/36` (survival first), `B03/S23`, `B2/S34H`, `B1/S1V` |
-/// | isotropic, MAP, elementary | `B2-a/S12`, `MAP` and base 64, `W30` |
+/// | isotropic, MAP, elementary | `B2-a/S12`, `B2o/S2m34H`, `MAP` and base 64, `W30` |
+/// | triangular | `B456/S34L`, `B23/S12LE` |
 /// | Generations | `345/2/4`, `B2/S345/C4`, `g4b2s345` |
 /// | Larger than Life, HROT | `R5,C0,M1,S34..58,B34..45,NM`, `R2,C2,S6-9,B7-8,NC` |
-/// | History | `LifeHistory`, `B36/S23History` |
+/// | Margolus | `M0,8,4,3,2,5,9,7,1,6,10,11,12,13,14,15` |
+/// | alternating | `B3/S1237\|B2/S` |
+/// | with marks | `LifeHistory`, `B36/S23Super`, `LifeInvestigator` |
+/// | MCell's | Weighted Life, Weighted Generations, Rules table, General binary, Neumann binary |
 /// | cyclic | `R1/T3/C3/NM`, `R2/T4/C5/NM/GH`, `R1/T1/C5/NN/W2+3,0+4,1+3,1+4,0+2` |
-/// | by name | `HighLife`, `Brian's Brain`, `WireWorld`, `RPS` and the other [`names`](Rule::names) |
+/// | by name | `HighLife`, `Brian's Brain`, `WireWorld`, `JvN29`, `RPS` and the other [`names`](Rule::names) |
 ///
 /// Any other name is looked for as a `.rule` file of an installed Golly;
 /// [`parse_in`](Rule::parse_in) takes more folders. Golly's suffixes give a topology: `:P30,20` is
@@ -100,7 +105,7 @@ impl Rule {
         };
         cursor = start;
         let name = cursor.take_to_topology();
-        if let Some(definition) = find::find(name, folders)? {
+        if let Some(definition) = named(name, start, folders)? {
             return Self::finish(definition, cursor);
         }
         let mut cause = String::from("unknown rule");
@@ -130,10 +135,10 @@ impl Rule {
         Self::finish(find::define(RuleFile::parse(text)?), Cursor::new(""))
     }
 
-    /// The built-in names, each with its rule's canonical form. In a name, letter case, spaces and
+    /// The built-in names, the commonest first, each with its rule's canonical form. In a name, letter case, spaces and
     /// punctuation do not count.
     pub fn names() -> impl Iterator<Item = (&'static str, &'static str)> {
-        names::NAMES.iter().copied()
+        names::all()
     }
 
     /// This rule on another topology. As in Golly, a Larger than Life board is widened to twice the range.
@@ -172,10 +177,10 @@ impl Rule {
         self.definition.family.as_ref().is_ok_and(Family::is_hexagonal)
     }
 
-    /// Whether empty space is alive in every other generation, as under `B03/S23`. What becomes of
-    /// a pattern then depends on whether its generation is odd.
-    pub fn background_flashes(&self) -> bool {
-        self.definition.family.as_ref().is_ok_and(|family| family.background().phases() == 2)
+    /// Whether what becomes of a pattern depends on whether its generation is odd: under a Margolus rule, two
+    /// rules that alternate, or a background that flashes, as under `B03/S23`.
+    pub fn has_phases(&self) -> bool {
+        self.definition.family.as_ref().is_ok_and(|family| family.stencil().phases == 2)
     }
 
     /// The red, green and blue that a rule file's `@COLORS` gives to a state.
@@ -236,19 +241,60 @@ impl Rule {
         let refusal = |cause: &str| Requirement::RunnableRule.unmet(EngineKind::Auto, cause);
         let family = self.definition.family.as_ref().map_err(|why| refusal(why))?;
         let has_corners = matches!(self.topology.surface, Surface::Cross | Surface::Sphere);
-        if has_corners && family.reach() != [1, 1] {
-            let why = "which has no meaning at the corners of a sphere or a cross-surface";
-            let name = excerpt(&self.to_string());
-            return Err(refusal(&format!("{name} has a range over 1, {why}")));
-        }
-        Ok(family)
+        let stencil = family.stencil();
+        let why = if has_corners && !stencil.is_nearby() {
+            "has a range over 1, which has no meaning at the corners of a sphere or a cross-surface"
+        } else if stencil.period == Period::Block && !stencil.period.fits(self.topology) {
+            "has blocks of 2 x 2, so its board must be a plane, or a plain torus with even sides"
+        } else {
+            return Ok(family);
+        };
+        Err(refusal(&format!("{} {why}", excerpt(&self.to_string()))))
     }
 
-    /// The two-state rule, if this is a History rule.
-    pub(crate) fn without_history(&self) -> Option<Self> {
-        let Ok(Family::History(_)) = self.definition.family else { return None };
-        let base: Self = self.definition.spelling.strip_suffix("History")?.parse().ok()?;
-        Some(base.on_exactly(self.topology))
+    /// All that an engine knows of the rule's kind.
+    pub(crate) fn stencil(&self) -> Result<Stencil> {
+        self.family().map(Family::stencil)
+    }
+
+    /// The period to which the top left of a file's cells is aligned.
+    pub(crate) fn period_in_files(&self) -> Period {
+        let family = self.definition.family.as_ref().ok().filter(|one| one.counts_from_data());
+        family.map_or(Period::Cell, |family| family.stencil().period)
+    }
+
+    /// Whether it can be [run backwards](crate::Universe::run_backwards): whether it is a Margolus rule in which
+    /// no two blocks become the same, and its board has no closed edge at which cells could be lost.
+    pub fn is_reversible(&self) -> bool {
+        self.inverse().is_ok()
+    }
+
+    /// The rule whose step from either parity undoes this one's step from that parity.
+    pub(crate) fn inverse(&self) -> Result<Self> {
+        let is_closed =
+            self.topology != Topology::UNBOUNDED && self.topology.surface == Surface::Plane;
+        let why = match self.family()? {
+            Family::Margolus(rule) => match rule.inverse() {
+                None => "two of its blocks become the same",
+                Some(_) if is_closed => "cells are lost at the edges of a bounded plane",
+                Some(inverse) => {
+                    let definition = Arc::new(notation::define_margolus(inverse));
+                    return Ok(Rule { definition, ..*self });
+                }
+            },
+            _ => "only a reversible Margolus rule can, such as Critters",
+        };
+        Err(Error::Invalid(format!("{} cannot run backwards: {why}", excerpt(&self.to_string()))))
+    }
+
+    pub(crate) fn marks(&self) -> Option<Marks> {
+        self.definition.family.as_ref().ok()?.marks()
+    }
+
+    /// The two-state rule, if this one has marks.
+    pub(crate) fn without_marks(&self) -> Option<Self> {
+        let definition = Arc::new(compound::unmarked(&self.definition)?);
+        Some(Rule { definition, ..*self })
     }
 
     pub(crate) fn is_from_a_file(&self) -> bool {
@@ -266,15 +312,29 @@ impl Rule {
         "B/S/C256".parse().expect("it is valid")
     }
 
-    /// The number of states in a soup. A History rule's states from 2 up are marks, and not cells.
+    /// The number of states in a soup. Marks, and the walls of a block rule, are not cells.
     pub(crate) fn soup_states(&self) -> Result<usize> {
-        Ok(if let Family::History(_) = self.family()? { 2 } else { self.states() })
+        let family = self.family()?;
+        let has_others = family.marks().is_some() || matches!(family, Family::Margolus(_));
+        Ok(if has_others { 2 } else { self.states() })
     }
 
     /// The bits needed for a state.
     pub(crate) fn planes(&self) -> usize {
         self.states().next_power_of_two().ilog2() as usize
     }
+}
+
+/// The rule of this name, which may be another name with the suffix of some marks. `None` if there is none.
+fn named(name: &str, start: Cursor, folders: &[PathBuf]) -> Result<Option<Definition>> {
+    let plain = |name| Ok::<_, Error>(find::find(name, folders)?.or_else(|| names::find_any(name)));
+    if let Some(definition) = plain(name)? {
+        return Ok(Some(definition));
+    }
+    let Some((mut stem, marks)) = compound::take_marks(&mut { start }) else { return Ok(None) };
+    // As in LifeViewer, a suffix alone is Life's.
+    let stem = Some(stem.take_to_topology()).filter(|stem| !stem.is_empty()).unwrap_or("Life");
+    plain(stem)?.map(|base| compound::marked(base, marks, start)).transpose()
 }
 
 impl FromStr for Rule {

@@ -1,11 +1,11 @@
 //! Rules that are known by name.
 
-use super::family::{Definition, Family};
+use super::family::{Definition, Family, Machine};
 use super::notation::cursor::Cursor;
 use super::{RuleFile, notation};
 
 /// Each name, and the rule in a notation. Where several name one rule, the first is the usual one.
-pub(super) const NAMES: &[(&str, &str)] = &[
+const USUAL: &[(&str, &str)] = &[
     ("Life", "B3/S23"),
     ("Conway's Life", "B3/S23"),
     ("HighLife", "B36/S23"),
@@ -50,6 +50,10 @@ pub(super) const NAMES: &[(&str, &str)] = &[
     ("Macaroni", "R2/T4/C5/NM/GH"),
 ];
 
+/// The names that the community's pattern files and wikis use: on each line a name, a tab, and the rule.
+/// A rule file of an installed Golly goes before these, since some of them have other rules there.
+const OTHERS: &str = include_str!("names.txt");
+
 const WIRE_WORLD: &str = "WireWorld";
 
 /// Brian Silverman's rule, with the states numbered as in Golly.
@@ -85,13 +89,40 @@ pub(super) fn simplified(name: &str) -> String {
     name.replace('&', "and").to_lowercase().chars().filter(|c| c.is_alphanumeric()).collect()
 }
 
+/// Each name, and its rule's canonical form.
+pub(super) fn all() -> impl Iterator<Item = (&'static str, &'static str)> {
+    USUAL.iter().copied().chain(others())
+}
+
+fn others() -> impl Iterator<Item = (&'static str, &'static str)> {
+    let machines = Machine::ALL.into_iter().flat_map(|(_, name, old)| [(name, name), (old, name)]);
+    machines.chain(OTHERS.lines().filter_map(|line| line.split_once('\t')))
+}
+
+/// The rule of one of the usual names.
 pub(super) fn find(name: &str) -> Option<Definition> {
+    find_among(USUAL.iter().copied(), name)
+}
+
+pub(super) fn find_any(name: &str) -> Option<Definition> {
+    find_among(all(), name)
+}
+
+fn find_among<'a>(all: impl Iterator<Item = (&'a str, &'a str)>, name: &str) -> Option<Definition> {
     // A slash shows a notation with a typo in it, as in 3/1/3x.
-    let wanted = Some(simplified(name)).filter(|_| !name.contains(['/', ',']))?;
-    let (_, rule) = NAMES.iter().find(|(known, _)| simplified(known) == wanted)?;
-    if *rule == WIRE_WORLD {
-        let file = RuleFile::parse(WIRE_WORLD_FILE).ok()?;
-        return Some(Definition::new(WIRE_WORLD.into(), Family::File(file)));
-    }
-    notation::parse(&mut Cursor::new(rule)).ok()?
+    let is_a_name = !name.contains(['/', ',']) && !name.ends_with(".rule");
+    let wanted = Some(simplified(name)).filter(|_| is_a_name)?;
+    let alike: Vec<_> = all.filter(|(known, _)| simplified(known) == wanted).collect();
+    // A few differ only in case or punctuation, such as Conway and Conway++. The nearest counts, if it is one.
+    let ways: [fn(&str, &str) -> bool; 3] = [str::eq, str::eq_ignore_ascii_case, |_, _| true];
+    let rule = ways.into_iter().find_map(|is_alike| {
+        let mut rules = alike.iter().filter(|known| is_alike(known.0, name)).map(|known| known.1);
+        rules.next().filter(|&first| rules.all(|rule| rule == first))
+    })?;
+    let family = match Machine::ALL.into_iter().find(|machine| machine.1 == rule) {
+        Some((machine, ..)) => Family::Machine(machine),
+        None if rule == WIRE_WORLD => Family::File(RuleFile::parse(WIRE_WORLD_FILE).ok()?),
+        None => return notation::parse(&mut Cursor::new(rule)).ok()?,
+    };
+    Some(Definition::new(rule.into(), family))
 }

@@ -3,6 +3,7 @@
 //! A [`Universe`] is a rule, a generation and the cells. [`evolve`] steps bounded grids, and
 //! [`step_life_in_place`] a matrix of the caller's. The layers above give `Universe` more methods.
 
+mod backwards;
 mod edit;
 mod evolve;
 mod matrix;
@@ -11,7 +12,7 @@ mod snapshot;
 use std::fmt;
 use std::ops::ControlFlow;
 
-pub use evolve::{evolve, evolve_with};
+pub use evolve::{evolve, evolve_from, evolve_with};
 pub use matrix::step_life_in_place;
 use once_cell::race::OnceBox;
 pub use snapshot::Snapshot;
@@ -209,14 +210,14 @@ impl Universe {
     }
 }
 
-/// A rectangle centred on (0, 0), which must fit on the rule's board.
+/// A rectangle centred on (0, 0), which must fit on the rule's board. Its corner is aligned as a file's is.
 fn centred(what: &str, width: usize, height: usize, rule: &Rule) -> Result<Rect> {
     let area = Rect::at(Point::centring(width as u64, height as u64), width, height);
     ensure!(
         rule.topology().holds(&area),
         "a {what} of {width} x {height} does not fit on the board of {rule}"
     );
-    Ok(area)
+    Ok(Rect::at(rule.period_in_files().aligned(&area.corner(), rule.topology()), width, height))
 }
 
 impl fmt::Debug for Universe {

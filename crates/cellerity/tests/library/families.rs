@@ -75,9 +75,7 @@ fn check(kind: Kind, seed: u64) {
                 let is_triangular = drawn.rule.to_string().ends_with('L');
                 let may_decline = match engine {
                     EngineKind::HashLife => {
-                        forms != UNBOUNDED
-                            || is_triangular
-                            || drawn.range > 4 && rule.background_flashes()
+                        forms != UNBOUNDED || is_triangular || drawn.range > 4 && rule.has_phases()
                     }
                     EngineKind::Gpu => {
                         let has_too_many_gates = error.to_string().contains("6000 gates");

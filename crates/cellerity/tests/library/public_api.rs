@@ -226,7 +226,7 @@ const _: fn() = || {
     let _: fn(Rule, &str, &[std::path::PathBuf]) -> Result<Rule> = Rule::overridden;
     let _: fn(&Rule) -> String = Rule::source;
     let _: fn(&str) -> Result<Rule> = Rule::from_source;
-    let _: fn(&Rule) -> bool = Rule::background_flashes;
+    let _: fn(&Rule) -> bool = Rule::has_phases;
 
     let _: fn(String) -> Result<Box<dyn std::io::Read + Send>> = open_pattern;
     let _: fn(PatternReader, &str) -> Result<PatternReader> = PatternReader::with_rule_text;
@@ -238,7 +238,7 @@ const _: fn() = || {
     let _: fn(&mut Universe, i64, i64, u8) -> Result<()> = Universe::set_cell;
     let _: fn(&Universe) -> Result<PatternFile> = Universe::pattern_file;
     let _: fn(&PatternFile, Transform) -> Result<PatternFile> = PatternFile::transformed;
-    let _: fn(&PatternFile) -> bool = PatternFile::is_background_lit;
+    let _: fn(&PatternFile) -> bool = PatternFile::is_in_odd_phase;
     let _: fn(&Search, &str) -> String = Search::soup_name;
     let _: fn(&Search) -> Limits = Search::limits;
     let _: fn(Rule, &Rule) -> Rule = Rule::in_place_of;

@@ -35,6 +35,7 @@ Examples:
   cellerity run --soup 300 --rule BriansBrain:T300 -g 500 -o brain.rle
   cellerity run gosper-gun -g 2^1000 -v
   cellerity run r-pentomino -g 1200 --every 10 > population.csv
+  cellerity run critters.rle --backwards -g 1000 -o earlier.rle
   cellerity run big.mc --until 1e12 --checkpoint now.mc
   cellerity run --until 1e12 --checkpoint now.mc     (to resume)
   mpirun -n 4 cellerity run --soup 65536 --rule :T65536 -g 1000 --checkpoint now.parts
@@ -64,6 +65,10 @@ pub(crate) struct Args {
     /// The generation to stop at, for resuming a saved run
     #[arg(long, value_name = "N", conflicts_with = "generations", allow_negative_numbers = true)]
     until: Option<Count>,
+
+    /// Undo that many steps of a reversible Margolus rule
+    #[arg(long, conflicts_with_all = ["until", "every", "checkpoint"])]
+    backwards: bool,
 
     /// Save the result as .rle, .mc, .cells, .txt, .lif or .apg, perhaps with .gz, or as a .parts
     /// folder; - prints it
@@ -124,6 +129,10 @@ pub(crate) fn execute(args: &Args, interrupt: &Interrupt, cluster: Option<&Clust
         output.check(universe.rule())?;
         output.pattern().inspect(|file| file.make_safe(universe.metadata_mut()));
     }
+    if args.backwards {
+        // An unsuitable rule is refused before anything is saved.
+        universe.run_backwards(0)?;
+    }
     let last = last_generation(args, universe.generation())?;
     if let Some(path) = args.checkpoint.path().filter(|path| names_parts(path)) {
         check_suits_parts(path, universe.rule())?;
@@ -141,7 +150,10 @@ pub(crate) fn execute(args: &Args, interrupt: &Interrupt, cluster: Option<&Clust
     let mut runner =
         Runner { universe, series, saver, has_files, interrupt, stepping: Duration::ZERO };
     let (outcome, saved) = interrupt.deferred(StopAt::FirstSignal, || {
-        let outcome = runner.run_until(&last);
+        let outcome = match args.generations.as_ref().filter(|_| args.backwards) {
+            Some(steps) => runner.run_backwards(steps),
+            None => runner.run_until(&last),
+        };
         // A run that stopped early is still whole, and worth keeping.
         if has_files && outcome.as_ref().is_err_and(is_cancellation) {
             message::print("note", "saving the generation reached; Ctrl-C again abandons that");

@@ -9,6 +9,7 @@ use cellerity::{Count, Error, Stops, Universe, Work};
 use super::series::Series;
 use crate::checkpoint::Saver;
 use crate::interrupt::Interrupt;
+use crate::output::message;
 use crate::output::progress::Progress;
 
 pub(super) struct Runner<'a> {
@@ -40,6 +41,30 @@ impl Runner<'_> {
             // The generation at which it stops early has a row too.
             self.record();
             outcome?;
+        }
+        Ok(())
+    }
+
+    pub(super) fn run_backwards(&mut self, steps: &Count) -> Result<()> {
+        let (start, first) = (Instant::now(), self.universe.generation().clone());
+        let mut progress = Progress::new(&self.universe, &(&first + steps), false);
+        let outcome = self.universe.run_backwards_with(steps, |undone| {
+            progress.reached(&(&first + undone));
+            self.interrupt.flow()
+        });
+        self.stepping += start.elapsed();
+        outcome?;
+        progress.hide();
+        if *steps > first {
+            let parity = if *self.universe.generation() == 0 {
+                "0, since it is even"
+            } else {
+                "1, since it is odd"
+            };
+            message::print(
+                "note",
+                &format!("the generation reached is before 0, and is given as {parity}"),
+            );
         }
         Ok(())
     }

@@ -167,11 +167,11 @@ fn lay_down(
     centre: &[Coordinate; 2],
     other_rule: Option<Rule>,
 ) -> Value {
-    const OTHER_PHASE: &str = "those cells are for the other phase of the flashing background; \
-                               step once, and paste again";
+    const OTHER_PHASE: &str =
+        "those cells are for the rule's other phase; step once, and paste again";
     let mut present = PatternFile::new(Pattern::default(), file.rule.clone());
     present.generation = document.now().generation().clone();
-    if present.is_background_lit() != file.is_background_lit() {
+    if present.is_in_odd_phase() != file.is_in_odd_phase() {
         warnings.push(OTHER_PHASE.into());
     }
     let other_rule = other_rule.map(|rule| rule.to_string());

@@ -25,12 +25,12 @@ const GENERATIONS_A_GIF: u64 = 120;
 /// that changes what the cells do.
 pub(super) fn clipboard(mut file: PatternFile) -> Result<Message> {
     ensure!(!file.pattern.is_empty(), "there are no cells in the selection");
-    let (mut text, is_lit) = (BoundedBuffer::to(MOST_CLIPBOARD_BYTES), file.is_background_lit());
-    (file.rule, file.generation) = (without_board(&file.rule), u64::from(is_lit).into());
+    let (mut text, is_odd) = (BoundedBuffer::to(MOST_CLIPBOARD_BYTES), file.is_in_odd_phase());
+    (file.rule, file.generation) = (without_board(&file.rule), u64::from(is_odd).into());
     file.write(&mut text, Format::Rle)?;
     let lines = text.bytes.split_inclusive(|&byte| byte == b'\n');
     let bytes =
-        lines.filter(|line| is_lit || !line.starts_with(b"#CXRLE")).collect::<Vec<_>>().concat();
+        lines.filter(|line| is_odd || !line.starts_with(b"#CXRLE")).collect::<Vec<_>>().concat();
     Ok(Message { fields: json!({}), bytes })
 }
 

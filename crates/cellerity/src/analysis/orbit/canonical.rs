@@ -5,7 +5,7 @@ use crate::base::Result;
 use crate::cells::list::Cell;
 use crate::format::apgcode;
 use crate::platform::memory::Claimed;
-use crate::rule::{Family, Meaning};
+use crate::rule::{Family, Meaning, Period};
 
 /// Where one step to the right goes, and where one step down goes.
 #[derive(Clone, Copy)]
@@ -28,26 +28,28 @@ impl Turn {
 
     /// Whether a two-state rule of range 1 does the same to every block, turned.
     fn keeps(self, family: &Family) -> bool {
-        let meaning = Meaning::new(family, 0);
-        (0..512).all(|block| {
-            let at = |[x, y]: [i64; 2]| match (x.abs().max(y.abs()), 3 * y + x + 4) {
-                (..=1, place) => Some((block >> place & 1) as u8),
-                _ => Some(0),
-            };
-            meaning.next_state(|x, y| at([x.into(), y.into()]), false)
-                == meaning.next_state(|x, y| at(self.of([x.into(), y.into()])), false)
-        })
+        let meanings = [0, 1].map(|phase| Meaning::new(family, phase));
+        meanings.iter().flat_map(|meaning| (0..512).map(move |block| (meaning, block))).all(
+            |(meaning, block)| {
+                let at = |[x, y]: [i64; 2]| match (x.abs().max(y.abs()), 3 * y + x + 4) {
+                    (..=1, place) => Some((block >> place & 1) as u8),
+                    _ => Some(0),
+                };
+                meaning.next_state(|x, y| at([x.into(), y.into()]), [false; 2])
+                    == meaning.next_state(|x, y| at(self.of([x.into(), y.into()])), [false; 2])
+            },
+        )
     }
 }
 
 /// The symmetries of the square or of the hexagon, if the rule has them all, and otherwise only the identity.
 pub(super) fn turns(family: &Family) -> Vec<Turn> {
-    let is_small = family.states() == 2 && crate::compile::kernel::is_nearby(family);
+    let stencil = family.stencil();
+    let is_small = family.states() == 2 && stencil.is_nearby() && stencil.period == Period::Cell;
     let has = |turn: Turn| is_small && turn.keeps(family) && Turn::MIRROR.keeps(family);
-    let has_hexagons = match family {
-        Family::Totalistic(rule) => rule.neighbourhood.is_hexagonal(),
-        Family::Local(_) | Family::History(_) | Family::Cyclic(_) | Family::File(_) => false,
-    };
+    let has_hexagons = (0..2).all(|phase| {
+        matches!(family.in_phase(phase), Family::Totalistic(rule) if rule.neighbourhood.is_hexagonal())
+    });
     let (step, count) = if family.is_isotropic() || has(Turn::QUARTER) {
         (Turn::QUARTER, 4)
     } else if has_hexagons || has(Turn::SIXTH) {
@@ -93,8 +95,7 @@ enum View {
 
 impl View {
     fn of(mut places: Vec<[i64; 2]>, context: &RunContext) -> Result<Self> {
-        let corner = [0, 1].map(|axis| places.iter().map(|place| place[axis]).min().unwrap_or(0));
-        places.iter_mut().for_each(|[x, y]| (*x, *y) = (*x - corner[0], *y - corner[1]));
+        apgcode::move_to_origin(&mut places, context.rule);
         let [width, height] = [0, 1]
             .map(|axis| places.iter().map(|place| place[axis] as usize + 1).max().unwrap_or(0));
         let least = match (width + 1) * height.div_ceil(5) {
@@ -130,7 +131,7 @@ impl Shortest {
     pub(super) fn offer(&mut self, time: i64, phase: &[Cell], context: &RunContext) -> Result<()> {
         /// What a cell takes: its place, and its column and character in a code.
         const BYTES_A_CELL: u128 = 16 + 24 + 4;
-        // A code is read as generation 0, so it cannot show the odd ones of a rule that flashes.
+        // A code is read as generation 0, so it cannot show the odd ones of a rule with two phases.
         if time % context.period_unit() as i64 != 0 {
             return Ok(());
         }

@@ -12,7 +12,7 @@ use crate::cells::{Metadata, Pattern, list};
 use crate::engine::select;
 use crate::jobs::Options;
 use crate::platform::memory::{self, Claim, Claimed, Ledger};
-use crate::rule::{Family, Rule};
+use crate::rule::{Family, Period, Rule, Stencil};
 use crate::universe::Universe;
 
 /// A universe that is run for the question's sake, with its memory counted.
@@ -25,6 +25,7 @@ pub(crate) type List = Claimed<Vec<list::Cell>>;
 pub(crate) struct RunContext<'a> {
     pub(crate) rule: &'a Rule,
     pub(crate) family: &'a Family,
+    stencil: Stencil,
     /// The ways to turn or mirror a pattern that the rule cannot tell apart.
     pub(super) turns: Vec<Turn>,
     options: Options,
@@ -52,6 +53,7 @@ impl<'a> RunContext<'a> {
         Ok(RunContext {
             rule,
             family,
+            stencil: family.stencil(),
             turns: canonical::turns(family),
             options: small,
             ledger: Ledger::new(options.memory),
@@ -95,10 +97,11 @@ impl<'a> RunContext<'a> {
         })
     }
 
-    /// A copy of `universe` on HashLife, for looking far ahead. `None` if HashLife cannot run the rule, or its
-    /// range is over 1. Stored searches of such rules were counted without looking ahead, and must stay comparable.
+    /// A copy of `universe` on HashLife, for looking far ahead. `None` if HashLife cannot run the rule, or it
+    /// has a range over 1 or a period. Stored searches of such rules were counted without looking ahead, and must stay comparable.
     pub(crate) fn hashlife_copy(&self, universe: &Universe) -> Result<Option<Trial>> {
-        if self.reach() != [1, 1]
+        if !self.stencil.is_nearby()
+            || self.stencil.period != Period::Cell
             || select::check(EngineKind::HashLife, self.rule, &self.options).is_err()
         {
             return Ok(None);
@@ -202,7 +205,7 @@ impl<'a> RunContext<'a> {
     /// The board, if it is a torus on which a pattern does the same wherever it is.
     pub(crate) fn torus(&self) -> Option<Bounds> {
         let bounds = self.rule.topology().bounds()?;
-        (bounds.edges == Edges::Wrapped && !self.family.is_triangular()).then_some(bounds)
+        (bounds.edges == Edges::Wrapped && self.stencil.period == Period::Cell).then_some(bounds)
     }
 
     /// Sets the generation that the watch is told.
@@ -221,7 +224,7 @@ impl<'a> RunContext<'a> {
 
     /// The most columns, and the most rows, between a cell and a neighbour.
     pub(crate) fn reach(&self) -> [i64; 2] {
-        self.family.reach().map(|reach| reach as i64)
+        self.stencil.reach.map(|reach| reach as i64)
     }
 
     /// Whether two cells within [`RunContext::reach`] touch. On the hexagonal grid two corners of that box do
@@ -237,9 +240,9 @@ impl<'a> RunContext<'a> {
         self.reach().map(|reach| 2 * reach)
     }
 
-    /// Every period is a multiple of this: 2 where the background flashes.
+    /// Every period is a multiple of this: 2 where odd and even generations take different steps.
     pub(crate) fn period_unit(&self) -> u64 {
-        self.family.background().phases() as u64
+        self.stencil.phases as u64
     }
 
     /// Whether cells that are back after `period`, moved by `shift`, will go on doing so.
@@ -247,14 +250,15 @@ impl<'a> RunContext<'a> {
         period.is_multiple_of(self.period_unit()) && self.allows(shift)
     }
 
-    /// Whether a pattern that is moved so does the same, moved. A triangle must keep its way up.
-    pub(crate) fn allows(&self, [right, down]: [i64; 2]) -> bool {
-        !self.family.is_triangular() || (right + down) % 2 == 0
+    /// Whether a pattern that is moved so does the same, moved.
+    pub(crate) fn allows(&self, shift: [i64; 2]) -> bool {
+        self.stencil.period.allows(shift)
     }
 
     /// The shift that takes `corner` to (0, 0), or as near as is allowed.
-    pub(crate) fn shift_to_origin(&self, [x, y]: [i64; 2]) -> [i64; 2] {
-        [i64::from(!self.allows([x, y])) - x, -y]
+    pub(crate) fn shift_to_origin(&self, corner @ [x, y]: [i64; 2]) -> [i64; 2] {
+        let [right, down] = self.stencil.period.remainder(corner);
+        [right - x, down - y]
     }
 
     /// Moves a pattern on the infinite plane to (0, 0), or as near as is allowed. One on a board stays put.
@@ -263,8 +267,8 @@ impl<'a> RunContext<'a> {
         match pattern.bounding_box().filter(|_| topology == Topology::UNBOUNDED) {
             None => pattern.clone(),
             Some(area) => {
-                let nudge = self.family.is_triangular() && topology.is_odd(&area.corner());
-                pattern.translated(-&area.x, -&area.y).translated(i64::from(nudge), 0)
+                let corner = self.stencil.period.aligned(&area.corner(), topology);
+                pattern.translated(-corner.x, -corner.y)
             }
         }
     }

@@ -16,7 +16,7 @@ use crate::platform::memory::Claimed;
 /// The most cells, summed over the phases, that are listed.
 pub(crate) const MAX_CELLS: u64 = 10_000_000;
 
-/// All phases of a still life, an oscillator or a spaceship. Where the rule's background flashes,
+/// All phases of a still life, an oscillator or a spaceship. Where the rule has two phases,
 /// the first is of an even generation.
 pub(crate) struct Orbit {
     pub(crate) phases: Vec<Vec<Cell>>,

@@ -1,7 +1,5 @@
 use std::fmt;
 
-use num_bigint::BigInt;
-
 use super::{Point, Rect};
 use crate::base::ensure;
 use crate::base::error::Result;
@@ -101,10 +99,9 @@ impl Topology {
         Point { x: if width == 0 { other.x } else { x }, y: if height == 0 { other.y } else { y } }
     }
 
-    /// Whether a cell's column and row, counted from [`Topology::corner`], add up to an odd number.
-    pub(crate) fn is_odd(&self, cell: &Point) -> bool {
-        let corner = self.corner();
-        cell.axes().into_iter().chain(corner.axes()).sum::<BigInt>().bit(0)
+    /// Whether a cell's column is odd, and whether its row is, counted from [`Topology::corner`].
+    pub(crate) fn parities(&self, cell: &Point) -> [bool; 2] {
+        [0, 1].map(|axis| cell.axes()[axis].bit(0) != (self.sides[axis] / 2 % 2 == 1))
     }
 
     /// Whether all of `area` is on the board.

@@ -1,4 +1,4 @@
-//! Boolean circuits: bits of nearby cells in, bits of one cell out. They know nothing of rules, of
+//! Boolean circuits: bits of nearby cells and the cell's parities in, bits of one cell out. They know nothing of rules, of
 //! memory or of instructions.
 
 mod number;
@@ -58,6 +58,8 @@ impl Not for Wire {
 pub(crate) enum Gate {
     False,
     Input(Tap),
+    /// Whether the cell's column is odd, for axis 0, or its row.
+    Parity(usize),
     And([Wire; 2]),
     Xor([Wire; 2]),
 }
@@ -82,6 +84,10 @@ impl Circuit {
     pub(crate) fn taps(&self) -> impl Iterator<Item = Tap> {
         let tap = |gate: &Gate| if let Gate::Input(tap) = gate { Some(*tap) } else { None };
         self.gates.iter().filter_map(tap)
+    }
+
+    pub(crate) fn has_parities(&self) -> bool {
+        self.gates.iter().any(|gate| matches!(gate, Gate::Parity(_)))
     }
 }
 
@@ -113,6 +119,11 @@ impl Builder {
         let [right, down] = offset;
         let taps = (first..first + count).map(|plane| Tap { plane, right, down });
         taps.map(|tap| self.add(Gate::Input(tap))).collect()
+    }
+
+    /// Whether the cell's column is odd, and whether its row is.
+    pub(crate) fn parities(&mut self) -> [Wire; 2] {
+        [0, 1].map(|axis| self.add(Gate::Parity(axis)))
     }
 
     pub(crate) fn and(&mut self, a: Wire, b: Wire) -> Wire {

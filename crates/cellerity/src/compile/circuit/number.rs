@@ -154,6 +154,21 @@ impl Builder {
         }
     }
 
+    /// Whether a number that is below `limit` passes a test.
+    pub(crate) fn is_among(
+        &mut self,
+        bits: &[Wire],
+        limit: usize,
+        test: impl Fn(usize) -> bool,
+    ) -> Wire {
+        let is_the_bit =
+            |&bit: &usize| (0..limit).all(|value| test(value) == (value >> bit & 1 == 1));
+        match (0..bits.len()).find(is_the_bit) {
+            Some(bit) => bits[bit],
+            None => self.look_up(bits, &(0..limit).map(test).collect::<Vec<_>>()),
+        }
+    }
+
     /// Entry `index` of a table whose entries have `width` bits.
     pub(crate) fn look_up_number(
         &mut self,

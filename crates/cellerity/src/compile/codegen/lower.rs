@@ -66,7 +66,9 @@ pub(super) fn lower(circuit: &Circuit, wiring: &Wiring, has_ternary: bool) -> Ve
     for (index, gate) in circuit.gates.iter().enumerate() {
         let output = outputs.peek().map(|output| output.1).filter(|wire| wire.gate() == index);
         lowering.values[index] = match (cuts.as_ref().map(|cuts| cuts[index]), gate) {
-            (Some(None), _) | (_, Gate::False | Gate::Input(_)) => lowering.values[index],
+            (Some(None), _) | (_, Gate::False | Gate::Input(_) | Gate::Parity(_)) => {
+                lowering.values[index]
+            }
             (Some(Some(cut)), _) if output.is_some() || !is_plain(&cut, gate) => {
                 Some(lowering.ternary(&cut, output.is_some_and(Wire::is_inverted)))
             }
@@ -94,6 +96,9 @@ impl Lowering<'_> {
     fn value(&mut self, gate: usize) -> Signed {
         let signed = self.values[gate].unwrap_or_else(|| match self.circuit.gates[gate] {
             Gate::Input(tap) => (self.read((self.wiring.input)(tap)), false),
+            Gate::Parity(axis) => {
+                (self.read(Source::Shifted(self.wiring.parities[axis], 0)), false)
+            }
             _ => (self.push(Op::Constant(false)), false),
         });
         *self.values[gate].insert(signed)

@@ -21,10 +21,10 @@ use crate::platform::memory::AlignedWords;
 use crate::simd::Cpu;
 
 /// A program walks through up to this many runs of memory at once.
-const STREAMS: usize = 4;
+const STREAMS: usize = 5;
 
 /// Where a vector is, from the current place in a stream.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub(crate) struct Address {
     pub(crate) stream: usize,
     pub(crate) word: usize,
@@ -44,6 +44,8 @@ pub(crate) struct Wiring<'a> {
     /// The words by which each stream moves on.
     pub(crate) strides: &'a [usize],
     pub(crate) input: &'a dyn Fn(Tap) -> Source,
+    /// The lanes whose columns are odd, and those whose rows are. Only a rule with a period reads them.
+    pub(crate) parities: [Address; 2],
     /// An output may be read in a later round, but must not be where an input of its own is.
     pub(crate) output: &'a dyn Fn(usize) -> Address,
 }

@@ -53,6 +53,7 @@ fn evaluate(circuit: &Circuit, memory: &[u64], at: usize) -> Vec<u64> {
     for gate in &circuit.gates {
         values.push(match *gate {
             Gate::False => 0,
+            Gate::Parity(_) => unreachable!("these circuits have none"),
             Gate::And([a, b]) => of(&values, a) & of(&values, b),
             Gate::Xor([a, b]) => of(&values, a) ^ of(&values, b),
             Gate::Input(tap) => match source(tap) {
@@ -82,7 +83,12 @@ fn every_back_end_computes_the_circuit() {
             }
         }
         let output = |plane| Address { stream: 3, word: plane * PLANE_WORDS };
-        let wiring = Wiring { strides: &[cpu.words(); 4], input: &source, output: &output };
+        let wiring = Wiring {
+            strides: &[cpu.words(); 4],
+            input: &source,
+            parities: Default::default(),
+            output: &output,
+        };
         for make in [Program::new, Program::interpreted] {
             let mut results = vec![0; expected.len()];
             let [from, to] = [&mut memory[..], &mut results]

@@ -14,7 +14,7 @@ use crate::base::{Result, Surface, Topology};
 use crate::compile::circuit::Circuit;
 use crate::compile::codegen::Program;
 use crate::rule::family::local::MOORE;
-use crate::rule::{Family, LifeLike, Rule};
+use crate::rule::{Background, Family, LifeLike, Rule};
 use crate::simd::{Cpu, InstructionSet};
 
 /// The kernel for a rule of range 1 that is known only at run time.
@@ -29,8 +29,10 @@ pub(crate) enum CompiledRule {
 /// A circuit for each phase, wired to one engine's memory.
 pub(crate) struct Programs {
     phases: Vec<Program>,
-    /// The same for a [`ROW`](super::ROW) of cells at a time, or none.
-    rows: Vec<Program>,
+    /// The same for a [`ROW`](super::ROW) of cells at a time, where there is one.
+    rows: [Option<Program>; 2],
+    /// Whether they read the parities of the cells.
+    pub(crate) has_parities: bool,
     pub(crate) planes: usize,
     pub(crate) outside: u8,
 }
@@ -42,7 +44,8 @@ impl Programs {
     fn new(stages: &Stages, rule: &Rule, cpu: Cpu, wire: Wirer) -> Self {
         let planes = planes(rule);
         let phases = stages.all.iter().map(|stage| wire(&stage.circuit, planes, cpu)).collect();
-        Programs { phases, rows: Vec::new(), planes, outside: outside(rule) as u8 }
+        let has_parities = stages.has_parities();
+        Programs { phases, rows: [None, None], has_parities, planes, outside: outside(rule) as u8 }
     }
 
     /// The program for a step from a generation of this parity.
@@ -53,7 +56,7 @@ impl Programs {
 
     #[inline]
     pub(crate) fn for_rows(&self, phase: usize) -> Option<&Program> {
-        self.rows.get(phase & (self.phases.len() - 1))
+        self.rows[phase & (self.phases.len() - 1)].as_ref()
     }
 }
 
@@ -84,13 +87,14 @@ impl CompiledRule {
         }
         let (family, planes, stages) = (rule.family()?, planes(rule), stages(rule, cpu)?);
         let programs = cached(rule, cpu, "rows", || {
-            let of_phase = |phase| {
+            let rows = [0, 1].map(|phase| {
+                stages.all.get(phase)?;
                 let circuit = row::circuit(family, planes, phase, cpu.has_ternary())?;
                 Some(wire(&circuit, planes, cpu)).filter(Program::is_machine_code)
-            };
-            let rows = (0..stages.all.len()).map(of_phase).collect::<Option<_>>();
-            Ok(rows
-                .map(|rows| Arc::new(Programs { rows, ..Programs::new(&stages, rule, cpu, wire) })))
+            });
+            let gains = rows.iter().any(Option::is_some);
+            Ok(gains
+                .then(|| Arc::new(Programs { rows, ..Programs::new(&stages, rule, cpu, wire) })))
         })?;
         Ok((*programs).clone().map(Self::Programs))
     }
@@ -100,7 +104,7 @@ impl CompiledRule {
         let find = || match family {
             Family::Local(local) if (local.states, local.neighbours) == (2, MOORE) => {
                 let counts = local.counts_of(|block| local.stored_lives(block, 0));
-                match counts.filter(|_| local.background().phases() == 1)? {
+                match counts.filter(|_| local.background() != Background::Flashing)? {
                     LifeLike::CONWAY => Some(Self::Conway),
                     counts => Some(Self::LifeLike(LifeLikeKernel::new(counts))),
                 }
@@ -108,7 +112,14 @@ impl CompiledRule {
             Family::Cyclic(_) => (rule.clone().with_topology(Topology::UNBOUNDED)
                 == Rule::rock_paper_scissors())
             .then_some(Self::RockPaperScissors),
-            Family::Local(_) | Family::History(_) | Family::Totalistic(_) | Family::File(_) => None,
+            Family::Local(_)
+            | Family::Totalistic(_)
+            | Family::Margolus(_)
+            | Family::Marked(_)
+            | Family::Alternating(_)
+            | Family::SumTable(_)
+            | Family::Machine(_)
+            | Family::File(_) => None,
         };
         Ok(cache(rule).fixed.get_or_init(|| Box::new(find())).clone())
     }
@@ -152,21 +163,21 @@ pub(crate) fn stages(rule: &Rule, cpu: Cpu) -> Result<Arc<Stages>> {
 /// The rule's stages with running totals where they help, for an engine that can take the rows in order.
 pub(crate) fn running_stages(rule: &Rule, cpu: Cpu) -> Result<Arc<Stages>> {
     let family = rule.family()?;
-    if !matches!(family, Family::Totalistic(_)) {
+    if family.stencil().is_nearby() || rule.is_cyclic() {
         return stages(rule, cpu);
     }
     cached(rule, cpu, "running", || Stages::new(family, planes(rule), cpu.has_ternary(), true))
 }
 
 /// One circuit for each phase, whatever the range, for an engine that shares gates between cells
-/// side by side. The grid must not be triangular.
+/// side by side.
 #[cfg(feature = "gpu")]
 pub(crate) fn whole_circuits(rule: &Rule) -> Result<Arc<Vec<Circuit>>> {
     use super::nearby::{Order, circuit};
     let (family, planes) = (rule.family()?, planes(rule));
     let of_phase = |phase| circuit(family, planes, phase, true, Order::Columns);
     let any_cpu = Cpu::new(Some(InstructionSet::Portable))?;
-    cached(rule, any_cpu, "whole", || (0..family.background().phases()).map(of_phase).collect())
+    cached(rule, any_cpu, "whole", || (0..family.stencil().phases).map(of_phase).collect())
 }
 
 /// Engines are made again and again in a run, and compiling takes milliseconds.

@@ -11,8 +11,8 @@ use std::collections::BTreeMap;
 
 use hashbrown::HashMap;
 
-use super::nearby::Cells;
 use super::tabulate;
+use super::view::View;
 use crate::base::{EngineKind, Requirement, Result};
 use crate::cells::rows::MAX_PLANES;
 use crate::compile::circuit::{Builder, Circuit, Wire};
@@ -26,7 +26,11 @@ const MOST_ENTRIES: usize = 4_000_000;
 /// The most transitions in a table that has no tree. Each takes about ten gates.
 const MOST_TRANSITIONS: usize = 200_000;
 
-pub(super) fn circuit(builder: Builder, file: &RuleFile, cells: &Cells) -> Result<Circuit> {
+/// The planes of each cell, in reading order.
+type Cells = [Vec<Wire>; 9];
+
+pub(super) fn circuit(mut builder: Builder, file: &RuleFile, view: View) -> Result<Circuit> {
+    let cells = &array::from_fn(|place| view.in_block(&mut builder, place));
     let too_large = |what: String| {
         Requirement::SmallCircuit.unmet(
             EngineKind::Auto,
@@ -87,7 +91,7 @@ fn one_by_one(mut builder: Builder, table: &Table, states: usize, cells: &Cells)
 }
 
 fn is_among(builder: &mut Builder, cell: &[Wire], set: StateSet, states: usize) -> Wire {
-    builder.look_up(cell, &(0..states).map(|state| set.contains(state)).collect::<Vec<_>>())
+    builder.is_among(cell, states, |state| set.contains(state))
 }
 
 /// A wire for each bit of the change of state.

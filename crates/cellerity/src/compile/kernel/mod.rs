@@ -18,11 +18,14 @@ mod conway;
 mod counting;
 mod diagram;
 mod life_like;
+mod margolus;
 mod nearby;
+mod questions;
 mod rock_paper_scissors;
 mod row;
 mod stages;
 mod tabulate;
+mod view;
 
 #[cfg(feature = "gpu")]
 pub(crate) use compiled::whole_circuits;
@@ -33,13 +36,7 @@ pub(crate) use conway::Conway;
 pub(crate) use row::ROW;
 pub(crate) use stages::Stages;
 
-use crate::rule::Family;
 use crate::simd::Vector;
-
-/// Whether the next state follows from a 3 x 3 block, in the same way for every cell.
-pub(crate) fn is_nearby(family: &Family) -> bool {
-    family.reach() == [1, 1] && !family.is_triangular()
-}
 
 /// A rule of radius one whose states take `PLANES` bits. Vector `p` of a `[V; PLANES]` holds bit
 /// `p` of each lane's state. Every method must be `#[inline(always)]`.

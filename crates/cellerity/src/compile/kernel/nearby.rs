@@ -4,14 +4,17 @@ use std::array;
 use std::collections::BTreeMap;
 
 use super::counting::{contribution, decay, totalistic};
-use super::{block, diagram};
+use super::questions::Questions;
+use super::row::{self, Adders};
+use super::view::View;
+use super::{block, diagram, margolus};
 use crate::base::{Result, bits};
 use crate::compile::circuit::{Builder, Circuit, Number, Sum, Wire};
-use crate::rule::family::local::{Block, CENTRE};
+use crate::rule::family::local::{Block, CENTRE, MOORE};
+use crate::rule::family::machine::SIDES;
+use crate::rule::family::marks::Question;
+use crate::rule::family::{Machine, Marked, SumTable};
 use crate::rule::{Cyclic, Family, Local, Neighbour, Totalistic};
-
-/// The planes of each cell, in reading order.
-pub(super) type Cells = [Vec<Wire>; 9];
 
 /// The order in which neighbours are added up.
 #[derive(Clone, Copy, PartialEq)]
@@ -19,7 +22,10 @@ pub(super) enum Order {
     /// One by one, which takes the fewest gates for a cell on its own.
     Reading,
     /// Each column first, so that cells side by side can share the columns' sums.
+    #[cfg_attr(not(feature = "gpu"), expect(dead_code))]
     Columns,
+    /// Likewise, and two cells side by side share more.
+    Row(Adders),
 }
 
 pub(super) fn circuit(
@@ -29,52 +35,40 @@ pub(super) fn circuit(
     has_ternary: bool,
     order: Order,
 ) -> Result<Circuit> {
-    let mut builder = Builder::new(has_ternary);
-    let cells = cells(&mut builder, planes, 0);
-    let next = match family {
-        Family::Local(rule) | Family::History(rule) => {
-            of_local(&mut builder, family, &cells, |builder, is_alive| {
-                lives(builder, rule, phase, order, is_alive)
-            })
-        }
-        Family::Totalistic(rule) => weighted(&mut builder, rule, phase, order, &cells[4]),
-        Family::Cyclic(rule) => cyclic(&mut builder, rule, &cells[4]),
-        Family::File(file) => return diagram::circuit(builder, file, &cells),
-    };
+    let (mut builder, view) = (Builder::new(has_ternary), View::new(planes, family.states()));
+    if let Family::File(file) = family {
+        return diagram::circuit(builder, file, view);
+    }
+    let next = next_state(&mut builder, family, phase, order, view);
     Ok(builder.finish(&next))
 }
 
-/// The block round the cell that is so far to the right.
-pub(super) fn cells(builder: &mut Builder, planes: usize, right: i32) -> Cells {
-    array::from_fn(|place| {
-        builder.inputs(0, planes, [right + place as i32 % 3 - 1, place as i32 / 3 - 1])
-    })
-}
-
-/// Whether the cell in a place of the block counts as alive.
-pub(super) type IsAlive<'a> = &'a dyn Fn(&mut Builder, usize) -> Wire;
-
-/// The next state in a local or a History rule, where `lives` says what its two-state rule does.
-pub(super) fn of_local(
+/// For any family but a rule file, which is a circuit of its own.
+pub(super) fn next_state(
     builder: &mut Builder,
     family: &Family,
-    cells: &Cells,
-    lives: impl FnOnce(&mut Builder, IsAlive) -> Wire,
+    phase: usize,
+    order: Order,
+    view: View,
 ) -> Vec<Wire> {
-    if let Family::History(rule) = family {
-        let lives = lives(builder, &|_, place| cells[place][0]);
-        return history(builder, rule, cells, lives);
+    match family {
+        Family::Local(rule) => {
+            let (lives, own) = (lives(builder, rule, phase, order, view), view.own(builder));
+            decay(builder, &own, rule.states, lives)
+        }
+        Family::Totalistic(rule) => weighted(builder, rule, phase, order, view),
+        Family::Margolus(rule) => margolus::next_state(builder, rule, phase, view),
+        Family::Marked(rule) => marked(builder, rule, phase, order, view),
+        Family::Alternating(_) => next_state(builder, family.in_phase(phase), phase, order, view),
+        Family::Cyclic(rule) => cyclic(builder, rule, view),
+        Family::SumTable(rule) => looked_up(builder, rule, view),
+        Family::Machine(rule) => machine(builder, *rule, view),
+        Family::File(_) => unreachable!("a rule file is part of no other rule, and has no rows"),
     }
-    let lives = lives(builder, &|builder, place| builder.is(&cells[place], 1));
-    decay(builder, &cells[4], family.states(), lives)
 }
 
 fn places(block: Block) -> impl Iterator<Item = usize> {
     bits::ones(block.into())
-}
-
-fn planes_of(builder: &mut Builder, cell: Neighbour, planes: usize) -> Vec<Wire> {
-    builder.inputs(0, planes, [cell.right, cell.down])
 }
 
 /// The sum of `terms`, each of which has its column and its weight.
@@ -91,18 +85,16 @@ fn add_by_columns(builder: &mut Builder, terms: Vec<(i32, Number, i32)>) -> Sum 
     sum
 }
 
-fn lives(
-    builder: &mut Builder,
-    rule: &Local,
-    phase: usize,
-    order: Order,
-    is_alive: IsAlive,
-) -> Wire {
+fn lives(builder: &mut Builder, rule: &Local, phase: usize, order: Order, view: View) -> Wire {
+    let is_alive = |builder: &mut Builder, place| view.is_alive(builder, place);
     let Some(counts) = rule.counts_of(|block| rule.stored_lives(block, phase)) else {
         let cells = array::from_fn(|place| is_alive(builder, place));
         return block::lives(builder, cells, |block| rule.stored_lives(block, phase));
     };
-    if order == Order::Columns {
+    if let (Order::Row(adders), MOORE) = (order, rule.neighbours) {
+        return row::lives(builder, counts, adders, view);
+    }
+    if order != Order::Reading {
         // With the cell itself, the middle column is like the others.
         let term = |place| (place as i32 % 3, is_alive(builder, place).into(), 1);
         let terms = places(rule.neighbours | CENTRE).map(term).collect();
@@ -128,18 +120,62 @@ fn lives(
     })
 }
 
-fn history(builder: &mut Builder, rule: &Local, cells: &Cells, lives: Wire) -> Vec<Wire> {
-    const IF_LIVING: [usize; 7] = [1, 1, 1, 3, 3, 5, 6];
-    const IF_NOT: [usize; 7] = [0, 2, 2, 4, 4, 4, 6];
-    let walls: Vec<_> = places(rule.neighbours)
-        .map(|place| builder.and(cells[place][1], cells[place][2]))
-        .collect();
-    let is_by_a_wall = builder.any(&walls);
-    let is_killed = builder.and(is_by_a_wall, cells[4][0]);
-    let lives = builder.and(lives, !is_killed);
-    let [living, not] =
-        [IF_LIVING, IF_NOT].map(|table| builder.look_up_number(&cells[4], &table, 3));
-    builder.select_all(lives, &living, &not)
+pub(super) fn questions_of(rule: &Marked) -> Questions<Question> {
+    Questions::of(rule.marks.states(), &|own, ask| rule.marks.next_state(own, ask))
+}
+
+fn marked(
+    builder: &mut Builder,
+    rule: &Marked,
+    phase: usize,
+    order: Order,
+    view: View,
+) -> Vec<Wire> {
+    let own = view.own(builder);
+    questions_of(rule).next_state(builder, &own, |builder, question| {
+        let (answerer, alive) = rule.answerer(question);
+        let view = view.with_alive(alive);
+        let (Question::Sees(_), Family::Local(spread)) = (question, answerer) else {
+            return next_state(builder, answerer, phase, order, view)[0];
+        };
+        // With the cell itself, the middle column is like the others.
+        let columns = [0, 1, 2].map(|column| {
+            let places = places(spread.neighbours | CENTRE).filter(|place| place % 3 == column);
+            let cells: Vec<_> = places.map(|place| view.is_alive(builder, place)).collect();
+            builder.any(&cells)
+        });
+        builder.any(&columns)
+    })
+}
+
+fn machine(builder: &mut Builder, rule: Machine, view: View) -> Vec<Wire> {
+    let own = view.own(builder);
+    let questions = Questions::of(rule.states(), &|own, ask| rule.next_state(own, ask));
+    questions.next_state(builder, &own, |builder, question| {
+        let sides =
+            [0, 1, 2, 3].map(|side| view.with_alive(question[side]).cell(builder, SIDES[side])[0]);
+        builder.any(&sides)
+    })
+}
+
+fn looked_up(builder: &mut Builder, rule: &SumTable, view: View) -> Vec<Wire> {
+    let values: Vec<_> = rule.values.iter().map(|&value| usize::from(value)).collect();
+    let most = values.iter().copied().fold(1, usize::max) as u64;
+    let places = (0..9).filter(|&place| rule.weights[place] != 0);
+    let term = |place: usize| {
+        let cell = view.in_block(builder, place);
+        let value = builder.look_up_number(&cell, &values, Number::width_for(most));
+        (place as i32 % 3, Number::new(value, most), rule.weights[place].into())
+    };
+    let terms = places.map(term).collect();
+    let (sum, own) = (add_by_columns(builder, terms).finish(builder), view.own(builder));
+    let sums = 0..1 << sum.bits.len();
+    // A sum that cannot occur repeats one that can, which saves gates.
+    let possible =
+        |total: usize| if total as u64 > sum.span { total - sums.end / 2 } else { total };
+    let entries =
+        rule.rows.iter().flat_map(|row| sums.clone().map(|total| row[possible(total)].into()));
+    builder.look_up_number(&[&sum.bits[..], &own].concat(), &entries.collect::<Vec<_>>(), own.len())
 }
 
 fn weighted(
@@ -147,30 +183,35 @@ fn weighted(
     rule: &Totalistic,
     phase: usize,
     order: Order,
-    own: &[Wire],
+    view: View,
 ) -> Vec<Wire> {
-    let term = |builder: &mut Builder, cell: Neighbour| {
-        let planes = planes_of(builder, cell, own.len());
-        (cell.right, contribution(builder, rule, &planes), cell.weight)
+    let neighbourhood = &rule.neighbourhood;
+    let term = |builder: &mut Builder, Neighbour { right, down, weight }| {
+        let mut planes = view.cell(builder, [right, down]);
+        if neighbourhood.is_triangular() && neighbourhood.weight(right, -down) != weight {
+            let (points_up, turned) = (view.points_up(builder), view.cell(builder, [right, -down]));
+            planes = builder.select_all(points_up, &turned, &planes);
+        }
+        (right, contribution(builder, rule, &planes), weight)
     };
-    let cells = rule.neighbourhood.cells();
-    let sum = if order == Order::Columns {
-        let terms = cells.map(|cell| term(builder, cell)).collect();
-        add_by_columns(builder, terms)
-    } else {
-        cells.fold(Sum::default(), |mut sum, cell| {
+    let sum = if order == Order::Reading {
+        neighbourhood.cells().fold(Sum::default(), |mut sum, cell| {
             let (_, number, weight) = term(builder, cell);
             sum.add(builder, &number, weight);
             sum
         })
+    } else {
+        let terms = neighbourhood.cells().map(|cell| term(builder, cell)).collect();
+        add_by_columns(builder, terms)
     };
-    let total = sum.finish(builder);
-    totalistic(builder, rule, phase, own, (&total, false))
+    let (total, own) = (sum.finish(builder), view.own(builder));
+    totalistic(builder, rule, phase, &own, (&total, false))
 }
 
 /// Each cell counts its own first predator, then its second, and so on. A neighbour is compared in
 /// all planes, so a state that is no colour is nobody's predator.
-fn cyclic(builder: &mut Builder, rule: &Cyclic, own: &[Wire]) -> Vec<Wire> {
+fn cyclic(builder: &mut Builder, rule: &Cyclic, view: View) -> Vec<Wire> {
+    let own = &view.own(builder)[..];
     let mut best = None::<(Vec<Wire>, Number)>;
     for rank in 0..rule.predators.iter().map(Vec::len).fold(1, usize::max) {
         // A colour that has run out of predators repeats one, or names itself.
@@ -180,7 +221,7 @@ fn cyclic(builder: &mut Builder, rule: &Cyclic, own: &[Wire]) -> Vec<Wire> {
         let mut colour = builder.look_up_number(own, &table, own.len());
         let mut sum = Sum::default();
         for cell in rule.neighbourhood.cells() {
-            let planes = planes_of(builder, cell, own.len());
+            let planes = view.cell(builder, [cell.right, cell.down]);
             let matches = match rule.is_excitable {
                 true => builder.is(&planes, 1),
                 false => builder.is_equal(&planes, &colour),

@@ -1,54 +1,54 @@
-//! One circuit for a row of cells, under a rule that counts its eight neighbours.
+//! One circuit for a row of cells, which share gates.
 //!
-//! Each column of three is added up once for the three cells that see it, and two cells side by side share what
-//! follows from their two columns alone. The rest is made for the rule at hand, by a search that takes milliseconds.
+//! Under a rule that counts its eight neighbours, each column of three is added up once for the three cells that
+//! see it, and two cells side by side share what follows from their two columns alone. The rest is made for the
+//! rule at hand, by a search that takes milliseconds.
 
-use std::array;
-
-use super::nearby::{self, Cells};
+use super::nearby::{self, Order};
+use super::view::View;
 use crate::compile::circuit::{Builder, Circuit, Wire};
-use crate::rule::family::local::MOORE;
 use crate::rule::{Family, LifeLike};
 
 /// The cells of a row. The columns at its ends are added up for one cell alone, so a longer row wastes less.
 pub(crate) const ROW: usize = 16;
 
 /// How far a block is added up before the rule's own gates take over.
-#[derive(Clone, Copy)]
-enum Adders {
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Adders {
     /// The ones of all three columns, and their twos.
     ByWeight,
     /// Only the pair's two columns.
     Pair,
 }
 
-/// The outputs are the planes of one cell, then of the next. `None` unless the rule counts its eight neighbours.
+/// Whether cells side by side have enough in common.
+fn gains(family: &Family, phase: usize) -> bool {
+    match family.in_phase(phase) {
+        Family::Local(rule) => rule.counts_of(|block| rule.lives(block)).is_some(),
+        Family::Totalistic(_) | Family::Margolus(_) | Family::Marked(_) | Family::SumTable(_) => {
+            true
+        }
+        Family::Alternating(_) | Family::Cyclic(_) | Family::Machine(_) | Family::File(_) => false,
+    }
+}
+
+/// The outputs are the planes of one cell, then of the next. `None` if the rule would gain nothing.
 pub(super) fn circuit(
     family: &Family,
     planes: usize,
     phase: usize,
     has_ternary: bool,
 ) -> Option<Circuit> {
-    let (Family::Local(rule) | Family::History(rule)) = family else { return None };
-    let counts = rule
-        .counts_of(|block| rule.stored_lives(block, phase))
-        .filter(|_| rule.neighbours == MOORE)?;
+    if !gains(family, phase) {
+        return None;
+    }
     let with = |adders: Adders| {
-        let (mut builder, mut next) = (Builder::new(has_ternary).thorough(), Vec::new());
-        for x in 0..ROW as i32 {
-            let cells: Cells = nearby::cells(&mut builder, planes, x);
-            next.extend(nearby::of_local(&mut builder, family, &cells, |builder, is_alive| {
-                let mut columns = [0, 1, 2].map(|column| {
-                    let [north, middle, south] =
-                        array::from_fn(|row| is_alive(builder, 3 * row + column));
-                    builder.add_bits(north, south, middle)
-                });
-                // The pair's columns come first.
-                columns.rotate_left(1 - x as usize % 2);
-                let alive = is_alive(builder, 4);
-                lives(builder, counts, adders, columns, alive)
-            }));
-        }
+        let mut builder = Builder::new(has_ternary).thorough();
+        let of_cell = |right| {
+            let view = View { right, ..View::new(planes, family.states()) };
+            nearby::next_state(&mut builder, family, phase, Order::Row(adders), view)
+        };
+        let next: Vec<_> = (0..ROW as i32).flat_map(of_cell).collect();
         builder.finish(&next)
     };
     // With gates of three inputs, an adder is two gates whatever it shares.
@@ -57,14 +57,14 @@ pub(super) fn circuit(
     ways.iter().copied().map(with).min_by_key(|circuit| circuit.gates.len())
 }
 
-/// Each column is its ones and its twos, with the cell itself.
-fn lives(
-    builder: &mut Builder,
-    counts: LifeLike,
-    adders: Adders,
-    columns: [(Wire, Wire); 3],
-    alive: Wire,
-) -> Wire {
+pub(super) fn lives(builder: &mut Builder, counts: LifeLike, adders: Adders, view: View) -> Wire {
+    // Each column is its ones and its twos, with the cell itself. The pair's columns come first.
+    let mut columns = [0, 1, 2].map(|column| {
+        let [north, middle, south] = [0, 3, 6].map(|row| view.is_alive(builder, row + column));
+        builder.add_bits(north, south, middle)
+    });
+    columns.rotate_left(1 - view.right as usize % 2);
+    let alive = view.is_alive(builder, 4);
     let [left, right, outer] = columns;
     let of_total = |is_alive: bool, total: usize| {
         let neighbours = total.checked_sub(is_alive.into()).filter(|&count| count <= 8)?;

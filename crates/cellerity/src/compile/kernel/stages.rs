@@ -8,8 +8,10 @@ use std::ops::Range;
 
 use super::counting::{contribution, totalistic};
 use super::nearby::{self, Order};
+use super::view::View;
 use crate::base::Result;
 use crate::compile::circuit::{Builder, Circuit, Number, Sum, Wire};
+use crate::rule::family::Marked;
 use crate::rule::{Cyclic, Family, Neighbour, Neighbourhood, Totalistic};
 
 pub(crate) struct Stage {
@@ -27,9 +29,9 @@ pub(crate) struct Stages {
     /// For each phase, the stages to run. The last gives the next states.
     pub(crate) orders: Vec<Vec<usize>>,
     pub(crate) planes: usize,
-    /// A plane that the engine must set for the cells whose neighbourhood is upside down.
-    pub(crate) upside_down: Option<usize>,
     has_ternary: bool,
+    /// Whether running totals are allowed.
+    may_run: bool,
 }
 
 /// A number for each cell.
@@ -57,7 +59,6 @@ const FALLING: Offset = [1, 1];
 const RISING: Offset = [1, -1];
 
 impl Stages {
-    /// `may_run` allows running totals.
     pub(super) fn new(
         family: &Family,
         planes: usize,
@@ -65,32 +66,64 @@ impl Stages {
         may_run: bool,
     ) -> Result<Self> {
         let mut stages =
-            Stages { all: Vec::new(), orders: Vec::new(), planes, upside_down: None, has_ternary };
-        match family {
-            Family::Totalistic(rule) if !super::is_nearby(family) => {
-                stages.add_totalistic(rule, may_run)
-            }
-            Family::Cyclic(rule) if !super::is_nearby(family) => stages.add_cyclic(rule),
-            Family::Local(_)
-            | Family::History(_)
-            | Family::Totalistic(_)
-            | Family::Cyclic(_)
-            | Family::File(_) => {
-                let next = stages.reserve(planes);
-                for phase in 0..family.background().phases() {
-                    let circuit =
-                        nearby::circuit(family, planes, phase, has_ternary, Order::Reading)?;
-                    stages.all.push(Stage { circuit, planes: next.clone(), lead: None });
-                    stages.orders.push(vec![phase]);
-                }
-            }
+            Stages { all: Vec::new(), orders: Vec::new(), planes, has_ternary, may_run };
+        for phase in 0..family.stencil().phases {
+            let order = stages.add_rule(family.in_phase(phase), phase, 0..planes)?;
+            stages.orders.push(order);
         }
         Ok(stages)
     }
 
-    /// The first of the planes that get the next states.
-    pub(crate) fn results(&self) -> usize {
-        self.orders[0].last().map_or(0, |&last| self.all[last].planes.start)
+    /// The first of the planes that get the next states in a step from a generation of this parity.
+    pub(crate) fn results(&self, phase: usize) -> usize {
+        self.last_planes(&self.orders[phase % self.orders.len()]).start
+    }
+
+    pub(crate) fn has_parities(&self) -> bool {
+        self.all.iter().any(|stage| stage.circuit.has_parities())
+    }
+
+    fn last_planes(&self, order: &[usize]) -> Range<usize> {
+        self.all[*order.last().expect("a rule has a stage")].planes.clone()
+    }
+
+    /// Adds the stages for one phase, and returns the order in which to run them. The cells are in `own`.
+    fn add_rule(&mut self, family: &Family, phase: usize, own: Range<usize>) -> Result<Vec<usize>> {
+        let first = self.all.len();
+        match (family.stencil().is_nearby(), family) {
+            (false, Family::Cyclic(rule)) => return Ok(self.add_cyclic(rule)),
+            (false, Family::Totalistic(rule)) => self.add_totalistic(rule, phase, own),
+            (false, Family::Marked(rule)) => self.add_marked(rule, phase, own)?,
+            _ => {
+                let circuit =
+                    nearby::circuit(family, own.len(), phase, self.has_ternary, Order::Reading)?;
+                let planes = self.reserve(own.len());
+                self.all.push(Stage { circuit, planes, lead: None });
+            }
+        }
+        Ok((first..self.all.len()).collect())
+    }
+
+    /// Each question is a two-state rule, on a plane that has the states that are alive to it.
+    fn add_marked(&mut self, rule: &Marked, phase: usize, own: Range<usize>) -> Result<()> {
+        let (questions, view) =
+            (nearby::questions_of(rule), View::new(own.len(), rule.marks.states()));
+        let mut answers = Vec::new();
+        for &question in &questions.all {
+            let (answerer, alive) = rule.answerer(question);
+            let cells = self.add_field(|builder| view.with_alive(alive).own(builder)[0].into());
+            let order = self.add_rule(answerer, phase, cells.planes)?;
+            answers.push((question, self.last_planes(&order).start));
+        }
+        let next = self.reserve(own.len());
+        self.add(next, |builder| {
+            let own = view.own(builder);
+            questions.next_state(builder, &own, |builder, question| {
+                let answer = answers.iter().find(|answer| answer.0 == question);
+                builder.inputs(answer.expect("each has its stages").1, 1, [0; 2])[0]
+            })
+        });
+        Ok(())
     }
 
     fn reserve(&mut self, planes: usize) -> Range<usize> {
@@ -118,11 +151,10 @@ impl Stages {
         Field { planes, span }
     }
 
-    fn add_totalistic(&mut self, rule: &Totalistic, may_run: bool) {
-        let planes = self.planes;
-        let own = |builder: &mut Builder| builder.inputs(0, planes, [0; 2]);
+    fn add_totalistic(&mut self, rule: &Totalistic, phase: usize, planes: Range<usize>) {
+        let own = |builder: &mut Builder| builder.inputs(planes.start, planes.len(), [0; 2]);
         let cell = match rule.states == 2 && rule.state_weight(1) == 1 {
-            true => Field { planes: 0..1, span: 1 },
+            true => Field { planes: planes.clone(), span: 1 },
             false => self.add_field(|builder| {
                 let cell = own(builder);
                 contribution(builder, rule, &cell)
@@ -131,51 +163,66 @@ impl Stages {
         let is_large_square =
             |row: &Vec<Neighbour>| row.len() > 5 && row.iter().all(|cell| cell.weight == 1);
         if let Some(profile) =
-            rule.neighbourhood.profile().filter(|row| may_run && is_large_square(row))
+            rule.neighbourhood.profile().filter(|row| self.may_run && is_large_square(row))
         {
             let row = self.add_row(&cell, profile);
-            return self.add_running_total(rule, &row, planes);
+            return self.add_running_total(rule, phase, &row, planes);
         }
-        let (terms, has_centre) = self.add_partial_sums(&cell, &rule.neighbourhood);
-        let turned = rule.neighbourhood.is_triangular().then(|| {
-            let cells =
-                rule.neighbourhood.cells().map(|cell| Neighbour { down: -cell.down, ..cell });
-            (self.add_runs(vec![(cell, cells.collect())], &[ACROSS, DOWN]), self.reserve(1).start)
+        let ((terms, has_centre), turning) = match rule.neighbourhood.is_triangular() {
+            true => self.add_triangles(&cell, &rule.neighbourhood),
+            false => (self.add_partial_sums(&cell, &rule.neighbourhood), Default::default()),
+        };
+        let next = self.reserve(planes.len());
+        self.add(next, |builder| {
+            let mut total = partial_sum(builder, &terms);
+            for (field, cells) in &turning {
+                let points_up = View::new(planes.len(), rule.states).points_up(builder);
+                for &Neighbour { right, down, weight } in cells {
+                    let [upright, turned] =
+                        [down, -down].map(|down| field.at(builder, [right, down]));
+                    let bits = builder.select_all(points_up, &turned.bits, &upright.bits);
+                    total.add(builder, &Number { bits, ..upright }, weight);
+                }
+            }
+            let (total, own) = (total.finish(builder), own(builder));
+            totalistic(builder, rule, phase, &own, (&total, has_centre))
         });
-        self.upside_down = turned.as_ref().map(|turned| turned.1);
-
-        let (shared, next) = (0..self.all.len(), self.reserve(planes));
-        for phase in 0..rule.background().phases() {
-            let last = self.add(next.clone(), |builder| {
-                let mut decide = |terms: &[Terms]| {
-                    let (total, own) = (sum(builder, terms), own(builder));
-                    totalistic(builder, rule, phase, &own, (&total, has_centre))
-                };
-                let upright = decide(&terms);
-                let Some((terms, plane)) = &turned else { return upright };
-                let (turned, is_turned) = (decide(terms), builder.inputs(*plane, 1, [0; 2])[0]);
-                builder.select_all(is_turned, &turned, &upright)
-            });
-            self.orders.push(shared.clone().chain([last]).collect());
-        }
     }
 
-    fn add_running_total(&mut self, rule: &Totalistic, row: &Field, planes: usize) {
+    /// The terms that are the same either way up, and those that turn with the cell. Runs are only along
+    /// the rows, so a term turns by being read from the opposite row.
+    fn add_triangles(
+        &mut self,
+        cell: &Field,
+        neighbourhood: &Neighbourhood,
+    ) -> ((Vec<Terms>, bool), Vec<Terms>) {
+        let (fixed, turning) = neighbourhood
+            .cells()
+            .partition(|cell| neighbourhood.weight(cell.right, -cell.down) == cell.weight);
+        let fixed = self.add_runs(vec![(cell.clone(), fixed)], &[ACROSS, DOWN]);
+        ((fixed, false), self.add_runs(vec![(cell.clone(), turning)], &[ACROSS]))
+    }
+
+    fn add_running_total(
+        &mut self,
+        rule: &Totalistic,
+        phase: usize,
+        row: &Field,
+        own: Range<usize>,
+    ) {
         let range = rule.neighbourhood.reach()[1];
         let span = (2 * range as u64 + 1) * row.span;
-        let (shared, outputs) = (0..self.all.len(), self.reserve(planes + Number::width_for(span)));
-        let above = Field { planes: outputs.start + planes..outputs.end, span };
-        for phase in 0..rule.background().phases() {
-            let last = self.add(outputs.clone(), |builder| {
-                let (gained, lost) =
-                    (row.at(builder, [0, range as i32]), row.at(builder, [0, -1 - range as i32]));
-                let (own, above) = (builder.inputs(0, planes, [0; 2]), above.at(builder, [0, -1]));
-                let total = builder.moved_by(&above, &gained, &lost);
-                [totalistic(builder, rule, phase, &own, (&total, true)), total.bits].concat()
-            });
-            self.all[last].lead = Some(range);
-            self.orders.push(shared.clone().chain([last]).collect());
-        }
+        let outputs = self.reserve(own.len() + Number::width_for(span));
+        let above = Field { planes: outputs.start + own.len()..outputs.end, span };
+        let last = self.add(outputs, |builder| {
+            let (gained, lost) =
+                (row.at(builder, [0, range as i32]), row.at(builder, [0, -1 - range as i32]));
+            let (own, above) =
+                (builder.inputs(own.start, own.len(), [0; 2]), above.at(builder, [0, -1]));
+            let total = builder.moved_by(&above, &gained, &lost);
+            [totalistic(builder, rule, phase, &own, (&total, true)), total.bits].concat()
+        });
+        self.all[last].lead = Some(range);
     }
 
     fn add_row(&mut self, cell: &Field, profile: Vec<Neighbour>) -> Field {
@@ -185,7 +232,7 @@ impl Stages {
 
     /// The colours are counted one after another, by the same stages. Between them goes the best
     /// claim on each cell so far: a colour and, if a cell can have two predators, its strength.
-    fn add_cyclic(&mut self, rule: &Cyclic) {
+    fn add_cyclic(&mut self, rule: &Cyclic) -> Vec<usize> {
         let (planes, is_counted) = (self.planes, Field { planes: self.reserve(1), span: 1 });
         // The cell itself is never its own predator, so it does not matter whether it is counted.
         let (terms, _) = self.add_partial_sums(&is_counted, &rule.neighbourhood);
@@ -230,7 +277,7 @@ impl Stages {
                 builder.select_all(wins, &claim, &best)
             }));
         }
-        self.orders.push(order);
+        order
     }
 
     /// What adds up to the neighbourhood's total of `cell`, and whether the centre is added to that.
@@ -315,6 +362,10 @@ fn runs_of_three(cells: &[Neighbour], step: Offset, gap: i32) -> (Vec<Neighbour>
 }
 
 fn sum(builder: &mut Builder, terms: &[Terms]) -> Number {
+    partial_sum(builder, terms).finish(builder)
+}
+
+fn partial_sum(builder: &mut Builder, terms: &[Terms]) -> Sum {
     let mut sum = Sum::default();
     for (field, cells) in terms {
         for cell in cells {
@@ -322,5 +373,5 @@ fn sum(builder: &mut Builder, terms: &[Terms]) -> Number {
             sum.add(builder, &number, cell.weight);
         }
     }
-    sum.finish(builder)
+    sum
 }

@@ -22,7 +22,7 @@ use crate::engine::dense::Dense;
 use crate::jobs::Options;
 use crate::jobs::transport::{Channel, Connection};
 use crate::platform::threads;
-use crate::rule::Rule;
+use crate::rule::{Period, Rule};
 
 /// The dense engine's deepest pass.
 const MOST_DEPTH: usize = 32;
@@ -36,21 +36,25 @@ pub(super) struct Split {
     pub(super) bounds: Bounds,
     pub(super) bands: usize,
     pub(super) depth: usize,
+    /// Every band and halo starts at a multiple of so many rows, which keeps it aligned to the rule's period.
+    unit: usize,
 }
 
 impl Split {
     pub(super) fn new(rule: &Rule, ranks: usize) -> Self {
         let bounds = rule.topology().bounds().expect("only a bounded board is split");
-        let bands = ranks.min(bounds.height / 2).max(1);
-        let rows = bounds.height / bands;
+        let has_period = rule.stencil().is_ok_and(|stencil| stencil.period != Period::Cell);
+        let unit = 1 + usize::from(has_period);
+        let bands = ranks.min(bounds.height / (2 * unit)).max(1);
+        let rows = bounds.height / unit / bands * unit;
         let depth = (rows / ROWS_PER_DEPTH).clamp(4, MOST_DEPTH).min(rows / 2).max(1);
-        Split { bounds, bands, depth: 1 << depth.ilog2() }
+        Split { bounds, bands, depth: 1 << depth.ilog2(), unit }
     }
 
     pub(super) fn rows_of(&self, rank: usize) -> Range<usize> {
-        let start =
-            |rank: usize| (self.bounds.height as u64 * rank as u64 / self.bands as u64) as usize;
-        start(rank)..start(rank + 1)
+        let (height, units) = (self.bounds.height, (self.bounds.height / self.unit) as u64);
+        let start = |rank: usize| (units * rank as u64 / self.bands as u64) as usize * self.unit;
+        start(rank)..if rank + 1 == self.bands { height } else { start(rank + 1) }
     }
 
     /// The ranks above and below.
@@ -153,8 +157,9 @@ impl RankBand {
         }
     }
 
-    fn round(&mut self, connection: &Connection, depth: usize, phase: usize) {
-        let RankBand { band, rims, rows, .. } = self;
+    fn round(&mut self, connection: &Connection, generations: usize, phase: usize) {
+        let RankBand { band, rims, rows, split, .. } = self;
+        let depth = generations.next_multiple_of(split.unit);
         // The top of so many rows at one end of the band.
         let end = |rim: &Rim, height: usize| if rim.is_upper { 0 } else { rows.len() - height };
         let mut outgoing = Vec::new();
@@ -175,14 +180,14 @@ impl RankBand {
         let trade = || connection.trade(&messages, &awaited);
         let halos = threads::scope(|scope| {
             let trader = threads::spawn(scope, trade);
-            band.board.step(depth as u64, phase);
+            band.board.step(generations as u64, phase);
             trader.map_or_else(|_| trade(), |trader| trader.join().expect("trading does not panic"))
         });
 
         for (rim, halo) in rims.iter_mut().zip(halos) {
             let halo = Grid::from_row_bytes(band.width, depth, &halo);
             rim.rows.replace(if rim.is_upper { 0 } else { 2 * depth }, &halo);
-            rim.rows.board.step(depth as u64, phase);
+            rim.rows.board.step(generations as u64, phase);
             band.replace(end(rim, depth), &rim.rows.read(depth, depth));
         }
     }

@@ -159,7 +159,8 @@ impl ClusterEngine {
             if self.search.count(generations, spacing, &self.options) {
                 let sample: [u64; 4] = bytemuck::cast(self.digest(false)?);
                 let (search, rest) = (std::mem::take(&mut self.search), || self.digest(true).ok());
-                self.search = search.look(Point::default(), [&sample[..]].into_iter(), Some(rest));
+                self.search =
+                    search.look(Default::default(), [&sample[..]].into_iter(), Some(rest));
             }
             run.record(generations)?;
         }

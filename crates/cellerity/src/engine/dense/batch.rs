@@ -22,6 +22,7 @@ pub(crate) fn evolve_batch(
     grids: &mut [Grid],
     rule: &Rule,
     bounds: Bounds,
+    phase: usize,
     generations: u64,
     options: &Options,
     watch: Watch<u64>,
@@ -57,7 +58,7 @@ pub(crate) fn evolve_batch(
                 return Err(Error::Cancelled);
             }
             let steps = board.generations_per_report().min(generations - done);
-            board.advance(steps, (done % 2) as usize);
+            board.advance(steps, phase ^ (done % 2) as usize);
             done += steps;
             taken.fetch_add(steps * group.len() as u64, Ordering::Relaxed);
             report();

@@ -3,7 +3,7 @@
 use sha2::{Digest as _, Sha256};
 
 use super::engine::Dense;
-use crate::base::{Point, Rect};
+use crate::base::Rect;
 use crate::cells::for_each_strip;
 use crate::engine::cycle::{CycleSearch, Digest, INTERVAL, digest_of_words};
 
@@ -41,7 +41,7 @@ impl Dense {
         let sample = self.board.lines().take(sample_lines.max(1));
         let sample = sample.map(|line| &line[..line.len().min(SAMPLE_BYTES / size_of::<u64>())]);
         let rest = || Some(digest_of_words(self.board.lines().skip(sample_lines)));
-        search.look(Point::default(), sample, (sample_lines < layout.y.span).then_some(rest))
+        search.look(Default::default(), sample, (sample_lines < layout.y.span).then_some(rest))
     }
 
     /// The cropped cells, wherever they are, so that spaceships are found too.
@@ -58,6 +58,6 @@ impl Dense {
             .ok()?;
             Some(hash.finalize().into())
         };
-        search.look(pattern.corner(), [&sample[..]].into_iter(), Some(rest))
+        search.look((pattern.corner(), self.period), [&sample[..]].into_iter(), Some(rest))
     }
 }

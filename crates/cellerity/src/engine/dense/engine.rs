@@ -8,7 +8,7 @@ use crate::cells::{CellSource, Grid, Pattern, Storage};
 use crate::engine::cycle::CycleSearch;
 use crate::engine::{Engine, Fillable, Run};
 use crate::jobs::Options;
-use crate::rule::Rule;
+use crate::rule::{Period, Rule};
 
 pub(crate) struct Dense {
     /// The rule's board, or on the infinite plane a box round the pattern.
@@ -16,6 +16,7 @@ pub(crate) struct Dense {
     /// Where the board's top left cell is.
     pub(super) origin: Point,
     pub(super) rule: Rule,
+    pub(super) period: Period,
     pub(super) options: Options,
     /// On the infinite plane, the generations for which the pattern is sure to stay in its box.
     pub(super) safe_steps: u64,
@@ -28,8 +29,16 @@ impl Dense {
             Some(bounds) => (Board::new(rule, bounds, 1, options, 0)?, bounds.corner()),
             None => Self::box_round(expected, rule, options, 0)?,
         };
-        let (rule, options) = (rule.clone(), options.clone());
-        Ok(Dense { board, origin, rule, options, safe_steps: 0, search: CycleSearch::default() })
+        let (period, rule, options) = (rule.stencil()?.period, rule.clone(), options.clone());
+        Ok(Dense {
+            board,
+            origin,
+            rule,
+            period,
+            options,
+            safe_steps: 0,
+            search: CycleSearch::default(),
+        })
     }
 
     /// Whether all of `area` is on the board as it is now.

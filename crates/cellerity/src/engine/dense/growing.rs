@@ -15,9 +15,9 @@ use crate::platform::memory;
 use crate::rule::Rule;
 
 /// A wider margin wastes steps and memory on empty cells. A narrower one means more moves, each
-/// of which takes as long as about a hundred generations.
+/// of which takes as long as about a hundred generations. It is even, so that the origin is aligned.
 fn margin_for(side: usize) -> usize {
-    (side / 32).clamp(2 * INTERVAL as usize, 512)
+    (side / 64 * 2).clamp(2 * INTERVAL as usize, 512)
 }
 
 fn with_margins(side: usize) -> usize {
@@ -32,6 +32,7 @@ impl Dense {
         options: &Options,
         bytes_held: u128,
     ) -> Result<(Board, Point)> {
+        let area = &rule.stencil()?.period.aligned_area(area, rule.topology());
         let (width, height) = area.size();
         // Refusing the absurd here keeps the sums below from overflowing.
         memory::check(

@@ -131,6 +131,12 @@ impl Layout {
         }
     }
 
+    /// The lanes whose sub-boards start in an odd column, and those that start in an odd row.
+    pub(super) fn odd_starts(&self) -> [Words; 2] {
+        let starts_odd = |axis: &Axis, part| axis.range(part).start % 2 == 1;
+        [self.mask(|at| starts_odd(&self.x, at.x)), self.mask(|at| starts_odd(&self.y, at.y))]
+    }
+
     /// The lanes whose sub-boards pass a test.
     pub(super) fn mask(&self, test: impl Fn(SubBoard) -> bool) -> Words {
         let mut mask = Words::default();

@@ -3,6 +3,7 @@
 use std::array;
 use std::cell::Cell;
 
+use super::layout::Layout;
 use crate::base::Result;
 use crate::compile::circuit::{Circuit, Tap};
 use crate::compile::codegen::{Address, Program, Scratch, Source, Wiring};
@@ -34,8 +35,9 @@ pub(super) trait LineStepper<V> {
     /// The state beyond a closed edge.
     fn outside(&self) -> u8;
 
-    /// Writes the next generation of the middle line between the ghosts of `to`.
-    fn step(&mut self, lines: [&Line<V>; 3], to: &Line<V>, phase: usize);
+    /// Writes the next generation of the middle line between the ghosts of `to`. Only the parities of `phase` and
+    /// of that line's `number` matter.
+    fn step(&mut self, lines: [&Line<V>; 3], to: &Line<V>, phase: usize, number: usize);
 }
 
 pub(super) struct WithKernel<'a, V: Vector, const PLANES: usize, K: Kernel<PLANES>> {
@@ -62,7 +64,7 @@ impl<V: Vector, const PLANES: usize, K: Kernel<PLANES>> LineStepper<V>
     }
 
     #[inline(always)]
-    fn step(&mut self, [north, middle, south]: [&Line<V>; 3], _: &Line<V>, _: usize) {
+    fn step(&mut self, [north, middle, south]: [&Line<V>; 3], _: &Line<V>, _: usize, _: usize) {
         let lines @ [north, middle, south] =
             [north.as_chunks().0, middle.as_chunks().0, south.as_chunks::<PLANES>().0];
         let mut window = [Self::column(lines, 0), Self::column(lines, 1)];
@@ -122,11 +124,29 @@ fn set<V: Vector, const PLANES: usize>(column: &[Cell<V>; PLANES], cells: [V; PL
     }
 }
 
-pub(super) struct WithPrograms<'a> {
-    pub(super) programs: &'a Programs,
+pub(super) struct WithPrograms<'a, V> {
+    programs: &'a Programs,
     /// The columns of a line, without its ghosts.
-    pub(super) columns: usize,
-    pub(super) scratch: Scratch,
+    columns: usize,
+    /// For an even line and an odd one, each column's lanes that are in odd columns and in odd rows of the board.
+    parities: [Vec<Cell<V>>; 2],
+    scratch: Scratch,
+}
+
+impl<'a, V: Vector> WithPrograms<'a, V> {
+    #[inline(always)]
+    pub(super) fn new(programs: &'a Programs, layout: &Layout) -> Self {
+        let (columns, mut parities) = (layout.x.span, [Vec::new(), Vec::new()]);
+        if programs.has_parities {
+            let [x, y] = layout.odd_starts().map(|lanes| {
+                bytemuck::pod_read_unaligned::<V>(bytemuck::cast_slice(&lanes[..V::WORDS]))
+            });
+            for (line, y) in parities.iter_mut().zip([y, !y]) {
+                line.extend([x, y, !x, y].into_iter().cycle().take(2 * columns).map(Cell::new));
+            }
+        }
+        WithPrograms { programs, columns, parities, scratch: Scratch::default() }
+    }
 }
 
 pub(super) fn compile(rule: &Rule, cpu: Cpu) -> Result<CompiledRule> {
@@ -137,7 +157,7 @@ pub(super) fn compile_with_rows(rule: &Rule, cpu: Cpu) -> Result<Option<Compiled
     CompiledRule::with_rows(rule, cpu, wire)
 }
 
-/// The streams are the three lines, and the new one.
+/// The streams are the three lines, the new one, and the parities.
 fn wire(circuit: &Circuit, planes: usize, cpu: Cpu) -> Program {
     let words = cpu.words();
     let input = |Tap { plane, right, down }| {
@@ -145,14 +165,14 @@ fn wire(circuit: &Circuit, planes: usize, cpu: Cpu) -> Program {
         Source::Shifted(Address { stream: (down + 1) as usize, word }, 0)
     };
     let output = |plane| Address { stream: 3, word: (planes + plane) * words };
-    Program::new(
-        circuit,
-        &Wiring { strides: &[circuit.outputs.len() * words; 4], input: &input, output: &output },
-        cpu,
-    )
+    let (stride, columns) = (circuit.outputs.len() * words, circuit.outputs.len() / planes);
+    let strides = [stride, stride, stride, stride, 2 * columns * words];
+    let strides = &strides[..4 + usize::from(circuit.has_parities())];
+    let parities = [0, words].map(|word| Address { stream: 4, word });
+    Program::new(circuit, &Wiring { strides, input: &input, parities, output: &output }, cpu)
 }
 
-impl<V: Vector> LineStepper<V> for WithPrograms<'_> {
+impl<V: Vector> LineStepper<V> for WithPrograms<'_, V> {
     const GAP: usize = GAP_FOR_PROGRAMS;
 
     #[inline(always)]
@@ -166,8 +186,14 @@ impl<V: Vector> LineStepper<V> for WithPrograms<'_> {
     }
 
     #[inline(always)]
-    fn step(&mut self, [north, middle, south]: [&Line<V>; 3], to: &Line<V>, phase: usize) {
-        let streams = [north, middle, south, to].map(V::word_cells);
+    fn step(
+        &mut self,
+        [north, middle, south]: [&Line<V>; 3],
+        to: &Line<V>,
+        phase: usize,
+        number: usize,
+    ) {
+        let mut streams = [north, middle, south, to, &self.parities[number % 2]].map(V::word_cells);
         let rows = self.programs.for_rows(phase).filter(|_| self.columns >= ROW);
         let Some(rows) = rows else {
             return self.programs.of(phase).run(&streams, self.columns, &mut self.scratch);
@@ -179,7 +205,9 @@ impl<V: Vector> LineStepper<V> for WithPrograms<'_> {
             few if few < ROW / 2 => (self.programs.of(phase), few, few),
             _ => (rows, ROW, 1),
         };
-        let start = (self.columns - columns) * self.programs.planes * V::WORDS;
-        program.run(&streams.map(|stream| &stream[start..]), rounds, &mut self.scratch);
+        let start = (self.columns - columns) * V::WORDS;
+        streams[..4].iter_mut().for_each(|line| *line = &line[start * self.programs.planes..]);
+        streams[4] = streams[4].get(2 * start..).unwrap_or_default();
+        program.run(&streams, rounds, &mut self.scratch);
     }
 }

@@ -4,7 +4,6 @@ use super::band::{Band, HaloChannels, Ring};
 use super::line::{Line, LineStepper, WithKernel, WithPrograms};
 use super::plan::Plan;
 use super::seam::{Neighbour, Seam};
-use crate::compile::codegen::Scratch;
 use crate::compile::kernel::{Kernel, KernelJob, Programs};
 use crate::simd::{Cpu, Job, Vector, Words};
 
@@ -59,12 +58,8 @@ impl Job for ByPrograms<'_> {
 
     #[inline(always)]
     fn run<V: Vector>(self) {
-        let columns = self.0.shared.plan.layout.x.span;
-        self.0.with::<V, _>(WithPrograms {
-            programs: self.1,
-            columns,
-            scratch: Scratch::default(),
-        });
+        let programs = WithPrograms::<V>::new(self.1, &self.0.shared.plan.layout);
+        self.0.with(programs);
     }
 }
 
@@ -133,7 +128,9 @@ impl<V: Vector> Stepper<V> {
                 for line in lines.clone() {
                     let south = old.line(line + 2);
                     let to = if S::GAP == 0 { north } else { new.line(line) };
-                    rule.step([north, middle, south], to, phase + generation);
+                    // The middle line is `depth` less than this from the board's first.
+                    let number = self.first_line + line + generation + 1;
+                    rule.step([north, middle, south], to, phase + generation, number + depth);
                     self.set_ghosts(to);
                     (north, middle) = (middle, south);
                 }

@@ -57,7 +57,7 @@ impl Gpu {
                 let findings = cells.survey()?;
                 let rest = || Some(digest_of_words(cells.fetch().ok()?.planes()));
                 *search = std::mem::take(search).look(
-                    Point::default(),
+                    Default::default(),
                     [&findings.counts[..]].into_iter(),
                     Some(rest),
                 );

@@ -27,14 +27,14 @@ pub(super) struct RuleCode {
     /// The gates for a block, counting once those that its cells share.
     pub(super) gates: usize,
     outside: usize,
-    /// For each phase, the body of a function from `row_0`, `row_1`... to the middle one's next cells.
+    /// For each phase, the body of a function from `row_0`, `row_1`... and the middle one's `y` to its next cells.
     bodies: Vec<String>,
 }
 
 impl RuleCode {
     pub(super) fn new(rule: &Rule) -> Result<Self> {
         let bounds = rule.topology().bounds().expect("the table of support requires it");
-        let [_, reach] = rule.family()?.reach();
+        let reach = rule.stencil()?.range();
         let circuits = kernel::whole_circuits(rule)?;
         let bodies: Vec<_> = circuits.iter().map(|circuit| body(circuit, reach)).collect();
         let gates = bodies.iter().map(|body| body.lines().count()).fold(1, usize::max);
@@ -66,7 +66,7 @@ impl RuleCode {
         let mut text = self.prelude(layout) + include_str!("step.wgsl");
         let rows = list(0..=2 * self.reach, |row| format!("row_{row}: Cells"));
         for (phase, body) in self.bodies.iter().enumerate() {
-            text += &format!("fn rule_{phase}({rows}) -> Cells {{\n{body}}}\n");
+            text += &format!("fn rule_{phase}({rows}, y: i32) -> Cells {{\n{body}}}\n");
         }
         let each_plane = |call: &dyn Fn(usize) -> String| list(0..self.planes, call);
         let load = each_plane(&|plane| format!("load_plane(y, {plane}u)"));
@@ -94,7 +94,11 @@ impl RuleCode {
             let rows: Vec<_> = kept.chain([format!("given_{generation}")]).collect();
             let (behind, phase) = (generation * self.reach, (phase + generation) % self.phases());
             body += &format!("    let given_{generation} = wall(y - {behind}, row);\n");
-            body += &format!("    row = rule_{phase}({});\n", rows.join(", "));
+            body += &format!(
+                "    row = rule_{phase}({}, y - {});\n",
+                rows.join(", "),
+                behind + self.reach
+            );
             for pair in rows.windows(2) {
                 variables += &format!("var<private> {}: Cells;\n", pair[0]);
                 body += &format!("    {} = {};\n", pair[0], pair[1]);
@@ -132,6 +136,11 @@ fn body(circuit: &Circuit, reach: usize) -> String {
     for gate in &circuit.gates {
         values.push(match *gate {
             Gate::False => Value { name: "Block()".into(), right: 0 },
+            // A block starts in an even column, and its words take the columns in turn.
+            Gate::Parity(0) => Value { name: "Block(0u, ~0u, 0u, ~0u)".into(), right: 0 },
+            Gate::Parity(_) => {
+                Value { name: lines.name("Block(u32(-((slab.top + y) & 1)))".into()), right: 0 }
+            }
             Gate::Input(Tap { plane, right, down }) => {
                 Value { name: format!("row_{}[{plane}]", reach as i32 + down), right }
             }

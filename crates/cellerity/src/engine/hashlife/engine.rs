@@ -84,8 +84,11 @@ impl HashLife {
         streams: Option<Axis>,
     ) -> Result<Self> {
         let torus = rule.topology().area();
-        let tiled = torus.as_ref().map(|board| torus::tiled(pattern, board));
-        let cells = tiled.as_ref().unwrap_or(pattern);
+        let stencil = rule.stencil()?;
+        let cells = &match &torus {
+            Some(board) => torus::tiled(pattern, board),
+            None => stencil.period.aligned_tree(pattern, rule.topology()),
+        };
         let tree = cells.tree();
         let nodes: usize = (LEAF_LEVEL..=tree.level()).map(|level| tree.node_count(level)).sum();
         memory::check_cap(
@@ -99,7 +102,7 @@ impl HashLife {
             tables: RwLock::new(Tables { store, root, collections: 0 }),
             exponent: first_exponent(cells).saturating_sub(stepper.range_exponent as u64),
             stepper,
-            phase: (rule.family()?.background().phases() > 1).then_some(0),
+            phase: (stencil.phases > 1).then_some(0),
             torus,
             options: options.clone(),
             streams,

@@ -6,15 +6,15 @@ use crate::compile::kernel;
 use crate::engine::blocks::BlockStepper;
 use crate::engine::squares::{SIDE, Square, Stepper};
 use crate::jobs::Options;
-use crate::rule::{Family, Rule};
+use crate::rule::{Rule, Stencil};
 use crate::simd::Cpu;
 
 /// The cells between a square's rim and its centre.
 pub(super) const RIM: usize = SIDE / 4;
 
 /// A square must be able to tell a whole round of the rule's phases, since a memo holds for only one of them.
-pub(in crate::engine) fn most_range(family: &Family) -> usize {
-    RIM / family.background().phases()
+pub(in crate::engine) fn most_range(stencil: Stencil) -> usize {
+    RIM / stencil.phases
 }
 
 pub(super) struct BaseStepper {
@@ -31,16 +31,15 @@ enum Kind {
 
 impl BaseStepper {
     pub(super) fn new(rule: &Rule, options: &Options) -> Result<Self> {
-        let family = rule.family()?;
-        let kind = match kernel::is_nearby(family) {
+        let stencil = rule.stencil()?;
+        let kind = match stencil.is_nearby() {
             true => Kind::Nearby(Stepper::new(rule, options)?, BlockStepper::new(rule, options)?),
             false => Kind::LargerRange(LargerRangeStepper::new(
                 rule,
                 Cpu::new(options.instruction_set)?,
             )?),
         };
-        let [across, down] = family.reach();
-        let range_exponent = across.max(down).next_power_of_two().ilog2() as usize;
+        let range_exponent = stencil.range().next_power_of_two().ilog2() as usize;
         Ok(BaseStepper { planes: kernel::planes(rule), range_exponent, kind })
     }
 

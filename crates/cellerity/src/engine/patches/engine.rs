@@ -15,7 +15,7 @@ use crate::engine::{Engine, Run};
 use crate::jobs::Options;
 use crate::platform::memory::Budget;
 use crate::platform::workers::work_in_rounds;
-use crate::rule::Rule;
+use crate::rule::{Period, Rule};
 use crate::simd::Cpu;
 
 /// In gates times words: what repays starting a thread, and what takes some tens of milliseconds.
@@ -42,7 +42,7 @@ pub(crate) struct Patches {
     /// Kept from one step to the next only for their memory.
     windows: Vec<Window>,
     results: Vec<(Box<[u64]>, Option<Change>)>,
-    is_triangular: bool,
+    period: Period,
     options: Options,
     budget: Budget,
     search: CycleSearch,
@@ -56,20 +56,19 @@ impl Patches {
         rule: &Rule,
         options: &Options,
     ) -> Result<Self> {
-        let (family, topology) = (rule.family()?, rule.topology());
-        let (cut, origin) =
-            (Cut::new(kind, topology, family.reach()), Self::origin_for(pattern, topology)?);
-        let is_odd = topology.is_odd(&origin);
+        let (stencil, topology) = (rule.stencil()?, rule.topology());
+        let cut = Cut::new(kind, topology, stencil.reach);
+        let origin = Self::origin_for(pattern, topology, stencil.period)?;
         let mut patches = Patches {
             cut,
-            stepper: Stepper::new(rule, cut, is_odd, Cpu::new(options.instruction_set)?)?,
+            stepper: Stepper::new(rule, cut, Cpu::new(options.instruction_set)?)?,
             origin,
             patches: HashMap::new(),
             pieces: 0,
             awake: Vec::new(),
             windows: Vec::new(),
             results: Vec::new(),
-            is_triangular: family.is_triangular(),
+            period: stencil.period,
             options: options.clone(),
             budget: Budget::new(options.memory),
             search: CycleSearch::default(),
@@ -232,8 +231,7 @@ impl Patches {
         let (left, top) = corner.offset_from(&self.origin);
         let fixed = [(0, left), (1, top)]
             .map(|(axis, at)| if topology.sides[axis] == 0 { 0 } else { at as u64 });
-        let mut sample = vec![u64::from(self.is_triangular && topology.is_odd(&corner))];
-        sample.extend(fixed);
+        let mut sample = fixed.to_vec();
         sample.extend(
             [&area.width, &area.height]
                 .into_iter()
@@ -246,7 +244,7 @@ impl Patches {
             Some(_) => Some(self.digest_in_place()),
             None => digest_of_rows(|sink| self.send_rows(&area, sink)),
         };
-        self.search = search.look(corner, [&sample[..]].into_iter(), Some(rest));
+        self.search = search.look((corner, self.period), [&sample[..]].into_iter(), Some(rest));
     }
 
     fn digest_in_place(&self) -> [u8; 32] {

@@ -4,17 +4,23 @@ use super::engine::Patches;
 use crate::base::{EngineKind, Point, Rect, Requirement, Result, Topology, bits, overlap};
 use crate::cells::Pattern;
 use crate::cells::rows::{self, MAX_EXTENT, MAX_PLANES, RowSink};
+use crate::rule::Period;
 
 impl Patches {
-    /// The board's corner, and along an infinite axis the pattern's.
-    pub(super) fn origin_for(pattern: &Pattern, topology: Topology) -> Result<Point> {
+    /// The board's corner, and along an infinite axis the pattern's or the aligned one before that.
+    pub(super) fn origin_for(
+        pattern: &Pattern,
+        topology: Topology,
+        period: Period,
+    ) -> Result<Point> {
         let Some(area) = pattern.bounding_box() else { return Ok(topology.corner()) };
         if area.width > MAX_EXTENT || area.height > MAX_EXTENT {
             let cause =
                 "with this rule or board, a pattern can be at most 10^18 cells wide and high";
             return Err(Requirement::SmallExtent.unmet(EngineKind::Auto, cause));
         }
-        Ok(topology.corner_or(area.corner()))
+        // A strip's origin is not moved off the board, since its edge is even.
+        Ok(period.aligned(&topology.corner_or(area.corner()), topology))
     }
 
     pub(super) fn load(&mut self, pattern: &Pattern) -> Result<()> {

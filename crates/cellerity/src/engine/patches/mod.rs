@@ -1,5 +1,5 @@
 //! Patches: the dense engine and the tiles for what their own layouts cannot do. That is a range
-//! over 1, a triangular grid, and the boards that are twisted, shifted or infinite one way.
+//! over 1, and the boards that are twisted, shifted, infinite one way or at odds with the rule's period.
 //!
 //! The board is cut into *patches*, each a rectangle of plain rows of bits. To be stepped, a patch is
 //! copied into a *window* with all that is in range of it, wherever the topology puts that. Empty

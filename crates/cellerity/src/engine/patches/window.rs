@@ -6,6 +6,7 @@
 
 use std::cell::Cell;
 use std::ops::Range;
+use std::sync::Arc;
 
 use super::cut::{Cut, Piece};
 use crate::base::{Result, bits};
@@ -25,20 +26,18 @@ pub(super) struct Stepper {
     cut: Cut,
     /// Each with the words, counted from the patch's first cell, that later ones need of it.
     programs: Vec<(Program, Range<isize>)>,
-    orders: Vec<Vec<usize>>,
+    stages: Arc<Stages>,
     /// The words from one row to the next, from one plane to the next, and to the patch's first cell.
     pitch: usize,
     plane_words: usize,
     origin: usize,
+    /// Those of the stages, and then any for the parities of the columns and the rows.
     all_planes: usize,
-    /// The planes of a state, and the first of the planes that hold the next state.
+    /// The planes of a state.
     pub(super) planes: usize,
-    results: usize,
     /// The work of a step, in gates times words.
     pub(super) work: usize,
     outside: usize,
-    /// The plane that marks every other cell, and its first word.
-    upside_down: Option<(usize, u64)>,
 }
 
 /// One thread's memory.
@@ -52,8 +51,7 @@ pub(super) struct Window {
 }
 
 impl Stepper {
-    /// `is_odd` is whether the first cell of patch (0, 0) has its neighbourhood upside down.
-    pub(super) fn new(rule: &Rule, cut: Cut, is_odd: bool, cpu: Cpu) -> Result<Self> {
+    pub(super) fn new(rule: &Rule, cut: Cut, cpu: Cpu) -> Result<Self> {
         let (planes, pitch) = (kernel::planes(rule), cut.row_words());
         // A running total waits for the row above, so a row has to be several vectors.
         let is_long = pitch >= 16;
@@ -79,18 +77,16 @@ impl Stepper {
                 Source::Unaligned(word, tap.right.rem_euclid(64) as u32)
             };
             let output = |plane| address(stage.planes.start + plane, range.start);
-            let wiring = Wiring { strides: &[cpu.words()], input: &input, output: &output };
+            let parities = [0, 1].map(|axis| address(stages.planes + axis, range.start));
+            let wiring =
+                Wiring { strides: &[cpu.words()], input: &input, parities, output: &output };
             (Program::new(&stage.circuit, &wiring, cpu), range)
         });
         Ok(Stepper {
             programs: programs.collect(),
-            orders: stages.orders.clone(),
-            all_planes: stages.planes,
-            results: stages.results(),
+            all_planes: stages.planes + if stages.has_parities() { 2 } else { 0 },
+            stages,
             outside: kernel::outside(rule),
-            upside_down: stages
-                .upside_down
-                .map(|plane| (plane, 0xaaaa_aaaa_aaaa_aaaa >> u32::from(is_odd))),
             cpu,
             cut,
             work,
@@ -102,7 +98,7 @@ impl Stepper {
     }
 
     pub(super) fn phases(&self) -> usize {
-        self.orders.len()
+        self.stages.orders.len()
     }
 
     pub(super) fn window_bytes(&self) -> u128 {
@@ -111,11 +107,15 @@ impl Stepper {
 
     pub(super) fn window(&self) -> Result<Window> {
         let mut words = AlignedWords::zeroed(self.all_planes * self.plane_words)?;
-        if let Some((plane, first)) = self.upside_down {
-            let rows = words[plane * self.plane_words + self.origin..].chunks_mut(self.pitch);
-            for (y, row) in rows.take(self.cut.sides[1]).enumerate() {
-                row.fill(if y % 2 == 0 { first } else { !first });
-            }
+        if let Some((columns, rows)) =
+            words[self.stages.planes * self.plane_words..].split_at_mut_checked(self.plane_words)
+        {
+            columns.fill(0xaaaa_aaaa_aaaa_aaaa);
+            rows[self.origin..]
+                .chunks_mut(self.pitch)
+                .skip(1)
+                .step_by(2)
+                .for_each(|row| row.fill(!0));
         }
         let [mask, differing] = [(); 2].map(|()| vec![0; self.cut.plane_words()]);
         Ok(Window { words, scratch: Scratch::default(), mask, masked_size: [0; 2], differing })
@@ -258,7 +258,7 @@ impl<'a, F: FnMut(&Piece) -> Option<&'a [u64]>> Job for StepWindow<'_, F> {
                 }
             }
         }
-        for &stage in &stepper.orders[phase % stepper.phases()] {
+        for &stage in &stepper.stages.orders[phase % stepper.phases()] {
             let (program, range) = &stepper.programs[stage];
             program.run(
                 &[Cell::from_mut(words).as_slice_of_cells()],
@@ -279,7 +279,8 @@ impl<'a, F: FnMut(&Piece) -> Option<&'a [u64]>> Job for StepWindow<'_, F> {
             }
         }
         for (plane, next) in next.chunks_exact_mut(length).enumerate() {
-            let new = &words[(stepper.results + plane) * plane_words + origin..][..length];
+            let new =
+                &words[(stepper.stages.results(phase) + plane) * plane_words + origin..][..length];
             for ((next, new), mask) in next.iter_mut().zip(new).zip(&*mask) {
                 *next = new & mask;
             }

@@ -180,10 +180,11 @@ pub(crate) fn for_short_runs(rule: &Rule, options: &Options) -> EngineKind {
 }
 
 /// Steps grids that are each the rule's board side by side in one dense board, if that suits the job.
-/// Returns whether it did. `watch` is told how many generations the grids have taken in all.
+/// `phase` is the parity of their generation. Returns whether it did. `watch` is told how many generations the grids have taken in all.
 pub(crate) fn try_batch(
     grids: &mut [Grid],
     rule: &Rule,
+    phase: usize,
     generations: u64,
     options: &Options,
     watch: Watch<u64>,
@@ -195,5 +196,5 @@ pub(crate) fn try_batch(
         && (generations <= LONGEST_RUN || options.ignores_cycles)
         && !needs_patches(options.engine, rule)?;
     let Some(bounds) = rule.topology().bounds().filter(|_| suits) else { return Ok(false) };
-    dense::evolve_batch(grids, rule, bounds, generations, options, watch).map(|()| true)
+    dense::evolve_batch(grids, rule, bounds, phase, generations, options, watch).map(|()| true)
 }

@@ -8,7 +8,7 @@ use crate::cells::rows::MAX_PLANES;
 use crate::compile::kernel;
 use crate::engine::{gpu, hashlife};
 use crate::jobs::Options;
-use crate::rule::{Family, Rule};
+use crate::rule::{Rule, Stencil};
 use crate::simd::Cpu;
 
 /// What is required, and the message if it is not so.
@@ -17,7 +17,9 @@ type Row = &'static [(Requirement, &'static str)];
 /// The table of support. Each row is checked from the left.
 fn requirements(kind: EngineKind, is_on_cluster: bool) -> Row {
     const SPLIT: &str = "ranks share only a plane or a torus with two finite sides and no shift or twist, \
-                         under a rule of range 1 on a square or hexagonal grid; {rule} runs in one process";
+                         under a rule of range 1; {rule} runs in one process";
+    const ODD_SIDES: &str =
+        "{kind} runs a torus of triangles only if its sides are even; dense and tiles run {rule}";
     match kind {
         Auto | Dense if is_on_cluster => &[
             (
@@ -27,6 +29,10 @@ fn requirements(kind: EngineKind, is_on_cluster: bool) -> Row {
             ),
             (PlainEdges, SPLIT),
             (RangeOne, SPLIT),
+            (
+                EvenSides,
+                "ranks share a torus of triangles only if its sides are even; {rule} runs in one process",
+            ),
             (FewStates, SPLIT),
         ],
         _ if is_on_cluster => {
@@ -39,13 +45,10 @@ fn requirements(kind: EngineKind, is_on_cluster: bool) -> Row {
                 "hashlife runs only the infinite plane, and a torus with no shift whose sides are powers of two; \
                  dense and tiles run the board of {rule}",
             ),
-            (
-                NoTriangles,
-                "hashlife runs only square and hexagonal grids; dense and tiles run {rule}",
-            ),
+            (EvenSides, ODD_SIDES),
             (
                 HashableRange,
-                "hashlife runs only ranges up to 8, or 4 if empty space flashes; dense and tiles run {rule}",
+                "hashlife runs only ranges up to 8, or 4 if odd and even generations differ; dense and tiles run {rule}",
             ),
         ],
         StreamLife => &[
@@ -69,21 +72,21 @@ fn requirements(kind: EngineKind, is_on_cluster: bool) -> Row {
                 "gpu runs only a plane or a torus with two finite sides, and no shift or twist; \
                  dense and tiles run {rule}",
             ),
-            (NoTriangles, "gpu runs only square and hexagonal grids; dense and tiles run {rule}"),
+            (EvenSides, ODD_SIDES),
             (ShortRange, "gpu runs only ranges up to 16; dense and tiles run {rule}"),
             (FewStates, "gpu runs only 255 colours on a bounded plane; dense and tiles run {rule}"),
         ],
     }
 }
 
-fn is_met(requirement: Requirement, rule: &Rule, family: &Family) -> bool {
+fn is_met(requirement: Requirement, rule: &Rule, stencil: Stencil) -> bool {
     match requirement {
         Life => *rule == Rule::life(),
-        RangeOne => kernel::is_nearby(family),
-        HashableRange => family.reach().iter().all(|&reach| reach <= hashlife::most_range(family)),
+        RangeOne => stencil.is_nearby(),
+        HashableRange => stencil.range() <= hashlife::most_range(stencil),
         // At that range, the margins for one generation take a quarter of a GPU's block.
-        ShortRange => family.reach().iter().all(|&reach| reach <= 16),
-        NoTriangles => !family.is_triangular(),
+        ShortRange => stencil.range() <= 16,
+        EvenSides => stencil.period.fits(rule.topology()),
         FewStates => kernel::planes(rule) <= MAX_PLANES,
         InfinitePlane => rule.topology() == Topology::UNBOUNDED,
         PowerOfTwoTorus => {
@@ -101,7 +104,7 @@ fn is_met(requirement: Requirement, rule: &Rule, family: &Family) -> bool {
 
 /// Fails with [`Error::Unsupported`](crate::Error::Unsupported) if an engine cannot run a rule.
 pub(crate) fn check(kind: EngineKind, rule: &Rule, options: &Options) -> Result<()> {
-    let (family, cpu) = (rule.family()?, Cpu::new(options.instruction_set)?);
+    let (stencil, cpu) = (rule.stencil()?, Cpu::new(options.instruction_set)?);
     if rule.is_cyclic() && rule.topology().area().is_none() {
         let rule = rule.clone().with_topology(Topology::UNBOUNDED);
         let cause = format!(
@@ -112,7 +115,7 @@ pub(crate) fn check(kind: EngineKind, rule: &Rule, options: &Options) -> Result<
         return gpu::chosen_adapter().map(drop);
     }
     let mut row = requirements(kind, options.is_on_cluster()).iter();
-    if let Some((requirement, cause)) = row.find(|entry| !is_met(entry.0, rule, family)) {
+    if let Some((requirement, cause)) = row.find(|entry| !is_met(entry.0, rule, stencil)) {
         let cause = cause.replace("{kind}", &kind.to_string()).replace("{rule}", &rule.to_string());
         return Err(requirement.unmet(kind, cause));
     }
@@ -126,7 +129,9 @@ pub(crate) fn check(kind: EngineKind, rule: &Rule, options: &Options) -> Result<
 
 /// Whether dense and tiles have to be patches, since their own layouts cannot run the rule.
 pub(super) fn needs_patches(kind: EngineKind, rule: &Rule) -> Result<bool> {
-    let family = rule.family()?;
-    let fits = [RangeOne, PlainEdges, FewStates].into_iter().all(|one| is_met(one, rule, family));
+    let stencil = rule.stencil()?;
+    let fits = [RangeOne, PlainEdges, EvenSides, FewStates]
+        .into_iter()
+        .all(|one| is_met(one, rule, stencil));
     Ok(!fits && matches!(kind, Auto | Dense | Tiles))
 }

@@ -43,7 +43,8 @@ impl Tiles {
         let sample = [area.width.at_most(u64::MAX), area.height.at_most(u64::MAX), bits];
         let search = std::mem::take(&mut self.search);
         let rest = || Some(digest_of(&self.pattern(None).ok()?.translated(-&area.x, -&area.y)));
-        self.search = search.look(area.corner(), [&sample[..]].into_iter(), Some(rest));
+        self.search =
+            search.look((area.corner(), self.period), [&sample[..]].into_iter(), Some(rest));
     }
 
     pub(super) fn skip_cycles(&mut self, run: &mut Run) -> Result<()> {

@@ -15,7 +15,7 @@ use crate::engine::squares::{BATCH, Square, Stepper};
 use crate::engine::{Engine, Run};
 use crate::jobs::Options;
 use crate::platform::memory::Budget;
-use crate::rule::Rule;
+use crate::rule::{Period, Rule};
 
 /// The leaves of a [`Pattern`] along a tile's side.
 const LEAVES: usize = CORE / 8;
@@ -27,6 +27,7 @@ pub(in crate::engine) struct Tiles {
     pub(super) origin: Point,
     pub(super) lag: usize,
     pub(super) topology: Topology,
+    pub(super) period: Period,
     pub(super) options: Options,
     pub(super) search: CycleSearch,
     /// Between two looks for a cycle.
@@ -53,6 +54,7 @@ impl Tiles {
             origin: Point::default(),
             lag: 0,
             topology,
+            period: rule.stencil()?.period,
             options: options.clone(),
             search: CycleSearch::default(),
             interval: 0,
@@ -84,6 +86,7 @@ impl Tiles {
             _ if pattern.tree().level() > 60 => pattern.in_smallest_tree(),
             _ => pattern.clone(),
         };
+        let pattern = self.period.aligned_tree(&pattern, self.topology);
         // A pattern can have far more leaves than could be visited.
         let leaves: f64 = pattern.tree().occurrences::<f64>(3).iter().sum();
         self.budget.check(Self::bytes_for(leaves / (LEAVES * LEAVES) as f64, planes))?;

@@ -116,7 +116,7 @@ impl Picture {
         } else if self.rows > 2 && !self.has_adjacent_rows {
             header.warn(last_line, "the picture may be double-spaced; each empty line is a row");
         }
-        self.cells.finish(centred(self.size, header.rule()?.topology()))
+        self.cells.finish(centred(self.size, &header.rule()?))
     }
 
     fn note_oddities(&mut self, line: &Line, row: &str) {

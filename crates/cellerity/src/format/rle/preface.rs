@@ -84,15 +84,15 @@ impl Preface {
     }
 
     /// Where the top left of the data goes.
-    pub(super) fn corner(&self, topology: Topology, header: &mut Header) -> Point {
-        let old = self.old_position.as_ref().filter(|_| topology == Topology::UNBOUNDED);
+    pub(super) fn corner(&self, rule: &Rule, header: &mut Header) -> Point {
+        let old = self.old_position.as_ref().filter(|_| rule.topology() == Topology::UNBOUNDED);
         if let Some(position) = self.position.as_ref().or(old.map(|(_, position)| position)) {
             return position.clone();
         } else if let Some((line, _)) = self.old_position {
             // On a board, a position would change what becomes of the pattern.
             header.warn(line, "on a bounded board this position is ignored, as in Golly");
         }
-        format::centred(self.size.unwrap_or_default(), topology)
+        format::centred(self.size.unwrap_or_default(), rule)
     }
 }
 

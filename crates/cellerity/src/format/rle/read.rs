@@ -30,7 +30,7 @@ impl<'a> Reader<'a> {
     pub(in crate::format) fn open(mut input: Input<'a>, header: &mut Header) -> Result<Self> {
         let preface = Preface::read(&mut input, header)?;
         let rule = header.rule()?;
-        let corner = preface.corner(rule.topology(), header);
+        let corner = preface.corner(&rule, header);
         let (claimed_size, needs_mark, runs) =
             (preface.size, preface.is_extended, RunDecoder::default());
         Ok(Reader { input, rule, corner, claimed_size, needs_mark, runs, widest_row: 0 })

@@ -2,31 +2,16 @@
 
 use std::fmt::Display;
 
-use super::hensel::{SHAPES, shape_of};
+use super::hensel::{letters, shape_among};
 use super::local::{Block, CENTRE, HEXAGONAL, MOORE, VON_NEUMANN};
-use super::{Background, Family, Totals};
+use super::{Background, Family, Machine, Margolus, Marks, SumTable, Totals};
 use crate::base::{Surface, Topology};
 use crate::rule::file::Transitions;
 use crate::rule::{Cyclic, Local, Neighbourhood, RuleFile, Totalistic};
 
 /// A short name for the family, and sentences on what the rule does.
 pub(crate) fn family(family: &Family, spelling: &str) -> (&'static str, Vec<String>) {
-    let (name, mut text) = match family {
-        Family::Local(rule) => local(rule, spelling),
-        Family::History(rule) => {
-            let mut text = local(rule, spelling).1;
-            text.push(
-                "The odd states are alive. State 1 leaves state 2 behind, and 3 and 5 leave the \
-                 mark 4, where a birth is state 3. State 6 never changes, and kills the live \
-                 cells beside it."
-                    .into(),
-            );
-            ("History", text)
-        }
-        Family::Totalistic(rule) => ("Larger than Life", totalistic(rule)),
-        Family::Cyclic(rule) => ("cyclic", cyclic(rule)),
-        Family::File(file) => ("rule file", rule_file(file)),
-    };
+    let (name, mut text) = steps(family, spelling);
     let background = match family.background() {
         Background::Dead => return (name, text),
         Background::Alive => "would come alive and stay so. So, as in Golly, what is",
@@ -34,6 +19,99 @@ pub(crate) fn family(family: &Family, spelling: &str) -> (&'static str, Vec<Stri
     };
     text.push(format!("Empty space {background} shown and saved is the dead cells."));
     (name, text)
+}
+
+fn steps(family: &Family, spelling: &str) -> (&'static str, Vec<String>) {
+    match family {
+        Family::Local(rule) => local(rule, spelling),
+        Family::Totalistic(rule) if rule.neighbourhood.triangle.is_some() => {
+            ("triangular", totalistic(rule))
+        }
+        Family::Totalistic(rule) => ("Larger than Life", totalistic(rule)),
+        Family::Margolus(rule) => ("Margolus", margolus(rule)),
+        Family::Marked(rule) => {
+            let mut text = steps(&rule.base, spelling).1;
+            text.push(marks(rule.marks).into());
+            (rule.marks.suffix(), text)
+        }
+        Family::Alternating(rules) => {
+            let mut text = Vec::new();
+            for ((rule, spelling), parity) in
+                rules.iter().zip(spelling.split('|')).zip(["even", "odd"])
+            {
+                text.push(format!("The step from an {parity} generation is as follows."));
+                let base = if let Family::Marked(rule) = rule { &rule.base } else { rule };
+                text.extend(steps(base, spelling).1);
+            }
+            text.extend(family.marks().map(|kind| marks(kind).into()));
+            ("alternating", text)
+        }
+        Family::Cyclic(rule) => ("cyclic", cyclic(rule)),
+        Family::SumTable(rule) => sum_table(rule),
+        Family::Machine(machine) => ("von Neumann machine", von_neumann(*machine)),
+        Family::File(file) => ("rule file", rule_file(file)),
+    }
+}
+
+fn marks(marks: Marks) -> &'static str {
+    match marks {
+        Marks::History => {
+            "The odd states are alive. State 1 leaves state 2 behind, and 3 and 5 leave the mark 4, where \
+             a birth is state 3. State 6 never changes, and kills the live cells beside it."
+        }
+        Marks::Super => {
+            "The odd states are alive, and those up to 6 are as in a History rule. States 7 and 8 are a \
+             second mark, 9 and 11 leave the trails 10 and 12, and the odd states from 13 leave none. A cell \
+             whose parents have one colour is born in it. The even states from 14 are labels."
+        }
+        Marks::Investigator => {
+            "That is what states 0 and 1 do. States 2 to 20 stay, or take turns in pairs. To their neighbours \
+             they count as alive or dead, and some of them kill or give birth."
+        }
+    }
+}
+
+fn margolus(rule: &Margolus) -> Vec<String> {
+    let changes = (0..).zip(rule.table).filter(|(block, next)| block != next);
+    let changes = list(changes.map(|(block, next)| format!("{block} becomes {next}")), "and");
+    let mut text = vec![
+        "The cells are cut into blocks of 2 x 2, which lie one cell further right and down in every odd \
+         generation. A block's number adds 1 and 2 for its top cells, and 4 and 8 for its bottom ones."
+            .into(),
+        changes.map_or("No block changes.".into(), |changes| format!("Block {changes}.")),
+    ];
+    text.extend((rule.states > 2).then(|| "A block with a state above 1 does not change.".into()));
+    text.extend(rule.inverse().map(|_| "It is reversible.".into()));
+    text
+}
+
+fn sum_table(rule: &SumTable) -> (&'static str, Vec<String>) {
+    let start = "A cell's next state is looked up by its own state and";
+    if rule.weights.iter().any(|&weight| weight > 1) {
+        return ("Neumann binary", vec![format!("{start} those of {}.", neighbours(VON_NEUMANN))]);
+    }
+    let cells = neighbours(if rule.weights[0] == 0 { VON_NEUMANN } else { MOORE });
+    let counted = if rule.values.get(3) == Some(&1) { "an odd state" } else { "state 1" };
+    let mut text = vec![format!("{start} how many of {cells} are in {counted}.")];
+    text.extend((rule.weights[4] != 0).then(|| "It counts as a neighbour of its own too.".into()));
+    ("Rules table", text)
+}
+
+fn von_neumann(machine: Machine) -> Vec<String> {
+    let mut text = vec![
+        "In John von Neumann's automaton, ordinary arrows (9 to 16) and special ones (17 to 24) carry pulses, \
+         and confluent cells (from 25) join, delay and split them. Pulses into empty space build a cell, \
+         by way of states 1 to 8."
+            .into(),
+    ];
+    text.extend((machine != Machine::VonNeumann).then(|| {
+        "In Renato Nobili's extension, pulses also cross at a confluent cell (29 to 31).".into()
+    }));
+    text.extend((machine == Machine::Hutton).then(|| {
+        "In Tim Hutton's, an arm retracts as it builds, and what it builds is turned as the arm is."
+            .into()
+    }));
+    text
 }
 
 fn neighbours(cells: Block) -> &'static str {
@@ -69,9 +147,14 @@ fn local(rule: &Local, spelling: &str) -> (&'static str, Vec<String>) {
             let of_count =
                 blocks.clone().filter(|block| (block & MOORE).count_ones() == count as u32);
             let living: Vec<_> = of_count.clone().filter(|&block| rule.lives(block)).collect();
-            let occurs = |&(shape, _): &(usize, char)| living.iter().any(|&b| shape_of(b) == shape);
-            let letters: String =
-                SHAPES[count].char_indices().filter(occurs).map(|s| s.1).collect();
+            let occurs = |&(shape, _): &(usize, char)| {
+                living.iter().any(|&block| shape_among(rule.neighbours, block) == shape)
+            };
+            let letters: String = letters(rule.neighbours)[count]
+                .char_indices()
+                .filter(occurs)
+                .map(|s| s.1)
+                .collect();
             match living.len() {
                 0 => None,
                 some if some == of_count.count() => Some(count.to_string()),
@@ -87,7 +170,8 @@ fn local(rule: &Local, spelling: &str) -> (&'static str, Vec<String>) {
         Some(_) => "Life-like",
         None => "isotropic non-totalistic",
     };
-    text.extend((counts.is_none() && !is_a_map).then(|| "The letters are Alan Hensel's.".into()));
+    let author = if rule.neighbours == HEXAGONAL { "Paul Callahan" } else { "Alan Hensel" };
+    text.extend((counts.is_none() && !is_a_map).then(|| format!("The letters are {author}'s.")));
     (name, text)
 }
 

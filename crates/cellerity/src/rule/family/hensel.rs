@@ -1,8 +1,8 @@
-//! Alan Hensel's letters for the shapes that live neighbours can make.
+//! Alan Hensel's letters for the shapes that live neighbours can make, and Paul Callahan's for hexagons.
 
 use once_cell::race::OnceBox;
 
-use super::local::{Block, CENTRE};
+use super::local::{Block, CENTRE, HEXAGONAL};
 
 /// The shapes that each number of live neighbours can take. 0 and 8 have one, with no letter.
 pub(crate) const SHAPES: [&str; 9] =
@@ -41,4 +41,27 @@ pub(crate) fn shape_of(block: Block) -> usize {
         table
     });
     table[usize::from(block & !CENTRE)].into()
+}
+
+/// On the hexagonal grid: the shapes that each number of live neighbours can take.
+const HEXAGONAL_SHAPES: [&str; 9] = ["", "", "omp", "omp", "omp", "", "", "", ""];
+
+/// The letters for each number of these neighbours.
+pub(crate) fn letters(neighbours: Block) -> &'static [&'static str; 9] {
+    if neighbours == HEXAGONAL { &HEXAGONAL_SHAPES } else { &SHAPES }
+}
+
+/// Which of the [`letters`] for their number these neighbours in a block make.
+pub(crate) fn shape_among(neighbours: Block, block: Block) -> usize {
+    if neighbours != HEXAGONAL {
+        return shape_of(block);
+    }
+    let ring = [1, 5, 8, 7, 3, 0].map(|place| block >> place & 1 == 1);
+    // The runs of live cells round the ring, and whether it is the same after half a turn.
+    let runs = (0..6).filter(|&at| ring[at] && !ring[(at + 1) % 6]).count();
+    match (runs, ring[..3] == ring[3..]) {
+        (..=1, _) => 0,
+        (2, false) => 1,
+        _ => 2,
+    }
 }

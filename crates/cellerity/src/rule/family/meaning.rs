@@ -1,7 +1,10 @@
 //! What each family does to one cell, written to be checked by eye. The reference engine runs this.
 
-use super::Background;
 use super::local::Block;
+use super::machine::SIDES;
+use super::marks::Question;
+use super::states::States;
+use super::{Background, Margolus};
 use crate::rule::{Cyclic, Family, Local, Neighbour, Totalistic};
 
 /// A step from a generation of one parity.
@@ -10,66 +13,87 @@ pub(crate) struct Meaning<'a> {
     background: Background,
     phase: usize,
     neighbours: Vec<Neighbour>,
+    /// Under marks, the two-state rule and then its spread.
+    parts: Vec<Meaning<'a>>,
 }
 
 impl<'a> Meaning<'a> {
     pub(crate) fn new(family: &'a Family, phase: usize) -> Self {
-        let neighbours = match family {
-            Family::Totalistic(rule) => rule.neighbourhood.cells().collect(),
-            Family::Cyclic(rule) => rule.neighbourhood.cells().collect(),
-            Family::Local(_) | Family::History(_) | Family::File(_) => Vec::new(),
-        };
-        Meaning { family, background: family.background(), phase, neighbours }
+        let (family, mut neighbours, mut parts) = (family.in_phase(phase), Vec::new(), Vec::new());
+        if let Family::Totalistic(Totalistic { neighbourhood, .. })
+        | Family::Cyclic(Cyclic { neighbourhood, .. }) = family
+        {
+            neighbours.extend(neighbourhood.cells());
+        } else if let Family::Marked(rule) = family {
+            parts.extend([&rule.base, &rule.spread].map(|part| Meaning::new(part, phase)));
+        }
+        Meaning { family, background: family.background(), phase, neighbours, parts }
     }
 
     /// `at` gives the state of the cell so far right and down, or `None` beyond a closed edge.
-    /// `is_odd` is whether the cell's column and row add up to an odd number.
-    pub(crate) fn next_state(&self, at: impl Fn(i32, i32) -> Option<u8>, is_odd: bool) -> u8 {
-        let own = at(0, 0).unwrap_or(0);
+    /// `parities` is whether the cell's column is odd, and whether its row is.
+    pub(crate) fn next_state(
+        &self,
+        at: impl Fn(i32, i32) -> Option<u8>,
+        parities: [bool; 2],
+    ) -> u8 {
+        let (own, state) = (at(0, 0).unwrap_or(0), |right, down| at(right, down).unwrap_or(0));
         let block = || {
             let mut block = [0; 9];
             for (down, right) in
                 [(-1, -1), (-1, 0), (-1, 1), (0, -1), (0, 0), (0, 1), (1, -1), (1, 0), (1, 1)]
             {
-                block[(3 * down + right + 4) as usize] = at(right, down).unwrap_or(0);
+                block[(3 * down + right + 4) as usize] = state(right, down);
             }
             block
         };
         match self.family {
-            Family::Local(rule) => {
-                decay(own, rule.states, self.lives(rule, &block(), |state| state == 1))
-            }
-            Family::History(rule) => self.history(rule, block()),
+            Family::Local(rule) => decay(own, rule.states, self.lives(rule, &block())),
             Family::Totalistic(rule) => {
-                let flip = if is_odd && rule.neighbourhood.is_triangular() { -1 } else { 1 };
-                self.totalistic(rule, own, |right, down| at(right, down * flip).unwrap_or(0))
+                let is_turned = parities[0] != parities[1] && rule.neighbourhood.is_triangular();
+                self.totalistic(rule, own, |x, y| state(x, if is_turned { -y } else { y }))
             }
-            Family::Cyclic(rule) => self.cyclic(rule, own, at),
+            Family::Margolus(rule) => self.margolus(rule, state, parities),
+            Family::Marked(rule) => rule.marks.next_state(own, &mut |question| {
+                let (part, alive) = match question {
+                    Question::Lives(alive) => (&self.parts[0], alive),
+                    Question::Sees(seen) => (&self.parts[1], seen),
+                };
+                part.lives_among(alive, &state, parities)
+            }),
+            Family::Alternating(_) => unreachable!("a step is of one of the two"),
+            Family::Cyclic(rule) => self.cyclic(rule, own, &at),
+            Family::SumTable(rule) => rule.next_state(block()),
+            Family::Machine(machine) => machine.next_state(own, &mut |question| {
+                SIDES.into_iter().zip(question).any(|([x, y], states)| states.contains(state(x, y)))
+            }),
             Family::File(file) => file.next_state(block()),
         }
     }
 
-    fn lives(&self, rule: &Local, cells: &[u8; 9], is_alive: impl Fn(u8) -> bool) -> bool {
+    /// What a two-state rule does, where these states are the live ones.
+    fn lives_among(&self, alive: States, at: &dyn Fn(i32, i32) -> u8, parities: [bool; 2]) -> bool {
+        self.next_state(|right, down| Some(alive.contains(at(right, down)).into()), parities) == 1
+    }
+
+    fn lives(&self, rule: &Local, cells: &[u8; 9]) -> bool {
         let [before, after] = self.background.inverts(self.phase);
         let mut block = 0;
         for (place, &state) in cells.iter().enumerate() {
-            block |= Block::from(is_alive(state) != before) << place;
+            block |= Block::from((state == 1) != before) << place;
         }
         rule.lives(block) != after
     }
 
-    fn history(&self, rule: &Local, block: [u8; 9]) -> u8 {
-        let lives = self.lives(rule, &block, |state| state % 2 == 1);
-        let is_by_a_wall =
-            (0..9).any(|place| rule.neighbours >> place & 1 == 1 && block[place] == 6);
-        match block[4] {
-            own @ (1 | 3 | 5) if lives && !is_by_a_wall => own,
-            1 => 2,
-            3 | 5 => 4,
-            0 | 2 if lives => 1,
-            4 if lives => 3,
-            own => own,
+    fn margolus(&self, rule: &Margolus, at: impl Fn(i32, i32) -> u8, parities: [bool; 2]) -> u8 {
+        // The cell's column and row in its block.
+        let [x, y] = parities.map(|is_odd| i32::from(is_odd != (self.phase % 2 == 1)));
+        let cells = [0, 1, 2, 3].map(|place| at(place % 2 - x, place / 2 - y));
+        if cells.iter().any(|&state| state > 1) {
+            return at(0, 0);
         }
+        let block = cells.iter().rfold(0, |block, state| block << 1 | state);
+        rule.stored_next(block, self.phase) >> (x + 2 * y) & 1
     }
 
     fn totalistic(&self, rule: &Totalistic, own: u8, at: impl Fn(i32, i32) -> u8) -> u8 {

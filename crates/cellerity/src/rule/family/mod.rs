@@ -3,23 +3,32 @@
 //! | Family | Holds | Notations |
 //! |---|---|---|
 //! | `Local` | a bit for each 3 x 3 block, and the number of states | Life-like, isotropic, MAP, elementary, Generations |
-//! | `History` | a `Local` | History |
-//! | `Totalistic` | a weighted neighbourhood, and the totals for birth and survival | Larger than Life, HROT |
+//! | `Totalistic` | a weighted neighbourhood, and the totals for birth and survival | Larger than Life, HROT, triangular, MCell's weighted rules |
+//! | `Margolus` | what each block of 2 x 2 becomes | Margolus |
+//! | `Marked` | a two-state rule, and a kind of marks | History, Super, Investigator |
+//! | `Alternating` | two rules | `A\|B` |
 //! | `Cyclic` | a neighbourhood, a threshold, and each colour's predators | cyclic, Greenberg-Hastings, who beats whom |
+//! | `SumTable` | the next state for each state and sum | MCell's Rules table and Neumann binary |
+//! | `Machine` | which of three | `JvN29`, `Nobili32`, `Hutton32` |
 //! | `File` | a table or a tree | `.rule` files |
 //!
-//! Under `B0` the stored background is still 0. A rule whose background flashes has two *phases*, and an
-//! engine passes on the parity of the generation. Passes of tiles, full steps of HashLife and the periods
-//! of cycles are all even, so little else has to know of it.
-//!
-//! A new family, such as Golly's `Super` rules, is one more variant with a meaning and a circuit.
+//! A rule's [`Stencil`] says how it differs from place to place and from step to step. Under `B0` the stored
+//! background is still 0, so a rule whose background flashes has two *phases*, as block rules and alternating
+//! rules do. An engine passes on the parity of the generation. Passes of tiles, full steps of HashLife and the
+//! periods of cycles are all even, so little else has to know of it.
 
 pub(crate) mod cyclic;
 pub(super) mod describe;
 pub(super) mod hensel;
 pub(crate) mod local;
+pub(crate) mod machine;
+mod margolus;
+pub(crate) mod marks;
 mod meaning;
 pub(super) mod neighbourhood;
+pub(crate) mod states;
+mod stencil;
+mod sum_table;
 mod totalistic;
 
 use std::any::Any;
@@ -27,9 +36,14 @@ use std::hash::{Hash, Hasher};
 
 pub(crate) use cyclic::Cyclic;
 pub(crate) use local::{LifeLike, Local};
+pub(crate) use machine::Machine;
+pub(crate) use margolus::Margolus;
+pub(crate) use marks::{Marked, Marks};
 pub(crate) use meaning::Meaning;
 pub(crate) use neighbourhood::{Neighbour, Neighbourhood};
 use once_cell::race::OnceBox;
+pub(crate) use stencil::{Period, Stencil};
+pub(crate) use sum_table::SumTable;
 pub(crate) use totalistic::{Totalistic, Totals};
 
 use self::local::HEXAGONAL;
@@ -39,10 +53,15 @@ use super::RuleFile;
 #[derive(PartialEq, Eq)]
 pub(crate) enum Family {
     Local(Local),
-    /// A two-state rule, with five more states that mark cells.
-    History(Local),
     Totalistic(Totalistic),
+    Margolus(Margolus),
+    Marked(Box<Marked>),
+    /// The step from an even generation, and that from an odd one. They have the same states and grid, one
+    /// phase each, and no `B0`.
+    Alternating(Box<[Family; 2]>),
     Cyclic(Cyclic),
+    SumTable(SumTable),
+    Machine(Machine),
     File(RuleFile),
 }
 
@@ -61,52 +80,98 @@ impl Family {
     pub(crate) fn states(&self) -> usize {
         match self {
             Self::Local(rule) => rule.states,
-            Self::History(_) => 7,
             Self::Totalistic(rule) => rule.states,
+            Self::Margolus(rule) => rule.states,
+            Self::Marked(rule) => rule.marks.states(),
+            Self::Alternating(rules) => rules[0].states(),
             Self::Cyclic(rule) => rule.colours(),
+            Self::SumTable(rule) => rule.rows.len(),
+            Self::Machine(machine) => machine.states(),
             Self::File(file) => file.states,
         }
     }
 
-    /// The most columns, and the most rows, between a cell and a neighbour.
-    pub(crate) fn reach(&self) -> [usize; 2] {
+    pub(crate) fn stencil(&self) -> Stencil {
+        let phases = if self.background() == Background::Flashing { 2 } else { 1 };
+        let nearby = Stencil { reach: [1, 1], phases, period: Period::Cell };
         match self {
-            Self::Totalistic(rule) => rule.neighbourhood.reach(),
-            Self::Cyclic(rule) => rule.neighbourhood.reach(),
-            Self::Local(_) | Self::History(_) | Self::File(_) => [1, 1],
+            Self::Totalistic(Totalistic { neighbourhood, .. })
+            | Self::Cyclic(Cyclic { neighbourhood, .. }) => {
+                let is_triangular = neighbourhood.is_triangular();
+                let period = if is_triangular { Period::Checkerboard } else { Period::Cell };
+                Stencil { reach: neighbourhood.reach(), phases, period }
+            }
+            Self::Margolus(_) => Stencil { phases: 2, period: Period::Block, ..nearby },
+            Self::Marked(rule) => rule.base.stencil(),
+            Self::Alternating(rules) => {
+                let [even, odd] = rules.each_ref().map(Self::stencil);
+                let reach = [0, 1].map(|axis| even.reach[axis].max(odd.reach[axis]));
+                Stencil { reach, phases: 2, ..even }
+            }
+            Self::Local(_) | Self::SumTable(_) | Self::Machine(_) | Self::File(_) => nearby,
         }
+    }
+
+    /// The rule that takes the step from a generation of this parity. It does not alternate.
+    pub(crate) fn in_phase(&self, phase: usize) -> &Family {
+        if let Self::Alternating(rules) = self { &rules[phase % 2] } else { self }
+    }
+
+    /// The marks, if it has any.
+    pub(crate) fn marks(&self) -> Option<Marks> {
+        if let Self::Marked(rule) = self.in_phase(0) { Some(rule.marks) } else { None }
     }
 
     pub(crate) fn background(&self) -> Background {
         match self {
-            Self::Local(rule) | Self::History(rule) => rule.background(),
+            Self::Local(rule) => rule.background(),
             Self::Totalistic(rule) => rule.background(),
-            Self::Cyclic(_) | Self::File(_) => Background::Dead,
+            Self::Margolus(rule) => rule.background(),
+            Self::Marked(rule) => rule.base.background(),
+            Self::Alternating(_)
+            | Self::Cyclic(_)
+            | Self::SumTable(_)
+            | Self::Machine(_)
+            | Self::File(_) => Background::Dead,
         }
     }
 
     /// Whether a turned or mirrored pattern is known to do the same, turned or mirrored.
     pub(crate) fn is_isotropic(&self) -> bool {
         match self {
-            Self::Local(rule) | Self::History(rule) => rule.is_isotropic(),
+            Self::Local(rule) => rule.is_isotropic(),
             Self::Totalistic(rule) => rule.neighbourhood.is_isotropic(),
+            Self::Marked(rule) => rule.base.is_isotropic(),
+            Self::Alternating(rules) => rules.iter().all(Self::is_isotropic),
             Self::Cyclic(rule) => rule.neighbourhood.is_isotropic(),
-            Self::File(_) => false,
+            Self::Margolus(_) | Self::SumTable(_) | Self::Machine(_) | Self::File(_) => false,
         }
     }
 
     pub(crate) fn is_hexagonal(&self) -> bool {
         match self {
-            Self::Local(rule) | Self::History(rule) => rule.neighbours == HEXAGONAL,
+            Self::Local(rule) => rule.neighbours == HEXAGONAL,
             Self::Totalistic(rule) => rule.neighbourhood.is_on_hexagons(),
+            Self::Marked(rule) => rule.base.is_hexagonal(),
+            Self::Alternating(rules) => rules[0].is_hexagonal(),
             Self::Cyclic(rule) => rule.neighbourhood.is_on_hexagons(),
             Self::File(file) => file.neighbours == HEXAGONAL,
+            Self::Margolus(_) | Self::SumTable(_) | Self::Machine(_) => false,
         }
     }
 
     /// Whether every other cell has its neighbourhood upside down.
     pub(crate) fn is_triangular(&self) -> bool {
-        matches!(self, Self::Totalistic(rule) if rule.neighbourhood.is_triangular())
+        self.stencil().period == Period::Checkerboard
+    }
+
+    /// Whether a file's cells have their parities from its top left, as in LifeViewer, and not from their place.
+    pub(crate) fn counts_from_data(&self) -> bool {
+        match self.in_phase(0) {
+            Self::Marked(rule) => rule.base.counts_from_data(),
+            Self::Totalistic(rule) => rule.neighbourhood.triangle.is_some(),
+            other => other.stencil().period == Period::Block,
+        }
     }
 }
 
@@ -127,11 +192,6 @@ impl Background {
             (true, true) => Self::Alive,
             (true, false) => Self::Flashing,
         }
-    }
-
-    /// How many different steps the stored cells take in turn.
-    pub(crate) fn phases(self) -> usize {
-        if self == Self::Flashing { 2 } else { 1 }
     }
 
     /// Whether the stored cells are the opposite of the true ones, before and after a step from a
@@ -157,11 +217,20 @@ impl Definition {
 
     /// Golly widens a board that is narrower than a Larger than Life neighbourhood.
     pub(crate) fn least_side(&self) -> u64 {
-        match &self.family {
-            Ok(Family::Totalistic(rule)) => 2 * rule.neighbourhood.reach()[0] as u64,
-            Ok(Family::Local(_) | Family::History(_) | Family::Cyclic(_) | Family::File(_))
-            | Err(_) => 0,
+        fn least_side(family: &Family) -> usize {
+            match family {
+                Family::Totalistic(rule) => 2 * rule.neighbourhood.reach()[0],
+                Family::Marked(rule) => least_side(&rule.base),
+                Family::Alternating(rules) => least_side(&rules[0]).max(least_side(&rules[1])),
+                Family::Local(_)
+                | Family::Margolus(_)
+                | Family::Cyclic(_)
+                | Family::SumTable(_)
+                | Family::Machine(_)
+                | Family::File(_) => 0,
+            }
         }
+        self.family.as_ref().map_or(0, least_side) as u64
     }
 }
 

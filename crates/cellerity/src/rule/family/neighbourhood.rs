@@ -19,6 +19,20 @@ pub(crate) const SHAPES: [(char, &str); 15] = [
     ('G', "Gaussian"),
 ];
 
+/// Some of the twelve triangles that touch one: the letter after the `L`, a name, and for the row above a cell that
+/// points down, its own row and the row below, a bit for each of five cells.
+pub(crate) type Triangle = (&'static str, &'static str, [u8; 3]);
+
+pub(crate) const TRIANGLES: [Triangle; 7] = [
+    ("E", "triangular edges", [0b00100, 0b01010, 0b00000]),
+    ("V", "triangular vertices", [0b11011, 0b10001, 0b01110]),
+    ("I", "triangular inner", [0b10101, 0b01010, 0b00100]),
+    ("O", "triangular outer", [0b01010, 0b10001, 0b01010]),
+    ("R", "triangular radiation", [0b10001, 0b00000, 0b00100]),
+    ("B", "triangular biohazard", [0b01110, 0b11011, 0b01010]),
+    ("", "triangular", [0b11111, 0b11011, 0b01110]),
+];
+
 #[derive(Clone, PartialEq, Eq)]
 pub(crate) struct Neighbourhood {
     pub(crate) range: usize,
@@ -30,6 +44,8 @@ pub(crate) struct Neighbourhood {
     pub(crate) spelling: String,
     /// The weight of each state. If this is empty, state 1 alone counts.
     pub(crate) state_weights: Vec<u8>,
+    /// Only in the notation of `B456/S34L`, where the letter is `L` and the range 1.
+    pub(crate) triangle: Option<&'static Triangle>,
 }
 
 /// A cell that counts, from the one whose neighbour it is.
@@ -43,12 +59,19 @@ pub(crate) struct Neighbour {
 impl Neighbourhood {
     pub(crate) fn named(letter: char, range: usize) -> Self {
         let (weights, spelling, state_weights) = Default::default();
-        Neighbourhood { range, letter, weights, spelling, state_weights }
+        Neighbourhood { range, letter, weights, spelling, state_weights, triangle: None }
+    }
+
+    /// The same cells, each of weight 1.
+    pub(super) fn unweighted(&self) -> Self {
+        let letter = if self.letter == 'G' { 'M' } else { self.letter };
+        let weights = self.weights.iter().map(|&weight| (weight != 0).into()).collect();
+        Neighbourhood { letter, weights, state_weights: Vec::new(), ..self.clone() }
     }
 
     pub(crate) fn name(&self) -> &'static str {
         match SHAPES.iter().find(|shape| shape.0 == self.letter) {
-            Some((_, name)) => name,
+            Some((_, name)) => self.triangle.map_or(name, |triangle| triangle.1),
             None if self.letter == '@' => "custom",
             None => "weighted",
         }
@@ -84,7 +107,8 @@ impl Neighbourhood {
     }
 
     pub(crate) fn reach(&self) -> [usize; 2] {
-        [if self.letter == 'L' { 2 * self.range } else { self.range }, self.range]
+        let is_narrow = self.triangle.is_some_and(|(.., rows)| rows.iter().all(|row| row & 1 == 0));
+        [if self.letter == 'L' && !is_narrow { 2 * self.range } else { self.range }, self.range]
     }
 
     /// The cells that count, in reading order, with the cell itself if it has a weight.
@@ -104,8 +128,12 @@ impl Neighbourhood {
         matches!(self.letter, 'M' | 'G').then(|| cells.collect())
     }
 
-    fn weight(&self, x: i32, y: i32) -> i32 {
+    /// The weight of a cell within reach.
+    pub(crate) fn weight(&self, x: i32, y: i32) -> i32 {
         let range = self.range as i32;
+        if let Some((.., rows)) = self.triangle {
+            return (rows[(y + 1) as usize] >> (x + 2) & 1).into();
+        }
         let is_in = match self.letter {
             '@' | 'W' => {
                 return self.weights[((y + range) * (2 * range + 1) + x + range) as usize].into();

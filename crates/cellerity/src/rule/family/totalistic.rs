@@ -21,6 +21,22 @@ pub(crate) struct Totalistic {
 }
 
 impl Totalistic {
+    /// These ranges in order, with those that touch joined.
+    pub(crate) fn totals(ranges: impl Iterator<Item = RangeInclusive<i64>>) -> Totals {
+        let mut ranges: Vec<_> = ranges.map(RangeInclusive::into_inner).collect();
+        ranges.sort_unstable();
+        let mut totals = Totals::new();
+        for (least, most) in ranges {
+            match totals.last_mut() {
+                Some(last) if least <= last.end() + 1 => {
+                    *last = *last.start()..=most.max(*last.end())
+                }
+                _ => totals.push(least..=most),
+            }
+        }
+        totals
+    }
+
     /// `total` is the neighbourhood's, of the true cells.
     pub(crate) fn lives(&self, alive: bool, total: i64) -> bool {
         let total = total + i64::from(alive && self.counts_itself);
@@ -34,6 +50,14 @@ impl Totalistic {
             [] => u8::from(state == 1),
             weights => weights[state],
         }
+    }
+
+    /// The two-state rule in which a cell lives if any cell that counts for it does.
+    pub(super) fn spread(&self) -> Self {
+        let neighbourhood = self.neighbourhood.unweighted();
+        let full = neighbourhood.cells().count() as i64;
+        let [birth, survival] = [(); 2].map(|()| vec![1..=full.max(1)]);
+        Totalistic { neighbourhood, states: 2, counts_itself: false, birth, survival, full }
     }
 
     pub(crate) fn background(&self) -> Background {

@@ -1,16 +1,64 @@
-//! `B3/S23` and its extensions: Hensel's letters (`B2-a/S12`), the suffixes `H` and `V`, and
-//! Generations (`345/2/4`, `B2/S345/C4`, `g4b2s345`).
+//! `B3/S23` and its extensions: Hensel's letters (`B2-a/S12`), the suffixes `H`, `V` and `L`, the letters
+//! for hexagons (`B2o/S2m34H`), and Generations (`345/2/4`, `B2/S345/C4`, `g4b2s345`).
 
 use std::fmt;
 
 use super::cursor::Cursor;
 use crate::base::Result;
-use crate::rule::family::hensel::{SHAPES, shape_of};
+use crate::rule::family::hensel::{letters, shape_among};
 use crate::rule::family::local::{Block, CENTRE, HEXAGONAL, Local, MOORE, VON_NEUMANN};
-use crate::rule::family::{Definition, Family};
+use crate::rule::family::neighbourhood::{TRIANGLES, Triangle};
+use crate::rule::family::{Definition, Family, Neighbourhood, Totalistic};
 
-fn all_shapes(count: usize) -> u16 {
-    (1 << SHAPES[count].len().max(1)) - 1
+/// The counts 10, 11 and 12 of a triangular rule are letters.
+const COUNTS: &str = "0123456789XYZ";
+
+/// What the suffix names.
+#[derive(Clone, Copy)]
+enum Neighbours {
+    Nearby(&'static str, Block),
+    Triangles(&'static Triangle),
+}
+
+impl Neighbours {
+    const MOORE: Self = Self::Nearby("", MOORE);
+
+    fn parse(cursor: &mut Cursor) -> Option<Self> {
+        if cursor.take('l') {
+            let is_next = |triangle: &&Triangle| {
+                triangle.0.chars().all(|letter| cursor.take(letter.to_ascii_lowercase()))
+            };
+            return TRIANGLES.iter().find(is_next).map(Self::Triangles);
+        }
+        let hexagonal = cursor.take('h').then_some(Self::Nearby("H", HEXAGONAL));
+        hexagonal.or_else(|| cursor.take('v').then_some(Self::Nearby("V", VON_NEUMANN)))
+    }
+
+    /// The suffix says how the counts before it are to be read, so it is looked for first.
+    fn ahead_of(mut cursor: Cursor) -> Self {
+        while let Some(next) = cursor.peek().filter(|_| !cursor.at_topology()) {
+            match Self::parse(&mut cursor) {
+                Some(neighbours) => return neighbours,
+                None => cursor.take(next),
+            };
+        }
+        Self::MOORE
+    }
+
+    fn count(self) -> usize {
+        match self {
+            Self::Nearby(_, cells) => cells.count_ones() as usize,
+            Self::Triangles((.., rows)) => rows.iter().map(|row| row.count_ones() as usize).sum(),
+        }
+    }
+
+    /// The letters for the shapes of so many live neighbours.
+    fn letters(self, count: usize) -> &'static str {
+        match self {
+            Self::Nearby(_, cells @ (MOORE | HEXAGONAL)) => letters(cells)[count],
+            Self::Nearby(..) | Self::Triangles(_) => "",
+        }
+    }
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -23,10 +71,11 @@ enum Side {
 struct Half<'a> {
     start: Cursor<'a>,
     side: Option<Side>,
-    /// For each count, a bit for each of its [`SHAPES`].
-    shapes: [u16; 9],
-    /// Where each count is written.
-    places: [Option<Cursor<'a>>; 9],
+    neighbours: Neighbours,
+    /// For each count, a bit for each of its letters.
+    shapes: [u16; COUNTS.len()],
+    /// Where a count of 0 is written.
+    zero: Option<Cursor<'a>>,
 }
 
 /// `None` if the text is not in this notation at all.
@@ -36,21 +85,26 @@ pub(super) fn parse(cursor: &mut Cursor) -> Result<Option<Definition>> {
     if ahead.at_numbered('g') && ahead.take('g') {
         states = Some(ahead.states(2)?);
     }
-    let first = parse_half(&mut ahead)?;
+    let neighbours = Neighbours::ahead_of(ahead);
+    let first = parse_half(&mut ahead, neighbours)?;
     let has_slash = ahead.take('/') || ahead.take('_');
-    let second = parse_half(&mut ahead)?;
+    let second = parse_half(&mut ahead, neighbours)?;
     let is_a_word = first.counts() == 0 && second.counts() == 0 && !ahead.at_topology();
-    if !has_slash && (first.side.is_none() || is_a_word) {
+    // With letters for counts, a name such as Byl would be half a rule.
+    let is_half = matches!(neighbours, Neighbours::Triangles(_)) && second.side.is_none();
+    if !has_slash && (first.side.is_none() || is_a_word || is_half) {
         return Ok(None);
     }
-    let mut neighbourhood = parse_neighbourhood(&mut ahead);
+    let has_suffix = Neighbours::parse(&mut ahead).is_some();
     if states.is_none() && ahead.take('/') {
         let _ = ahead.take('c') || ahead.take('g');
         states = Some(ahead.states(2)?);
-        neighbourhood = neighbourhood.or_else(|| parse_neighbourhood(&mut ahead));
+        if !has_suffix {
+            Neighbours::parse(&mut ahead);
+        }
     }
     if !ahead.at_topology() {
-        return Err(ahead.expected("a neighbour count from 0 to 8"));
+        return Err(ahead.expected(&format!("a neighbour count from 0 to {}", neighbours.count())));
     }
     let (birth, survival) = match (first.side, second.side) {
         (Some(one), Some(other)) if one == other => {
@@ -61,69 +115,82 @@ pub(super) fn parse(cursor: &mut Cursor) -> Result<Option<Definition>> {
         _ => (second, first),
     };
     *cursor = ahead;
-    define(&birth, &survival, states.unwrap_or(2), neighbourhood).map(Some)
+    define(&birth, &survival, states.unwrap_or(2)).map(Some)
 }
 
-/// The suffix, and the neighbours.
-type Suffix = (&'static str, Block);
-
-fn parse_neighbourhood(cursor: &mut Cursor) -> Option<Suffix> {
-    let hexagonal = cursor.take('h').then_some(("H", HEXAGONAL));
-    hexagonal.or_else(|| cursor.take('v').then_some(("V", VON_NEUMANN)))
-}
-
-fn define(
-    birth: &Half,
-    survival: &Half,
-    states: usize,
-    neighbourhood: Option<Suffix>,
-) -> Result<Definition> {
-    let (suffix, cells) = neighbourhood.unwrap_or(("", MOORE));
-    let neighbours = cells.count_ones() as usize;
-    for half in [birth, survival] {
-        if let Some(place) = half.places[neighbours + 1..].iter().flatten().next() {
-            return Err(place.error(format!("a cell has only {neighbours} neighbours here")));
+fn define(birth: &Half, survival: &Half, states: usize) -> Result<Definition> {
+    let (family, suffix) = match birth.neighbours {
+        Neighbours::Nearby(suffix, cells) => {
+            let rule = Local::new(cells, states, |block| {
+                let half = if block & CENTRE == 0 { birth } else { survival };
+                let count = (block & cells).count_ones() as usize;
+                let has_letters = !half.neighbours.letters(count).is_empty();
+                half.shapes[count] >> if has_letters { shape_among(cells, block) } else { 0 } & 1
+                    == 1
+            });
+            (Family::Local(rule), suffix.into())
         }
-        if neighbourhood.is_some() && half.has_letters() {
-            return Err(half.start.error("letters go only with the eight-cell neighbourhood"));
+        Neighbours::Triangles(triangle) => {
+            let neighbourhood =
+                Neighbourhood { triangle: Some(triangle), ..Neighbourhood::named('L', 1) };
+            let full = birth.neighbours.count() as i64;
+            let [birth, survival] = [birth, survival].map(|half| {
+                let counts = (0..=full).filter(|count| half.counts() >> count & 1 == 1);
+                Totalistic::totals(counts.map(|count| count..=count))
+            });
+            let rule =
+                Totalistic { neighbourhood, states, counts_itself: false, birth, survival, full };
+            (Family::Totalistic(rule), format!("L{}", triangle.0))
         }
-    }
-    let spelling = match birth.places[0] {
+    };
+    let spelling = match birth.zero {
         _ if states == 2 => format!("B{birth}/S{survival}{suffix}"),
         Some(zero) => return Err(zero.error("a Generations rule cannot have B0")),
         None => format!("{survival}/{birth}/{states}{suffix}"),
     };
-    let rule = Local::new(cells, states, |block| {
-        let half = if block & CENTRE == 0 { birth } else { survival };
-        half.shapes[(block & cells).count_ones() as usize] >> shape_of(block) & 1 == 1
-    });
-    Ok(Definition::new(spelling, Family::Local(rule)))
+    Ok(Definition::new(spelling, family))
 }
 
-fn parse_half<'a>(cursor: &mut Cursor<'a>) -> Result<Half<'a>> {
-    let mut half = Half { start: *cursor, side: None, shapes: [0; 9], places: [None; 9] };
+fn parse_half<'a>(cursor: &mut Cursor<'a>, neighbours: Neighbours) -> Result<Half<'a>> {
+    let mut half = Half { start: *cursor, side: None, neighbours, shapes: [0; _], zero: None };
     if cursor.take('b') {
         half.side = Some(Side::Birth);
     } else if cursor.take('s') {
         half.side = Some(Side::Survival);
     }
-    loop {
-        let here = *cursor;
-        let Some(count) = cursor.take_digit().map(|digit| digit as usize) else { return Ok(half) };
-        if count == 9 {
-            return Err(here.error("neighbour count 9: a cell has only 8 neighbours"));
+    let counts = &COUNTS[..if let Neighbours::Triangles(_) = neighbours { 13 } else { 10 }];
+    while let Some(count) = cursor.peek().and_then(|next| counts.find(next.to_ascii_uppercase())) {
+        let (here, most) = (*cursor, neighbours.count());
+        if count > most {
+            let cause = format!("neighbour count {count}: a cell has only {most} neighbours");
+            return Err(here.error(cause + if most == 8 { "" } else { " here" }));
         }
-        half.shapes[count] |= parse_shapes(cursor, count)?;
-        half.places[count] = Some(here);
+        cursor.take(counts.as_bytes()[count].to_ascii_lowercase().into());
+        half.shapes[count] |= parse_shapes(cursor, count, neighbours)?;
+        half.zero = half.zero.or((count == 0).then_some(here));
     }
+    Ok(half)
 }
 
 /// The letters after a count.
-fn parse_shapes(cursor: &mut Cursor, count: usize) -> Result<u16> {
+fn parse_shapes(cursor: &mut Cursor, count: usize, neighbours: Neighbours) -> Result<u16> {
+    let letters = neighbours.letters(count);
     let (is_negated, mut listed) = (cursor.take('-'), 0);
-    while let Some(letter) = cursor.peek().filter(|&letter| SHAPES[4].contains(letter)) {
-        let Some(shape) = SHAPES[count].find(letter) else {
-            return Err(cursor.error(format!("neighbour count {count} has no letter {letter:?}")));
+    let is_a_letter = |&letter: &char| match neighbours {
+        Neighbours::Nearby(..) => {
+            [MOORE, HEXAGONAL].iter().any(|&of| self::letters(of)[4].contains(letter))
+        }
+        Neighbours::Triangles(_) => false,
+    };
+    while let Some(letter) = cursor.peek().filter(is_a_letter) {
+        let Some(shape) = letters.find(letter) else {
+            return Err(cursor.error(match (neighbours.count(), "omp".contains(letter)) {
+                (8, false) | (6, true) => {
+                    format!("neighbour count {count} has no letter {letter:?}")
+                }
+                (_, false) => "these letters go only with the eight-cell neighbourhood".into(),
+                (_, true) => "the letters o, m and p go only with the suffix H".into(),
+            }));
         };
         listed |= 1 << shape;
         cursor.take(letter);
@@ -131,17 +198,13 @@ fn parse_shapes(cursor: &mut Cursor, count: usize) -> Result<u16> {
     match (is_negated, listed) {
         (true, 0) => Err(cursor.expected("a letter after the minus")),
         (false, 1..) => Ok(listed),
-        _ => Ok(all_shapes(count) & !listed),
+        _ => Ok(((1 << letters.len().max(1)) - 1) & !listed),
     }
 }
 
 impl Half<'_> {
     fn counts(&self) -> u16 {
         self.shapes.iter().rfold(0, |counts, &shapes| counts << 1 | u16::from(shapes != 0))
-    }
-
-    fn has_letters(&self) -> bool {
-        (0..=8).any(|count| ![0, all_shapes(count)].contains(&self.shapes[count]))
     }
 }
 
@@ -150,9 +213,10 @@ impl fmt::Display for Half<'_> {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         for (count, &shapes) in self.shapes.iter().enumerate().filter(|(_, shapes)| **shapes != 0) {
             let letters = |bit: u16| -> String {
-                let all = SHAPES[count].char_indices();
+                let all = self.neighbours.letters(count).char_indices();
                 all.filter(|(shape, _)| shapes >> shape & 1 == bit).map(|(_, name)| name).collect()
             };
+            let count = &COUNTS[count..=count];
             match (letters(1), letters(0)) {
                 (_, absent) if absent.is_empty() => write!(formatter, "{count}")?,
                 (present, absent) if absent.len() + 1 < present.len() => {

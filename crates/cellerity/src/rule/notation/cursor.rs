@@ -83,6 +83,33 @@ impl<'a> Cursor<'a> {
         })
     }
 
+    /// If the rule proper has `separator`, moves past the first and returns a cursor over what comes before it.
+    pub(crate) fn take_through(&mut self, separator: char) -> Option<Cursor<'a>> {
+        let (before, _) = { *self }.take_to_topology().split_once(separator)?;
+        let text = &self.text[..self.text.len() - self.rest.len() + before.len()];
+        self.skip(before.len() + separator.len_utf8());
+        Some(Cursor { text, rest: before })
+    }
+
+    /// Reads a number that may have a minus sign.
+    pub(crate) fn signed(&mut self, what: &str, most: u64) -> Result<i64> {
+        let (start, sign) = (*self, if self.take('-') { -1 } else { 1 });
+        match self.number(what)? {
+            value if value <= most => Ok(sign * value as i64),
+            _ => Err(start.error(format!("{what} must be from -{most} to {most}"))),
+        }
+    }
+
+    /// Moves past `word`, which is in lower case, if that comes next.
+    pub(crate) fn take_word(&mut self, word: &str) -> bool {
+        let mut ahead = *self;
+        let found = word.chars().all(|next| ahead.take(next));
+        if found {
+            *self = ahead;
+        }
+        found
+    }
+
     pub(crate) fn take_digit(&mut self) -> Option<u32> {
         self.take_digit_in(10)
     }

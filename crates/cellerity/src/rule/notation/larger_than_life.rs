@@ -1,12 +1,12 @@
 //! Rules that count within a larger range: Golly's `R5,C0,M1,S34..58,B34..45,NM`, Kellie Evans's
-//! `5,34,45,34,58`, Catagolue's `r5b34t45s34t58`, and HROT's `R5,C2,S33-57,B34-45`.
+//! `5,34,45,34,58`, Catagolue's `r5b34t45s34t58` and `r2b000018s0000f0`, and HROT's `R5,C2,S33-57,B34-45`.
 
 use std::ops::RangeInclusive;
 
 use super::cursor::Cursor;
 use super::neighbourhood::RANGES;
 use crate::base::Result;
-use crate::rule::family::{Definition, Family, Neighbourhood, Totalistic, Totals};
+use crate::rule::family::{Definition, Family, Neighbourhood, Totalistic};
 
 /// The least and the most of a total, each with its place in the rule.
 type Interval<'a> = [(i64, Cursor<'a>); 2];
@@ -27,6 +27,7 @@ pub(super) fn parse(cursor: &mut Cursor) -> Result<Option<Definition>> {
     let fields = match (ahead.number("a range").is_ok(), has_letter, ahead.peek()) {
         (true, true, Some(',')) if !has_prefix => parse_golly(cursor)?,
         (true, false, Some(',')) if !has_prefix => parse_short(cursor, ["", ",", ",", ",", ","])?,
+        (true, true, Some('b')) if is_hexadecimal(ahead) => parse_hexadecimal(cursor)?,
         (true, true, Some('b')) => parse_short(cursor, ["r", "b", "t", "s", "t"])?,
         _ => return Ok(None),
     };
@@ -42,6 +43,39 @@ fn parse_short<'a>(cursor: &mut Cursor<'a>, marks: [&str; 5]) -> Result<Fields<'
     let birth = vec![parse_interval(cursor, [marks[1], marks[2]])?];
     let survival = vec![parse_interval(cursor, [marks[3], marks[4]])?];
     Ok(Fields { neighbourhood, states, middle: true, birth, survival })
+}
+
+/// Whether what starts with `b` is not the two ends of a range.
+fn is_hexadecimal(mut cursor: Cursor) -> bool {
+    cursor.take('b') && !cursor.take_hexadecimal().is_empty() && cursor.take('s')
+}
+
+/// A bit for each count from 1 up, on the square without its centre. A final `z` is survival on 0.
+fn parse_hexadecimal<'a>(cursor: &mut Cursor<'a>) -> Result<Fields<'a>> {
+    let states = if cursor.take('g') { cursor.states(2)? } else { 2 };
+    cursor.require("r")?;
+    let range = cursor.number_in("the range", RANGES)? as usize;
+    let mut counts = |mark: &str| {
+        cursor.require(mark)?;
+        let (start, digits, needed) = (*cursor, cursor.take_hexadecimal(), range * (range + 1));
+        if digits.len() != needed {
+            let found = digits.len();
+            let cause =
+                format!("at this range {mark} needs {needed} hexadecimal digits, not {found}");
+            return Err(start.error(cause));
+        }
+        let is_set = |bit: &usize| digits[needed - 1 - bit / 4] >> (bit % 4) & 1 == 1;
+        Ok((0..4 * needed).filter(is_set).map(|bit| [(bit as i64 + 1, start); 2]).collect())
+    };
+    let (birth, mut survival): (_, Vec<_>) = (counts("b")?, counts("s")?);
+    survival.extend(cursor.take('z').then_some([(0, *cursor); 2]));
+    Ok(Fields {
+        neighbourhood: Neighbourhood::named('M', range),
+        states,
+        middle: false,
+        birth,
+        survival,
+    })
 }
 
 fn parse_golly<'a>(cursor: &mut Cursor<'a>) -> Result<Fields<'a>> {
@@ -81,20 +115,9 @@ fn define(Fields { neighbourhood, states, middle, birth, survival }: Fields) -> 
     if let Some([(_, zero), _]) = birth.iter().find(|[least, _]| least.0 == 0 && states > 2) {
         return Err(zero.error("a rule of more than two states cannot have B0"));
     }
-    let [birth, survival] = [birth, survival].map(merged);
+    let [birth, survival] = [birth, survival]
+        .map(|list| Totalistic::totals(list.iter().map(|[least, most]| least.0..=most.0)));
     Ok(Totalistic { neighbourhood, states, counts_itself, birth, survival, full: full * live })
-}
-
-fn merged(mut intervals: Vec<Interval>) -> Totals {
-    intervals.sort_by_key(|[least, _]| least.0);
-    let mut totals = Totals::new();
-    for [(least, _), (most, _)] in intervals {
-        match totals.last_mut() {
-            Some(last) if least <= last.end() + 1 => *last = *last.start()..=most.max(*last.end()),
-            _ => totals.push(least..=most),
-        }
-    }
-    totals
 }
 
 /// As HROT only if Larger than Life cannot say it, since Golly 3.3 has no HROT.

@@ -2,7 +2,7 @@
 
 use super::cursor::Cursor;
 use crate::base::{Result, bits};
-use crate::rule::family::local::{CENTRE, HEXAGONAL, Local, MOORE, VON_NEUMANN};
+use crate::rule::family::local::{Block, CENTRE, HEXAGONAL, Local, MOORE, VON_NEUMANN};
 use crate::rule::family::{Definition, Family};
 
 const BASE_64: &str = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
@@ -35,10 +35,7 @@ pub(super) fn parse_map(cursor: &mut Cursor, has_suffix: bool) -> Result<Option<
         false => bits::ones((neighbours | CENTRE).into()).collect(),
     };
     let spelling =
-        match states.filter(|&states| states > 2 || neighbours == HEXAGONAL && !has_suffix) {
-            Some(states) => format!("MAP{table}/{states}"),
-            None => format!("MAP{table}"),
-        };
+        spell(table, if is_from_the_south { MOORE } else { neighbours }, states.unwrap_or(2));
     let states = states.unwrap_or(2);
     let rule = Local::new(neighbours, states, |block| {
         let index =
@@ -50,6 +47,29 @@ pub(super) fn parse_map(cursor: &mut Cursor, has_suffix: bool) -> Result<Option<
     }
     *cursor = ahead;
     Ok(Some(Definition::new(spelling, Family::Local(rule))))
+}
+
+/// Any rule of range 1, spelled as a table. The neighbours are those of one of the three tables.
+pub(super) fn define_map(rule: Local) -> Definition {
+    let places: Vec<_> = bits::ones((rule.neighbours | CENTRE).into()).collect();
+    let lives = |index: usize| {
+        let cells = places.iter().rev().enumerate();
+        index >> places.len() == 0
+            && rule.lives(cells.map(|(bit, place)| ((index >> bit & 1) as Block) << place).sum())
+    };
+    let digit =
+        |at: usize| (6 * at..6 * at + 6).fold(0, |all, bit| all << 1 | usize::from(lives(bit)));
+    let digits = (0..(1usize << places.len()).div_ceil(6)).map(digit);
+    let table: String = digits.map(|digit| char::from(BASE_64.as_bytes()[digit])).collect();
+    Definition::new(spell(&table, rule.neighbours, rule.states), Family::Local(rule))
+}
+
+/// A hexagonal table in the usual order always has its number of states.
+fn spell(table: &str, neighbours: Block, states: usize) -> String {
+    match states > 2 || neighbours == HEXAGONAL {
+        true => format!("MAP{table}/{states}"),
+        false => format!("MAP{table}"),
+    }
 }
 
 /// `None` if the text is not in this notation at all.

@@ -11,16 +11,17 @@ use crate::rule::Rule;
 pub(super) fn advance_true(
     batch: &mut [Grid],
     rule: &Rule,
+    phase: usize,
     generations: &Count,
     options: &Options,
     watch: Watch<Count>,
 ) -> Result<()> {
     if rule.topology().surface != Surface::Plane {
-        return advance_in_background(batch, rule, generations, options, watch);
+        return advance_in_background(batch, rule, phase, generations, options, watch);
     }
     // A margin of dead cells hides the background, and is laid again for each step. It is even, so
-    // that triangles keep their way up.
-    let margin = rule.family()?.reach().into_iter().fold(0, usize::max).next_multiple_of(2);
+    // that the cells keep their parities.
+    let margin = rule.stencil()?.range().next_multiple_of(2);
     let size = [batch[0].width(), batch[0].height()];
     let [width, height] = size.map(|side| side + 2 * margin);
     let rule = rule.clone().on_exactly(Topology::bounded_plane(width as u64, height as u64)?);
@@ -34,7 +35,8 @@ pub(super) fn advance_true(
             frame.replace_with_part([margin; 2], grid, [0; 2], size);
         }
         let watch = &mut |taken| watch(&before + taken);
-        advance_in_background(&mut framed, &rule, &1.into(), options, watch)?;
+        let phase = phase ^ usize::from(done.0.bit(0));
+        advance_in_background(&mut framed, &rule, phase, &1.into(), options, watch)?;
         for (grid, frame) in batch.iter_mut().zip(&framed) {
             grid.replace_with_part([0; 2], frame, [margin; 2], size);
         }
@@ -46,6 +48,7 @@ pub(super) fn advance_true(
 fn advance_in_background(
     batch: &mut [Grid],
     rule: &Rule,
+    phase: usize,
     generations: &Count,
     options: &Options,
     watch: Watch<Count>,
@@ -55,8 +58,8 @@ fn advance_in_background(
         let [is_inverted, _] = background.inverts(phase);
         batch.iter_mut().filter(|_| is_inverted).for_each(Grid::invert);
     };
-    invert_at(batch, 0);
-    advance_stored(batch, rule, generations, options, watch)?;
-    invert_at(batch, generations.0.bit(0).into());
+    invert_at(batch, phase);
+    advance_stored(batch, rule, phase, generations, options, watch)?;
+    invert_at(batch, phase + usize::from(generations.0.bit(0)));
     Ok(())
 }

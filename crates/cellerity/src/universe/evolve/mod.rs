@@ -17,7 +17,7 @@ use crate::rule::{Background, Rule};
 /// it names one, every grid must be of that size. Consecutive grids of one size are stepped as a
 /// batch, side by side, which is much faster than one at a time when they are small.
 ///
-/// A grid has no generation, so under a two-state rule with `B0` it holds the cells that are really
+/// A grid is in generation 0. It has none of its own, so under a two-state rule with `B0` it holds the cells that are really
 /// alive, and not how they differ from the background as a [`Universe`] does.
 ///
 /// Sizes and states are checked before any grid is changed. After [`Error::OutOfMemory`], some
@@ -51,8 +51,22 @@ pub fn evolve_with(
     rule: &Rule,
     generations: impl Into<Count>,
     options: &Options,
+    watch: impl FnMut(&Count) -> ControlFlow<()>,
+) -> Result<()> {
+    evolve_from(grids, rule, &Count::default(), generations, options, watch)
+}
+
+/// [`evolve_with`] for grids that are in generation `first`, and not in 0. That matters to a rule that
+/// [has phases](Rule::has_phases).
+pub fn evolve_from(
+    grids: &mut [Grid],
+    rule: &Rule,
+    first: &Count,
+    generations: impl Into<Count>,
+    options: &Options,
     mut watch: impl FnMut(&Count) -> ControlFlow<()>,
 ) -> Result<()> {
+    let phase = usize::from(first.0.bit(0));
     let background = rule.family()?.background();
     let (generations, count) = (generations.into(), grids.len());
     let size = |grid: &Grid| (grid.width(), grid.height());
@@ -74,9 +88,9 @@ pub fn evolve_with(
             topology => {
                 let rule = rule.clone().on_exactly(topology);
                 if background == Background::Dead || rule.states() > 2 {
-                    advance_stored(batch, &rule, &generations, options, watch)?;
+                    advance_stored(batch, &rule, phase, &generations, options, watch)?;
                 } else {
-                    background::advance_true(batch, &rule, &generations, options, watch)?;
+                    background::advance_true(batch, &rule, phase, &generations, options, watch)?;
                 }
             }
         }
@@ -84,17 +98,18 @@ pub fn evolve_with(
     Ok(())
 }
 
-/// Advances grids that are each the rule's board, as a universe at generation 0 would. `watch` is told
+/// Advances grids that are each the rule's board, as a universe at generation `phase` would. `watch` is told
 /// how many generations they have taken in all.
 fn advance_stored(
     batch: &mut [Grid],
     rule: &Rule,
+    phase: usize,
     generations: &Count,
     options: &Options,
     watch: Watch<Count>,
 ) -> Result<()> {
     if let Some(steps) = generations.to_u64()
-        && select::try_batch(batch, rule, steps, options, &mut |taken| watch(taken.into()))?
+        && select::try_batch(batch, rule, phase, steps, options, &mut |taken| watch(taken.into()))?
     {
         return Ok(());
     }
@@ -103,8 +118,10 @@ fn advance_stored(
         // A universe does not hear a wish to cancel that comes with its last step.
         let before = Count(&generations.0 * index);
         check_cancelled(watch(before.clone()))?;
-        let mut universe = Universe::from_grid(grid, rule, options)?;
-        universe.advance_with(generations, |reached| watch(&before + reached))?;
+        let mut universe = Universe::from_grid(grid, rule, options)?
+            .with_history((phase as u64).into(), Default::default());
+        universe
+            .advance_with(generations, |reached| watch(Count(&before.0 + &reached.0 - phase)))?;
         universe.copy_cells(&area, grid)?;
     }
     Ok(())

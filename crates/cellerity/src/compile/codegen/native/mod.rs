@@ -28,7 +28,7 @@ enum Operand {
     Slot(usize),
 }
 
-/// Encodes the body of a loop, in a function that takes the four streams, the rounds and the scratch memory.
+/// Encodes the body of a loop, in a function that takes four streams, the rounds, the scratch memory and a fifth stream.
 trait Assembler: Sized {
     /// Whether the last operand of a gate can be in memory.
     const HAS_MEMORY_OPERANDS: bool;
@@ -93,13 +93,13 @@ impl Code {
         rounds: usize,
         scratch: &mut Scratch,
     ) {
-        let [a, b, c, d] = streams.map(|stream| stream.as_ptr().cast::<u64>().cast_mut());
+        let [a, b, c, d, e] = streams.map(|stream| stream.as_ptr().cast::<u64>().cast_mut());
         let scratch = scratch.words(self.scratch_words).as_mut_ptr();
         // SAFETY: the memory holds a whole function of this type, in instructions that the processor
         // has. It changes only registers that a callee may, cells, and `scratch_words` of scratch.
         unsafe {
             let entry = std::mem::transmute::<*const u8, processor::Entry>(self.memory.as_ptr());
-            entry(a, b, c, d, rounds, scratch);
+            entry(a, b, c, d, rounds, scratch, e);
         }
     }
 }

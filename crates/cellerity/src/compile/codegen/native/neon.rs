@@ -6,9 +6,10 @@ use crate::compile::codegen::lower::Logic;
 use crate::simd::{Cpu, InstructionSet};
 
 pub(super) type Entry =
-    unsafe extern "C" fn(*mut u64, *mut u64, *mut u64, *mut u64, usize, *mut u64);
+    unsafe extern "C" fn(*mut u64, *mut u64, *mut u64, *mut u64, usize, *mut u64, *mut u64);
 
-/// The streams arrive in `x0` to `x3`, and these follow. `x9` is free for offsets.
+/// The registers in which the arguments arrive. `x9` is free for offsets.
+const STREAM_BASES: [u32; 5] = [0, 1, 2, 3, 6];
 const ROUNDS: u32 = 4;
 const SCRATCH: u32 = 5;
 const OFFSET: u32 = 9;
@@ -49,7 +50,9 @@ impl Encoder {
     /// `str`, or `ldr` if `direction` is [`LOAD`].
     fn access(&mut self, direction: u32, register: Register, memory: Operand) {
         let (base, bytes) = match memory {
-            Operand::Stream(Address { stream, word }) => (stream as u32, word * size_of::<u64>()),
+            Operand::Stream(Address { stream, word }) => {
+                (STREAM_BASES[stream], word * size_of::<u64>())
+            }
             Operand::Slot(slot) => (SCRATCH, slot * VECTOR_BYTES),
             Operand::Register(_) => unreachable!("a register is not in memory"),
         };
@@ -120,7 +123,7 @@ impl Assembler for Encoder {
 
     fn finish(mut self, strides: &[usize]) -> Option<Vec<u8>> {
         // add
-        for (base, &stride) in (0..).zip(strides) {
+        for (base, &stride) in STREAM_BASES.into_iter().zip(strides) {
             match stride * size_of::<u64>() {
                 bytes @ ..0x1000 => self.push(0x9100_0000 | (bytes as u32) << 10, [base, base, 0]),
                 bytes => {

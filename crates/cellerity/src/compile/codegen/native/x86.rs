@@ -7,10 +7,11 @@ use crate::compile::codegen::lower::Logic;
 use crate::simd::{Cpu, InstructionSet};
 
 pub(super) type Entry =
-    unsafe extern "sysv64" fn(*mut u64, *mut u64, *mut u64, *mut u64, usize, *mut u64);
+    unsafe extern "sysv64" fn(*mut u64, *mut u64, *mut u64, *mut u64, usize, *mut u64, *mut u64);
 
-/// The registers in which the arguments arrive: `rdi`, `rsi`, `rdx` and `rcx`, and `r9`.
-const STREAM_BASES: [u8; 4] = [7, 6, 2, 1];
+/// The registers in which the arguments arrive: `rdi`, `rsi`, `rdx` and `rcx`, and `r9`. The last comes on
+/// the stack, and is moved to `r10`.
+const STREAM_BASES: [u8; 5] = [7, 6, 2, 1, 10];
 const SCRATCH_BASE: u8 = 9;
 
 /// The scratch register points this many short displacements into its memory, so that the negative
@@ -42,8 +43,8 @@ impl Assembler for Encoder {
             InstructionSet::Avx512 => true,
             _ => return None,
         };
-        // endbr64, for systems that check where an indirect call lands.
-        let bytes = vec![0xf3, 0x0f, 0x1e, 0xfa];
+        // endbr64, for systems that check where an indirect call lands; mov r10, [rsp + 8]
+        let bytes = vec![0xf3, 0x0f, 0x1e, 0xfa, 0x4c, 0x8b, 0x54, 0x24, 0x08];
         let mut encoder = Encoder { is_avx512, bytes, loop_start: 0, has_overflowed: false };
         encoder.add(SCRATCH_BASE, SCRATCH_BIAS * encoder.displacement_unit());
         Some(Encoder { loop_start: encoder.bytes.len(), ..encoder })

@@ -25,10 +25,9 @@ use super::pass::{Pass, Rules};
 use crate::base::{EngineKind, Result};
 use crate::cells::Mirrors;
 use crate::cells::list::{Cell, Clumps};
-use crate::compile::kernel;
 use crate::engine::squares::Stepper;
 use crate::jobs::Options;
-use crate::rule::Rule;
+use crate::rule::{Period, Rule};
 use crate::simd::{Job, Vector};
 
 const SOUPS: usize = 24;
@@ -130,8 +129,9 @@ impl SoupBatch {
         generations: u64,
         population: u64,
     ) -> Result<Option<Self>> {
-        let family = rule.family()?;
-        if !kernel::is_nearby(family)
+        let stencil = rule.stencil()?;
+        if !stencil.is_nearby()
+            || stencil.period != Period::Cell
             || !matches!(options.engine, EngineKind::Auto | EngineKind::Tiles)
             || population < 2 * MOST_CELLS
             || generations < LEAST_LIMIT

@@ -130,7 +130,7 @@ fn a_conversion_that_fails_leaves_the_old_file() {
             1,
             "only two states",
         ),
-        ("run glider -g 1 --rule LifeSuper", 1, "cannot be run"),
+        ("run glider -g 1 --rule BBM:T5,5", 1, "even sides"),
         ("info xs5_33", 1, "has 4 cells"),
     ] {
         sandbox.run(arguments).assert_fails(status, message);

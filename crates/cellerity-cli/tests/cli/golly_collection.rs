@@ -117,8 +117,7 @@ fn every_file_loads_as_in_bgolly_and_bgolly_reads_back_what_we_write() {
     assert!(files.len() > 300 && read_back > 2 * files.len());
 }
 
-/// Returns whether it was run.
-fn check_run(path: &Path) -> bool {
+fn check_run(path: &Path) {
     let (sandbox, name) = (Sandbox::new(), path.display());
     let ours = |arguments: &str| -> Outcome {
         sandbox.command(arguments).arg(path).output().unwrap().into()
@@ -127,13 +126,6 @@ fn check_run(path: &Path) -> bool {
     let (rule, last) =
         (info["rule"].as_str().unwrap(), (number(&info["generation"]) + 100).to_string());
     let outcome = ours("run -g 100 -o ours.mc");
-    if ["JvN29", "Nobili32", "Hutton32"].contains(&rule) {
-        outcome.assert_fails(
-            1,
-            &format!("{rule} is one of the von Neumann machines built into Golly"),
-        );
-        return false;
-    }
     assert_eq!(outcome.status, Some(0), "{name}: {outcome:?}");
 
     // A bundle has its rule beside its patterns.
@@ -148,6 +140,7 @@ fn check_run(path: &Path) -> bool {
         ("QuickLife", "rle"),
         ("Generations", "mc"),
         ("Larger than Life", "rle"),
+        ("JvN", "mc"),
         ("RuleLoader", "mc"),
     ];
     let theirs = algorithms.into_iter().find_map(|(algorithm, extension)| {
@@ -169,7 +162,6 @@ fn check_run(path: &Path) -> bool {
         area.map_or(cells.clone(), |area| cells.translated(-&area.x, -&area.y))
     });
     assert!(ours == golly, "{name} differs from bgolly's {theirs}");
-    true
 }
 
 #[test]
@@ -182,8 +174,10 @@ fn every_file_runs_as_in_bgolly() {
         assert!(unzip.status().expect("unzip is installed").success());
     }
     let files = [files(&collection, PATTERNS), files(&unpacked.path(""), PATTERNS)].concat();
-    let run = sum_on_two_threads(&files, |path| usize::from(check_run(path)));
-    println!("{} files, {run} run", files.len());
+    let run = sum_on_two_threads(&files, |path| {
+        check_run(path);
+        1
+    });
     assert!(run > 300);
 }
 

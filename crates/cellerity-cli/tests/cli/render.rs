@@ -59,7 +59,7 @@ fn each_flag_reaches_the_picture() {
 #[test]
 fn a_pattern_whose_rule_cannot_run_has_only_a_still() {
     let sandbox = Sandbox::new();
-    sandbox.write("machine.rle", "x = 2, y = 1, rule = JvN29\nAX!");
+    sandbox.write("machine.rle", "x = 2, y = 1, rule = Unheard-of\nAX!");
     assert_eq!(sandbox.run("render machine.rle -o a.png").status, Some(0));
     sandbox.run("render machine.rle -o a.gif").assert_fails(1, "cannot be run");
 }

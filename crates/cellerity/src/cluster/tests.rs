@@ -24,14 +24,28 @@ fn facts(universe: &Universe) -> impl PartialEq + std::fmt::Debug + use<> {
 #[test]
 fn any_number_of_ranks_gives_the_reference_cells() {
     let rng = &mut Rng::with_seed(1);
-    let rules = ["Life", "RPS", "B026/S13", "B2-a/S12", "Star Wars", "313", "WireWorld", "B2/S34H"];
+    let rules = [
+        "Life",
+        "RPS",
+        "B026/S13",
+        "B2-a/S12",
+        "Star Wars",
+        "313",
+        "WireWorld",
+        "B2/S34H",
+        "Critters",
+        "B12/S13LE",
+        "Life|Seeds",
+    ];
     for ranks in 1..=5 {
         on_ranks(ranks, |cluster| {
-            for seed in 0..24 {
+            for seed in 0..33 {
                 let (width, height) =
                     (rng.u64(1..140), [rng.u64(1..14), rng.u64(1..600)][rng.usize(..2)]);
-                let rule =
-                    format!("{}:{}{width},{height}", rules[seed % 8], ['P', 'T'][rng.usize(..2)]);
+                let (rule, surface) = (rules[seed % rules.len()], ['P', 'T'][rng.usize(..2)]);
+                let unit = if surface == 'T' && rules[8..10].contains(&rule) { 2 } else { 1 };
+                let [width, height] = [width, height].map(|side| side.next_multiple_of(unit));
+                let rule = format!("{rule}:{surface}{width},{height}");
                 let rule: Rule = rule.parse().unwrap();
                 let soup = Soup::new(
                     rng.u64(width / 2 + 1..=width),

@@ -112,7 +112,7 @@ pub(crate) fn centred(size: [u64; 2], rule: &Rule) -> Point {
         side => (1..=side).contains(&size[axis]),
     };
     if topology != Topology::UNBOUNDED && fits(0) && fits(1) {
-        rule.period_in_files().aligned(&Point::centring(size[0], size[1]), topology)
+        rule.centring(size[0], size[1])
     } else {
         topology.corner()
     }

@@ -32,7 +32,7 @@ pub(crate) use range::BlockSet;
 pub(crate) use source::is_only_a_topology;
 
 use crate::base::{
-    EngineKind, Error, Requirement, Result, Surface, Topology, excerpt, serde_as_text,
+    EngineKind, Error, Point, Requirement, Result, Surface, Topology, excerpt, serde_as_text,
 };
 
 /// The longest rule string, as in Golly 5.
@@ -113,7 +113,8 @@ impl Rule {
             let stem = excerpt(name.trim_end_matches(".rule"));
             cause += &format!(": no rule file named {stem}.rule was found");
         }
-        let suggestion = (!name.contains('/')).then(|| find::suggestion(name, folders)).flatten();
+        let suggestion =
+            (!name.contains(['/', '|', ','])).then(|| find::suggestion(name, folders)).flatten();
         Err(match (suggestion, typo) {
             (Some(known), _) => start.error(format!("{cause}; did you mean {known:?}?")),
             (None, Some(typo)) => typo,
@@ -261,6 +262,11 @@ impl Rule {
     pub(crate) fn period_in_files(&self) -> Period {
         let family = self.definition.family.as_ref().ok().filter(|one| one.counts_from_data());
         family.map_or(Period::Cell, |family| family.stencil().period)
+    }
+
+    /// The top left of cells of this size that are centred on (0, 0), aligned as a file's is.
+    pub(crate) fn centring(&self, width: u64, height: u64) -> Point {
+        self.period_in_files().aligned(&Point::centring(width, height), self.topology)
     }
 
     /// Whether it can be [run backwards](crate::Universe::run_backwards): whether it is a Margolus rule in which

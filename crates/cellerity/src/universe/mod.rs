@@ -210,14 +210,14 @@ impl Universe {
     }
 }
 
-/// A rectangle centred on (0, 0), which must fit on the rule's board. Its corner is aligned as a file's is.
+/// A rectangle centred on (0, 0), which must fit on the rule's board.
 fn centred(what: &str, width: usize, height: usize, rule: &Rule) -> Result<Rect> {
-    let area = Rect::at(Point::centring(width as u64, height as u64), width, height);
+    let area = Rect::at(rule.centring(width as u64, height as u64), width, height);
     ensure!(
         rule.topology().holds(&area),
         "a {what} of {width} x {height} does not fit on the board of {rule}"
     );
-    Ok(Rect::at(rule.period_in_files().aligned(&area.corner(), rule.topology()), width, height))
+    Ok(area)
 }
 
 impl fmt::Debug for Universe {

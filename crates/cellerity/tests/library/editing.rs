@@ -136,10 +136,10 @@ fn a_refused_change_changes_nothing() {
 
 #[test]
 fn a_file_whose_rule_cannot_run_can_be_looked_at() {
-    let file = PatternFile::read("x = 2, y = 1, rule = JvN29\nAX!".as_bytes(), None).unwrap();
+    let file = PatternFile::read("x = 2, y = 1, rule = Unheard-of\nAX!".as_bytes(), None).unwrap();
     let snapshot = Snapshot::from_pattern_file(&file, &Options::default()).unwrap();
     assert_eq!(snapshot.raster(&Rect::new(0, 0, 9, 9), 0).unwrap().unwrap().columns, 2);
-    assert!(snapshot.resume().unwrap_err().to_string().contains("cannot be run"));
+    assert!(snapshot.resume().unwrap_err().to_string().contains("unknown rule"));
 }
 
 #[test]

@@ -27,11 +27,13 @@ fn blobs(rng: &mut Rng, rule: &Rule, [width, height]: [usize; 2]) -> Pattern {
 fn check(kind: Kind, seed: u64) {
     let rng = &mut Rng::with_seed(seed);
     let drawn = random_rules::rule(rng, kind);
-    let mut forms = vec![PLAIN, PLAIN, TWISTED];
+    let mut forms = vec![PLAIN, PLAIN, if drawn.has_blocks { PLAIN } else { TWISTED }];
     forms.extend(
         (kind != Kind::Cyclic).then_some([UNBOUNDED, UNBOUNDED, ENDLESS]).into_iter().flatten(),
     );
-    forms.extend((drawn.range == 1 && !drawn.rule.to_string().ends_with('L')).then_some(CORNERED));
+    forms.extend(
+        (drawn.range == 1 && !drawn.is_triangular && !drawn.has_blocks).then_some(CORNERED),
+    );
     let forms = pick(rng, &forms);
     // Long enough one way for several tiles.
     let mut size =
@@ -39,7 +41,11 @@ fn check(kind: Kind, seed: u64) {
     if forms == CORNERED {
         size = [size[1].min(70); 2];
     }
-    let rule = on_board(rng, &drawn.rule, forms, size);
+    let mut rule = on_board(rng, &drawn.rule, forms, size);
+    if drawn.has_blocks && rule.to_string().contains(":T") {
+        size = size.map(|side| side.next_multiple_of(2));
+        rule = on_board(rng, &drawn.rule, forms, size);
+    }
     if let Some(area) = rule.topology().area() {
         // Larger than Life widens a small board.
         size = [area.width, area.height].map(|side| side.to_u64().unwrap() as usize);
@@ -72,20 +78,28 @@ fn check(kind: Kind, seed: u64) {
         match run(&options) {
             Ok(cells) => assert!(cells == expected, "{context}"),
             Err(error) => {
-                let is_triangular = drawn.rule.to_string().ends_with('L');
+                let is_odd_torus =
+                    rule.to_string().contains(":T") && size.iter().any(|side| side % 2 == 1);
+                let reach = drawn.range << usize::from(drawn.is_triangular);
                 let may_decline = match engine {
                     EngineKind::HashLife => {
-                        forms != UNBOUNDED || is_triangular || drawn.range > 4 && rule.has_phases()
+                        forms != UNBOUNDED || reach > 8 || reach > 4 && rule.has_phases()
                     }
                     EngineKind::Gpu => {
                         let has_too_many_gates = error.to_string().contains("6000 gates");
                         let has_nine_planes = kind == Kind::Cyclic && rule.states() == 256;
-                        forms != PLAIN || is_triangular || has_too_many_gates || has_nine_planes
+                        forms != PLAIN
+                            || drawn.is_triangular && is_odd_torus
+                            || has_too_many_gates
+                            || has_nine_planes
                     }
                     _ => false,
                 };
                 assert!(
-                    may_decline && error.to_string().contains("runs only"),
+                    may_decline
+                        && ["runs only", "only if"]
+                            .iter()
+                            .any(|words| error.to_string().contains(words)),
                     "{context}: {error}"
                 );
             }
@@ -109,7 +123,8 @@ fn hashlife_runs_tori_whose_sides_are_powers_of_two() {
     let (rng, mut runs) = (&mut Rng::with_seed(1), 0);
     let sets: Vec<_> = InstructionSet::available().collect();
     for kind in KINDS.repeat(12) {
-        let (drawn, size) = (random_rules::rule(rng, kind), [(); 2].map(|()| 1 << rng.u32(..8)));
+        let drawn = random_rules::rule(rng, kind);
+        let size = [(); 2].map(|()| 1 << rng.u32(u32::from(drawn.has_blocks)..8));
         let rule = on_board(rng, &drawn.rule, &[":TW,H"], size);
         if !kinds_for(&rule).contains(&EngineKind::HashLife) {
             continue;
@@ -128,7 +143,7 @@ fn hashlife_runs_tori_whose_sides_are_powers_of_two() {
         assert!(run(&hashlife) == run(&on(EngineKind::Dense)), "{rule}, {steps:?}");
         runs += 1;
     }
-    assert!(runs > 110, "{runs}");
+    assert!(runs > 190, "{runs}");
 }
 
 #[test]
@@ -169,6 +184,8 @@ fn large_ranges_give_the_reference_cells() {
         ("R14,C0,S200-330,B300-335,NC:P40,30", [40, 30]),
         ("R9,C0,S4000-5000,B4800-5100,NG:T20,20", [20, 20]),
         ("R35,C0,S100-141,B120-139,N#:T70,70", [70, 70]),
+        ("R3,C2,S8-20,B11-14History:T1100,9", [1100, 9]),
+        ("R3,C2,S8-20,B11-24|R4,C2,S30-41,B20-39Super:P1000,11", [1000, 11]),
         ("R70/T92/C3/N+:K20*,9", [20, 9]),
     ] {
         let expected = soup_after(rule, side, "1", &reference());
@@ -290,8 +307,8 @@ fn a_job_that_cannot_be_run_is_refused_with_the_reason() {
         ("R9,C2,S6-9,B7-8", EngineKind::HashLife, "only ranges up to 8"),
         ("Life:T0,9", EngineKind::HashLife, "only the infinite plane"),
         ("Bugs:S20", EngineKind::Auto, "corners of a sphere"),
-        ("LifeSuper", EngineKind::Auto, "Super rules cannot be run"),
-        ("Nobili32", EngineKind::Auto, "von Neumann machines built into Golly"),
+        ("Critters:T9,8", EngineKind::Auto, "a plain torus with even sides"),
+        ("BBM:K8*,8", EngineKind::Auto, "a plain torus with even sides"),
     ] {
         let error =
             Universe::from_pattern(&Pattern::default(), &rule.parse().unwrap(), &on(engine));

@@ -229,7 +229,7 @@ fn what_would_change_cells_or_never_end_is_refused() {
     for (text, format, because) in [
         ("x = 1, y = 1, rule = /2/3\nB!", Format::Plaintext, "cells in state 2"),
         ("x = 1, y = 1, rule = /2/3\nB!", Format::Life106, "only two states"),
-        ("x = 1, y = 1, rule = LifeSuper\no!", Format::Apgcode, "cannot be run"),
+        ("x = 1, y = 1, rule = Unheard-of\no!", Format::Apgcode, "cannot be run"),
         ("o!", Format::Apgcode, "dies"),
         ("2o$o!", Format::Apgcode, "does not return"),
         ("o3000bo!", Format::Apgcode, "2048 cells a side"),

@@ -20,7 +20,7 @@ fn at_origin(pattern: Pattern) -> Pattern {
 fn agrees(
     program: &str,
     algorithm: &str,
-    Drawn { rule, file, range }: Drawn,
+    Drawn { rule, file, range, .. }: Drawn,
     rng: &mut Rng,
 ) -> bool {
     let is_ranged = algorithm == "Larger than Life";
@@ -85,7 +85,17 @@ fn random_rules_on_random_boards_give_bgollys_cells() {
         let rng = &mut Rng::with_seed(seed);
         let mut drawn = random_rules::rule(rng, kind);
         let (program, algorithm) = match (kind, newer.as_deref()) {
-            (Kind::Cyclic, _) | (Kind::Hrot, None) => continue,
+            (Kind::Cyclic | Kind::Hexagonal | Kind::Triangular | Kind::Margolus, _)
+            | (Kind::Alternating | Kind::MCell, _)
+            | (Kind::Hrot | Kind::Marked, None) => continue,
+            (Kind::Marked, Some(newer)) => {
+                let base = random_rules::rule(rng, Kind::History);
+                let text =
+                    base.rule.to_string().replace("History", pick(rng, &["Super", "Investigator"]));
+                drawn = Drawn { rule: text.parse().unwrap(), ..base };
+                (newer, "Super")
+            }
+            (Kind::Machine, _) => ("bgolly", "JvN"),
             // With negative weights, Golly's B0 is not the complement of the true cells.
             (Kind::Hrot, _)
                 if [",B0", ",NW"].iter().all(|part| drawn.rule.to_string().contains(part)) =>

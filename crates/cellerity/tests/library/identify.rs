@@ -183,8 +183,10 @@ fn a_boards_cycle_is_the_first_repeat_of_the_reference_engine() {
 
     let (mut rng, mut cycles) = (fastrand::Rng::with_seed(1), 0);
     // A History rule's marks are no part of a cycle.
-    let kinds = KINDS.into_iter().filter(|&kind| kind != random_rules::Kind::History);
-    for kind in kinds.cycle().take(70) {
+    let kinds = KINDS
+        .into_iter()
+        .filter(|kind| ![random_rules::Kind::History, random_rules::Kind::Marked].contains(kind));
+    for kind in kinds.cycle().take(112) {
         let drawn = random_rules::rule(&mut rng, kind);
         let size = [0; 2].map(|_| 2 * rng.usize(drawn.range..drawn.range + 3));
         let rule = random_rules::on_board(&mut rng, &drawn.rule, &[":TW,H", ":PW,H"], size);

@@ -1,5 +1,6 @@
 //! The tests of the public API. They are one program, since linking takes longer than most of them do.
 
+mod blocks;
 mod capped;
 mod census;
 mod common;
@@ -17,6 +18,7 @@ mod hashlife_table;
 mod identify;
 mod layers;
 mod lifelib;
+mod marks;
 mod pattern;
 mod pictures;
 mod public_api;

@@ -126,7 +126,7 @@ fn errors_name_the_line_the_column_and_the_cause() {
         ("<html>", (1, 1), "web page"),
         ("sorry you too!", (1, 1), "not a pattern file"),
         ("bo$2bo$\n3o sorry!", (2, 4), "'s'"),
-        ("x = 3, y = 3, rule = LifeSuper\no!", (1, 22), "cannot be run"),
+        ("x = 3, y = 3, rule = BBM:T5,5\no!", (1, 22), "even sides"),
         ("x = 3, y = 3, rule = WireWorld\nA$CD!", (2, 4), "state 4 in a rule that has only 4"),
         ("x = 3, y = 3\n2 3bo!", (2, 2), "space inside a run count"),
         ("x = 3, y = 3\nbo$2bo$", (2, 8), "after 2 of 3 rows"),

@@ -50,6 +50,31 @@ fn every_spelling_has_one_canonical_form() {
         ("R2/T3/C4/NM/GH", &["r2/t3/c4/nm/gh"]),
         ("LifeHistory:T30-7,20", &["b3/s23history:t30-37,20"]),
         ("B36/S23Super:K40,20*", &["23/36Super:k40,20"]),
+        ("B2o/S2m34H", &["b2os2m34h", "2m3omp4/2-mpH", "Hexrule b2o"]),
+        ("B2om/S4mpH", &["B2-p/S4-oH"]),
+        ("B456/S34L", &["b456s34l", "34/654L"]),
+        ("B1X/S9YZL", &["bx1/szy9l"]),
+        ("34/34/10LV", &["B34/S34/10LV", "B34/S34LV/10"]),
+        ("R2,C0,M0,S5..8,B4..5,NM", &["r2b000018s0000f0"]),
+        ("R2,C4,S0,24,B1", &["g4r2b000001s800000z"]),
+        (
+            "M0,8,4,3,2,5,9,7,1,6,10,11,12,13,14,15",
+            &["MS,D0;8;4;3;2;5;9;7;1;6;10;11;12;13;14;15", "bbm"],
+        ),
+        ("B3/S23|B2/S:T8,8", &["Life|Seeds:T8", "23/3 | b2s:t8"]),
+        ("B36/S23|B2/SHistory", &["HighLife|SeedsHistory"]),
+        ("B37/S23Super", &["DryLifeSuper"]),
+        ("LifeHistory", &["History", "Conway's Life History"]),
+        ("Nobili32", &["JvN-32", "nobili32"]),
+        ("B3/S234c", &["Conway++", "conway++"]),
+        (
+            "R1,C4,S3,5,B4,NW121202129",
+            &["NW1,NN2,NE1,WW2,ME0,EE2,SW1,SS2,SE-1,HI4,RS3,RS5,RS99,RB0,RB4"],
+        ),
+        ("R1,C3,S6-7,B4,NW121202121,021", &["WeightedGen,C3,SW0;2;1,PW1;2;1;2;2;1;2;1,RS6;7,RB4"]),
+        ("MAPAAD//w", &["C0,NN,Sabababababababab,Babababababababab"]),
+        ("MAPDw8PDw", &["200000000000000001111111111111111"]),
+        ("1,0,0,0,0,0,1,0,0,0,0,0,0,0,0,1,1", &["1,0,0,1,0,0,1,0,0,0,0,0,0,0,0,1,1,0,0"]),
         ("B3/S23:K40*+1,20", &["life:k40*+5,20"]),
         ("B3/S23:K41*,20", &["life:k41*+1,20"]),
         ("B3/S23:S30", &["life:s30"]),
@@ -83,14 +108,29 @@ fn errors_point_at_the_character() {
         ("R1,C3,S3,B4,NW111101111,01", 25, "each of 3 states"),
         ("R51,C2,S3,B4,NG", 15, "up to range 50"),
         ("MAP/+/+/A/3", 4, "cannot have B0"),
-        ("B03/S23History", 1, "takes B0 only"),
+        ("B2o/S23", 3, "only with the suffix H"),
+        ("B1o/S2H", 3, "no letter 'o'"),
+        ("B4/S3LE", 2, "only 3 neighbours"),
+        ("M0,1,2", 7, "16 blocks, and this has 3"),
+        ("M3,1,2,3,4,5,6,7,8,9,10,11,12,13,14,15", 2, "an empty block must stay empty"),
+        ("M0,1,2,3,4,5,6,7,8,9,10,11,12,13,14,16", 37, "from 0 to 15"),
+        ("Life|B03/S23", 6, "cannot have B0"),
+        ("Life|Life|Life", 6, "only two rules"),
+        ("Life|345/2/4", 6, "same number of states"),
+        ("Life|B2/S34H", 6, "same grid"),
+        ("Life|", 6, "expected a rule"),
+        ("r2b0018s0000f0", 4, "needs 6 hexadecimal digits, not 4"),
+        ("NW1,XX2", 5, "a weight such as NW1"),
+        ("C0,NN,S17a,B", 8, "only 16 arrangements"),
+        ("WeightedGen,C3,SW0;1,PW1;1,RS,RB3", 21, "8 weights, not 2"),
+        ("Star WarsHistory", 1, "two-state"),
         ("23", 1, "unknown rule"),
         ("B39/S23", 3, "neighbour count 9"),
         ("B3/B23", 4, "one B part and one S part"),
         ("B2-z/S12", 4, "no letter 'z'"),
         ("B2-/S12", 4, "a letter after the minus"),
         ("B2/S37H", 6, "only 6 neighbours"),
-        ("B2a/S3V", 1, "eight-cell neighbourhood"),
+        ("B2a/S3V", 3, "eight-cell neighbourhood"),
         ("345/2/257", 7, "from 2 to 256"),
         ("345/02/4", 5, "cannot have B0"),
         ("B3/S2é", 6, "found 'é'"),
@@ -126,12 +166,7 @@ fn errors_point_at_the_character() {
 #[test]
 fn what_parses_but_cannot_be_run_is_refused_on_every_path() {
     let (grid, options) = (Grid::new(4, 4).unwrap(), Options::default());
-    for (text, because) in [
-        ("LifeSuper", "Super rules cannot be run"),
-        ("B36/S23Investigator", "Investigator rules cannot be run"),
-        ("JvN29", "von Neumann machines"),
-        ("R2/T3/C3/NM:C4,4", "corners"),
-    ] {
+    for (text, because) in [("BBM:C4,4", "blocks of 2 x 2"), ("R2/T3/C3/NM:C4,4", "corners")] {
         let rule: Rule = text.parse().unwrap();
         for error in [
             Universe::from_grid(&grid, &rule, &options).unwrap_err(),
@@ -157,7 +192,10 @@ fn every_rule_prints_in_a_form_that_parses_back_to_it() {
         }
     }
     for (name, canonical) in Rule::names() {
-        assert_eq!(name.parse::<Rule>().unwrap().to_string(), canonical);
+        // An installed Golly may have a file of that name.
+        let rule: Rule = name.parse().unwrap();
+        assert!(rule.to_string() == canonical || rule.source().contains("@RULE"), "{name}");
+        assert_eq!(canonical.parse::<Rule>().unwrap().to_string(), canonical);
     }
 }
 
@@ -174,6 +212,13 @@ fn a_rule_is_told_in_words() {
         ("RPSLS:P5,6", "3 beats 1 and 4"),
         ("Life:K9*,9", "the top and bottom ones reversed"),
         ("WireWorld", "electron"),
+        ("B2o/S2m34H", "born with 2 (shaped o) live"),
+        ("B4/S3LV", "9 neighbours"),
+        ("BBM", "Block 1 becomes 8,"),
+        (
+            "Life|Seeds",
+            "from an odd generation is as follows. A cell's neighbours are the eight cells round it. A dead cell is born with 2",
+        ),
     ] {
         let description = rule.parse::<Rule>().unwrap().describe();
         assert!(description.contains(words), "{description}");

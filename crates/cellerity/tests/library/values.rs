@@ -119,17 +119,16 @@ fn what_an_engine_cannot_run_is_a_typed_error() {
         (HashLife, "Life:T0,32", PowerOfTwoTorus),
         (HashLife, "R9,C2,S6-9,B7-8", HashableRange),
         (HashLife, "R5,C2,S6-9,B0-8", HashableRange),
-        (HashLife, "R2,C2,S6-9,B7-8,NL", NoTriangles),
         (StreamLife, "Life:T32", InfinitePlane),
         (StreamLife, "HighLife", Life),
         (Dense, "RPS:T0,20", BoundedBoard),
-        (Auto, "LifeSuper", RunnableRule),
+        (Auto, "Bugs:S20", RunnableRule),
     ];
     if cfg!(feature = "gpu") {
         cases.extend([
             (Gpu, "Life", BoundedBoard),
             (Gpu, "Life:K20*,20", PlainEdges),
-            (Gpu, "R2,C2,S6-9,B7-8,NL:T20", NoTriangles),
+            (Gpu, "R2,C2,S6-9,B7-8,NL:T21", EvenSides),
             (Gpu, "R17,C2,S6-9,B7-8:T40", ShortRange),
         ]);
     }

@@ -29,8 +29,8 @@ pub(crate) enum CompiledRule {
 /// A circuit for each phase, wired to one engine's memory.
 pub(crate) struct Programs {
     phases: Vec<Program>,
-    /// The same for a [`ROW`](super::ROW) of cells at a time, where there is one.
-    rows: [Option<Program>; 2],
+    /// The same for a row of so many cells at a time, where there is one.
+    rows: [Option<(Program, usize)>; 2],
     /// Whether they read the parities of the cells.
     pub(crate) has_parities: bool,
     pub(crate) planes: usize,
@@ -55,7 +55,7 @@ impl Programs {
     }
 
     #[inline]
-    pub(crate) fn for_rows(&self, phase: usize) -> Option<&Program> {
+    pub(crate) fn for_rows(&self, phase: usize) -> Option<&(Program, usize)> {
         self.rows[phase & (self.phases.len() - 1)].as_ref()
     }
 }
@@ -88,9 +88,10 @@ impl CompiledRule {
         let (family, planes, stages) = (rule.family()?, planes(rule), stages(rule, cpu)?);
         let programs = cached(rule, cpu, "rows", || {
             let rows = [0, 1].map(|phase| {
-                stages.all.get(phase)?;
-                let circuit = row::circuit(family, planes, phase, cpu.has_ternary())?;
-                Some(wire(&circuit, planes, cpu)).filter(Program::is_machine_code)
+                let gates = stages.all.get(phase)?.circuit.gates.len();
+                let circuit = row::circuit(family, planes, phase, cpu.has_ternary(), gates)?;
+                let program = Some(wire(&circuit, planes, cpu)).filter(Program::is_machine_code)?;
+                Some((program, circuit.outputs.len() / planes))
             });
             let gains = rows.iter().any(Option::is_some);
             Ok(gains

@@ -33,7 +33,6 @@ pub(crate) use compiled::{
     CompiledRule, Programs, outside, planes, relative_cost, running_stages, stages,
 };
 pub(crate) use conway::Conway;
-pub(crate) use row::ROW;
 pub(crate) use stages::Stages;
 
 use crate::simd::Vector;

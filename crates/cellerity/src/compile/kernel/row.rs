@@ -9,8 +9,11 @@ use super::view::View;
 use crate::compile::circuit::{Builder, Circuit, Wire};
 use crate::rule::{Family, LifeLike};
 
-/// The cells of a row. The columns at its ends are added up for one cell alone, so a longer row wastes less.
-pub(crate) const ROW: usize = 16;
+/// The columns at a row's ends are added up for one cell alone, so a longer row wastes less.
+const MOST_CELLS: usize = 16;
+
+/// The code for more gates than this falls out of the processor's cache of decoded instructions.
+const MOST_GATES: usize = 4500;
 
 /// How far a block is added up before the rule's own gates take over.
 #[derive(Clone, Copy, PartialEq)]
@@ -32,14 +35,17 @@ fn gains(family: &Family, phase: usize) -> bool {
     }
 }
 
-/// The outputs are the planes of one cell, then of the next. `None` if the rule would gain nothing.
+/// The outputs are the planes of one cell, then of the next. `gates` is what one cell takes alone.
+/// `None` if the rule would gain nothing.
 pub(super) fn circuit(
     family: &Family,
     planes: usize,
     phase: usize,
     has_ternary: bool,
+    gates: usize,
 ) -> Option<Circuit> {
-    if !gains(family, phase) {
+    let cells = 1 << (MOST_GATES / gates).clamp(1, MOST_CELLS).ilog2();
+    if cells == 1 || !gains(family, phase) {
         return None;
     }
     let with = |adders: Adders| {
@@ -48,7 +54,7 @@ pub(super) fn circuit(
             let view = View { right, ..View::new(planes, family.states()) };
             nearby::next_state(&mut builder, family, phase, Order::Row(adders), view)
         };
-        let next: Vec<_> = (0..ROW as i32).flat_map(of_cell).collect();
+        let next: Vec<_> = (0..cells).flat_map(of_cell).collect();
         builder.finish(&next)
     };
     // With gates of three inputs, an adder is two gates whatever it shares.

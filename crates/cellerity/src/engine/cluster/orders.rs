@@ -148,7 +148,7 @@ impl RankBand {
 
     /// Makes its own rows of a soup that is centred on the board.
     fn add_soup(&mut self, soup: &Soup) -> Result<()> {
-        let corner = Point::centring(soup.width as u64, soup.height as u64);
+        let corner = self.rule.centring(soup.width as u64, soup.height as u64);
         let (left, top) = corner.offset_from(&self.split.bounds.corner());
         let [first, end] = [self.rows.start, self.rows.end]
             .map(|y| y.saturating_sub(top as usize).min(soup.height));

@@ -7,7 +7,7 @@ use super::layout::Layout;
 use crate::base::Result;
 use crate::compile::circuit::{Circuit, Tap};
 use crate::compile::codegen::{Address, Program, Scratch, Source, Wiring};
-use crate::compile::kernel::{CompiledRule, Kernel, Programs, ROW};
+use crate::compile::kernel::{CompiledRule, Kernel, Programs};
 use crate::rule::Rule;
 use crate::simd::{Cpu, Vector};
 
@@ -194,16 +194,16 @@ impl<V: Vector> LineStepper<V> for WithPrograms<'_, V> {
         number: usize,
     ) {
         let mut streams = [north, middle, south, to, &self.parities[number % 2]].map(V::word_cells);
-        let rows = self.programs.for_rows(phase).filter(|_| self.columns >= ROW);
-        let Some(rows) = rows else {
+        let rows = self.programs.for_rows(phase).filter(|(_, row)| self.columns >= *row);
+        let Some(&(ref rows, row)) = rows else {
             return self.programs.of(phase).run(&streams, self.columns, &mut self.scratch);
         };
-        rows.run(&streams, self.columns / ROW, &mut self.scratch);
+        rows.run(&streams, self.columns >> row.ilog2(), &mut self.scratch);
         // Many columns that are left over are stepped as the end of a row that overlaps the last.
-        let (program, columns, rounds) = match self.columns % ROW {
+        let (program, columns, rounds) = match self.columns & (row - 1) {
             0 => return,
-            few if few < ROW / 2 => (self.programs.of(phase), few, few),
-            _ => (rows, ROW, 1),
+            few if few < row / 2 => (self.programs.of(phase), few, few),
+            _ => (rows, row, 1),
         };
         let start = (self.columns - columns) * V::WORDS;
         streams[..4].iter_mut().for_each(|line| *line = &line[start * self.programs.planes..]);

@@ -23,8 +23,9 @@ fn random_rule(rng: &mut Rng) -> Rule {
         |from: u8| (from..=8).filter(|_| rng.bool()).map(|n| n.to_string()).collect::<String>();
     let life_like = format!("B{}/S{}", counts(1), counts(0));
     let as_circuits = ["B026/S13", "B2-a/S12", "Star Wars", "313", "Imperfect", "LifeHistory"];
-    let rules = [["Life", "RPS", "Life", &life_like, &life_like, &life_like], as_circuits];
-    rules[usize::from(rng.u8(..3) == 0)][rng.usize(..6)].parse().unwrap()
+    let plain = ["Life", "RPS", "Life", &life_like, &life_like, &life_like];
+    let others = ["Critters", "Rotations", "B12/S13LE", "Life|Seeds", "LifeSuper", "Cheops"];
+    [plain, plain, as_circuits, others][rng.usize(..4)][rng.usize(..6)].parse().unwrap()
 }
 
 fn random_grid(rng: &mut Rng, width: usize, height: usize, states: usize) -> Grid {
@@ -76,7 +77,7 @@ fn reference_after(rule: &Rule, grid: &Grid, generations: u64) -> Reference {
 #[cfg(target_arch = "aarch64")]
 #[test]
 fn neon_code_has_few_instructions() {
-    use crate::compile::kernel::{CompiledRule, ROW};
+    use crate::compile::kernel::CompiledRule;
     let cpu = Cpu::new(None).unwrap();
     for (rule, most) in [
         ("HighLife", 28.0),
@@ -91,7 +92,8 @@ fn neon_code_has_few_instructions() {
         let Some(CompiledRule::Programs(programs)) = compiled else {
             panic!("{rule} has no program")
         };
-        let (program, cells) = programs.for_rows(0).map_or((programs.of(0), 1), |rows| (rows, ROW));
+        let (program, cells) =
+            programs.for_rows(0).map_or((programs.of(0), 1), |(rows, cells)| (rows, *cells));
         let instructions = program.instructions().unwrap() as f64 / cells as f64;
         println!("{rule}: {instructions:.1}");
         assert!(instructions <= most, "{rule}: {instructions}");
@@ -101,13 +103,16 @@ fn neon_code_has_few_instructions() {
 fn check(seed: u64, cpu: Cpu) {
     let rng = &mut Rng::with_seed(seed);
     let rule = random_rule(rng);
-    let edges = if rng.bool() { Edges::Closed } else { Edges::Wrapped };
-    let on_one_cell = rule.clone().with_topology(Topology::bounded(1, 1, edges).unwrap());
+    let mut edges = if rng.bool() { Edges::Closed } else { Edges::Wrapped };
+    let on_a_board = rule.clone().with_topology(Topology::bounded(2, 2, edges).unwrap());
     let with_rows =
-        seed.is_multiple_of(3).then(|| line::compile_with_rows(&on_one_cell, cpu).unwrap());
-    let compiled = with_rows.flatten().unwrap_or_else(|| line::compile(&on_one_cell, cpu).unwrap());
-    let plan = random_plan(rng, cpu, kernel::planes(&on_one_cell), line::gap(&compiled));
+        seed.is_multiple_of(3).then(|| line::compile_with_rows(&on_a_board, cpu).unwrap());
+    let compiled = with_rows.flatten().unwrap_or_else(|| line::compile(&on_a_board, cpu).unwrap());
+    let plan = random_plan(rng, cpu, kernel::planes(&on_a_board), line::gap(&compiled));
     let (width, height, boards) = (plan.layout.x.cells, plan.layout.y.cells, plan.layout.boards);
+    if !rule.stencil().unwrap().period.fits(Topology::torus(width as u64, height as u64).unwrap()) {
+        edges = Edges::Closed;
+    }
     let rule = rule.with_topology(Topology::bounded(width as u64, height as u64, edges).unwrap());
     let origin = Point::centring(width as u64, height as u64);
     let context = format!("seed {seed}, {rule}, {cpu:?}, {plan:?}");

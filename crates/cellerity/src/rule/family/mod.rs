@@ -219,6 +219,7 @@ impl Definition {
     pub(crate) fn least_side(&self) -> u64 {
         fn least_side(family: &Family) -> usize {
             match family {
+                Family::Totalistic(rule) if rule.neighbourhood.triangle.is_some() => 0,
                 Family::Totalistic(rule) => 2 * rule.neighbourhood.reach()[0],
                 Family::Marked(rule) => least_side(&rule.base),
                 Family::Alternating(rules) => least_side(&rules[0]).max(least_side(&rules[1])),

@@ -16,9 +16,16 @@ pub(crate) enum Kind {
     Table,
     Tree,
     Cyclic,
+    Hexagonal,
+    Triangular,
+    Margolus,
+    Alternating,
+    Marked,
+    Machine,
+    MCell,
 }
 
-pub(crate) const KINDS: [Kind; 11] = {
+pub(crate) const KINDS: [Kind; 18] = {
     use Kind::*;
     [
         LifeLike,
@@ -32,6 +39,13 @@ pub(crate) const KINDS: [Kind; 11] = {
         Table,
         Tree,
         Cyclic,
+        Hexagonal,
+        Triangular,
+        Margolus,
+        Alternating,
+        Marked,
+        Machine,
+        MCell,
     ]
 };
 
@@ -40,6 +54,9 @@ pub(crate) struct Drawn {
     /// The text of `Random.rule`, if that is the rule.
     pub(crate) file: Option<String>,
     pub(crate) range: usize,
+    pub(crate) is_triangular: bool,
+    /// Whether it is a Margolus rule, which runs on few boards.
+    pub(crate) has_blocks: bool,
 }
 
 pub(crate) fn pick<T: Copy>(rng: &mut Rng, choices: &[T]) -> T {
@@ -49,6 +66,7 @@ pub(crate) fn pick<T: Copy>(rng: &mut Rng, choices: &[T]) -> T {
 pub(crate) fn rule(rng: &mut Rng, kind: Kind) -> Drawn {
     let range = match kind {
         Kind::LargerThanLife | Kind::Hrot | Kind::Cyclic => pick(rng, &[1, 1, 2, 2, 3, 5]),
+        Kind::Alternating | Kind::Marked => pick(rng, &[1, 1, 1, 2, 3]),
         _ => 1,
     };
     let text = match kind {
@@ -68,6 +86,31 @@ pub(crate) fn rule(rng: &mut Rng, kind: Kind) -> Drawn {
         Kind::LargerThanLife => larger_than_life(rng, range),
         Kind::Hrot => hrot(rng, range),
         Kind::Cyclic => cyclic(rng, range),
+        Kind::Hexagonal => hexagonal(rng),
+        Kind::Triangular => {
+            let states = pick(rng, &[2, 2, 2, 5]);
+            triangular(rng, states, states == 2)
+        }
+        Kind::Margolus => {
+            let walls = pick(rng, &["", "", "/3", "/6"]);
+            margolus(rng, walls.is_empty()) + walls
+        }
+        Kind::Alternating => {
+            let states = pick(rng, &[2, 2, 4]);
+            alternating(rng, range, states)
+        }
+        Kind::Marked => {
+            let base = match (range, rng.u8(..5)) {
+                (_, 0) => alternating(rng, range, 2),
+                (1, 1) => margolus(rng, true),
+                (1, 2) => triangular(rng, 2, true),
+                (1, kind) => two_state(rng, KINDS[usize::from(kind) - 3], true),
+                _ => hrot_with(rng, range, 2),
+            };
+            base + pick(rng, &["History", "Super", "Investigator"])
+        }
+        Kind::Machine => pick(rng, &["JvN29", "Nobili32", "Hutton32"]).into(),
+        Kind::MCell => mcell(rng),
         Kind::Table | Kind::Tree => {
             let file = format!(
                 "@RULE Random\n{}",
@@ -75,10 +118,88 @@ pub(crate) fn rule(rng: &mut Rng, kind: Kind) -> Drawn {
             );
             let rule =
                 Rule::from_rule_file(&file).unwrap_or_else(|error| panic!("{error}\n{file}"));
-            return Drawn { rule, file: Some(file), range };
+            return Drawn {
+                rule,
+                file: Some(file),
+                range,
+                is_triangular: false,
+                has_blocks: false,
+            };
         }
     };
-    Drawn { rule: text.parse().unwrap_or_else(|error| panic!("{error}")), file: None, range }
+    let rule: Rule = text.parse().unwrap_or_else(|error| panic!("{error}"));
+    let words = rule.describe();
+    let is_triangular = text.contains('L') && !text.starts_with("MAP") && !text.starts_with("Life");
+    Drawn { rule, file: None, range, is_triangular, has_blocks: words.contains("blocks of 2 x 2") }
+}
+
+fn hexagonal(rng: &mut Rng) -> String {
+    let shapes = "0 1 2o 2m 2p 3o 3m 3p 4o 4m 4p 5 6".split(' ');
+    let [birth, survival] =
+        [(); 2].map(|()| String::from_iter(shapes.clone().filter(|_| rng.bool())));
+    format!("B{birth}/S{survival}H")
+}
+
+fn triangular(rng: &mut Rng, states: usize, may_have_b0: bool) -> String {
+    let (suffix, most) = pick(
+        rng,
+        &[("", 12), ("", 12), ("E", 3), ("E", 3), ("V", 9), ("I", 6), ("O", 6), ("R", 3), ("B", 9)],
+    );
+    let mut half =
+        |from| String::from_iter("0123456789XYZ"[from..=most].chars().filter(|_| rng.bool()));
+    format!("{}/{}/{states}L{suffix}", half(0), half(usize::from(!may_have_b0)))
+}
+
+fn margolus(rng: &mut Rng, may_have_b0: bool) -> String {
+    let mut table = [(); 16].map(|()| rng.u8(..16));
+    [table[0], table[15]] =
+        pick(rng, &[[0, table[15]], [0, 15], [15, 0], [15, 15]][..if may_have_b0 { 4 } else { 2 }]);
+    format!("M{}", table.map(|block| block.to_string()).join(","))
+}
+
+/// The longer range is `range`, and it may be the first's or the second's.
+fn alternating(rng: &mut Rng, range: usize, states: usize) -> String {
+    let mut rules = match (range, rng.u8(..4)) {
+        (1, 0) => [(); 2].map(|()| triangular(rng, states, false)),
+        _ => [rng.usize(1..=range), range].map(|range| match range {
+            1 => {
+                let rule = two_state(rng, Kind::Isotropic, false);
+                pick(rng, &[&rule[..], "B3/S23", "B36/S125"]).to_owned() + &format!("/{states}")
+            }
+            _ => {
+                let ([s, last_s], [b, last_b]) =
+                    [0, 1].map(|least| interval(rng, least, 4 * range)).into();
+                format!(
+                    "R{range},C{states},S{s}-{last_s},B{b}-{last_b},N{}",
+                    pick(rng, &['M', 'N', '+'])
+                )
+            }
+        }),
+    };
+    rng.shuffle(&mut rules);
+    rules.join("|")
+}
+
+fn mcell(rng: &mut Rng) -> String {
+    let (states, kind) = (rng.u8(2..=4), rng.u8(..4));
+    let start = format!("{},{},{}", rng.u8(1..=2), rng.u8(..2), rng.u8(..2));
+    let mut entries =
+        |count: usize, limit: u8| Vec::from_iter((0..count).map(|_| rng.u8(..limit).to_string()));
+    match kind {
+        0 => format!("{start},{}", entries(45, 3 * states).join(",")),
+        1 => format!("{states}0{}", entries(usize::from(states).pow(5) - 1, states).concat()),
+        2 => {
+            let [survival, birth] =
+                [(); 2].map(|()| entries(255, 2).concat().replace('0', "a").replace('1', "b"));
+            format!("C{states},NM,S{survival},Ba{birth}")
+        }
+        _ => {
+            let weights = entries(9, 5).into_iter().zip("NW- NN NE WW ME EE- SW SS SE".split(' '));
+            let weights = Vec::from_iter(weights.map(|(weight, place)| format!("{place}{weight}")));
+            let [survival, birth] = [",RS", ",RB"].map(|key| entries(4, 9).join(key));
+            format!("{},HI{states},RS{survival},RB{birth}", weights.join(","))
+        }
+    }
 }
 
 fn two_state(rng: &mut Rng, kind: Kind, may_have_b0: bool) -> String {
@@ -124,7 +245,12 @@ fn larger_than_life(rng: &mut Rng, range: usize) -> String {
 }
 
 fn hrot(rng: &mut Rng, range: usize) -> String {
-    let (states, cells) = (pick(rng, &[2, 2, 3, 4]), (2 * range + 1).pow(2));
+    let states = pick(rng, &[2, 2, 3, 4]);
+    hrot_with(rng, range, states)
+}
+
+fn hrot_with(rng: &mut Rng, range: usize, states: usize) -> String {
+    let cells = (2 * range + 1).pow(2);
     let mut shape = pick(rng, &Vec::from_iter("MNC2BD+X*#HA3LG@@WW".chars())).to_string();
     let digits = match shape.as_str() {
         "@" => cells / 4,

@@ -1,0 +1,87 @@
+//! History, Super and Investigator rules, and von Neumann's machines.
+
+use cellerity::{Grid, Options, Pattern, Rule, Soup, Universe};
+
+use crate::common::{engines_for, load, reference};
+
+/// Squares of 8 x 8, each a random mix of state 0 and three others, so that every few states meet.
+fn patchwork(states: u64) -> Grid {
+    let mut seed = 1u64;
+    let mut random = |limit: u64| {
+        seed = seed.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1);
+        (seed >> 33) % limit
+    };
+    let (mut mixes, mut rows) = (Vec::new(), Vec::new());
+    for y in 0..192 {
+        if y % 8 == 0 {
+            mixes = (0..24).map(|_| [0, random(states), random(states), random(states)]).collect();
+        }
+        rows.push(Vec::from_iter((0..192).map(|x| mixes[x / 8][random(4) as usize] as u8)));
+    }
+    Grid::from_rows(rows).unwrap()
+}
+
+/// The numbers are from the cells that Golly 5.1's `bgolly` has after five generations: their population, and the
+/// sum of state x (column + 1) x (row + 2) over their box.
+#[test]
+fn every_state_does_as_in_golly_5() {
+    for (rule, population, sum) in [
+        ("LifeSuper", 21_695, 1_609_082_594),
+        ("B2-a3/S12Super", 24_207, 1_430_123_603),
+        ("B13/S12HSuper", 29_138, 2_053_462_902),
+        ("B0123478/S01234678Super", 21_695, 1_609_082_594),
+        ("LifeInvestigator", 31_829, 2_908_029_255),
+        ("B2/S13VInvestigator", 30_671, 2_676_676_365),
+        ("JvN29", 27_881, 4_148_982_217),
+        ("Nobili32", 27_916, 4_346_089_399),
+        ("Hutton32", 27_387, 4_242_460_273),
+    ] {
+        let rule: Rule = rule.parse().unwrap();
+        for options in engines_for(&rule) {
+            let mut universe =
+                Universe::from_grid(&patchwork(rule.states() as u64), &rule, &options).unwrap();
+            universe.advance(5).unwrap();
+            let cells = universe.cells(&universe.bounding_box().unwrap()).unwrap();
+            let places = (0..cells.height()).flat_map(|y| (0..cells.width()).map(move |x| (x, y)));
+            let terms =
+                places.map(|(x, y)| u64::from(cells.get(x, y)) * ((x + 1) * (y + 2)) as u64);
+            assert_eq!(
+                (universe.population(), terms.sum::<u64>()),
+                (population.into(), sum),
+                "{rule}, {options:?}"
+            );
+        }
+    }
+}
+
+#[test]
+fn marks_leave_the_live_cells_of_any_two_state_rule_alone() {
+    let soup = Soup::new(24, 24).unwrap();
+    for base in
+        ["B03/S23", "Bugs", "B456/S34L", "BBM", "Critters", "B3/S1237|B2/S", "DryLife", "W30"]
+    {
+        let live_cells = |suffix: &str, options: &Options| {
+            let rule = format!("{base}{suffix}").parse().unwrap();
+            let mut universe = Universe::from_soup(&soup, &rule, options).unwrap();
+            universe.advance(9).unwrap();
+            let cells = universe.pattern().unwrap();
+            Pattern::from_cell_states(cells.cell_states().filter(|cell| cell.2 % 2 == 1)).unwrap()
+        };
+        let expected = live_cells("", &reference());
+        assert!(!expected.is_empty(), "{base}");
+        for suffix in ["History", "Super", "Investigator"] {
+            assert_eq!(live_cells(suffix, &Options::default()), expected, "{base}{suffix}");
+        }
+    }
+}
+
+#[test]
+fn a_wall_kills_throughout_its_neighbourhood() {
+    // Every live cell would survive. The first is out of range, and so is the last.
+    let mut universe = load("x = 4, y = 3, rule = R2,C2,S0-12,B,NNHistory\nA2CF2$2.A!");
+    universe.advance(1).unwrap();
+    assert_eq!(
+        universe.pattern().unwrap(),
+        load("x = 4, y = 3, rule = LifeHistory\nA2DF2$2.A!").pattern().unwrap()
+    );
+}

@@ -62,7 +62,7 @@ export function createFiles(connection, stage, editor, panel) {
    * @param {File[]} files
    */
   async function openFiles(files) {
-    const rules = files.filter((file) => /\.rule$/i.test(file.name));
+    const rules = files.filter((file) => /\.(rule|table|tree)$/i.test(file.name));
     const [pattern, ...others] = files.filter((file) => !rules.includes(file));
     let rule;
     for (const file of rules)

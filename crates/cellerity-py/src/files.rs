@@ -1,5 +1,6 @@
 //! Reading and writing.
 
+use std::ffi::OsString;
 use std::fs::File;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
@@ -68,6 +69,11 @@ pub(crate) fn parse(
         let file = raise_about(name.as_deref(), reader.read(call.on(&bytes[..])))?;
         Ok((Pattern::checked(file)?, worded(name.as_deref(), reader.warnings())))
     })
+}
+
+#[pyfunction]
+pub(crate) fn pattern_folder(name: PathBuf) -> Option<OsString> {
+    cellerity::pattern_folder(&name).map(Into::into)
 }
 
 #[pyfunction]

@@ -39,7 +39,7 @@ mod _native {
     #[pymodule_export]
     use crate::ecology::{Model, Run, Sweep};
     #[pymodule_export]
-    use crate::files::{load, parse, pattern_names};
+    use crate::files::{load, parse, pattern_folder, pattern_names};
     #[pymodule_export]
     use crate::grids::Grids;
     #[pymodule_export]

@@ -22,7 +22,9 @@ impl Rule {
     #[staticmethod]
     fn load(py: Python, text: String, instead_of: Option<&Self>) -> PyResult<Self> {
         let old = instead_of.map_or_else(cellerity::Rule::life, |old| old.0.clone());
-        abandonable(py, text.contains(".rule"), move |_| {
+        let may_be_a_path =
+            [".rule", ".table", ".tree"].iter().any(|it| text.to_lowercase().contains(it));
+        abandonable(py, may_be_a_path, move |_| {
             raise(old.overridden(&text, &[PathBuf::new()]).map(Self))
         })
     }

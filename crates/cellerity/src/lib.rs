@@ -103,8 +103,8 @@ pub use universe::{Snapshot, Universe, evolve, evolve_with, step_life_in_place};
 #[cfg(feature = "files")]
 pub use {
     analysis::{Census, Identity, Limits, PatternKind, common_name},
-    format::{Format, PatternFile},
-    io::{Destination, PatternReader, built_in_names, named_pattern, open_pattern},
+    format::{Format, MatrixParser, PatternFile},
+    io::{Destination, PatternReader, built_in_names, named_pattern, open_pattern, pattern_folder},
 };
 #[cfg(feature = "jobs")]
 pub use {

@@ -4,14 +4,16 @@ use std::io::Read;
 use std::path::Path;
 
 use anyhow::{Context, Result, anyhow};
-use cellerity::{Error, Format, PatternReader, built_in_names, named_pattern, open_pattern};
+use cellerity::{
+    Error, Format, PatternReader, built_in_names, named_pattern, open_pattern, pattern_folder,
+};
 
 use crate::args::input::Input;
 use crate::args::rule::RuleArg;
 use crate::output::message;
 
-pub(crate) const PATTERN_HELP: &str = "A pattern file, - for standard input, an apgcode such as xq4_153, a built-in name, or a \
-     search's soup such as soup:C1:k_test7";
+pub(crate) const PATTERN_HELP: &str = "A pattern file or a zip archive, bundle.zip/name.rle for one of its patterns, - for standard \
+     input, an apgcode such as xq4_153, a built-in name, or a search's soup such as soup:C1:k_test7";
 
 /// The end of a command's help: the built-in patterns, and then its examples.
 pub(crate) fn after_help(examples: &str) -> String {
@@ -25,7 +27,7 @@ pub(crate) fn read<T>(
     rule: &RuleArg,
     parse: impl FnOnce(&mut PatternReader, Box<dyn Read>) -> cellerity::Result<T>,
 ) -> Result<(T, Option<Format>)> {
-    read_with(pattern, rule.reader(pattern.parent().filter(|_| pattern.is_file()))?, parse)
+    read_with(pattern, rule.reader(pattern_folder(pattern))?, parse)
 }
 
 /// Reads a pattern with a reader that no `--rule` has set up, and reports as [`read`] does.
@@ -46,6 +48,14 @@ fn with_hint(error: Error) -> anyhow::Error {
     match &error {
         Error::Format { cause, .. } if cause.contains("no rule file named") => {
             anyhow!("{error}; --rules-dir says where rule files are")
+        }
+        Error::Format { cause, .. } if cause.contains("states but no rule") => {
+            anyhow!("{error}; give its rule, such as --rule LifeHistory")
+        }
+        Error::Format { cause, .. } | Error::Invalid(cause)
+            if cause.contains("larger than its board") =>
+        {
+            anyhow!("{error}; --rule :T0,0 takes the board away, and :TWIDTH,HEIGHT gives another")
         }
         Error::RuleNeeded(_) => anyhow!("{error} with --rule"),
         _ => error.into(),

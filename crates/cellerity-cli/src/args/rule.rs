@@ -41,7 +41,7 @@ impl RuleArg {
 
 #[derive(clap::Args)]
 pub(crate) struct RuleFolders {
-    /// Where to find .rule files, after the pattern's own folder and before an installed Golly's
+    /// Where to find .rule, .table and .tree files, after the pattern's own folder and before an installed Golly's
     #[arg(long, value_name = "DIR")]
     rules_dir: Vec<PathBuf>,
 }

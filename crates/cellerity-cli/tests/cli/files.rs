@@ -12,11 +12,14 @@ fn every_case_gives_its_expected_value_or_error() {
     let (sandbox, folder) =
         (Sandbox::new(), Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/cases"));
     let table = fs::read_to_string(folder.join("expected.tsv")).unwrap();
+    // Some cases have their rule files beside them.
+    for file in fs::read_dir(&folder).unwrap().map(Result::unwrap) {
+        fs::copy(file.path(), sandbox.path(file.file_name().to_str().unwrap())).unwrap();
+    }
     for row in table.lines().skip(1) {
         let [name, generations, expected, _] = row.split('\t').collect::<Vec<_>>()[..] else {
             panic!("{row}")
         };
-        fs::copy(folder.join(name), sandbox.path(name)).unwrap();
         let outcome = sandbox.run(&format!("run {name} -g {generations} --json"));
         if let Some(cause) = expected.strip_prefix("error: ") {
             outcome.assert_fails(1, name);
@@ -29,6 +32,30 @@ fn every_case_gives_its_expected_value_or_error() {
             assert_eq!(outcome.json()["population"], expected, "{name}");
         }
     }
+}
+
+#[test]
+fn a_refusal_gives_the_way_out() {
+    for (text, message) in [
+        ("A.B$2F!", "--rule LifeHistory"),
+        ("x = 9, y = 2, rule = B3/S23:T4,3\n9o$o!", "at 9 x 2, it does not fit"),
+        ("x = 1, y = 1, rule = B3/S23:T4,3\n9o$o!", "at 9 x 1 or more, it does not fit"),
+        ("x = 9, y = 2, rule = B3/S23:T4,3\n9o$o!", "which is 4 x 3"),
+        ("#R B3/S23:T4,3\n!\n*****", "--rule :T0,0"),
+        ("0 1\n1 1\n", "\"#Life 1.06\" before coordinates"),
+    ] {
+        Sandbox::new().run_on("info -", text).assert_fails(1, message);
+    }
+}
+
+#[test]
+fn a_pattern_from_a_zip_archive_is_saved_with_its_rule() {
+    let sandbox = Sandbox::new();
+    fs::write(sandbox.path("moss.zip"), include_bytes!("../cases/with-rule.zip")).unwrap();
+    sandbox.run("run moss.zip/moss.rle -g 10 -o later.mc").clean();
+    assert_eq!(sandbox.run("run later.mc -g 20 --json").json()["population"], "161");
+    sandbox.run("info moss.zip/other.rle").assert_fails(1, "it has \"moss.rle\"");
+    assert_eq!(sandbox.file_count(), 2);
 }
 
 #[test]

@@ -49,6 +49,28 @@ fn whitespace_and_byte_order_marks_do_not_matter() {
 }
 
 #[test]
+fn matrices_are_taken_as_they_are_typed_and_printed() {
+    let input = include_str!("../judge_cases/leetcode-board.in");
+    assert_eq!(judge("leetcode", input).clean(), include_str!("../judge_cases/leetcode-board.out"));
+    for input in [
+        "Example 1:\n\nInput: board = [[1,1,0],[1,0,0]]\nOutput: [[1,1,0],[1,1,0]]\n",
+        "board =\n[[1,1,0],[1,0,0]];\n",
+        "[[1 1 0]\n [1 0 0]]\n",
+        "array([[1., 1., 0.],\n       [1., 0., 0.]], dtype=float32)\n",
+        "[1, 1, 0]\n[1, 0, 0]\n\n",
+        "1 1 0\n1 0 0\n\n",
+        "1,1,0\r\n1,0,0\r\n\r\n",
+        "2 3\n110\n100\n",
+        "2 3\n* * .\n* . .\n",
+    ] {
+        for (text, cases) in [(input.trim_end().to_owned(), 1), (input.repeat(2), 2)] {
+            let answers = judge("leetcode", &text).clean();
+            assert_eq!(answers, "[[1,1,0],[1,1,0]]\n".repeat(cases), "{text:?}");
+        }
+    }
+}
+
+#[test]
 fn empty_things_are_answered() {
     for (problem, input, output) in [
         ("life", "", ""),
@@ -129,9 +151,11 @@ fn errors_name_case_line_and_cause_after_the_earlier_answers() {
         (leetcode, "[[1,0],\n[1]]", "line 4: the matrix is ragged"),
         (leetcode, "[[2]]", "line 3: expected 0 or 1, found '2'"),
         (leetcode, "[[10]]", "line 3: expected 0 or 1"),
-        (leetcode, "[[1,]]", "line 3: expected 0 or 1, found ']'"),
-        (leetcode, "[[1 0]]", "line 3: expected ',' or ']'"),
-        (leetcode, "[1]", "line 3: expected '[' to start a row"),
+        (leetcode, "[[1,,0]]", "line 3: expected 0 or 1, found nothing"),
+        (leetcode, "[[1], 0]", "line 3: expected '[' to start a row"),
+        (leetcode, "0 1 0\n1 1\n", "line 4: the matrix is ragged"),
+        (leetcode, "3 2\n01\n11\n", "line 5: the input is cut off: it has 2 of 3 rows"),
+        (leetcode, "board =\n", "line 3: the input is cut off: expected a matrix"),
         (leetcode, "[[1],\n", "line 3: the input is cut off"),
     ] {
         let outcome = judge(problem, format!("{first_case}{rest}"));

@@ -74,9 +74,11 @@ fn a_rule_file_is_saved_alike_whatever_its_line_endings() {
 }
 
 #[test]
-fn a_rule_files_ending_in_capitals_is_named_as_the_cause() {
-    let outcome = Sandbox::new().run("run --soup 5 --rule My.RULE:T9 -g 1");
-    outcome.assert_fails(1, "no file My.rule; its ending must be lower case");
+fn a_rule_files_ending_in_capitals_is_taken() {
+    let (sandbox, command) = (Sandbox::new(), "run --soup 5 --rule My.RULE:T9 -g 1 --json");
+    sandbox.run(command).assert_fails(1, "there is no file My.RULE");
+    sandbox.write("My.RULE", &rule_file("My", 2));
+    assert_eq!(sandbox.run(command).json()["rule"], "My:T9,9");
 }
 
 #[test]

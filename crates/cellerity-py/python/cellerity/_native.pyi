@@ -21,6 +21,7 @@ __all__ = [
     "command",
     "load",
     "parse",
+    "pattern_folder",
     "pattern_names",
     "save_bytes",
 ]
@@ -43,6 +44,7 @@ def load(name: str, rule: _Override, folders: list[str]) -> tuple[Pattern, _Warn
 def parse(
     bytes: bytes, name: str | None, rule: _Override, folders: list[str]
 ) -> tuple[Pattern, _Warnings]: ...
+def pattern_folder(name: str) -> str | None: ...
 def pattern_names() -> list[str]: ...
 def save_bytes(path: str, bytes: bytes) -> None: ...
 @final

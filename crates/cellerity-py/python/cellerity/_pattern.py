@@ -386,13 +386,16 @@ def load(
     *,
     rules_dir: Path | None = None,
 ) -> Pattern:
-    """Reads a pattern in RLE, macrocell, plaintext, Life 1.0x or MCell, gzipped or not.
+    """Reads a pattern in RLE, macrocell, plaintext, Life 1.0x or MCell, or a matrix of 0 and 1.
+
+    It may be gzipped, or in a zip archive with its rule file.
 
     What is doubtful in it is reported as a `FormatWarning`.
 
     Args:
         source: A path or an open file. If there is no such file, it can be one of
             `Pattern.names()`, an apgcode, or a soup of a `Search` such as `soup:C1:k_test7`.
+            One of several patterns in an archive is named as in `bundle.zip/guns/p30.rle`.
         rule: A rule in the place of the file's, which keeps the file's board unless it names one. It
             can also be only a board, such as `":T100,80"`, or `":T0,0"` for the infinite plane.
         rules_dir: Where to find rule files, after the pattern's own folder.

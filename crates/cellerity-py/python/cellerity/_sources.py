@@ -25,9 +25,8 @@ def rule_folders(source: Path | None, rules_dir: Path | None) -> list[str]:
     given = [] if rules_dir is None else [os.fsdecode(rules_dir)]
     if given and not os.path.isdir(given[0]):
         raise NotADirectoryError(f"rules_dir: there is no folder {given[0]!r}")
-    if source is not None and os.path.isfile(source):
-        return [os.path.dirname(os.fsdecode(source)), *given]
-    return [*given, ""]
+    own = None if source is None else _native.pattern_folder(os.fsdecode(source))
+    return [*given, ""] if own is None else [own, *given]
 
 
 def with_states(cells: CellList) -> Iterator[tuple[int, int, int]]:

@@ -4,13 +4,16 @@
 use super::input::{Input, lines};
 use super::limits::MAX_COMMENT_BYTES;
 use super::line::{after_prefix, decode, directive, fields};
+use super::matrix::{self, Pairs};
 use super::paste::{self, Wrapping};
-use super::{Format, apgcode, gzip, plaintext};
+use super::{Format, apgcode, bundle, gzip, plaintext};
 use crate::base::Result;
 
 /// What the start of a file shows.
 pub(super) enum Finding {
     Pattern(Format),
+    /// A text picture that is for the `matrix` reader.
+    Matrix,
     Wrapped(Wrapping),
     /// The cause comes after this many lines.
     Refusal(usize, &'static str),
@@ -64,8 +67,13 @@ fn classify(sample: &[u8], is_whole: bool) -> Finding {
             // A banner or a row of a picture: what follows will tell.
             has_hash_rows |= plaintext::is_row_despite_hash(line);
         } else if !line.is_empty() {
-            let finding = headerless(line, &sample[start..]).map(Finding::Pattern);
-            return finding.unwrap_or_else(|| classify_other(line, sample, index, rows));
+            let last_end = memchr::memrchr2(b'\n', b'\r', &sample[start..]).filter(|_| !is_whole);
+            let rest = last_end.map_or(&sample[start..], |end| &sample[start..start + end]);
+            return match headerless(line, &sample[start..]) {
+                Some(Format::Life106) if rows != Format::Life105 => classify_pairs(rest, index),
+                Some(format) => Finding::Pattern(format),
+                None => classify_other(line, sample, index, rows, matrix::starts(rest)),
+            };
         }
     }
     let is_row = |(_, row)| plaintext::is_row_despite_hash(&decode(row));
@@ -76,17 +84,38 @@ fn classify(sample: &[u8], is_whole: bool) -> Finding {
     }
 }
 
+/// `text`, which has `index` lines before it in the sample, starts with a line of two numbers.
+fn classify_pairs(text: &[u8], index: usize) -> Finding {
+    match matrix::classify_pairs(text) {
+        Pairs::Coordinates => Finding::Pattern(Format::Life106),
+        Pairs::Matrix => Finding::Matrix,
+        Pairs::Either => Finding::Refusal(
+            index,
+            "these lines could be coordinates, or a matrix with two columns; put the line \
+             \"#Life 1.06\" before coordinates, or write a matrix's rows with no gap, as 01",
+        ),
+    }
+}
+
 /// `line`, which has `index` lines before it in the sample, is a row of cells or no pattern at all.
-fn classify_other(line: &str, sample: &[u8], index: usize, rows: Format) -> Finding {
+fn classify_other(
+    line: &str,
+    sample: &[u8],
+    index: usize,
+    rows: Format,
+    is_a_matrix: bool,
+) -> Finding {
     let is_markup = ["<!", "<?", "<html"].iter().any(|start| after_prefix(line, start).is_some());
     if is_markup || line.starts_with('<') && memchr::memmem::find(sample, b"</").is_some() {
         return Finding::Refusal(index, "this is a web page, not a pattern file");
     } else if line.starts_with("@RULE") {
         return Finding::Refusal(index, "this is a rule file, not a pattern file");
     }
-    let is_a_row = plaintext::could_be_a_row(line);
+    let is_a_row = is_a_matrix || plaintext::could_be_a_row(line);
     if let Some(wrapping) = paste::find(sample, index, is_a_row) {
         Finding::Wrapped(wrapping)
+    } else if is_a_matrix && rows != Format::Rle {
+        Finding::Matrix
     } else if is_a_row || rows != Format::Picture {
         Finding::Pattern(rows)
     } else if line.contains(' ') || !line.contains(['.', '*', '$']) {
@@ -99,8 +128,8 @@ fn classify_other(line: &str, sample: &[u8], index: usize, rows: Format) -> Find
 
 fn binary_kind(sample: &[u8]) -> Option<&'static str> {
     let start = &sample[..sample.len().min(16)];
-    if start.starts_with(b"PK\x03\x04") {
-        Some("this is a zip archive, not a pattern file; unpack it first")
+    if bundle::starts(start) {
+        Some("this is a zip archive that has been packed again; unpack it once first")
     } else if start.starts_with(gzip::MAGIC) {
         Some("the file is gzipped twice; unpack it once first")
     } else if start.len() == 16 && (0..2).any(|at| start[at..].iter().step_by(2).all(|&b| b == 0)) {
@@ -120,7 +149,8 @@ pub(super) fn announced(line: &str) -> Option<Format> {
     } else if after("[M2]").is_some() {
         Some(Format::Macrocell)
     } else {
-        after("x").is_some_and(|size| size.starts_with('=')).then_some(Format::Rle)
+        let size = after("x")?.strip_prefix('=')?;
+        (!size.contains("[[") || !matrix::starts(size.as_bytes())).then_some(Format::Rle)
     }
 }
 
@@ -154,6 +184,9 @@ fn is_headerless_rle(line: &str, rest: &[u8]) -> bool {
     let has_sign = |text: &str| text.contains(|c: char| matches!(c, '1'..='9' | 'b' | '$'));
     // A `!` that starts a line may be the comment of a picture.
     let ends_a_line = has_end && !cells.trim_end_matches([' ', '\t']).ends_with(['\r', '\n']);
+    if !ends_a_line && plaintext::are_counted_rows(cells) {
+        return false;
+    }
     is_made_of(line, two_states) && has_sign(line)
         || is_made_of(cells, two_states) && (has_sign(cells) || ends_a_line)
         || is_made_of(cells, many_states) && has_sign(cells) && has_end

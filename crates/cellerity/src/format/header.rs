@@ -6,6 +6,7 @@ use std::path::PathBuf;
 
 use super::Format;
 use super::apgcode::Prefix;
+use super::bundle::Bundle;
 use super::embedded::{self, END_MARK};
 use super::input::Input;
 use super::limits::MAX_COMMENT_BYTES;
@@ -42,8 +43,10 @@ pub(crate) struct Header {
     pub(crate) warnings: Vec<Warning>,
     /// What an apgcode says of its cells, if neither the user nor the file gives its rule.
     pub(crate) claim: Option<Prefix>,
-    /// Whether the rule is that of a `@RULE` block in the file.
+    /// Whether the rule is that of a `@RULE` block in the file, or of a file in its archive.
     pub(crate) has_embedded_rule: bool,
+    /// The archive that the pattern is in.
+    pub(super) bundle: Option<Bundle>,
     /// Whether the file has promised its end mark, which has not come yet.
     pub(super) awaits_end_mark: bool,
     /// The checksum of the rule file that the pattern must be run under.
@@ -132,8 +135,16 @@ impl Header {
         if let Some(Ok(own)) = name.and_then(|name| self.take_block(line, name)) {
             return Ok(own.with_topology(located(line, text, Rule::topology_in(text))?));
         }
-        let (rule, doubt) =
-            located(line, text, Rule::parse_or_name(text, &self.overrides.rule_folders))?;
+        let folders = &self.overrides.rule_folders;
+        let bundled = self.bundle.as_ref().zip(name);
+        let bundled = bundled.and_then(|(bundle, name)| Rule::from_shelf(bundle, name, folders));
+        let (rule, doubt) = match bundled.transpose()? {
+            Some(own) => {
+                self.has_embedded_rule = true;
+                (own.with_topology(located(line, text, Rule::topology_in(text))?), None)
+            }
+            None => located(line, text, Rule::parse_or_name(text, folders))?,
+        };
         if self.purpose == Purpose::Run && doubt.is_none() {
             line.locate(text, rule.family())?;
         }
@@ -181,14 +192,16 @@ impl Header {
     fn take_block(&mut self, line: &Line, name: &str) -> Option<Result<Rule>> {
         let block = self.block_of(name)?;
         let own = self.parse_block(&block);
-        if let Ok(own) = &own {
+        // A block of only colours stays, since no rule has its text.
+        if let Some(own) = own.as_ref().ok().filter(|own| own.is_from_a_file()) {
             self.metadata.comments.drain(block);
             self.has_embedded_rule = true;
             // Whoever has edited the file beside the pattern would expect it to count.
-            let (folders, file) = (&self.overrides.rule_folders, format!("{name}.rule"));
-            if rule::file_in(name, folders).is_some()
+            let folders = &self.overrides.rule_folders;
+            if let Some(path) = rule::file_in(name, folders)
                 && Rule::parse_in(name, folders).is_ok_and(|found| found != *own)
             {
+                let file = path.file_name().unwrap_or_default().to_string_lossy();
                 let message = format!(
                     "the rule that is saved in the pattern is used; {file} differs from it"
                 );
@@ -231,7 +244,8 @@ impl Header {
     }
 
     fn parse_block(&self, block: &Range<usize>) -> Result<Rule> {
-        Rule::from_rule_file(&self.metadata.comments[block.clone()].join("\n"))
+        let text = self.metadata.comments[block.clone()].join("\n");
+        Rule::from_rule_file_in(&text, &self.overrides.rule_folders)
     }
 
     /// Notes that the end mark has been read.

@@ -62,6 +62,15 @@ impl<'a> Input<'a> {
         Ok(&mut self.buffer[self.start..self.end])
     }
 
+    /// The unread bytes that are at hand, without a last line that may go on. After the format has been
+    /// found, they reach well past the first cells.
+    pub(super) fn whole_lines_ahead(&mut self) -> io::Result<&[u8]> {
+        self.ahead(1 << 16)?;
+        let bytes = &self.buffer[self.start..self.end];
+        let end = memchr::memrchr2(b'\n', b'\r', bytes).filter(|_| self.input.is_some());
+        Ok(&bytes[..end.unwrap_or(bytes.len())])
+    }
+
     #[cold]
     fn fill(&mut self, wanted: usize) -> io::Result<()> {
         const READ_BYTES: usize = 1 << 16;

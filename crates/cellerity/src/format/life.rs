@@ -1,12 +1,13 @@
 //! Life 1.05, which is blocks of rows, each at its own position, and Life 1.06, which is a list of
-//! coordinates.
+//! coordinates. Life 1.05b has both.
 
 use std::io::Write;
 
 use super::header::Header;
 use super::input::Input;
+use super::limits::MAX_BLOCK_RUN;
 use super::line::{Line, directive, fields};
-use super::{Format, NO_CELLS, check_banner, detect, trailer};
+use super::{Format, NO_CELLS, check_banner, detect, plaintext, trailer};
 use crate::base::{Coordinate, Point, Result, bits};
 use crate::cells::rows::{MAX_EXTENT, RowSink};
 use crate::cells::{Pattern, Scatter};
@@ -17,7 +18,7 @@ pub(super) fn read(mut input: Input, header: &mut Header, cap: Option<u64>) -> R
     let (mut row_start, mut block_indent) = ([0; 2], None);
     while let Some(line) = input.next_line()? {
         let text = line.text.trim();
-        if let Some((x, y)) = small_coordinates(text).filter(|_| !has_blocks) {
+        if let Some((x, y)) = small_coordinates(text) {
             cells.set(x, y, 1);
         } else if text.starts_with('#') || text.is_empty() {
             match directive(text) {
@@ -40,7 +41,7 @@ pub(super) fn read(mut input: Input, header: &mut Header, cap: Option<u64>) -> R
             continue;
         } else if has_cells && trailer::starts(text) {
             trailer::read(&line.to_owned(), &mut input, header)?;
-        } else if has_blocks {
+        } else if has_blocks && !is_numbers(text) {
             let indent = line.text[..line.offset_of(text)].chars().count();
             if *block_indent.get_or_insert(indent) != indent {
                 let message = "the rows are unevenly indented; blanks are not cells";
@@ -67,6 +68,10 @@ fn small_coordinates(text: &str) -> Option<(i64, i64)> {
     x.parse().ok().zip(y.parse().ok())
 }
 
+fn is_numbers(text: &str) -> bool {
+    text.chars().all(|c| c.is_ascii_digit() || c.is_whitespace() || "+-\u{2212},".contains(c))
+}
+
 fn read_position(line: &Line, text: &str) -> Result<[i64; 2]> {
     if text.is_empty() {
         return Ok([0; 2]);
@@ -79,17 +84,25 @@ fn read_position(line: &Line, text: &str) -> Result<[i64; 2]> {
 }
 
 fn read_row(line: &Line, row: &str, [mut x, y]: [i64; 2], cells: &mut Scatter) -> Result<()> {
-    for (offset, character) in row.char_indices() {
+    for run in plaintext::runs(line, row) {
+        let (count, character, rest) = run?;
         match character {
             '.' => {}
             '…' => x += 2,
-            '*' | 'O' | 'o' => cells.set(x, y, 1),
+            '*' | 'O' | 'o' if count <= MAX_BLOCK_RUN => {
+                (x..x + count as i64).for_each(|x| cells.set(x, y, 1));
+                cells.check_memory()?;
+            }
+            '*' | 'O' | 'o' => {
+                let cause = "the count is too large: in Life 1.05 the limit is 10,000 live cells";
+                return Err(line.error(rest, cause));
+            }
             _ => {
                 let cause = format!("unexpected character {character:?}: Life 1.05 has . and *");
-                return Err(line.error(&row[offset..], cause));
+                return Err(line.error(rest, cause));
             }
         }
-        x += 1;
+        x += count as i64;
     }
     Ok(())
 }

@@ -12,9 +12,15 @@ pub(super) const MAX_COMMENT_BYTES: usize = 64 * MIB;
 /// The longest text in a code fence or a quotation, which is held whole.
 pub(super) const MAX_PASTE_BYTES: usize = 256 * MIB;
 
-/// A gzip file may unpack to this much, or to [`MAX_GZIP_RATIO`] times its size if that is more.
+/// The largest zip archive, which is held whole.
+pub(super) const MAX_ZIP_BYTES: usize = 1024 * MIB;
+
+/// A gzip file, or a file in a zip archive, may unpack to this much, or to [`MAX_GZIP_RATIO`] times its size if that is more.
 pub(super) const FREE_GZIP_BYTES: u64 = 1 << 30;
 pub(super) const MAX_GZIP_RATIO: u64 = 100;
+
+/// The longest run of live cells in a block of Life 1.05, whose cells are set one by one.
+pub(super) const MAX_BLOCK_RUN: u64 = 10_000;
 
 /// The highest level of a macrocell's root. Counting its cells takes numbers of twice as many bits.
 pub(super) const MAX_LEVEL: usize = 10_000;

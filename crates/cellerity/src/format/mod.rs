@@ -3,7 +3,7 @@
 //!
 //! | Step of reading | Job |
 //! |---|---|
-//! | `gzip` | unpacks, within a limit; UTF-16 is decoded after it |
+//! | `bundle`, `gzip` | unpack zip and gzip, within a limit; UTF-16 is decoded after them |
 //! | `input`, `line` | give bytes or lines with their places, and deal with line endings and invisible characters |
 //! | `paste`, `detect` | remove what was pasted round the pattern, and name its format |
 //! | the format's reader | sends the cells to a `Pattern`, or for RLE to any sink, and all else to a [`Header`] |
@@ -14,6 +14,7 @@
 //! short cut for tidy text. It gives up on anything else, and only the plain reader reports errors.
 
 pub(crate) mod apgcode;
+pub(crate) mod bundle;
 mod detect;
 mod display;
 mod embedded;
@@ -27,6 +28,7 @@ pub(crate) mod life;
 pub(crate) mod limits;
 mod line;
 pub(crate) mod macrocell;
+mod matrix;
 mod mcell;
 mod name;
 mod notes;
@@ -37,12 +39,13 @@ mod runs;
 mod spool;
 mod trailer;
 
-use std::io::Read;
+use std::io::{Cursor, Read};
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
 pub use file::PatternFile;
 pub(crate) use gzip::Packer;
 pub(crate) use header::{Header, Overrides, Purpose};
+pub use matrix::MatrixParser;
 pub use name::Format;
 pub(crate) use name::is_gzip;
 pub(crate) use spool::{Spool, SpooledRows};
@@ -64,8 +67,27 @@ pub(crate) enum Body<'a> {
 
 /// Undoes gzip. UTF-16 with a byte order mark becomes UTF-8, and any other text is passed on as it is.
 pub(crate) fn text_of<'a>(input: impl Read + 'a) -> Result<impl Read + 'a> {
-    let bytes = gzip::unpack(input)?;
-    Ok(DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(bytes))
+    Ok(decoded(gzip::unpack(input)?))
+}
+
+fn decoded(bytes: impl Read) -> impl Read {
+    DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(bytes)
+}
+
+/// The text of the pattern in `input`. If that is a zip archive, `header` gets it for its rule files.
+fn unpack<'a>(
+    mut input: impl Read + 'a,
+    header: &mut Header,
+    cap: Option<u64>,
+) -> Result<Box<dyn Read + 'a>> {
+    let mut head = Vec::new();
+    input.by_ref().take(bundle::MAGIC_BYTES as u64).read_to_end(&mut head)?;
+    let is_a_bundle = bundle::starts(&head);
+    let input = Cursor::new(head).chain(input);
+    if !is_a_bundle {
+        return Ok(Box::new(text_of(input)?));
+    }
+    Ok(Box::new(decoded(header.bundle.insert(bundle::Bundle::read(input, cap)?).pattern()?)))
 }
 
 /// The cells are on the rule's board and in its states, and take no more memory than `cap`.
@@ -75,9 +97,10 @@ pub(crate) fn open<'a>(
     purpose: Purpose,
     cap: Option<u64>,
 ) -> Result<(Header, Body<'a>)> {
-    let mut input = input::Input::new(Box::new(text_of(input)?));
     let mut header = Header::new(overrides, purpose);
-    let format = paste::unwrap(&mut input, &mut header)?;
+    let mut input = input::Input::new(unpack(input, &mut header, cap)?);
+    let found = paste::unwrap(&mut input, &mut header)?;
+    let format = found.unwrap_or(Format::Picture);
     header.format = Some(format);
     let pattern = match format {
         Format::Rle => {
@@ -88,6 +111,7 @@ pub(crate) fn open<'a>(
             Body::Whole(pattern) => Ok(pattern),
             body => return Ok((header, body)),
         },
+        Format::Picture if found.is_none() => matrix::read(input, &mut header, cap),
         Format::Plaintext | Format::Picture => plaintext::read(input, &mut header, cap),
         Format::Life105 | Format::Life106 => life::read(input, &mut header, cap),
         Format::MCell => mcell::read(input, &mut header, cap),

@@ -8,7 +8,7 @@ use super::header::Header;
 use super::input::{Input, lines};
 use super::limits::MAX_PASTE_BYTES;
 use super::line::decode;
-use super::{Format, plaintext};
+use super::{Format, matrix, plaintext};
 use crate::base::Result;
 
 /// Something before the pattern. Its numbers count lines from the reading position.
@@ -20,13 +20,14 @@ pub(super) enum Wrapping {
     Prose(usize),
 }
 
-/// Leaves `input` where the pattern's own text starts, and returns its format.
-pub(super) fn unwrap(input: &mut Input, header: &mut Header) -> Result<Format> {
+/// Leaves `input` where the pattern's own text starts, and returns its format, or `None` for a matrix.
+pub(super) fn unwrap(input: &mut Input, header: &mut Header) -> Result<Option<Format>> {
     // A quotation of a quotation of prose and a fence is the most that anyone pastes.
     const MOST_WRAPPINGS: usize = 5;
     for _ in 0..MOST_WRAPPINGS {
         let (lines, cause) = match detect::look(input)? {
-            Finding::Pattern(format) => return Ok(format),
+            Finding::Pattern(format) => return Ok(Some(format)),
+            Finding::Matrix => return Ok(None),
             Finding::Wrapped(wrapping) => {
                 wrapping.remove(input, header)?;
                 continue;
@@ -83,16 +84,21 @@ fn could_start_a_pattern(line: &str) -> bool {
         || announced(line).or_else(|| headerless(line, line.as_bytes())).is_some()
         || line.contains('$') && !line.contains(' ')
         || !line.is_empty() && plaintext::could_be_a_row(line)
+        || line.ends_with(['[', '=']) && matrix::starts(format!("{line}[0").as_bytes())
+        || matrix::starts(line.as_bytes())
 }
 
-/// Among prose it takes more: an apgcode, RLE with a row end, or two rows of a picture.
+/// Among prose it takes more: an apgcode, RLE with a row end, or two rows of a picture or a matrix.
 fn is_cells(line: &str, later: &[Cow<str>]) -> bool {
     let next = later.first().map_or("", |text| unquoted(text));
+    let both = format!("{line}\n{next}");
     match headerless(line, line.as_bytes()) {
         Some(Format::Rle) => line.contains('$'),
-        Some(Format::Life106) => false,
+        Some(Format::Life106) => {
+            headerless(next, next.as_bytes()).is_none() && matrix::starts(both.as_bytes())
+        }
         Some(_) => true,
-        None => plaintext::are_clearly_rows([line, next]),
+        None => plaintext::are_clearly_rows([line, next]) || matrix::are_clearly_rows([line, next]),
     }
 }
 

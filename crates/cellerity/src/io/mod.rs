@@ -20,7 +20,7 @@ mod write;
 
 pub use built_in::{built_in_names, named_pattern};
 pub use destination::Destination;
-pub use open::open_pattern;
+pub use open::{open_pattern, pattern_folder};
 pub use reader::PatternReader;
 #[cfg(feature = "jobs")]
 pub use {checkpoint::Checkpoint, checkpoint::Work, parts::Parts};

@@ -1,17 +1,19 @@
 //! From what a user calls a pattern to its bytes.
 
-use std::io::{self, Cursor, ErrorKind, Read};
+use std::io::{self, BufReader, Cursor, ErrorKind, Read};
 use std::path::{self, Path};
 
 use super::{built_in_names, named_pattern};
 use crate::base::{Result, excerpt};
-use crate::platform::files::{File, fs, is_folder};
+use crate::format::bundle;
+use crate::platform::files::{File, fs, is_file, is_folder};
 #[cfg(feature = "jobs")]
 use crate::{jobs::parts, search::Search};
 
 /// The bytes, for a [`PatternReader`](crate::PatternReader), of a file, a folder of [`Parts`](crate::Parts), a
 /// [built-in pattern](built_in_names), an apgcode or a [search's soup](crate::Search::soup_name). A file
-/// of that name wins.
+/// of that name wins. One of the patterns in a zip archive is named as if the archive were a folder:
+/// `bundle.zip/guns/p30.rle`.
 ///
 /// ```
 /// use cellerity::{PatternFile, open_pattern};
@@ -35,6 +37,9 @@ pub fn open_pattern(name: impl AsRef<Path>) -> Result<Box<dyn Read + Send>> {
         }
         if is_folder(path) {
             return refusal(ErrorKind::IsADirectory, "it is a folder".into());
+        } else if let Some((archive, member)) = in_archive(path) {
+            let archive = BufReader::new(File::open(archive)?);
+            return Ok(Box::new(Cursor::new(bundle::narrowed(archive, &member)?)));
         } else if !name.contains(|c| c == '.' || path::is_separator(c)) {
             let (name, names) = (excerpt(&name), built_in_names().collect::<Vec<_>>().join(", "));
             return refusal(
@@ -52,4 +57,18 @@ pub fn open_pattern(name: impl AsRef<Path>) -> Result<Box<dyn Read + Send>> {
         return refusal(ErrorKind::InvalidInput, cause.into());
     }
     Ok(Box::new(File::open(path)?))
+}
+
+/// The folder of the file that [`open_pattern`] reads for `name`, if it reads one. The pattern's rule
+/// file may lie there.
+pub fn pattern_folder(name: &Path) -> Option<&Path> {
+    if is_file(name) { name } else { in_archive(name)?.0 }.parent()
+}
+
+/// The zip archive that `path` leads into, and the rest of the path.
+fn in_archive(path: &Path) -> Option<(&Path, String)> {
+    let archive = path.ancestors().skip(1).find(|ancestor| is_file(ancestor))?;
+    let parts = path.strip_prefix(archive).ok()?.iter().map(|part| part.to_string_lossy());
+    let is_zip = archive.extension()?.eq_ignore_ascii_case("zip");
+    is_zip.then(|| (archive, parts.collect::<Vec<_>>().join("/")))
 }

@@ -3,15 +3,15 @@
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use super::claim;
+use super::{claim, pattern_folder};
 use crate::base::{Result, Topology, Warning};
 use crate::cells::{Pattern, RowBuilder};
 use crate::format::{self, Body, Format, Header, Overrides, PatternFile, Purpose, SpooledRows};
 use crate::jobs::Options;
-use crate::rule::{Rule, is_only_a_topology};
+use crate::rule::{FileKind, Rule, is_only_a_topology};
 use crate::universe::Universe;
 
-/// Reads pattern files in any [`Format`], gzipped or not, and tells what it noticed in the last.
+/// Reads pattern files in any [`Format`], plain, gzipped or in a zip archive, and tells what it noticed in the last.
 ///
 /// Cells that have no position of their own are centred on a bounded board, and have their top left
 /// at (0, 0) on the infinite plane. A cell off the board, or in a state that the rule lacks, is an
@@ -56,7 +56,7 @@ impl PatternReader {
         if is_only_a_topology(text) {
             return Ok(self.with_topology(rule.topology()));
         }
-        let name = Rule::name_in(text).filter(|name| !name.ends_with(".rule"));
+        let name = Rule::name_in(text).filter(|name| FileKind::of(name).is_none());
         (self.overrides.rule, self.overrides.rule_name) = (Some(rule), name.map(Into::into));
         Ok(self)
     }
@@ -68,7 +68,7 @@ impl PatternReader {
         self
     }
 
-    /// Another folder in which to look for the `.rule` file that a pattern names, as
+    /// Another folder in which to look for the rule file that a pattern names, as
     /// [`Rule::parse_in`] does.
     #[must_use]
     pub fn with_rule_folder(mut self, folder: impl Into<PathBuf>) -> Self {
@@ -78,7 +78,10 @@ impl PatternReader {
 
     /// A reader that looks for rule files in the folder of the pattern at `path`.
     pub(super) fn beside(path: &Path) -> Self {
-        path.parent().into_iter().fold(Self::default(), Self::with_rule_folder)
+        pattern_folder(path)
+            .or(path.parent())
+            .into_iter()
+            .fold(Self::default(), Self::with_rule_folder)
     }
 
     pub(super) fn with_optional_rule(rule: Option<&Rule>) -> Self {
@@ -126,7 +129,7 @@ impl PatternReader {
         self.format
     }
 
-    /// Whether the last file had its rule's file in it, as a `@RULE` block.
+    /// Whether the last file had its rule's file in it, as a `@RULE` block or in its zip archive.
     pub fn has_embedded_rule(&self) -> bool {
         self.has_embedded_rule
     }

@@ -4,8 +4,9 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use super::family::{Definition, Family};
+use super::file::{Colours, Contents, FileKind};
 use super::names::{self, NAMES, simplified};
-use super::{Rule, RuleFile};
+use super::{Cursor, Rule, RuleFile, notation};
 use crate::base::{Error, Result, excerpt};
 use crate::platform::environment;
 use crate::platform::files::{File, fs, is_file};
@@ -13,8 +14,6 @@ use crate::platform::files::{File, fs, is_file};
 /// Built into Golly as code. No file defines them.
 const VON_NEUMANN_MACHINES: [(&str, usize); 3] =
     [("JvN29", 29), ("Nobili32", 32), ("Hutton32", 32)];
-
-pub(crate) const LARGEST_FILE: u64 = 256 << 20;
 
 /// Whether `name` is likelier to be a rule file's than a notation with a typo in it.
 pub(super) fn is_a_file_name(name: &str) -> bool {
@@ -28,15 +27,57 @@ pub(super) fn has_safe_letters(name: &str) -> bool {
 
 /// The rule file of this name, in the first of `folders` that has one.
 pub(crate) fn file_in(name: &str, folders: &[PathBuf]) -> Option<PathBuf> {
-    let mut paths = folders.iter().map(|folder| folder.join(format!("{name}.rule")));
-    paths.find(|path| has_safe_letters(name) && is_file(path))
+    files_in(name, folders).next()
+}
+
+/// The rule files that `name` can mean. With an extension, it is the name of the file itself.
+fn files_in<'a>(name: &'a str, folders: &'a [PathBuf]) -> impl Iterator<Item = PathBuf> + 'a {
+    let extensions = FileKind::ALL.map(FileKind::extension).into_iter();
+    let names: Vec<_> = match FileKind::of(name) {
+        _ if !has_safe_letters(name) => Vec::new(),
+        Some(_) => vec![name.into()],
+        None => (extensions.flat_map(|lower| [lower.into(), lower.to_uppercase()]))
+            .map(|extension| format!("{name}.{extension}"))
+            .collect(),
+    };
+    let in_folder =
+        move |folder: &PathBuf| names.iter().map(|name| folder.join(name)).collect::<Vec<_>>();
+    folders.iter().flat_map(in_folder).filter(|path| is_file(path))
 }
 
 /// `None` if nothing has that name.
 pub(super) fn find(name: &str, folders: &[PathBuf]) -> Result<Option<Definition>> {
-    let (name, must_be_a_file) =
-        name.strip_suffix(".rule").map_or((name, false), |stem| (stem, true));
-    let load_from = |folders: &[PathBuf]| file_in(name, folders).map(|path| load(&path, name));
+    let Some(path) = file_in(name, folders) else { return find_known(name) };
+    let stem = FileKind::stem(name);
+    define(load(&path, stem)?, load_all(stem, folders)).map(Some).map_err(|error| match error {
+        Error::RuleFile { path: None, line, cause } => {
+            Error::RuleFile { path: Some(path), line, cause }
+        }
+        other => other,
+    })
+}
+
+/// Each rule file of this name, read only when it is asked for.
+pub(super) fn load_all<'a>(
+    name: &'a str,
+    folders: &'a [PathBuf],
+) -> impl Iterator<Item = Result<Contents>> {
+    files_in(name, folders).map(|path| load(&path, FileKind::stem(name)))
+}
+
+/// The rule of the first file that has more than colours.
+fn first_rule(mut files: impl Iterator<Item = Result<Contents>>) -> Option<Result<Definition>> {
+    files.find_map(|file| match file {
+        Ok(Contents { name, rule, colours, .. }) => {
+            Some(Ok(painted(of_file(&name, rule?), &colours)))
+        }
+        Err(error) => Some(Err(error)),
+    })
+}
+
+/// A rule that is built in, or is an installed Golly's.
+fn find_known(name: &str) -> Result<Option<Definition>> {
+    let must_be_a_file = FileKind::of(name).is_some();
     let machine = || {
         let (name, states) =
             VON_NEUMANN_MACHINES.into_iter().find(|known| known.0.eq_ignore_ascii_case(name))?;
@@ -46,9 +87,8 @@ pub(super) fn find(name: &str, folders: &[PathBuf]) -> Result<Option<Definition>
         );
         Some(Definition::opaque(name.into(), states, why))
     };
-    load_from(folders)
-        .or_else(|| names::find(name).filter(|_| !must_be_a_file).map(Ok))
-        .or_else(|| load_from(&golly_folders()))
+    (names::find(name).filter(|_| !must_be_a_file).map(Ok))
+        .or_else(|| first_rule(load_all(name, &golly_folders())))
         .or_else(|| machine().map(Ok))
         .transpose()
 }
@@ -58,8 +98,8 @@ pub(super) fn suggestion(name: &str, folders: &[PathBuf]) -> Option<String> {
     let folders = [folders, &golly_folders()].concat();
     let entries =
         folders.iter().flat_map(|folder| fs::read_dir(folder.join("."))).flatten().flatten();
-    let files = entries
-        .filter_map(|entry| Some(entry.file_name().to_str()?.strip_suffix(".rule")?.to_owned()));
+    let files =
+        entries.filter_map(|entry| Some(FileKind::of(entry.file_name().to_str()?)?.0.to_owned()));
     let known = NAMES.iter().map(|known| known.0).chain(["LifeHistory"]).map(String::from);
     let wanted = simplified(name);
     let scored = known.chain(files.filter(|file| is_a_file_name(file))).map(|known| {
@@ -87,28 +127,52 @@ fn golly_folders() -> Vec<PathBuf> {
     own.into_iter().flatten().chain(installed.map(|path| Path::new(path).join("Rules"))).collect()
 }
 
-fn load(path: &Path, name: &str) -> Result<Definition> {
-    let fault = |line, cause| Error::RuleFile { path: Some(path.into()), line, cause };
-    let mut bytes = Vec::new();
-    File::open(path)
-        .and_then(|file| file.take(LARGEST_FILE + 1).read_to_end(&mut bytes))
-        .map_err(|error| fault(1, format!("it cannot be read: {error}")))?;
-    if bytes.len() as u64 > LARGEST_FILE {
-        return Err(fault(1, "it is too long: the limit is 256 MiB".into()));
-    }
-    let file =
-        RuleFile::parse(&encoding_rs::UTF_8.decode(&bytes).0).map_err(|error| match error {
-            Error::RuleFile { line, cause, .. } => fault(line, cause),
-            other => other,
-        })?;
-    if file.name != name {
-        let inner = excerpt(&file.name);
-        return Err(fault(file.name_line, format!("@RULE {inner:?} must match the file's name")));
-    }
-    Ok(define(file))
+fn load(path: &Path, name: &str) -> Result<Contents> {
+    let fault = |error| Error::RuleFile {
+        path: Some(path.into()),
+        line: 1,
+        cause: format!("it cannot be read: {error}"),
+    };
+    read_named(path, File::open(path).map_err(fault)?, name)
 }
 
-pub(super) fn define(file: RuleFile) -> Definition {
-    let suffix = if Rule::name_in(&file.name).is_some() { "" } else { ".rule" };
-    Definition::new(format!("{}{suffix}", file.name), Family::File(file))
+/// Reads a file that has been found by the name of its rule.
+pub(super) fn read_named(path: &Path, input: impl Read, name: &str) -> Result<Contents> {
+    let contents = Contents::read(path, input)?;
+    if contents.name != name {
+        let cause = format!("@RULE {:?} must match the file's name", excerpt(&contents.name));
+        return Err(Error::RuleFile { path: Some(path.into()), line: contents.name_line, cause });
+    }
+    Ok(contents)
+}
+
+/// The rule of a file. If it has only colours, they go on the rule of its name: a notation, one of
+/// the `others`, or a known rule.
+pub(super) fn define(
+    file: Contents,
+    others: impl IntoIterator<Item = Result<Contents>>,
+) -> Result<Definition> {
+    let Contents { name, name_line, rule, colours } = file;
+    let found = (rule.map(|rule| Ok(of_file(&name, rule))))
+        .or_else(|| notation::parse(&mut Cursor::new(&name)).ok().flatten().map(Ok))
+        .or_else(|| first_rule(others.into_iter()))
+        .or_else(|| find_known(&name).transpose());
+    let definition = found.unwrap_or_else(|| {
+        let name = excerpt(&name);
+        let cause =
+            format!("the file has no @TABLE and no @TREE, and no other rule is named {name}");
+        Err(Error::RuleFile { path: None, line: name_line, cause })
+    })?;
+    Ok(painted(definition, &colours))
+}
+
+fn of_file(name: &str, file: RuleFile) -> Definition {
+    let suffix = if Rule::name_in(name).is_some() { "" } else { ".rule" };
+    Definition::new(format!("{name}{suffix}"), Family::File(file))
+}
+
+fn painted(mut definition: Definition, colours: &Colours) -> Definition {
+    definition.colours.resize(definition.states, None);
+    colours.paint(&mut definition.colours);
+    definition
 }

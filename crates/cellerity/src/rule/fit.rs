@@ -1,7 +1,7 @@
 //! Whether cells can stand under a rule.
 
 use super::Rule;
-use crate::base::{Error, Point, Result, Topology, excerpt};
+use crate::base::{Error, Rect, Result, Topology, excerpt};
 use crate::cells::Pattern;
 
 /// Fails if a cell is off the rule's board, or in a state that the rule lacks.
@@ -15,18 +15,29 @@ pub(crate) fn check_fit(pattern: &Pattern, rule: &Rule) -> Result<()> {
 pub(crate) fn check_on_board(pattern: &Pattern, rule: &Rule) -> Result<()> {
     let is_bounded = rule.topology() != Topology::UNBOUNDED;
     match is_bounded.then(|| pattern.bounding_box()).flatten() {
-        Some(area) if !rule.topology().holds(&area) => Err(off_board_error(&area.corner(), rule)),
+        Some(area) if !rule.topology().holds(&area) => Err(off_board_error(&area, true, rule)),
         _ => Ok(()),
     }
 }
 
-pub(crate) fn off_board_error(corner: &Point, rule: &Rule) -> Error {
-    let [place, board] =
-        [corner, &rule.topology().corner()].map(|at| excerpt(&format!("({}, {})", at.x, at.y)));
+/// Unless it `is_whole`, the pattern may go on past `area`.
+pub(crate) fn off_board_error(area: &Rect, is_whole: bool, rule: &Rule) -> Error {
+    let (sides, name) = (rule.topology().sides, excerpt(&rule.to_string()));
+    let [across, down] =
+        sides.map(|side| if side == 0 { "infinity".into() } else { side.to_string() });
+    let board = format!("does not fit on the board of {name}, which is {across} x {down}");
+    let size = [&area.width, &area.height];
+    if (0..2).any(|axis| sides[axis] > 0 && *size[axis] > sides[axis]) {
+        let [width, height] = size.map(|side| excerpt(&side.to_string()));
+        let more = if is_whole { "" } else { " or more" };
+        return Error::Invalid(format!(
+            "the pattern is larger than its board: at {width} x {height}{more}, it {board}"
+        ));
+    }
+    let [place, corner] = [area.corner(), rule.topology().corner()]
+        .map(|at| excerpt(&format!("({}, {})", at.x, at.y)));
     Error::Invalid(format!(
-        "the pattern, with its top left at {place}, does not fit on the board of {}, whose top left \
-         is at {board}",
-        excerpt(&rule.to_string())
+        "the pattern, with its top left at {place}, {board} and has its top left at {corner}"
     ))
 }
 

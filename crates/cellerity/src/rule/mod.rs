@@ -23,12 +23,14 @@ use std::sync::Arc;
 pub(crate) use family::{Background, Cyclic, Family, LifeLike, Local, Meaning};
 use family::{Definition, describe};
 pub(crate) use family::{Neighbour, Neighbourhood, Totalistic};
-pub(crate) use file::{DecisionTree, RuleFile, StateSet, Table, Transitions};
-pub(crate) use find::{LARGEST_FILE, file_in};
+pub(crate) use file::{
+    DecisionTree, FileKind, LARGEST_FILE, RuleFile, StateSet, Table, Transitions,
+};
+pub(crate) use find::file_in;
 use notation::{cursor::Cursor, topology};
 use once_cell::race::OnceBox;
 pub(crate) use range::BlockSet;
-pub(crate) use source::is_only_a_topology;
+pub(crate) use source::{Shelf, is_only_a_topology};
 
 use crate::base::{
     EngineKind, Error, Requirement, Result, Surface, Topology, excerpt, serde_as_text,
@@ -127,7 +129,7 @@ impl Rule {
     /// # Ok::<(), cellerity::Error>(())
     /// ```
     pub fn from_rule_file(text: &str) -> Result<Self> {
-        Self::finish(find::define(RuleFile::parse(text)?), Cursor::new(""))
+        Self::from_rule_file_in(text, &[])
     }
 
     /// The built-in names, each with its rule's canonical form. In a name, letter case, spaces and
@@ -172,6 +174,12 @@ impl Rule {
         self.definition.family.as_ref().is_ok_and(Family::is_hexagonal)
     }
 
+    /// Whether its cells are triangles. One points down where x + y is even, counted from the
+    /// topology's [`corner`](Topology::corner).
+    pub fn is_triangular(&self) -> bool {
+        self.definition.family.as_ref().is_ok_and(Family::is_triangular)
+    }
+
     /// Whether empty space is alive in every other generation, as under `B03/S23`. What becomes of
     /// a pattern then depends on whether its generation is odd.
     pub fn background_flashes(&self) -> bool {
@@ -180,7 +188,7 @@ impl Rule {
 
     /// The red, green and blue that a rule file's `@COLORS` gives to a state.
     pub fn color(&self, state: u8) -> Option<[u8; 3]> {
-        *self.file()?.colours.get(usize::from(state))?
+        *self.definition.colours.get(usize::from(state))?
     }
 
     /// What the rule does, in words: the name of its family, and then a paragraph a line. The

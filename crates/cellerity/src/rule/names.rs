@@ -1,8 +1,8 @@
 //! Rules that are known by name.
 
-use super::family::{Definition, Family};
+use super::family::Definition;
 use super::notation::cursor::Cursor;
-use super::{RuleFile, notation};
+use super::{file::Contents, notation};
 
 /// Each name, and the rule in a notation. Where several name one rule, the first is the usual one.
 pub(super) const NAMES: &[(&str, &str)] = &[
@@ -90,8 +90,7 @@ pub(super) fn find(name: &str) -> Option<Definition> {
     let wanted = Some(simplified(name)).filter(|_| !name.contains(['/', ',']))?;
     let (_, rule) = NAMES.iter().find(|(known, _)| simplified(known) == wanted)?;
     if *rule == WIRE_WORLD {
-        let file = RuleFile::parse(WIRE_WORLD_FILE).ok()?;
-        return Some(Definition::new(WIRE_WORLD.into(), Family::File(file)));
+        return super::find::define(Contents::parse(WIRE_WORLD_FILE).ok()?, []).ok();
     }
     notation::parse(&mut Cursor::new(rule)).ok()?
 }

@@ -1,12 +1,19 @@
 //! A rule from wherever the user points, and as text that needs no file beside it.
 
-use std::io::{self, ErrorKind};
+use std::io::{self, ErrorKind, Read};
 use std::path::{self, PathBuf};
 
+use super::file::{Contents, FileKind};
 use super::notation::topology;
-use super::{Cursor, Family, Rule, RuleFile};
+use super::{Cursor, Family, Rule, RuleFile, find};
 use crate::base::{Result, Topology};
 use crate::platform::files::is_file;
+
+/// Rule files that are in no folder, as those of a zip archive.
+pub(crate) trait Shelf {
+    /// The path and the bytes of each file for the rule of this name, the best first.
+    fn open(&self, name: &str) -> impl Iterator<Item = (&str, Result<impl Read>)>;
+}
 
 pub(crate) fn is_only_a_topology(text: &str) -> bool {
     text.trim_start().starts_with(':')
@@ -45,7 +52,7 @@ impl Rule {
 
     /// The rule that a user asks for [in the place of](Self::in_place_of) this one. Besides what
     /// [`parse_in`](Self::parse_in) takes, `text` can be only a topology for this rule (`:T100,80`),
-    /// or the path of a rule file (`rules/My.rule`). So it is not for text from a file.
+    /// or the path of a rule file (`rules/My.rule`, `My.table`, `My.tree`). So it is not for text from a file.
     pub fn overridden(self, text: &str, folders: &[PathBuf]) -> Result<Self> {
         if is_only_a_topology(text) {
             let topology = format!("{}{text}", Self::life()).parse::<Self>()?.topology;
@@ -55,19 +62,62 @@ impl Rule {
     }
 
     fn parse_or_load(text: &str, folders: &[PathBuf]) -> Result<Self> {
-        let Some((stem, topology)) = (text.to_ascii_lowercase().rfind(".rule"))
-            .map(|at| (&text[..at], &text[at + ".rule".len()..]))
-            .filter(|(_, topology)| topology.is_empty() || topology.starts_with(':'))
+        // A path can have colons of its own.
+        let ends = [Some(text.len()), text.rfind(':')].into_iter().flatten();
+        let Some(path) = ends.map(|end| &text[..end]).find(|path| FileKind::of(path).is_some())
         else {
             return Self::parse_in(text, folders);
         };
-        if !is_file(format!("{stem}.rule")) {
-            let hint = if text.contains(".rule") { "" } else { "; its ending must be lower case" };
-            let cause = format!("there is no file {stem}.rule{hint}");
-            return Err(io::Error::new(ErrorKind::NotFound, cause).into());
+        if !is_file(path) {
+            return Err(
+                io::Error::new(ErrorKind::NotFound, format!("there is no file {path}")).into()
+            );
         }
-        let (folder, name) = stem.split_at(stem.rfind(path::is_separator).map_or(0, |at| at + 1));
-        Self::parse_in(&format!("{name}.rule{topology}"), &[folder.into()])
+        let (folder, name) = text.split_at(path.rfind(path::is_separator).map_or(0, |at| at + 1));
+        Self::parse_in(name, &[folder.into()])
+    }
+
+    /// The rule in the bytes of a `.rule`, `.table` or `.tree` file, on the infinite plane. The file's
+    /// name tells which it is, and is the rule's name for the last two. No file is opened by that name.
+    ///
+    /// ```
+    /// let table = "n_states:2\nneighborhood:vonNeumann\nsymmetries:rotate4\n010001\n";
+    /// let rule = cellerity::Rule::read_rule_file("Spread.table", table.as_bytes())?;
+    /// assert_eq!(rule.to_string(), "Spread");
+    /// # Ok::<(), cellerity::Error>(())
+    /// ```
+    pub fn read_rule_file(file_name: &str, input: impl Read) -> Result<Self> {
+        Self::from_contents(Contents::read(file_name.as_ref(), input)?, [])
+    }
+
+    /// If `text` has only colours, its rule may be in `folders`.
+    pub(crate) fn from_rule_file_in(text: &str, folders: &[PathBuf]) -> Result<Self> {
+        let contents = Contents::parse(text)?;
+        let name = contents.name.clone();
+        Self::from_contents(contents, find::load_all(&name, folders))
+    }
+
+    /// The rule of this name, if `shelf` has a file for it.
+    pub(crate) fn from_shelf(
+        shelf: &impl Shelf,
+        name: &str,
+        folders: &[PathBuf],
+    ) -> Option<Result<Self>> {
+        let name = FileKind::stem(name);
+        let mut files =
+            shelf.open(name).map(|(path, input)| find::read_named(path.as_ref(), input?, name));
+        let first = files.next()?;
+        Some(
+            first
+                .and_then(|it| Self::from_contents(it, files.chain(find::load_all(name, folders)))),
+        )
+    }
+
+    fn from_contents(
+        contents: Contents,
+        others: impl IntoIterator<Item = Result<Contents>>,
+    ) -> Result<Self> {
+        Self::finish(find::define(contents, others)?, Cursor::new(""))
     }
 
     /// Text from which [`from_source`](Self::from_source) makes this rule again, on any machine and

@@ -1,5 +1,6 @@
 //! The tests of the public API. They are one program, since linking takes longer than most of them do.
 
+mod bundles;
 mod capped;
 mod census;
 mod common;

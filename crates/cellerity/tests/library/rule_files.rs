@@ -21,6 +21,7 @@ fn a_file_means_the_same_however_it_is_typed() {
         TABLE.replace('\n', " # remark\n\n\t"),
         TABLE.replace(',', " , ").replace(':', ": ").replace('=', " = "),
         TABLE.replace("neighborhood:vonN", "neighbourhood:vonn"),
+        TABLE.replace("0,0,0,a", "0x,0,0;,a,2,1").replace("100002", "1000021 remark"),
         format!("\u{feff}{TABLE}@ICONS\nXPM\n{}", &TREE[12..]),
     ] {
         assert_eq!(Rule::from_rule_file(&text).unwrap(), rule, "{text}");
@@ -82,6 +83,48 @@ fn a_name_is_looked_for_in_each_folder_in_turn_and_before_the_built_in_ones() {
     assert_eq!(universe.bounding_box().unwrap().to_string(), "1 x 1 at (0, 7)");
     let outside = format!("x = 1, y = 1, rule = {}\no!", first.path().join("Fill").display());
     assert!(reader.read(outside.as_bytes()).is_err());
+}
+
+#[test]
+fn old_tables_and_trees_are_found_and_saved_as_rule_files() {
+    let folder = tempfile::tempdir().unwrap();
+    let folders = [folder.path().to_owned()];
+    let table = TABLE.split_once("@TABLE\n").unwrap().1;
+    let tree = TREE.split_once("@TREE\n").unwrap().1;
+    for (file, text, whole) in
+        [("Fill.table", table, TABLE), ("Shift.TREE", tree, TREE), ("Shift.RULE", TREE, TREE)]
+    {
+        let (path, expected) = (folder.path().join(file), Rule::from_rule_file(whole).unwrap());
+        fs::write(&path, text).unwrap();
+        let by_name = Rule::parse_in(&expected.to_string(), &folders).unwrap();
+        assert_eq!(Rule::from_source(&by_name.source()).unwrap(), expected);
+        let by_path = Rule::life().overridden(&format!("{}:T8", path.display()), &[]).unwrap();
+        assert_eq!(by_path, expected.overridden(":T8", &[]).unwrap());
+        fs::remove_file(path).unwrap();
+    }
+    let error = Rule::read_rule_file("Fill.table", table.replace("{1,2}", "{}").as_bytes());
+    assert!(matches!(error, Err(Error::RuleFile { line: 4, .. })), "{error:?}");
+}
+
+#[test]
+fn a_file_of_only_colours_paints_the_rule_of_its_name() {
+    let [first, second] = [(); 2].map(|()| tempfile::tempdir().unwrap());
+    let folders = [first.path().to_owned(), second.path().to_owned()];
+    fs::write(second.path().join("Fill.rule"), TABLE).unwrap();
+    let looks = |name: &str| format!("@RULE {name}\n@COLORS\n1 9 9 1\n@ICONS\ncircles\n");
+    for name in ["BriansBrain", "WireWorld", "Fill"] {
+        let plain = Rule::parse_in(name, &folders).unwrap();
+        let text = format!("x = 1, y = 1, rule = {name}\nB!\n{}", looks(name));
+        let embedded = PatternReader::new().with_rule_folder(second.path()).read(text.as_bytes());
+        fs::write(first.path().join(format!("{name}.rule")), looks(name)).unwrap();
+        for rule in [Rule::parse_in(name, &folders).unwrap(), embedded.unwrap().rule] {
+            assert_eq!((&rule, rule.color(1)), (&plain, Some([9, 9, 1])));
+            assert_eq!(rule.color(2), plain.color(2));
+        }
+    }
+    fs::write(first.path().join("Alone.rule"), looks("Alone")).unwrap();
+    let error = Rule::parse_in("Alone", &folders).unwrap_err().to_string();
+    assert!(error.contains("Alone.rule") && error.contains("no @TABLE and no @TREE"), "{error}");
 }
 
 /// Its transitions overlap in so many ways that one tree for all would have millions of nodes.

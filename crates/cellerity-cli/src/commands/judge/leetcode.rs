@@ -1,18 +1,16 @@
-//! LeetCode 289, Game of Life: JSON matrices, each stepped once.
-//!
-//! A general JSON parser could not say on which line a ragged row is, so this reads the little
-//! JSON that is needed itself.
+//! LeetCode 289, Game of Life: matrices of 0 and 1, each stepped once.
 
 use std::io::Write;
 
 use anyhow::Result;
+use cellerity::MatrixParser;
 
 use super::scanner::Scanner;
 
 pub(super) fn solve(scanner: &mut Scanner, output: &mut impl Write) -> Result<()> {
     while scanner.peek()?.is_some() {
         scanner.begin_case();
-        let mut matrix = read_matrix(scanner)?;
+        let Some(mut matrix) = read_matrix(scanner)? else { continue };
         cellerity::step_life_in_place(&mut matrix)?;
         serde_json::to_writer(&mut *output, &matrix).map_err(std::io::Error::from)?;
         writeln!(output)?;
@@ -20,48 +18,21 @@ pub(super) fn solve(scanner: &mut Scanner, output: &mut impl Write) -> Result<()
     Ok(())
 }
 
-fn read_matrix(scanner: &mut Scanner) -> Result<Vec<Vec<u8>>> {
-    let (mut rows, mut width) = (0, None);
-    read_array(scanner, "a matrix", |scanner| {
-        scanner.peek()?;
-        let line = scanner.line();
-        let row = read_array(scanner, "a row", read_cell)?;
-        rows += 1;
-        let (length, width) = (row.len(), *width.get_or_insert(row.len()));
-        if length != width {
-            let cause = format_args!(
-                "the matrix is ragged: row {rows} has length {length}, and row 1 has length {width}"
-            );
-            return Err(scanner.error_on(line, cause));
+/// `None` if only punctuation is left, or for the answer that one of LeetCode's examples comes with.
+fn read_matrix(scanner: &mut Scanner) -> Result<Option<Vec<Vec<u8>>>> {
+    let (mut parser, mut rows) = (MatrixParser::new(), Vec::new());
+    while !parser.has_ended() {
+        let next = scanner.peek_any()?;
+        let outcome = match next {
+            Some(character) => parser.push(character),
+            None => parser.finish(),
+        };
+        outcome.map_err(|cause| scanner.error(cause))?;
+        rows.extend(parser.take_row());
+        if next.is_none() {
+            break;
         }
-        Ok(row)
-    })
-}
-
-fn read_array<T>(
-    scanner: &mut Scanner,
-    what: &str,
-    mut read_item: impl FnMut(&mut Scanner) -> Result<T>,
-) -> Result<Vec<T>> {
-    if !scanner.take('[')? {
-        return Err(scanner.expected(format_args!("'[' to start {what}")));
+        scanner.advance();
     }
-    let mut items = Vec::new();
-    while !scanner.take(']')? {
-        if !items.is_empty() && !scanner.take(',')? {
-            return Err(scanner.expected("',' or ']'"));
-        }
-        items.push(read_item(scanner)?);
-    }
-    Ok(items)
-}
-
-fn read_cell(scanner: &mut Scanner) -> Result<u8> {
-    let Some(digit @ ('0' | '1')) = scanner.peek()? else { return Err(scanner.expected("0 or 1")) };
-    scanner.advance();
-    match scanner.peek_any()? {
-        Some(next) if next.is_ascii_alphanumeric() || next == '.' => Err(scanner
-            .error(format_args!("expected 0 or 1, found a value that starts \"{digit}{next}\""))),
-        _ => Ok(u8::from(digit == '1')),
-    }
+    Ok((parser.has_ended() && !parser.label().starts_with("Output")).then_some(rows))
 }

@@ -38,7 +38,7 @@ enum Problem {
     Life,
     /// UVa 10443: a count of cases, each "ROWS COLUMNS DAYS" and a board of R, S and P
     Rps,
-    /// LeetCode 289: JSON matrices of 0 and 1, each stepped once
+    /// LeetCode 289: matrices of 0 and 1, as JSON or as typed, each stepped once
     Leetcode,
 }
 

@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use cellerity::{PatternFile, PatternReader, Rule};
 
 use super::Storage;
@@ -29,9 +29,7 @@ impl Opener {
     }
 
     pub(super) fn add_rule(&self, name: &str, bytes: &[u8]) -> Result<Rule> {
-        let text = String::from_utf8_lossy(bytes);
-        let rule =
-            Rule::from_rule_file(text.trim_start_matches('\u{feff}')).context(name.to_owned())?;
+        let rule = Rule::read_rule_file(name, bytes)?;
         let mut dropped = self.dropped();
         dropped.push(rule.clone());
         let excess = dropped.len().saturating_sub(MOST_DROPPED_RULES);

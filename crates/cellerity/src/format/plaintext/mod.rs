@@ -1,15 +1,18 @@
 //! Pictures with a character for each cell: plaintext (`.cells`), which has `!` comments, and bare
 //! text pictures.
 
+mod counts;
+mod layout;
 mod picture;
 mod read;
 mod write;
 
-pub(super) use read::{read, read_comment};
+pub(super) use counts::runs;
+pub(super) use read::{read, read_comment, read_hash_comment};
 pub(crate) use write::Writer;
 
 /// What a character of a row stands for.
-enum Mark {
+pub(super) enum Mark {
     Live,
     Dead(u64),
     /// Golly takes these for live cells too, and so makes a pattern of any prose.
@@ -17,7 +20,7 @@ enum Mark {
 }
 
 #[inline]
-fn mark(character: char) -> Mark {
+pub(super) fn mark(character: char) -> Mark {
     match character {
         'O' | 'o' | '*' | '#' | '@' | 'X' | 'x' | '█' | '■' | '●' => Mark::Live,
         '.' | ',' | '·' | '□' => Mark::Dead(1),
@@ -31,10 +34,22 @@ fn mark(character: char) -> Mark {
     }
 }
 
-/// Either the usual marks, or dots and one other.
+/// Either the usual marks, with or without counts, or dots and one other.
 pub(super) fn could_be_a_row(line: &str) -> bool {
     let mut others = line.chars().filter(|&c| matches!(mark(c), Mark::Other));
     others.next().is_none_or(|first| !first.is_control() && others.all(|other| other == first))
+        || is_dblife(line)
+}
+
+fn is_dblife(line: &str) -> bool {
+    counts::is_counted_row(line) || counts::is_cursor_line(line)
+}
+
+/// Whether lines that could be one row of RLE are the rows of a picture with counts.
+pub(super) fn are_counted_rows(text: &str) -> bool {
+    let is_plain = |row: &str| row.chars().all(|c| ".Oo*".contains(c));
+    let mut rows = text.split(['\r', '\n']).map(str::trim).filter(|row| !row.starts_with('#'));
+    text.contains(['.', 'O', '*']) && rows.all(|row| is_plain(row) || counts::is_counted_row(row))
 }
 
 fn has_usual_marks(line: &str) -> bool {
@@ -44,7 +59,7 @@ fn has_usual_marks(line: &str) -> bool {
 /// Whether two lines are cells, though there is prose round them.
 pub(super) fn are_clearly_rows(rows: [&str; 2]) -> bool {
     let both = rows.concat();
-    rows.iter().all(|row| !row.is_empty() && has_usual_marks(row))
+    rows.iter().all(|row| !row.is_empty() && (has_usual_marks(row) || is_dblife(row)))
         && both.contains('.')
         && both.contains(|c| matches!(mark(c), Mark::Live))
 }

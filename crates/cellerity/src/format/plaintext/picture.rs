@@ -1,6 +1,7 @@
 //! The rows of a picture, and what is doubtful about them.
 
-use super::{Mark, mark};
+use super::layout::{self, Layout};
+use super::{Mark, counts, mark};
 use crate::base::{Error, Result, bits};
 use crate::cells::rows::RowSink;
 use crate::cells::{Pattern, RowBuilder};
@@ -10,6 +11,7 @@ use crate::format::{NO_CELLS, centred};
 
 #[derive(Default)]
 pub(super) struct Picture {
+    layout: Layout,
     cells: RowBuilder,
     y: u64,
     /// The width and the height, up to the last row that is not empty.
@@ -28,8 +30,8 @@ pub(super) struct Picture {
 }
 
 impl Picture {
-    pub(super) fn within(cap: Option<u64>) -> Self {
-        Picture { cells: RowBuilder::within(cap), ..Self::default() }
+    pub(super) fn new(layout: Layout, cap: Option<u64>) -> Self {
+        Picture { layout, cells: RowBuilder::within(cap), ..Self::default() }
     }
 
     pub(super) fn has_rows(&self) -> bool {
@@ -44,7 +46,17 @@ impl Picture {
         let live = self.live.and_then(|(live, _)| u8::try_from(live).ok()).unwrap_or(b'.');
         // Without an early exit, this test is done on vectors.
         let is_tidy = row.bytes().fold(true, |all, byte| all & (byte == b'.' || byte == live));
-        let width = if is_tidy { self.add_tidy_row(row)? } else { self.add_any_row(line, row)? };
+        if self.layout.is_spaced && !layout::is_spaced(row) {
+            let cause = "the rows above have a gap between all their cells, and this one has not";
+            return Err(line.error(row, cause));
+        }
+        let width = if is_tidy {
+            self.add_tidy_row(row)?
+        } else if self.layout.has_counts && row.contains(|c| matches!(c, '1'..='9')) {
+            self.add_counted_row(line, row)?
+        } else {
+            self.add_any_row(line, row)?
+        };
         self.note_oddities(line, row);
         self.y += 1;
         self.size = [self.size[0].max(width), self.y];
@@ -61,9 +73,22 @@ impl Picture {
         Ok(row.len() as u64)
     }
 
+    fn add_counted_row(&mut self, line: &Line, row: &str) -> Result<u64> {
+        counts::runs(line, row).try_fold(0, |x, run| {
+            let (count, character, rest) = run?;
+            if let Mark::Dead(cells) = mark(character) {
+                return Ok(x + count * cells);
+            }
+            self.check_live_mark(line, rest, character)?;
+            self.cells.run(x, self.y, count, 1).map(|()| x + count)
+        })
+    }
+
     fn add_any_row(&mut self, line: &Line, row: &str) -> Result<u64> {
-        let (mut x, mut start, mut word) = (0, 0, 0u64);
-        for (offset, character) in row.char_indices() {
+        let (mut x, mut start, mut word, is_spaced) = (0, 0, 0u64, self.layout.is_spaced);
+        for (offset, character) in
+            row.char_indices().filter(|at| !is_spaced || !layout::is_a_gap(at.1))
+        {
             if let Mark::Dead(cells) = mark(character) {
                 x += cells;
                 continue;
@@ -108,7 +133,7 @@ impl Picture {
         if let Some(error) = self.unusual_mark.filter(|_| !self.has_dots) {
             return Err(error);
         }
-        if let Some(line) = self.odd_blanks.filter(|_| self.has_dots) {
+        if let Some(line) = self.odd_blanks.filter(|_| self.has_dots && !self.layout.is_spaced) {
             header.warn(line, "the picture has both dots and blanks; each blank is a dead cell");
         }
         if self.rows == 0 {

@@ -1,6 +1,8 @@
 //! Telling a picture's rows from its comments.
 
+use super::counts::is_cursor_line;
 use super::is_row_despite_hash;
+use super::layout::Layout;
 use super::picture::Picture;
 use crate::base::Result;
 use crate::cells::Pattern;
@@ -25,6 +27,16 @@ pub(in crate::format) fn read_comment(line: &Line, header: &mut Header) -> Resul
     }
 }
 
+/// A line that starts with `#` and is no row.
+pub(in crate::format) fn read_hash_comment(line: &Line, header: &mut Header) -> Result<()> {
+    match directive(line.text.trim()) {
+        ("#R", rule) => header.set_rule(line, rule)?,
+        ("#P" | "#CXRLE", _) => header.warn(line.start.line, "a picture takes no position"),
+        _ => header.add_note(line)?,
+    }
+    Ok(())
+}
+
 #[derive(Default)]
 struct Reader {
     picture: Picture,
@@ -41,7 +53,8 @@ pub(in crate::format) fn read(
     header: &mut Header,
     cap: Option<u64>,
 ) -> Result<Pattern> {
-    let mut reader = Reader { picture: Picture::within(cap), ..Reader::default() };
+    let layout = Layout::of(input.whole_lines_ahead()?);
+    let mut reader = Reader { picture: Picture::new(layout, cap), ..Reader::default() };
     while let Some(line) = input.next_line()? {
         let text = line.text.trim();
         if reader.picture.has_rows() && !text.starts_with(['!', '#']) && trailer::starts(text) {
@@ -67,10 +80,11 @@ impl Reader {
             read_comment(line, header)?;
         } else if text.starts_with('#') && !is_row_despite_hash(text) {
             (self.has_hash_comments, self.undecided) = (true, Vec::new());
-            match directive(text) {
-                ("#R", rule) => header.set_rule(line, rule)?,
-                ("#P" | "#CXRLE", _) => header.warn(line.start.line, "a picture takes no position"),
-                _ => header.add_note(line)?,
+            read_hash_comment(line, header)?;
+        } else if is_cursor_line(text) {
+            // Before the rows it only places the pattern, as a position does.
+            if self.picture.has_rows() {
+                return Err(line.error(text, "dblife's cursor may move only before the first row"));
             }
         } else if text.is_empty() {
             self.decide(!self.has_hash_comments)?;

@@ -15,7 +15,8 @@ pub(super) struct Preface {
     /// Whether there is a `#CXRLE` line. The programs that write one always write the `!` too.
     pub(super) is_extended: bool,
     position: Option<Point>,
-    /// The number of a `#P` or `#R` line, and the position that it gives. Golly ignores these.
+    /// The number of a `#P` or `#R` line, or of a header with `h` and `v`, and the position that it gives.
+    /// Golly ignores these.
     old_position: Option<(u64, Point)>,
 }
 
@@ -24,9 +25,9 @@ impl Preface {
         let (mut preface, mut is_at_top) = (Preface::default(), true);
         loop {
             input.skip_blanks()?;
-            let is_size_line = preface.size.is_none() && starts_with_x_equals(input.ahead(64)?);
+            let is_size_line = starts_with_x_equals(input.ahead(64)?);
             match input.peek()? {
-                _ if is_size_line => preface.size = Some(read_size_line(input, header)?),
+                _ if is_size_line => read_size_line(input, &mut preface, header)?,
                 Some(b'!') if preface.size.is_none() => {
                     let Some(line) = input.next_line()? else { break };
                     plaintext::read_comment(&line, header)?;
@@ -111,8 +112,9 @@ fn first_bytes(bytes: &[u8], most: usize) -> &[u8] {
     &bytes[..bytes.len().min(most)]
 }
 
-/// `x = 3, y = 3, rule = B3/S23`. The rule comes last, and may hold commas.
-fn read_size_line(input: &mut Input, header: &mut Header) -> Result<[u64; 2]> {
+/// `x = 3, y = 3, rule = B3/S23`. The rule comes last, and may hold commas. Before it, xlife has a
+/// position in `h` and `v`, and other programs say how to play the pattern.
+fn read_size_line(input: &mut Input, preface: &mut Preface, header: &mut Header) -> Result<()> {
     let length = length_before_cells(first_line(input)?);
     if length == LONGEST_HEADER {
         return Err(input.error("the header line is too long"));
@@ -121,14 +123,25 @@ fn read_size_line(input: &mut Input, header: &mut Header) -> Result<[u64; 2]> {
     let malformed =
         |rest: &str| line.error(rest, "expected a header like \"x = 3, y = 3, rule = B3/S23\"");
     let is_separator = |c: char| matches!(c, ',' | ';') || c.is_whitespace();
+    let number_at = |value| split_number(value).ok_or_else(|| malformed(value));
     let (mut rest, mut size) = (&*line.text, [0; 2]);
     for (key, side) in ["x", "y"].into_iter().zip(&mut size) {
-        let value = value_of(key, rest).ok_or_else(|| malformed(rest))?;
-        let after = value.trim_start_matches(|c: char| c.is_ascii_digit());
-        if after.len() == value.len() {
-            return Err(malformed(value));
+        let (number, after) = number_at(value_of(key, rest).ok_or_else(|| malformed(rest))?)?;
+        // A negative size says nothing, as 0 does.
+        *side = if number.starts_with('-') { 0 } else { number.parse().unwrap_or(u64::MAX) };
+        rest = after.trim_start_matches(is_separator);
+    }
+    preface.size = Some(size);
+    let setting = |rest| {
+        ["h", "v", "skip", "fps"].into_iter().find_map(|key| Some((key, value_of(key, rest)?)))
+    };
+    while let Some((key, value)) = setting(rest) {
+        let (number, after) = number_at(value)?;
+        if let "h" | "v" = key {
+            let (_, at) = preface.old_position.get_or_insert((line.start.line, Point::default()));
+            *if key == "h" { &mut at.x } else { &mut at.y } =
+                line.locate(number, number.parse())?;
         }
-        *side = value[..value.len() - after.len()].parse().unwrap_or(u64::MAX);
         rest = after.trim_start_matches(is_separator);
     }
     if !rest.is_empty() {
@@ -140,7 +153,14 @@ fn read_size_line(input: &mut Input, header: &mut Header) -> Result<[u64; 2]> {
         header.set_rule(&line, rule.trim_end_matches(is_separator))?;
     }
     let awaits_value = line.text.trim_end().ends_with('=');
-    read_wrapped_rule(input, header, awaits_value).map(|()| size)
+    read_wrapped_rule(input, header, awaits_value)
+}
+
+/// The whole number at the start of `text`, and what follows it.
+fn split_number(text: &str) -> Option<(&str, &str)> {
+    let digits = text.strip_prefix('-').unwrap_or(text);
+    let after = digits.trim_start_matches(|c: char| c.is_ascii_digit());
+    (after.len() < digits.len()).then(|| text.split_at(text.len() - after.len()))
 }
 
 /// A line break may have come before `rule`, or after its `=`.

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::preface::Preface;
 use super::shortcut::{LETTER_PLANES, Symbols, Word};
-use crate::base::{Error, Point, Result, ensure};
+use crate::base::{Error, Point, Rect, Result, ensure};
 use crate::cells::rows::{self, MAX_EXTENT, RowSink};
 use crate::format::embedded::{END_MARK, starts_a_block};
 use crate::format::header::Header;
@@ -39,7 +39,8 @@ impl<'a> Reader<'a> {
     /// Reads the rest of the file. An [`Error::Invalid`] from `sink` is given its line and column.
     pub(crate) fn read_cells(mut self, header: &mut Header, sink: &mut impl RowSink) -> Result<()> {
         let (states, rule, corner) = (self.rule.states(), self.rule.clone(), self.corner.clone());
-        let (symbols, sink) = (Symbols::new(states), &mut OnBoard::new(sink, &corner, &rule));
+        let (symbols, sink) =
+            (Symbols::new(states), &mut OnBoard::new(sink, &corner, self.claimed_size, &rule));
         loop {
             if states == 2 {
                 while self.read_word::<1>(&symbols, sink)? {}
@@ -113,7 +114,11 @@ impl<'a> Reader<'a> {
                 let state = self.state_starting_with(letter)?;
                 if state >= self.rule.states() && header.lacking_state.is_none() || state > 255 {
                     let error = fit::state_error(state, &self.rule);
-                    if state > 255 || !header.awaits_rule() {
+                    if !header.has_rule() {
+                        let why =
+                            "the file has states but no rule; such letters are often LifeHistory's";
+                        return Err(Error::Invalid(format!("{error}: {why}")));
+                    } else if state > 255 || !header.awaits_rule() {
                         return Err(error);
                     }
                     header.lacking_state = Some(self.input.error_at(place, error.to_string()));
@@ -147,6 +152,7 @@ impl<'a> Reader<'a> {
             b'o' => return Ok(1),
             b'A'..=b'X' => return Ok(runs::state_of(0, letter)),
             b'p'..=b'y' => {}
+            b'z' if self.claimed_size.is_some() => return Ok(1),
             _ => return Err(Error::Invalid(unexpected(letter.into()))),
         }
         if self.rule.states() > usize::from(LETTERS) + 1 {
@@ -171,7 +177,10 @@ impl<'a> Reader<'a> {
             let cause = "the file is cut off: it has a #CXRLE line, and ends with no '!'";
             return Err(Error::Invalid(cause.into()));
         }
-        self.runs.check_end()?;
+        // A count just before the `!` means nothing.
+        if !has_mark {
+            self.runs.check_end()?;
+        }
         let Some([width, height]) = self.claimed_size else { return Ok(()) };
         let (columns, rows) =
             (self.widest_row.max(self.runs.x), self.runs.y + u64::from(self.runs.x > 0));
@@ -234,19 +243,20 @@ struct OnBoard<'a, S> {
     sink: &'a mut S,
     rule: &'a Rule,
     corner: &'a Point,
+    claimed_size: [u64; 2],
     /// The board's columns and rows, counted from the top left of the data.
     board: [Range<i64>; 2],
 }
 
 impl<'a, S> OnBoard<'a, S> {
-    fn new(sink: &'a mut S, corner: &'a Point, rule: &'a Rule) -> Self {
+    fn new(sink: &'a mut S, corner: &'a Point, size: Option<[u64; 2]>, rule: &'a Rule) -> Self {
         let topology = rule.topology();
         let starts: [i64; 2] = topology.corner().offset_from(corner).into();
         let board = [0, 1].map(|axis| match topology.sides[axis] {
             0 => 0..i64::MAX,
             side => starts[axis]..starts[axis] + side as i64,
         });
-        OnBoard { sink, rule, corner, board }
+        OnBoard { sink, rule, corner, claimed_size: size.unwrap_or_default(), board }
     }
 
     #[inline]
@@ -258,7 +268,16 @@ impl<'a, S> OnBoard<'a, S> {
         {
             return Ok(());
         }
-        Err(fit::off_board_error(self.corner, self.rule))
+        Err(self.refusal([last + 1, y + 1]))
+    }
+
+    /// The cells that are still to come can be known only from the header.
+    #[cold]
+    fn refusal(&self, reached: [u64; 2]) -> Error {
+        let size = [0, 1].map(|axis| reached[axis].max(self.claimed_size[axis]));
+        let [width, height] = size.map(|side| side.try_into().unwrap_or(usize::MAX));
+        let area = Rect::at(self.corner.clone(), width, height);
+        fit::off_board_error(&area, size == self.claimed_size, self.rule)
     }
 }
 

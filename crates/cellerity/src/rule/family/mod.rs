@@ -53,6 +53,8 @@ pub(crate) struct Definition {
     pub(crate) states: usize,
     /// The family, or why the rule cannot be run. Its patterns can still be read and written.
     pub(crate) family: Result<Family, String>,
+    /// What a rule file gives to each state, if one does.
+    pub(crate) colours: Vec<Option<[u8; 3]>>,
     /// What a higher layer has made of it.
     pub(crate) compiled: OnceBox<Box<dyn Any + Send + Sync>>,
 }
@@ -148,11 +150,23 @@ impl Background {
 impl Definition {
     pub(crate) fn new(spelling: String, family: Family) -> Self {
         let states = family.states();
-        Definition { spelling, states, family: Ok(family), compiled: OnceBox::new() }
+        Definition {
+            spelling,
+            states,
+            family: Ok(family),
+            colours: Vec::new(),
+            compiled: OnceBox::new(),
+        }
     }
 
     pub(crate) fn opaque(spelling: String, states: usize, why: String) -> Self {
-        Definition { spelling, states, family: Err(why), compiled: OnceBox::new() }
+        Definition {
+            spelling,
+            states,
+            family: Err(why),
+            colours: Vec::new(),
+            compiled: OnceBox::new(),
+        }
     }
 
     /// Golly widens a board that is narrower than a Larger than Life neighbourhood.

@@ -1,12 +1,15 @@
-//! Golly's `.rule` files: a table or a tree, and colours.
+//! Golly's rule files: a table or a tree, and colours.
 
 mod colours;
+mod kind;
 mod symmetry;
 mod table;
 mod tree;
 
 use std::ops::RangeInclusive;
 
+pub(super) use colours::Colours;
+pub(crate) use kind::FileKind;
 pub(crate) use table::{StateSet, Table};
 pub(crate) use tree::DecisionTree;
 
@@ -14,18 +17,26 @@ use super::family::local::Block;
 use super::find::has_safe_letters;
 use crate::base::{Error, Result, excerpt};
 
+pub(crate) const LARGEST_FILE: u64 = 256 << 20;
+
+/// What a file holds.
+pub(super) struct Contents {
+    pub(super) name: String,
+    pub(super) name_line: u64,
+    /// `None` if the file only says how the rule of its name looks.
+    pub(super) rule: Option<RuleFile>,
+    pub(super) colours: Colours,
+}
+
 pub(crate) struct RuleFile {
     pub(crate) text: String,
     /// The CRC of the table or tree without its comments and blanks. It tells two files of one name apart.
     pub(crate) checksum: u32,
-    pub(super) name: String,
-    pub(super) name_line: u64,
     /// The first paragraph under the name.
     pub(super) summary: String,
     pub(crate) states: usize,
     pub(crate) neighbours: Block,
     pub(crate) transitions: Transitions,
-    pub(super) colours: Vec<Option<[u8; 3]>>,
 }
 
 #[derive(PartialEq, Eq)]
@@ -57,11 +68,18 @@ impl<'a> Line<'a> {
         self.text.split(is_a_gap).filter(|field| !field.is_empty())
     }
 
+    /// As in Golly, whatever follows the digits is ignored.
     fn number(&self, text: &str, what: &str, range: RangeInclusive<usize>) -> Result<usize> {
-        text.parse().ok().filter(|number| range.contains(number)).ok_or_else(|| {
-            let (least, most) = range.into_inner();
-            self.fault(format!("{what} must be from {least} to {most}, not {:?}", excerpt(text)))
-        })
+        let digits = text.trim_start_matches('+').split(|c: char| !c.is_ascii_digit()).next();
+        digits.unwrap_or_default().parse().ok().filter(|number| range.contains(number)).ok_or_else(
+            || {
+                let (least, most) = range.into_inner();
+                self.fault(format!(
+                    "{what} must be from {least} to {most}, not {:?}",
+                    excerpt(text)
+                ))
+            },
+        )
     }
 }
 
@@ -90,7 +108,7 @@ impl<'a> Section<'a> {
     }
 }
 
-impl RuleFile {
+impl Contents {
     pub(super) fn parse(text: &str) -> Result<Self> {
         let text = text.trim_start_matches('\u{feff}');
         let texts = text.split("\r\n").flat_map(|text| text.split(['\r', '\n']));
@@ -108,7 +126,25 @@ impl RuleFile {
             head.title.fault("@RULE needs a name of letters, digits, dashes and underscores")
         })?;
         let body = sections.iter().find(|section| section.is("@TABLE") || section.is("@TREE"));
-        let body = body.ok_or_else(|| missing("@TABLE and no @TREE"))?;
+        // Any other section may be a table with a slip in its title.
+        let is_looks = |section: &Section| {
+            !section.title.text.starts_with('@')
+                || ["@RULE", "@COLORS", "@ICONS", "@NAMES"].iter().any(|name| section.is(name))
+        };
+        if body.is_none() && !sections.iter().all(is_looks) {
+            return Err(missing("@TABLE and no @TREE"));
+        }
+        Ok(Contents {
+            name: name.into(),
+            name_line: head.title.number,
+            rule: body.map(|body| RuleFile::new(text, head, body)).transpose()?,
+            colours: Colours::parse(sections.iter().find(|section| section.is("@COLORS"))),
+        })
+    }
+}
+
+impl RuleFile {
+    fn new(text: &str, head: &Section, body: &Section) -> Result<Self> {
         let (states, neighbours, transitions) =
             if body.is("@TABLE") { table::parse(body) } else { tree::parse(body) }?;
 
@@ -116,13 +152,10 @@ impl RuleFile {
         let file = RuleFile {
             text: text.into(),
             checksum: body.checksum(),
-            name: name.into(),
-            name_line: head.title.number,
             summary: paragraph.take_while(|text| !text.is_empty()).collect::<Vec<_>>().join(" "),
             states,
             neighbours,
             transitions,
-            colours: colours::parse(sections.iter().find(|section| section.is("@COLORS")), states),
         };
         if file.next_state([0; 9]) != 0 {
             return Err(body.title.fault("state 0 must stay 0 among its like: it fills the plane"));

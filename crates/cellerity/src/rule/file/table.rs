@@ -133,11 +133,17 @@ impl<'a> Parser<'a> {
     fn read_transition(&mut self, line: Line<'a>) -> Result<()> {
         let (states, places, symmetry) = self.settings(&line)?;
         let mut fields: Vec<_> = line.fields().collect();
-        if states <= 10 && fields.len() == 1 && line.text.is_ascii() {
-            fields = (0..fields[0].len()).map(|at| &fields[0][at..=at]).collect();
+        let needed = places.len() + 2;
+        let first = fields.first().copied().unwrap_or_default();
+        let is_unspaced =
+            fields.len() == 1 || first.bytes().take_while(u8::is_ascii_digit).count() >= needed;
+        if states <= 10 && is_unspaced && first.is_ascii() {
+            fields = (0..first.len()).map(|at| &first[at..=at]).collect();
         }
-        if fields.len() != places.len() + 2 {
-            let (needed, found) = (places.len() + 2, fields.len());
+        // As in Golly, entries after the new state are ignored.
+        fields.truncate(needed);
+        if fields.len() < needed {
+            let found = fields.len();
             return Err(line.fault(format!("a transition needs {needed} entries, not {found}")));
         }
         let mut values: Vec<_> =

@@ -60,6 +60,7 @@ const FILES: &[(&str, &str)] = files![
     "life/pointer.js",
     "life/reload.js",
     "life/selection.js",
+    "life/shapes.js",
     "life/stage.js",
     "life/stroke.js",
     "shared/access.js",

@@ -1,9 +1,11 @@
 // Between cells and pixels, at any distance from the origin and any zoom.
-// On a hexagonal grid each row lies half a cell left of the row above.
 
+import { boardAlong } from "./board.js";
 import { areaRound, bitLength, scaled, unscaled } from "./numbers.js";
+import { SHAPES } from "./shapes.js";
 
 /** @import { Area, Cell } from "./numbers.js" */
+/** @import { Scene } from "./protocol.js" */
 /** @typedef {[number, number]} Pixel In CSS pixels from the canvas's top left. */
 /**
  * @typedef {object} Pose
@@ -17,19 +19,32 @@ const ONE = 1n << BigInt(FRACTION);
 const MOST_ZOOM = 7;
 const LEAST_ZOOM = -30_000;
 
-/** Between two rows of hexagons that are one unit wide. */
-export const ROW_HEIGHT = Math.sqrt(3) / 2;
-
 export class Camera {
   width = 1;
   height = 1;
-  isHexagonal = false;
+  shape = SHAPES.square;
+  /** The x + y of the board's corner, from which triangles point down and up in turn. */
+  #corner = 0n;
   /** @type {Pose} */
   pose = { x: 0n, y: 0n, zoom: 4 };
   /** Where it is gliding to. */
   goal = this.pose;
 
-  /** In pixels. */
+  /** @param {Scene} scene */
+  setGrid(scene) {
+    const { x, y } = boardAlong(areaRound([[0n, 0n]]), scene);
+    [this.shape, this.#corner] = [SHAPES[scene.shape], x + y];
+  }
+
+  /**
+   * Which of the shape's polygons a cell is.
+   * @param {Cell} cell
+   */
+  parityOf([column, row]) {
+    return Number((column + row - this.#corner) & 1n);
+  }
+
+  /** A column's width, in pixels. */
   get cellSize() {
     return 2 ** this.pose.zoom;
   }
@@ -46,7 +61,7 @@ export class Camera {
    */
   pixelOf(cell) {
     const [x, y] = this.distanceTo(cell);
-    const [right, down] = this.isHexagonal ? [x - y / 2, y * ROW_HEIGHT] : [x, y];
+    const [right, down] = [x - y * this.shape.shear, y * this.shape.rowHeight];
     return [this.width / 2 + right, this.height / 2 + down];
   }
 
@@ -67,12 +82,16 @@ export class Camera {
   cellAt([left, top]) {
     const { x, y } = this.#moved(this.pose, [left - this.width / 2, top - this.height / 2]);
     const [column, row] = [x, y].map((at) => at >> BigInt(FRACTION));
-    if (!this.isHexagonal) return [column, row];
-    // A hexagon reaches into the parallelograms of its neighbours.
-    const [right, down] = [x, y].map((at) => Number(at & (ONE - 1n)) / Number(ONE) - 0.5);
+    const { shear, rowHeight, polygons } = this.shape;
+    if (!polygons) return [column, row];
+    // A polygon reaches into the boxes of its neighbours, and has the points nearest to its centre.
+    const [right, down] = [x, y].map((at) => Number(at & (ONE - 1n)) / Number(ONE));
     /** @param {number[]} step */
-    const distance = ([across, below]) =>
-      Math.hypot(right - across - (down - below) / 2, (down - below) * ROW_HEIGHT);
+    const distance = ([across, below]) => {
+      const { centre } = polygons[(this.parityOf([column, row]) + across + below) & 1];
+      const rows = down - below;
+      return Math.hypot(right - across - rows * shear - centre[0], rows * rowHeight - centre[1]);
+    };
     const steps = [
       [0, 0],
       [1, 0],
@@ -134,9 +153,7 @@ export class Camera {
   fitting({ x, y, width, height }, { left, top, right, bottom }, most) {
     const unit = Math.max(0, bitLength(width | height) - 52);
     const [columns, rows] = [width, height].map((side) => scaled(side, -unit));
-    const [across, down] = this.isHexagonal
-      ? [columns + rows / 2, rows * ROW_HEIGHT]
-      : [columns, rows];
+    const [across, down] = [columns + rows * this.shape.shear, rows * this.shape.rowHeight];
     const room = [this.width - left - right, this.height - top - bottom].map((side) =>
       Math.max(side, 20),
     );
@@ -182,9 +199,8 @@ export class Camera {
    * @returns {Pose}
    */
   #moved({ x, y, zoom }, [right, down]) {
-    const [across, below] = this.isHexagonal
-      ? [right + down / ROW_HEIGHT / 2, down / ROW_HEIGHT]
-      : [right, down];
+    const below = down / this.shape.rowHeight;
+    const across = right + below * this.shape.shear;
     return {
       x: x + unscaled(across, zoom - FRACTION),
       y: y + unscaled(below, zoom - FRACTION),

@@ -1,17 +1,16 @@
 // Drawing the last frame wherever the camera now is, so that moving never waits for the server.
 
 import { boardAlong, onBoard } from "./board.js";
-import { ROW_HEIGHT } from "./camera.js";
 import { contextOf, css, isDark } from "../shared/dom.js";
 import { parseArea } from "./numbers.js";
 
 /** @import { Camera } from "./camera.js" */
 /** @import { Area } from "./numbers.js" */
 /** @import { Frame, Palette, Scene } from "./protocol.js" */
+/** @import { Polygon } from "./shapes.js" */
 /** @typedef {{ selection: Area | null, floats: boolean, hovered: Area | null }} Marks */
 
 const LEAST_GRID = 6;
-const LEAST_HEXAGON = 9;
 
 export class Painter {
   #canvas;
@@ -45,19 +44,21 @@ export class Painter {
     context.fillStyle = css(palette.states[0]);
     if (isBounded) context.fill(board);
 
-    if (camera.isHexagonal && camera.cellSize >= LEAST_HEXAGON) {
-      this.#paintHexagons(context, scene, palette, frame);
+    const { polygons, leastSize = 0 } = camera.shape;
+    if (polygons && camera.cellSize >= leastSize) {
+      this.#paintPolygons(context, polygons, scene, palette, frame);
     } else {
       if (frame) this.#paintBlocks(context, palette, frame);
-      if (!camera.isHexagonal && !scene.isCyclic) this.#paintGrid(context, scene, palette);
+      if (!polygons && !scene.isCyclic) this.#paintGrid(context, scene, palette);
     }
 
     const contrast = isDark(palette.states[0]) ? [255, 214, 102] : [0, 114, 178];
     if (hovered && camera.cellSize >= LEAST_GRID) {
       context.fillStyle = css(contrast, 0.35);
-      const hexagon = new Path2D();
-      this.#addHexagon(hexagon, camera.pixelOf([hovered.x, hovered.y]), 0);
-      context.fill(camera.isHexagonal ? hexagon : this.#outline(hovered));
+      const path = polygons ? new Path2D() : this.#outline(hovered);
+      const polygon = polygons?.[camera.parityOf([hovered.x, hovered.y])];
+      if (polygon) this.#addPolygon(path, polygon, camera.pixelOf([hovered.x, hovered.y]), 0);
+      context.fill(path);
     }
     if (selection) {
       const outline = this.#outline(selection);
@@ -86,7 +87,8 @@ export class Painter {
     if (![size, left, top].every((pixels) => Math.abs(pixels) < 1e7)) return;
     this.#load(palette, frame);
     context.save();
-    if (camera.isHexagonal) context.transform(size, 0, -size / 2, size * ROW_HEIGHT, left, top);
+    const { shear, rowHeight, polygons } = camera.shape;
+    if (polygons) context.transform(size, 0, -size * shear, size * rowHeight, left, top);
     else context.transform(size, 0, 0, size, sharp(left), sharp(top));
     const pixels = size * devicePixelRatio;
     context.imageSmoothingEnabled = pixels < 2.5 && Math.abs(pixels - Math.round(pixels)) > 1e-6;
@@ -143,11 +145,12 @@ export class Painter {
 
   /**
    * @param {CanvasRenderingContext2D} context
+   * @param {Polygon[]} polygons
    * @param {Scene} scene
    * @param {Palette} palette
    * @param {Frame | undefined} frame
    */
-  #paintHexagons(context, scene, palette, frame) {
+  #paintPolygons(context, polygons, scene, palette, frame) {
     const [camera, size] = [this.#camera, this.#camera.cellSize];
     const area = onBoard(camera.areaInView(0), scene);
     if (!area) return;
@@ -156,6 +159,10 @@ export class Painter {
       ? [area.x - BigInt(blocks.area.x), area.y - BigInt(blocks.area.y)].map(Number)
       : [0, 0];
     const [left, top] = camera.pixelOf([area.x, area.y]);
+    const [{ shear, rowHeight, leastSize = 0 }, parity] = [
+      camera.shape,
+      camera.parityOf([area.x, area.y]),
+    ];
     context.strokeStyle = css(palette.grid);
     context.lineWidth = 1;
     // A canvas is far quicker over many short paths than over one long one.
@@ -163,14 +170,15 @@ export class Painter {
       /** @type {Map<number, Path2D>} */
       const paths = new Map();
       for (let x = 0; x < area.width; x++) {
-        const [column, row, across] = [x + skipped, y + above, left + (x - y / 2) * size];
-        if (across < -size || across > camera.width + size) continue;
+        const [column, row, across] = [x + skipped, y + above, left + (x - y * shear) * size];
+        if (across < -2 * size || across > camera.width + size) continue;
         const isKnown = blocks && column >= 0 && column < blocks.columns;
         const shade = (isKnown && frame?.bytes[row * blocks.columns + column]) || 0;
-        if (shade === 0 && size < 2 * LEAST_HEXAGON) continue;
+        if (shade === 0 && size < 2 * leastSize) continue;
         const path = paths.get(shade) ?? new Path2D();
         paths.set(shade, path);
-        this.#addHexagon(path, [across, top + y * size * ROW_HEIGHT], shade ? 1 : 0);
+        const polygon = polygons[(parity + x + y) & 1];
+        this.#addPolygon(path, polygon, [across, top + y * size * rowHeight], shade ? 1 : 0);
       }
       paths.forEach((path, shade) => {
         context.fillStyle = css(palette.shades[shade]);
@@ -182,24 +190,20 @@ export class Painter {
 
   /**
    * @param {Path2D} path
-   * @param {number[]} corner Where the cell's top left corner would be, if it were a parallelogram.
-   * @param {number} gap
+   * @param {Polygon} polygon
+   * @param {number[]} corner The top left of the cell's box.
+   * @param {number} gap Between it and its neighbours, in pixels.
    */
-  #addHexagon(path, [left, top], gap) {
+  #addPolygon(path, { centre, corners, radius }, [left, top], gap) {
     const size = this.#camera.cellSize;
-    const [x, y, half] = [left + size / 4, top + (size * ROW_HEIGHT) / 2, (size - gap) / 2];
-    const slope = half / ROW_HEIGHT / 2;
-    path.moveTo(x, y - 2 * slope);
-    for (const [right, down] of [
-      [1, -1],
-      [1, 1],
-      [0, 2],
-      [-1, 1],
-      [-1, -1],
-      [0, -2],
-    ]) {
-      path.lineTo(x + right * half, y + down * slope);
-    }
+    const [x, y, inner] = [
+      left + centre[0] * size,
+      top + centre[1] * size,
+      size - gap / 2 / radius,
+    ];
+    const [lastRight, lastDown] = corners[corners.length - 1];
+    path.moveTo(x + lastRight * inner, y + lastDown * inner);
+    for (const [right, down] of corners) path.lineTo(x + right * inner, y + down * inner);
   }
 
   /**
@@ -215,8 +219,11 @@ export class Painter {
     ].map((pixels) => Math.min(far, Math.max(-far, pixels)));
     const [box, path] = [new Path2D(), new Path2D()];
     box.rect(left, top, Math.max(1, right - left), Math.max(1, bottom - top));
-    const [shear, squeeze] = camera.isHexagonal ? [-0.5, ROW_HEIGHT] : [0, 1];
-    path.addPath(box, new DOMMatrix([1, 0, shear, squeeze, camera.width / 2, camera.height / 2]));
+    const { shear, rowHeight } = camera.shape;
+    path.addPath(
+      box,
+      new DOMMatrix([1, 0, -shear, rowHeight, camera.width / 2, camera.height / 2]),
+    );
     return path;
   }
 }

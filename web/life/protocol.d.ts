@@ -48,7 +48,7 @@ export interface Scene {
   /** The width and the height; null for one that is infinite. */
   board: [number | null, number | null];
   isCyclic: boolean;
-  isHexagonal: boolean;
+  shape: "square" | "hexagon" | "triangle";
   palettes: { light: Palette; dark: Palette };
 }
 

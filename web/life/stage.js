@@ -166,7 +166,8 @@ export function createStage(connection) {
 
   connection.on("hello", () => (asked = undefined));
   connection.on("scene", (scene) => {
-    [frame, camera.isHexagonal] = [undefined, scene.isHexagonal];
+    frame = undefined;
+    camera.setGrid(scene);
     redraw();
   });
   connection.on("frame", (next) => {

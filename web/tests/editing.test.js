@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { readFile } from "node:fs/promises";
 import { test } from "node:test";
 import { open } from "./viewer.js";
 
@@ -23,6 +24,20 @@ test("hexagons are drawn in where they are clicked", async (t) => {
   await viewer.hasCells(0, 0, ["11...", "11...", ".....", "....1"]);
   const [[x, y], [left, below]] = [await viewer.pixel(0, 0), await viewer.pixel(0, 1)];
   assert.deepEqual([x - left, below - y].map(Math.round), [8, 14]);
+});
+
+test("triangles are drawn in where they are clicked, and move on their own grid", async (t) => {
+  const viewer = await open(t, "block --rule R1,C0,S3-4,B4-6,NL --paused");
+  // Both points are in the box of (4, 0), which points down. The lower one is beside its tip.
+  const [[x, y], [right, below]] = [await viewer.pixel(4, 0), await viewer.pixel(5, 1)];
+  await viewer.page.mouse.click(x + 0.4 * (right - x), y + 0.35 * (below - y));
+  await viewer.hasCells(0, 0, ["11...1", "11...."]);
+  await viewer.page.mouse.click(x + 0.4 * (right - x), y - 0.35 * (below - y));
+  await viewer.hasCells(0, 0, ["11..11", "11...."]);
+  await viewer.click("Select and move");
+  await viewer.drag([0, 0], [1, 1]);
+  await viewer.press("Shift+ArrowDown", "Escape");
+  await viewer.hasCells(0, 0, ["....11", "......", "11....", "11...."]);
 });
 
 test("a selection is moved, turned, flipped and identified", async (t) => {
@@ -165,6 +180,21 @@ test("the gallery has pictures, and soups are made", async (t) => {
   await viewer.shows("name", "Random soup");
   await viewer.click("Reset");
   await viewer.shows("population", "200");
+});
+
+test("a zip archive opens under its own rule, and an old table is a rule file", async (t) => {
+  const viewer = await open(t, "--paused");
+  const archive = await readFile("crates/cellerity-cli/tests/cases/with-rule.zip");
+  await viewer.page.setInputFiles("#file", { name: "moss.zip", mimeType: "", buffer: archive });
+  await viewer.shows("name", "moss.zip");
+  assert.equal(await viewer.page.inputValue("#rule"), "ZipMoss");
+  await viewer.drop({
+    "dot.rle": "x = 1, y = 1, rule = Spread\no!",
+    "Spread.table": "n_states:2\nneighborhood:vonNeumann\nsymmetries:rotate4\n010001\n",
+  });
+  await viewer.shows("name", "dot.rle");
+  await viewer.click("Step");
+  await viewer.hasCells(-1, -1, [".1.", "111", ".1."]);
 });
 
 test("dropped files open, their text stays text, and pictures are saved", async (t) => {

@@ -96,7 +96,7 @@ pub use cells::{Grid, Metadata, Pattern, Soup, Transform};
 pub use engine::Adapter;
 pub use jobs::Options;
 #[cfg(feature = "render")]
-pub use render::{Palette, PictureFormat, Raster, Renderer, Theme};
+pub use render::{CellShape, Palette, PictureFormat, Raster, Renderer, Theme};
 pub use rule::Rule;
 pub use simd::InstructionSet;
 pub use universe::{Snapshot, Universe, evolve, evolve_with, step_life_in_place};

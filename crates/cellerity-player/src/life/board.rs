@@ -17,3 +17,8 @@ pub fn board_along(area: &Rect, rule: &Rule) -> Rect {
 pub(super) fn without_board(rule: &Rule) -> Rule {
     rule.clone().with_topology(Topology::UNBOUNDED)
 }
+
+/// The cell from which triangles point down and up in turn: the board's top left, or 0 on an endless axis.
+pub(super) fn first_cell(rule: &Rule) -> Rect {
+    board_along(&Rect::new(0, 0, 1, 1), rule)
+}

@@ -18,6 +18,7 @@ mod speed;
 #[cfg(test)]
 mod tests;
 mod timeline;
+mod turning;
 mod undo;
 mod welcome;
 

@@ -5,6 +5,8 @@ use std::sync::Arc;
 use anyhow::{Context, Result, ensure};
 use cellerity::{Coordinate, Count, Pattern, PatternFile, Rect, Rule, Snapshot, Transform};
 
+use super::board::first_cell;
+use super::turning::{self, is_odd};
 use super::{Document, Moment, board_along};
 
 /// The cells that a user has selected.
@@ -60,6 +62,9 @@ impl Document {
 
     /// Lays `cells` over the others, round `centre` but within the board. Returns where they are.
     pub fn paste(&mut self, cells: &Pattern, centre: &[Coordinate; 2]) -> Result<Rect> {
+        // Which way a triangle points is counted from (0, 0) in `cells`, and here from the board's corner.
+        let origin = first_cell(self.now().rule());
+        let cells = &cells.translated(origin.x, origin.y);
         let area = cells.bounding_box().context("there are no cells to paste")?;
         let corner = [(&centre[0], &area.width), (&centre[1], &area.height)]
             .map(|(middle, side)| middle - side / 2);
@@ -77,18 +82,18 @@ impl Document {
         self.float(&self.selected(from)?.pattern, &from.area, corner.clone(), Some(from), continues)
     }
 
-    /// Turns or mirrors the selection about its middle, and returns where it is. Hexagons turn by a
-    /// sixth in the place of a quarter.
+    /// Turns or mirrors the selection about its middle, and returns where it is. Hexagons and triangles
+    /// turn by a sixth in the place of a quarter.
     pub fn turn(&mut self, from: &Selection, transform: Transform) -> Result<Rect> {
         let (cells, Rect { x, y, width, height }) = (self.selected(from)?.pattern, &from.area);
-        let (cells, outline) = if self.now().rule().is_hexagonal() {
-            let turned = turned_on_hexagons(&cells, transform)?;
-            (turned.clone(), turned)
-        } else {
-            let last = [(x, width), (y, height)].map(|(start, side)| start + side - 1);
-            let corners = Pattern::from_live_cells([(x.clone(), y.clone()), last.into()])?;
-            (cells.transformed(transform), corners.transformed(transform))
-        };
+        let (cells, outline) =
+            if let Some(turned) = turning::turned(&cells, transform, self.now().rule())? {
+                (turned.clone(), turned)
+            } else {
+                let last = [(x, width), (y, height)].map(|(start, side)| start + side - 1);
+                let corners = Pattern::from_live_cells([(x.clone(), y.clone()), last.into()])?;
+                (cells.transformed(transform), corners.transformed(transform))
+            };
         let area = outline.bounding_box().context("there are no cells in the selection")?;
         // Rounded towards zero, so that four quarter turns come back to the start.
         let corner = [(x, width, &area.width), (y, height, &area.height)]
@@ -106,7 +111,10 @@ impl Document {
         continues: bool,
     ) -> Result<Rect> {
         let (rule, [x, y]) = (self.now().rule(), corner);
-        let area = within_board(Rect { x, y, ..frame.clone() }, rule)?;
+        let mut area = within_board(Rect { x, y, ..frame.clone() }, rule)?;
+        if rule.is_triangular() {
+            area = on_the_same_triangles(area, frame, rule)?;
+        }
         let cells = cells.translated(-&frame.x, -&frame.y).translated(&area.x, &area.y);
         let mut beneath = self.now().pattern_in(&area)?;
         let lifted = from.map(|from| (&from.area, self.beneath(from)));
@@ -130,23 +138,23 @@ impl Document {
     }
 }
 
-/// Turns cells as they are seen, with each row half a cell left of the one above.
-fn turned_on_hexagons(cells: &Pattern, transform: Transform) -> Result<Pattern> {
-    const MOST_CELLS: u64 = 250_000;
-    ensure!(
-        cells.population() <= MOST_CELLS,
-        "at most {MOST_CELLS} hexagons can be turned at once"
-    );
-    let turned = cells.cell_states().map(|(x, y, state)| {
-        let (x, y) = match transform {
-            Transform::Rotate90 => (&x - y, x),
-            Transform::Rotate270 => (y.clone(), y - x),
-            Transform::MirrorLeftRight => (&y - x, y),
-            _ => (x - &y, -y),
-        };
-        (x, y, state)
+/// Where a move of `frame` to `area` ends if each triangle must point as before: if need be, a cell
+/// further on, or failing that, to some other side.
+fn on_the_same_triangles(area: Rect, frame: &Rect, rule: &Rule) -> Result<Rect> {
+    let (right, down) = (&area.x - &frame.x, &area.y - &frame.y);
+    if !is_odd(&(&right + &down)) {
+        return Ok(area);
+    }
+    let [across, along] = [&right, &down].map(|way| if *way < 0 { -1 } else { 1 });
+    let mut steps = [[across, 0], [-across, 0], [0, along], [0, -along]];
+    steps.rotate_left(if right == 0 { 2 } else { 0 });
+    let mut areas = steps.into_iter().map(|[x, y]: [i64; 2]| Rect {
+        x: &area.x + x,
+        y: &area.y + y,
+        ..area.clone()
     });
-    Ok(Pattern::from_cell_states(turned)?)
+    let is_on_board = |area: &Rect| within_board(area.clone(), rule).is_ok_and(|it| it == *area);
+    areas.find(is_on_board).context("the cells do not fit on the board")
 }
 
 /// `area`, moved as little as it can be.

@@ -172,7 +172,22 @@ fn a_new_selection_takes_all_the_cells_though_some_float_there() {
 }
 
 #[test]
-fn hexagons_that_are_turned_do_the_same_turned() {
+fn triangles_that_are_moved_or_pasted_point_as_before() {
+    let mut document = of_rle("#CXRLE Pos=0,0\nx = 1, y = 1, rule = R1,C0,S3-4,B4-6,NL:P10,8\no!");
+    let mut area = Rect::new(0, 0, 1, 1);
+    for ([x, y], [right, down]) in
+        [([1, 0], [2, 0]), ([2, -1], [2, -2]), ([3, -1], [3, -1]), ([9, -1], [3, -1])]
+    {
+        area = document.shift(&floating(area), &place(x, y), false).unwrap();
+        assert_eq!(cells(&document), Pattern::from_live_cells([(right, down)]).unwrap());
+    }
+    // The board's corner is (-5, -4), so the cells that point down have an odd x + y.
+    let pasted = document.paste(&"o!".parse().unwrap(), &place(0, 0)).unwrap();
+    assert_eq!(pasted, Rect::new(1, 0, 1, 1));
+}
+
+#[test]
+fn hexagons_and_triangles_that_are_turned_do_the_same_turned() {
     use Transform::{MirrorLeftRight, MirrorTopBottom, Rotate90, Rotate270};
     let populations = |document: &Document| {
         let mut universe = document.now().resume().unwrap();
@@ -184,10 +199,11 @@ fn hexagons_that_are_turned_do_the_same_turned() {
         let Rect { x, y, .. } = document.now().bounding_box().unwrap();
         cells(document).translated(-&x, -&y)
     };
-    for (transform, order) in
-        [(Rotate90, 6), (Rotate270, 6), (MirrorLeftRight, 2), (MirrorTopBottom, 2)]
+    let turns = [(Rotate90, 6), (Rotate270, 6), (MirrorLeftRight, 2), (MirrorTopBottom, 2)];
+    let rules = ["B2/S34H", "R1,C0,S3-4,B4-6,NL", "R1,C0,S3-4,B4-6,NL:T202,200"];
+    for (rule, (transform, order)) in rules.into_iter().flat_map(|rule| turns.map(|it| (rule, it)))
     {
-        let mut document = soup(9, "B2/S34H", Options::default());
+        let mut document = soup(9, rule, Options::default());
         let (start, expected, mut area) =
             (shape(&document), populations(&document), Rect::new(-9, -9, 20, 20));
         for turns in 1..=order {

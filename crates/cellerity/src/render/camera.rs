@@ -1,14 +1,14 @@
 //! Which cells a picture shows, and where they fall in it.
 //!
 //! A *place* is a position in blocks from the camera's anchor, so that it is small however large the
-//! coordinates are. On a hexagonal grid each row lies half a cell left of the row above.
+//! coordinates are. The cells' shape says how places are slanted and stretched.
 
 use std::ops::Range;
 
 use num_bigint::BigInt;
 
-use super::Renderer;
 use super::blocks::Tiling;
+use super::{CellShape, Renderer};
 use crate::base::{Coordinate, Count, Error, Point, Rect, Result};
 use crate::rule::Rule;
 
@@ -19,9 +19,6 @@ const MOST_USUAL_ZOOM: f64 = 20.0;
 /// On a larger board, the cells are more likely to be of interest than all of it.
 const LARGEST_BOARD_SHOWN: u64 = 4096;
 
-/// The distance between two rows of hexagons that are one unit wide.
-pub(super) const ROW_HEIGHT: f64 = 0.866_025_403_784_438_6;
-
 #[derive(Clone)]
 pub(super) struct Camera {
     /// The picture's width and height, in pixels.
@@ -30,7 +27,9 @@ pub(super) struct Camera {
     pub(super) level: usize,
     /// The pixels to a block's side: over a half, and unless blocks are cells, at most 1.
     pub(super) scale: f64,
-    pub(super) is_hexagonal: bool,
+    pub(super) shape: CellShape,
+    /// Whether the anchor is an odd number of steps from the topology's corner.
+    is_odd: bool,
     pub(super) has_grid: bool,
     /// What is beyond it is not shown, though the picture has room.
     window: Option<Rect>,
@@ -46,7 +45,7 @@ impl Camera {
         rule: &Rule,
         cells: impl FnOnce() -> Result<Option<Rect>>,
     ) -> Result<Self> {
-        let (board, is_hexagonal) = (rule.topology().area(), rule.is_hexagonal());
+        let (board, shape) = (rule.topology().area(), CellShape::of(rule));
         let is_shown = |board: &Rect| {
             rule.is_cyclic() || *(&board.width).max(&board.height) <= LARGEST_BOARD_SHOWN
         };
@@ -58,8 +57,7 @@ impl Camera {
         let sides = [&area.width.0, &area.height.0];
         // A unit of 2^`unit` cells keeps the sides within a float's range.
         let unit = sides[0].max(sides[1]).bits().saturating_sub(52) as usize;
-        let extent =
-            extent(sides.map(|side| Count(side >> unit).to_f64()), has_margin, is_hexagonal);
+        let extent = extent(sides.map(|side| Count(side >> unit).to_f64()), has_margin, shape);
         let asked = renderer.size.map(|size| size.map(|side| side as usize));
         let (level, scale) = match renderer.zoom {
             Some(zoom) => in_blocks(zoom, 0),
@@ -77,10 +75,12 @@ impl Camera {
                 / 65_536.0
         });
         let has_grid = scale >= 3.0 && renderer.grid.unwrap_or(scale >= 6.0 && !rule.is_cyclic());
+        let corner = rule.topology().corner();
+        let is_odd = (&x.0 + &y.0 - corner.x.0 - corner.y.0).bit(0);
         let (anchor, origin) = (Point { x, y }, [0.0; 2]);
         let window = renderer.window.clone().filter(|_| !renderer.follows);
         let mut camera =
-            Camera { size, level, scale, is_hexagonal, has_grid, window, anchor, origin };
+            Camera { size, level, scale, shape, is_odd, has_grid, window, anchor, origin };
         let middle = camera.pixel_of(middle);
         camera.origin = [0, 1].map(|axis| (size[axis] as f64 / 2.0 - middle[axis] - 0.5).ceil());
         Ok(camera)
@@ -91,18 +91,26 @@ impl Camera {
         let [x, y] = [0, 1].map(|axis| Coordinate(self.anchor.axes()[axis] + &cells[axis]));
         let fraction = if self.level == 0 { fraction } else { [0.0; 2] };
         let origin = self.pixel_of(fraction.map(|part| -part)).map(f64::round);
-        Camera { anchor: Point { x, y }, origin, ..self.clone() }
+        let is_odd = self.is_odd ^ cells[0].bit(0) ^ cells[1].bit(0);
+        Camera { anchor: Point { x, y }, is_odd, origin, ..self.clone() }
+    }
+
+    /// Whether the cell at this place, if it is a triangle, points down.
+    #[inline]
+    pub(super) fn points_down(&self, [x, y]: [i64; 2]) -> bool {
+        (x + y) & 1 == i64::from(self.is_odd)
     }
 
     pub(super) fn pixel_of(&self, [x, y]: [f64; 2]) -> [f64; 2] {
-        let [x, y] = if self.is_hexagonal { [x - y / 2.0, y * ROW_HEIGHT] } else { [x, y] };
+        let [x, y] = [x - y * self.shape.shear(), y * self.shape.row_height()];
         [self.origin[0] + x * self.scale, self.origin[1] + y * self.scale]
     }
 
     #[inline]
     pub(super) fn place_of(&self, pixel: [f64; 2]) -> [f64; 2] {
         let [x, y] = [0, 1].map(|axis| (pixel[axis] - self.origin[axis]) / self.scale);
-        if self.is_hexagonal { [x + y / ROW_HEIGHT / 2.0, y / ROW_HEIGHT] } else { [x, y] }
+        let row = y / self.shape.row_height();
+        [x + row * self.shape.shear(), row]
     }
 
     /// The blocks under these rows of pixels and two more all round, and the place of the first.
@@ -141,12 +149,9 @@ impl Camera {
     }
 }
 
-/// The width and height that so many columns and rows take up, in cells' widths.
-fn extent([width, height]: [f64; 2], has_margin: bool, is_hexagonal: bool) -> [f64; 2] {
-    let sides = match is_hexagonal {
-        true => [width + (height - 1.0) / 2.0, (height + 1.0 / 3.0) * ROW_HEIGHT],
-        false => [width, height],
-    };
+/// The width and height that so many columns and rows take up, in columns, with any margin.
+fn extent([width, height]: [f64; 2], has_margin: bool, shape: CellShape) -> [f64; 2] {
+    let sides = shape.extent([width, height]);
     let margin = if has_margin { (width.max(height) / 32.0).floor().max(2.0) } else { 0.0 };
     sides.map(|side| side + 2.0 * margin)
 }

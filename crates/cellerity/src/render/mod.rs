@@ -20,6 +20,7 @@ mod png;
 mod raster;
 mod run_plan;
 mod schemes;
+mod shape;
 mod svg;
 
 use std::io::{BufWriter, Write};
@@ -28,6 +29,7 @@ use std::path::Path;
 
 pub use palette::{Palette, Theme};
 pub use raster::Raster;
+pub use shape::CellShape;
 
 use self::animation::Gif;
 use self::camera::{Camera, LONGEST_SIDE};

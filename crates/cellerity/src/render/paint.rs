@@ -2,8 +2,9 @@
 
 use std::ops::Range;
 
+use super::CellShape;
 use super::blocks::{Block, Sampler};
-use super::camera::{Camera, ROW_HEIGHT};
+use super::camera::Camera;
 use super::palette::Palette;
 use crate::base::{Result, Watch, check_cancelled};
 use crate::platform::memory;
@@ -12,8 +13,9 @@ use crate::universe::Universe;
 /// The rows of pixels in a band: few enough that its blocks take little memory beside the pixels.
 pub(super) const ROWS_AT_ONCE: usize = 256;
 
-/// The least width of a hexagon that is drawn, in pixels. A smaller one could fall between their middles.
-const LEAST_HEXAGON: f64 = 1.5;
+/// The least pixels to a column at which hexagons and triangles are drawn. A smaller one could fall
+/// between the pixels' middles.
+const LEAST_POLYGON: f64 = 1.5;
 
 /// The shades in reading order.
 pub(super) fn paint(
@@ -97,9 +99,9 @@ impl Painter<'_> {
             let (row, row_has_line) = square_at(1, y);
             for (x, (shade, &(column, has_line))) in pixels.iter_mut().zip(&columns).enumerate() {
                 let place = || camera.place_of([x as f64 + 0.5, y as f64 + 0.5]);
-                *shade = match camera.is_hexagonal {
-                    true if camera.scale >= LEAST_HEXAGON => self.of_hexagon(place()),
-                    false if camera.scale >= 1.0 => match self.band.at([column, row]) {
+                *shade = match camera.shape == CellShape::Square {
+                    false if camera.scale >= LEAST_POLYGON => self.of_polygon(place()),
+                    true if camera.scale >= 1.0 => match self.band.at([column, row]) {
                         None => self.palette.outside_shade,
                         Some(_) if row_has_line || has_line => self.palette.grid_shade,
                         Some(block) => shade_of(block),
@@ -110,8 +112,8 @@ impl Painter<'_> {
         }
     }
 
-    fn of_hexagon(&self, place: [f64; 2]) -> u8 {
-        let (cell, to_edge) = nearest_hexagon(place);
+    fn of_polygon(&self, place: [f64; 2]) -> u8 {
+        let (cell, to_edge) = self.cell_at(place);
         let Some(Block { state, .. }) = self.band.at(cell) else {
             return self.palette.outside_shade;
         };
@@ -123,13 +125,26 @@ impl Painter<'_> {
         }
     }
 
+    /// The cell, and how far the place is from its edge. It has one of the four nearest boxes.
+    fn cell_at(&self, place: [f64; 2]) -> ([i64; 2], f64) {
+        let ([x, y], camera) = (place.map(|at| at - 0.5), self.camera);
+        let cells = [[0, 0], [1, 0], [0, 1], [1, 1]].into_iter().map(|[right, down]| {
+            let cell @ [column, row] = [floor(x) + right, floor(y) + down];
+            (
+                cell,
+                camera.shape.depth([x - column as f64, y - row as f64], camera.points_down(cell)),
+            )
+        });
+        cells.max_by(|one, other| one.1.total_cmp(&other.1)).expect("there are four")
+    }
+
     /// The mean of the blocks that the pixel covers, in the state that has most of it.
     fn of_several(&self, [x, y]: [f64; 2], shade_of: impl Fn(Block) -> u8) -> u8 {
         if self.band.at([x, y].map(floor)).is_none() {
             return self.palette.outside_shade;
         }
         let width = 1.0 / self.camera.scale;
-        let height = if self.camera.is_hexagonal { width / ROW_HEIGHT } else { width };
+        let height = width / self.camera.shape.row_height();
         let (mut density, mut heaviest) = (0.0, (0.0, 0));
         for (row, row_share) in overlaps(y, height) {
             for (column, column_share) in overlaps(x, width) {
@@ -159,18 +174,4 @@ fn overlaps(middle: f64, length: f64) -> impl Iterator<Item = (i64, f64)> {
     let (start, end) = (middle - length / 2.0, middle + length / 2.0);
     (floor(start + SLIVER)..=floor(end - SLIVER))
         .map(move |block| (block, (end.min(block as f64 + 1.0) - start.max(block as f64)) / length))
-}
-
-/// The cell, and how far the place is from its edge.
-fn nearest_hexagon(place: [f64; 2]) -> ([i64; 2], f64) {
-    let [x, y] = place.map(|at| at - 0.5);
-    let reach = |[column, row]: [i64; 2]| {
-        let [right, down] = [x - column as f64, y - row as f64];
-        let towards = [right - down / 2.0, down - right / 2.0, (right + down) / 2.0];
-        towards.into_iter().map(f64::abs).fold(0.0, f64::max)
-    };
-    let corners =
-        [[0, 0], [1, 0], [0, 1], [1, 1]].map(|[right, down]| [floor(x) + right, floor(y) + down]);
-    let nearest = corners.into_iter().map(|cell| (cell, 0.5 - reach(cell)));
-    nearest.max_by(|one, other| one.1.total_cmp(&other.1)).expect("there are four")
 }

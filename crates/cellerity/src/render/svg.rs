@@ -4,9 +4,10 @@ use std::collections::BTreeMap;
 use std::fmt::Write as _;
 use std::io::Write;
 
-use super::camera::{Camera, ROW_HEIGHT};
+use super::camera::Camera;
 use super::paint::{self, ROWS_AT_ONCE};
 use super::palette::{Palette, Rgb};
+use super::shape::{CellShape, HEXAGON_ROW};
 use crate::base::{Result, Watch};
 use crate::universe::Universe;
 
@@ -31,8 +32,11 @@ impl Svg<'_> {
         let has_cells = camera.level == 0 && camera.scale >= 1.0;
         let background = if has_cells { palette.outside_color() } else { palette.color(0) };
         begin(camera.size, universe.metadata().name.as_deref(), comment, background, self.output)?;
-        let edges =
-            if has_cells && camera.is_hexagonal { "geometricPrecision" } else { "crispEdges" };
+        let edges = if has_cells && camera.shape != CellShape::Square {
+            "geometricPrecision"
+        } else {
+            "crispEdges"
+        };
         writeln!(self.output, r#"<g shape-rendering="{edges}">"#)?;
         if has_cells {
             let outline = outline(camera, universe);
@@ -66,15 +70,19 @@ impl Svg<'_> {
             for y in rows.start.max(next_row)..rows.end {
                 let shade_at =
                     |x| band.at([x, y]).map_or(0, |block| shading.shade(block.state, 1.0));
-                if camera.is_hexagonal {
-                    for x in columns.clone().filter(|&x| shade_at(x) != 0) {
-                        let middle = camera.pixel_of([x as f64 + 0.5, y as f64 + 0.5]);
-                        add_hexagon(paths.entry(shade_at(x)).or_default(), middle, camera.scale);
-                    }
-                } else {
+                if camera.shape == CellShape::Square {
                     let corner = camera.pixel_of([columns.start as f64, y as f64]);
                     let shades: Vec<_> = columns.clone().map(shade_at).collect();
                     add_runs(&mut paths, &shades, corner, camera.scale);
+                    continue;
+                }
+                for x in columns.clone().filter(|&x| shade_at(x) != 0) {
+                    let path = paths.entry(shade_at(x)).or_default();
+                    let middle = camera.pixel_of([x as f64 + 0.5, y as f64 + 0.5]);
+                    match camera.shape {
+                        CellShape::Hexagon => add_hexagon(path, middle, camera.scale),
+                        _ => add_triangle(path, middle, camera.scale, camera.points_down([x, y])),
+                    }
                 }
             }
             next_row = rows.end;
@@ -91,15 +99,25 @@ impl Svg<'_> {
     fn write_grid(&mut self, outline: &str) -> Result<()> {
         let (camera, stroke) = (self.camera, hex(self.palette.grid_color()));
         let (side, mut lines) = (camera.scale, String::new());
-        let ([x, y], height) = if camera.is_hexagonal {
-            let height = 2.0 * ROW_HEIGHT * side;
-            for [x, y] in [[0.0, 0.0], [0.5, 0.5], [0.0, 1.0], [1.0, 0.0], [1.0, 1.0]] {
-                add_hexagon(&mut lines, [x * side, y * height], side);
+        let two_rows = 2.0 * camera.shape.row_height() * side;
+        let ([x, y], side, height) = match camera.shape {
+            CellShape::Square => {
+                lines = format!("M.5 {side}V.5H{side}");
+                (camera.pixel_of([0.0; 2]), side, side)
             }
-            (camera.pixel_of([0.5; 2]), height)
-        } else {
-            lines = format!("M.5 {side}V.5H{side}");
-            (camera.pixel_of([0.0; 2]), side)
+            CellShape::Hexagon => {
+                for [x, y] in [[0.0, 0.0], [0.5, 0.5], [0.0, 1.0], [1.0, 0.0], [1.0, 1.0]] {
+                    add_hexagon(&mut lines, [x * side, y * two_rows], side);
+                }
+                (camera.pixel_of([0.5; 2]), side, two_rows)
+            }
+            // From the top left of one that points down.
+            CellShape::Triangle => {
+                let (width, row) = (2.0 * side, two_rows / 2.0);
+                lines = format!("M0 0H{width}L0 {two_rows}H{width}zM0 {row}H{width}");
+                let left = if camera.points_down([0, 0]) { -0.5 } else { 0.5 };
+                (camera.pixel_of([left, 0.0]), width, two_rows)
+            }
         };
         // Pictures that are put inline in one page share their ids.
         let id = format!("grid-{x}-{y}-{side}-{height}-{}", &stroke[1..]);
@@ -116,12 +134,20 @@ fn outline(camera: &Camera, universe: &Universe) -> String {
     let (shown, counts) = (camera.shown(universe.rule()), [tiling.columns, tiling.rows]);
     let [[left, right], [top, bottom]] = [0, 1].map(|axis| {
         let start = shown[axis].start.clamp(first[axis], first[axis] + counts[axis] as i64);
-        [start, shown[axis].end.clamp(start, first[axis] + counts[axis] as i64)].map(|at| at as f64)
+        [start, shown[axis].end.clamp(start, first[axis] + counts[axis] as i64)]
     });
-    let corners = [[left, top], [right, top], [right, bottom], [left, bottom]];
-    let corners =
-        corners.map(|place| camera.pixel_of(place).map(rounded)).map(|[x, y]| format!("{x} {y}"));
-    format!("M{}z", corners.join("L"))
+    let corners = if camera.shape == CellShape::Triangle {
+        // The sides are zigzags. The left one of a cell that points down starts outside its box.
+        let corner =
+            |x, y| [x as f64 + if camera.points_down([x, y]) { -0.5 } else { 0.5 }, y as f64];
+        let down = (top..=bottom).map(|y| corner(right, y));
+        down.chain((top..=bottom).rev().map(|y| corner(left, y))).collect()
+    } else {
+        let corners = [[left, top], [right, top], [right, bottom], [left, bottom]];
+        corners.map(|place| place.map(|at| at as f64)).to_vec()
+    };
+    let pixels = corners.into_iter().map(|place| camera.pixel_of(place).map(rounded));
+    format!("M{}z", pixels.map(|[x, y]| format!("{x} {y}")).collect::<Vec<_>>().join("L"))
 }
 
 fn add_runs(paths: &mut Paths, shades: &[u8], [left, top]: [f64; 2], side: f64) {
@@ -137,12 +163,19 @@ fn add_runs(paths: &mut Paths, shades: &[u8], [left, top]: [f64; 2], side: f64) 
 }
 
 fn add_hexagon(path: &mut String, [x, y]: [f64; 2], width: f64) {
-    let side = width / 2.0 / ROW_HEIGHT;
+    let side = width / 2.0 / HEXAGON_ROW;
     let [x, top, across, slope, side] = [x, y - side, width / 2.0, side / 2.0, side].map(rounded);
     let _ = write!(
         path,
         "M{x} {top}l{across} {slope}v{side}l-{across} {slope}l-{across}-{slope}v-{side}z"
     );
+}
+
+fn add_triangle(path: &mut String, [x, y]: [f64; 2], column: f64, points_down: bool) {
+    let drop = CellShape::Triangle.row_height() * if points_down { column } else { -column };
+    let [left, base, width, half, drop] =
+        [x - column, y - drop / 2.0, 2.0 * column, column, drop].map(rounded);
+    let _ = write!(path, "M{left} {base}h{width}l-{half} {drop}z");
 }
 
 /// The opening tag, the title and the background.

@@ -175,7 +175,7 @@ impl Rule {
     }
 
     /// Whether its cells are triangles. One points down where x + y is even, counted from the
-    /// topology's [`corner`](Topology::corner).
+    /// top left of a bounded board, or else from (0, 0).
     pub fn is_triangular(&self) -> bool {
         self.definition.family.as_ref().is_ok_and(Family::is_triangular)
     }

@@ -271,6 +271,31 @@ fn a_hexagonal_cells_six_neighbours_lie_evenly_round_it() {
 }
 
 #[test]
+fn a_triangle_points_down_an_even_way_from_the_corner() {
+    let picture = Renderer::default().with_window(Rect::new(-2, -2, 5, 4)).with_zoom(20.0);
+    for (board, cell, points_down) in
+        [("", (0, 0), true), ("", (-1, 0), false), ("", (1, -1), true), (":T10,8", (0, 0), false)]
+    {
+        let rule: Rule = format!("R1,C0,S3-4,B4-6,NL{board}").parse().unwrap();
+        let cells = Pattern::from_live_cells([cell]).unwrap();
+        let universe = Universe::from_pattern(&cells, &rule, &Options::default()).unwrap();
+        let (image, ink) = (still(&picture, &universe), Palette::new(&rule, Theme::Light).color(1));
+        let rows = image.pixels.chunks(image.width);
+        let widths = rows.map(|row| row.iter().filter(|&&pixel| pixel == ink).count());
+        let mut widths: Vec<_> = widths.filter(|&width| width > 0).collect();
+        if points_down {
+            widths.reverse();
+        }
+        // With sides of 40 it has 693 pixels, less its edge.
+        let area: usize = widths.iter().sum();
+        assert!(widths.is_sorted() && (560..693).contains(&area), "{rule} {cell:?}: {widths:?}");
+
+        let svg = String::from_utf8(bytes(&picture, &universe, Svg)).unwrap();
+        assert!(svg.contains(if points_down { "h40l-20 34.64z" } else { "h40l-20 -34.64z" }));
+    }
+}
+
+#[test]
 fn each_frame_of_a_gif_is_the_still_of_its_generation() {
     let picture = Renderer::default().with_window(Rect::new(-20, -15, 45, 30)).with_zoom(3.0);
     let mut acorn = named("acorn");
@@ -285,9 +310,10 @@ fn each_frame_of_a_gif_is_the_still_of_its_generation() {
 }
 
 #[test]
-fn a_lone_hexagon_shows_at_any_zoom() {
-    let rule = "B2/S34H".parse().unwrap();
-    for (at, zoom) in (0..48).flat_map(|at| [0.7, 1.01, 1.1, 1.5].map(|zoom| (at, zoom))) {
+fn a_lone_hexagon_or_triangle_shows_at_any_zoom() {
+    for (at, zoom) in (0..96).flat_map(|at| [0.7, 1.01, 1.1, 1.5].map(|zoom| (at, zoom))) {
+        let (rule, at) =
+            (["B2/S34H", "R1,C0,S3-4,B4-6,NL"][at / 48].parse().unwrap(), at as i64 % 48);
         let cell = Pattern::from_live_cells([(at % 8, at / 8)]).unwrap();
         let universe = Universe::from_pattern(&cell, &rule, &Options::default()).unwrap();
         let renderer = Renderer::default().with_window(Rect::new(-3, -3, 14, 12)).with_zoom(zoom);

@@ -254,6 +254,7 @@ const _: fn() = || {
     let _ = [can_be_shared::<Snapshot>, can_be_shared::<Renderer>, can_be_shared::<Palette>];
     let _: fn(&Rule) -> bool = Rule::is_hexagonal;
     let _: fn(&Rule) -> bool = Rule::is_triangular;
+    let _: fn(&Rule) -> cellerity::CellShape = cellerity::CellShape::of;
     let _: fn(&str, &'static [u8]) -> Result<Rule> = Rule::read_rule_file;
     let _: fn(&std::path::Path) -> Option<&std::path::Path> = cellerity::pattern_folder;
     let _: fn(&mut cellerity::MatrixParser, char) -> Result<()> = cellerity::MatrixParser::push;

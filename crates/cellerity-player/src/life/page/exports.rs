@@ -11,7 +11,7 @@ use cellerity::{
 use serde_json::json;
 use web_time::Instant;
 
-use crate::life::board::without_board;
+use crate::life::board::{first_cell, without_board};
 use crate::life::{Moment, Selection};
 use crate::protocol::Message;
 use crate::text::identity_rows;
@@ -21,16 +21,22 @@ const MOST_CLIPBOARD_BYTES: usize = 16 << 20;
 const MOST_TIME: Duration = Duration::from_secs(20);
 const GENERATIONS_A_GIF: u64 = 120;
 
-/// RLE with no position and no board, so that it can be pasted anywhere. It has a generation only where
-/// that changes what the cells do.
+/// RLE with no position and no board, so that it can be pasted anywhere. It has a generation and a
+/// position only where those change what the cells do.
 pub(super) fn clipboard(mut file: PatternFile) -> Result<Message> {
     ensure!(!file.pattern.is_empty(), "there are no cells in the selection");
     let (mut text, is_lit) = (BoundedBuffer::to(MOST_CLIPBOARD_BYTES), file.is_background_lit());
+    // On a board, triangles are counted from its corner, and without one, from (0, 0).
+    let corner = first_cell(&file.rule);
+    file.pattern = file.pattern.translated(-corner.x, -corner.y);
+    let needs_line = is_lit || file.rule.is_triangular();
     (file.rule, file.generation) = (without_board(&file.rule), u64::from(is_lit).into());
     file.write(&mut text, Format::Rle)?;
     let lines = text.bytes.split_inclusive(|&byte| byte == b'\n');
-    let bytes =
-        lines.filter(|line| is_lit || !line.starts_with(b"#CXRLE")).collect::<Vec<_>>().concat();
+    let bytes = lines
+        .filter(|line| needs_line || !line.starts_with(b"#CXRLE"))
+        .collect::<Vec<_>>()
+        .concat();
     Ok(Message { fields: json!({}), bytes })
 }
 

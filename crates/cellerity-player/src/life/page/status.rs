@@ -1,6 +1,6 @@
 //! What a page is told without asking.
 
-use cellerity::{Palette, Rule, Theme};
+use cellerity::{CellShape, Palette, Rule, Theme};
 use serde_json::{Value, json};
 
 use super::gallery;
@@ -24,7 +24,7 @@ pub(super) fn scene(Moment { snapshot, scene, .. }: &Moment) -> Value {
         "description": rule.describe(),
         "board": rule.topology().sides(),
         "isCyclic": rule.is_cyclic(),
-        "isHexagonal": rule.is_hexagonal(),
+        "shape": CellShape::of(rule).to_string(),
         "palettes": { "light": palette(rule, Theme::Light), "dark": palette(rule, Theme::Dark) },
     })
 }

@@ -1,5 +1,6 @@
 import gzip
 import io
+import zipfile
 from pathlib import Path
 
 import pytest
@@ -26,6 +27,19 @@ def test_text_bytes_open_files_and_names():
     assert all(load(name) for name in Pattern.names())
     Path("glider").write_text("o!")
     assert load("glider").population == 1
+
+
+def test_a_pattern_in_a_zip_archive_is_named_by_its_path() -> None:
+    Path("sub").mkdir()
+    Path("sub/Ring.table").write_text("n_states:3\nneighborhood:vonNeumann\nsymmetries:rotate4\n010002")
+    with zipfile.ZipFile("sub/all.zip", "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("dot.rle", "x = 1, y = 1, rule = Ring\nA!")
+        archive.writestr("row.rle", "3o!")
+    with pytest.raises(ValueError, match='"dot.rle", "row.rle"'):
+        load("sub/all.zip")
+    assert load("sub/all.zip/dot.rle").advance().population == 5
+    assert Universe(Path("sub/all.zip/row.rle")).population == 3
+    assert Rule("sub/Ring.table").states == 3
 
 
 def test_an_error_names_the_file_and_the_line():

@@ -31,7 +31,8 @@ def test_text_bytes_open_files_and_names():
 
 def test_a_pattern_in_a_zip_archive_is_named_by_its_path() -> None:
     Path("sub").mkdir()
-    Path("sub/Ring.table").write_text("n_states:3\nneighborhood:vonNeumann\nsymmetries:rotate4\n010002")
+    table = "n_states:3\nneighborhood:vonNeumann\nsymmetries:rotate4\n010002"
+    Path("sub/Ring.table").write_text(table)
     with zipfile.ZipFile("sub/all.zip", "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("dot.rle", "x = 1, y = 1, rule = Ring\nA!")
         archive.writestr("row.rle", "3o!")

@@ -32,7 +32,7 @@ fn state_of(word: &str) -> Option<u8> {
     let mut marks = word.chars();
     match (marks.next()?, marks.next()) {
         (only, None) => state_of_mark(only),
-        ('0' | '1', Some('.')) => {
+        ('0' | '1', Some('.' | 'e' | 'E')) => {
             let value: f64 = word.parse().ok()?;
             (value == 0.0 || value == 1.0).then_some(value as u8)
         }
@@ -79,12 +79,20 @@ fn is_digits(row: &str, text: &[u8]) -> bool {
     if words(row).count() > 1 && words(row).all(is_a_value) {
         return true;
     }
-    let is_binary = words(row).all(|word| word.bytes().all(|byte| b"01".contains(&byte)));
+    let is_binary =
+        |row: &str| words(row).all(|word| word.bytes().all(|byte| b"01".contains(&byte)));
+    // Above a good row, one with a bad entry is an error. Taken for prose, it would be left out.
+    let (entries, bits) = (words(row).count(), words(row).filter(|word| is_binary(word)).count());
+    let is_good = |next: &str| words(next).count() == entries && words(next).all(is_a_digit);
+    if entries > 2
+        && (words(row).all(is_a_digit) || bits + 1 == entries)
+        && lines(text).nth(1).is_some_and(|at| is_good(&decode(at.1)))
+    {
+        return true;
+    }
     // Among dots, 0 or 1 is a picture's live mark or starts a count.
-    let is_a_picture = lines(text).map(|at| decode(at.1)).any(|line| {
-        line.contains('.') && !line.contains(' ') && plaintext::could_be_a_row(line.trim())
-    });
-    words(row).count() > 2 && words(row).all(is_a_digit) || is_binary && !is_a_picture
+    let is_drawn = |line: &str| line.contains('.') && plaintext::could_be_a_row(line.trim());
+    is_binary(row) && !lines(text).any(|at| is_drawn(&decode(at.1)))
 }
 
 /// What a file is whose first line has two numbers, as Life 1.06 has.

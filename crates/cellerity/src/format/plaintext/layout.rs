@@ -10,6 +10,8 @@ use crate::format::trailer;
 pub(super) struct Layout {
     /// Whether the blanks or commas only part the cells, as in `. * * .`.
     pub(super) is_spaced: bool,
+    /// Whether it would be spaced if dead cells had a mark of their own.
+    pub(super) may_be_spaced: bool,
     /// Whether digits are counts. In a picture with no usual live mark, a digit can be that mark.
     pub(super) has_counts: bool,
 }
@@ -27,8 +29,17 @@ impl Layout {
         let rows = texts.iter().map(|text| text.trim_end()).filter(is_a_row);
         let rows: Vec<_> = rows.take_while(|row| !trailer::starts(row.trim_start())).collect();
         let is_live = |character| matches!(mark(character), Mark::Live);
-        let is_spaced = are_spaced(&rows);
-        Layout { is_spaced, has_counts: !is_spaced && rows.iter().any(|row| row.contains(is_live)) }
+        let is_a_dot = |character| !is_a_gap(character) && matches!(mark(character), Mark::Dead(1));
+        let has_dots =
+            rows.iter().any(|row| row.contains(is_a_dot) && row.trim().contains(is_a_gap));
+        let gap = even_gap(&rows);
+        let is_spaced = gap.is_some() && has_dots;
+        let may_be_spaced = gap == Some(" ") && !has_dots && rows.len() > 1;
+        Layout {
+            is_spaced,
+            may_be_spaced,
+            has_counts: !is_spaced && rows.iter().any(|row| row.contains(is_live)),
+        }
     }
 }
 
@@ -41,13 +52,18 @@ pub(super) fn is_spaced(row: &str) -> bool {
     row.split(is_a_gap).all(|cells| cells.chars().nth(1).is_none())
 }
 
-/// The rows are aligned, one gap is between all their cells, and dead cells have a mark of their own.
-fn are_spaced(rows: &[&str]) -> bool {
+/// The one gap that is between all the cells, if there is one and the rows are aligned.
+fn even_gap<'a>(rows: &[&'a str]) -> Option<&'a str> {
     let margin = |row: &str| row.len() - row.trim_start_matches(is_a_gap).len();
     let mut gaps = (rows.iter().flat_map(|row| row.trim_matches(is_a_gap).split(|c| !is_a_gap(c))))
         .filter(|gap| !gap.is_empty());
-    let is_a_dot = |character| !is_a_gap(character) && matches!(mark(character), Mark::Dead(1));
-    rows.iter().all(|row| is_spaced(row) && margin(row) == margin(rows[0]))
-        && gaps.next().is_some_and(|first| gaps.all(|gap| gap == first))
-        && rows.iter().any(|row| row.contains(is_a_dot) && row.trim().contains(is_a_gap))
+    // A comma with no cell before it is a dead cell.
+    let is_even = |row: &&str| {
+        is_spaced(row)
+            && margin(row) == margin(rows[0])
+            && !row.starts_with(',')
+            && !row.contains(",,")
+    };
+    let first = rows.iter().all(is_even).then(|| gaps.next())??;
+    gaps.all(|gap| gap == first).then_some(first)
 }

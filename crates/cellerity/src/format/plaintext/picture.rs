@@ -135,6 +135,11 @@ impl Picture {
         }
         if let Some(line) = self.odd_blanks.filter(|_| self.has_dots && !self.layout.is_spaced) {
             header.warn(line, "the picture has both dots and blanks; each blank is a dead cell");
+        } else if let Some(line) = self.odd_blanks.filter(|_| self.layout.may_be_spaced) {
+            header.warn(
+                line,
+                "each blank is a dead cell; if they only part the cells, take them out",
+            );
         }
         if self.rows == 0 {
             header.warn(last_line, NO_CELLS);

@@ -96,15 +96,15 @@ pub use cells::{Grid, Metadata, Pattern, Soup, Transform};
 pub use engine::Adapter;
 pub use jobs::Options;
 #[cfg(feature = "render")]
-pub use render::{Palette, PictureFormat, Raster, Renderer, Theme};
+pub use render::{CellShape, Palette, PictureFormat, Raster, Renderer, Theme};
 pub use rule::Rule;
 pub use simd::InstructionSet;
 pub use universe::{Snapshot, Universe, evolve, evolve_from, evolve_with, step_life_in_place};
 #[cfg(feature = "files")]
 pub use {
     analysis::{Census, Identity, Limits, PatternKind, common_name},
-    format::{Format, PatternFile},
-    io::{Destination, PatternReader, built_in_names, named_pattern, open_pattern},
+    format::{Format, MatrixParser, PatternFile},
+    io::{Destination, PatternReader, built_in_names, named_pattern, open_pattern, pattern_folder},
 };
 #[cfg(feature = "jobs")]
 pub use {

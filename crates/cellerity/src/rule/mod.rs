@@ -23,13 +23,15 @@ use std::sync::Arc;
 pub(crate) use family::{Background, Cyclic, Family, LifeLike, Local, Meaning};
 use family::{Definition, Marks, describe};
 pub(crate) use family::{Neighbour, Neighbourhood, Period, Stencil, Totalistic};
-pub(crate) use file::{DecisionTree, RuleFile, StateSet, Table, Transitions};
-pub(crate) use find::{LARGEST_FILE, file_in};
+pub(crate) use file::{
+    DecisionTree, FileKind, LARGEST_FILE, RuleFile, StateSet, Table, Transitions,
+};
+pub(crate) use find::file_in;
 pub(crate) use notation::mcell::Game;
 use notation::{compound, cursor::Cursor, topology};
 use once_cell::race::OnceBox;
 pub(crate) use range::BlockSet;
-pub(crate) use source::is_only_a_topology;
+pub(crate) use source::{Shelf, is_only_a_topology};
 
 use crate::base::{
     EngineKind, Error, Point, Requirement, Result, Surface, Topology, excerpt, serde_as_text,
@@ -133,7 +135,7 @@ impl Rule {
     /// # Ok::<(), cellerity::Error>(())
     /// ```
     pub fn from_rule_file(text: &str) -> Result<Self> {
-        Self::finish(find::define(RuleFile::parse(text)?), Cursor::new(""))
+        Self::from_rule_file_in(text, &[])
     }
 
     /// The built-in names, the commonest first, each with its rule's canonical form. In a name, letter case, spaces and
@@ -178,6 +180,12 @@ impl Rule {
         self.definition.family.as_ref().is_ok_and(Family::is_hexagonal)
     }
 
+    /// Whether its cells are triangles. One points down where x + y is even, counted from the
+    /// top left of a bounded board, or else from (0, 0).
+    pub fn is_triangular(&self) -> bool {
+        self.definition.family.as_ref().is_ok_and(Family::is_triangular)
+    }
+
     /// Whether what becomes of a pattern depends on whether its generation is odd: under a Margolus rule, two
     /// rules that alternate, or a background that flashes, as under `B03/S23`.
     pub fn has_phases(&self) -> bool {
@@ -186,7 +194,7 @@ impl Rule {
 
     /// The red, green and blue that a rule file's `@COLORS` gives to a state.
     pub fn color(&self, state: u8) -> Option<[u8; 3]> {
-        *self.file()?.colours.get(usize::from(state))?
+        *self.definition.colours.get(usize::from(state))?
     }
 
     /// What the rule does, in words: the name of its family, and then a paragraph a line. The
@@ -333,7 +341,7 @@ impl Rule {
 
 /// The rule of this name, which may be another name with the suffix of some marks. `None` if there is none.
 fn named(name: &str, start: Cursor, folders: &[PathBuf]) -> Result<Option<Definition>> {
-    let plain = |name| Ok::<_, Error>(find::find(name, folders)?.or_else(|| names::find_any(name)));
+    let plain = |name| find::find(name, folders);
     if let Some(definition) = plain(name)? {
         return Ok(Some(definition));
     }

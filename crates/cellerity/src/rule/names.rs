@@ -2,7 +2,7 @@
 
 use super::family::{Definition, Family, Machine};
 use super::notation::cursor::Cursor;
-use super::{RuleFile, notation};
+use super::{file::Contents, notation};
 
 /// Each name, and the rule in a notation. Where several name one rule, the first is the usual one.
 const USUAL: &[(&str, &str)] = &[
@@ -110,8 +110,7 @@ pub(super) fn find_any(name: &str) -> Option<Definition> {
 
 fn find_among<'a>(all: impl Iterator<Item = (&'a str, &'a str)>, name: &str) -> Option<Definition> {
     // A slash shows a notation with a typo in it, as in 3/1/3x.
-    let is_a_name = !name.contains(['/', ',']) && !name.ends_with(".rule");
-    let wanted = Some(simplified(name)).filter(|_| is_a_name)?;
+    let wanted = Some(simplified(name)).filter(|_| !name.contains(['/', ',', '|']))?;
     let alike: Vec<_> = all.filter(|(known, _)| simplified(known) == wanted).collect();
     // A few differ only in case or punctuation, such as Conway and Conway++. The nearest counts, if it is one.
     let ways: [fn(&str, &str) -> bool; 3] = [str::eq, str::eq_ignore_ascii_case, |_, _| true];
@@ -121,7 +120,9 @@ fn find_among<'a>(all: impl Iterator<Item = (&'a str, &'a str)>, name: &str) -> 
     })?;
     let family = match Machine::ALL.into_iter().find(|machine| machine.1 == rule) {
         Some((machine, ..)) => Family::Machine(machine),
-        None if rule == WIRE_WORLD => Family::File(RuleFile::parse(WIRE_WORLD_FILE).ok()?),
+        None if rule == WIRE_WORLD => {
+            return super::find::define(Contents::parse(WIRE_WORLD_FILE).ok()?, []).ok();
+        }
         None => return notation::parse(&mut Cursor::new(rule)).ok()?,
     };
     Some(Definition::new(rule.into(), family))

@@ -1,6 +1,7 @@
 //! The tests of the public API. They are one program, since linking takes longer than most of them do.
 
 mod blocks;
+mod bundles;
 mod capped;
 mod census;
 mod common;

@@ -16,6 +16,7 @@ Examples:
   cellerity convert gun.cells gun.rle
   cellerity convert huge.rle huge.mc.gz
   cellerity convert pulsar - --format cells
+  cellerity convert marked.rle plain.rle --rule Life
   cellerity convert ship.rle - --format apgcode
 
 The input's format is found from its content: RLE, macrocell, plaintext, a text picture, Life 1.05

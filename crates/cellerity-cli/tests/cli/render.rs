@@ -61,7 +61,7 @@ fn a_pattern_whose_rule_cannot_run_has_only_a_still() {
     let sandbox = Sandbox::new();
     sandbox.write("machine.rle", "x = 2, y = 1, rule = Unheard-of\nAX!");
     assert_eq!(sandbox.run("render machine.rle -o a.png").status, Some(0));
-    sandbox.run("render machine.rle -o a.gif").assert_fails(1, "cannot be run");
+    sandbox.run("render machine.rle -o a.gif").assert_fails(1, "unknown rule");
 }
 
 #[test]

@@ -6,7 +6,7 @@ use anyhow::{Context, Result, ensure};
 use cellerity::{Coordinate, Count, Pattern, PatternFile, Rect, Rule, Snapshot, Transform};
 
 use super::board::first_cell;
-use super::turning::{self, is_odd};
+use super::turning;
 use super::{Document, Moment, board_along};
 
 /// The cells that a user has selected.
@@ -62,7 +62,7 @@ impl Document {
 
     /// Lays `cells` over the others, round `centre` but within the board. Returns where they are.
     pub fn paste(&mut self, cells: &Pattern, centre: &[Coordinate; 2]) -> Result<Rect> {
-        // Which way a triangle points is counted from (0, 0) in `cells`, and here from the board's corner.
+        // A cell's parities are counted from (0, 0) in `cells`, and here from the board's corner.
         let origin = first_cell(self.now().rule());
         let cells = &cells.translated(origin.x, origin.y);
         let area = cells.bounding_box().context("there are no cells to paste")?;
@@ -111,10 +111,11 @@ impl Document {
         continues: bool,
     ) -> Result<Rect> {
         let (rule, [x, y]) = (self.now().rule(), corner);
-        let mut area = within_board(Rect { x, y, ..frame.clone() }, rule)?;
-        if rule.is_triangular() {
-            area = on_the_same_triangles(area, frame, rule)?;
-        }
+        let area = with_the_same_parities(
+            within_board(Rect { x, y, ..frame.clone() }, rule)?,
+            frame,
+            rule,
+        )?;
         let cells = cells.translated(-&frame.x, -&frame.y).translated(&area.x, &area.y);
         let mut beneath = self.now().pattern_in(&area)?;
         let lifted = from.map(|from| (&from.area, self.beneath(from)));
@@ -138,21 +139,18 @@ impl Document {
     }
 }
 
-/// Where a move of `frame` to `area` ends if each triangle must point as before: if need be, a cell
+/// Where a move of `frame` to `area` ends if the cells must do the same there: if need be, a cell
 /// further on, or failing that, to some other side.
-fn on_the_same_triangles(area: Rect, frame: &Rect, rule: &Rule) -> Result<Rect> {
+fn with_the_same_parities(area: Rect, frame: &Rect, rule: &Rule) -> Result<Rect> {
     let (right, down) = (&area.x - &frame.x, &area.y - &frame.y);
-    if !is_odd(&(&right + &down)) {
-        return Ok(area);
-    }
     let [across, along] = [&right, &down].map(|way| if *way < 0 { -1 } else { 1 });
     let mut steps = [[across, 0], [-across, 0], [0, along], [0, -along]];
     steps.rotate_left(if right == 0 { 2 } else { 0 });
-    let mut areas = steps.into_iter().map(|[x, y]: [i64; 2]| Rect {
-        x: &area.x + x,
-        y: &area.y + y,
-        ..area.clone()
-    });
+    let diagonals = [[across, along], [-across, along], [across, -along], [-across, -along]];
+    let steps = [[0, 0]].into_iter().chain(steps).chain(diagonals);
+    let mut areas = steps
+        .filter(|&[x, y]: &[i64; 2]| rule.allows_shift(&(&right + x), &(&down + y)))
+        .map(|[x, y]| Rect { x: &area.x + x, y: &area.y + y, ..area.clone() });
     let is_on_board = |area: &Rect| within_board(area.clone(), rule).is_ok_and(|it| it == *area);
     areas.find(is_on_board).context("the cells do not fit on the board")
 }

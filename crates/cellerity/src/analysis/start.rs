@@ -1,7 +1,7 @@
 //! The pattern that a question is about, and how far to follow it. It is kept so that it can be run again.
 
 use super::limits::Limits;
-use super::orbit::{MAX_CELLS, RunContext, Trial};
+use super::orbit::{RunContext, Trial};
 use crate::base::Result;
 use crate::cells::Pattern;
 use crate::platform::memory::{Claim, Claimed};
@@ -13,8 +13,7 @@ use crate::universe::Universe;
 pub(crate) fn unmarked_rule(universe: &Universe) -> Rule {
     let has_only_marks = |marks: &Marks| {
         let mut counts = (1..).zip(universe.source().state_counts());
-        universe.population() <= MAX_CELLS
-            && counts.all(|(state, count)| count == 0 || !marks.interferes(state))
+        counts.all(|(state, count)| count == 0 || !marks.interferes(state))
     };
     let unmarked =
         universe.rule().marks().filter(has_only_marks).and(universe.rule().without_marks());
@@ -39,11 +38,9 @@ impl Start {
         let (for_universe, mut pattern) =
             (context.claim_for(universe)?, context.pattern(universe)?);
         if context.rule != universe.rule() {
-            let live = pattern
-                .cell_states()
-                .filter_map(|(x, y, state)| (state % 2 == 1).then_some((x, y, 1)));
-            let live = context.with_room(|room| Pattern::from_cells_within(live, room))?;
-            pattern = context.keep(live)?;
+            let live: Vec<_> =
+                (0..=u8::MAX).take(universe.rule().states()).map(|state| state % 2).collect();
+            pattern = context.keep(pattern.with_states(&live))?;
         }
         let generation = u64::from(universe.generation().0.bit(0)) % context.period_unit();
         let Claimed { value, claim } = pattern;

@@ -58,6 +58,9 @@ pub(crate) struct Header {
     /// Where the file names a rule that a `@RULE` block after the cells could define, and why that
     /// name leads nowhere if it does not.
     named_rule: Option<(Line<'static>, Range<usize>, Option<String>)>,
+    /// The user's rule, if it has fewer marks than the file's, and what each state becomes. Until the cells have
+    /// been read, `rule` is the file's.
+    reduction: Option<(Rule, Vec<u8>)>,
     /// A state that the rule of that name lacks, though the block's may have it.
     pub(super) lacking_state: Option<Error>,
     overrides: Overrides,
@@ -117,7 +120,37 @@ impl Header {
             (None, None) => complete(Rule::life())?,
         };
         let rule = self.overrides.topology.into_iter().fold(rule, Rule::with_topology);
+        let rule = self.defer_reduction(rule);
         Ok(self.rule.insert(rule).clone())
+    }
+
+    /// The rule under which to read the cells: the file's, if the user's has fewer marks.
+    fn defer_reduction(&mut self, rule: Rule) -> Rule {
+        let text = self.rule_text.as_ref().filter(|_| self.overrides.rule.is_some());
+        let own = text.and_then(|(line, range)| Rule::marked_in(&line.text[range.clone()]));
+        let Some((states, own)) = own.and_then(|own| Some((own.reduction_to(&rule)?, own))) else {
+            return rule;
+        };
+        let own = own.on_exactly(rule.topology());
+        self.reduction = Some((rule, states));
+        own
+    }
+
+    /// Whether the cells are still to be given fewer marks.
+    pub(crate) fn awaits_reduction(&self) -> bool {
+        self.reduction.is_some()
+    }
+
+    /// The cells and their rule, once all of the file has been read.
+    pub(crate) fn finish(&mut self, cells: Pattern) -> Result<(Pattern, Rule)> {
+        let own = self.last_rule(&cells)?;
+        let Some((rule, states)) = self.reduction.take() else { return Ok((cells, own)) };
+        if cells.state_counts().len() >= rule.states() {
+            let message =
+                "the live cells are kept, and the marks that this rule lacks are left out";
+            self.warnings.push(Warning::new(None, message));
+        }
+        Ok((cells.with_states(&states), rule))
     }
 
     /// A user who gives the name that the file gives means the file's rule, which a block can define.
@@ -157,7 +190,7 @@ impl Header {
 
     /// Whether the rule can be known only at the end of the file.
     pub(crate) fn awaits_rule(&self) -> bool {
-        self.named_rule.is_some()
+        self.named_rule.is_some() || self.awaits_reduction()
     }
 
     /// The rule, once all of the file has been read.

@@ -42,7 +42,8 @@ impl PatternReader {
         Self::default()
     }
 
-    /// A rule to go [in place of](Rule::in_place_of) the file's, which is then not parsed.
+    /// A rule to go [in place of](Rule::in_place_of) the file's, which need then not be valid. From a
+    /// History or Super rule to one with fewer marks, the live cells are kept and the other marks left out.
     #[must_use]
     pub fn with_rule(mut self, rule: Rule) -> Self {
         (self.overrides.rule, self.overrides.rule_name) = (Some(rule), None);
@@ -91,8 +92,8 @@ impl PatternReader {
     /// Reads a file, whether or not its rule can be run.
     pub fn read(&mut self, input: impl Read) -> Result<PatternFile> {
         let (mut header, body) = self.open(input, Purpose::Look, None)?;
-        let pattern = cells(body, &mut header)?;
-        let rule = header.last_rule(&pattern)?;
+        let pattern = cells(body, &mut header, None)?;
+        let (pattern, rule) = header.finish(pattern)?;
         self.take_report(&mut header, &rule);
         Ok(PatternFile { pattern, rule, generation: header.generation, metadata: header.metadata })
     }
@@ -114,10 +115,13 @@ impl PatternReader {
             Body::Stream(reader) if !header.awaits_rule() => {
                 Universe::from_stream(*reader, &mut header, options)?
             }
-            Body::Spooled(spool) => Universe::from_spool(*spool, &mut header, options)?,
+            Body::Spooled(spool) if !header.awaits_reduction() => {
+                Universe::from_spool(*spool, &mut header, options)?
+            }
             body => {
-                let pattern = cells(body, &mut header)?;
-                Universe::from_pattern(&pattern, &header.last_rule(&pattern)?, options)?
+                let pattern = cells(body, &mut header, options.memory)?;
+                let (pattern, rule) = header.finish(pattern)?;
+                Universe::from_pattern(&pattern, &rule, options)?
             }
         };
         self.take_report(&mut header, universe.rule());
@@ -166,10 +170,14 @@ impl PatternReader {
     }
 }
 
-fn cells(body: Body, header: &mut Header) -> Result<Pattern> {
+fn cells(body: Body, header: &mut Header, cap: Option<u64>) -> Result<Pattern> {
     match body {
         Body::Whole(pattern) => Ok(pattern),
-        Body::Spooled(_) => unreachable!("only what is read under a cap is spooled"),
+        Body::Spooled(spool) => {
+            let mut rows = RowBuilder::within(cap);
+            spool.send_rows(&mut rows)?;
+            rows.finish(spool.area().corner())
+        }
         Body::Stream(reader) => {
             let (mut rows, corner) = (RowBuilder::default(), reader.corner.clone());
             reader.read_cells(header, &mut rows)?;

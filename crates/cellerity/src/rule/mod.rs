@@ -34,7 +34,8 @@ pub(crate) use range::BlockSet;
 pub(crate) use source::{Shelf, is_only_a_topology};
 
 use crate::base::{
-    EngineKind, Error, Point, Requirement, Result, Surface, Topology, excerpt, serde_as_text,
+    Coordinate, EngineKind, Error, Point, Requirement, Result, Surface, Topology, excerpt,
+    serde_as_text,
 };
 
 /// The longest rule string, as in Golly 5.
@@ -186,6 +187,13 @@ impl Rule {
         self.definition.family.as_ref().is_ok_and(Family::is_triangular)
     }
 
+    /// Whether cells that are moved so far do the same as before, moved. A triangle must keep its way up, and a
+    /// cell under a Margolus rule its corner of the block.
+    pub fn allows_shift(&self, right: &Coordinate, down: &Coordinate) -> bool {
+        let shift = [right, down].map(|way| way.0.bit(0).into());
+        self.definition.family.iter().all(|family| family.stencil().period.allows(shift))
+    }
+
     /// Whether what becomes of a pattern depends on whether its generation is odd: under a Margolus rule, two
     /// rules that alternate, or a background that flashes, as under `B03/S23`.
     pub fn has_phases(&self) -> bool {
@@ -305,10 +313,22 @@ impl Rule {
         self.definition.family.as_ref().ok()?.marks()
     }
 
+    /// The rule in `text`, if it has marks. Nothing is read unless it has their suffix.
+    pub(crate) fn marked_in(text: &str) -> Option<Self> {
+        compound::take_marks(&mut Cursor::new(text))?;
+        text.parse().ok().filter(|rule: &Self| rule.marks().is_some())
+    }
+
     /// The two-state rule, if this one has marks.
     pub(crate) fn without_marks(&self) -> Option<Self> {
         let definition = Arc::new(compound::unmarked(&self.definition)?);
         Some(Rule { definition, ..*self })
+    }
+
+    /// What each state becomes when cells go from this rule to one with fewer marks. `None` if `other` is no such rule.
+    pub(crate) fn reduction_to(&self, other: &Rule) -> Option<Vec<u8>> {
+        let is_comparable = other.states() == 2 || other.marks().is_some();
+        self.marks().filter(|_| is_comparable)?.reduction(other.marks())
     }
 
     pub(crate) fn is_from_a_file(&self) -> bool {

@@ -1,6 +1,6 @@
 //! History, Super and Investigator rules, and von Neumann's machines.
 
-use cellerity::{Grid, Options, Pattern, Rule, Soup, Universe};
+use cellerity::{Format, Grid, Options, Pattern, PatternFile, PatternReader, Rule, Soup, Universe};
 
 use crate::common::{engines_for, load, reference};
 
@@ -84,4 +84,48 @@ fn a_wall_kills_throughout_its_neighbourhood() {
         universe.pattern().unwrap(),
         load("x = 4, y = 3, rule = LifeHistory\nA2DF2$2.A!").pattern().unwrap()
     );
+}
+
+#[test]
+fn cells_go_between_a_rule_and_its_marked_forms() {
+    let all: String = ('A'..='X').collect();
+    let source = load(&format!("x = 25, y = 1, rule = LifeSuper:T40,4\n{all}pA!"));
+    for (rule, cells) in [
+        ("LifeSuper", all + "pA"),
+        ("LifeHistory", "ABCDEFCDABABA.A.A.A.A.A.A".into()),
+        ("HighLife", "obobobobobobobobobobobobo".into()),
+    ] {
+        let expected =
+            load(&format!("x = 25, y = 1, rule = {rule}:T40,4\n{cells}!")).pattern_file().unwrap();
+        for format in [Format::Rle, Format::Macrocell] {
+            let (mut text, mut reader) =
+                (Vec::new(), PatternReader::new().with_rule(rule.parse().unwrap()));
+            source.write(&mut text, format).unwrap();
+            assert_eq!(reader.read(&text[..]).unwrap(), expected);
+            assert_eq!(reader.warnings().len(), usize::from(rule != "LifeSuper"));
+            for options in [Options::default(), Options::default().with_memory(1 << 20)] {
+                let universe = reader.read_universe(&text[..], &options).unwrap();
+                assert_eq!(universe.pattern_file().unwrap(), expected);
+            }
+        }
+        // On the way up, every cell keeps its state.
+        let mut text = Vec::new();
+        expected.write(&mut text, Format::Rle).unwrap();
+        let up = PatternFile::read(&text[..], Some(&"LifeSuper".parse().unwrap()));
+        assert_eq!(up.unwrap().pattern, expected.pattern);
+    }
+}
+
+#[test]
+fn a_two_state_rule_file_takes_marks_too() {
+    let folder = tempfile::tempdir().unwrap();
+    let table =
+        "@RULE Spread\n@TABLE\nn_states:2\nneighborhood:vonNeumann\nsymmetries:rotate4\n010001\n";
+    std::fs::write(folder.path().join("Spread.rule"), table).unwrap();
+    let rule = Rule::parse_in("SpreadHistory", &[folder.path().into()]).unwrap();
+    let [one, other] = [rule, "B1/S01234VHistory".parse().unwrap()].map(|rule| {
+        let mut universe = Universe::from_grid(&patchwork(7), &rule, &Options::default()).unwrap();
+        universe.advance(3).map(|()| universe.pattern().unwrap()).unwrap()
+    });
+    assert_eq!(one, other);
 }

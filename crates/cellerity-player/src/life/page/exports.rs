@@ -29,7 +29,7 @@ pub(super) fn clipboard(mut file: PatternFile) -> Result<Message> {
     // On a board, triangles and blocks are counted from its corner, and without one, from (0, 0).
     let corner = first_cell(&file.rule);
     file.pattern = file.pattern.translated(-corner.x, -corner.y);
-    let needs_line = is_odd || file.rule.is_triangular();
+    let needs_line = is_odd || !file.rule.allows_shift(&1.into(), &0.into());
     (file.rule, file.generation) = (without_board(&file.rule), u64::from(is_odd).into());
     file.write(&mut text, Format::Rle)?;
     let lines = text.bytes.split_inclusive(|&byte| byte == b'\n');

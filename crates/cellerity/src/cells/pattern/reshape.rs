@@ -1,4 +1,4 @@
-//! New trees from old ones: another alignment, a crop, and two trees combined.
+//! New trees from old ones: another alignment, a crop, other states, and two trees combined.
 
 use std::array;
 
@@ -9,6 +9,7 @@ use super::builder::{Known, NodeSink, build, build_into};
 use super::leaf::{self, LEAF_LEVEL, Leaf};
 use super::tree::{EMPTY, Id, Quadrants, Tree};
 use crate::base::{Point, Result};
+use crate::cells::rows;
 
 impl Pattern {
     /// Gives `sink` the nodes of a tree of this corner and level, and returns its root. To stay within about
@@ -37,6 +38,21 @@ impl Pattern {
             }
             sink.check((known.len() * BYTES_A_KEY) as u128)
         })
+    }
+
+    /// A copy in which each cell has its state's entry in `states`. The first is 0.
+    pub(crate) fn with_states(&self, states: &[u8]) -> Self {
+        let tree = self.tree();
+        let leaf = |id| {
+            let (old, mut new) = (tree.leaf(id), Leaf::default());
+            for (state, &next) in (0..=u8::MAX).zip(states) {
+                let cells = rows::planes_of(rows::in_state(&old, state), next);
+                new.iter_mut().zip(cells).for_each(|(plane, cells)| *plane |= cells);
+            }
+            new
+        };
+        let split = |level, id| tree.children(level, id);
+        Self::from_tree(self.corner.clone(), build(tree.level(), tree.root(), split, leaf))
     }
 }
 

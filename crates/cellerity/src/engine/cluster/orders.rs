@@ -4,7 +4,7 @@ use hashbrown::HashMap;
 use serde::{Deserialize, Serialize};
 
 use super::band::RankBand;
-use crate::base::{Point, Rect, Result};
+use crate::base::{Rect, Result};
 use crate::cells::{CellSource, Grid, Soup, strip_rows};
 use crate::engine::cycle::Digest;
 use crate::jobs::Settings;

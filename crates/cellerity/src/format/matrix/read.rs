@@ -47,7 +47,7 @@ pub(in crate::format) fn read(
         Error::Invalid(cause) => input.error(cause),
         other => other,
     })?;
-    reader.cells.finish(centred(reader.size, header.rule()?.topology()))
+    reader.cells.finish(centred(reader.size, &header.rule()?))
 }
 
 /// The last line of NumPy's `array(…)` may have nothing but its `dtype`.

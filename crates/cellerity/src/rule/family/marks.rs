@@ -86,21 +86,20 @@ impl Marks {
         if self == Marks::Investigator { state > 1 } else { state == WALL }
     }
 
-    /// What a state becomes among other marks, or among none. `None` if they have nothing in common.
-    /// As in Golly, live cells stay alive, and the marks that are lost become trails or go.
-    pub(crate) fn converted(self, state: u8, to: Option<Marks>) -> Option<u8> {
-        match (self, to) {
-            _ if state < 2 || to == Some(self) => Some(state),
-            (Marks::Investigator, _) | (_, Some(Marks::Investigator)) => None,
-            (_, None) => Some(state % 2),
-            (Marks::History, _) => Some(state),
-            (Marks::Super, _) => Some(match state {
-                ..=6 => state,
+    /// What each state becomes under fewer marks, or none. As in Golly, live cells stay alive, and the marks that
+    /// are lost become trails or go. `None` if there is no such way down.
+    pub(crate) fn reduction(self, to: Option<Marks>) -> Option<Vec<u8>> {
+        let reduced: fn(u8) -> u8 = match (self, to) {
+            (Marks::History | Marks::Super, None) => |state| state % 2,
+            (Marks::Super, Some(Marks::History)) => |state| match state {
+                ..=WALL => state,
                 7 | 8 => state - 4,
                 10 | 12 => 2,
                 _ => state % 2,
-            }),
-        }
+            },
+            _ => return None,
+        };
+        Some((0..self.states() as u8).map(reduced).collect())
     }
 
     pub(crate) fn next_state(self, own: u8, ask: &mut dyn FnMut(Question) -> bool) -> u8 {

@@ -13,7 +13,8 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let mut encoder = GzEncoder::new(Vec::new(), Compression::fast());
     encoder.write_all(bytes).unwrap();
     let packed = encoder.finish().unwrap();
-    if !bytes.starts_with(&packed[..2]) {
+    // What is packed already is refused if it is packed again.
+    if !bytes.starts_with(&packed[..2]) && !bytes.starts_with(b"PK") {
         assert_eq!(PatternFile::read(&packed[..], None).ok(), PatternFile::read(bytes, None).ok());
     }
 });

@@ -18,8 +18,9 @@ use crate::platform::threads;
 use crate::rule::{Period, Rule};
 use crate::simd::{Cpu, Job, Vector, prefetch};
 
-/// Below this [`kernel::relative_cost`], stepping whole squares is as fast.
-const LEAST_COST: f64 = 16.0;
+/// Below this [`kernel::relative_cost`], stepping whole squares is as fast: with up to four planes, and with more.
+/// A wider block takes more lines of the processor's cache.
+const LEAST_COST: [f64; 2] = [16.0, 96.0];
 
 /// The size of each thread's cache.
 const CACHE_BYTES: u64 = 8 << 20;
@@ -54,7 +55,10 @@ impl BlockStepper {
         // A block in the cache has no place and no generation.
         let stencil = rule.stencil()?;
         let is_uniform = stencil.phases == 1 && stencil.period == Period::Cell;
-        if planes == 1 || !is_uniform || kernel::relative_cost(rule, cpu)? < LEAST_COST {
+        if planes == 1
+            || !is_uniform
+            || kernel::relative_cost(rule, cpu)? < LEAST_COST[usize::from(planes > 4)]
+        {
             return Ok(None);
         }
         let at = |stream, plane| Address { stream, word: plane * BLOCKS };

@@ -12,8 +12,8 @@ use crate::base::Result;
 /// What the start of a file shows.
 pub(super) enum Finding {
     Pattern(Format),
-    /// A text picture that is for the `matrix` reader.
-    Matrix,
+    /// A text picture that is for the `matrix` reader, with any doubt about that.
+    Matrix(Option<&'static str>),
     Wrapped(Wrapping),
     /// The cause comes after this many lines.
     Refusal(usize, &'static str),
@@ -88,7 +88,10 @@ fn classify(sample: &[u8], is_whole: bool) -> Finding {
 fn classify_pairs(text: &[u8], index: usize) -> Finding {
     match matrix::classify_pairs(text) {
         Pairs::Coordinates => Finding::Pattern(Format::Life106),
-        Pairs::Matrix => Finding::Matrix,
+        Pairs::Matrix => Finding::Matrix(None),
+        Pairs::LikelierMatrix => Finding::Matrix(Some(
+            "this is read as a matrix with two columns; if it is coordinates, put the line \"#Life 1.06\" first",
+        )),
         Pairs::Either => Finding::Refusal(
             index,
             "these lines could be coordinates, or a matrix with two columns; put the line \
@@ -115,7 +118,7 @@ fn classify_other(
     if let Some(wrapping) = paste::find(sample, index, is_a_row) {
         Finding::Wrapped(wrapping)
     } else if is_a_matrix && rows != Format::Rle {
-        Finding::Matrix
+        Finding::Matrix(None)
     } else if is_a_row || rows != Format::Picture {
         Finding::Pattern(rows)
     } else if line.contains(' ') || !line.contains(['.', '*', '$']) {

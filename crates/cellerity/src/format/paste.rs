@@ -27,7 +27,10 @@ pub(super) fn unwrap(input: &mut Input, header: &mut Header) -> Result<Option<Fo
     for _ in 0..MOST_WRAPPINGS {
         let (lines, cause) = match detect::look(input)? {
             Finding::Pattern(format) => return Ok(Some(format)),
-            Finding::Matrix => return Ok(None),
+            Finding::Matrix(doubt) => {
+                doubt.inspect(|doubt| header.warn(input.place.line, doubt));
+                return Ok(None);
+            }
             Finding::Wrapped(wrapping) => {
                 wrapping.remove(input, header)?;
                 continue;

@@ -100,6 +100,7 @@ fn is_digits(row: &str, text: &[u8]) -> bool {
 pub(super) enum Pairs {
     Coordinates,
     Matrix,
+    LikelierMatrix,
     Either,
 }
 
@@ -118,19 +119,23 @@ pub(super) fn classify_pairs(text: &[u8]) -> Pairs {
     };
     let bits = |row| pair(row).filter(|pair| pair.iter().all(|&value| value < 2));
     let Some((first, rest)) = rows.split_first() else { return Pairs::Coordinates };
-    let cells = match (bits(first), pair(first)) {
-        (Some(_), _) => &rows[..],
+    let (cells, has_size) = match (bits(first), pair(first)) {
+        (Some(_), _) => (&rows[..], false),
         (_, Some(size)) if rest.first().is_some_and(|row| pair(row).is_none()) => {
             let is_matrix = size.iter().all(|&side| side > 0) && starts(text);
             return if is_matrix { Pairs::Matrix } else { Pairs::Coordinates };
         }
-        (_, Some([height, 2] | [2, height])) if height == rest.len() as u64 => rest,
+        (_, Some([height, 2] | [2, height])) if height == rest.len() as u64 => (rest, true),
         _ => return Pairs::Coordinates,
     };
     let Some(mut cells) = cells.iter().map(bits).collect::<Option<Vec<_>>>() else {
         return Pairs::Coordinates;
     };
-    // A list of coordinates has no need to repeat one.
+    // A list of coordinates has no need to repeat one, and only the block is a pattern worth listing so.
     cells.sort_unstable();
-    if cells.windows(2).any(|two| two[0] == two[1]) { Pairs::Matrix } else { Pairs::Either }
+    match cells.len() {
+        _ if has_size || cells.windows(2).any(|two| two[0] == two[1]) => Pairs::Matrix,
+        4 => Pairs::Either,
+        _ => Pairs::LikelierMatrix,
+    }
 }

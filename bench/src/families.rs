@@ -122,32 +122,73 @@ pub(crate) fn table_starts(bench: &Bench) -> Result<()> {
         let file = Path::new(GOLLY).join(format!("Patterns/Loops/{name}.rle"));
         let job = Job::new(format!("`{name}.rle`, 10 generations"), file, 10);
         let mut ours = || Ok(job.run(bench, EngineKind::Auto, 1)?.seconds);
-        let times = best_of(20, [&mut ours, &mut || rule_loader(&job)])?;
+        let times = best_of(20, [&mut ours, &mut || golly_seconds("RuleLoader", &job)])?;
         print_row(&job.name, "`bgolly`, RuleLoader", Unit::Seconds, times, Some(1.0));
     }
     Ok(())
 }
 
-fn rule_loader(job: &Job) -> Result<f64> {
+fn golly_seconds(algorithm: &str, job: &Job) -> Result<f64> {
     let (seconds, text) =
-        process(bgolly("RuleLoader").args(["-m", &job.generations.to_string()]).arg(&job.file))?;
+        process(bgolly(algorithm).args(["-m", &job.generations.to_string()]).arg(&job.file))?;
     let last = text.lines().last().and_then(|line| line.split_once(": "));
     job.check(last.context("bgolly gave no population")?.1.replace(',', "").parse()?)?;
     Ok(seconds)
 }
 
-/// The largest files of three different rules in Golly's collection, the von Neumann machines aside.
+/// The largest files of three different rule tables in Golly's collection.
 pub(crate) fn hashlife(bench: &Bench) -> Result<()> {
-    for (name, path, exponent) in [
+    let patterns = [
         ("Goucher's replicator (Codd)", "Self-Rep/Codd/Goucher-replicator.mc.gz", 24),
         ("Devore's replicator", "Self-Rep/Devore/Devore-rep.rle", 22),
         ("the WireWorld prime computer", "WireWorld/primes.mc", 22),
-    ] {
+    ];
+    hashlife_beside(bench, "RuleLoader", patterns)
+}
+
+/// A replicator in each of the three von Neumann machines.
+pub(crate) fn replicators(bench: &Bench) -> Result<()> {
+    let patterns = [
+        ("the small replicator (`JvN29`)", "Self-Rep/JvN/small-JvN-self-replicator.rle", 15),
+        ("Nobili and Pesavento's replicator", "Self-Rep/JvN/NP-replicator.rle.gz", 24),
+        ("Hutton's replicator", "Self-Rep/JvN/Hutton-replicator.rle", 15),
+    ];
+    hashlife_beside(bench, "JvN", patterns)
+}
+
+/// Each pattern is a name, a path in Golly's collection, and the exponent of its generations.
+fn hashlife_beside(bench: &Bench, algorithm: &str, patterns: [(&str, &str, u32); 3]) -> Result<()> {
+    for (name, path, exponent) in patterns {
         let file = Path::new(GOLLY).join("Patterns").join(path);
         let job = Job::new(format!("{name}, 2^{exponent}"), file, 1 << exponent);
         let mut ours = || Ok(job.run(bench, EngineKind::HashLife, 1)?.seconds);
-        let times = best_of(3, [&mut ours, &mut || rule_loader(&job)])?;
-        print_row(&job.name, "`bgolly`, RuleLoader", Unit::Seconds, times, Some(2.0));
+        let times = best_of(5, [&mut ours, &mut || golly_seconds(algorithm, &job)])?;
+        print_row(&job.name, &format!("`bgolly`, {algorithm}"), Unit::Seconds, times, Some(2.0));
+    }
+    Ok(())
+}
+
+/// Rules that `bgolly` 3.3 lacks, each with the share of Life's speed that it should have.
+pub(crate) fn beside_life(bench: &Bench) -> Result<()> {
+    let board = |rule| Board::checked(rule, 'T', (SIDE, SIDE), &bench.options(1));
+    let mut life = board("B3/S23")?;
+    for (name, rule, target) in [
+        ("Margolus: Critters", "Critters", 0.5),
+        ("Margolus: a table with no symmetry", "M0,8,4,3,2,7,9,5,1,6,14,11,12,10,13,6", 0.5),
+        ("alternating `B3/S1237\\|B2/S`", "B3/S1237|B2/S", 0.1),
+        ("hexagonal `B2o/S2m34H`", "B2o/S2m34H", 0.1),
+        ("triangular `B456/S34L`", "B456/S34L", 0.1),
+        ("HROT `r2b000018s0000f0`", "r2b000018s0000f0", 0.1),
+        ("Weighted Life: Fleas", "Fleas", 0.1),
+        ("General binary: Fallski", "Fallski", 0.1),
+        ("LifeSuper", "LifeSuper", 0.02),
+    ] {
+        let (mut other, updates) = (board(rule)?, (target * (1u64 << 32) as f64) as u64);
+        let times = best_of(
+            100,
+            [&mut || other.time_per_cell(updates), &mut || life.time_per_cell(1 << 31)],
+        )?;
+        print_row(name, "our Life", Unit::SecondsPerCell, times, Some(target));
     }
     Ok(())
 }

@@ -50,14 +50,7 @@ impl<Q: Copy + PartialEq> Questions<Q> {
         let mut answer = |builder: &mut Builder, question: Q| {
             *answers[self.place_of(question)].get_or_insert_with(|| answer(builder, question))
         };
-        let selections = |tree| selections(builder, tree, own.len(), &mut answer);
-        let mut choices: Vec<_> = self.trees.iter().map(selections).collect();
-        for &bit in own {
-            let select =
-                |pair: &[Vec<Wire>]| builder.select_all(bit, &pair[pair.len() - 1], &pair[0]);
-            choices = choices.chunks(2).map(select).collect();
-        }
-        choices.remove(0)
+        by_state(builder, &self.trees, own, own.len(), &mut answer)
     }
 
     /// `row` has the state in its lowest bits, and then the answers.
@@ -100,6 +93,26 @@ fn explore<Q: Copy + PartialEq>(
         tree
     });
     Tree::Question(question, Box::new(next))
+}
+
+/// Selects among `trees` by the lowest `bits` of the state. It finishes one half before it starts the other, so
+/// that few wires wait in memory.
+fn by_state<Q: Copy>(
+    builder: &mut Builder,
+    trees: &[Tree<Q>],
+    bits: &[Wire],
+    planes: usize,
+    answer: &mut impl FnMut(&mut Builder, Q) -> Wire,
+) -> Vec<Wire> {
+    let Some((&top, lower)) = bits.split_last() else {
+        return selections(builder, &trees[0], planes, answer);
+    };
+    let mut halves = trees.chunks(1 << lower.len());
+    let mut next = || halves.next().map(|half| by_state(builder, half, lower, planes, answer));
+    match (next().expect("there is a state"), next()) {
+        (low, Some(high)) => builder.select_all(top, &high, &low),
+        (low, None) => low,
+    }
 }
 
 fn selections<Q: Copy>(

@@ -12,8 +12,8 @@ use crate::rule::{Family, LifeLike};
 /// The columns at a row's ends are added up for one cell alone, so a longer row wastes less.
 const MOST_CELLS: usize = 16;
 
-/// The code for more gates than this falls out of the processor's cache of decoded instructions.
-const MOST_GATES: usize = 4500;
+/// The code for more gates than this falls out of the processor's instruction cache.
+const MOST_GATES: usize = 8000;
 
 /// How far a block is added up before the rule's own gates take over.
 #[derive(Clone, Copy, PartialEq)]

@@ -156,31 +156,21 @@ fn with_colours(own: u8, ask: Ask) -> u8 {
 
 /// A cell that is born takes its parents' colour if they have just one.
 fn inherited(ask: Ask) -> u8 {
-    const WITHOUT_TRAILS: States = States::of(&[13, 15, 17, 19, 21, 23, 25]);
     if sees(ask, &[1, 5]) {
         return 1;
     }
-    let (has_trail, has_none) = (sees(ask, &[9, 11]), ask(Question::Sees(WITHOUT_TRAILS)));
+    // One state at a time makes the smallest circuit. A third colour would change nothing.
+    let mut colours =
+        [9, 11, 13, 15, 17, 19, 21, 23, 25].into_iter().filter(|&one| sees(ask, &[one]));
+    let (first, is_mixed) = (colours.next(), colours.next().is_some());
     // The mark 3 gives way to a colour without a trail, and the mark 7 to one with a trail.
-    match (has_trail, has_none) {
-        (true, false) if !sees(ask, &[3]) => only(States::of(&[9, 11]), ask).unwrap_or(1),
-        (true, _) => 1,
-        (false, _) if sees(ask, &[7]) => [13, 1][usize::from(sees(ask, &[3]))],
-        (false, true) => {
-            only(WITHOUT_TRAILS, ask).unwrap_or_else(|| [13, 1][usize::from(sees(ask, &[3]))])
-        }
-        (false, false) => 1,
+    match first {
+        Some(colour @ (9 | 11)) if !is_mixed && !sees(ask, &[3]) => colour,
+        Some(9 | 11) => 1,
+        Some(colour) if !is_mixed && !sees(ask, &[7]) => colour,
+        _ if (first.is_some() || sees(ask, &[7])) && !sees(ask, &[3]) => 13,
+        _ => 1,
     }
-}
-
-/// The one of `states` that the neighbours have, unless they have several. They must have one.
-fn only(states: States, ask: Ask) -> Option<u8> {
-    (0..5).try_fold(0, |state, bit| {
-        let [clear, set] = [0, 1].map(|value| states.filtered(|state| state >> bit & 1 == value));
-        let is_set = clear == States::NONE || set != States::NONE && ask(Question::Sees(set));
-        let is_mixed = is_set && clear != States::NONE && set != States::NONE;
-        (!(is_mixed && ask(Question::Sees(clear)))).then_some(state | u8::from(is_set) << bit)
-    })
 }
 
 /// The states from 2 up stay, or take turns in pairs. They act on the cells in states 0 and 1.

@@ -21,10 +21,6 @@ impl States {
     pub(crate) fn contains(self, state: u8) -> bool {
         self.0 >> state & 1 == 1
     }
-
-    pub(crate) fn filtered(self, keep: impl Fn(u8) -> bool) -> Self {
-        States((0..32).filter(|&state| self.contains(state) && keep(state)).map(|s| 1 << s).sum())
-    }
 }
 
 impl BitOr for States {

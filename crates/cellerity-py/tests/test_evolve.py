@@ -134,3 +134,18 @@ def test_bad_arguments_are_explained(arguments, error, cause):
 def test_an_endless_history_is_refused():
     with pytest.raises(MemoryError, match="frames"):
         history(BLINKER, 10**30)
+
+
+@pytest.mark.parametrize("rule", ["BBM", "Critters", "Life|Seeds"])
+@pytest.mark.parametrize("boundary", ["dead", "wrap"])
+def test_history_keeps_the_phase_from_frame_to_frame(rule, boundary):
+    board = np.random.default_rng(1).integers(0, 2, (8, 10))
+    for step in (1, 3):
+        frames = history(board, 9, rule, boundary, step=step)
+        for index, frame in enumerate(frames):
+            assert (frame == evolve(board, index * step, rule, boundary)).all()
+
+
+def test_a_ball_crosses_the_array():
+    frames = history(np.eye(4, 1, dtype=int) * np.eye(1, 4, dtype=int), 4, "BBM", "wrap")
+    assert [np.argwhere(frame).tolist() for frame in frames] == [[[t % 4] * 2] for t in range(5)]

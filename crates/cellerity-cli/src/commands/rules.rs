@@ -52,7 +52,11 @@ const FAMILIES: &[Entry] = &[
         &["B2-a/S12", "B3/S2-i34q", "B2o/S2m34H"],
     ),
     ("triangular", "on a grid of triangles", &["B456/S34L", "B23/S12LE"]),
-    ("MAP", "any two-state rule, as a table in base 64", &["MAPARYXfhZofugWaH7oaIDogA"]),
+    (
+        "MAP",
+        "any two-state rule, as a table in base 64 or in MCell's General binary",
+        &["MAPARYXfhZofugWaH7oaIDogA", "C0,NN,S16b,B4ab3ab7a"],
+    ),
     (
         "Generations",
         "survival/birth/states: cells take time to die",
@@ -64,6 +68,11 @@ const FAMILIES: &[Entry] = &[
         "the same with lists of counts, and more neighbourhoods",
         &["R2,C2,S6-9,B7-8", "R3,C2,S2,4-6,B3,N+", "r2b000018s0000f0"],
     ),
+    (
+        "weighted",
+        "MCell's Weighted Life and Weighted Generations",
+        &["NW1,NN2,NE1,WW2,ME0,EE2,SW1,SS2,SE1,HI4,RS3,RS5,RB4"],
+    ),
     ("elementary", "Wolfram's rules of one dimension, drawn downwards", &["W30", "W110:T200,0"]),
     ("History", "a two-state rule that leaves a trail", &["LifeHistory", "B36/S23History"]),
     ("Super", "the same with colours and labels", &["LifeSuper", "B36/S23Super"]),
@@ -71,10 +80,11 @@ const FAMILIES: &[Entry] = &[
     ("Margolus", "what each block of 2 x 2 becomes", &["M0,8,4,3,2,5,9,7,1,6,10,11,12,13,14,15"]),
     ("alternating", "two rules in turn", &["B3/S1237|B2/S"]),
     (
-        "MCell",
-        "Weighted Life and Generations, General and Neumann binary, Rules table",
-        &["NW1,NN2,NE1,WW2,ME0,EE2,SW1,SS2,SE1,HI4,RS3,RS5,RB4", "C0,NN,S16b,B4ab3ab7a"],
+        "Rules table",
+        "MCell's next states for each state and count",
+        &["1,0,0,0,0,0,1,0,0,0,0,0,0,0,0,1,1"],
     ),
+    ("Neumann binary", "MCell's next states for each cell and its four neighbours", &["Fredkin3"]),
     (
         "von Neumann machine",
         "the automata of self-reproducing machines",
@@ -109,8 +119,6 @@ const TOPOLOGIES: &[Entry] = &[
     ("cross-surface", "both pairs meet reversed", &[":C30,20"]),
     ("sphere", "the top edge meets the left, and the bottom the right", &[":S30"]),
 ];
-
-const COMMONEST_NAMES: usize = 42;
 
 const WIDTH: usize = 96;
 
@@ -169,7 +177,7 @@ fn catalogue() -> String {
          `cellerity rules --names` lists all {} names, and `cellerity rules RULE` explains a rule.\n",
         table(FAMILIES),
         table(TOPOLOGIES),
-        names_table(Rule::names().take(COMMONEST_NAMES)),
+        names_table(Rule::common_names()),
         Rule::names().count(),
     )
 }

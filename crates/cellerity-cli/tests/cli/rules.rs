@@ -26,7 +26,7 @@ fn every_example_in_the_list_is_of_its_family() {
             {
                 let family = match entry["name"].as_str().unwrap() {
                     _ if key == "topologies" => "Life-like",
-                    "HROT" => "Larger than Life",
+                    "HROT" | "weighted" => "Larger than Life",
                     "Greenberg-Hastings" | "who beats whom" => "cyclic",
                     name => name,
                 };
@@ -104,4 +104,24 @@ fn a_rule_file_is_found_beside_the_pattern_and_then_in_the_folder_given() {
     sandbox.write("patterns/My.rule", &rule_file("My", 1));
     sandbox.run("run patterns/dot.rle -g 1").assert_fails(1, "My.rule\", line 4: n_states must be");
     sandbox.run("info patterns/dot.rle").assert_fails(0, "states are not checked");
+}
+
+#[test]
+fn a_saved_run_goes_backwards_to_its_start() {
+    let sandbox = Sandbox::new();
+    let start = sandbox.run("run --soup 9 --rule Critters:T12,10 -g 0 -o -").clean();
+    sandbox.run("run --soup 9 --rule Critters:T12,10 -g 77 -o later.mc").clean();
+    assert_eq!(sandbox.run("run later.mc --backwards -g 77 -o -").clean(), start);
+    let before = sandbox.run("run later.mc --backwards -g 80 --json");
+    assert!(before.stderr.contains("before 0") && before.stdout.contains(r#""generation":"1""#));
+    sandbox.run("run glider --backwards -g 1 -o none.rle").assert_fails(1, "cannot run backwards");
+    assert!(!sandbox.path("none.rle").exists());
+}
+
+#[test]
+fn an_mcell_block_with_a_wall_in_it_stays() {
+    let file = "#MCell 4.00\n#GAME Margolus\n#RULE MS,D0;8;4;3;2;5;9;7;\n#RULE 1;6;10;11;12;13;14;15\n\
+                #BOARD 4x2\n#WRAP 1\n#L AC.A";
+    let cells = Sandbox::new().run_on("run - -g 1 -o -", file).clean();
+    assert!(cells.ends_with("15/4:T4,2\nAC$2.A!\n"), "{cells}");
 }

@@ -139,10 +139,15 @@ impl Rule {
         Self::from_rule_file_in(text, &[])
     }
 
-    /// The built-in names, the commonest first, each with its rule's canonical form. In a name, letter case, spaces and
-    /// punctuation do not count.
+    /// The built-in names, the commonest first, each with its rule's canonical form. In a name,
+    /// letter case, spaces and punctuation count only where two names differ in nothing else.
     pub fn names() -> impl Iterator<Item = (&'static str, &'static str)> {
         names::all()
+    }
+
+    /// The first few dozen of the [`names`](Self::names).
+    pub fn common_names() -> impl Iterator<Item = (&'static str, &'static str)> {
+        names::USUAL.iter().copied()
     }
 
     /// This rule on another topology. As in Golly, a Larger than Life board is widened to twice the range.

@@ -5,7 +5,7 @@ use super::notation::cursor::Cursor;
 use super::{file::Contents, notation};
 
 /// Each name, and the rule in a notation. Where several name one rule, the first is the usual one.
-const USUAL: &[(&str, &str)] = &[
+pub(super) const USUAL: &[(&str, &str)] = &[
     ("Life", "B3/S23"),
     ("Conway's Life", "B3/S23"),
     ("HighLife", "B36/S23"),

@@ -228,6 +228,7 @@ const _: fn() = || {
     let _: fn(&str) -> Result<Rule> = Rule::from_source;
     let _: fn(&Rule) -> bool = Rule::has_phases;
     let _: fn(&Rule) -> bool = Rule::is_reversible;
+    let _: Vec<(&str, &str)> = Rule::common_names().collect();
     let _: fn(&Rule, &Coordinate, &Coordinate) -> bool = Rule::allows_shift;
 
     let _: fn(String) -> Result<Box<dyn std::io::Read + Send>> = open_pattern;

@@ -19,15 +19,16 @@ const THUMBNAIL_CELLS: [u64; 2] = [160, 120];
 const CIRCUIT: &str = "x = 36, y = 11, rule = WireWorld\n\
     .2CBA2C9.2C$C6.10C.18C$.6C9.2C6$.2CBA2C9.2C$C6.9C.19C$.6C9.2C!";
 
-/// The rules in the order of [`Rule::names`], each under its first name.
+/// The rules in the order of [`Rule::common_names`], each under its first name.
 fn rules() -> impl Iterator<Item = (&'static str, &'static str)> {
-    Rule::names()
-        .filter(|&(name, rule)| Rule::names().find(|other| other.1 == rule) == Some((name, rule)))
+    Rule::common_names().filter(|&(name, rule)| {
+        Rule::common_names().find(|other| other.1 == rule) == Some((name, rule))
+    })
 }
 
 pub(super) fn name_of(rule: &Rule) -> Option<&'static str> {
     let spelling = without_board(rule).to_string();
-    rules().find(|(_, known)| *known == spelling).map(|(name, _)| name)
+    Rule::names().find(|(_, known)| *known == spelling).map(|(name, _)| name)
 }
 
 pub(super) fn title_of(name: &str) -> &str {

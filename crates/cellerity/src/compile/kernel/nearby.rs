@@ -11,7 +11,7 @@ use super::{block, diagram, margolus};
 use crate::base::{Result, bits};
 use crate::compile::circuit::{Builder, Circuit, Number, Sum, Wire};
 use crate::rule::family::local::{Block, CENTRE, MOORE};
-use crate::rule::family::machine::SIDES;
+use crate::rule::family::machine::{self, SIDES};
 use crate::rule::family::marks::Question;
 use crate::rule::family::{Machine, Marked, SumTable};
 use crate::rule::{Cyclic, Family, Local, Neighbour, Totalistic};
@@ -151,9 +151,26 @@ fn marked(
 fn machine(builder: &mut Builder, rule: Machine, view: View) -> Vec<Wire> {
     let own = view.own(builder);
     let questions = Questions::of(rule.states(), &|own, ask| rule.next_state(own, ask));
+    // The neighbour in front, picked by the cell's lowest two bits.
+    let [a, b, c, d] =
+        [0, 1, 2, 3].map(|bits| view.cell(builder, SIDES[usize::from(machine::direction(bits))]));
+    let (low, high) = (builder.select_all(own[0], &b, &a), builder.select_all(own[0], &d, &c));
+    let front = builder.select_all(own[1], &high, &low);
     questions.next_state(builder, &own, |builder, question| {
-        let sides =
-            [0, 1, 2, 3].map(|side| view.with_alive(question[side]).cell(builder, SIDES[side])[0]);
+        let (states, skips_front) = match question {
+            machine::Question::Any(states) => (states, false),
+            machine::Question::AnyButFront(states) => (states, true),
+            machine::Question::Front(states) => {
+                return builder.is_among(&front, view.states, |state| states.contains(state as u8));
+            }
+        };
+        let sides = [0, 1, 2, 3].map(|side| {
+            let is_among = view.with_alive(states[side]).cell(builder, SIDES[side])[0];
+            let is_front =
+                |bits| skips_front && usize::from(machine::direction(bits as u8)) == side;
+            let is_skipped = builder.is_among(&own[..2], 4, is_front);
+            builder.and(is_among, !is_skipped)
+        });
         builder.any(&sides)
     })
 }

@@ -34,11 +34,14 @@ pub(super) fn ids(
 pub(super) fn squares(worker: &Worker, planes: usize, blocks: &[Quadrants]) -> Vec<Square> {
     if planes > 1 {
         let stacks = worker.view(TableId::STACKS);
-        let by_plane = blocks.iter().flat_map(|block| {
+        let mut by_plane = vec![[0; 4]; planes * blocks.len()];
+        for (block, by_plane) in blocks.iter().zip(by_plane.chunks_exact_mut(planes)) {
             let stacks = block.map(|id| stacks.key::<[Id; MAX_PLANES]>(id));
-            (0..planes).map(move |plane| stacks.map(|stack| stack[plane]))
-        });
-        return squares(worker, 1, &by_plane.collect::<Vec<_>>());
+            (0..MAX_PLANES)
+                .zip(by_plane)
+                .for_each(|(plane, ids)| *ids = stacks.map(|stack| stack[plane]));
+        }
+        return squares(worker, 1, &by_plane);
     }
     let view = worker.view(TableId::PLANES);
     blocks.as_flattened().iter().for_each(|&id| view.prefetch(id));

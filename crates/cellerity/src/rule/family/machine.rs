@@ -22,8 +22,20 @@ pub(crate) enum Machine {
     Hutton,
 }
 
-/// Whether the neighbour on any side is in one of that side's states.
-pub(crate) type Question = [States; 4];
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Question {
+    /// Whether the neighbour on any side is in one of that side's states.
+    Any([States; 4]),
+    /// The same, but for the side that the cell's arrow points to. Asking so lets the four directions share gates.
+    AnyButFront([States; 4]),
+    /// Whether the cell's arrow points at one of these states.
+    Front(States),
+}
+
+/// The side that an arrow points to, as an index into [`SIDES`]. Only the state's lowest two bits matter.
+pub(crate) fn direction(arrow: u8) -> u8 {
+    arrow.wrapping_sub(ORDINARY) % 4
+}
 
 /// East, north, west and south, which is also the order of the arrows.
 pub(crate) const SIDES: [[i32; 2]; 4] = [[1, 0], [0, -1], [-1, 0], [0, 1]];
@@ -77,7 +89,7 @@ struct Cell<'a> {
 impl Cell<'_> {
     fn has(&mut self, sides: u8, states: impl Fn(u8) -> States) -> bool {
         let of_side = |side: usize| (sides >> side & 1 == 1).then(|| states(side as u8));
-        (self.ask)(array::from_fn(|side| of_side(side).unwrap_or_default()))
+        (self.ask)(Question::Any(array::from_fn(|side| of_side(side).unwrap_or_default())))
     }
 
     /// Whether an arrow of one of these kinds points at the cell from one of `sides`.
@@ -92,7 +104,7 @@ impl Cell<'_> {
 
     /// Of an arrow.
     fn direction(&self) -> u8 {
-        (self.own - ORDINARY) % 4
+        direction(self.own)
     }
 
     fn is_excited(&self) -> bool {
@@ -101,9 +113,14 @@ impl Cell<'_> {
 
     /// Whether an arrow is sent a pulse, by an arrow of this kind or a confluent cell. Its front takes none.
     fn is_sent(&mut self, kind: u8) -> bool {
-        let sides = ALL ^ 1 << self.direction();
-        self.has_input(sides, &[kind])
-            || self.has(sides, |side| States::of(&[27, 28, 29 + side % 2, 31]))
+        self.is_sent_by_an_arrow(kind)
+            || (self.ask)(Question::AnyButFront(
+                [29, 30, 29, 30].map(|crossing| States::of(&[27, 28, crossing, 31])),
+            ))
+    }
+
+    fn is_sent_by_an_arrow(&mut self, kind: u8) -> bool {
+        (self.ask)(Question::AnyButFront([2, 3, 0, 1].map(|inwards| States::of(&[kind + inwards]))))
     }
 
     fn built(&mut self) -> u8 {
@@ -160,7 +177,7 @@ impl Cell<'_> {
 /// turned as the arm is. While it writes, an excited special arrow stands for a tip that sends a 0.
 impl Cell<'_> {
     fn points_at(&mut self, states: &[u8]) -> bool {
-        self.has(1 << self.direction(), |_| States::of(states))
+        (self.ask)(Question::Front(States::of(states)))
     }
 
     fn built_by_an_arm(&mut self) -> u8 {
@@ -225,7 +242,7 @@ impl Cell<'_> {
                 (false, false) => ORDINARY + direction,
             };
         } else if is_excited && self.points_at(&[0]) {
-            self.has_input(ALL ^ 1 << direction, &[SPECIAL_EXCITED])
+            self.is_sent_by_an_arrow(SPECIAL_EXCITED)
         } else if self.has_input(ALL, &[ORDINARY_EXCITED]) {
             return 0;
         } else {

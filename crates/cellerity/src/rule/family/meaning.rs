@@ -1,7 +1,7 @@
 //! What each family does to one cell, written to be checked by eye. The reference engine runs this.
 
 use super::local::Block;
-use super::machine::SIDES;
+use super::machine::{self, SIDES};
 use super::marks::Question;
 use super::states::States;
 use super::{Background, Margolus};
@@ -64,8 +64,18 @@ impl<'a> Meaning<'a> {
             Family::Alternating(_) => unreachable!("a step is of one of the two"),
             Family::Cyclic(rule) => self.cyclic(rule, own, &at),
             Family::SumTable(rule) => rule.next_state(block()),
-            Family::Machine(machine) => machine.next_state(own, &mut |question| {
-                SIDES.into_iter().zip(question).any(|([x, y], states)| states.contains(state(x, y)))
+            Family::Machine(rule) => rule.next_state(own, &mut |question| {
+                let (cells, front) =
+                    (SIDES.map(|[x, y]| state(x, y)), usize::from(machine::direction(own)));
+                let is_among =
+                    |states: [States; 4], side: usize| states[side].contains(cells[side]);
+                match question {
+                    machine::Question::Any(states) => (0..4).any(|side| is_among(states, side)),
+                    machine::Question::AnyButFront(states) => {
+                        (0..4).any(|side| side != front && is_among(states, side))
+                    }
+                    machine::Question::Front(states) => states.contains(cells[front]),
+                }
             }),
             Family::File(file) => file.next_state(block()),
         }

@@ -16,7 +16,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
             None if parser.finish().is_ok() => {}
             _ => break,
         }
-        rows.extend(parser.take_row());
+        rows.extend(parser.take_rows());
     }
     assert!(rows.iter().all(|row| row.len() == rows[0].len() && row.iter().all(|&cell| cell < 2)));
 });

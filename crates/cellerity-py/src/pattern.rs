@@ -137,7 +137,8 @@ impl Pattern {
     }
 
     fn replaced(&self, rule: &Rule, generation: Int<Count>, notes: Notes) -> PyResult<Self> {
-        let mut file = PatternFile::new(self.0.pattern.clone(), rule.0.clone());
+        let old = PatternFile::new(self.0.pattern.clone(), self.0.rule.clone());
+        let mut file = old.with_rule(rule.0.clone());
         (file.metadata.name, file.metadata.author, file.metadata.comments) = notes;
         file.generation = generation.0;
         Self::checked(file)

@@ -42,7 +42,7 @@ fn a_refusal_gives_the_way_out() {
         ("x = 1, y = 1, rule = B3/S23:T4,3\n9o$o!", "at 9 x 1 or more, it does not fit"),
         ("x = 9, y = 2, rule = B3/S23:T4,3\n9o$o!", "which is 4 x 3"),
         ("#R B3/S23:T4,3\n!\n*****", "--rule :T0,0"),
-        ("0 1\n1 1\n", "\"#Life 1.06\" before coordinates"),
+        ("0 0\n0 1\n1 0\n1 1\n", "\"#Life 1.06\" before coordinates"),
     ] {
         Sandbox::new().run_on("info -", text).assert_fails(1, message);
     }

@@ -71,6 +71,17 @@ fn matrices_are_taken_as_they_are_typed_and_printed() {
 }
 
 #[test]
+fn two_ones_are_a_size_only_above_a_single_cell() {
+    for (input, output) in [
+        ("1 1\n1\n1 1\n0", "[[0]]\n[[0]]\n"),
+        ("1 1\n1 0", "[[1,1],[1,1]]\n"),
+        ("1 1\n", "[[0,0]]\n"),
+    ] {
+        assert_eq!(judge("leetcode", input).clean(), output, "{input:?}");
+    }
+}
+
+#[test]
 fn empty_things_are_answered() {
     for (problem, input, output) in [
         ("life", "", ""),

@@ -115,11 +115,11 @@ fn bad_usage_exits_with_2() {
 #[test]
 fn bad_input_exits_with_1() {
     let sandbox = Sandbox::new();
-    sandbox.write("bad.rle", "x = 3, y = 3\nbo$\n2bz!");
+    sandbox.write("bad.rle", "x = 3, y = 3\nbo$\n2bZ!");
     sandbox.write("late.rle", "#CXRLE Gen=10\nx = 1, y = 1\no!");
     // A run of Seeds to 10^18 would never end, so these show that the check comes first.
     for (arguments, message) in [
-        ("run bad.rle -g 1", "bad.rle: line 3, column 3: unexpected character 'z'"),
+        ("run bad.rle -g 1", "bad.rle: line 3, column 3: unexpected character 'Z'"),
         ("run missing.rle -g 1", "cannot open missing.rle"),
         ("run a\u{1b}[2J.rle -g 1", "a\\u{1b}[2J.rle"),
         ("run glidr -g 1", "the built-in ones are block"),

@@ -33,8 +33,9 @@ impl Document {
         let empty_under = |options| Universe::from_pattern(&Pattern::default(), &rule, &options);
         // So that a rule that cannot be run is refused now.
         empty_under(self.options().clone())?;
-        let mut file = self.now().pattern_file()?;
-        let (before, mut cells) = (file.pattern.population(), on_board(&file.pattern, &rule));
+        let old = self.now().pattern_file()?;
+        let (before, mut file) = (old.pattern.population(), old.with_rule(rule.clone()));
+        let mut cells = on_board(&file.pattern, &rule);
         let auto = empty_under(self.options().clone().with_engine(EngineKind::Auto))?;
         check_room(&cells, auto.engine_kind())?;
         let has = |state: u8| usize::from(state) < rule.states();
@@ -48,7 +49,7 @@ impl Document {
             cells = Pattern::from_cell_states(cells.cell_states().filter(|cell| has(cell.2)))?;
         }
         let dropped = before.checked_sub(&cells.population()).unwrap_or_default();
-        (file.pattern, file.rule) = (cells, rule);
+        file.pattern = cells;
         self.restart(Snapshot::from_pattern_file(&file, self.options())?);
         Ok(dropped)
     }

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use self_cell::{MutBorrow, self_cell};
 use zip::read::ZipFile;
 use zip::result::ZipError;
-use zip::{ZipArchive, ZipWriter};
+use zip::{CompressionMethod, ZipArchive, ZipWriter};
 
 use super::limits::{FREE_GZIP_BYTES, MAX_GZIP_RATIO, MAX_ZIP_BYTES};
 use super::{Format, gzip};
@@ -57,6 +57,11 @@ impl Member {
         FileKind::of(self.name()).is_some()
     }
 
+    fn is_a_script(&self) -> bool {
+        let extension = Path::new(self.name()).extension().unwrap_or_default();
+        ["lua", "py", "pl"].iter().any(|script| extension.eq_ignore_ascii_case(script))
+    }
+
     /// The format that its name suggests. Only the name can tell a pattern from a script or a page
     /// that quotes one.
     fn format(&self) -> Option<Format> {
@@ -88,7 +93,15 @@ impl Bundle {
         let archive = ZipArchive::new(Cursor::new(Packed(bytes.into()))).map_err(refusal)?;
         let members = members(&archive)?;
         let pattern = match &patterns(&members)[..] {
-            [] => return Err(Error::Invalid("there is no pattern in the zip archive".into())),
+            [] => {
+                let note = match members.iter().any(Member::is_a_script) {
+                    true => "; it has a script, and Cellerity runs none",
+                    false => "",
+                };
+                return Err(Error::Invalid(format!(
+                    "there is no pattern in the zip archive{note}"
+                )));
+            }
             [only] => (*only).clone(),
             several => {
                 return Err(Error::Invalid(format!(
@@ -118,6 +131,10 @@ impl Bundle {
     /// A member's bytes, and the most that they may come to.
     fn unpack(&self, member: &Member) -> Result<(Unpacker, u64)> {
         let entry = self.archive.by_index_data(member.index).map_err(refusal)?;
+        ensure!(
+            [CompressionMethod::STORE, CompressionMethod::DEFLATE].contains(&entry.compression()),
+            "the zip archive is packed by a method other than deflate; unpack it first"
+        );
         let packed = entry.compressed_size().min(self.archive.central_directory_start());
         let room = FREE_GZIP_BYTES.max(packed * MAX_GZIP_RATIO);
         if entry.size() > room {
@@ -145,11 +162,17 @@ pub(crate) fn narrowed(archive: impl Read + Seek, wanted: &str) -> Result<Vec<u8
     let mut archive = ZipArchive::new(archive).map_err(refusal)?;
     let members = members(&archive)?;
     let (rule_files, others): (Vec<_>, Vec<_>) = members.iter().partition(|it| it.is_a_rule_file());
-    let namesakes: Vec<_> = others.iter().filter(|member| member.name() == wanted).collect();
-    let by_name = namesakes.first().copied().filter(|_| namesakes.len() == 1);
+    let namesakes: Vec<_> = others.iter().copied().filter(|it| it.name() == wanted).collect();
+    let by_name = namesakes.first().filter(|_| namesakes.len() == 1);
     let Some(pattern) = others.iter().find(|member| member.path == wanted).or(by_name) else {
         let (wanted, names) = (excerpt(wanted), listed(&patterns(&members)));
-        let cause = format!("the zip archive has no one pattern named {wanted:?}; it has {names}");
+        let cause = match namesakes.len() {
+            0 => format!("the zip archive has no pattern named {wanted:?}; it has {names}"),
+            count => format!(
+                "the zip archive has {count} files named {wanted:?}; give one with its folder: {}",
+                listed(&namesakes)
+            ),
+        };
         return Err(io::Error::new(ErrorKind::NotFound, cause).into());
     };
     // Whatever its name, it is now to be taken for the pattern.

@@ -193,4 +193,5 @@ fn is_headerless_rle(line: &str, rest: &[u8]) -> bool {
     is_made_of(line, two_states) && has_sign(line)
         || is_made_of(cells, two_states) && (has_sign(cells) || ends_a_line)
         || is_made_of(cells, many_states) && has_sign(cells) && has_end
+        || is_made_of(cells, |c| matches!(c, '.' | 'A'..='F')) && cells.contains('.') && ends_a_line
 }

@@ -49,6 +49,18 @@ impl PatternFile {
         file.check().map(|()| file)
     }
 
+    /// The same cells under another rule, as [`PatternReader::with_rule`](crate::PatternReader::with_rule) gives
+    /// them. Marks that the rule lacks are left out. Under a Margolus or triangular rule, they move by a cell if
+    /// the new board would change their parities. They need not pass the [`check`](Self::check).
+    #[must_use]
+    pub fn with_rule(mut self, rule: Rule) -> Self {
+        if let Some(states) = self.rule.reduction_to(&rule) {
+            self.pattern = self.pattern.with_states(&states);
+        }
+        let [right, down] = rule.realignment_from(self.rule.topology());
+        PatternFile { pattern: self.pattern.translated(right, down), rule, ..self }
+    }
+
     /// Fails if a cell is off the rule's board, or in a state that the rule lacks.
     pub fn check(&self) -> Result<()> {
         fit::check_fit(&self.pattern, &self.rule)

@@ -14,7 +14,7 @@ use super::line::{Line, split_tag};
 use crate::base::{Count, Error, Result, Topology, Warning, excerpt};
 use crate::cells::{Metadata, Pattern};
 use crate::rule::fit::check_fit;
-use crate::rule::{self, LARGEST_FILE, Rule};
+use crate::rule::{self, LARGEST_FILE, Marks, Rule};
 
 /// Why a file is being read.
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -31,6 +31,8 @@ pub(crate) struct Overrides {
     pub(crate) rule: Option<Rule>,
     /// The name of `rule`, if it was given by its name alone.
     pub(crate) rule_name: Option<String>,
+    /// Marks for the file's own rule, in place of any that it has.
+    pub(crate) marks: Option<Marks>,
     pub(crate) topology: Option<Topology>,
     pub(crate) rule_folders: Vec<PathBuf>,
 }
@@ -51,6 +53,8 @@ pub(crate) struct Header {
     pub(super) awaits_end_mark: bool,
     /// The checksum of the rule file that the pattern must be run under.
     pub(super) rule_checksum: Option<u32>,
+    /// The board that the file itself gives, once the rule has been settled.
+    pub(super) own_topology: Topology,
     /// The rule, once it has been settled.
     rule: Option<Rule>,
     /// The file's rule. If the user gives another, only its topology can be parsed.
@@ -58,9 +62,8 @@ pub(crate) struct Header {
     /// Where the file names a rule that a `@RULE` block after the cells could define, and why that
     /// name leads nowhere if it does not.
     named_rule: Option<(Line<'static>, Range<usize>, Option<String>)>,
-    /// The user's rule, if it has fewer marks than the file's, and what each state becomes. Until the cells have
-    /// been read, `rule` is the file's.
-    reduction: Option<(Rule, Vec<u8>)>,
+    /// The user's rule, if it has fewer marks than the file's. Until the cells have been read, `rule` is the file's.
+    reduced_rule: Option<Rule>,
     /// A state that the rule of that name lacks, though the block's may have it.
     pub(super) lacking_state: Option<Error>,
     overrides: Overrides,
@@ -117,34 +120,50 @@ impl Header {
             }
             (Some(rule), None) => complete(rule)?,
             (None, Some((line, range))) => complete(self.parse_rule(&line, &line.text[range])?)?,
-            (None, None) => complete(Rule::life())?,
+            (None, None) => complete(self.with_users_marks(Rule::life())?)?,
         };
+        let text = self.rule_text.as_ref().map(|(line, range)| &line.text[range.clone()]);
+        // Under the user's rule, the file's need not be valid.
+        let own = text.and_then(|text| Rule::topology_in(text).ok()).unwrap_or_default();
+        self.own_topology = complete(Rule::life().on_exactly(own)).map_or(own, |it| it.topology());
         let rule = self.overrides.topology.into_iter().fold(rule, Rule::with_topology);
         let rule = self.defer_reduction(rule);
         Ok(self.rule.insert(rule).clone())
+    }
+
+    /// How far to move cells that have a position, so that the user's board leaves their parities as they are.
+    pub(super) fn realignment(&self) -> [i64; 2] {
+        self.rule.as_ref().map_or([0; 2], |rule| rule.realignment_from(self.own_topology))
+    }
+
+    fn with_users_marks(&self, rule: Rule) -> Result<Rule> {
+        self.overrides.marks.map_or(Ok(rule.clone()), |marks| rule.with_marks(marks))
     }
 
     /// The rule under which to read the cells: the file's, if the user's has fewer marks.
     fn defer_reduction(&mut self, rule: Rule) -> Rule {
         let text = self.rule_text.as_ref().filter(|_| self.overrides.rule.is_some());
         let own = text.and_then(|(line, range)| Rule::marked_in(&line.text[range.clone()]));
-        let Some((states, own)) = own.and_then(|own| Some((own.reduction_to(&rule)?, own))) else {
-            return rule;
-        };
-        let own = own.on_exactly(rule.topology());
-        self.reduction = Some((rule, states));
-        own
+        let Some(own) = own.filter(|own| own.reduction_to(&rule).is_some()) else { return rule };
+        own.on_exactly(self.reduced_rule.insert(rule).topology())
     }
 
-    /// Whether the cells are still to be given fewer marks.
-    pub(crate) fn awaits_reduction(&self) -> bool {
-        self.reduction.is_some()
+    /// Whether the cells are read under a rule that has other marks than the one that they will have.
+    pub(crate) fn awaits_marks(&self) -> bool {
+        self.reduced_rule.is_some() || self.overrides.marks.is_some()
     }
 
     /// The cells and their rule, once all of the file has been read.
     pub(crate) fn finish(&mut self, cells: Pattern) -> Result<(Pattern, Rule)> {
         let own = self.last_rule(&cells)?;
-        let Some((rule, states)) = self.reduction.take() else { return Ok((cells, own)) };
+        let rule =
+            self.reduced_rule.take().map_or_else(|| self.with_users_marks(own.clone()), Ok)?;
+        let Some(states) = own.reduction_to(&rule) else {
+            if rule != own {
+                check_fit(&cells, &rule)?;
+            }
+            return Ok((cells, rule));
+        };
         if cells.state_counts().len() >= rule.states() {
             let message =
                 "the live cells are kept, and the marks that this rule lacks are left out";
@@ -190,7 +209,7 @@ impl Header {
 
     /// Whether the rule can be known only at the end of the file.
     pub(crate) fn awaits_rule(&self) -> bool {
-        self.named_rule.is_some() || self.awaits_reduction()
+        self.named_rule.is_some() || self.awaits_marks()
     }
 
     /// The rule, once all of the file has been read.
@@ -247,7 +266,8 @@ impl Header {
     /// Whether the user has made `rule` differ from the one that is written in the file. The block of
     /// that one is taken out, unless it is somebody's own text that could still be saved.
     pub(crate) fn settle_override(&mut self, rule: &Rule) -> bool {
-        let is_overridden = self.overrides.rule.is_some() || self.overrides.topology.is_some();
+        let Overrides { rule: given, marks, topology, .. } = &self.overrides;
+        let is_overridden = given.is_some() || marks.is_some() || topology.is_some();
         let Some((line, range)) = self.rule_text.take().filter(|_| is_overridden) else {
             return is_overridden && *rule != Rule::life();
         };

@@ -84,6 +84,7 @@ impl Line<'_> {
     pub(super) fn locate<T>(&self, part: &str, outcome: Result<T>) -> Result<T> {
         outcome.map_err(|error| match error {
             Error::Invalid(cause) | Error::Unsupported { cause, .. } => self.error(part, cause),
+            Error::Rule { cause, .. } => self.error(part, format!("bad rule: {cause}")),
             other => other,
         })
     }

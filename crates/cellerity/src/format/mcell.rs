@@ -7,7 +7,7 @@ use super::runs::{self, RunDecoder};
 use super::{NO_CELLS, check_banner, trailer};
 use crate::base::{Count, Edges, Point, Result, Topology};
 use crate::cells::{Pattern, RowBuilder};
-use crate::rule::{Background, Game, Rule};
+use crate::rule::{Background, Game, Period, Rule};
 
 /// The games that Golly reads too. It takes only their first `#RULE`.
 const GOLLY_GAMES: [&str; 4] = ["Life", "Generations", "Larger than Life", "Cyclic CA"];
@@ -29,6 +29,8 @@ struct Reader {
     wraps: bool,
     /// A `#GAME` line that is not one of [`GOLLY_GAMES`].
     other_game: Option<Line<'static>>,
+    /// Whether a `#GOLLY` line shows that the file is meant for Golly, whatever its game.
+    is_for_golly: bool,
     /// The first `#RULE` line, and what the later ones add to it. MCell breaks a long rule anywhere.
     rule_lines: Option<(Line<'static>, String)>,
     /// What the last line was, which one without a `#` goes on with.
@@ -58,11 +60,14 @@ pub(super) fn read(mut input: Input, header: &mut Header, cap: Option<u64>) -> R
     if reader.runs.check_end().is_err() || reader.prefix != 0 {
         return Err(input.error("the pattern ends in the middle of a run"));
     }
-    let topology = reader.rule(header)?.topology();
+    let rule = reader.rule(header)?;
+    // Centred afresh on the user's board, the cells could change their parities.
+    let has_parities = rule.period_in_files() != Period::Cell;
+    let topology = if has_parities { header.own_topology } else { rule.topology() };
     let pattern = std::mem::take(&mut reader.cells).finish(Point::default())?;
     let Some(area) = pattern.bounding_box() else { return Ok(pattern) };
     // By the size of the live cells' box. Golly rounds up, and adds where that box is in the data; MCell does neither.
-    let is_as_golly = reader.other_game.is_none();
+    let is_as_golly = reader.other_game.is_none() || reader.is_for_golly;
     let centring = |side: u64, length: &Count| match side {
         0 => 0,
         _ => {
@@ -103,10 +108,13 @@ impl Reader {
                 self.other_game = (!is_known).then(|| line.to_owned());
             }
             "#RULE" => self.add_to_rule(line, value),
-            // The first rule that Golly reads counts.
-            "#GOLLY"
-                if header.has_rule() || self.rule_lines.is_some() && self.other_game.is_none() => {}
-            "#GOLLY" => header.set_rule(line, value)?,
+            "#GOLLY" => {
+                self.is_for_golly = true;
+                // The first rule that Golly reads counts.
+                if !header.has_rule() && (self.rule_lines.is_none() || self.other_game.is_some()) {
+                    header.set_rule(line, value)?;
+                }
+            }
             "#BOARD" => self.board = Some(read_board(line, value)?),
             "#WRAP" if matches!(value.trim(), "0" | "1") => self.wraps = value.trim() == "1",
             "#WRAP" => return Err(line.error(value, "#WRAP must be 0 or 1")),

@@ -109,7 +109,12 @@ pub(crate) fn open<'a>(
         }
         Format::Macrocell => match macrocell::read(input, &mut header, cap)? {
             Body::Whole(pattern) => Ok(pattern),
-            body => return Ok((header, body)),
+            mut body => {
+                if let Body::Spooled(spool) = &mut body {
+                    spool.translate(header.realignment());
+                }
+                return Ok((header, body));
+            }
         },
         Format::Picture if found.is_none() => matrix::read(input, &mut header, cap),
         Format::Plaintext | Format::Picture => plaintext::read(input, &mut header, cap),
@@ -117,7 +122,13 @@ pub(crate) fn open<'a>(
         Format::MCell => mcell::read(input, &mut header, cap),
         Format::Apgcode => apgcode::read(input, &mut header, cap),
     }?;
-    fit::check_on_board(&pattern, &header.rule()?)?;
+    let rule = header.rule()?;
+    // The others have no position, and are aligned as they are centred.
+    let pattern = match (format, header.realignment()) {
+        (Format::Plaintext | Format::Picture | Format::Apgcode, _) | (_, [0, 0]) => pattern,
+        (_, [right, down]) => pattern.translated(right, down),
+    };
+    fit::check_on_board(&pattern, &rule)?;
     Ok((header, Body::Whole(pattern)))
 }
 

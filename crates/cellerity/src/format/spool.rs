@@ -26,6 +26,16 @@ impl Spool {
         }
     }
 
+    pub(super) fn translate(&mut self, [right, down]: [i64; 2]) {
+        match self {
+            Self::Tree(tree) => {
+                let (width, height) = tree.area.size();
+                tree.area = Rect::at(tree.area.corner().moved(right, down), width, height);
+            }
+            Self::Rows(rows) => rows.corner = rows.corner.moved(right, down),
+        }
+    }
+
     /// Two cells that have the box and the highest state of all, and so fit the same rules.
     pub(crate) fn outline(&self) -> Result<Pattern> {
         let (first, state) = match self {

@@ -8,7 +8,7 @@ use crate::base::{Result, Topology, Warning};
 use crate::cells::{Pattern, RowBuilder};
 use crate::format::{self, Body, Format, Header, Overrides, PatternFile, Purpose, SpooledRows};
 use crate::jobs::Options;
-use crate::rule::{FileKind, Rule, is_only_a_topology};
+use crate::rule::{FileKind, Rule, is_only_a_suffix, is_only_a_topology};
 use crate::universe::Universe;
 
 /// Reads pattern files in any [`Format`], plain, gzipped or in a zip archive, and tells what it noticed in the last.
@@ -46,19 +46,27 @@ impl PatternReader {
     /// History or Super rule to one with fewer marks, the live cells are kept and the other marks left out.
     #[must_use]
     pub fn with_rule(mut self, rule: Rule) -> Self {
-        (self.overrides.rule, self.overrides.rule_name) = (Some(rule), None);
+        let Overrides { rule: given, rule_name, marks, .. } = &mut self.overrides;
+        (*given, *rule_name, *marks) = (Some(rule), None, None);
         self
     }
 
-    /// A rule or only a topology, as [`Rule::overridden`] takes it. A rule file is looked for in the
+    /// A rule, only a topology or only a suffix such as `History`, as [`Rule::overridden`] takes it. A rule file is looked for in the
     /// folders added so far. The bare name of a file's own rule means the rule that is saved in it.
     pub fn with_rule_text(mut self, text: &str) -> Result<Self> {
         let rule = Rule::life().overridden(text, &self.overrides.rule_folders)?;
         if is_only_a_topology(text) {
             return Ok(self.with_topology(rule.topology()));
+        } else if let Some(marks) = rule.marks().filter(|_| is_only_a_suffix(text)) {
+            let Overrides { rule: given, rule_name, topology, .. } = &mut self.overrides;
+            (*given, *rule_name) = (None, None);
+            *topology = topology.or(rule.names_topology().then(|| rule.topology()));
+            self.overrides.marks = Some(marks);
+            return Ok(self);
         }
+        self = self.with_rule(rule);
         let name = Rule::name_in(text).filter(|name| FileKind::of(name).is_none());
-        (self.overrides.rule, self.overrides.rule_name) = (Some(rule), name.map(Into::into));
+        self.overrides.rule_name = name.map(Into::into);
         Ok(self)
     }
 
@@ -115,7 +123,7 @@ impl PatternReader {
             Body::Stream(reader) if !header.awaits_rule() => {
                 Universe::from_stream(*reader, &mut header, options)?
             }
-            Body::Spooled(spool) if !header.awaits_reduction() => {
+            Body::Spooled(spool) if !header.awaits_marks() => {
                 Universe::from_spool(*spool, &mut header, options)?
             }
             body => {

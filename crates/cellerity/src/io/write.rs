@@ -106,8 +106,15 @@ impl Contents<'_> {
         output.flush()?;
         let lost =
             (!lost.is_empty()).then(|| format!("{} cannot hold {}", format.title(), list(lost)));
+        // An apgcode is of a phase in an even generation.
+        let loses_phase = matches!(format, Format::Plaintext | Format::Picture | Format::Life106)
+            && rule.has_phases()
+            && generation.0.bit(0);
+        let phase = "the generation is odd, so under this rule the saved cells will run differently; \
+                     RLE keeps it";
         Ok(lost
             .into_iter()
+            .chain(loses_phase.then(|| phase.to_owned()))
             .chain(beyond_golly(format, &area))
             .map(|text| Warning::new(None, text))
             .collect())

@@ -20,8 +20,8 @@ use std::path::PathBuf;
 use std::str::FromStr;
 use std::sync::Arc;
 
-pub(crate) use family::{Background, Cyclic, Family, LifeLike, Local, Meaning};
-use family::{Definition, Marks, describe};
+pub(crate) use family::{Background, Cyclic, Family, LifeLike, Local, Marks, Meaning};
+use family::{Definition, describe};
 pub(crate) use family::{Neighbour, Neighbourhood, Period, Stencil, Totalistic};
 pub(crate) use file::{
     DecisionTree, FileKind, LARGEST_FILE, RuleFile, StateSet, Table, Transitions,
@@ -31,7 +31,7 @@ pub(crate) use notation::mcell::Game;
 use notation::{compound, cursor::Cursor, topology};
 use once_cell::race::OnceBox;
 pub(crate) use range::BlockSet;
-pub(crate) use source::{Shelf, is_only_a_topology};
+pub(crate) use source::{Shelf, is_only_a_suffix, is_only_a_topology};
 
 use crate::base::{
     Coordinate, EngineKind, Error, Point, Requirement, Result, Surface, Topology, excerpt,
@@ -285,6 +285,13 @@ impl Rule {
         family.map_or(Period::Cell, |family| family.stencil().period)
     }
 
+    /// How far cells that come from the board `old` must move to have the same parities on this rule's.
+    pub(crate) fn realignment_from(&self, old: Topology) -> [i64; 2] {
+        let [was, is] = [old, self.topology].map(|board| board.parities(&Point::default()));
+        let change = [0, 1].map(|axis| i64::from(was[axis] != is[axis]));
+        self.period_in_files().remainder(change).map(|cells| -cells)
+    }
+
     /// The top left of cells of this size that are centred on (0, 0), aligned as a file's is.
     pub(crate) fn centring(&self, width: u64, height: u64) -> Point {
         self.period_in_files().aligned(&Point::centring(width, height), self.topology)
@@ -322,6 +329,12 @@ impl Rule {
     pub(crate) fn marked_in(text: &str) -> Option<Self> {
         compound::take_marks(&mut Cursor::new(text))?;
         text.parse().ok().filter(|rule: &Self| rule.marks().is_some())
+    }
+
+    /// This rule with these marks, in place of any that it has.
+    pub(crate) fn with_marks(&self, marks: Marks) -> Result<Self> {
+        let definition = Arc::new(compound::remarked(&self.definition, marks)?);
+        Ok(Rule { definition, ..*self })
     }
 
     /// The two-state rule, if this one has marks.

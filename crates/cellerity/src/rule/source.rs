@@ -4,7 +4,7 @@ use std::io::{self, ErrorKind, Read};
 use std::path::{self, PathBuf};
 
 use super::file::{Contents, FileKind};
-use super::notation::topology;
+use super::notation::{compound, topology};
 use super::{Cursor, Family, Rule, RuleFile, find};
 use crate::base::{Result, Topology};
 use crate::platform::files::is_file;
@@ -17,6 +17,12 @@ pub(crate) trait Shelf {
 
 pub(crate) fn is_only_a_topology(text: &str) -> bool {
     text.trim_start().starts_with(':')
+}
+
+/// Whether the text names marks and no rule for them, as `History` and `Super:T64` do.
+pub(crate) fn is_only_a_suffix(text: &str) -> bool {
+    let stem = compound::take_marks(&mut Cursor::new(text));
+    stem.is_some_and(|(mut stem, _)| stem.take_to_topology().is_empty())
 }
 
 impl Rule {
@@ -51,14 +57,18 @@ impl Rule {
     }
 
     /// The rule that a user asks for [in the place of](Self::in_place_of) this one. Besides what
-    /// [`parse_in`](Self::parse_in) takes, `text` can be only a topology for this rule (`:T100,80`),
-    /// or the path of a rule file (`rules/My.rule`, `My.table`, `My.tree`). So it is not for text from a file.
+    /// [`parse_in`](Self::parse_in) takes, `text` can be only a topology for this rule (`:T100,80`), only a suffix for it
+    /// (`History`), or the path of a rule file (`rules/My.rule`, `My.table`, `My.tree`). So it is not for text from a file.
     pub fn overridden(self, text: &str, folders: &[PathBuf]) -> Result<Self> {
         if is_only_a_topology(text) {
             let topology = format!("{}{text}", Self::life()).parse::<Self>()?.topology;
             return Ok(self.with_topology(topology));
         }
-        Ok(Self::parse_or_load(text, folders)?.in_place_of(&self))
+        let rule = Self::parse_or_load(text, folders)?.in_place_of(&self);
+        match rule.marks().filter(|_| is_only_a_suffix(text)) {
+            Some(marks) => Ok(Rule { definition: self.with_marks(marks)?.definition, ..rule }),
+            None => Ok(rule),
+        }
     }
 
     fn parse_or_load(text: &str, folders: &[PathBuf]) -> Result<Self> {

@@ -178,3 +178,42 @@ fn each_triangular_neighbourhood_has_its_cells() {
         );
     }
 }
+
+#[test]
+fn cells_keep_their_parities_on_another_board() {
+    let shape = |mut universe: Universe| {
+        universe.advance(3).unwrap();
+        universe.cells(&universe.bounding_box().unwrap()).unwrap()
+    };
+    for rule in ["MargSingRot", "B456/S34L"] {
+        for own in ["", ":T22,24"] {
+            let source =
+                load(&format!("#CXRLE Pos=-1,0\nx = 4, y = 3, rule = {rule}{own}\n4o$ob2o$3o!"));
+            let file = source.pattern_file().unwrap();
+            let expected = shape(source);
+            for board in [":T0,0", ":T20,20", ":T22,20", ":P20,23", ":T26,26"] {
+                let rule: Rule = format!("{rule}{board}").parse().unwrap();
+                let moved = file.clone().with_rule(rule.clone()).pattern;
+                assert_eq!(
+                    shape(Universe::from_pattern(&moved, &rule, &reference()).unwrap()),
+                    expected
+                );
+                for format in [Format::Rle, Format::Macrocell] {
+                    let mut text = Vec::new();
+                    file.write(&mut text, format).unwrap();
+                    let read = PatternFile::read(&text[..], Some(&rule)).unwrap();
+                    assert_eq!(read.pattern, moved, "{own} to {rule}");
+                }
+            }
+        }
+    }
+}
+
+#[test]
+fn a_format_without_generations_says_that_an_odd_one_matters() {
+    for (generation, count) in [(2, 1), (3, 2)] {
+        let universe = load(&format!("#CXRLE Gen={generation}\nx = 1, y = 1, rule = BBM\no!"));
+        let warnings = universe.write(Vec::new(), Format::Plaintext).unwrap();
+        assert_eq!(warnings.len(), count, "{warnings:?}");
+    }
+}

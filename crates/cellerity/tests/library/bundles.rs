@@ -70,9 +70,13 @@ fn one_of_several_patterns_is_named_by_a_path_into_the_archive() {
     fs::write(&path, zip(&files)).unwrap();
     fs::write(folder.path().join("Ring.table"), TABLE).unwrap();
     let names = r#""a/dot.rle", "b/dot.rle", "b/\u{1b}.cells""#;
-    for name in [path.clone(), path.join("dot.rle"), path.join("none.rle")] {
+    for (name, ending) in [
+        (path.clone(), names),
+        (path.join("none.rle"), names),
+        (path.join("dot.rle"), r#"with its folder: "a/dot.rle", "b/dot.rle""#),
+    ] {
         let error = PatternFile::open(name).unwrap_err().to_string();
-        assert!(error.ends_with(names), "{error}");
+        assert!(error.ends_with(ending), "{error}");
     }
     for (name, cells) in [("a/dot.rle", 1), ("b/dot.rle", 2), ("\u{1b}.cells", 3), ("c.txt", 4)] {
         assert_eq!(Universe::open(path.join(name)).unwrap().population(), cells, "{name}");
@@ -94,7 +98,11 @@ fn damage_is_found() {
             "{place}"
         );
     }
-    assert!(refusal(&zip(&[("init.lua", "3o!")])).contains("no pattern in the zip archive"));
+    assert!(refusal(&zip(&[("init.lua", "3o!")])).contains("it has a script"));
+    let mut bzipped = whole.clone();
+    let directory = whole.windows(4).position(|bytes| bytes == b"PK\x01\x02").unwrap();
+    (bzipped[8], bzipped[directory + 10]) = (12, 12);
+    assert!(refusal(&bzipped).contains("other than deflate"));
     assert!(refusal(&gzip(&whole)).contains("packed again"));
     let error = refusal(&zip(&[("dot.rle", DOT), ("Ring.table", "n_states:1")]));
     assert!(error.contains("\"Ring.table\", line 1: n_states"), "{error}");

@@ -283,6 +283,8 @@ fn rules_and_text_are_found() {
     let narrow = "#MCell\n#RULE R5,C0,M1,S1..2,B1..2,NM\n#BOARD 4x40\n#L A";
     assert!(read(narrow).rule.to_string().ends_with(":P10,40"));
     assert_eq!(read(wires).rule.to_string(), "WireWorld:T9,8");
+    // Golly counts the empty columns and rows before the cells, and MCell does not.
+    assert_eq!(read(wires.replace("#L C", "#L $2.C")).pattern.get(2, 1), 3);
 }
 
 #[test]
@@ -302,6 +304,7 @@ fn what_is_doubtful_gets_a_warning() {
         ),
         ("x = 1, y = 1, rule = b39s23a\no!", "neighbour count 9"),
         ("0 1 0\n1 1 1\n\n0 0 0\n1 1 1", "line 4: a second matrix"),
+        ("2 2\n0 1\n1 1", "if it is coordinates"),
         ("* *\n* *", "line 1: each blank is a dead cell; if they only part"),
         ("3 3 1\n.#.\n..#\n###", "line 2: the text before this line is left out"),
         (". O .\n.. O", "line 1: the picture has both dots and blanks"),

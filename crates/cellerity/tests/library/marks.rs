@@ -108,12 +108,40 @@ fn cells_go_between_a_rule_and_its_marked_forms() {
                 assert_eq!(universe.pattern_file().unwrap(), expected);
             }
         }
+        assert_eq!(source.pattern_file().unwrap().with_rule(expected.rule.clone()), expected);
         // On the way up, every cell keeps its state.
         let mut text = Vec::new();
         expected.write(&mut text, Format::Rle).unwrap();
         let up = PatternFile::read(&text[..], Some(&"LifeSuper".parse().unwrap()));
         assert_eq!(up.unwrap().pattern, expected.pattern);
     }
+}
+
+#[test]
+fn a_suffix_alone_marks_the_rule_that_the_pattern_has() {
+    let table =
+        "@RULE Dies\n@TABLE\nn_states:2\nneighborhood:vonNeumann\nsymmetries:none\n100000\n";
+    let from_the_south = "MAPFgFoF2gXgH5oF4B+gH4A6A";
+    for (file, given, rule) in [
+        ("x = 1, y = 1, rule = HighLife:T8\no!", "History", "B36/S23History:T8,8"),
+        ("x = 1, y = 1, rule = B2/SSuper\nG!", "History:P9", "B2/SHistory:P9,9"),
+        (".ABCDEF!", "History", "LifeHistory"),
+        ("#MCell\n#GAME Vote for Life\n#RULE 56789\n#L A", "Super", "B5678/S45678Super"),
+        (&format!("x = 1, y = 1, rule = Dies\no!\n{table}"), "Super", "B/S1234VSuper"),
+        (&format!("x = 1, y = 1, rule = {from_the_south}\no!"), "Super", "B2/S34HSuper"),
+    ] {
+        let mut reader = PatternReader::new().with_rule_text(given).unwrap();
+        let found = reader.read_universe(file.as_bytes(), &reference()).unwrap().rule().clone();
+        let [one, other] = [found, rule.parse().unwrap()].map(|rule| {
+            let soup = Soup::new(8, 8).unwrap().with_seed(3);
+            let mut universe = Universe::from_soup(&soup, &rule, &reference()).unwrap();
+            universe.advance(2).map(|()| (rule.topology(), universe.pattern().unwrap())).unwrap()
+        });
+        assert_eq!(one, other, "{file}");
+    }
+    let marked = |rule: &str| rule.parse::<Rule>().unwrap().overridden("History", &[]);
+    assert_eq!(marked("Seeds:T8").unwrap().to_string(), "B2/SHistory:T8,8");
+    assert!(marked("WireWorld").unwrap_err().to_string().contains("only with a two-state rule"));
 }
 
 #[test]

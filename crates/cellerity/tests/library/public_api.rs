@@ -242,6 +242,7 @@ const _: fn() = || {
     let _: fn(&Universe) -> Result<PatternFile> = Universe::pattern_file;
     let _: fn(&PatternFile, Transform) -> Result<PatternFile> = PatternFile::transformed;
     let _: fn(&PatternFile) -> bool = PatternFile::is_in_odd_phase;
+    let _: fn(PatternFile, Rule) -> PatternFile = PatternFile::with_rule;
     let _: fn(&Search, &str) -> String = Search::soup_name;
     let _: fn(&Search) -> Limits = Search::limits;
     let _: fn(Rule, &Rule) -> Rule = Rule::in_place_of;

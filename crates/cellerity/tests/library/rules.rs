@@ -31,7 +31,7 @@ fn every_spelling_has_one_canonical_form() {
         ("B2-a3aceij/S12", &["b2ceikn3-knqry_s1ce2", "B2-a3aceij/S21"]),
         ("345/2/4", &["B2/S345/4", "S345/B2/C4", "B2/S345/G4", "g4b2s345"]),
         ("12/34/3H", &["B34/S12H/3"]),
-        ("MAPA+/+/A/3", &["mapA+/+/A==/3"]),
+        ("MAPA+/+/A/3", &["mapA+/+/A==/3", "MAPA+/+/A/G3"]),
         ("MAPASuper", &["MAPASuper=="]),
         ("MAPASuperSuper", &["mapASuper==super"]),
         ("R2,C0,S2-6,9,B3-4", &["R2,C2,S9,4-6,2-4,B3,4"]),

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use cellerity::ecology::{Lattice, Model, Movement};
-use cellerity::{Error, Options, PatternFile, PatternReader};
+use cellerity::{Options, PatternFile, PatternReader};
 use cellerity_player::text::parse_size;
 
 use super::model_args::{ModelArgs, Rates, parse_rates};
@@ -83,8 +83,7 @@ fn read(path: &Path) -> Result<PatternFile> {
     let with = |reader| Ok(args::pattern::read_with(path, reader, PatternReader::read)?.0);
     with(PatternReader::new()).or_else(|error: anyhow::Error| {
         // A file that names no rule is Life, which has no letters for species.
-        let has_letters = matches!(error.downcast_ref(), Some(Error::Format { cause, .. })
-            if cause.contains("in a two-state rule"));
+        let has_letters = format!("{error:#}").contains("in a two-state rule");
         match has_letters && path.is_file() {
             true => with(PatternReader::new().with_rule("/2/256".parse()?)),
             false => Err(error),

@@ -28,7 +28,7 @@ fn read_matrix(scanner: &mut Scanner) -> Result<Option<Vec<Vec<u8>>>> {
             None => parser.finish(),
         };
         outcome.map_err(|cause| scanner.error(cause))?;
-        rows.extend(parser.take_row());
+        rows.extend(parser.take_rows());
         if next.is_none() {
             break;
         }

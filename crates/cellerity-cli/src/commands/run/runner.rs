@@ -63,7 +63,7 @@ impl Runner<'_> {
             };
             message::print(
                 "note",
-                &format!("the generation reached is before 0, and is given as {parity}"),
+                format!("the generation reached is before 0, and is given as {parity}"),
             );
         }
         Ok(())

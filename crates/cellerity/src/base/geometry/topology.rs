@@ -27,6 +27,13 @@ pub struct Topology {
     pub(crate) surface: Surface,
 }
 
+/// The infinite plane.
+impl Default for Topology {
+    fn default() -> Self {
+        Self::UNBOUNDED
+    }
+}
+
 /// How the edges are joined. An `axis` is an index into [`Topology::sides`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Surface {

@@ -53,7 +53,7 @@ pub(super) fn starts(text: &[u8]) -> bool {
                 return word.and_then(state_of).is_some();
             }
             let outcome = parser.push(character);
-            if outcome.is_err() || parser.take_row().is_some() {
+            if outcome.is_err() || parser.has_rows() {
                 return parser.has_size() && could_be_a_row(&line)
                     || is_digits(&line, &text[start..]);
             }
@@ -120,6 +120,9 @@ pub(super) fn classify_pairs(text: &[u8]) -> Pairs {
     let bits = |row| pair(row).filter(|pair| pair.iter().all(|&value| value < 2));
     let Some((first, rest)) = rows.split_first() else { return Pairs::Coordinates };
     let (cells, has_size) = match (bits(first), pair(first)) {
+        (Some([1, 1]), _) if matches!(rest, [only] if state_of(only).is_some()) => {
+            return Pairs::Matrix;
+        }
         (Some(_), _) => (&rows[..], false),
         (_, Some(size)) if rest.first().is_some_and(|row| pair(row).is_none()) => {
             let is_matrix = size.iter().all(|&side| side > 0) && starts(text);
@@ -134,8 +137,8 @@ pub(super) fn classify_pairs(text: &[u8]) -> Pairs {
     // A list of coordinates has no need to repeat one, and only the block is a pattern worth listing so.
     cells.sort_unstable();
     match cells.len() {
-        _ if has_size || cells.windows(2).any(|two| two[0] == two[1]) => Pairs::Matrix,
-        4 => Pairs::Either,
+        _ if cells.windows(2).any(|two| two[0] == two[1]) => Pairs::Matrix,
+        4 if !has_size => Pairs::Either,
         _ => Pairs::LikelierMatrix,
     }
 }

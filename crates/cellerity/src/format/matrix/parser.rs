@@ -19,7 +19,7 @@ use crate::base::{Error, Result, ensure, excerpt};
 /// let (mut parser, mut rows) = (cellerity::MatrixParser::new(), Vec::new());
 /// for character in "board = [[0 1 1]\n [1 0 0]]".chars() {
 ///     parser.push(character)?;
-///     rows.extend(parser.take_row());
+///     rows.extend(parser.take_rows());
 /// }
 /// assert!(parser.has_ended());
 /// assert_eq!(rows, [[0, 1, 1], [1, 0, 0]]);
@@ -44,7 +44,9 @@ pub struct MatrixParser {
     size: Option<[usize; 2]>,
     rows: usize,
     width: Option<usize>,
-    row: Option<Vec<u8>>,
+    ended_rows: Vec<Vec<u8>>,
+    /// Whether the only line so far is `1 1`, which is a size if a row of one cell follows, and else a row.
+    has_two_ones: bool,
     /// The line endings since the last visible character.
     line_ends: usize,
     is_after_return: bool,
@@ -63,10 +65,10 @@ impl MatrixParser {
         let is_line_end = character == '\r' || character == '\n' && !self.is_after_return;
         self.is_after_return = character == '\r';
         if !character.is_whitespace() {
-            self.has_adjacent_rows |= self.rows > 0 && self.line_ends == 1;
+            self.has_adjacent_rows |= self.has_rows() && self.line_ends == 1;
             self.line_ends = 0;
         }
-        let is_labelling = self.depth == 0 && self.rows == 0 && self.is_in_label();
+        let is_labelling = self.depth == 0 && !self.has_rows() && self.is_in_label();
         match character {
             '(' if self.is_closed && self.calls > 0 => self.calls += 1,
             ')' if self.is_closed => self.calls = self.calls.saturating_sub(1),
@@ -97,6 +99,9 @@ impl MatrixParser {
         if !self.is_closed {
             self.end_line()?;
         }
+        if mem::take(&mut self.has_two_ones) {
+            self.add_row(vec![1, 1])?;
+        }
         if let Some([rows, _]) = self.size.filter(|_| !self.is_closed) {
             let cause = format!("the input is cut off: it has {} of {rows} rows", self.rows);
             return Err(Error::Invalid(cause));
@@ -110,9 +115,9 @@ impl MatrixParser {
         Ok(())
     }
 
-    /// The states of the row that the last character ended, if it ended one.
-    pub fn take_row(&mut self) -> Option<Vec<u8>> {
-        self.row.take()
+    /// The states of the rows that have ended since the last call.
+    pub fn take_rows(&mut self) -> Vec<Vec<u8>> {
+        mem::take(&mut self.ended_rows)
     }
 
     /// Whether a whole matrix has been read.
@@ -127,6 +132,10 @@ impl MatrixParser {
 
     pub(super) fn is_in_brackets(&self) -> bool {
         self.depth > 0
+    }
+
+    pub(super) fn has_rows(&self) -> bool {
+        self.rows > 0 || self.has_two_ones
     }
 
     pub(super) fn has_size(&self) -> bool {
@@ -166,10 +175,13 @@ impl MatrixParser {
     fn end_line(&mut self) -> Result<()> {
         let text = mem::take(&mut self.text);
         self.line_ends += 1;
+        let is_first = !self.has_rows() && !self.has_size();
         if words(&text).next().is_none() {
             self.is_closed = self.line_ends > 1 && self.has_adjacent_rows && !self.has_size();
-        } else if let Some(size) = size_in(&text).filter(|_| self.rows == 0 && !self.has_size()) {
+        } else if let Some(size) = size_in(&text).filter(|_| is_first) {
             (self.size, self.is_closed) = (Some(size), size.contains(&0));
+        } else if is_first && words(&text).eq(["1", "1"]) {
+            self.has_two_ones = true;
         } else {
             self.add_row(cells_of(&text, true)?)?;
         }
@@ -178,6 +190,11 @@ impl MatrixParser {
 
     fn add_row(&mut self, row: Vec<u8>) -> Result<()> {
         let length = row.len();
+        match (mem::take(&mut self.has_two_ones), length) {
+            (true, 1) => self.size = Some([1, 1]),
+            (true, _) => self.add_row(vec![1, 1])?,
+            (false, _) => {}
+        }
         self.rows += 1;
         if let Some(size @ [rows, columns]) = self.size.filter(|_| self.rows == 1) {
             ensure!(
@@ -194,7 +211,7 @@ impl MatrixParser {
             self.rows
         );
         self.is_closed = !self.is_nested && self.size.is_some_and(|[rows, _]| rows == self.rows);
-        self.row = Some(row);
+        self.ended_rows.push(row);
         Ok(())
     }
 }

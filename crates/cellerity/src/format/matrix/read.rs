@@ -27,8 +27,8 @@ pub(in crate::format) fn read(
     let mut reader = Reader { cells: RowBuilder::within(cap), ..Reader::default() };
     while let Some(line) = input.next_line()? {
         let text = line.text.trim();
-        let is_between_rows = reader.size[1] > 0 && !reader.parser.is_in_brackets();
-        let is_a_banner = reader.size[1] == 0 && !reader.parser.has_size();
+        let is_between_rows = reader.parser.has_rows() && !reader.parser.is_in_brackets();
+        let is_a_banner = !reader.parser.has_rows() && !reader.parser.has_size();
         if text.starts_with('!') {
             plaintext::read_comment(&line, header)?;
         } else if text.starts_with('#') && (is_a_banner || !plaintext::is_row_despite_hash(text)) {
@@ -47,6 +47,7 @@ pub(in crate::format) fn read(
         Error::Invalid(cause) => input.error(cause),
         other => other,
     })?;
+    reader.add_rows()?;
     reader.cells.finish(centred(reader.size, &header.rule()?))
 }
 
@@ -68,9 +69,13 @@ impl Reader {
             // A row that is a line is looked at when the line ends.
             let place = if offset == text.len() { text.trim_start() } else { &text[offset..] };
             line.locate(place, self.parser.push(character))?;
-            self.parser.take_row().map_or(Ok(()), |row| self.add_row(&row))?;
+            self.add_rows()?;
         }
         Ok(())
+    }
+
+    fn add_rows(&mut self) -> Result<()> {
+        self.parser.take_rows().iter().try_for_each(|row| self.add_row(row))
     }
 
     fn add_row(&mut self, row: &[u8]) -> Result<()> {

@@ -88,7 +88,8 @@ impl Preface {
     pub(super) fn corner(&self, rule: &Rule, header: &mut Header) -> Point {
         let old = self.old_position.as_ref().filter(|_| rule.topology() == Topology::UNBOUNDED);
         if let Some(position) = self.position.as_ref().or(old.map(|(_, position)| position)) {
-            return position.clone();
+            let [right, down] = header.realignment();
+            return position.moved(right, down);
         } else if let Some((line, _)) = self.old_position {
             // On a board, a position would change what becomes of the pattern.
             header.warn(line, "on a bounded board this position is ignored, as in Golly");

@@ -15,7 +15,7 @@ pub(crate) struct Marked {
     pub(crate) spread: Family,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Marks {
     History,
     Super,
@@ -122,9 +122,9 @@ fn history(own: u8, ask: Ask, newborn: fn(Ask) -> u8) -> u8 {
     let lives = |ask: Ask| ask(Question::Lives(States::ODD));
     match own {
         WALL => WALL,
-        _ if own % 2 == 0 && !lives(ask) => own,
+        _ if own.is_multiple_of(2) && !lives(ask) => own,
         4 | 8 => own - 1,
-        _ if own % 2 == 0 => newborn(ask),
+        _ if own.is_multiple_of(2) => newborn(ask),
         _ if lives(ask) && !sees(ask, &[WALL]) => own,
         5 => 4,
         _ => own + 1,

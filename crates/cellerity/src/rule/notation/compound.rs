@@ -3,7 +3,7 @@
 use super::cursor::Cursor;
 use super::lookup::define_map;
 use super::{LIFE, parse_plain};
-use crate::base::Result;
+use crate::base::{Error, Result};
 use crate::rule::family::local::{HEXAGONAL, MOORE, VON_NEUMANN};
 use crate::rule::family::{Background, Definition, Family, Local, Marked, Marks};
 use crate::rule::names;
@@ -38,6 +38,9 @@ pub(super) fn parse_alternating(
 fn parse_turn(cursor: &mut Cursor, has_suffix: bool) -> Result<(String, Family)> {
     let (start, mut after) = (*cursor, *cursor);
     let named = names::find_any(after.take_to_topology());
+    if take_marks(&mut { start }).is_some() && named.is_none() {
+        return Err(start.error("rules that alternate have one suffix, at the end"));
+    }
     let definition = match (parse_plain(cursor, has_suffix), named) {
         (Ok(Some(definition)), _) | (_, Some(definition)) => definition,
         (Err(error), None) => return Err(error),
@@ -45,12 +48,10 @@ fn parse_turn(cursor: &mut Cursor, has_suffix: bool) -> Result<(String, Family)>
     };
     *cursor = after;
     match definition.family {
-        Ok(family) if family.background() != Background::Dead => {
-            Err(start.error("a rule that alternates cannot have B0"))
-        }
-        Ok(family @ (Family::Local(_) | Family::Totalistic(_))) => {
-            Ok((definition.spelling, family))
-        }
+        Ok(family @ (Family::Local(_) | Family::Totalistic(_))) => match family.background() {
+            Background::Dead => Ok((definition.spelling, family)),
+            _ => Err(start.error("a rule that alternates cannot have B0")),
+        },
         _ => Err(start.error("only rules of birth and survival can alternate")),
     }
 }
@@ -69,19 +70,42 @@ pub(super) fn parse_marked(cursor: &mut Cursor) -> Result<Option<Definition>> {
     marked(base, marks, start).map(Some)
 }
 
-/// `start` is where the rule is written.
-pub(in crate::rule) fn marked(base: Definition, marks: Marks, start: Cursor) -> Result<Definition> {
-    let base = match &base.family {
+/// A two-state rule of range 1 as a table, if a suffix cannot follow its own spelling.
+fn as_map(base: &Definition) -> Option<Definition> {
+    match &base.family {
         Ok(Family::File(file)) if file.states == 2 => {
             let table =
                 [VON_NEUMANN, HEXAGONAL].into_iter().find(|&cells| cells == file.neighbours);
             let cells = |block| std::array::from_fn(|place| (block >> place & 1) as u8);
-            define_map(Local::new(table.unwrap_or(MOORE), 2, |block| {
+            Some(define_map(Local::new(table.unwrap_or(MOORE), 2, |block| {
                 file.next_state(cells(block)) == 1
-            }))
+            })))
         }
-        _ => base,
-    };
+        // A suffix would change the order in which a hexagonal table is read.
+        Ok(Family::Local(rule))
+            if rule.neighbours == HEXAGONAL && base.spelling.starts_with("MAP") =>
+        {
+            Some(define_map(rule.clone()))
+        }
+        _ => None,
+    }
+}
+
+/// The rule with these marks, in place of any that it has.
+pub(in crate::rule) fn remarked(rule: &Definition, marks: Marks) -> Result<Definition> {
+    let start = Cursor::new(&rule.spelling);
+    let parsed = || super::parse(&mut { start }).ok().flatten();
+    let base = unmarked(rule).or_else(|| as_map(rule)).or_else(parsed);
+    marked(base.ok_or_else(|| unmarkable(marks, start))?, marks, start)
+}
+
+fn unmarkable(marks: Marks, start: Cursor) -> Error {
+    start.error(format!("{} goes only with a two-state rule such as B36/S23", marks.suffix()))
+}
+
+/// `start` is where the rule is written.
+pub(in crate::rule) fn marked(base: Definition, marks: Marks, start: Cursor) -> Result<Definition> {
+    let base = as_map(&base).unwrap_or(base);
     let mark = |base| Marked::new(marks, base).map(|rule| Family::Marked(Box::new(rule)));
     let family = match base.family {
         Ok(Family::Alternating(rules)) => {
@@ -90,16 +114,14 @@ pub(in crate::rule) fn marked(base: Definition, marks: Marks, start: Cursor) -> 
         }
         other => other.ok().and_then(mark),
     };
-    let suffix = marks.suffix();
-    let cause = || format!("{suffix} goes only with a two-state rule such as B36/S23");
-    let family = family.ok_or_else(|| start.error(cause()))?;
+    let family = family.ok_or_else(|| unmarkable(marks, start))?;
     // Before a suffix, a hexagonal table is in the usual order without saying so.
     let stem = match base.spelling.strip_suffix("/2") {
         Some(table) if family.is_hexagonal() && table.starts_with("MAP") => table,
         _ if base.spelling == LIFE => "Life",
         _ => &base.spelling,
     };
-    Ok(Definition::new(format!("{stem}{suffix}"), family))
+    Ok(Definition::new(format!("{stem}{}", marks.suffix()), family))
 }
 
 /// The two-state rule, if this one has marks.

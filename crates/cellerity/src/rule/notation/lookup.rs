@@ -20,7 +20,13 @@ pub(super) fn parse_map(cursor: &mut Cursor, has_suffix: bool) -> Result<Option<
         let (table, rest) = text.split_at_checked(length)?;
         let states = match rest.strip_prefix("==").unwrap_or(rest) {
             "" => None,
-            rest => Some(rest.strip_prefix('/')?.parse().ok().filter(|n| (2..=256).contains(n))?),
+            rest => Some(
+                rest.strip_prefix('/')?
+                    .trim_start_matches(['C', 'c', 'G', 'g'])
+                    .parse()
+                    .ok()
+                    .filter(|n| (2..=256).contains(n))?,
+            ),
         };
         let digits: Option<Vec<_>> = table.chars().map(|digit| BASE_64.find(digit)).collect();
         Some((table, digits?, neighbours, states))

@@ -17,8 +17,8 @@ use crate::rule::{Background, Rule};
 /// it names one, every grid must be of that size. Consecutive grids of one size are stepped as a
 /// batch, side by side, which is much faster than one at a time when they are small.
 ///
-/// A grid is in generation 0. It has none of its own, so under a two-state rule with `B0` it holds the cells that are really
-/// alive, and not how they differ from the background as a [`Universe`] does.
+/// Each grid starts in generation 0. Under a two-state rule with `B0` it holds the cells that are really alive, and
+/// not how they differ from the background as a [`Universe`] does.
 ///
 /// Sizes and states are checked before any grid is changed. After [`Error::OutOfMemory`], some
 /// grids may have been advanced and the others not.

@@ -165,7 +165,10 @@ pub(super) fn headerless(line: &str, rest: &[u8]) -> Option<Format> {
     };
     if apgcode::looks_like_one(line) {
         Some(Format::Apgcode)
-    } else if fields(line).take(3).count() == 2 && fields(line).all(is_number) {
+    } else if fields(line).take(3).count() == 2
+        && fields(line).all(is_number)
+        && !line.starts_with(',')
+    {
         Some(Format::Life106)
     } else {
         is_headerless_rle(line, rest).then_some(Format::Rle)

@@ -210,6 +210,7 @@ fn other_ways_to_write_a_glider() {
         "array([[0., 1., 0.],\n       [0., 0.,\n 1.],\n       [1., 1., 1.]],\n      dtype=float32)",
         "[[False  True False]\n [False False  True]\n [ True  True  True]]",
         "0.0e+00 1.0e+00 0.0e+00\n0.0e+00 0.0e+00 1.0e+00\n1.0e+00 1.0e+00 1.0e+00",
+        "0E+00,1,0\n0E+00,0,1\n1E+00,1,1",
     ] {
         let (file, _, warnings) = read_with_report(text);
         assert_eq!((file.pattern, warnings), (glider(), vec![]), "{text:?}");
@@ -373,6 +374,9 @@ fn errors_show_the_line_the_column_and_the_text() {
         ("[M2]\n*$\n#R B36/S23", (3, 1), "before the cells"),
         ("#MCell\n#GAME User DLL\n#RULE 46789\n#L A", (2, 7), "MCell game"),
         ("#MCell\n#GAME 1-D binary\n#RULE R1,W6E\n#L A", (2, 7), "one dimension"),
+        ("#DIV/0!,1,0\n0,0,1\n1,1,1", (1, 1), "found '#DIV/0!'"),
+        ("0,1,0\n#N/A,0,1\n1,1,1", (2, 1), "found '#N/A'"),
+        (",1,0\n0,0,1\n1,1,1", (1, 1), "nothing before a comma"),
         ("#MCell\n#GAME Margolus\n#L A", (2, 1), "needs a #RULE"),
         ("#MCell\n#GAME Margolus\n#RULE MS,D0;8\n#L A", (3, 7), "this has 2"),
         ("#MCell\n#GAME Vote for Life\n#RULE 09\n#L A", (3, 7), "empty space comes alive"),

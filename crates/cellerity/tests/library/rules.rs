@@ -119,6 +119,8 @@ fn errors_point_at_the_character() {
         ("Life|345/2/4", 6, "same number of states"),
         ("Life|B2/S34H", 6, "same grid"),
         ("Life|", 6, "expected a rule"),
+        ("Life|Critters", 6, "only rules of birth and survival"),
+        ("LifeHistory|SeedsHistory", 1, "one suffix, at the end"),
         ("r2b0018s0000f0", 4, "needs 6 hexadecimal digits, not 4"),
         ("NW1,XX2", 5, "a weight such as NW1"),
         ("C0,NN,S17a,B", 8, "only 16 arrangements"),

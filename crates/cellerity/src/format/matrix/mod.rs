@@ -76,7 +76,8 @@ fn could_be_a_row(line: &str) -> bool {
 fn is_digits(row: &str, text: &[u8]) -> bool {
     let is_a_digit = |word: &str| word.len() == 1 && word.as_bytes()[0].is_ascii_digit();
     let is_a_value = |word: &str| word.chars().count() > 1 && state_of(word).is_some();
-    if words(row).count() > 1 && words(row).all(is_a_value) {
+    let is_a_number = |word| is_a_value(word) || word == "0" || word == "1";
+    if words(row).count() > 1 && words(row).any(is_a_value) && words(row).all(is_a_number) {
         return true;
     }
     let is_binary =
@@ -118,9 +119,10 @@ pub(super) fn classify_pairs(text: &[u8]) -> Pairs {
         numbers?.try_into().ok()
     };
     let bits = |row| pair(row).filter(|pair| pair.iter().all(|&value| value < 2));
+    let is_one_cell = |row: &str| state_of(row.trim_matches(['[', ']'])).is_some();
     let Some((first, rest)) = rows.split_first() else { return Pairs::Coordinates };
     let (cells, has_size) = match (bits(first), pair(first)) {
-        (Some([1, 1]), _) if matches!(rest, [only] if state_of(only).is_some()) => {
+        (Some([1, 1]), _) if matches!(rest, [only] if is_one_cell(only)) => {
             return Pairs::Matrix;
         }
         (Some(_), _) => (&rows[..], false),

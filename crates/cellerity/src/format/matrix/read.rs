@@ -29,13 +29,16 @@ pub(in crate::format) fn read(
         let text = line.text.trim();
         let is_between_rows = reader.parser.has_rows() && !reader.parser.is_in_brackets();
         let is_a_banner = !reader.parser.has_rows() && !reader.parser.has_size();
+        let is_hash_comment = text.starts_with('#')
+            && (is_a_banner || !plaintext::is_row_despite_hash(text))
+            && !starts_with_an_error(text);
         if text.starts_with('!') {
             plaintext::read_comment(&line, header)?;
-        } else if text.starts_with('#') && (is_a_banner || !plaintext::is_row_despite_hash(text)) {
+        } else if is_hash_comment {
             plaintext::read_hash_comment(&line, header)?;
         } else if reader.parser.has_ended() {
             reader.read_afterword(&line, text, header)?;
-        } else if is_between_rows && is_words(text) {
+        } else if is_between_rows && is_words(text) && !starts_with_an_error(text) {
             let line = line.to_owned();
             line.locate(&line.text, reader.parser.finish())?;
             trailer::read(&line, &mut input, header)?;
@@ -49,6 +52,14 @@ pub(in crate::format) fn read(
     })?;
     reader.add_rows()?;
     reader.cells.finish(centred(reader.size, &header.rule()?))
+}
+
+/// Whether `line` is a spreadsheet's row whose first entry is an error, such as `#N/A`.
+fn starts_with_an_error(line: &str) -> bool {
+    line.split_once([',', ';', '\t']).is_some_and(|(first, rest)| {
+        let is_an_error = first.ends_with(['!', '?']) && !first.contains(' ') || first == "#N/A";
+        is_an_error && !rest.is_empty()
+    })
 }
 
 /// The last line of NumPy's `array(…)` may have nothing but its `dtype`.

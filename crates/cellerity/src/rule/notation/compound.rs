@@ -18,6 +18,8 @@ pub(super) fn parse_alternating(
     let second = ahead;
     if { ahead }.take_through('|').is_some() {
         return Err(second.error("only two rules can alternate"));
+    } else if take_marks(&mut { first }).is_some() {
+        return Err(cursor.error("rules that alternate have one suffix, at the end"));
     }
     let (even, even_family) = parse_turn(&mut first, has_suffix)?;
     let (odd, odd_family) = parse_turn(&mut ahead, has_suffix)?;
@@ -38,9 +40,6 @@ pub(super) fn parse_alternating(
 fn parse_turn(cursor: &mut Cursor, has_suffix: bool) -> Result<(String, Family)> {
     let (start, mut after) = (*cursor, *cursor);
     let named = names::find_any(after.take_to_topology());
-    if take_marks(&mut { start }).is_some() && named.is_none() {
-        return Err(start.error("rules that alternate have one suffix, at the end"));
-    }
     let definition = match (parse_plain(cursor, has_suffix), named) {
         (Ok(Some(definition)), _) | (_, Some(definition)) => definition,
         (Err(error), None) => return Err(error),

@@ -1,7 +1,10 @@
 //! Finding a rule by name: among the user's rule files, the built-in names, and Golly's files.
 
+use std::collections::BTreeSet;
 use std::io::Read;
 use std::path::{Path, PathBuf};
+
+use once_cell::race::OnceBox;
 
 use super::family::{Definition, Family};
 use super::file::{Colours, Contents, FileKind};
@@ -80,16 +83,33 @@ fn find_known(name: &str) -> Result<Option<Definition>> {
         .transpose()
 }
 
-/// The known name that is nearest to `name`, if one is near.
-pub(super) fn suggestion(name: &str, folders: &[PathBuf]) -> Option<String> {
-    let folders = [folders, &golly_folders()].concat();
+/// The built-in names and their rules, but for those that an installed Golly's files have taken.
+pub(super) fn built_in_names() -> impl Iterator<Item = (&'static str, &'static str)> {
+    // A viewer asks with every frame.
+    static FREE: OnceBox<Vec<(&str, &str)>> = OnceBox::new();
+    let free = || {
+        let folders = golly_folders();
+        let stems = stems_in(&folders);
+        let is_taken =
+            |name| stems.contains(name) && first_rule(load_all(name, &folders)).is_some();
+        Box::new(names::others().filter(|known| !is_taken(known.0)).collect())
+    };
+    names::USUAL.iter().chain(FREE.get_or_init(free)).copied()
+}
+
+/// The names of the rule files in `folders`.
+fn stems_in(folders: &[PathBuf]) -> BTreeSet<String> {
     let entries =
         folders.iter().flat_map(|folder| fs::read_dir(folder.join("."))).flatten().flatten();
-    let files =
-        entries.filter_map(|entry| Some(FileKind::of(entry.file_name().to_str()?)?.0.to_owned()));
+    entries.filter_map(|entry| Some(FileKind::of(entry.file_name().to_str()?)?.0.into())).collect()
+}
+
+/// The known name that is nearest to `name`, if one is near.
+pub(super) fn suggestion(name: &str, folders: &[PathBuf]) -> Option<String> {
+    let files = stems_in(&[folders, &golly_folders()].concat());
     let known = names::all().map(|known| known.0).chain(["LifeHistory"]).map(String::from);
     let wanted = simplified(name);
-    let scored = known.chain(files.filter(|file| is_a_file_name(file))).map(|known| {
+    let scored = known.chain(files.into_iter().filter(|file| is_a_file_name(file))).map(|known| {
         let simple = simplified(&known);
         let is_its_start = wanted.len() >= 5 && simple.starts_with(&wanted);
         let distance = strsim::osa_distance(&wanted, &simple);

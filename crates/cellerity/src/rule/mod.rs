@@ -140,9 +140,10 @@ impl Rule {
     }
 
     /// The built-in names, the commonest first, each with its rule's canonical form. In a name,
-    /// letter case, spaces and punctuation count only where two names differ in nothing else.
+    /// letter case, spaces and punctuation count only where two names differ in nothing else. A rarer
+    /// name is left out if an installed Golly has a rule file of that name, which it then means.
     pub fn names() -> impl Iterator<Item = (&'static str, &'static str)> {
-        names::all()
+        find::built_in_names()
     }
 
     /// The first few dozen of the [`names`](Self::names).

@@ -94,7 +94,7 @@ pub(super) fn all() -> impl Iterator<Item = (&'static str, &'static str)> {
     USUAL.iter().copied().chain(others())
 }
 
-fn others() -> impl Iterator<Item = (&'static str, &'static str)> {
+pub(super) fn others() -> impl Iterator<Item = (&'static str, &'static str)> {
     let machines = Machine::ALL.into_iter().flat_map(|(_, name, old)| [(name, name), (old, name)]);
     machines.chain(OTHERS.lines().filter_map(|line| line.split_once('\t')))
 }

@@ -194,9 +194,7 @@ fn every_rule_prints_in_a_form_that_parses_back_to_it() {
         }
     }
     for (name, canonical) in Rule::names() {
-        // An installed Golly may have a file of that name.
-        let rule: Rule = name.parse().unwrap();
-        assert!(rule.to_string() == canonical || rule.source().contains("@RULE"), "{name}");
+        assert_eq!(name.parse::<Rule>().unwrap().to_string(), canonical, "{name}");
         assert_eq!(canonical.parse::<Rule>().unwrap().to_string(), canonical);
     }
 }

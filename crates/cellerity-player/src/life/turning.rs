@@ -54,6 +54,6 @@ fn triangle((x, y): Cell, transform: Transform) -> Cell {
     }
 }
 
-pub(super) fn is_odd(number: &Coordinate) -> bool {
+fn is_odd(number: &Coordinate) -> bool {
     number / 2 * 2 != *number
 }

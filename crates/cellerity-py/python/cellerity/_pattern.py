@@ -235,7 +235,9 @@ class Pattern(Cells, Value):
     ) -> Pattern:
         """The same cells, with whatever is given in the place of what they had.
 
-        A rule that names no board keeps the old one's.
+        A rule that names no board keeps the old one's. As in `load`, marks that the new rule
+        lacks are left out, and under a Margolus or triangular rule the cells move by one if a
+        new board would change what they do.
 
         >>> load("glider").replace(rule="HighLife", name="Mine")
         <Pattern 'Mine': 5 cells in 3 x 3 at (0, 0), B36/S23, generation 0>

@@ -37,10 +37,8 @@ impl Start {
     pub(crate) fn of(universe: &Universe, limits: Limits, context: &RunContext) -> Result<Self> {
         let (for_universe, mut pattern) =
             (context.claim_for(universe)?, context.pattern(universe)?);
-        if context.rule != universe.rule() {
-            let live: Vec<_> =
-                (0..=u8::MAX).take(universe.rule().states()).map(|state| state % 2).collect();
-            pattern = context.keep(pattern.with_states(&live))?;
+        if let Some(states) = universe.rule().reduction_to(context.rule) {
+            pattern = context.keep(pattern.with_states(&states))?;
         }
         let generation = u64::from(universe.generation().0.bit(0)) % context.period_unit();
         let Claimed { value, claim } = pattern;

@@ -14,7 +14,7 @@ use super::limits::{FREE_GZIP_BYTES, MAX_GZIP_RATIO, MAX_ZIP_BYTES};
 use super::{Format, gzip};
 use crate::base::{Error, Result, ensure, excerpt};
 use crate::platform::memory;
-use crate::rule::{FileKind, Shelf};
+use crate::rule::{FileKind, RuleArchive};
 
 pub(super) const MAGIC_BYTES: usize = 4;
 
@@ -147,7 +147,7 @@ impl Bundle {
     }
 }
 
-impl Shelf for Bundle {
+impl RuleArchive for Bundle {
     fn open(&self, name: &str) -> impl Iterator<Item = (&str, Result<impl Read>)> {
         let is_it = move |file: &&Member| FileKind::of(file.name()).is_some_and(|it| it.0 == name);
         // One may have only colours. More are not read, since each can be large.

@@ -1,7 +1,7 @@
 //! Finding a file's format from its content: a line that announces one, or else the first line
 //! that is not a comment.
 
-use super::input::{Input, lines};
+use super::input::{Input, lines, whole_lines};
 use super::limits::MAX_COMMENT_BYTES;
 use super::line::{after_prefix, decode, directive, fields};
 use super::matrix::{self, Pairs};
@@ -67,8 +67,7 @@ fn classify(sample: &[u8], is_whole: bool) -> Finding {
             // A banner or a row of a picture: what follows will tell.
             has_hash_rows |= plaintext::is_row_despite_hash(line);
         } else if !line.is_empty() {
-            let last_end = memchr::memrchr2(b'\n', b'\r', &sample[start..]).filter(|_| !is_whole);
-            let rest = last_end.map_or(&sample[start..], |end| &sample[start..start + end]);
+            let rest = whole_lines(&sample[start..], is_whole);
             return match headerless(line, &sample[start..]) {
                 Some(Format::Life106) if rows != Format::Life105 => classify_pairs(rest, index),
                 Some(format) => Finding::Pattern(format),

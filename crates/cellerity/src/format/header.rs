@@ -189,7 +189,7 @@ impl Header {
         }
         let folders = &self.overrides.rule_folders;
         let bundled = self.bundle.as_ref().zip(name);
-        let bundled = bundled.and_then(|(bundle, name)| Rule::from_shelf(bundle, name, folders));
+        let bundled = bundled.and_then(|(bundle, name)| Rule::from_archive(bundle, name, folders));
         let (rule, doubt) = match bundled.transpose()? {
             Some(own) => {
                 self.has_embedded_rule = true;

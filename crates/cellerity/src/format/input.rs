@@ -36,6 +36,12 @@ fn ending_length(bytes: &[u8]) -> usize {
 
 const LONGEST_ENDING: usize = 3;
 
+/// `bytes` without a last line that may go on, unless they `are_all` that there is.
+pub(super) fn whole_lines(bytes: &[u8], are_all: bool) -> &[u8] {
+    let end = memchr::memrchr2(b'\n', b'\r', bytes).filter(|_| !are_all);
+    &bytes[..end.unwrap_or(bytes.len())]
+}
+
 /// Each line with where it starts, without its ending.
 pub(super) fn lines(bytes: &[u8]) -> impl Iterator<Item = (usize, &[u8])> + Clone {
     let mut start = 0;
@@ -66,9 +72,7 @@ impl<'a> Input<'a> {
     /// found, they reach well past the first cells.
     pub(super) fn whole_lines_ahead(&mut self) -> io::Result<&[u8]> {
         self.ahead(1 << 16)?;
-        let bytes = &self.buffer[self.start..self.end];
-        let end = memchr::memrchr2(b'\n', b'\r', bytes).filter(|_| self.input.is_some());
-        Ok(&bytes[..end.unwrap_or(bytes.len())])
+        Ok(whole_lines(&self.buffer[self.start..self.end], self.input.is_none()))
     }
 
     #[cold]

@@ -123,11 +123,10 @@ pub(crate) fn open<'a>(
         Format::Apgcode => apgcode::read(input, &mut header, cap),
     }?;
     let rule = header.rule()?;
-    // The others have no position, and are aligned as they are centred.
-    let pattern = match (format, header.realignment()) {
-        (Format::Plaintext | Format::Picture | Format::Apgcode, _) | (_, [0, 0]) => pattern,
-        (_, [right, down]) => pattern.translated(right, down),
-    };
+    // Cells with no position are aligned as they are centred.
+    let has_position = !matches!(format, Format::Plaintext | Format::Picture | Format::Apgcode);
+    let [right, down] = if has_position { header.realignment() } else { [0; 2] };
+    let pattern = pattern.translated(right, down);
     fit::check_on_board(&pattern, &rule)?;
     Ok((header, Body::Whole(pattern)))
 }

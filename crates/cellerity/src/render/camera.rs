@@ -75,9 +75,9 @@ impl Camera {
                 / 65_536.0
         });
         let has_grid = scale >= 3.0 && renderer.grid.unwrap_or(scale >= 6.0 && !rule.is_cyclic());
-        let corner = rule.topology().corner();
-        let is_odd = (&x.0 + &y.0 - corner.x.0 - corner.y.0).bit(0);
         let (anchor, origin) = (Point { x, y }, [0.0; 2]);
+        let [odd_column, odd_row] = rule.topology().parities(&anchor);
+        let is_odd = odd_column != odd_row;
         let window = renderer.window.clone().filter(|_| !renderer.follows);
         let mut camera =
             Camera { size, level, scale, shape, is_odd, has_grid, window, anchor, origin };

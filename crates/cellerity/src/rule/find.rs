@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::io::Read;
+use std::iter;
 use std::path::{Path, PathBuf};
 
 use once_cell::race::OnceBox;
@@ -85,7 +86,7 @@ fn find_known(name: &str) -> Result<Option<Definition>> {
 
 /// The built-in names and their rules, but for those that an installed Golly's files have taken.
 pub(super) fn built_in_names() -> impl Iterator<Item = (&'static str, &'static str)> {
-    // A viewer asks with every frame.
+    // Finding them reads Golly's folders, so it is done once, and only if the usual names do not suffice.
     static FREE: OnceBox<Vec<(&str, &str)>> = OnceBox::new();
     let free = || {
         let folders = golly_folders();
@@ -94,7 +95,7 @@ pub(super) fn built_in_names() -> impl Iterator<Item = (&'static str, &'static s
             |name| stems.contains(name) && first_rule(load_all(name, &folders)).is_some();
         Box::new(names::others().filter(|known| !is_taken(known.0)).collect())
     };
-    names::USUAL.iter().chain(FREE.get_or_init(free)).copied()
+    names::USUAL.iter().chain(iter::once_with(move || FREE.get_or_init(free)).flatten()).copied()
 }
 
 /// The names of the rule files in `folders`.

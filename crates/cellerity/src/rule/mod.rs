@@ -22,16 +22,14 @@ use std::sync::Arc;
 
 pub(crate) use family::{Background, Cyclic, Family, LifeLike, Local, Marks, Meaning};
 use family::{Definition, describe};
-pub(crate) use family::{Neighbour, Neighbourhood, Period, Stencil, Totalistic};
-pub(crate) use file::{
-    DecisionTree, FileKind, LARGEST_FILE, RuleFile, StateSet, Table, Transitions,
-};
+pub(crate) use family::{Neighbour, Neighbourhood, Period, StateSet, Stencil, Totalistic};
+pub(crate) use file::{DecisionTree, FileKind, LARGEST_FILE, RuleFile, Table, Transitions};
 pub(crate) use find::file_in;
 pub(crate) use notation::mcell::Game;
 use notation::{compound, cursor::Cursor, topology};
 use once_cell::race::OnceBox;
 pub(crate) use range::BlockSet;
-pub(crate) use source::{Shelf, is_only_a_suffix, is_only_a_topology};
+pub(crate) use source::{RuleArchive, is_only_a_suffix, is_only_a_topology};
 
 use crate::base::{
     Coordinate, EngineKind, Error, Point, Requirement, Result, Surface, Topology, excerpt,
@@ -334,7 +332,7 @@ impl Rule {
 
     /// This rule with these marks, in place of any that it has.
     pub(crate) fn with_marks(&self, marks: Marks) -> Result<Self> {
-        let definition = Arc::new(compound::remarked(&self.definition, marks)?);
+        let definition = Arc::new(compound::with_marks(&self.definition, marks)?);
         Ok(Rule { definition, ..*self })
     }
 

@@ -10,7 +10,7 @@ use crate::base::{Result, Topology};
 use crate::platform::files::is_file;
 
 /// Rule files that are in no folder, as those of a zip archive.
-pub(crate) trait Shelf {
+pub(crate) trait RuleArchive {
     /// The path and the bytes of each file for the rule of this name, the best first.
     fn open(&self, name: &str) -> impl Iterator<Item = (&str, Result<impl Read>)>;
 }
@@ -107,15 +107,15 @@ impl Rule {
         Self::from_contents(contents, find::load_all(&name, folders))
     }
 
-    /// The rule of this name, if `shelf` has a file for it.
-    pub(crate) fn from_shelf(
-        shelf: &impl Shelf,
+    /// The rule of this name, if `archive` has a file for it.
+    pub(crate) fn from_archive(
+        archive: &impl RuleArchive,
         name: &str,
         folders: &[PathBuf],
     ) -> Option<Result<Self>> {
         let name = FileKind::stem(name);
         let mut files =
-            shelf.open(name).map(|(path, input)| find::read_named(path.as_ref(), input?, name));
+            archive.open(name).map(|(path, input)| find::read_named(path.as_ref(), input?, name));
         let first = files.next()?;
         Some(
             first

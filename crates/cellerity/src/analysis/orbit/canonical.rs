@@ -28,17 +28,17 @@ impl Turn {
 
     /// Whether a two-state rule of range 1 does the same to every block, turned.
     fn keeps(self, family: &Family) -> bool {
-        let meanings = [0, 1].map(|phase| Meaning::new(family, phase));
-        meanings.iter().flat_map(|meaning| (0..512).map(move |block| (meaning, block))).all(
-            |(meaning, block)| {
+        (0..family.stencil().phases).all(|phase| {
+            let meaning = Meaning::new(family, phase);
+            (0..512).all(|block| {
                 let at = |[x, y]: [i64; 2]| match (x.abs().max(y.abs()), 3 * y + x + 4) {
                     (..=1, place) => Some((block >> place & 1) as u8),
                     _ => Some(0),
                 };
                 meaning.next_state(|x, y| at([x.into(), y.into()]), [false; 2])
                     == meaning.next_state(|x, y| at(self.of([x.into(), y.into()])), [false; 2])
-            },
-        )
+            })
+        })
     }
 }
 

@@ -161,7 +161,7 @@ fn machine(builder: &mut Builder, rule: Machine, view: View) -> Vec<Wire> {
             machine::Question::Any(states) => (states, false),
             machine::Question::AnyButFront(states) => (states, true),
             machine::Question::Front(states) => {
-                return builder.is_among(&front, view.states, |state| states.contains(state as u8));
+                return builder.is_among(&front, view.states, |state| states.contains(state));
             }
         };
         let sides = [0, 1, 2, 3].map(|side| {

@@ -1,7 +1,7 @@
 //! The cells as one cell's circuit sees them.
 
 use crate::compile::circuit::{Builder, Wire};
-use crate::rule::family::states::States;
+use crate::rule::StateSet;
 
 #[derive(Clone, Copy)]
 pub(super) struct View {
@@ -10,7 +10,7 @@ pub(super) struct View {
     /// How far the cell is to the right of the first of its row.
     pub(super) right: i32,
     /// For a two-state rule under marks, the states that it sees as 1.
-    pub(super) alive: Option<States>,
+    pub(super) alive: Option<StateSet>,
 }
 
 impl View {
@@ -18,7 +18,7 @@ impl View {
         View { planes, states, right: 0, alive: None }
     }
 
-    pub(super) fn with_alive(self, alive: States) -> Self {
+    pub(super) fn with_alive(self, alive: StateSet) -> Self {
         View { alive: Some(alive), ..self }
     }
 
@@ -27,7 +27,7 @@ impl View {
         let cell = builder.inputs(0, self.planes, [self.right + right, down]);
         match self.alive {
             Some(alive) => {
-                vec![builder.is_among(&cell, self.states, |state| alive.contains(state as u8))]
+                vec![builder.is_among(&cell, self.states, |state| alive.contains(state))]
             }
             None => cell,
         }

@@ -97,7 +97,6 @@ fn is_digits(row: &str, text: &[u8]) -> bool {
 }
 
 /// What a file is whose first line has two numbers, as Life 1.06 has.
-#[derive(PartialEq)]
 pub(super) enum Pairs {
     Coordinates,
     Matrix,

@@ -13,7 +13,7 @@
 
 use std::array;
 
-use super::states::States;
+use super::StateSet;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Machine {
@@ -25,11 +25,11 @@ pub(crate) enum Machine {
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Question {
     /// Whether the neighbour on any side is in one of that side's states.
-    Any([States; 4]),
+    Any([StateSet; 4]),
     /// The same, but for the side that the cell's arrow points to. Asking so lets the four directions share gates.
-    AnyButFront([States; 4]),
+    AnyButFront([StateSet; 4]),
     /// Whether the cell's arrow points at one of these states.
-    Front(States),
+    Front(StateSet),
 }
 
 /// The side that an arrow points to, as an index into [`SIDES`]. Only the state's lowest two bits matter.
@@ -87,7 +87,7 @@ struct Cell<'a> {
 
 /// Von Neumann's rules, with Nobili's crossings and memory.
 impl Cell<'_> {
-    fn has(&mut self, sides: u8, states: impl Fn(u8) -> States) -> bool {
+    fn has(&mut self, sides: u8, states: impl Fn(u8) -> StateSet) -> bool {
         let of_side = |side: usize| (sides >> side & 1 == 1).then(|| states(side as u8));
         (self.ask)(Question::Any(array::from_fn(|side| of_side(side).unwrap_or_default())))
     }
@@ -115,12 +115,14 @@ impl Cell<'_> {
     fn is_sent(&mut self, kind: u8) -> bool {
         self.is_sent_by_an_arrow(kind)
             || (self.ask)(Question::AnyButFront(
-                [29, 30, 29, 30].map(|crossing| States::of(&[27, 28, crossing, 31])),
+                [29, 30, 29, 30].map(|crossing| StateSet::of(&[27, 28, crossing, 31])),
             ))
     }
 
     fn is_sent_by_an_arrow(&mut self, kind: u8) -> bool {
-        (self.ask)(Question::AnyButFront([2, 3, 0, 1].map(|inwards| States::of(&[kind + inwards]))))
+        (self.ask)(Question::AnyButFront(
+            [2, 3, 0, 1].map(|inwards| StateSet::of(&[kind + inwards])),
+        ))
     }
 
     fn built(&mut self) -> u8 {
@@ -177,7 +179,7 @@ impl Cell<'_> {
 /// turned as the arm is. While it writes, an excited special arrow stands for a tip that sends a 0.
 impl Cell<'_> {
     fn points_at(&mut self, states: &[u8]) -> bool {
-        (self.ask)(Question::Front(States::of(states)))
+        (self.ask)(Question::Front(StateSet::of(states)))
     }
 
     fn built_by_an_arm(&mut self) -> u8 {
@@ -253,8 +255,8 @@ impl Cell<'_> {
 }
 
 /// The arrows of these kinds whose directions pass a test.
-fn arrows(kinds: &[u8], is_wanted: impl Fn(u8) -> bool) -> States {
+fn arrows(kinds: &[u8], is_wanted: impl Fn(u8) -> bool) -> StateSet {
     let directions = (0..4).filter(|&direction| is_wanted(direction));
     let states = directions.flat_map(|direction| kinds.iter().map(move |kind| kind + direction));
-    states.fold(States::NONE, |all, state| all | States::of(&[state]))
+    states.fold(StateSet::default(), |all, state| all | StateSet::of(&[state]))
 }

@@ -3,8 +3,7 @@
 //! Each is written once, as [`Question`]s about the neighbours. The reference engine answers them from the
 //! cells, and `compile` follows every answer to make a circuit.
 
-use super::states::States;
-use super::{Family, Local};
+use super::{Family, Local, StateSet};
 
 #[derive(PartialEq, Eq)]
 pub(crate) struct Marked {
@@ -25,9 +24,9 @@ pub(crate) enum Marks {
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) enum Question {
     /// Whether the cell lives on under the two-state rule, where these states are the live ones.
-    Lives(States),
+    Lives(StateSet),
     /// Whether a neighbour is in one of these states. It must not matter whether the cell itself is counted.
-    Sees(States),
+    Sees(StateSet),
 }
 
 /// The state that no cell can be born in, and that kills its live neighbours.
@@ -54,7 +53,7 @@ impl Marked {
     }
 
     /// The two-state rule that answers a question, and the states that are alive to it.
-    pub(crate) fn answerer(&self, question: Question) -> (&Family, States) {
+    pub(crate) fn answerer(&self, question: Question) -> (&Family, StateSet) {
         match question {
             Question::Lives(alive) => (&self.base, alive),
             Question::Sees(seen) => (&self.spread, seen),
@@ -114,12 +113,12 @@ impl Marks {
 type Ask<'a> = &'a mut dyn FnMut(Question) -> bool;
 
 fn sees(ask: Ask, states: &[u8]) -> bool {
-    ask(Question::Sees(States::of(states)))
+    ask(Question::Sees(StateSet::of(states)))
 }
 
 /// The states up to 12. `newborn` is the state of a cell that is born where there is no mark.
 fn history(own: u8, ask: Ask, newborn: fn(Ask) -> u8) -> u8 {
-    let lives = |ask: Ask| ask(Question::Lives(States::ODD));
+    let lives = |ask: Ask| ask(Question::Lives(StateSet::ODD));
     match own {
         WALL => WALL,
         _ if own.is_multiple_of(2) && !lives(ask) => own,
@@ -137,18 +136,18 @@ fn with_colours(own: u8, ask: Ask) -> u8 {
     match own {
         7 | 8 | 13.. if sees(ask, &[WALL]) => 0,
         ..=12 => history(own, ask, inherited),
-        _ if ask(Question::Lives(States::ODD)) => {
+        _ if ask(Question::Lives(StateSet::ODD)) => {
             if own % 2 == 1 {
                 own
             } else {
                 inherited(ask)
             }
         }
-        16 if ask(Question::Sees(States::ODD)) || sees(ask, &[14]) => 14,
+        16 if ask(Question::Sees(StateSet::ODD)) || sees(ask, &[14]) => 14,
         18 if sees(ask, &[22]) => 22,
         20 if sees(ask, &[18]) => 18,
         22 if sees(ask, &[20]) => 20,
-        24 if ask(Question::Sees(States::ODD)) || sees(ask, &[14]) || sees(ask, &[18]) => 18,
+        24 if ask(Question::Sees(StateSet::ODD)) || sees(ask, &[14]) || sees(ask, &[18]) => 18,
         16 | 18 | 20 | 22 | 24 => own,
         _ => 0,
     }
@@ -175,16 +174,16 @@ fn inherited(ask: Ask) -> u8 {
 
 /// The states from 2 up stay, or take turns in pairs. They act on the cells in states 0 and 1.
 fn investigator(own: u8, ask: Ask) -> u8 {
-    const ALIVE: States = States::of(&[1, 2, 4, 6, 8, 10, 12, 15, 16]);
+    const ALIVE: StateSet = StateSet::of(&[1, 2, 4, 6, 8, 10, 12, 15, 16]);
     const KILLERS: &[u8] = &[2, 3, 6, 7, 14, 16];
     const EGGS: &[u8] = &[8, 9, 12, 13, 14];
     const CATALYSTS: &[u8] = &[15, 16];
     match own {
         0 if sees(ask, EGGS) => 1,
         0 if sees(ask, CATALYSTS) && !sees(ask, &[1]) => 0,
-        0 => ask(Question::Lives(ALIVE | States::of(&[17, 19]))).into(),
+        0 => ask(Question::Lives(ALIVE | StateSet::of(&[17, 19]))).into(),
         1 if sees(ask, KILLERS) => 0,
-        1 => ask(Question::Lives(ALIVE | States::of(&[18, 20]))).into(),
+        1 => ask(Question::Lives(ALIVE | StateSet::of(&[18, 20]))).into(),
         6 | 10 | 12 | 19 => own + 1,
         7 | 11 | 13 | 20 => own - 1,
         _ => own,

@@ -3,8 +3,7 @@
 use super::local::Block;
 use super::machine::{self, SIDES};
 use super::marks::Question;
-use super::states::States;
-use super::{Background, Margolus};
+use super::{Background, Margolus, StateSet};
 use crate::rule::{Cyclic, Family, Local, Neighbour, Totalistic};
 
 /// A step from a generation of one parity.
@@ -68,13 +67,13 @@ impl<'a> Meaning<'a> {
                 let (cells, front) =
                     (SIDES.map(|[x, y]| state(x, y)), usize::from(machine::direction(own)));
                 let is_among =
-                    |states: [States; 4], side: usize| states[side].contains(cells[side]);
+                    |states: [StateSet; 4], side: usize| states[side].contains(cells[side].into());
                 match question {
                     machine::Question::Any(states) => (0..4).any(|side| is_among(states, side)),
                     machine::Question::AnyButFront(states) => {
                         (0..4).any(|side| side != front && is_among(states, side))
                     }
-                    machine::Question::Front(states) => states.contains(cells[front]),
+                    machine::Question::Front(states) => states.contains(cells[front].into()),
                 }
             }),
             Family::File(file) => file.next_state(block()),
@@ -82,8 +81,14 @@ impl<'a> Meaning<'a> {
     }
 
     /// What a two-state rule does, where these states are the live ones.
-    fn lives_among(&self, alive: States, at: &dyn Fn(i32, i32) -> u8, parities: [bool; 2]) -> bool {
-        self.next_state(|right, down| Some(alive.contains(at(right, down)).into()), parities) == 1
+    fn lives_among(
+        &self,
+        alive: StateSet,
+        at: &dyn Fn(i32, i32) -> u8,
+        parities: [bool; 2],
+    ) -> bool {
+        self.next_state(|right, down| Some(alive.contains(at(right, down).into()).into()), parities)
+            == 1
     }
 
     fn lives(&self, rule: &Local, cells: &[u8; 9]) -> bool {

@@ -10,7 +10,7 @@ use std::ops::RangeInclusive;
 
 pub(super) use colours::Colours;
 pub(crate) use kind::FileKind;
-pub(crate) use table::{StateSet, Table};
+pub(crate) use table::Table;
 pub(crate) use tree::DecisionTree;
 
 use super::family::local::Block;

@@ -5,23 +5,11 @@ use std::collections::{BTreeMap, HashMap};
 use super::symmetry::{NEIGHBOURHOODS, TableSymmetry};
 use super::{Line, Result, Section, Transitions};
 use crate::base::{by_name, excerpt};
+use crate::rule::family::StateSet;
 use crate::rule::family::local::Block;
 
 /// The most transitions in a table, once its variables are bound and its symmetries applied.
 const MOST_TRANSITIONS: usize = 2_000_000;
-
-#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
-pub(crate) struct StateSet([u64; 4]);
-
-impl StateSet {
-    pub(crate) fn contains(&self, state: usize) -> bool {
-        self.0[state / 64] >> (state % 64) & 1 == 1
-    }
-
-    pub(crate) fn insert(&mut self, state: usize) {
-        self.0[state / 64] |= 1 << (state % 64);
-    }
-}
 
 #[derive(PartialEq, Eq)]
 pub(crate) struct Transition {

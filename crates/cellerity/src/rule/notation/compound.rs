@@ -39,11 +39,13 @@ pub(super) fn parse_alternating(
 /// One of two rules that alternate, in a notation or by a built-in name.
 fn parse_turn(cursor: &mut Cursor, has_suffix: bool) -> Result<(String, Family)> {
     let (start, mut after) = (*cursor, *cursor);
-    let named = names::find_any(after.take_to_topology());
-    let definition = match (parse_plain(cursor, has_suffix), named) {
-        (Ok(Some(definition)), _) | (_, Some(definition)) => definition,
-        (Err(error), None) => return Err(error),
-        (Ok(None), None) => return Err(start.expected("a rule such as B3/S23, or a built-in name")),
+    let name = after.take_to_topology();
+    let definition = match parse_plain(cursor, has_suffix) {
+        Ok(Some(definition)) => definition,
+        unparsed => names::find_any(name).ok_or_else(|| {
+            let expected = || start.expected("a rule such as B3/S23, or a built-in name");
+            unparsed.err().unwrap_or_else(expected)
+        })?,
     };
     *cursor = after;
     match definition.family {
@@ -91,7 +93,7 @@ fn as_map(base: &Definition) -> Option<Definition> {
 }
 
 /// The rule with these marks, in place of any that it has.
-pub(in crate::rule) fn remarked(rule: &Definition, marks: Marks) -> Result<Definition> {
+pub(in crate::rule) fn with_marks(rule: &Definition, marks: Marks) -> Result<Definition> {
     let start = Cursor::new(&rule.spelling);
     let parsed = || super::parse(&mut { start }).ok().flatten();
     let base = unmarked(rule).or_else(|| as_map(rule)).or_else(parsed);

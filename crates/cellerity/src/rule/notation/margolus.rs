@@ -3,7 +3,7 @@
 
 use super::cursor::Cursor;
 use crate::base::Result;
-use crate::rule::family::{Background, Definition, Family, Margolus};
+use crate::rule::family::{Definition, Family, Margolus};
 
 /// `None` if the text is not in this notation at all.
 pub(super) fn parse(cursor: &mut Cursor) -> Result<Option<Definition>> {
@@ -24,11 +24,8 @@ pub(super) fn parse(cursor: &mut Cursor) -> Result<Option<Definition>> {
         *next = cursor.number_in("a block", 0..=15)? as u8;
     }
     let rule = Margolus { table, states: if cursor.take('/') { cursor.states(2)? } else { 2 } };
-    let why = match (table[0], table[15], rule.background()) {
-        (0, ..) => return Ok(Some(define(rule))),
-        (15, 0, _) | (15, _, Background::Alive) if rule.states == 2 => {
-            return Ok(Some(define(rule)));
-        }
+    let why = match (table[0], table[15], rule.states) {
+        (0, ..) | (15, 0 | 15, 2) => return Ok(Some(define(rule))),
         (15, 0 | 15, _) => "with walls, an empty block must stay empty",
         _ => "an empty block must stay empty, or else fill up while a full one empties or stays",
     };

@@ -2,12 +2,14 @@
 
 use cellerity::{EngineKind, Error, Options, Rule, Soup, Universe};
 
-// The starts of a table and of a tree are supplied, since they are hard to come upon.
+// The starts of the sections are supplied, since they are hard to come upon.
 libfuzzer_sys::fuzz_target!(|text: &str| {
     for start in [
         "",
         "@RULE F\n@TABLE\nn_states:3\nneighborhood:vonNeumann\nsymmetries:rotate4\n",
         "@RULE F\n@TREE\nnum_states=2\nnum_neighbors=4\nnum_nodes=5\n1 0 1\n2 0 0\n3 1 1\n",
+        "@RULE F\n@LOOKUP\ngrid square\nvalues 0 1\ncells 0,0,1\nnode 0 1\n",
+        "@RULE F\n@LOOKUP\ngrid line\nvalues 0 1\ncells 0,0,1\nnode 0 1\n",
     ] {
         match Rule::from_rule_file(&format!("{start}{text}")) {
             Ok(rule) => {

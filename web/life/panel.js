@@ -10,6 +10,9 @@ import { parseArea } from "./numbers.js";
 /** @import { Stage } from "./stage.js" */
 /** @typedef {ReturnType<typeof createPanel>} Panel */
 
+/** On the infinite line. */
+const RANDOM_ROW_WIDTH = 256;
+
 /** @param {string} id */
 const input = (id) => find(id, HTMLInputElement);
 
@@ -66,16 +69,23 @@ export function createPanel(connection, stage) {
     await connection.ask({ type: "play" });
   }
 
+  /** @param {string | null} digits With none, the row is random. */
+  async function startRow(digits) {
+    const request = { type: "row", digits, width: RANDOM_ROW_WIDTH, seed: anySeed() };
+    notifyOfWarnings(await connection.ask(request));
+    await connection.ask({ type: "play" });
+  }
+
   /**
    * @param {string} name
-   * @param {() => Promise<unknown>} submit
+   * @param {(event: SubmitEvent) => Promise<unknown>} submit
    */
   function handle(name, submit) {
     byId(`${name}-form`).addEventListener("input", () => setError(name, ""));
     byId(`${name}-form`).addEventListener("submit", async (event) => {
       event.preventDefault();
       try {
-        await submit();
+        await submit(event);
         setError(name, "");
         // So that the shortcuts work again.
         if (document.activeElement !== board) canvas.focus();
@@ -119,13 +129,16 @@ export function createPanel(connection, stage) {
     connection.ask({ type: "goTo", generation: input("go").value.replaceAll(",", "") }),
   );
   handle("soup", makeSoup);
+  handle("row", (event) =>
+    startRow(event.submitter?.id === "random-row" ? null : input("row").value),
+  );
   handle("rule", () => setRule(input("rule").value).finally(showBoard));
 
   board.addEventListener("change", () => {
     const [width, height] = sidesForBoard();
     const sides =
       { K: `${width}*,${height}`, S: `${Math.max(width, height)}` }[board.value] ??
-      `${width},${height}`;
+      `${width},${received.scene?.isOneDimensional && "TP".includes(board.value) ? 0 : height}`;
     input("rule").value =
       input("rule").value.split(":")[0] + (board.value ? `:${board.value}${sides}` : ":T0,0");
     find("rule-form", HTMLFormElement).requestSubmit();
@@ -152,7 +165,8 @@ export function createPanel(connection, stage) {
     setText("rule-name", scene.ruleName ?? family);
     setText("description", description.join(" "));
     showRule();
-    ["rule", "go", "soup"].forEach((name) => setError(name, ""));
+    byId("row-section").hidden = !scene.isOneDimensional;
+    ["rule", "go", "row", "soup"].forEach((name) => setError(name, ""));
     ["soup-width", "soup-height"].forEach((id, axis) => {
       const side = scene.board[axis];
       if (side) input(id).value = String(Math.min(side, 16_384));

@@ -48,6 +48,7 @@ export interface Scene {
   /** The width and the height; null for one that is infinite. */
   board: [number | null, number | null];
   isCyclic: boolean;
+  isOneDimensional: boolean;
   shape: "square" | "hexagon" | "triangle";
   palettes: { light: Palette; dark: Palette };
 }
@@ -56,6 +57,8 @@ export interface Status extends Shared.Status {
   generation: string;
   population: string;
   box: AreaText | null;
+  /** The box, with room below a space-time diagram. */
+  areaToShow: AreaText | null;
   engine: string | null;
   canUndo: boolean;
   canRedo: boolean;

@@ -74,8 +74,8 @@ export function createStage(connection) {
   function fit() {
     const { scene, status } = received;
     if (!scene || !status) return;
-    const cells = status.box
-      ? parseArea(status.box)
+    const cells = status.areaToShow
+      ? parseArea(status.areaToShow)
       : { x: -20n, y: -12n, width: 40n, height: 24n };
     const showsBoard = scene.board.every(
       (side) => side && (scene.isCyclic || side <= LARGEST_BOARD_SHOWN),

@@ -195,3 +195,15 @@ test("every control has a name, and the sheet lists the keys", async (t) => {
     /Play or pause\s+Space/,
   );
 });
+
+test("a row starts a space-time diagram, from typed digits or at random", async (t) => {
+  const viewer = await open(t, "--row 1 --rule W90 --paused");
+  await viewer.submit("Go to generation", "2");
+  await viewer.hasCells(-2, 0, ["..1..", ".1.1.", "1...1"]);
+  await viewer.submit("The row's digits", "12");
+  await viewer.shows("row-error", /is in state 2/);
+  await viewer.submit("The row's digits", "111");
+  await viewer.hasCells(-2, 0, [".111.", "11.11"]);
+  await viewer.click("Random");
+  await viewer.until(async () => (await viewer.seen(-40, 0, 30, 1))[0].includes("1"));
+});

@@ -38,16 +38,21 @@ pub(crate) struct Identity {
     peak_generation: Option<u64>,
     cut_off: Option<String>,
     generations_tried: u64,
+    transient: Option<u64>,
 }
 
 pub(crate) fn identify(universe: &Universe, limits: Limits, watch: Watch) -> PyResult<Identity> {
     let it = raise(universe.identify_with(&limits.get(), |tried| watch(&tried.into())))?;
+    Ok(fields(it, universe.rule()))
+}
+
+pub(crate) fn fields(it: cellerity::Identity, rule: &Rule) -> Identity {
     let rule_at = |end: usize| it.rule_range.as_ref().map(|ends| ends[end].to_string());
-    Ok(Identity {
+    Identity {
         kind: it.kind.to_string(),
-        name: it.apgcode.as_ref().and_then(|code| common_name(code, universe.rule())),
+        name: it.apgcode.as_ref().and_then(|code| common_name(code, rule)),
         apgcode: it.apgcode.clone(),
-        rule: universe.rule().to_string(),
+        rule: rule.to_string(),
         period: it.period,
         displacement: it.displacement.map(Into::into),
         speed: it.speed(),
@@ -63,7 +68,8 @@ pub(crate) fn identify(universe: &Universe, limits: Limits, watch: Watch) -> PyR
         peak_generation: it.peak_generation,
         cut_off: it.cut_off.map(|limit| limit.to_string()),
         generations_tried: it.generations_tried,
-    })
+        transient: it.transient,
+    }
 }
 
 /// An apgcode, its name and its count.

@@ -16,7 +16,9 @@ mod drawing;
 mod ecology;
 mod error;
 mod files;
+mod function;
 mod grids;
+mod line;
 mod number;
 mod pattern;
 mod rule;
@@ -42,6 +44,8 @@ mod _native {
     use crate::files::{load, parse, pattern_folder, pattern_names};
     #[pymodule_export]
     use crate::grids::Grids;
+    #[pymodule_export]
+    use crate::line::{Line, run_rows};
     #[pymodule_export]
     use crate::pattern::{CellIterator, Pattern};
     #[pymodule_export]

@@ -112,7 +112,7 @@ impl Pattern {
     }
 
     fn population(&self) -> Int<Count> {
-        Int(self.0.pattern.population())
+        Int(self.0.population())
     }
 
     fn bounding_box(&self) -> Option<Area> {

@@ -60,6 +60,50 @@ impl Rule {
         self.0.describe()
     }
 
+    #[staticmethod]
+    fn from_function(
+        function: Bound<PyAny>,
+        domain: (usize, String, usize),
+        by: &str,
+        weights: Vec<i32>,
+    ) -> PyResult<Self> {
+        crate::function::rule(function, (domain.0, &domain.1, domain.2), by, &weights).map(Self)
+    }
+
+    fn to_rule_file(&self, name: &str) -> PyResult<(String, Vec<String>)> {
+        let (text, warnings) = raise(self.0.to_rule_file(name))?;
+        Ok((text, warnings.iter().map(ToString::to_string).collect()))
+    }
+
+    fn second_order(&self) -> PyResult<Self> {
+        raise(self.0.second_order().map(Self))
+    }
+
+    fn is_one_dimensional(&self) -> bool {
+        self.0.is_one_dimensional()
+    }
+
+    fn is_second_order(&self) -> bool {
+        self.0.is_second_order()
+    }
+
+    fn sides(&self) -> (Option<u64>, Option<u64>) {
+        self.0.topology().sides().into()
+    }
+
+    fn wraps(&self) -> bool {
+        self.0.topology().wraps()
+    }
+
+    fn on_row(&self, width: u64, wraps: bool) -> PyResult<Self> {
+        let board = if wraps { Topology::ring } else { Topology::segment };
+        Ok(Self(self.0.clone().with_topology(raise(board(width))?)))
+    }
+
+    fn colours(&self) -> usize {
+        self.0.colours()
+    }
+
     fn states(&self) -> usize {
         self.0.states()
     }

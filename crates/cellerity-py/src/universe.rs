@@ -42,7 +42,7 @@ pub(crate) struct Universe {
 }
 
 impl Universe {
-    fn holding(universe: cellerity::Universe, is_light: bool) -> Self {
+    pub(crate) fn holding(universe: cellerity::Universe, is_light: bool) -> Self {
         Self { shared: Shared::new(universe), is_light: is_light.into() }
     }
 

@@ -15,6 +15,7 @@ import cellerity
 
 HERE = Path(__file__).parent
 COMMAND = Path(sys.executable).with_name("cellerity")
+PAGES = ["python", "ecology", "one-dimension", "own-rules"]
 PUBLIC = {name: getattr(cellerity, name) for name in cellerity.__all__}
 
 
@@ -59,7 +60,7 @@ def test_the_docstrings_are_there_and_their_examples_are_true():
     assert runner.failures == 0 and runner.tries > 20
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/python.md", "docs/ecology.md"])
+@pytest.mark.parametrize("page", ["README.md", *(f"docs/{name}.md" for name in PAGES)])
 def test_the_examples_of_the_manual_are_true(page):
     text = (HERE.parents[2] / page).read_text().replace("```", "")
     runner = doctest.DocTestRunner(optionflags=doctest.NORMALIZE_WHITESPACE)

@@ -12,6 +12,8 @@
 //! | To | Use | Feature |
 //! |---|---|---|
 //! | run cells for any number of generations, with progress and cancellation | [`Universe`] | |
+//! | run a row under a rule of one dimension | [`Line`] | |
+//! | make a rule of a closure | [`Rule::from_function`] | |
 //! | move, turn, crop and combine cells as values | [`Pattern`] | |
 //! | step one bounded [`Grid`] or thousands, or a matrix of your own | [`evolve`], [`step_life_in_place`] | |
 //! | read and write any [`Format`] | [`PatternFile`], [`PatternReader`] | `files` |
@@ -92,14 +94,16 @@ pub use base::{
     Coordinate, Count, CutOff, EngineKind, Error, Rect, Requirement, Result, Stops, Topology,
     Warning,
 };
-pub use cells::{Grid, Metadata, Pattern, Soup, Transform};
+pub use cells::{Grid, Metadata, Pattern, Row, Soup, Transform};
 pub use engine::Adapter;
 pub use jobs::Options;
 #[cfg(feature = "render")]
 pub use render::{CellShape, Palette, PictureFormat, Raster, Renderer, Theme};
-pub use rule::Rule;
+pub use rule::{NeighbourhoodKind, Rule};
 pub use simd::InstructionSet;
-pub use universe::{Snapshot, Universe, evolve, evolve_from, evolve_with, step_life_in_place};
+pub use universe::{
+    Line, Snapshot, Universe, evolve, evolve_from, evolve_with, step_life_in_place,
+};
 #[cfg(feature = "files")]
 pub use {
     analysis::{Census, Identity, Limits, PatternKind, common_name},

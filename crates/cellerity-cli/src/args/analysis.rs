@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use cellerity::{Count, CutOff, Limits, PatternReader, Universe};
 
 use crate::args;
@@ -14,11 +14,11 @@ use crate::output::report::StyleArgs;
 /// A question about one pattern.
 #[derive(clap::Args)]
 pub(crate) struct AnalysisArgs {
-    #[arg(help = PATTERN_HELP)]
-    pattern: PathBuf,
+    #[arg(help = PATTERN_HELP, required = true)]
+    pattern: Option<PathBuf>,
 
     #[command(flatten)]
-    rule: RuleArg,
+    pub(crate) rule: RuleArg,
 
     #[command(flatten)]
     pub(crate) limits: LimitArgs,
@@ -27,14 +27,15 @@ pub(crate) struct AnalysisArgs {
     pub(crate) style: StyleArgs,
 
     #[command(flatten)]
-    engine: EngineArgs,
+    pub(crate) engine: EngineArgs,
 }
 
 impl AnalysisArgs {
     pub(crate) fn universe(&self) -> Result<Universe> {
         let options = self.engine.options();
         let read = |reader: &mut PatternReader, bytes| reader.read_universe(bytes, &options);
-        Ok(args::pattern::read(&self.pattern, &self.rule, read)?.0)
+        let pattern = self.pattern.as_ref().context("there is no pattern")?;
+        Ok(args::pattern::read(pattern, &self.rule, read)?.0)
     }
 }
 

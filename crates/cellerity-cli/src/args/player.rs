@@ -1,10 +1,11 @@
 //! The flags that `serve` and `view` share.
 
 use anyhow::Result;
-use cellerity_player::life::{Document, welcome_scene};
+use cellerity_player::life::{Document, diagram_of, welcome_scene};
 
 use super::engine::EngineArgs;
 use super::start::StartArgs;
+use crate::output::message;
 
 #[derive(clap::Args)]
 pub(crate) struct PlayerArgs {
@@ -22,6 +23,11 @@ pub(crate) struct PlayerArgs {
 impl PlayerArgs {
     pub(crate) fn document(&self) -> Result<Document> {
         let options = self.engine.options();
+        if let Some((row, rule)) = self.start.row()? {
+            let (universe, note) = diagram_of(&row, &rule, &options)?;
+            note.inspect(|note| message::print("note", note));
+            return Document::new(universe, "Space-time diagram", options);
+        }
         let universe = match self.start.is_empty() {
             true => welcome_scene(&options)?,
             false => self.start.universe(&options).map_err(|error| self.engine.with_hint(error))?,

@@ -29,7 +29,13 @@ impl RuleArg {
 
     /// The rule of a soup, which has no file to take one from.
     pub(crate) fn parse(&self) -> Result<Rule> {
-        self.rule.as_deref().map_or(Ok(Rule::life()), |text| self.folders.parse(text))
+        self.parse_or(&Rule::life())
+    }
+
+    /// `usual` is the rule if none is given, or only a board.
+    pub(crate) fn parse_or(&self, usual: &Rule) -> Result<Rule> {
+        let Some(text) = &self.rule else { return Ok(usual.clone()) };
+        Ok(usual.clone().overridden(text, &self.folders.all(None)?)?)
     }
 
     pub(crate) fn reader(&self, pattern_folder: Option<&Path>) -> Result<PatternReader> {

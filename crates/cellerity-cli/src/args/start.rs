@@ -1,40 +1,41 @@
-//! The arguments that say which cells to start from: a pattern or a soup, and a rule.
+//! The arguments that say which cells to start from: a pattern, a soup or a row, and a rule.
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
-use cellerity::{Options, PatternReader, Snapshot, Soup, Universe, named_pattern};
+use anyhow::{Context, Result, anyhow};
+use cellerity::{Error, Line, Options, PatternReader, Requirement, Row, Rule};
+use cellerity::{Snapshot, Soup, Universe, named_pattern};
 use cellerity_player::text::parse_size;
 use clap::ArgGroup;
 
 use crate::args;
 use crate::args::pattern::PATTERN_HELP;
+use crate::args::random::RandomArgs;
+use crate::args::row::RowArgs;
 use crate::args::rule::RuleArg;
 
 #[derive(clap::Args)]
 pub(crate) struct StartArgs {
-    #[arg(conflicts_with_all = ["soup", "density", "seed"], help = PATTERN_HELP)]
+    #[arg(conflicts_with = "soup", help = PATTERN_HELP)]
     pattern: Option<PathBuf>,
 
     #[command(flatten)]
     pub(crate) rule: RuleArg,
 
     /// Start from random cells, this many columns by this many rows
-    #[arg(long, value_name = "WxH", value_parser = parse_soup, help_heading = "Soup")]
+    #[arg(long, value_name = "WxH", value_parser = parse_soup, conflicts_with_all = ["row", "width", "boundary", "background", "previous"], help_heading = "Soup")]
     soup: Option<Soup>,
 
-    /// The share of cells that are not in state 0 [default: all states equally likely]
-    #[arg(long, value_parser = parse_density, allow_negative_numbers = true, help_heading = "Soup")]
-    density: Option<f64>,
+    #[command(flatten)]
+    random: RandomArgs,
 
-    /// A seed gives the same soup on every machine [default: 0]
-    #[arg(long, value_name = "N", allow_negative_numbers = true, help_heading = "Soup")]
-    seed: Option<u64>,
+    #[command(flatten)]
+    row: RowArgs,
 }
 
-/// Requires a pattern or a soup, for a command that cannot do without cells.
+/// Requires a pattern, a soup or a row, for a command that cannot do without cells.
 pub(crate) fn required() -> ArgGroup {
-    ArgGroup::new("start").args(["pattern", "soup"]).required(true)
+    ArgGroup::new("start").args(["pattern", "soup", "row"]).required(true)
 }
 
 impl StartArgs {
@@ -42,7 +43,7 @@ impl StartArgs {
         self.pattern.as_deref()
     }
 
-    /// Opens the pattern, or makes a soup if there is none.
+    /// Opens the pattern, or else makes a row's diagram or a soup.
     pub(crate) fn universe(&self, options: &Options) -> Result<Universe> {
         Ok(self.universe_from(self.pattern(), options)?.0)
     }
@@ -65,12 +66,21 @@ impl StartArgs {
             };
             return Ok(args::pattern::read(pattern, &self.rule, read)?.0);
         }
-        let soup = self.soup.clone().map_or_else(|| Soup::new(256, 256), Ok)?;
-        let mut soup = soup.with_seed(self.seed.unwrap_or(0));
-        if let Some(density) = self.density {
-            soup = soup.with_density(density)?;
+        if let Some(line) = self.line(options)? {
+            return Ok((line.diagram().map_err(with_row_hint)?, false));
         }
+        let soup =
+            self.random.applied_to(self.soup.clone().map_or_else(|| Soup::new(256, 256), Ok)?)?;
         Ok((Universe::from_soup(&soup, &self.rule.parse()?, options)?, false))
+    }
+
+    /// The row and its rule, if one is given.
+    pub(crate) fn row(&self) -> Result<Option<(Row, Rule)>> {
+        self.row.start(&self.rule, &self.random)
+    }
+
+    pub(crate) fn line(&self, options: &Options) -> Result<Option<Line>> {
+        self.row.line(&self.rule, &self.random, options)
     }
 
     /// A pattern, even if its rule cannot be run. `None` if there is none.
@@ -85,24 +95,29 @@ impl StartArgs {
 
     /// Whether none of these arguments was given, but perhaps a folder of rules.
     pub(crate) fn is_empty(&self) -> bool {
-        self.pattern.is_none() && !self.has_soup() && !self.rule.is_given()
+        self.pattern.is_none() && !self.has_soup_or_row() && !self.rule.is_given()
     }
 
     pub(crate) fn lacks_soup_size(&self) -> bool {
-        self.has_soup() && self.soup.is_none()
+        self.random.is_given() && self.soup.is_none() && !self.row.is_given()
     }
 
-    pub(crate) fn has_soup(&self) -> bool {
-        self.soup.is_some() || self.density.is_some() || self.seed.is_some()
+    /// Whether the cells are to be made, and not read.
+    pub(crate) fn has_soup_or_row(&self) -> bool {
+        self.soup.is_some() || self.random.is_given() || self.row.is_given()
+    }
+}
+
+fn with_row_hint(error: Error) -> anyhow::Error {
+    match error {
+        Error::Unsupported { requirement: Requirement::BoundedBoard, .. } => {
+            anyhow!("{error}; --width gives it one")
+        }
+        error => error.into(),
     }
 }
 
 fn parse_soup(text: &str) -> Result<Soup> {
     let [width, height] = parse_size(text)?;
     Ok(Soup::new(width, height)?)
-}
-
-fn parse_density(text: &str) -> Result<f64> {
-    let density = text.parse().ok().filter(|density| (0.0..=1.0).contains(density));
-    density.context("expected a number from 0 to 1, such as 0.35")
 }

@@ -1,12 +1,14 @@
 //! `cellerity identify`.
 
-use anyhow::Result;
-use cellerity::{Identity, Rule, common_name};
+use anyhow::{Result, ensure};
+use cellerity::{Identity, Limits, Rule, common_name};
 use cellerity_player::text::identity_rows;
 use serde_json::{Map, Value};
 
 use crate::args;
 use crate::args::analysis::{AnalysisArgs, flag};
+use crate::args::random::RandomArgs;
+use crate::args::row::RowArgs;
 use crate::output::summary::Summary;
 use crate::output::{progress, report};
 
@@ -16,24 +18,48 @@ Examples:
   cellerity identify mystery.rle --json
   cellerity identify acorn --rule HighLife
   cellerity identify glider --rule :T30,20      (the cycle of a whole board)
+  cellerity identify --row 1 --width 23 -r W30  (a ring's transient and period)
   cellerity identify slow.mc -g 1e6";
 
 /// Say what a pattern is: still life, oscillator, spaceship, gun or methuselah
 #[derive(clap::Args)]
 #[command(after_help = args::pattern::after_help(EXAMPLES))]
+#[command(mut_arg("pattern", |pattern| pattern.required(false).required_unless_present("row")))]
 pub(crate) struct Args {
     #[command(flatten)]
     analysis: AnalysisArgs,
+
+    #[command(flatten)]
+    random: RandomArgs,
+
+    #[command(flatten)]
+    row: RowArgs,
 }
 
-pub(crate) fn execute(Args { analysis }: &Args) -> Result<()> {
-    let universe = analysis.universe()?;
-    let identity = universe.identify_with(&analysis.limits.limits(), progress::analysing())?;
-    let fields = fields(&identity, universe.rule());
+pub(crate) fn execute(Args { analysis, random, row }: &Args) -> Result<()> {
+    let (identity, rule) = match row.line(&analysis.rule, random, &analysis.engine.options())? {
+        Some(line) => {
+            ensure!(
+                line.rule().topology().sides()[0].is_some(),
+                "only a finite row has to come to a cycle; give it a --width"
+            );
+            let limits =
+                analysis.limits.over(Limits::default().with_generations(line.usual_limit()));
+            (line.identify_with(&limits, progress::analysing())?, line.rule().clone())
+        }
+        None => {
+            let universe = analysis.universe()?;
+            (
+                universe.identify_with(&analysis.limits.limits(), progress::analysing())?,
+                universe.rule().clone(),
+            )
+        }
+    };
+    let fields = fields(&identity, &rule);
     if analysis.style.csv {
         return report::print(&as_csv(&fields)?);
     }
-    let rows = identity_rows(&identity, universe.rule(), identity.cut_off.and_then(flag));
+    let rows = identity_rows(&identity, &rule, identity.cut_off.and_then(flag));
     report::print(&Summary::from_parts(rows, fields).into_string(analysis.style.json))
 }
 
@@ -64,7 +90,8 @@ fn fields(identity: &Identity, rule: &Rule) -> Map<String, Value> {
         ("cut_off", identity.cut_off.map(|limit| limit.to_string()).into()),
         ("generations_tried", identity.generations_tried.into()),
     ];
-    fields.into_iter().map(|(key, value)| (key.into(), value)).collect()
+    let transient = identity.transient.map(|transient| ("transient", transient.into()));
+    fields.into_iter().chain(transient).map(|(key, value)| (key.into(), value)).collect()
 }
 
 /// The JSON keys are the columns, but the displacement takes two.

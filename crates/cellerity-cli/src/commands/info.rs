@@ -35,7 +35,7 @@ pub(crate) struct Args {
 pub(crate) fn execute(args: &Args) -> Result<()> {
     let (file, format) = args::pattern::read(&args.pattern, &args.rule, PatternReader::read)?;
     let PatternFile { pattern, rule, generation, .. } = &file;
-    let mut summary = Summary::new(rule, generation, &pattern.population(), pattern.bounding_box());
+    let mut summary = Summary::new(rule, generation, &file.population(), pattern.bounding_box());
     if rule.states() > 2 || rule.is_cyclic() {
         summary.add_state_counts(rule, &state_counts(&file));
     }

@@ -5,12 +5,13 @@ use std::ops::ControlFlow;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail, ensure};
-use cellerity::{Count, PictureFormat, Rect, Renderer, Theme, Universe};
+use cellerity::{Count, Line, PictureFormat, Rect, Renderer, Snapshot, Theme, Universe};
 use cellerity_player::text::parse_size;
 
 use crate::args;
 use crate::args::engine::EngineArgs;
 use crate::args::start::StartArgs;
+use crate::args::window::parse_window;
 use crate::interrupt::{Interrupt, StopAt};
 use crate::output::progress::{self, Progress};
 use crate::output::target::Target;
@@ -23,6 +24,7 @@ Examples:
   cellerity render gosper-gun --skip 300 -g 30 --window -2,-2,60,40 -o gun.gif
   cellerity render copperhead -g 100 --follow --theme dark -o ship.gif
   cellerity render --soup 300x200 --rule 313 --skip 600 -g 60 -o spirals.gif
+  cellerity render --row 1 --rule W30 -g 250 -o rule30.png
   cellerity render r-pentomino -g 1200 --plot -o population.svg";
 
 /// Draw a pattern as PNG or SVG, or its run as a GIF or a plot
@@ -41,7 +43,7 @@ pub(crate) struct Args {
     format: Option<PictureFormat>,
 
     /// How many steps to take: a still shows the end, and a GIF or a plot the way there [default: 0
-    /// for a still, 100 for a GIF, 1000 for a plot]
+    /// for a still, 100 for a GIF or a row, 1000 for a plot]
     #[arg(short, long, value_name = "N", allow_negative_numbers = true)]
     generations: Option<Count>,
 
@@ -119,12 +121,14 @@ pub(crate) fn execute(args: &Args, interrupt: &Interrupt) -> Result<()> {
     };
     let renderer = args.look.renderer(kind)?;
     renderer.check()?;
-    let usual = [0, 100, 1000][kind as usize];
+    let options = args.engine.options();
+    let line = args.start.line(&options)?.filter(|_| kind == Kind::Still);
+    let usual = if line.is_some() { 100 } else { [0, 100, 1000][kind as usize] };
     let generations = args.generations.clone().unwrap_or(usual.into());
     let skipped = args.skip.clone().unwrap_or_default();
-    let unseen = if kind == Kind::Still { &skipped + &generations } else { skipped };
+    let unseen = if kind == Kind::Still { &skipped + &generations } else { skipped.clone() };
 
-    let draw = |universe: &Universe| {
+    let draw = |renderer: &Renderer, universe: &Universe| {
         target.stream(interrupt, StopAt::FirstSignal, |output: &mut dyn Write| {
             let mut show = progress::drawing();
             let watch = |done| {
@@ -142,20 +146,40 @@ pub(crate) fn execute(args: &Args, interrupt: &Interrupt) -> Result<()> {
             }
         })
     };
-    let options = args.engine.options();
+    // A whole diagram of empty space and cells is left to the engines, of which HashLife can take it very far.
+    let is_on_the_plane = |line: &Line| {
+        let is_plain = |diagram: Universe| diagram.rule().states() == diagram.rule().colours();
+        skipped == 0 && args.look.window.is_none() && line.diagram().is_ok_and(is_plain)
+    };
+    if let Some(mut line) = line.filter(|line| !is_on_the_plane(line)) {
+        let cone = line.light_cone(&unseen)?;
+        let last_rows = Rect { y: (&skipped).into(), height: &generations + 1, ..cone };
+        let area = args.look.window.clone().unwrap_or(last_rows);
+        let picture = picture(&mut line, &area).map_err(|error| args.engine.with_hint(error))?;
+        return draw(&renderer.clone().with_window(area), &picture);
+    }
     // Only an engine keeps to a cap.
     if kind == Kind::Still
         && unseen == 0
         && !args.engine.has_cap()
         && let Some(pattern) = args.start.pattern_to_look_at(&options)?
     {
-        return draw(&pattern);
+        return draw(&renderer, &pattern);
     }
     let outcome = args.start.universe(&options).and_then(|mut universe| {
         skip(&mut universe, unseen)?;
-        draw(&universe)
+        draw(&renderer, &universe)
     });
     outcome.map_err(|error| args.engine.with_hint(error))
+}
+
+fn picture(line: &mut Line, area: &Rect) -> Result<Snapshot> {
+    let last = (&area.y + &area.height).try_into().unwrap_or_default();
+    let mut progress = Progress::between(line.rule(), line.generation(), &last, false);
+    Ok(line.picture(area, |generation| {
+        progress.reached(generation);
+        ControlFlow::Continue(())
+    })?)
 }
 
 fn skip(universe: &mut Universe, generations: Count) -> Result<()> {
@@ -211,22 +235,4 @@ pub(crate) fn parse_zoom(text: &str) -> Result<f64> {
     let (pixels, cells) = text.split_once('/').unwrap_or((text, "1"));
     let zoom = number(pixels).zip(number(cells)).map(|(pixels, cells)| pixels / cells);
     zoom.filter(|zoom| *zoom > 0.0).context("expected a number over 0, such as 8, 0.25 or 1/2^30")
-}
-
-fn parse_window(text: &str) -> Result<Rect> {
-    let [x, y, width, height] = text.split(',').map(str::trim).collect::<Vec<_>>()[..] else {
-        bail!("expected left, top, width and height, such as -10,-10,80,50");
-    };
-    let coordinate = |text: &str| -> Result<_> {
-        let (sign, distance) = text.strip_prefix('-').map_or(("", text), |rest| ("-", rest));
-        let distance: Count =
-            distance.parse().ok().with_context(|| format!("{text:?} is not a coordinate"))?;
-        Ok(format!("{sign}{distance}").parse()?)
-    };
-    Ok(Rect {
-        x: coordinate(x)?,
-        y: coordinate(y)?,
-        width: width.parse()?,
-        height: height.parse()?,
-    })
 }

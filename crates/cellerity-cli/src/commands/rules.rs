@@ -73,7 +73,12 @@ const FAMILIES: &[Entry] = &[
         "MCell's Weighted Life and Weighted Generations",
         &["NW1,NN2,NE1,WW2,ME0,EE2,SW1,SS2,SE1,HI4,RS3,RS5,RB4"],
     ),
-    ("elementary", "Wolfram's rules of one dimension, drawn downwards", &["W30", "W110:T200,0"]),
+    ("elementary", "Wolfram's 256 rules of one dimension", &["W30", "W45", "W110:T200,0"]),
+    (
+        "one-dimensional",
+        "his general, totalistic and outer totalistic codes; R for second order",
+        &["W1436965290/R2", "WT777/K3", "WO37/R2", "W90R", "R2,W6C1E53A8"],
+    ),
     ("History", "a two-state rule that leaves a trail", &["LifeHistory", "B36/S23History"]),
     ("Super", "the same with colours and labels", &["LifeSuper", "B36/S23Super"]),
     ("Investigator", "a two-state rule among cells that act on it", &["LifeInvestigator"]),
@@ -151,7 +156,7 @@ fn explanation(rule: &Rule, as_json: bool) -> String {
     summary.add("rule", rule.to_string(), "rule", rule.to_string());
     summary.add("known as", names.join(", "), "names", names);
     summary.add("family", family.into(), "family", family);
-    summary.add("states", rule.states().to_string(), "states", rule.states());
+    summary.add("states", rule.colours().to_string(), "states", rule.colours());
     summary.add(
         "colours",
         textwrap::fill(&listed.collect::<Vec<_>>().join(" "), WIDTH - 14),

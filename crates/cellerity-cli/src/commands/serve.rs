@@ -18,6 +18,7 @@ Examples:
   cellerity serve
   cellerity serve gemini.mc.gz
   cellerity serve --soup 16384 --rule :T16384
+  cellerity serve --row 1 --rule W30
   cellerity serve acorn --port 8000 --no-open --paused
 
 It prints its address, which holds a secret and works only from this machine, and runs until Ctrl-C.

@@ -13,6 +13,7 @@ const EXAMPLES: &str = "\
 Examples:
   cellerity view gosper-gun
   cellerity view --soup 160x90 --rule 313
+  cellerity view --row random --rule W110
   cellerity view gemini.mc.gz --paused
 
 Space plays and pauses, ? lists the other keys, and q quits.";

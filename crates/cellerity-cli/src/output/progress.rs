@@ -4,7 +4,7 @@ use std::io::{self, IsTerminal};
 use std::ops::{ControlFlow, Range};
 use std::time::{Duration, Instant};
 
-use cellerity::{Count, Topology, Universe};
+use cellerity::{Count, Rule, Topology, Universe};
 use cellerity_player::text::grouped;
 use indicatif::{HumanDuration, ProgressBar, ProgressFinish, ProgressStyle};
 
@@ -45,13 +45,17 @@ pub(crate) struct Progress {
 impl Progress {
     /// `prints_rows` says that the run writes to standard output as it goes.
     pub(crate) fn new(universe: &Universe, last: &Count, prints_rows: bool) -> Self {
-        let steps = last.checked_sub(universe.generation()).unwrap_or_default();
+        Self::between(universe.rule(), universe.generation(), last, prints_rows)
+    }
+
+    pub(crate) fn between(rule: &Rule, first: &Count, last: &Count, prints_rows: bool) -> Self {
+        let steps = last.checked_sub(first).unwrap_or_default();
         // A longer run ends in ever longer leaps or not at all, so a share done would mean nothing.
         const LONGEST_FORECAST: u64 = 1_000_000_000_000;
         let bar = match steps.to_u64().filter(|&steps| steps < LONGEST_FORECAST) {
             None => LazyBar::new("{spinner} generation {msg}  {elapsed} so far", u64::MAX),
             // A pattern that grows gets slower, so its time left cannot be told.
-            Some(steps) if universe.rule().topology() == Topology::UNBOUNDED => {
+            Some(steps) if rule.topology() == Topology::UNBOUNDED => {
                 LazyBar::new("{bar:24} {percent:>2}%  generation {msg}  {elapsed} so far", steps)
             }
             Some(steps) => {
@@ -60,7 +64,7 @@ impl Progress {
         };
         // Rows on the same terminal show the progress themselves, and the bar would garble them.
         let is_shown = !(prints_rows && io::stdout().is_terminal());
-        Progress { bar, start: universe.generation().clone(), is_shown }
+        Progress { bar, start: first.clone(), is_shown }
     }
 
     /// Erases the bar until the next report.

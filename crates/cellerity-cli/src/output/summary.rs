@@ -1,6 +1,6 @@
 //! What most commands print: one set of facts, as a table or as JSON.
 
-use cellerity::{Count, Rect, Rule};
+use cellerity::{Count, EngineKind, Rect, Rule};
 use cellerity_player::text::{area_json, grouped};
 use serde_json::{Map, Value};
 
@@ -61,6 +61,17 @@ impl Summary {
         let strings: Vec<_> =
             counts.iter().map(|count| count.as_ref().map(Count::to_string)).collect();
         self.add("states", present.collect::<Vec<_>>().join("; "), "state_counts", strings);
+    }
+
+    /// `place` follows the engine's name.
+    pub(crate) fn add_engine(&mut self, engine: EngineKind, place: &str, seconds: f64) {
+        self.add(
+            "engine",
+            format!("{engine}{place}, {seconds:.3} s"),
+            "engine",
+            engine.to_string(),
+        );
+        self.add("", String::new(), "seconds", seconds);
     }
 
     pub(crate) fn into_string(self, as_json: bool) -> String {

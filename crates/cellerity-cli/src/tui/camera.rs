@@ -28,7 +28,7 @@ impl Camera {
         let mut camera = Camera { centre: Default::default(), zoom: 0, is_braille: false, size };
         camera.fit(moment);
         let rule = moment.snapshot.rule();
-        if camera.zoom < 0 && rule.states() == 2 {
+        if camera.zoom < 0 && rule.colours() == 2 {
             camera.is_braille = true;
             camera.fit(moment);
         }
@@ -68,7 +68,7 @@ impl Camera {
             .area()
             .filter(|board| (&board.width).max(&board.height) <= &LARGEST_BOARD_SHOWN);
         let Rect { x, y, width, height } =
-            board.or(moment.bounding_box.clone()).unwrap_or(Rect::new(0, 0, 1, 1));
+            board.or_else(|| moment.area_to_show()).unwrap_or(Rect::new(0, 0, 1, 1));
         let sides = [width, height].map(|side| BigInt::from(Coordinate::from(side)));
         self.centre = [(x, &sides[0]), (y, &sides[1])]
             .map(|(start, side)| (2 * BigInt::from(start) + side) << (FRACTION_BITS - 1));

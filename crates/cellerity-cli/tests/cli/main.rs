@@ -16,6 +16,7 @@ mod parts;
 #[cfg(target_os = "linux")]
 mod ranks;
 mod render;
+mod row;
 mod rules;
 mod run;
 mod same_run;

@@ -90,7 +90,7 @@ fn a_colour_that_has_died_out_is_still_shown() {
 #[test]
 fn bad_usage_exits_with_2() {
     for (arguments, message) in [
-        ("run -g 1", "<PATTERN|--soup <WxH>|--checkpoint <FILE>>"),
+        ("run -g 1", "<PATTERN|--soup <WxH>|--row <DIGITS>|--checkpoint <FILE>>"),
         ("run glider", "--generations"),
         ("run glider -g -1", "not a whole number"),
         ("run glider -g 1 --until 2", "cannot be used with"),

@@ -7,6 +7,7 @@
 //! to run to any earlier generation again, and undo keeps whole timelines.
 
 mod board;
+mod diagram;
 mod document;
 mod edit;
 mod graph;
@@ -23,6 +24,7 @@ mod undo;
 mod welcome;
 
 pub use self::board::board_along;
+pub use self::diagram::diagram_of;
 pub use self::document::Document;
 pub use self::moment::Moment;
 pub use self::page::{KeptDrawing, LifePage, NoStorage, Storage, thumbnail};

@@ -10,6 +10,7 @@ array([[0, 1, 0],
 
 A `Pattern` is cells as a value, on the infinite plane unless its `Rule` has a board. `load` reads
 one, and a `Universe` keeps one running in an engine. `search` counts what random soups leave.
+A `Line` is a row under a rule of one dimension, and `Rule.from_function` makes a rule of your own.
 `ecology` has the stochastic Rock-Paper-Scissors lattice.
 
 >>> cellerity.load("acorn").advance(5206).population

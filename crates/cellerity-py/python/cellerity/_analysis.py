@@ -36,6 +36,7 @@ class Identity:
         peak_generation: The first generation that had them.
         cut_off: Why it is unknown: `too_long`, `too_large` or `too_wide`.
         generations_tried: How far it was run.
+        transient: The generations before a finite row is in its cycle.
     """
 
     kind: str
@@ -57,6 +58,7 @@ class Identity:
     peak_generation: int | None
     cut_off: str | None
     generations_tried: int
+    transient: int | None = None
 
     def __repr__(self) -> str:
         values = ((field.name, getattr(self, field.name)) for field in fields(self))

@@ -4,7 +4,7 @@ import operator
 import os
 from collections.abc import Callable
 from numbers import Real
-from typing import Literal, SupportsIndex, TypeAlias
+from typing import Literal, SupportsIndex, TypeAlias, cast
 
 from . import _native
 
@@ -17,6 +17,13 @@ Boundary: TypeAlias = Literal["dead", "wrap"]
 
 Progress: TypeAlias = Callable[[int, int], object]
 """Is given how much is done, and how much there is in all."""
+
+
+class _Default(str):
+    """A default that can be told from the same text given by the caller."""
+
+
+DEAD = cast(Boundary, _Default("dead"))
 
 WORD = 2**64 - 1
 

@@ -40,14 +40,19 @@ def _check_lengths(cells: object) -> None:
 
 
 def to_grids(array: Array, rule: _native.Rule) -> _native.Grids:
-    """The array is one board or a batch. Each cell must be in one of the rule's states."""
+    """The array is one board or a batch."""
+    return _native.Grids(_as_batch(to_states(array, rule)))
+
+
+def to_states(array: Array, rule: _native.Rule) -> Array:
+    """As `uint8` in C order. Each cell must be in one of the rule's states."""
     if array.dtype.kind not in "biufO":
         raise TypeError(f"cells must be integers or bools, not {array.dtype}")
     if array.dtype.kind == "b":
         array = array.view(np.uint8)
-    if array.size and not _is_in_range(array, rule.states()):
+    if array.size and not _is_in_range(array, rule.colours()):
         _check_each_cell(array, rule)
-    return _native.Grids(_as_batch(_as_bytes(array)))
+    return _as_bytes(array)
 
 
 def _as_bytes(array: Array) -> Array:
@@ -79,7 +84,7 @@ def _unsigned(dtype: np.dtype[Any]) -> tuple[np.dtype[Any], int]:
 
 
 def _check_each_cell(array: Array, rule: _native.Rule) -> None:
-    states = rule.states()
+    states = rule.colours()
     if array.dtype.kind == "O":
         is_a_state = np.vectorize(lambda cell: cell in range(states), otypes=[bool])(array)
     else:
@@ -89,8 +94,9 @@ def _check_each_cell(array: Array, rule: _native.Rule) -> None:
     if not is_a_state.all():
         index = tuple(map(int, np.unravel_index(is_a_state.argmin(), array.shape)))
         known = "0 and 1" if states == 2 else f"0 to {states - 1}"
+        place = f" (x = {index[-1]}, y = {index[-2]})" if array.ndim > 1 else ""
         raise ValueError(
-            f"the cell at {list(index)} (x = {index[-1]}, y = {index[-2]}) is "
+            f"the cell at {list(index)}{place} is "
             f"{array.item(index)!r}, but {rule} has only the states {known}"
         )
 
@@ -103,8 +109,9 @@ def check_room(dtype: np.dtype[Any], rule: _native.Rule) -> None:
     """Fails unless an array of this type can hold every state."""
     if dtype.kind not in "biufO":
         raise TypeError(f"cells must be integers or bools, not {dtype}")
-    if rule.states() - 1 > _highest(dtype):
-        raise ValueError(f"{rule} has {rule.states()} states, which {dtype} cannot hold; use uint8")
+    states = rule.colours()
+    if states - 1 > _highest(dtype):
+        raise ValueError(f"{rule} has {states} states, which {dtype} cannot hold; use uint8")
 
 
 def fill(array: Array, grids: _native.Grids) -> None:

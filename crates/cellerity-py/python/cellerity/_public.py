@@ -5,9 +5,11 @@ from ._analysis import Census, Identity, ObjectCount
 from ._errors import FormatError, FormatWarning, LimitError, RuleError
 from ._evolve import evolve, history
 from ._geometry import Box
+from ._line import Line
 from ._native import VERSION
 from ._pattern import Pattern, load
 from ._picture import Picture
+from ._rows import evolve_rows, history_rows
 from ._rule import Rule
 from ._search import Find, Search, search
 from ._universe import Universe
@@ -22,6 +24,7 @@ __all__ = [
     "FormatWarning",
     "Identity",
     "LimitError",
+    "Line",
     "ObjectCount",
     "Pattern",
     "Picture",
@@ -31,7 +34,9 @@ __all__ = [
     "Universe",
     "ecology",
     "evolve",
+    "evolve_rows",
     "history",
+    "history_rows",
     "load",
     "search",
 ]

@@ -85,11 +85,10 @@ class Universe(Cells):
         memory: Whole | None = None,
     ) -> Universe:
         """The cells of `Pattern.soup`, made straight in the engine at one bit each."""
-        universe = Universe.__new__(Universe)
-        universe._settings, universe._snapshot = (engine, threads, memory), None
-        how = options(*universe._settings)
-        universe._inner = _sources.soup(width, height, seed, density, rule, how)
-        return universe
+        settings = engine, threads, memory
+        return wrap_universe(
+            _sources.soup(width, height, seed, density, rule, options(*settings)), settings
+        )
 
     def advance(self, generations: Whole = 1, *, progress: Progress | None = None) -> None:
         """Takes exactly this many steps.
@@ -194,3 +193,11 @@ class Universe(Cells):
         check_version(self, state[0])
         _, pattern, engine, threads, memory = state
         Universe.__init__(self, pattern, engine=engine, threads=threads, memory=memory)
+
+
+def wrap_universe(
+    native: _native.Universe, settings: tuple[Engine, Whole | None, Whole | None]
+) -> Universe:
+    universe = Universe.__new__(Universe)
+    universe._inner, universe._settings, universe._snapshot = native, settings, None
+    return universe

@@ -15,7 +15,7 @@ use crate::universe::Universe;
 
 impl Universe {
     /// Runs a copy of the cells to find what they are. On a bounded board it finds the cycle of the
-    /// whole board.
+    /// whole board. One row under a rule such as `W30:T80,0` is [identified as a ring](crate::Line::identify).
     ///
     /// [`PatternKind::Gun`] is judged from the population, which must grow evenly for half of a run of at
     /// least 16 times the pattern's side, and in a rule of range 1 still be on course when 32 times
@@ -42,6 +42,9 @@ impl Universe {
         limits: &Limits,
         watch: impl FnMut(u64) -> ControlFlow<()>,
     ) -> Result<Identity> {
+        if let Some(line) = self.only_row()? {
+            return line.identify_with(limits, watch);
+        }
         let rule = unmarked_rule(self);
         let watch = RefCell::new(watch);
         let watch = |generation| watch.borrow_mut()(generation);
@@ -135,7 +138,7 @@ impl Identifier<'_> {
         let (peak_population, peak_generation) =
             self.records.iter().rfind(|record| record.1 <= lifespan).copied().unzip();
         // State 0 of a cyclic rule is a species like the others.
-        let is_dead = population == 0 && !self.context.rule.is_cyclic();
+        let is_dead = population == 0 && !self.context.rule.needs_board();
         Identity {
             lifespan: Some(lifespan),
             final_population: Some(population),

@@ -75,6 +75,9 @@ pub struct Identity {
     pub cut_off: Option<CutOff>,
     /// How many generations were tried.
     pub generations_tried: u64,
+    /// The generations before a finite row is in its cycle.
+    #[cfg_attr(feature = "serde", serde(default))]
+    pub transient: Option<u64>,
 }
 
 impl Identity {
@@ -94,6 +97,7 @@ impl Identity {
             peak_generation: None,
             cut_off: None,
             generations_tried: 0,
+            transient: None,
         }
     }
 

@@ -20,6 +20,7 @@ pub(crate) mod orbit;
 mod partition;
 mod populations;
 pub(crate) mod replicator;
+mod ring;
 mod separate;
 pub(crate) mod settle;
 pub(crate) mod start;

@@ -29,6 +29,28 @@ pub(crate) fn deposit(row: &mut [u64], start: usize, bits: u64) {
     }
 }
 
+/// Sets the `length` bits of `target` from `to` on that are set in `source` from `from` on.
+#[inline]
+pub(crate) fn add(target: &mut [u64], to: usize, source: &[u64], from: usize, length: usize) {
+    let head = (to.wrapping_neg() % 64).min(length);
+    let whole = (length - head) / 64;
+    for (start, count) in [(0, head), (head + 64 * whole, (length - head) % 64)] {
+        if count > 0 {
+            deposit(target, to + start, extract(source, from + start) & low_mask(count));
+        }
+    }
+    if whole > 0 {
+        // In this form the loops are vectorised.
+        let (target, source) =
+            (&mut target[to.div_ceil(64)..][..whole], &source[(from + head) / 64..]);
+        match (from + head) % 64 {
+            0 => target.iter_mut().zip(source).for_each(|(word, bits)| *word |= bits),
+            shift => (target.iter_mut().zip(source.iter().zip(&source[1..])))
+                .for_each(|(word, (low, high))| *word |= low >> shift | high << (64 - shift)),
+        }
+    }
+}
+
 /// The positions of a word's set bits, lowest first.
 #[inline]
 pub(crate) fn ones(mut word: u64) -> impl Iterator<Item = usize> {

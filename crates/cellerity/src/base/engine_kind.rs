@@ -69,6 +69,8 @@ pub enum Requirement {
     PlainEdges,
     /// The pattern is at most 10^18 cells wide and high.
     SmallExtent,
+    /// The background of an infinite line is of one state, which comes to a period of 1 or 2.
+    UniformBackground,
     /// The job runs in one process, and not on a cluster.
     OneProcess,
 }

@@ -4,6 +4,7 @@
 //! |---|---|---|
 //! | `reference` | a byte a cell | checking the others |
 //! | `dense` | a bit a cell, in the lanes of vectors | a full board |
+//! | `line` | one row, a bit a cell | `dense` in one dimension |
 //! | `tiles` | the occupied squares of 24 x 24 | few changes in much space |
 //! | `patches` | rectangles of plain rows | `dense` and `tiles` for a larger range, or an unusual board |
 //! | `hashlife` | a quadtree with memos | regular patterns and long runs |
@@ -22,6 +23,7 @@ mod dense;
 #[cfg_attr(not(feature = "gpu"), path = "gpu/absent.rs")]
 mod gpu;
 mod hashlife;
+pub(crate) mod line;
 mod loader;
 mod patches;
 mod reference;
@@ -34,7 +36,7 @@ pub use adapter::Adapter;
 use loader::Fillable;
 pub(crate) use run::Run;
 use run::Slice;
-pub(crate) use select::{Intake, Selector};
+pub(crate) use select::{Intake, LineSelector, Selector};
 pub(crate) use tiles::{Outcome, Settled, SoupBatch};
 
 use crate::base::{Rect, Result};

@@ -61,6 +61,11 @@ impl PatternFile {
         PatternFile { pattern: self.pattern.translated(right, down), rule, ..self }
     }
 
+    /// As [`Universe::population`](crate::Universe::population) gives it.
+    pub fn population(&self) -> Count {
+        self.rule.population_of(self.pattern.state_counts())
+    }
+
     /// Fails if a cell is off the rule's board, or in a state that the rule lacks.
     pub fn check(&self) -> Result<()> {
         fit::check_fit(&self.pattern, &self.rule)

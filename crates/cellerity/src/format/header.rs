@@ -125,10 +125,28 @@ impl Header {
         let text = self.rule_text.as_ref().map(|(line, range)| &line.text[range.clone()]);
         // Under the user's rule, the file's need not be valid.
         let own = text.and_then(|text| Rule::topology_in(text).ok()).unwrap_or_default();
-        self.own_topology = complete(Rule::life().on_exactly(own)).map_or(own, |it| it.topology());
+        let stand_in = if rule.is_one_dimensional() { rule.clone() } else { Rule::life() };
+        self.own_topology = complete(stand_in.on_exactly(own)).map_or(own, |it| it.topology());
         let rule = self.overrides.topology.into_iter().fold(rule, Rule::with_topology);
         let rule = self.defer_reduction(rule);
         Ok(self.rule.insert(rule).clone())
+    }
+
+    /// Makes a board that the user has not chosen this wide, with a warning, if it is narrower. Returns whether it was.
+    pub(super) fn widen_own_board(&mut self, width: u64) -> bool {
+        let Topology { sides: [side, height], surface } = self.own_topology;
+        let is_own = self.overrides.topology.is_none()
+            && !self.overrides.rule.as_ref().is_some_and(Rule::names_topology);
+        let is_narrow = is_own && (1..width).contains(&side);
+        if is_narrow {
+            self.own_topology = Topology { sides: [width, height], surface };
+            self.rule = self.rule.take().map(|rule| rule.on_exactly(self.own_topology));
+            let message = format!(
+                "the row has {width} cells, so its board of {side} is widened to hold them"
+            );
+            self.warnings.push(Warning::new(None, message));
+        }
+        is_narrow
     }
 
     /// How far to move cells that have a position, so that the user's board leaves their parities as they are.

@@ -5,7 +5,7 @@ use super::input::Input;
 use super::line::{Line, fields, split_tag};
 use super::runs::{self, RunDecoder};
 use super::{NO_CELLS, check_banner, trailer};
-use crate::base::{Count, Edges, Point, Result, Topology};
+use crate::base::{Count, Edges, MAX_SIDE, Point, Result, Topology};
 use crate::cells::{Pattern, RowBuilder};
 use crate::rule::{Background, Game, Period, Rule};
 
@@ -63,9 +63,14 @@ pub(super) fn read(mut input: Input, header: &mut Header, cap: Option<u64>) -> R
     let rule = reader.rule(header)?;
     // Centred afresh on the user's board, the cells could change their parities.
     let has_parities = rule.period_in_files() != Period::Cell;
-    let topology = if has_parities { header.own_topology } else { rule.topology() };
+    let mut topology = if has_parities { header.own_topology } else { rule.topology() };
     let pattern = std::mem::take(&mut reader.cells).finish(Point::default())?;
     let Some(area) = pattern.bounding_box() else { return Ok(pattern) };
+    // MCell's own collection has rows that are wider than their boards.
+    let width = area.width.at_most(MAX_SIDE);
+    if reader.other_game.is_some() && rule.is_one_dimensional() && header.widen_own_board(width) {
+        topology = header.own_topology;
+    }
     // By the size of the live cells' box. Golly rounds up, and adds where that box is in the data; MCell does neither.
     let is_as_golly = reader.other_game.is_none() || reader.is_for_golly;
     let centring = |side: u64, length: &Count| match side {
@@ -176,7 +181,14 @@ impl Reader {
         header.rule_with(|rule| {
             let Some([width, height]) = self.board else { return Ok(rule) };
             let edges = if self.wraps { Edges::Wrapped } else { Edges::Closed };
-            Ok(rule.with_topology(Topology::bounded(width, height, edges)?))
+            let board = Topology::bounded(width, height, edges)?;
+            // At the bottom, MCell starts again from the top. Here the diagram goes on.
+            let is_a_row = rule.is_one_dimensional() && self.other_game.is_some();
+            Ok(rule.with_topology(if is_a_row {
+                Topology { sides: [width, 0], ..board }
+            } else {
+                board
+            }))
         })
     }
 
@@ -185,7 +197,7 @@ impl Reader {
             (Some(states), _) => states,
             // Only the cells show whether it has walls.
             (None, Some(Ok(Game::Margolus))) if !header.has_rule() => 256,
-            (None, _) => self.rule(header)?.states(),
+            (None, _) => self.rule(header)?.colours(),
         };
         Ok(*self.states.insert(states))
     }

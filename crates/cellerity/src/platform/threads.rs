@@ -30,6 +30,19 @@ pub(crate) fn join<T>(thread: ScopedJoinHandle<T>) -> T {
     thread.join().unwrap_or_else(|why| std::panic::resume_unwind(why))
 }
 
+/// Does each of `parts` on a thread of its own, as far as threads can be started, and the first on this one.
+pub(crate) fn share_out<T: Send>(parts: Vec<T>, work: impl Fn(T) + Sync) {
+    let helpers = parts.len().saturating_sub(1);
+    let parts = Mutex::new(parts);
+    let take = || lock(&parts).pop();
+    let work_through = || std::iter::from_fn(take).for_each(&work);
+    scope(|scope| {
+        let helpers: Vec<_> = (0..helpers).map_while(|_| spawn(scope, work_through).ok()).collect();
+        work_through();
+        helpers.into_iter().for_each(join);
+    });
+}
+
 /// Takes a lock even after a panic under it, since that panic reaches the caller by itself.
 pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)

@@ -44,7 +44,7 @@ pub(super) fn colours(rule: &Rule, theme: Theme) -> Vec<Rgb> {
 }
 
 fn of_family(rule: &Rule, theme: Theme) -> Vec<Rgb> {
-    let (live, is_dark) = (rule.states() - 1, theme == Theme::Dark);
+    let (live, is_dark) = (rule.colours() - 1, theme == Theme::Dark);
     let listed = |colours: &[u32]| colours.iter().copied().map(rgb).collect();
     let strongest = if is_dark { CREAM } else { NAVY };
     let live: Vec<Rgb> = match rule.family().map(|family| family.in_phase(0)) {
@@ -63,7 +63,7 @@ fn of_family(rule: &Rule, theme: Theme) -> Vec<Rgb> {
             if is_dark { SKY } else { BLUE },
             if is_dark { 0x9c5a14 } else { ORANGE },
         ]),
-        Ok(Family::SumTable(_) | Family::File(_)) | Err(_) if live <= 7 => {
+        Ok(Family::Lookup(_) | Family::File(_)) | Err(_) if live <= 7 => {
             listed(&[strongest, ORANGE, SKY, BLUE, VERMILION, YELLOW, GREEN][..live])
         }
         Ok(
@@ -71,7 +71,7 @@ fn of_family(rule: &Rule, theme: Theme) -> Vec<Rgb> {
             | Family::Totalistic(_)
             | Family::Alternating(_)
             | Family::Cyclic(_)
-            | Family::SumTable(_)
+            | Family::Lookup(_)
             | Family::File(_),
         )
         | Err(_) => {
@@ -83,7 +83,9 @@ fn of_family(rule: &Rule, theme: Theme) -> Vec<Rgb> {
             [rgb(strongest)].into_iter().chain(ramp(&stops, live - 1)).collect()
         }
     };
-    [paper(theme)].into_iter().chain(live).collect()
+    // A diagram's own state is its cursor, or the cells of every other row.
+    let extra = if rule.cursor().is_some() { GREY } else { ORANGE };
+    [paper(theme)].into_iter().chain(live).chain([rgb(extra)]).take(rule.states()).collect()
 }
 
 /// From state 1 up. The live states stand out from the paper, and the dead ones are near to it.

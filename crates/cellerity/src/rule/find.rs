@@ -7,10 +7,10 @@ use std::path::{Path, PathBuf};
 
 use once_cell::race::OnceBox;
 
-use super::family::{Definition, Family};
-use super::file::{Colours, Contents, FileKind};
+use super::family::Definition;
+use super::file::{Body, Colours, Contents, FileKind};
 use super::names::{self, simplified};
-use super::{Cursor, Rule, RuleFile, notation};
+use super::{Cursor, FileText, Rule, notation};
 use crate::base::{Error, Result, excerpt};
 use crate::platform::environment;
 use crate::platform::files::{File, fs, is_file};
@@ -174,9 +174,13 @@ pub(super) fn define(
     Ok(painted(definition, &colours))
 }
 
-fn of_file(name: &str, file: RuleFile) -> Definition {
-    let suffix = if Rule::name_in(name).is_some() { "" } else { ".rule" };
-    Definition::new(format!("{name}{suffix}"), Family::File(file))
+fn of_file(name: &str, (body, file): (Body, FileText)) -> Definition {
+    let spelling = format!("{name}{}", if Rule::name_in(name).is_some() { "" } else { ".rule" });
+    let definition = match body {
+        Body::Plane(family) => Definition::new(spelling, family),
+        Body::Line(line) => Definition::of_line(spelling, line),
+    };
+    Definition { file: Some(file), ..definition }
 }
 
 fn painted(mut definition: Definition, colours: &Colours) -> Definition {

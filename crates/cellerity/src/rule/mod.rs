@@ -8,6 +8,8 @@ pub(crate) mod family;
 mod file;
 mod find;
 pub(crate) mod fit;
+mod function;
+mod line;
 mod names;
 mod notation;
 mod range;
@@ -20,10 +22,14 @@ use std::path::PathBuf;
 use std::str::FromStr;
 use std::sync::Arc;
 
+pub use family::NeighbourhoodKind;
 pub(crate) use family::{Background, Cyclic, Family, LifeLike, Local, Marks, Meaning};
+pub(crate) use family::{DecisionTree, Diagram, LineRule, Lookup, WeightedSum};
 use family::{Definition, describe};
 pub(crate) use family::{Neighbour, Neighbourhood, Period, StateSet, Stencil, Totalistic};
-pub(crate) use file::{DecisionTree, FileKind, LARGEST_FILE, RuleFile, Table, Transitions};
+pub(crate) use file::{
+    FileKind, FileText, LARGEST_FILE, RuleFile, TREE_PLACES, Table, Transitions,
+};
 pub(crate) use find::file_in;
 pub(crate) use notation::mcell::Game;
 use notation::{compound, cursor::Cursor, topology};
@@ -46,7 +52,8 @@ const MAX_LENGTH: usize = 2000;
 /// | Family | Examples |
 /// |---|---|
 /// | Life-like | `B36/S23`, `23/36` (survival first), `B03/S23`, `B2/S34H`, `B1/S1V` |
-/// | isotropic, MAP, elementary | `B2-a/S12`, `B2o/S2m34H`, `MAP` and base 64, `W30` |
+/// | isotropic, MAP | `B2-a/S12`, `B2o/S2m34H`, `MAP` and base 64 |
+/// | one-dimensional | `W30`, `WT777/K3` (totalistic), `WO37/R2` (outer totalistic), `W90R` (second-order) |
 /// | triangular | `B456/S34L`, `B23/S12LE` |
 /// | Generations | `345/2/4`, `B2/S345/C4`, `g4b2s345` |
 /// | Larger than Life, HROT | `R5,C0,M1,S34..58,B34..45,NM`, `R2,C2,S6-9,B7-8,NC` |
@@ -57,7 +64,7 @@ const MAX_LENGTH: usize = 2000;
 /// | cyclic | `R1/T3/C3/NM`, `R2/T4/C5/NM/GH`, `R1/T1/C5/NN/W2+3,0+4,1+3,1+4,0+2` |
 /// | by name | `HighLife`, `Brian's Brain`, `WireWorld`, `JvN29`, `RPS` and the other [`names`](Rule::names) |
 ///
-/// Any other name is looked for as a `.rule` file of an installed Golly;
+/// [`from_function`](Rule::from_function) makes a rule of a closure. Any other name is looked for as a `.rule` file of an installed Golly;
 /// [`parse_in`](Rule::parse_in) takes more folders. Golly's suffixes give a topology: `:P30,20` is
 /// a bounded plane, `:T30,20` a torus, `:K30*,20` a Klein bottle, and so on.
 ///
@@ -179,6 +186,17 @@ impl Rule {
         matches!(self.definition.family, Ok(Family::Cyclic(_)))
     }
 
+    /// Whether no state is empty space, so that it runs only on a board with two finite sides. That is so for a
+    /// cyclic rule, and for one [from a function](Self::from_function) in which state 0 does not stay 0.
+    pub fn needs_board(&self) -> bool {
+        self.is_cyclic() || self.needs_padding()
+    }
+
+    /// Whether engines that skip empty space have to be given [`Lookup::padded`] instead.
+    pub(crate) fn needs_padding(&self) -> bool {
+        self.lookup().is_some_and(|rule| !rule.is_still())
+    }
+
     /// Whether its cells are hexagons. They are stored as squares, as in Golly: a cell's north-east and
     /// south-west are not its neighbours.
     pub fn is_hexagonal(&self) -> bool {
@@ -212,12 +230,9 @@ impl Rule {
     /// What the rule does, in words: the name of its family, and then a paragraph a line. The
     /// wording may change. It can quote a rule file, so escape it for a terminal or a page.
     pub fn describe(&self) -> String {
-        let (name, mut text) = match &self.definition.family {
-            Ok(family) => describe::family(family, &self.definition.spelling),
-            Err(why) => ("not supported", vec![format!("{why}.")]),
-        };
+        let (name, mut text) = describe::rule(&self.definition);
         text = vec![name.into(), text.join(" ")];
-        text.push(describe::topology(self.topology, self.is_cyclic()));
+        text.push(describe::topology(self.topology, self.is_cyclic(), self.needs_board()));
         text.join("\n")
     }
 
@@ -367,7 +382,7 @@ impl Rule {
     pub(crate) fn soup_states(&self) -> Result<usize> {
         let family = self.family()?;
         let has_others = family.marks().is_some() || matches!(family, Family::Margolus(_));
-        Ok(if has_others { 2 } else { self.states() })
+        Ok(if has_others { 2 } else { self.colours() })
     }
 
     /// The bits needed for a state.

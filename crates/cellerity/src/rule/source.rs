@@ -5,7 +5,7 @@ use std::path::{self, PathBuf};
 
 use super::file::{Contents, FileKind};
 use super::notation::{compound, topology};
-use super::{Cursor, Family, Rule, RuleFile, find};
+use super::{Cursor, FileText, Rule, find};
 use crate::base::{Result, Topology};
 use crate::platform::files::is_file;
 
@@ -146,8 +146,8 @@ impl Rule {
     }
 
     /// The file that defines it, if one does.
-    pub(crate) fn file(&self) -> Option<&RuleFile> {
-        if let Ok(Family::File(file)) = &self.definition.family { Some(file) } else { None }
+    pub(crate) fn file(&self) -> Option<&FileText> {
+        self.definition.file.as_ref()
     }
 
     /// The rule whose [`source`](Self::source) this is.

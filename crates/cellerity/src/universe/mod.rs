@@ -1,11 +1,13 @@
 //! Layer 9: the public ways to run cells. It may use `engine` and the layers below that.
 //!
-//! A [`Universe`] is a rule, a generation and the cells. [`evolve`] steps bounded grids, and
+//! A [`Universe`] is a rule, a generation and the cells. A [`Line`] is the same in one dimension.
+//! [`evolve`] steps bounded grids, and
 //! [`step_life_in_place`] a matrix of the caller's. The layers above give `Universe` more methods.
 
 mod backwards;
 mod edit;
 mod evolve;
+mod line;
 mod matrix;
 mod snapshot;
 
@@ -13,6 +15,7 @@ use std::fmt;
 use std::ops::ControlFlow;
 
 pub use evolve::{evolve, evolve_from, evolve_with};
+pub use line::Line;
 pub use matrix::step_life_in_place;
 use once_cell::race::OnceBox;
 pub use snapshot::Snapshot;
@@ -62,11 +65,11 @@ impl Universe {
         Selector::from_pattern(pattern, rule, options).map(Self::new)
     }
 
-    /// A universe at generation 0 with `soup` centred on (0, 0). A cyclic rule that names no
-    /// topology gets a torus of the soup's size.
+    /// A universe at generation 0 with `soup` centred on (0, 0). A rule that [needs a board](Rule::needs_board)
+    /// and names none gets a torus of the soup's size.
     pub fn from_soup(soup: &Soup, rule: &Rule, options: &Options) -> Result<Self> {
         let mut rule = rule.clone();
-        if rule.is_cyclic() && rule.topology() == Topology::UNBOUNDED {
+        if rule.needs_board() && rule.topology() == Topology::UNBOUNDED {
             rule = rule.with_topology(Topology::torus(soup.width as u64, soup.height as u64)?);
         }
         let area = centred("soup", soup.width, soup.height, &rule)?;
@@ -128,7 +131,11 @@ impl Universe {
         generations: impl Into<Count>,
         mut watch: impl FnMut(&Count) -> ControlFlow<()>,
     ) -> Result<()> {
-        let run = &mut Run::new(&mut self.generation, generations.into(), &mut watch);
+        let generations = generations.into();
+        if generations > 0 {
+            self.place_cursor()?;
+        }
+        let run = &mut Run::new(&mut self.generation, generations, &mut watch);
         self.selector.advance(run)
     }
 
@@ -157,9 +164,9 @@ impl Universe {
         self.selector.kind()
     }
 
-    /// The number of cells that are not in state 0.
+    /// The number of cells that are not in state 0, without a [diagram's](Line::diagram) mark of its next row.
     pub fn population(&self) -> Count {
-        Count::total(&self.source().state_counts())
+        self.rule().population_of(&self.source().state_counts())
     }
 
     /// The number of cells in each state, from state 0 up. `None` on the infinite plane, where

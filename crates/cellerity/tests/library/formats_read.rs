@@ -373,7 +373,7 @@ fn errors_show_the_line_the_column_and_the_text() {
         ("[M2]\n#G 1e9", (2, 4), "whole number"),
         ("[M2]\n*$\n#R B36/S23", (3, 1), "before the cells"),
         ("#MCell\n#GAME User DLL\n#RULE 46789\n#L A", (2, 7), "MCell game"),
-        ("#MCell\n#GAME 1-D binary\n#RULE R1,W6E\n#L A", (2, 7), "one dimension"),
+        ("#MCell\n#GAME 1-D binary\n#RULE R1,W6EE\n#L A", (3, 7), "1 to 2 hexadecimal digits"),
         ("#DIV/0!,1,0\n0,0,1\n1,1,1", (1, 1), "found '#DIV/0!'"),
         ("0,1,0\n#N/A,0,1\n1,1,1", (2, 1), "found '#N/A'"),
         (",1,0\n0,0,1\n1,1,1", (1, 1), "nothing before a comma"),

@@ -95,6 +95,17 @@ fn random_rules_on_random_boards_give_bgollys_cells() {
                 drawn = Drawn { rule: text.parse().unwrap(), ..base };
                 (newer, "Super")
             }
+            (Kind::Diagram | Kind::Function, _) => match drawn.rule.to_rule_file("Random") {
+                Ok((text, warnings)) if warnings.is_empty() => {
+                    drawn = Drawn {
+                        rule: Rule::from_rule_file(&text).unwrap(),
+                        file: Some(text),
+                        ..drawn
+                    };
+                    ("bgolly", "RuleLoader")
+                }
+                _ => continue,
+            },
             (Kind::Machine, _) => ("bgolly", "JvN"),
             // With negative weights, Golly's B0 is not the complement of the true cells.
             (Kind::Hrot, _)

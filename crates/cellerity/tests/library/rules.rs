@@ -142,7 +142,7 @@ fn errors_point_at_the_character() {
         ("R5,C0,M1,S9..2,B1..2,NM", 14, "from 9"),
         ("R2,C2,S5,B6,NQ", 14, "a neighbourhood"),
         ("MAPAAAA", 4, "86, 22 or 6"),
-        ("W31", 2, "even"),
+        ("W256", 2, "0 to 255"),
         ("345/2/4History", 1, "two-state"),
         ("B3/S23:", 8, "found the end"),
         ("B3/S23:K10*,10*", 13, "one twisted side"),
@@ -189,7 +189,7 @@ fn every_rule_prints_in_a_form_that_parses_back_to_it() {
         let forms = random_rules::pick(rng, &[UNBOUNDED, PLAIN, ENDLESS, TWISTED, CORNERED]);
         let rule = random_rules::on_board(rng, &drawn.rule, forms, [30, 21]);
         assert_eq!(rule.describe().lines().count(), 3, "{rule}");
-        if drawn.file.is_none() {
+        if rule.source() == rule.to_string() {
             assert_eq!(rule.to_string().parse::<Rule>().unwrap(), rule);
         }
     }

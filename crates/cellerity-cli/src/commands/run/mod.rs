@@ -1,9 +1,10 @@
 //! `cellerity run`.
 //!
 //! This file has the flags and the checks before a run. `runner` steps the universe, `series` prints
-//! the rows of `--every`, and `result_file` saves the end.
+//! the rows of `--every`, and `result_file` saves the end. `row` does the same for `--row`.
 
 mod result_file;
+mod row;
 mod runner;
 mod series;
 
@@ -35,6 +36,8 @@ Examples:
   cellerity run --soup 300 --rule BriansBrain:T300 -g 500 -o brain.rle
   cellerity run gosper-gun -g 2^1000 -v
   cellerity run r-pentomino -g 1200 --every 10 > population.csv
+  cellerity run --row 1 --rule W30 -g 20
+  cellerity run --row 1 --rule W30 -g 1e6 --column 0 > centre.txt
   cellerity run critters.rle --backwards -g 1000 -o earlier.rle
   cellerity run big.mc --until 1e12 --checkpoint now.mc
   cellerity run --until 1e12 --checkpoint now.mc     (to resume)
@@ -43,7 +46,7 @@ Examples:
 Ctrl-C, SIGTERM, SIGHUP or SIGUSR1 stops a run, and reports and saves the generation that it has
 reached.";
 
-/// Advance a pattern or a random soup by some generations
+/// Advance a pattern, a random soup or a row by some generations
 #[derive(clap::Args)]
 #[command(after_help = args::pattern::after_help(EXAMPLES))]
 #[command(group = args::start::required().arg("checkpoint").multiple(true))]
@@ -57,7 +60,7 @@ pub(crate) struct Args {
         short,
         long,
         value_name = "N",
-        required_unless_present = "until",
+        required_unless_present_any = ["until", "window"],
         allow_negative_numbers = true
     )]
     generations: Option<Count>,
@@ -67,7 +70,7 @@ pub(crate) struct Args {
     until: Option<Count>,
 
     /// Undo that many steps of a reversible Margolus rule
-    #[arg(long, conflicts_with_all = ["until", "every", "checkpoint"])]
+    #[arg(long, conflicts_with_all = ["until", "every", "checkpoint", "row"])]
     backwards: bool,
 
     /// Save the result as .rle, .mc, .cells, .txt, .lif or .apg, perhaps with .gz, or as a .parts
@@ -91,6 +94,9 @@ pub(crate) struct Args {
     checkpoint: CheckpointArgs,
 
     #[command(flatten)]
+    part: row::PartArgs,
+
+    #[command(flatten)]
     engine: EngineArgs,
 }
 
@@ -98,6 +104,11 @@ pub(crate) fn execute(args: &Args, interrupt: &Interrupt, cluster: Option<&Clust
     if args.start.lacks_soup_size() {
         let cause = "--seed and --density need --soup; to resume, give only --checkpoint\n";
         bail!(clap::Error::raw(clap::error::ErrorKind::MissingRequiredArgument, cause));
+    }
+    // What is saved is a pattern, so for that the whole diagram is run.
+    let saves = args.output.is_some() || args.checkpoint.path().is_some();
+    if let Some(line) = args.start.line(&args.engine.options())?.filter(|_| !saves) {
+        return row::execute(args, line, interrupt);
     }
     let mut saver = args.open_checkpoint(interrupt)?;
     let output = args.prepare_output()?;
@@ -111,7 +122,7 @@ pub(crate) fn execute(args: &Args, interrupt: &Interrupt, cluster: Option<&Clust
     let has_save = saver.has_save()?;
     let mut pattern = args.start.pattern();
     if let Some(path) =
-        args.checkpoint.path().filter(|_| pattern.is_none() && !args.start.has_soup())
+        args.checkpoint.path().filter(|_| pattern.is_none() && !args.start.has_soup_or_row())
     {
         ensure!(
             has_save,
@@ -250,8 +261,7 @@ fn summary(universe: &Universe, elapsed: Duration, cluster: Option<&Cluster>) ->
     }
     let (engine, seconds) = (universe.engine_kind(), elapsed.as_secs_f64());
     let place = cluster.map_or(String::new(), |cluster| format!(" on {} ranks", cluster.ranks()));
-    summary.add("engine", format!("{engine}{place}, {seconds:.3} s"), "engine", engine.to_string());
-    summary.add("", String::new(), "seconds", seconds);
+    summary.add_engine(engine, &place, seconds);
     cluster.inspect(|cluster| summary.add("", String::new(), "ranks", cluster.ranks()));
     summary
 }

@@ -3,14 +3,14 @@
 use std::sync::Arc;
 
 use anyhow::{Context, Result};
-use cellerity::{Coordinate, Pattern, PatternFile, Rule, Snapshot, Soup, Topology, Universe};
+use cellerity::{Coordinate, Pattern, PatternFile, Row, Rule, Snapshot, Soup, Topology, Universe};
 use serde_json::{Value, json};
 
 use super::opening::{Opened, pattern_under};
 use super::requests::Command;
 use super::{LifePage, exports, gallery};
 use crate::life::board::without_board;
-use crate::life::{Document, Goal};
+use crate::life::{Document, Goal, diagram_of};
 use crate::protocol::{self, Message, Text};
 use crate::text::{area_json, grouped};
 
@@ -57,10 +57,18 @@ pub(super) fn execute(command: Command, bytes: Vec<u8>, responder: Responder) {
                 open_soup(
                     document,
                     &soup,
-                    &if rule.is_cyclic() { without_board(rule) } else { rule.clone() },
+                    &if rule.needs_board() { without_board(rule) } else { rule.clone() },
                 )
             })
         }
+        Command::Row { digits, width, seed } => responder.change(move |document| {
+            let rule = document.now().rule();
+            let soup = Soup::new(rule.topology().sides()[0].unwrap_or(width), 1)?.with_seed(seed);
+            let row = digits.map_or(Ok(Row::random(&soup)), |digits| digits.parse())?;
+            let (diagram, note) = diagram_of(&row, rule, document.options())?;
+            document.open(diagram.snapshot()?, "Space-time diagram");
+            Ok(json!({ "warnings": Vec::from_iter(note) }))
+        }),
         Command::Rule { text, size, seed } => responder.prepare(
             move |page, now| page.opener.rule(&text, now.snapshot.rule()),
             move |responder, rule| {
@@ -194,7 +202,8 @@ fn set_rule(
     let old = document.now().rule();
     let has_no_board = rule.topology() == Topology::UNBOUNDED;
     // Other cells would soon be swamped by state 0.
-    if rule.is_cyclic() && !(old.is_cyclic() && (has_no_board || rule.topology() == old.topology()))
+    if rule.needs_board()
+        && !(old.needs_board() && (has_no_board || rule.topology() == old.topology()))
     {
         let [across, down] = rule.topology().sides();
         let soup = Soup::new(across.unwrap_or(width), down.unwrap_or(height))?.with_seed(seed);

@@ -44,6 +44,12 @@ pub enum Command {
         density: Option<f64>,
         seed: u64,
     },
+    /// Without digits it is random, and as wide as the board, or else as `width`.
+    Row {
+        digits: Option<String>,
+        width: u64,
+        seed: u64,
+    },
     /// A cyclic rule that names no board gets a soup of this size.
     Rule {
         text: String,

@@ -24,6 +24,7 @@ pub(super) fn scene(Moment { snapshot, scene, .. }: &Moment) -> Value {
         "description": rule.describe(),
         "board": rule.topology().sides(),
         "isCyclic": rule.is_cyclic(),
+        "isOneDimensional": rule.is_one_dimensional(),
         "shape": CellShape::of(rule).to_string(),
         "palettes": { "light": palette(rule, Theme::Light), "dark": palette(rule, Theme::Dark) },
     })
@@ -48,6 +49,7 @@ pub(super) fn status(moment: &Moment) -> Value {
         "generation": moment.snapshot.generation().to_string(),
         "population": moment.population.to_string(),
         "box": moment.bounding_box.as_ref().map(area_json),
+        "areaToShow": moment.area_to_show().as_ref().map(area_json),
         "engine": moment.can_go_back.then(|| moment.snapshot.engine_kind().to_string()),
         "canUndo": moment.can_undo,
         "canRedo": moment.can_redo,

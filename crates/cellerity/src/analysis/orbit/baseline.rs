@@ -17,7 +17,8 @@ pub(crate) struct Baseline {
 impl Baseline {
     pub(crate) fn new(universe: &Universe, context: &RunContext) -> Result<Self> {
         let pattern = context.pattern(universe)?;
-        let (population, area) = (pattern.population(), pattern.bounding_box());
+        let (population, area) =
+            (universe.rule().population_of(pattern.state_counts()), pattern.bounding_box());
         Ok(Baseline { pattern, population, area, is_odd: universe.generation().0.bit(0) })
     }
 

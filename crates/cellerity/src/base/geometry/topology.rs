@@ -75,6 +75,24 @@ impl Topology {
         Self::bounded(width, height, Edges::Wrapped)
     }
 
+    /// For a rule of one dimension, a row whose ends meet. Its diagram is a tube, as in `W30:T80,0`.
+    pub fn ring(width: u64) -> Result<Self> {
+        Self::row(width, Surface::Torus)
+    }
+
+    /// For a rule of one dimension, a row with state 0 beyond its ends. Its diagram is a strip, as in `W30:P80,0`.
+    pub fn segment(width: u64) -> Result<Self> {
+        Self::row(width, Surface::Plane)
+    }
+
+    fn row(width: u64, surface: Surface) -> Result<Self> {
+        ensure!(
+            (1..=MAX_SIDE).contains(&width),
+            "a row has from 1 to {MAX_SIDE} cells, not {width}"
+        );
+        Ok(Topology { sides: [width, 0], surface })
+    }
+
     pub(crate) fn bounded(width: u64, height: u64, edges: Edges) -> Result<Self> {
         ensure!(
             [width, height].iter().all(|side| (1..=MAX_SIDE).contains(side)),
@@ -93,6 +111,11 @@ impl Topology {
     /// The width and the height; `None` for one that is infinite.
     pub fn sides(&self) -> [Option<u64>; 2] {
         self.sides.map(|side| (side > 0).then_some(side))
+    }
+
+    /// Whether any of its edges meet.
+    pub fn wraps(&self) -> bool {
+        self.surface != Surface::Plane
     }
 
     /// The top left cell. On an infinite axis it is at 0.

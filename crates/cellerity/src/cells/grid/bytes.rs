@@ -43,6 +43,13 @@ impl Grid {
         Ok(())
     }
 
+    /// Puts `states` in the place of row `y`.
+    pub(crate) fn write_row(&mut self, y: usize, states: &[u8]) {
+        self.ensure_planes(planes_for(states));
+        (0..self.planes.len())
+            .for_each(|plane| pack_rows(states, states.len(), plane, self.row_mut(plane, y)));
+    }
+
     /// Copies the states of row `y` into `states`.
     ///
     /// # Panics

@@ -4,6 +4,7 @@ mod bytes;
 mod raw;
 
 use std::fmt;
+use std::ops::Range;
 
 use super::rows::{self, MAX_PLANES, RowSink};
 use crate::base::bits::{self, bit_length};
@@ -107,8 +108,7 @@ impl Grid {
         self.add_part(to, source, from, size);
     }
 
-    /// Adds the cells of `source`, with its top left at `corner`, as far as they fall on this grid.
-    /// Adds the cells of `source` from `corner` on. The cells that they fall on must be in state 0.
+    /// Adds the cells of `source` from `corner` on, as far as they fall on this grid. The cells there must be in state 0.
     pub(crate) fn add(&mut self, corner: (i64, i64), source: &Grid) {
         let x = overlap(corner.0, source.width, 0..self.width);
         let y = overlap(corner.1, source.height, 0..self.height);
@@ -123,12 +123,36 @@ impl Grid {
         for plane in 0..source.plane_count() {
             for y in 0..height {
                 let (old, new) = (source.row(plane, from[1] + y), self.row_mut(plane, to[1] + y));
-                for x in (0..width).step_by(64) {
-                    let cells = bits::extract(old, from[0] + x) & bits::low_mask(width - x);
-                    bits::deposit(new, to[0] + x, cells);
-                }
+                bits::add(new, to[0], old, from[0], width);
             }
         }
+    }
+
+    /// A copy of some columns.
+    pub(crate) fn columns(&self, columns: Range<usize>) -> Self {
+        let mut part = Grid::blank(columns.len(), self.height);
+        part.add((-(columns.start as i64), 0), self);
+        part
+    }
+
+    /// A copy in which each cell has its state's entry in `states`, or else 0. It has the same planes.
+    pub(crate) fn with_states(&self, states: &[u8]) -> Self {
+        let (mut copy, mut word) = (self.clone(), [0; MAX_PLANES]);
+        let (word, row_words) = (&mut word[..self.planes.len()], self.row_words());
+        for index in 0..self.planes.first().map_or(0, Vec::len) {
+            word.iter_mut().zip(&self.planes).for_each(|(cells, plane)| *cells = plane[index]);
+            copy.planes.iter_mut().for_each(|plane| plane[index] = 0);
+            let mut left = bits::low_mask(self.width - index % row_words * 64);
+            while left != 0 {
+                let state = rows::state_at(word, left.trailing_zeros() as usize);
+                let (cells, new) =
+                    (left & rows::in_state(word, state), states.get(usize::from(state)));
+                let new = rows::planes_of(cells, new.copied().unwrap_or(0));
+                copy.planes.iter_mut().zip(new).for_each(|(plane, cells)| plane[index] |= cells);
+                left &= !cells;
+            }
+        }
+        copy
     }
 
     /// What a grid of this size would take.
@@ -144,6 +168,10 @@ impl Grid {
         while self.planes.len() < count {
             self.planes.push(vec![0; self.row_words().saturating_mul(self.height)]);
         }
+    }
+
+    pub(crate) fn truncate_planes(&mut self, count: usize) {
+        self.planes.truncate(count);
     }
 
     #[inline]
@@ -189,7 +217,12 @@ impl Grid {
         &mut self.planes[plane]
     }
 
-    pub(crate) fn planes(&self) -> impl Iterator<Item = &[u64]> {
+    /// The caller keeps the padding zero.
+    pub(crate) fn planes_mut(&mut self) -> impl Iterator<Item = &mut [u64]> {
+        self.planes.iter_mut().map(Vec::as_mut_slice)
+    }
+
+    pub(crate) fn planes(&self) -> impl Iterator<Item = &[u64]> + Clone {
         self.planes.iter().map(Vec::as_slice)
     }
 
@@ -212,25 +245,28 @@ impl Grid {
 
     /// Fails, naming the first such cell, if any state is `states` or more.
     pub(crate) fn check_states(&self, states: usize) -> Result<()> {
-        if states >> self.planes.len() != 0 {
-            return Ok(());
-        }
-        for word in 0..self.row_words() * self.height {
+        let Some([x, y]) = self.first_beyond(states) else { return Ok(()) };
+        let state = self.get(x, y);
+        Err(Error::Invalid(format!(
+            "the cell at x = {x}, y = {y} is in state {state}, but the rule has only {states} states"
+        )))
+    }
+
+    /// The first cell whose state is `states` or more.
+    pub(crate) fn first_beyond(&self, states: usize) -> Option<[usize; 2]> {
+        let words =
+            if states >> self.planes.len() == 0 { self.row_words() * self.height } else { 0 };
+        (0..words).find_map(|word| {
             // Compares 64 states with `states` at once, from the lowest bit up.
             let too_high = self.planes.iter().enumerate().fold(!0, |at_least, (index, plane)| {
                 let bits = plane[word];
                 if states >> index & 1 == 1 { at_least & bits } else { at_least | bits }
             });
-            if let Some(bit) = bits::ones(too_high).next() {
-                let (x, y) = (word % self.row_words() * 64 + bit, word / self.row_words());
-                let state = self.get(x, y);
-                return Err(Error::Invalid(format!(
-                    "the cell at x = {x}, y = {y} is in state {state}, \
-                     but the rule has only {states} states"
-                )));
-            }
-        }
-        Ok(())
+            Some([
+                word % self.row_words() * 64 + bits::ones(too_high).next()?,
+                word / self.row_words(),
+            ])
+        })
     }
 
     #[inline]

@@ -172,6 +172,26 @@ impl Builder {
         wires.iter().fold(Wire::FALSE, |any, &wire| self.or(any, wire))
     }
 
+    /// Adds the gates of `circuit`, with the wire that `input` gives for each tap, and returns its outputs.
+    pub(crate) fn insert(
+        &mut self,
+        circuit: &Circuit,
+        mut input: impl FnMut(&mut Self, Tap) -> Wire,
+    ) -> Vec<Wire> {
+        let mut wires = Vec::<Wire>::with_capacity(circuit.gates.len());
+        let moved = |wires: &[Wire], wire: Wire| wires[wire.gate()].inverted_if(wire.is_inverted());
+        for &gate in &circuit.gates {
+            wires.push(match gate {
+                Gate::False => Wire::FALSE,
+                Gate::Input(tap) => input(self, tap),
+                Gate::Parity(_) => self.add(gate),
+                Gate::And([a, b]) => self.and(moved(&wires, a), moved(&wires, b)),
+                Gate::Xor([a, b]) => self.xor(moved(&wires, a), moved(&wires, b)),
+            });
+        }
+        circuit.outputs.iter().map(|&wire| moved(&wires, wire)).collect()
+    }
+
     /// Leaves out the gates that `outputs` do not need.
     pub(crate) fn finish(self, outputs: &[Wire]) -> Circuit {
         let mut is_needed = vec![false; self.gates.len()];

@@ -53,9 +53,10 @@ struct Lowering<'a> {
     loads: HashMap<Address, Value>,
 }
 
+/// Beyond this, covering takes longer than most runs would gain by it.
+pub(super) const MOST_GATES_COVERED: usize = 100_000;
+
 pub(super) fn lower(circuit: &Circuit, wiring: &Wiring, has_ternary: bool) -> Vec<Op> {
-    // Beyond this, covering takes longer than most runs would gain by it.
-    const MOST_GATES_COVERED: usize = 100_000;
     let cuts = (has_ternary && circuit.gates.len() <= MOST_GATES_COVERED).then(|| cover(circuit));
     let mut outputs: Vec<_> = circuit.outputs.iter().copied().enumerate().collect();
     outputs.sort_by_key(|output| output.1);

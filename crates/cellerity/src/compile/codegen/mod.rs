@@ -50,6 +50,14 @@ pub(crate) struct Wiring<'a> {
     pub(crate) output: &'a dyn Fn(usize) -> Address,
 }
 
+/// About how many a circuit takes, apart from loads and stores.
+pub(crate) fn instructions(circuit: &Circuit, has_ternary: bool) -> usize {
+    match has_ternary && circuit.gates.len() <= lower::MOST_GATES_COVERED {
+        true => cover::cover(circuit).iter().flatten().count(),
+        false => circuit.gates.iter().filter(|gate| !gate.inputs().is_empty()).count(),
+    }
+}
+
 pub(crate) struct Program {
     backend: Backend,
     strides: [usize; STREAMS],

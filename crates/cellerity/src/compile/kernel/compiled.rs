@@ -7,6 +7,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use once_cell::race::OnceBox;
 
 use super::life_like::LifeLikeKernel;
+use super::nearby::{Order, circuit};
 use super::rock_paper_scissors::RockPaperScissors;
 use super::stages::Stages;
 use super::{Conway, KernelJob, row};
@@ -118,7 +119,7 @@ impl CompiledRule {
             | Family::Margolus(_)
             | Family::Marked(_)
             | Family::Alternating(_)
-            | Family::SumTable(_)
+            | Family::Lookup(_)
             | Family::Machine(_)
             | Family::File(_) => None,
         };
@@ -170,11 +171,16 @@ pub(crate) fn running_stages(rule: &Rule, cpu: Cpu) -> Result<Arc<Stages>> {
     cached(rule, cpu, "running", || Stages::new(family, planes(rule), cpu.has_ternary(), true))
 }
 
+/// One circuit for a rule of one phase, whatever its range.
+pub(crate) fn one_circuit(rule: &Rule, cpu: Cpu) -> Result<Arc<Circuit>> {
+    let family = rule.family()?;
+    cached(rule, cpu, "one", || circuit(family, planes(rule), 0, cpu.has_ternary(), Order::Reading))
+}
+
 /// One circuit for each phase, whatever the range, for an engine that shares gates between cells
 /// side by side.
 #[cfg(feature = "gpu")]
 pub(crate) fn whole_circuits(rule: &Rule) -> Result<Arc<Vec<Circuit>>> {
-    use super::nearby::{Order, circuit};
     let (family, planes) = (rule.family()?, planes(rule));
     let of_phase = |phase| circuit(family, planes, phase, true, Order::Columns);
     let any_cpu = Cpu::new(Some(InstructionSet::Portable))?;
@@ -203,7 +209,8 @@ fn cache(rule: &Rule) -> &Cache {
     rule.compiled(Cache::default)
 }
 
-fn cached<T: Any + Send + Sync>(
+/// What `make` gives, kept with the rule. A `name` is for one type.
+pub(crate) fn cached<T: Any + Send + Sync>(
     rule: &Rule,
     cpu: Cpu,
     name: &'static str,

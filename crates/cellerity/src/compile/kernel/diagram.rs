@@ -13,10 +13,10 @@ use hashbrown::HashMap;
 
 use super::tabulate;
 use super::view::View;
-use crate::base::{EngineKind, Requirement, Result};
+use crate::base::{EngineKind, Error, Requirement, Result, bits};
 use crate::cells::rows::MAX_PLANES;
 use crate::compile::circuit::{Builder, Circuit, Wire};
-use crate::rule::{DecisionTree, RuleFile, StateSet, Table, Transitions};
+use crate::rule::{DecisionTree, RuleFile, StateSet, TREE_PLACES, Table, Transitions};
 
 /// With more entries than this, a tree is wide in the middle, and its low levels are best.
 const SMALL_TREE: usize = 100_000;
@@ -30,20 +30,14 @@ const MOST_TRANSITIONS: usize = 200_000;
 type Cells = [Vec<Wire>; 9];
 
 pub(super) fn circuit(mut builder: Builder, file: &RuleFile, view: View) -> Result<Circuit> {
-    let cells = &array::from_fn(|place| view.in_block(&mut builder, place));
-    let too_large = |what: String| {
-        Requirement::SmallCircuit.unmet(
-            EngineKind::Auto,
-            format!("the rule is too large to compile, with {what}; the reference engine runs it"),
-        )
-    };
-    let made;
+    let cells: &Cells = &array::from_fn(|place| view.in_block(&mut builder, place));
+    let (mut made, mut places) = (None, TREE_PLACES.to_vec());
     let tree = match &file.transitions {
         Transitions::Tree(tree) => tree,
         Transitions::Table(table) => {
-            made = tabulate::tree(table, file.states, file.neighbours);
-            match (&made, table.transitions.len()) {
-                (Some(tree), _) => tree,
+            places = [4].into_iter().chain(bits::ones(file.neighbours.into())).collect();
+            match (tabulate::tree(table, file.states, &places), table.transitions.len()) {
+                (Some(tree), _) => made.insert(tree),
                 (None, ..=MOST_TRANSITIONS) => {
                     return Ok(one_by_one(builder, table, file.states, cells));
                 }
@@ -53,22 +47,39 @@ pub(super) fn circuit(mut builder: Builder, file: &RuleFile, view: View) -> Resu
             }
         }
     };
-    let levels = match tree.levels.iter().map(Vec::len).sum::<usize>() * file.states {
-        ..SMALL_TREE => vec![0, tree.levels.len() - 1],
-        SMALL_TREE..MOST_ENTRIES => vec![1],
-        entries => return Err(too_large(format!("{entries} entries in its tree"))),
-    };
+    check_size(tree)?;
+    let answers: Vec<_> = places.iter().map(|&place| cells[place].clone()).collect();
+    Ok(of_tree(&builder, tree, &answers))
+}
+
+fn too_large(what: String) -> Error {
+    let cause =
+        format!("the rule is too large to compile, with {what}; the reference engine runs it");
+    Requirement::SmallCircuit.unmet(EngineKind::Auto, cause)
+}
+
+pub(super) fn check_size(tree: &DecisionTree) -> Result<()> {
+    match tree.entries() {
+        ..MOST_ENTRIES => Ok(()),
+        entries => Err(too_large(format!("{entries} entries in its tree"))),
+    }
+}
+
+/// `asked` has the bits of what each level asks for, which is below 256.
+pub(super) fn of_tree(builder: &Builder, tree: &DecisionTree, asked: &[Vec<Wire>]) -> Circuit {
+    let top = tree.levels.len() - 1;
+    let levels = if tree.entries() < SMALL_TREE { vec![0, top] } else { vec![top.min(1)] };
     let meeting_on = |level: usize| {
         let answers = tree.levels.iter().map(|nodes| vec![None; nodes.len()]).collect();
         let (mut builder, tests) = (builder.clone(), HashMap::new());
         let change =
-            Translator { builder: &mut builder, tree, cells, tests, answers }.meet_on(level);
+            Translator { builder: &mut builder, tree, asked, tests, answers }.meet_on(level);
         let next: Vec<_> =
-            cells[4].iter().zip(change).map(|(&own, change)| builder.xor(own, change)).collect();
+            asked[0].iter().zip(change).map(|(&own, change)| builder.xor(own, change)).collect();
         builder.finish(&next)
     };
     let circuits = levels.into_iter().map(meeting_on);
-    Ok(circuits.min_by_key(|circuit| circuit.gates.len()).expect("a tree has levels"))
+    circuits.min_by_key(|circuit| circuit.gates.len()).expect("a tree has levels")
 }
 
 /// From the last transition to the first, so that the first that matches has the last word.
@@ -100,7 +111,7 @@ type Answer = [Wire; MAX_PLANES];
 struct Translator<'a> {
     builder: &'a mut Builder,
     tree: &'a DecisionTree,
-    cells: &'a Cells,
+    asked: &'a [Vec<Wire>],
     tests: HashMap<(usize, StateSet), Wire>,
     /// By level and node.
     answers: Vec<Vec<Option<Answer>>>,
@@ -109,7 +120,7 @@ struct Translator<'a> {
 impl Translator<'_> {
     fn meet_on(&mut self, meeting: usize) -> Vec<Wire> {
         let top = self.tree.levels.len() - 1;
-        let mut reached = BTreeMap::from([(self.tree.levels[top].len() as u32 - 1, Wire::TRUE)]);
+        let mut reached = BTreeMap::from([(self.tree.root(), Wire::TRUE)]);
         for level in (meeting + 1..=top).rev() {
             // Each node's gates come together, so that only one is unfinished at a time.
             let mut edges = BTreeMap::<_, Vec<_>>::new();
@@ -123,7 +134,7 @@ impl Translator<'_> {
             let join = |(child, edges)| (child, self.either(level, edges));
             reached = edges.into_iter().map(join).collect();
         }
-        let mut answer = vec![Wire::FALSE; self.cells[4].len()];
+        let mut answer = vec![Wire::FALSE; self.asked[0].len()];
         for (node, wire) in reached {
             for (bit, here) in answer.iter_mut().zip(self.answer(meeting, node)) {
                 let here = self.builder.and(wire, here);
@@ -145,7 +156,7 @@ impl Translator<'_> {
         let entries: Vec<_> =
             tree.levels[level][node as usize].iter().enumerate().map(entry).collect();
         let mut answer = [Wire::FALSE; MAX_PLANES];
-        for (bit, wire) in answer.iter_mut().enumerate().take(self.cells[4].len()) {
+        for (bit, wire) in answer.iter_mut().enumerate().take(self.asked[0].len()) {
             let wires = entries.iter().map(|entry| entry[bit]).enumerate();
             *wire = self.either(level, grouped(wires.filter(|edge| edge.1 != Wire::FALSE)));
         }
@@ -157,9 +168,7 @@ impl Translator<'_> {
         let edges = edges.into_iter().filter(|edge| edge.0 != Wire::FALSE);
         edges.fold(Wire::FALSE, |any, (wire, set)| {
             let test = *self.tests.entry((level, set)).or_insert_with(|| {
-                let (cell, states) =
-                    (&self.cells[self.tree.places[level]], self.tree.levels[0][0].len());
-                is_among(self.builder, cell, set, states)
+                is_among(self.builder, &self.asked[level], set, self.tree.levels[level][0].len())
             });
             let here = self.builder.and(wire, test);
             self.builder.or(any, here)

@@ -18,6 +18,7 @@ mod conway;
 mod counting;
 mod diagram;
 mod life_like;
+mod lookup;
 mod margolus;
 mod nearby;
 mod questions;
@@ -30,7 +31,8 @@ mod view;
 #[cfg(feature = "gpu")]
 pub(crate) use compiled::whole_circuits;
 pub(crate) use compiled::{
-    CompiledRule, Programs, outside, planes, relative_cost, running_stages, stages,
+    CompiledRule, Programs, cached, one_circuit, outside, planes, relative_cost, running_stages,
+    stages,
 };
 pub(crate) use conway::Conway;
 pub(crate) use stages::Stages;

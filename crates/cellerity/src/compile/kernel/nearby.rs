@@ -7,13 +7,13 @@ use super::counting::{contribution, decay, totalistic};
 use super::questions::Questions;
 use super::row::{self, Adders};
 use super::view::View;
-use super::{block, diagram, margolus};
+use super::{block, diagram, lookup, margolus};
 use crate::base::{Result, bits};
 use crate::compile::circuit::{Builder, Circuit, Number, Sum, Wire};
 use crate::rule::family::local::{Block, CENTRE, MOORE};
 use crate::rule::family::machine::{self, SIDES};
 use crate::rule::family::marks::Question;
-use crate::rule::family::{Machine, Marked, SumTable};
+use crate::rule::family::{Machine, Marked};
 use crate::rule::{Cyclic, Family, Local, Neighbour, Totalistic};
 
 /// The order in which neighbours are added up.
@@ -38,6 +38,8 @@ pub(super) fn circuit(
     let (mut builder, view) = (Builder::new(has_ternary), View::new(planes, family.states()));
     if let Family::File(file) = family {
         return diagram::circuit(builder, file, view);
+    } else if let Family::Lookup(rule) = family.in_phase(phase) {
+        diagram::check_size(&rule.tree)?;
     }
     let next = next_state(&mut builder, family, phase, order, view);
     Ok(builder.finish(&next))
@@ -61,7 +63,7 @@ pub(super) fn next_state(
         Family::Marked(rule) => marked(builder, rule, phase, order, view),
         Family::Alternating(_) => next_state(builder, family.in_phase(phase), phase, order, view),
         Family::Cyclic(rule) => cyclic(builder, rule, view),
-        Family::SumTable(rule) => looked_up(builder, rule, view),
+        Family::Lookup(rule) => lookup::next_state(builder, rule, view),
         Family::Machine(rule) => machine(builder, *rule, view),
         Family::File(_) => unreachable!("a rule file is part of no other rule, and has no rows"),
     }
@@ -72,7 +74,7 @@ fn places(block: Block) -> impl Iterator<Item = usize> {
 }
 
 /// The sum of `terms`, each of which has its column and its weight.
-fn add_by_columns(builder: &mut Builder, terms: Vec<(i32, Number, i32)>) -> Sum {
+pub(super) fn add_by_columns(builder: &mut Builder, terms: Vec<(i32, Number, i32)>) -> Sum {
     let mut columns = BTreeMap::<i32, Sum>::new();
     for (column, number, weight) in terms {
         columns.entry(column).or_default().add(builder, &number, weight);
@@ -173,26 +175,6 @@ fn machine(builder: &mut Builder, rule: Machine, view: View) -> Vec<Wire> {
         });
         builder.any(&sides)
     })
-}
-
-fn looked_up(builder: &mut Builder, rule: &SumTable, view: View) -> Vec<Wire> {
-    let values: Vec<_> = rule.values.iter().map(|&value| usize::from(value)).collect();
-    let most = values.iter().copied().fold(1, usize::max) as u64;
-    let places = (0..9).filter(|&place| rule.weights[place] != 0);
-    let term = |place: usize| {
-        let cell = view.in_block(builder, place);
-        let value = builder.look_up_number(&cell, &values, Number::width_for(most));
-        (place as i32 % 3, Number::new(value, most), rule.weights[place].into())
-    };
-    let terms = places.map(term).collect();
-    let (sum, own) = (add_by_columns(builder, terms).finish(builder), view.own(builder));
-    let sums = 0..1 << sum.bits.len();
-    // A sum that cannot occur repeats one that can, which saves gates.
-    let possible =
-        |total: usize| if total as u64 > sum.span { total - sums.end / 2 } else { total };
-    let entries =
-        rule.rows.iter().flat_map(|row| sums.clone().map(|total| row[possible(total)].into()));
-    builder.look_up_number(&[&sum.bits[..], &own].concat(), &entries.collect::<Vec<_>>(), own.len())
 }
 
 fn weighted(

@@ -4,10 +4,11 @@
 //! see it, and two cells side by side share what follows from their two columns alone. The rest is made for the
 //! rule at hand, by a search that takes milliseconds.
 
+use super::lookup;
 use super::nearby::{self, Order};
 use super::view::View;
 use crate::compile::circuit::{Builder, Circuit, Wire};
-use crate::rule::{Family, LifeLike};
+use crate::rule::{Family, LifeLike, Lookup};
 
 /// The columns at a row's ends are added up for one cell alone, so a longer row wastes less.
 const MOST_CELLS: usize = 16;
@@ -28,9 +29,7 @@ pub(super) enum Adders {
 fn gains(family: &Family, phase: usize) -> bool {
     match family.in_phase(phase) {
         Family::Local(rule) => rule.counts_of(|block| rule.lives(block)).is_some(),
-        Family::Totalistic(_) | Family::Margolus(_) | Family::Marked(_) | Family::SumTable(_) => {
-            true
-        }
+        Family::Totalistic(_) | Family::Margolus(_) | Family::Marked(_) | Family::Lookup(_) => true,
         Family::Alternating(_) | Family::Cyclic(_) | Family::Machine(_) | Family::File(_) => false,
     }
 }
@@ -48,6 +47,9 @@ pub(super) fn circuit(
     if cells == 1 || !gains(family, phase) {
         return None;
     }
+    if let Family::Lookup(rule) = family.in_phase(phase) {
+        return Some(repeated(rule, View::new(planes, rule.states()), has_ternary, cells));
+    }
     let with = |adders: Adders| {
         let mut builder = Builder::new(has_ternary).thorough();
         let of_cell = |right| {
@@ -61,6 +63,18 @@ pub(super) fn circuit(
     let ways =
         if has_ternary { &[Adders::ByWeight][..] } else { &[Adders::ByWeight, Adders::Pair] };
     ways.iter().copied().map(with).min_by_key(|circuit| circuit.gates.len())
+}
+
+/// One cell's circuit for each of `cells`, in which the columns' sums come out the same.
+fn repeated(rule: &Lookup, view: View, has_ternary: bool, cells: i32) -> Circuit {
+    let (mut builder, mut row) = (Builder::new(has_ternary), Builder::new(has_ternary));
+    let next = lookup::next_state(&mut builder, rule, view);
+    let one = builder.finish(&next);
+    let of_cell = |right| {
+        row.insert(&one, |row, tap| row.inputs(tap.plane, 1, [right + tap.right, tap.down])[0])
+    };
+    let next: Vec<_> = (0..cells).flat_map(of_cell).collect();
+    row.finish(&next)
 }
 
 pub(super) fn lives(builder: &mut Builder, counts: LifeLike, adders: Adders, view: View) -> Wire {

@@ -9,10 +9,11 @@ use std::ops::Range;
 use super::counting::{contribution, totalistic};
 use super::nearby::{self, Order};
 use super::view::View;
+use super::{diagram, lookup};
 use crate::base::Result;
 use crate::compile::circuit::{Builder, Circuit, Number, Sum, Wire};
 use crate::rule::family::Marked;
-use crate::rule::{Cyclic, Family, Neighbour, Neighbourhood, Totalistic};
+use crate::rule::{Cyclic, Family, Lookup, Neighbour, Neighbourhood, Totalistic, WeightedSum};
 
 pub(crate) struct Stage {
     pub(crate) circuit: Circuit,
@@ -93,6 +94,7 @@ impl Stages {
         match (family.stencil().is_nearby(), family) {
             (false, Family::Cyclic(rule)) => return Ok(self.add_cyclic(rule)),
             (false, Family::Totalistic(rule)) => self.add_totalistic(rule, phase, own),
+            (false, Family::Lookup(rule)) => self.add_lookup(rule, own)?,
             (false, Family::Marked(rule)) => self.add_marked(rule, phase, own)?,
             _ => {
                 let circuit =
@@ -122,6 +124,39 @@ impl Stages {
                 let answer = answers.iter().find(|answer| answer.0 == question);
                 builder.inputs(answer.expect("each has its stages").1, 1, [0; 2])[0]
             })
+        });
+        Ok(())
+    }
+
+    fn add_lookup(&mut self, rule: &Lookup, own: Range<usize>) -> Result<()> {
+        diagram::check_size(&rule.tree)?;
+        let view = View::new(own.len(), rule.states());
+        let mut partial_sums = |sum: &WeightedSum| {
+            let (plain, negative) = sum.cells.iter().partition(|cell| cell.weight > 0);
+            let fields = [(plain, 1), (negative, -1)]
+                .into_iter()
+                .filter(|it: &(Vec<Neighbour>, _)| !it.0.is_empty());
+            let field = |(cells, sign): (Vec<Neighbour>, i32)| {
+                let value =
+                    self.add_field(|builder| lookup::value(builder, sum, sign, view, [0; 2]));
+                (
+                    value,
+                    cells.iter().map(|&it| Neighbour { weight: it.weight.abs(), ..it }).collect(),
+                )
+            };
+            let fields = fields.map(field).collect();
+            self.add_runs(fields, &[ACROSS, DOWN])
+        };
+        let terms: Vec<_> =
+            rule.sums.iter().map(|sum| (sum.cells.len() > 9).then(|| partial_sums(sum))).collect();
+        let next = self.reserve(own.len());
+        self.add(next, |builder| {
+            let total = |(of, terms): (&WeightedSum, &Option<Vec<Terms>>)| match terms {
+                Some(terms) => sum(builder, terms).bits,
+                None => lookup::total(builder, of, view),
+            };
+            let totals: Vec<_> = rule.sums.iter().zip(&terms).map(total).collect();
+            lookup::from_totals(builder, rule, &totals)
         });
         Ok(())
     }

@@ -2,8 +2,7 @@
 
 use hashbrown::HashMap;
 
-use crate::base::bits;
-use crate::rule::family::local::Block;
+use crate::rule::family::NodeSet;
 use crate::rule::{DecisionTree, Table};
 
 /// The most transitions that are sorted into branches, which takes some tenths of a second.
@@ -12,9 +11,8 @@ const MOST_WORK: usize = 50_000_000;
 /// The most entries in the tree for each transition. A tree can be exponentially larger than its table.
 const MOST_ENTRIES: usize = 64;
 
-/// `None` where it would be too large.
-pub(super) fn tree(table: &Table, states: usize, neighbours: Block) -> Option<DecisionTree> {
-    let places: Vec<_> = [4].into_iter().chain(bits::ones(neighbours.into())).collect();
+/// Its levels ask for `places` of the block, from the bottom up. `None` where it would be too large.
+pub(super) fn tree(table: &Table, states: usize, places: &[usize]) -> Option<DecisionTree> {
     let members =
         table.sets.iter().map(|set| (0..states).filter(|&state| set.contains(state)).collect());
     let mut tabulator = Tabulator {
@@ -23,13 +21,13 @@ pub(super) fn tree(table: &Table, states: usize, neighbours: Block) -> Option<De
         states,
         by_candidates: HashMap::new(),
         unmatched: vec![None; places.len()],
-        by_entries: HashMap::new(),
-        tree: DecisionTree { levels: vec![Vec::new(); places.len()], places },
+        nodes: NodeSet::new(places.len()),
+        places,
         work: 0,
     };
-    let top = tabulator.tree.levels.len() - 1;
+    let top = places.len() - 1;
     tabulator.node(top, (0..table.transitions.len() as u32).collect())?;
-    Some(tabulator.tree)
+    Some(tabulator.nodes.finish())
 }
 
 struct Tabulator<'a> {
@@ -40,8 +38,8 @@ struct Tabulator<'a> {
     by_candidates: HashMap<(usize, Vec<u32>), u32>,
     /// For each level, the node for no candidates, which is asked for far more often than any other.
     unmatched: Vec<Option<u32>>,
-    by_entries: HashMap<(usize, Vec<u32>), u32>,
-    tree: DecisionTree,
+    nodes: NodeSet,
+    places: &'a [usize],
     work: usize,
 }
 
@@ -56,12 +54,12 @@ impl Tabulator<'_> {
         if known.is_some() {
             return known;
         }
-        let (transitions, place) = (&self.table.transitions, self.tree.places[level]);
+        let (transitions, place) = (&self.table.transitions, self.places[level]);
         let members = |index: u32| &self.members[transitions[index as usize].block[place] as usize];
         self.work +=
             16 * self.states + key.1.iter().map(|&index| members(index).len()).sum::<usize>();
         let most_entries = MOST_ENTRIES * transitions.len().max(1 << 13);
-        if self.work > MOST_WORK || self.by_entries.len() * self.states > most_entries {
+        if self.work > MOST_WORK || self.nodes.len() * self.states > most_entries {
             return None;
         }
         let mut branches = vec![Vec::new(); self.states];
@@ -75,11 +73,7 @@ impl Tabulator<'_> {
             _ => self.node(level - 1, branch),
         };
         let entries = (0..).zip(branches).map(entry).collect::<Option<Vec<_>>>()?;
-        let nodes = &mut self.tree.levels[level];
-        let node = *self.by_entries.entry((level, entries.clone())).or_insert_with(|| {
-            nodes.push(entries);
-            nodes.len() as u32 - 1
-        });
+        let node = self.nodes.add(level, entries);
         match key.1[..] {
             [] => self.unmatched[level] = Some(node),
             _ => _ = self.by_candidates.insert(key, node),

@@ -1,5 +1,6 @@
 //! The first engine of a job.
 
+use super::padded::Padded;
 use super::support::{check, needs_patches};
 use super::survey::Survey;
 use super::{Holder, Intake, Selector};
@@ -24,7 +25,12 @@ impl Selector {
     /// The cells must be on the rule's board.
     pub(crate) fn from_pattern(pattern: &Pattern, rule: &Rule, options: &Options) -> Result<Self> {
         check(options.engine, rule, options)?;
-        if needs_patches(options.engine, rule)? {
+        if rule.needs_padding() && options.engine != EngineKind::Reference {
+            let (kind, padded) = Padded::new(pattern, rule, options)?;
+            let holder = Holder::Other(Box::new(padded));
+            // The choice of engine is made inside it.
+            return Ok(Selector { is_idle: false, ..Self::idle(kind, holder, rule, options) });
+        } else if needs_patches(options.engine, rule)? {
             let (kind, patches) = create_patches(pattern, rule, options)?;
             return Ok(Self::new(kind, Holder::Other(Box::new(patches)), rule, options));
         }
@@ -82,7 +88,7 @@ impl Selector {
         options: &Options,
         fill: impl FnOnce(ClusterEngine) -> Result<ClusterEngine>,
     ) -> Option<Result<Self>> {
-        options.connection.as_ref().map(|connection| {
+        options.connection.as_ref().filter(|_| !rule.needs_padding()).map(|connection| {
             check(options.engine, rule, options)?;
             let engine = fill(ClusterEngine::new(connection, rule, options)?)?;
             Ok(Self::new(EngineKind::Dense, Holder::Other(Box::new(engine)), rule, options))
@@ -192,6 +198,7 @@ pub(crate) fn try_batch(
     /// In a longer run, a board gains more from having its own cycle found than from sharing vectors.
     const LONGEST_RUN: u64 = 1 << 14;
     let suits = grids.len() > 1
+        && !rule.needs_padding()
         && matches!(options.engine, EngineKind::Auto | EngineKind::Dense)
         && (generations <= LONGEST_RUN || options.ignores_cycles)
         && !needs_patches(options.engine, rule)?;

@@ -65,6 +65,7 @@ impl<'a> Intake<'a> {
             looked_at: [0; 2],
         };
         match options.engine {
+            _ if rule.needs_padding() => {}
             _ if needs_patches(options.engine, rule)? => intake.limit = share_of_cap(options),
             kind if kind == EngineKind::Gpu || options.is_on_cluster() => {
                 _ = intake.start_board()?

@@ -4,6 +4,7 @@
 //! |---|---|
 //! | `support` | the table of what each engine can run |
 //! | `create`, `intake` | a job's first engine, from a pattern or from a stream of rows |
+//! | `line`, `padded` | the engine of a row, and of a board on which state 0 is not still |
 //! | `switch` | runs `auto` in timed slices, and moves the cells to another engine |
 //! | `trailing`, `gpu_move` | give turns to the engine that is behind in the race, and move the cells to a GPU |
 //! | `survey` | counts how many squares are occupied, different and changing |
@@ -14,7 +15,9 @@ mod forecast;
 mod gpu_move;
 mod history;
 mod intake;
+mod line;
 mod offload;
+mod padded;
 mod planner;
 mod race;
 mod stream_trial;
@@ -30,6 +33,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 pub(crate) use create::{for_short_runs, try_batch};
 pub(crate) use intake::Intake;
+pub(crate) use line::LineSelector;
 pub(crate) use support::check;
 
 use self::gpu_move::GpuCandidate;

@@ -3,6 +3,7 @@
 use EngineKind::{Auto, Dense, Gpu, HashLife, Reference, StreamLife, Tiles};
 use Requirement::*;
 
+use super::padded::padded_rule;
 use crate::base::{EngineKind, Requirement, Result, Surface, Topology};
 use crate::cells::rows::MAX_PLANES;
 use crate::compile::kernel;
@@ -97,19 +98,36 @@ fn is_met(requirement: Requirement, rule: &Rule, stencil: Stencil) -> bool {
         PlainEdges => rule.topology().is_plain(),
         OneProcess => false,
         // These show only when the rule is looked up or compiled, or the cells are loaded.
-        RunnableRule | SmallCircuit | SmallExtent => true,
+        RunnableRule | SmallCircuit | SmallExtent | UniformBackground => true,
     }
 }
 
 /// Fails with [`Error::Unsupported`](crate::Error::Unsupported) if an engine cannot run a rule.
 pub(crate) fn check(kind: EngineKind, rule: &Rule, options: &Options) -> Result<()> {
     let (stencil, cpu) = (rule.stencil()?, Cpu::new(options.instruction_set)?);
-    if rule.is_cyclic() && rule.topology().area().is_none() {
+    if rule.needs_board() && rule.topology().area().is_none() {
         let rule = rule.clone().with_topology(Topology::UNBOUNDED);
         let cause = format!(
             "{rule} has no empty state, so it needs a bounded board, such as {rule}:T100,100"
         );
         return Err(BoundedBoard.unmet(kind, cause));
+    } else if rule.cursor().is_some()
+        && rule.topology().sides[0] == 0
+        && !rule.require_line()?.lookup.is_still()
+    {
+        let rule = rule.clone().with_topology(Topology::UNBOUNDED);
+        let cause = format!(
+            "state 0 does not stay 0 under {rule}, so its diagram needs a ring, such as {rule}:T200,0"
+        );
+        return Err(BoundedBoard.unmet(kind, cause));
+    } else if rule.needs_padding() && kind != Reference {
+        if rule.states() == 256 {
+            let cause = format!(
+                "{kind} has no state to spare for {rule}, in which state 0 is not still; dense runs it"
+            );
+            return Err(FewStates.unmet(kind, cause));
+        }
+        return check(kind, &padded_rule(rule)?, options);
     } else if kind == Gpu && !cfg!(feature = "gpu") && !options.is_on_cluster() {
         return gpu::chosen_adapter().map(drop);
     }
@@ -121,7 +139,9 @@ pub(crate) fn check(kind: EngineKind, rule: &Rule, options: &Options) -> Result<
     // A rule that is too large to compile is refused here, and not in the middle of a run.
     match kind {
         Gpu => gpu::gates(rule).map(drop),
-        _ if kind != Reference && rule.is_from_a_file() => kernel::stages(rule, cpu).map(drop),
+        _ if kind != Reference && (rule.is_from_a_file() || rule.lookup().is_some()) => {
+            kernel::stages(rule, cpu).map(drop)
+        }
         _ => Ok(()),
     }
 }

@@ -4,13 +4,72 @@ use std::fmt::Display;
 
 use super::hensel::{letters, shape_among};
 use super::local::{Block, CENTRE, HEXAGONAL, MOORE, VON_NEUMANN};
-use super::{Background, Family, Machine, Margolus, Marks, SumTable, Totals};
+use super::{Background, Definition, Diagram, Family, LineRule, Lookup, Machine, Margolus, Marks};
+use super::{Totals, WeightedSum};
 use crate::base::{Surface, Topology};
 use crate::rule::file::Transitions;
 use crate::rule::{Cyclic, Local, Neighbourhood, RuleFile, Totalistic};
 
 /// A short name for the family, and sentences on what the rule does.
-pub(crate) fn family(family: &Family, spelling: &str) -> (&'static str, Vec<String>) {
+pub(crate) fn rule(definition: &Definition) -> (&'static str, Vec<String>) {
+    let (name, mut text) = match (&definition.line, &definition.family) {
+        (Some(rule), _) => line(rule),
+        (None, Ok(rule)) => family(rule, &definition.spelling),
+        (None, Err(why)) => ("not supported", vec![format!("{why}.")]),
+    };
+    let summary = definition.file.iter().map(|file| &file.summary).filter(|it| !it.is_empty());
+    text.extend(summary.map(|summary| format!("The file says: {summary}")));
+    (name, text)
+}
+
+fn line(rule: &LineRule) -> (&'static str, Vec<String>) {
+    let (states, range) = (rule.states(), rule.range());
+    let is_elementary = (states, range) == (2, 1);
+    let mut text =
+        vec![format!("It runs a row of cells, each of which looks {range} to either side.")];
+    if is_elementary {
+        let lives = |&case: &u8| rule.lookup.next_state(|right, _| case >> (1 - right) & 1) == 1;
+        let cases = list((0..8).rev().filter(lives).map(|case| format!("{case:03b}")), "or");
+        text.push(cases.map_or("No cell lives.".into(), |cases| {
+            format!("A cell lives if the three cells above it are {cases}.")
+        }));
+    } else {
+        text.push(looked_up(&rule.lookup));
+    }
+    text.extend(rule.is_second_order.then(|| {
+        format!(
+            "Its previous state is then subtracted, modulo {states}, so the rule is reversible."
+        )
+    }));
+    text.push("On the plane, each generation adds a row below the last.".into());
+    text.extend(match rule.diagram {
+        Diagram::Plain => None,
+        Diagram::Differences => Some(
+            "As in LifeViewer, a pattern holds how each row differs from its background.".into(),
+        ),
+        Diagram::Cursor => Some(format!("State {states} marks the row that is next.")),
+    });
+    (if is_elementary && !rule.is_second_order { "elementary" } else { "one-dimensional" }, text)
+}
+
+fn looked_up(rule: &Lookup) -> String {
+    let of_sum = |sum: &WeightedSum| {
+        let counted = list((0..).zip(&sum.values).filter(|it| *it.1 != 0).map(|it| it.0), "or");
+        let (cells, counted) = (sum.cells.len(), counted.unwrap_or_default());
+        match (sum.cells.iter().all(|cell| cell.weight == 1), sum.highest_value()) {
+            (true, 1) => format!("how many of {cells} cells are in state {counted}"),
+            (true, _) => format!("the sum of {cells} cells"),
+            (false, _) => format!("a weighted sum of {cells} cells"),
+        }
+    };
+    let (cells, sums): (Vec<_>, Vec<_>) =
+        rule.sums[1..].iter().partition(|sum| sum.cells.len() == 1);
+    let cells = (!cells.is_empty()).then(|| format!("the states of {} neighbours", cells.len()));
+    let all = ["its own".into()].into_iter().chain(cells).chain(sums.into_iter().map(of_sum));
+    format!("A cell's next state is looked up by {}.", list(all, "and").unwrap_or_default())
+}
+
+fn family(family: &Family, spelling: &str) -> (&'static str, Vec<String>) {
     let (name, mut text) = steps(family, spelling);
     let background = match family.background() {
         Background::Dead => return (name, text),
@@ -47,7 +106,7 @@ fn steps(family: &Family, spelling: &str) -> (&'static str, Vec<String>) {
             ("alternating", text)
         }
         Family::Cyclic(rule) => ("cyclic", cyclic(rule)),
-        Family::SumTable(rule) => sum_table(rule),
+        Family::Lookup(rule) => lookup(rule, spelling),
         Family::Machine(machine) => ("von Neumann machine", von_neumann(*machine)),
         Family::File(file) => ("rule file", rule_file(file)),
     }
@@ -85,16 +144,13 @@ fn margolus(rule: &Margolus) -> Vec<String> {
     text
 }
 
-fn sum_table(rule: &SumTable) -> (&'static str, Vec<String>) {
-    let start = "A cell's next state is looked up by its own state and";
-    if rule.weights.iter().any(|&weight| weight > 1) {
-        return ("Neumann binary", vec![format!("{start} those of {}.", neighbours(VON_NEUMANN))]);
-    }
-    let cells = neighbours(if rule.weights[0] == 0 { VON_NEUMANN } else { MOORE });
-    let counted = if rule.values.get(3) == Some(&1) { "an odd state" } else { "state 1" };
-    let mut text = vec![format!("{start} how many of {cells} are in {counted}.")];
-    text.extend((rule.weights[4] != 0).then(|| "It counts as a neighbour of its own too.".into()));
-    ("Rules table", text)
+fn lookup(rule: &Lookup, spelling: &str) -> (&'static str, Vec<String>) {
+    let name = match spelling {
+        _ if spelling.contains(',') => "Rules table",
+        _ if spelling.bytes().all(|byte| byte.is_ascii_digit()) => "Neumann binary",
+        _ => "rule file",
+    };
+    (name, vec![looked_up(rule)])
 }
 
 fn von_neumann(machine: Machine) -> Vec<String> {
@@ -124,16 +180,6 @@ fn neighbours(cells: Block) -> &'static str {
 }
 
 fn local(rule: &Local, spelling: &str) -> (&'static str, Vec<String>) {
-    if spelling.starts_with('W') {
-        let above = |number: u16| (number & 1) << 2 | number & 2 | number >> 2;
-        let births = (0..8).rev().filter(|&number| rule.lives(above(number)));
-        let births = list(births.map(|number| format!("{number:03b}")), "or");
-        let text = match births {
-            Some(births) => format!("A cell is born if the three cells above it are {births}."),
-            None => "No cell is born.".into(),
-        };
-        return ("elementary", vec![text, "None dies, so the history builds downwards.".into()]);
-    }
     let counts = rule.counts_of(|block| rule.lives(block));
     let is_a_map = spelling.starts_with("MAP");
     let mut text = vec![format!("A cell's neighbours are {}.", neighbours(rule.neighbours))];
@@ -246,24 +292,19 @@ fn rule_file(file: &RuleFile) -> Vec<String> {
         Transitions::Table(table) => {
             format!("a table that comes to {} transitions", table.transitions.len())
         }
-        Transitions::Tree(tree) => {
-            format!("a tree of {} nodes", tree.levels.iter().map(Vec::len).sum::<usize>())
-        }
+        Transitions::Tree(tree) => format!("a tree of {} nodes", tree.nodes()),
     };
     let neighbours = neighbours(file.neighbours);
-    let mut text =
-        vec![format!("A cell's next state follows from its own and {neighbours}, by {form}.")];
-    text.extend((!file.summary.is_empty()).then(|| format!("The file says: {}", file.summary)));
-    text
+    vec![format!("A cell's next state follows from its own and {neighbours}, by {form}.")]
 }
 
-pub(crate) fn topology(topology: Topology, is_cyclic: bool) -> String {
+pub(crate) fn topology(topology: Topology, is_cyclic: bool, needs_board: bool) -> String {
     let [width, height] = topology.sides;
     let beyond = if is_cyclic { "nothing" } else { "state 0" };
     let joined = |axis: usize| ["top and bottom", "left and right"][axis];
     let board = format!("The board is {width} x {height}");
     match (topology.surface, topology.sides) {
-        (_, [0, 0]) if is_cyclic => {
+        (_, [0, 0]) if needs_board => {
             "No state is empty, so it needs a board, such as :T100,100.".into()
         }
         (_, [0, 0]) => "It runs on the infinite plane.".into(),

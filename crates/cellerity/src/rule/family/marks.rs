@@ -45,7 +45,7 @@ impl Marked {
             Family::Marked(_)
             | Family::Alternating(_)
             | Family::Cyclic(_)
-            | Family::SumTable(_)
+            | Family::Lookup(_)
             | Family::Machine(_)
             | Family::File(_) => return None,
         };

@@ -62,7 +62,7 @@ impl<'a> Meaning<'a> {
             }),
             Family::Alternating(_) => unreachable!("a step is of one of the two"),
             Family::Cyclic(rule) => self.cyclic(rule, own, &at),
-            Family::SumTable(rule) => rule.next_state(block()),
+            Family::Lookup(rule) => rule.next_state(state),
             Family::Machine(rule) => rule.next_state(own, &mut |question| {
                 let (cells, front) =
                     (SIDES.map(|[x, y]| state(x, y)), usize::from(machine::direction(own)));
@@ -134,7 +134,7 @@ impl<'a> Meaning<'a> {
     }
 }
 
-fn decay(own: u8, states: usize, lives: bool) -> u8 {
+pub(crate) fn decay(own: u8, states: usize, lives: bool) -> u8 {
     match own {
         0 | 1 if lives => 1,
         0 => 0,

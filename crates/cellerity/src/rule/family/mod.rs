@@ -8,7 +8,7 @@
 //! | `Marked` | a two-state rule, and a kind of marks | History, Super, Investigator |
 //! | `Alternating` | two rules | `A\|B` |
 //! | `Cyclic` | a neighbourhood, a threshold, and each colour's predators | cyclic, Greenberg-Hastings, who beats whom |
-//! | `SumTable` | the next state for each state and sum | MCell's Rules table and Neumann binary |
+//! | `Lookup` | the next state for the totals of some sums | functions, diagrams of one dimension, MCell's Rules table and Neumann binary |
 //! | `Machine` | which of three | `JvN29`, `Nobili32`, `Hutton32` |
 //! | `File` | a table or a tree | `.rule` files |
 //!
@@ -19,8 +19,11 @@
 
 pub(crate) mod cyclic;
 pub(super) mod describe;
+mod domain;
 pub(super) mod hensel;
+mod line;
 pub(crate) mod local;
+mod lookup;
 pub(crate) mod machine;
 mod margolus;
 pub(crate) mod marks;
@@ -28,27 +31,31 @@ mod meaning;
 pub(super) mod neighbourhood;
 mod state_set;
 mod stencil;
-mod sum_table;
 mod totalistic;
+mod tree;
 
 use std::any::Any;
 use std::hash::{Hash, Hasher};
 
 pub(crate) use cyclic::Cyclic;
+pub use domain::NeighbourhoodKind;
+pub(crate) use domain::{Domain, MOST_CASES};
+pub(crate) use line::{Diagram, LineRule};
 pub(crate) use local::{LifeLike, Local};
+pub(crate) use lookup::{Lookup, WeightedSum};
 pub(crate) use machine::Machine;
 pub(crate) use margolus::Margolus;
 pub(crate) use marks::{Marked, Marks};
-pub(crate) use meaning::Meaning;
+pub(crate) use meaning::{Meaning, decay};
 pub(crate) use neighbourhood::{Neighbour, Neighbourhood};
 use once_cell::race::OnceBox;
 pub(crate) use state_set::StateSet;
 pub(crate) use stencil::{Period, Stencil};
-pub(crate) use sum_table::SumTable;
 pub(crate) use totalistic::{Totalistic, Totals};
+pub(crate) use tree::{DecisionTree, NodeSet};
 
 use self::local::HEXAGONAL;
-use super::RuleFile;
+use super::{FileText, RuleFile};
 
 /// What a rule does.
 #[derive(PartialEq, Eq)]
@@ -61,7 +68,7 @@ pub(crate) enum Family {
     /// phase each, and no `B0`.
     Alternating(Box<[Family; 2]>),
     Cyclic(Cyclic),
-    SumTable(SumTable),
+    Lookup(Lookup),
     Machine(Machine),
     File(RuleFile),
 }
@@ -73,6 +80,10 @@ pub(crate) struct Definition {
     pub(crate) states: usize,
     /// The family, or why the rule cannot be run. Its patterns can still be read and written.
     pub(crate) family: Result<Family, String>,
+    /// The rule of one dimension whose diagram the family draws, if it does.
+    pub(crate) line: Option<LineRule>,
+    /// The file that defines it, if one does.
+    pub(crate) file: Option<FileText>,
     /// What a rule file gives to each state, if one does.
     pub(crate) colours: Vec<Option<[u8; 3]>>,
     /// What a higher layer has made of it.
@@ -88,7 +99,7 @@ impl Family {
             Self::Marked(rule) => rule.marks.states(),
             Self::Alternating(rules) => rules[0].states(),
             Self::Cyclic(rule) => rule.colours(),
-            Self::SumTable(rule) => rule.rows.len(),
+            Self::Lookup(rule) => rule.states(),
             Self::Machine(machine) => machine.states(),
             Self::File(file) => file.states,
         }
@@ -111,7 +122,8 @@ impl Family {
                 let reach = [0, 1].map(|axis| even.reach[axis].max(odd.reach[axis]));
                 Stencil { reach, phases: 2, ..even }
             }
-            Self::Local(_) | Self::SumTable(_) | Self::Machine(_) | Self::File(_) => nearby,
+            Self::Lookup(rule) => Stencil { reach: rule.reach(), ..nearby },
+            Self::Local(_) | Self::Machine(_) | Self::File(_) => nearby,
         }
     }
 
@@ -133,7 +145,7 @@ impl Family {
             Self::Marked(rule) => rule.base.background(),
             Self::Alternating(_)
             | Self::Cyclic(_)
-            | Self::SumTable(_)
+            | Self::Lookup(_)
             | Self::Machine(_)
             | Self::File(_) => Background::Dead,
         }
@@ -147,7 +159,7 @@ impl Family {
             Self::Marked(rule) => rule.base.is_isotropic(),
             Self::Alternating(rules) => rules.iter().all(Self::is_isotropic),
             Self::Cyclic(rule) => rule.neighbourhood.is_isotropic(),
-            Self::Margolus(_) | Self::SumTable(_) | Self::Machine(_) | Self::File(_) => false,
+            Self::Margolus(_) | Self::Lookup(_) | Self::Machine(_) | Self::File(_) => false,
         }
     }
 
@@ -159,7 +171,8 @@ impl Family {
             Self::Alternating(rules) => rules[0].is_hexagonal(),
             Self::Cyclic(rule) => rule.neighbourhood.is_on_hexagons(),
             Self::File(file) => file.neighbours == HEXAGONAL,
-            Self::Margolus(_) | Self::SumTable(_) | Self::Machine(_) => false,
+            Self::Lookup(rule) => rule.is_hexagonal,
+            Self::Margolus(_) | Self::Machine(_) => false,
         }
     }
 
@@ -211,23 +224,17 @@ impl Background {
 impl Definition {
     pub(crate) fn new(spelling: String, family: Family) -> Self {
         let states = family.states();
-        Definition {
-            spelling,
-            states,
-            family: Ok(family),
-            colours: Vec::new(),
-            compiled: OnceBox::new(),
-        }
+        Definition { family: Ok(family), ..Self::opaque(spelling, states, String::new()) }
+    }
+
+    pub(crate) fn of_line(spelling: String, line: LineRule) -> Self {
+        let family = line.on_the_plane();
+        Definition { line: Some(line), ..Self::new(spelling, family) }
     }
 
     pub(crate) fn opaque(spelling: String, states: usize, why: String) -> Self {
-        Definition {
-            spelling,
-            states,
-            family: Err(why),
-            colours: Vec::new(),
-            compiled: OnceBox::new(),
-        }
+        let (line, file, colours, compiled) = Default::default();
+        Definition { spelling, states, family: Err(why), line, file, colours, compiled }
     }
 
     /// Golly widens a board that is narrower than a Larger than Life neighbourhood.
@@ -241,7 +248,7 @@ impl Definition {
                 Family::Local(_)
                 | Family::Margolus(_)
                 | Family::Cyclic(_)
-                | Family::SumTable(_)
+                | Family::Lookup(_)
                 | Family::Machine(_)
                 | Family::File(_) => 0,
             }

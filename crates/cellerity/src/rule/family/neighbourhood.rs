@@ -49,7 +49,7 @@ pub(crate) struct Neighbourhood {
 }
 
 /// A cell that counts, from the one whose neighbour it is.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) struct Neighbour {
     pub(crate) right: i32,
     pub(crate) down: i32,

@@ -1,19 +1,23 @@
-//! Golly's rule files: a table or a tree, and colours.
+//! Golly's rule files: a table or a tree, and colours. A section of our own holds what those cannot.
 
 mod colours;
 mod kind;
+mod lookup;
 mod symmetry;
 mod table;
 mod tree;
+mod write;
 
 use std::ops::RangeInclusive;
 
 pub(super) use colours::Colours;
 pub(crate) use kind::FileKind;
 pub(crate) use table::Table;
-pub(crate) use tree::DecisionTree;
+pub(crate) use tree::TREE_PLACES;
+pub(super) use write::define_lookup;
 
 use super::family::local::Block;
+use super::family::{DecisionTree, Family, LineRule};
 use super::find::has_safe_letters;
 use crate::base::{Error, Result, excerpt};
 
@@ -24,16 +28,25 @@ pub(super) struct Contents {
     pub(super) name: String,
     pub(super) name_line: u64,
     /// `None` if the file only says how the rule of its name looks.
-    pub(super) rule: Option<RuleFile>,
+    pub(super) rule: Option<(Body, FileText)>,
     pub(super) colours: Colours,
 }
 
-pub(crate) struct RuleFile {
+pub(super) enum Body {
+    Plane(Family),
+    Line(LineRule),
+}
+
+pub(crate) struct FileText {
     pub(crate) text: String,
     /// The CRC of the table or tree without its comments and blanks. It tells two files of one name apart.
     pub(crate) checksum: u32,
     /// The first paragraph under the name.
     pub(super) summary: String,
+}
+
+/// A table or a tree. Two are equal if they do the same, whatever their names, comments and colours.
+pub(crate) struct RuleFile {
     pub(crate) states: usize,
     pub(crate) neighbours: Block,
     pub(crate) transitions: Transitions,
@@ -125,7 +138,8 @@ impl Contents {
         let name = name.ok_or_else(|| {
             head.title.fault("@RULE needs a name of letters, digits, dashes and underscores")
         })?;
-        let body = sections.iter().find(|section| section.is("@TABLE") || section.is("@TREE"));
+        let golly = || sections.iter().find(|section| section.is("@TABLE") || section.is("@TREE"));
+        let body = sections.iter().find(|section| section.is("@LOOKUP")).or_else(golly);
         // Any other section may be a table with a slip in its title.
         let is_looks = |section: &Section| {
             !section.title.text.starts_with('@')
@@ -137,26 +151,27 @@ impl Contents {
         Ok(Contents {
             name: name.into(),
             name_line: head.title.number,
-            rule: body.map(|body| RuleFile::new(text, head, body)).transpose()?,
+            rule: body.map(|body| read_body(text, head, body)).transpose()?,
             colours: Colours::parse(sections.iter().find(|section| section.is("@COLORS"))),
         })
     }
 }
 
+fn read_body(text: &str, head: &Section, body: &Section) -> Result<(Body, FileText)> {
+    let rule = match body.is("@LOOKUP") {
+        true => lookup::parse(body)?,
+        false => Body::Plane(Family::File(RuleFile::new(body)?)),
+    };
+    let paragraph = head.lines.iter().map(|line| line.text).skip_while(|text| text.is_empty());
+    let summary = paragraph.take_while(|text| !text.is_empty()).collect::<Vec<_>>().join(" ");
+    Ok((rule, FileText { text: text.into(), checksum: body.checksum(), summary }))
+}
+
 impl RuleFile {
-    fn new(text: &str, head: &Section, body: &Section) -> Result<Self> {
+    fn new(body: &Section) -> Result<Self> {
         let (states, neighbours, transitions) =
             if body.is("@TABLE") { table::parse(body) } else { tree::parse(body) }?;
-
-        let paragraph = head.lines.iter().map(|line| line.text).skip_while(|text| text.is_empty());
-        let file = RuleFile {
-            text: text.into(),
-            checksum: body.checksum(),
-            summary: paragraph.take_while(|text| !text.is_empty()).collect::<Vec<_>>().join(" "),
-            states,
-            neighbours,
-            transitions,
-        };
+        let file = RuleFile { states, neighbours, transitions };
         if file.next_state([0; 9]) != 0 {
             return Err(body.title.fault("state 0 must stay 0 among its like: it fills the plane"));
         }
@@ -167,12 +182,11 @@ impl RuleFile {
     pub(crate) fn next_state(&self, block: [u8; 9]) -> u8 {
         match &self.transitions {
             Transitions::Table(table) => table.next_state(block),
-            Transitions::Tree(tree) => tree.next_state(block),
+            Transitions::Tree(tree) => tree.next_state(|level| block[TREE_PLACES[level]].into()),
         }
     }
 }
 
-/// Rule files are equal if they do the same, whatever their names, comments and colours.
 impl PartialEq for RuleFile {
     fn eq(&self, other: &Self) -> bool {
         self.states == other.states && self.transitions == other.transitions

@@ -1,26 +1,10 @@
 //! `@TREE`: a rule as a decision diagram, which asks for one cell's state on each level.
 
-use super::{Line, Result, Section, Transitions};
+use super::{DecisionTree, Line, Result, Section, Transitions};
 use crate::rule::family::local::{Block, MOORE, VON_NEUMANN};
 
-#[derive(PartialEq, Eq)]
-pub(crate) struct DecisionTree {
-    /// The cell that each level asks for, as a place in the block, from the bottom up. The bottom
-    /// asks for the centre.
-    pub(crate) places: Vec<usize>,
-    /// Each level's nodes, from the bottom up. A node has an entry for each state: at the bottom a
-    /// state, and elsewhere a node of the level below. The root is the last of all.
-    pub(crate) levels: Vec<Vec<Vec<u32>>>,
-}
-
-impl DecisionTree {
-    pub(super) fn next_state(&self, block: [u8; 9]) -> u8 {
-        let root = self.levels.last().map_or(0, |nodes| nodes.len() as u32 - 1);
-        let levels = self.levels.iter().zip(&self.places);
-        levels.rfold(root, |node, (nodes, &place)| nodes[node as usize][usize::from(block[place])])
-            as u8
-    }
-}
+/// The cell that each level asks for, as a place in the block, from the bottom up. Four neighbours take five levels.
+pub(crate) const TREE_PLACES: [usize; 9] = [4, 7, 5, 3, 1, 8, 6, 2, 0];
 
 pub(super) fn parse(section: &Section) -> Result<(usize, Block, Transitions)> {
     let is_a_setting = |line: &Line| line.text.starts_with(char::is_alphabetic);
@@ -33,8 +17,8 @@ pub(super) fn parse(section: &Section) -> Result<(usize, Block, Transitions)> {
     };
     let (_, states) = setting("num_states", 2..=256)?;
     let (neighbours, places) = match setting("num_neighbors", 4..=8)? {
-        (_, 4) => (VON_NEUMANN, vec![4, 7, 5, 3, 1]),
-        (_, 8) => (MOORE, vec![4, 7, 5, 3, 1, 8, 6, 2, 0]),
+        (_, 4) => (VON_NEUMANN, &TREE_PLACES[..5]),
+        (_, 8) => (MOORE, &TREE_PLACES[..]),
         (line, _) => return Err(line.fault("num_neighbors must be 4 or 8")),
     };
     let (count_line, count) = setting("num_nodes", places.len()..=100_000_000)?;
@@ -69,5 +53,5 @@ pub(super) fn parse(section: &Section) -> Result<(usize, Block, Transitions)> {
         let top = places.len();
         return Err(last.fault(format!("the last node must be the root, of level {top}")));
     }
-    Ok((states, neighbours, Transitions::Tree(DecisionTree { places, levels })))
+    Ok((states, neighbours, Transitions::Tree(DecisionTree { levels })))
 }

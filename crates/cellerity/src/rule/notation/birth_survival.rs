@@ -52,6 +52,13 @@ impl Neighbours {
         }
     }
 
+    /// How many neighbours in a block are alive, and which of that count's letters they have.
+    fn count_and_shape(self, block: Block) -> (usize, usize) {
+        let Self::Nearby(_, cells) = self else { unreachable!("triangles lie in no block") };
+        let count = (block & cells).count_ones() as usize;
+        (count, if self.letters(count).is_empty() { 0 } else { shape_among(cells, block) })
+    }
+
     /// The letters for the shapes of so many live neighbours.
     fn letters(self, count: usize) -> &'static str {
         match self {
@@ -118,15 +125,31 @@ pub(super) fn parse(cursor: &mut Cursor) -> Result<Option<Definition>> {
     define(&birth, &survival, states.unwrap_or(2)).map(Some)
 }
 
+/// `None` if the rule tells apart blocks that this notation cannot.
+pub(super) fn spell(rule: &Local) -> Option<Definition> {
+    let cells = rule.neighbours;
+    let suffix = [("H", HEXAGONAL), ("V", VON_NEUMANN)].into_iter().find(|it| it.1 == cells);
+    let neighbours = Neighbours::Nearby(suffix.map_or("", |it| it.0), cells);
+    let [birth, survival] = [0, CENTRE].map(|centre| {
+        let mut shapes = [0; COUNTS.len()];
+        for block in (0..512).filter(|&block| block & !cells == centre && rule.lives(block)) {
+            let (count, shape) = neighbours.count_and_shape(block);
+            shapes[count] |= 1 << shape;
+        }
+        Half { start: Cursor::new(""), side: None, neighbours, shapes, zero: None }
+    });
+    let definition = define(&birth, &survival, rule.states).ok()?;
+    matches!(&definition.family, Ok(Family::Local(spelled)) if spelled == rule)
+        .then_some(definition)
+}
+
 fn define(birth: &Half, survival: &Half, states: usize) -> Result<Definition> {
     let (family, suffix) = match birth.neighbours {
         Neighbours::Nearby(suffix, cells) => {
             let rule = Local::new(cells, states, |block| {
                 let half = if block & CENTRE == 0 { birth } else { survival };
-                let count = (block & cells).count_ones() as usize;
-                let has_letters = !half.neighbours.letters(count).is_empty();
-                half.shapes[count] >> if has_letters { shape_among(cells, block) } else { 0 } & 1
-                    == 1
+                let (count, shape) = half.neighbours.count_and_shape(block);
+                half.shapes[count] >> shape & 1 == 1
             });
             (Family::Local(rule), suffix.into())
         }

@@ -2,6 +2,8 @@
 
 use std::ops::RangeInclusive;
 
+use num_bigint::BigUint;
+
 use crate::base::{Error, Result, excerpt};
 
 /// Ignores letter case, and whitespace anywhere but inside a number.
@@ -129,6 +131,14 @@ impl<'a> Cursor<'a> {
         let value = self.rest[..length].parse().unwrap_or(u64::MAX);
         self.skip(length);
         Ok(value)
+    }
+
+    /// Reads a number of any length, if one comes next.
+    pub(crate) fn long_number(&mut self) -> Option<BigUint> {
+        let length = self.rest.bytes().take_while(u8::is_ascii_digit).count();
+        let value = self.rest[..length].parse().ok()?;
+        self.skip(length);
+        Some(value)
     }
 
     pub(crate) fn number_in(&mut self, what: &str, range: RangeInclusive<u64>) -> Result<u64> {

@@ -1,4 +1,4 @@
-//! Rules that spell out a look-up table: `MAP` with base 64, and Wolfram's numbers (`W30`).
+//! Rules that spell out a look-up table: `MAP` with base 64.
 
 use super::cursor::Cursor;
 use crate::base::{Result, bits};
@@ -76,21 +76,4 @@ fn spell(table: &str, neighbours: Block, states: usize) -> String {
         true => format!("MAP{table}/{states}"),
         false => format!("MAP{table}"),
     }
-}
-
-/// `None` if the text is not in this notation at all.
-pub(super) fn parse_elementary(cursor: &mut Cursor) -> Result<Option<Definition>> {
-    if !(cursor.at_numbered('w') && cursor.take('w')) {
-        return Ok(None);
-    }
-    let (start, number) = (*cursor, cursor.number_in("the rule's number", 0..=255)?);
-    if number % 2 == 1 {
-        return Err(start.error("the rule's number must be even, or empty space comes alive"));
-    }
-    // Each row follows from the one above and then stays, so the history builds downwards.
-    let rule = Local::new(0b111, 2, |block| {
-        let above = (block & 1) << 2 | block & 2 | block >> 2 & 1;
-        block & CENTRE != 0 || number >> above & 1 == 1
-    });
-    Ok(Some(Definition::new(format!("W{number}"), Family::Local(rule))))
 }

@@ -13,14 +13,15 @@ use std::iter;
 
 use super::cursor::Cursor;
 use super::lookup::define_map;
-use super::{birth_survival, larger_than_life, margolus};
+use super::{birth_survival, larger_than_life, margolus, mcell_line};
 use crate::base::{Error, Result, bits};
 use crate::rule::Rule;
 use crate::rule::family::hensel::RING;
 use crate::rule::family::local::{Block, CENTRE, MOORE, VON_NEUMANN};
-use crate::rule::family::{Definition, Family, Local, SumTable};
+use crate::rule::family::{Definition, Family, Local, Lookup, Neighbour, WeightedSum};
+use crate::rule::family::{Domain, NeighbourhoodKind};
 
-/// The games of two dimensions that Golly lacks.
+/// The games that Golly lacks.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Game {
     Vote,
@@ -30,6 +31,8 @@ pub(crate) enum Game {
     RulesTable,
     NeumannBinary,
     Margolus,
+    LineBinary,
+    LineTotalistic,
 }
 
 impl Game {
@@ -43,9 +46,8 @@ impl Game {
             "rules table" => Game::RulesTable,
             "neumann binary" => Game::NeumannBinary,
             "margolus" => Game::Margolus,
-            "1-d binary" | "1-d totalistic" => {
-                return Err(Error::Invalid("MCell's games of one dimension cannot be run".into()));
-            }
+            "1-d binary" => Game::LineBinary,
+            "1-d totalistic" => Game::LineTotalistic,
             _ => return Err(Error::Invalid("the rules of this MCell game cannot be read".into())),
         })
     }
@@ -61,6 +63,8 @@ impl Game {
             Game::GeneralBinary => general_binary(&mut cursor),
             Game::RulesTable => rules_table(&mut cursor),
             Game::NeumannBinary => neumann_binary(&mut cursor),
+            Game::LineBinary => mcell_line::binary(&mut cursor),
+            Game::LineTotalistic => mcell_line::totalistic(&mut cursor, true),
             Game::Margolus => margolus::parse(&mut cursor)?.ok_or_else(|| cursor.expected("MS,D")),
         }?;
         if !cursor.at_topology() {
@@ -280,12 +284,18 @@ fn rules_table(cursor: &mut Cursor) -> Result<Definition> {
 
     let cells = (if is_moore { MOORE } else { VON_NEUMANN }) | (CENTRE * counts_itself as Block);
     let is_counted = |state: usize| state == 1 || counts_odd == 1 && state % 2 == 1;
-    let rule = SumTable {
-        weights: std::array::from_fn(|place| (cells >> place & 1) as u8),
-        values: (0..states).map(|state| is_counted(state).into()).collect(),
-        rows: entries.chunks(ROW).map(<[u8]>::to_vec).collect(),
+    let cell = |place: usize| Neighbour {
+        right: place as i32 % 3 - 1,
+        down: place as i32 / 3 - 1,
+        weight: 1,
     };
-    Ok(Definition::new(spelling, Family::SumTable(rule)))
+    let count = WeightedSum {
+        cells: bits::ones(cells.into()).map(cell).collect(),
+        values: (0..states).map(|state| is_counted(state).into()).collect(),
+    };
+    let sums = vec![WeightedSum::of_cell([0; 2], states), count];
+    let rule = Lookup::new(sums, |totals| entries[ROW * totals[0] + totals[1]]);
+    Ok(Definition::new(spelling, Family::Lookup(rule)))
 }
 
 fn neumann_binary(cursor: &mut Cursor) -> Result<Definition> {
@@ -315,6 +325,9 @@ fn neumann_binary(cursor: &mut Cursor) -> Result<Definition> {
     } else if entries[0] != 0 {
         return Err(start.error("state 0 must stay 0 among its like: it fills the plane"));
     }
-    let rule = SumTable { weights, values: (0..states).collect(), rows };
-    Ok(Definition::new(digits.iter().map(u8::to_string).collect(), Family::SumTable(rule)))
+    let rule = Domain::new(states.into(), NeighbourhoodKind::VonNeumann, 1)?.by_cells(|cells| {
+        let sum: u8 = cells.iter().zip(weights).map(|(state, weight)| state * weight).sum();
+        Ok(rows[usize::from(cells[4])][usize::from(sum)])
+    })?;
+    Ok(Definition::new(digits.iter().map(u8::to_string).collect(), Family::Lookup(rule)))
 }

@@ -9,13 +9,15 @@ mod larger_than_life;
 mod lookup;
 mod margolus;
 pub(crate) mod mcell;
+mod mcell_line;
 mod neighbourhood;
 pub(super) mod topology;
+pub(super) mod wolfram;
 
 pub(super) use margolus::define as define_margolus;
 
 use self::cursor::Cursor;
-use super::family::Definition;
+use super::family::{Definition, Local};
 use crate::base::Result;
 
 pub(crate) const LIFE: &str = "B3/S23";
@@ -32,6 +34,11 @@ pub(crate) fn parse(cursor: &mut Cursor) -> Result<Option<Definition>> {
     compound::parse_marked(cursor)?.map_or(plain, |marked| Ok(Some(marked)))
 }
 
+/// Any rule of range 1, by birth and survival if that can spell it.
+pub(super) fn define_local(rule: Local) -> Definition {
+    birth_survival::spell(&rule).unwrap_or_else(|| lookup::define_map(rule))
+}
+
 fn parse_plain(cursor: &mut Cursor, has_suffix: bool) -> Result<Option<Definition>> {
     if cursor.take_name("life") {
         return birth_survival::parse(&mut Cursor::new(LIFE));
@@ -39,10 +46,11 @@ fn parse_plain(cursor: &mut Cursor, has_suffix: bool) -> Result<Option<Definitio
     for parse in [
         &cyclic::parse as &dyn Fn(&mut Cursor) -> _,
         &mcell::parse,
+        &mcell_line::parse,
         &margolus::parse,
         &larger_than_life::parse,
         &|cursor| lookup::parse_map(cursor, has_suffix),
-        &lookup::parse_elementary,
+        &wolfram::parse,
         &birth_survival::parse,
     ] {
         match parse(cursor)? {

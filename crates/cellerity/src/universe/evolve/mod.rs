@@ -5,11 +5,12 @@ mod background;
 use std::ops::ControlFlow;
 
 use super::Universe;
+use super::line::draw_downwards;
 use crate::base::{Count, Edges, Error, Result, Topology, Watch, check_cancelled, never_cancel};
 use crate::cells::Grid;
 use crate::engine::select;
 use crate::jobs::Options;
-use crate::rule::{Background, Rule};
+use crate::rule::{Background, Diagram, Rule};
 
 /// Advances each grid, as a board of its own, by `generations`.
 ///
@@ -18,7 +19,8 @@ use crate::rule::{Background, Rule};
 /// batch, side by side, which is much faster than one at a time when they are small.
 ///
 /// Each grid starts in generation 0. Under a two-state rule with `B0` it holds the cells that are really alive, and
-/// not how they differ from the background as a [`Universe`] does.
+/// not how they differ from the background as a [`Universe`] does. Under a rule of one dimension, each generation
+/// adds a row of true cells below the top one.
 ///
 /// Sizes and states are checked before any grid is changed. After [`Error::OutOfMemory`], some
 /// grids may have been advanced and the others not.
@@ -71,7 +73,7 @@ pub fn evolve_from(
     let (generations, count) = (generations.into(), grids.len());
     let size = |grid: &Grid| (grid.width(), grid.height());
     for (index, grid) in grids.iter().enumerate() {
-        topology_for(grid, rule).and_then(|_| grid.check_states(rule.states())).map_err(
+        topology_for(grid, rule).and_then(|_| grid.check_states(rule.colours())).map_err(
             |error| match grids.len() {
                 1 => error,
                 _ => Error::Invalid(format!("grid {index}: {error}")),
@@ -87,7 +89,12 @@ pub fn evolve_from(
             Topology::UNBOUNDED => {}
             topology => {
                 let rule = rule.clone().on_exactly(topology);
-                if background == Background::Dead || rule.states() > 2 {
+                if rule.line().is_some_and(|line| line.diagram != Diagram::Plain) {
+                    for (index, grid) in batch.iter_mut().enumerate() {
+                        let watch = |taken| watch(&generations * index as u64 + taken);
+                        draw_downwards(grid, &rule, first, &generations, options, watch)?;
+                    }
+                } else if background == Background::Dead || rule.states() > 2 {
                     advance_stored(batch, &rule, phase, &generations, options, watch)?;
                 } else {
                     background::advance_true(batch, &rule, phase, &generations, options, watch)?;

@@ -1,7 +1,12 @@
 //! Random rules of every family, and random topologies.
 
+use std::iter::repeat_with;
+
 use cellerity::Rule;
 use fastrand::Rng;
+
+use crate::functions::Function;
+use crate::line::Code;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Kind {
@@ -23,9 +28,11 @@ pub(crate) enum Kind {
     Marked,
     Machine,
     MCell,
+    Diagram,
+    Function,
 }
 
-pub(crate) const KINDS: [Kind; 18] = {
+pub(crate) const KINDS: [Kind; 20] = {
     use Kind::*;
     [
         LifeLike,
@@ -46,6 +53,8 @@ pub(crate) const KINDS: [Kind; 18] = {
         Marked,
         Machine,
         MCell,
+        Diagram,
+        Function,
     ]
 };
 
@@ -111,6 +120,11 @@ pub(crate) fn rule(rng: &mut Rng, kind: Kind) -> Drawn {
         }
         Kind::Machine => pick(rng, &["JvN29", "Nobili32", "Hutton32"]).into(),
         Kind::MCell => mcell(rng),
+        Kind::Diagram if rng.u8(..4) == 0 => format!("W{}", 2 * rng.u8(..128) + 1),
+        Kind::Diagram | Kind::Function => {
+            let (rule, range) = repeat_with(|| still_lookup(rng, kind)).flatten().next().unwrap();
+            return Drawn { rule, file: None, range, is_triangular: false, has_blocks: false };
+        }
         Kind::Table | Kind::Tree => {
             let file = format!(
                 "@RULE Random\n{}",
@@ -131,6 +145,18 @@ pub(crate) fn rule(rng: &mut Rng, kind: Kind) -> Drawn {
     let words = rule.describe();
     let is_triangular = text.contains('L') && !text.starts_with("MAP") && !text.starts_with("Life");
     Drawn { rule, file: None, range, is_triangular, has_blocks: words.contains("blocks of 2 x 2") }
+}
+
+/// A rule and its range, unless it needs a board.
+fn still_lookup(rng: &mut Rng, kind: Kind) -> Option<(Rule, usize)> {
+    if kind == Kind::Function {
+        let function = Function::random(rng);
+        return Some((function.rule(), function.range)).filter(|it| !it.0.needs_board());
+    }
+    let code = Some(Code::random(rng)).filter(|code| code.is_still() && code.range < 8)?;
+    let rule: Rule = code.text().parse().unwrap();
+    let range = code.range.max(if rule.is_second_order() { 2 } else { 1 });
+    Some((rule, range))
 }
 
 fn hexagonal(rng: &mut Rng) -> String {

@@ -1,0 +1,92 @@
+//! The arguments that give a row of cells, for a rule of one dimension.
+
+use anyhow::{Context, Result, bail, ensure};
+use cellerity::{Line, Options, Row, Rule, Soup, Topology};
+
+use crate::args::analysis::parse_number;
+use crate::args::random::RandomArgs;
+use crate::args::rule::RuleArg;
+
+/// The width of a random row that is given none.
+const USUAL_WIDTH: u64 = 100;
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Row")]
+pub(crate) struct RowArgs {
+    /// Start from one row, under a rule of one dimension [default: W30]: 1 for a single cell, digits such as
+    /// 0110, or random
+    #[arg(long, value_name = "DIGITS", conflicts_with = "pattern")]
+    row: Option<String>,
+
+    /// The cells in the whole row, of which --row is the middle [default: an infinite line; 100 for a random row]
+    #[arg(long, value_name = "N", value_parser = parse_number, requires = "row", conflicts_with = "pattern", allow_negative_numbers = true)]
+    width: Option<u64>,
+
+    /// What is beyond the row's ends [default: wrap, if it has a width]
+    #[arg(long, requires = "row", conflicts_with = "pattern")]
+    boundary: Option<Boundary>,
+
+    /// What fills the rest of the line, again and again [default: 0]
+    #[arg(long, value_name = "DIGITS", requires = "row", conflicts_with = "pattern")]
+    background: Option<Row>,
+
+    /// The row before the first, for a second-order rule such as W90R [default: all 0]
+    #[arg(long, value_name = "DIGITS", requires = "row", conflicts_with = "pattern")]
+    previous: Option<Row>,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Boundary {
+    /// The other end: it is a ring
+    Wrap,
+    /// State 0
+    Dead,
+    /// The background, for ever
+    Infinite,
+}
+
+impl RowArgs {
+    pub(crate) fn is_given(&self) -> bool {
+        self.row.is_some()
+    }
+
+    /// The row, and its rule on its board. `None` if there is no `--row`.
+    pub(crate) fn start(&self, rule: &RuleArg, random: &RandomArgs) -> Result<Option<(Row, Rule)>> {
+        let Some(text) = &self.row else { return Ok(None) };
+        let (rule, is_random) =
+            (rule.parse_or(&"W30".parse()?)?, text.eq_ignore_ascii_case("random"));
+        ensure!(is_random || !random.is_given(), "--seed and --density go with --row random");
+        let [board, _] = rule.topology().sides();
+        if board.is_some() && (self.width.is_some() || self.boundary.is_some()) {
+            bail!("{rule} has a board already, so it takes no --width or --boundary");
+        }
+        let width = self.width.or(is_random.then_some(USUAL_WIDTH));
+        let topology = |width| match self.boundary {
+            None | Some(Boundary::Wrap) => Topology::ring(width),
+            Some(Boundary::Dead) => Topology::segment(width),
+            Some(Boundary::Infinite) => Topology::ring(width).map(|_| Topology::UNBOUNDED),
+        };
+        width.map(topology).transpose()?;
+        let mut row = match board.or(width).filter(|_| is_random) {
+            Some(width) => Row::random(&random.applied_to(Soup::new(width, 1)?)?),
+            None => text.parse().context("--row")?,
+        };
+        row = self.background.iter().fold(row, Row::with_background);
+        row = self.previous.iter().fold(row, Row::with_previous);
+        let width = width.or(self.boundary.map(|_| row.width() as u64)).filter(|_| board.is_none());
+        let rule = width.map(topology).transpose()?.into_iter().fold(rule, Rule::with_topology);
+        Ok(Some((row, rule)))
+    }
+
+    pub(crate) fn line(
+        &self,
+        rule: &RuleArg,
+        random: &RandomArgs,
+        options: &Options,
+    ) -> Result<Option<Line>> {
+        Ok(self
+            .start(rule, random)?
+            .map(|(row, rule)| Line::new(&row, &rule, options))
+            .transpose()?)
+    }
+}

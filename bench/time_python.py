@@ -61,7 +61,7 @@ def compare(
     ours: Callable[[], Array],
     peer: str,
     theirs: Callable[[], Array],
-    target: int | str = "",
+    target: float | str = "",
     rounds: int = 5,
 ) -> None:
     best = [float("inf")] * 2

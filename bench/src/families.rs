@@ -5,7 +5,7 @@ use std::path::Path;
 use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
-use cellerity::{EngineKind, Rule, Soup, Universe};
+use cellerity::{EngineKind, Line, Row, Rule, Soup, Universe};
 
 use crate::Bench;
 use crate::files::cells_of;
@@ -190,5 +190,31 @@ pub(crate) fn beside_life(bench: &Bench) -> Result<()> {
         )?;
         print_row(name, "our Life", Unit::SecondsPerCell, times, Some(target));
     }
+    Ok(())
+}
+
+/// Rule 30 on a ring, which is compared with the reference engine first.
+pub(crate) fn ring(bench: &Bench) -> Result<()> {
+    const CELLS: u64 = 1_000_000;
+    const GENERATIONS: u64 = 1 << 13;
+    let (rule, row) = (format!("W30:T{CELLS},0").parse()?, Row::random(&Soup::new(CELLS, 1)?));
+    let mut line = Line::new(&row, &rule, &bench.options(1))?;
+    let mut reference =
+        Line::new(&row, &rule, &bench.options(1).with_engine(EngineKind::Reference))?;
+    let [ours, expected] = [&mut line, &mut reference]
+        .map(|line| line.advance(600).and_then(|()| line.cells(0, CELLS as usize)));
+    ensure!(ours? == expected?, "the ring differs from the reference");
+
+    let mut life = Board::checked("B3/S23", 'T', (SIDE, SIDE), &bench.options(1))?;
+    let mut ring =
+        || Ok(seconds(|| Ok(line.advance(GENERATIONS)?))? / (GENERATIONS * CELLS) as f64);
+    let times = best_of(100, [&mut ring, &mut || life.time_per_cell(1 << 31)])?;
+    print_row(
+        "rule 30 on a ring of 10^6 cells",
+        "our Life",
+        Unit::SecondsPerCell,
+        times,
+        Some(3.0),
+    );
     Ok(())
 }

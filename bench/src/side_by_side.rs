@@ -97,6 +97,7 @@ enum Group {
     Search,
     Ecology,
     Python,
+    OwnRules,
     Pictures,
     Viewer,
     Gpu,
@@ -189,6 +190,8 @@ fn main() -> Result<()> {
         (Group::Judges, judges::both),
         (Group::Tiles, plane::tiles),
         (Group::Python, python::arrays),
+        (Group::OwnRules, families::ring),
+        (Group::OwnRules, python::own_rules),
     ] {
         if wanted(group) {
             rows(&bench)?;

@@ -13,6 +13,10 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
     ] {
         match Rule::from_rule_file(&format!("{start}{text}")) {
             Ok(rule) => {
+                // A rule in which state 0 is not still needs a board.
+                let board = cellerity::Topology::torus(8, 8).unwrap();
+                let is_looked_up = start.contains("@LOOKUP");
+                let rule = if is_looked_up { rule.with_topology(board) } else { rule };
                 let [plain, compiled] = [EngineKind::Reference, EngineKind::Dense].map(|engine| {
                     let options = Options::default().with_engine(engine);
                     let mut universe = Universe::from_soup(&Soup::new(6, 6)?, &rule, &options)?;

@@ -3,7 +3,7 @@
 
 use std::ops::ControlFlow;
 
-use cellerity::{Coordinate, Count, Row};
+use cellerity::{Coordinate, Count, Grid, Row};
 use numpy::{PyArray1, PyArray2, PyArray3, PyArrayMethods, PyUntypedArrayMethods};
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
@@ -89,6 +89,36 @@ impl Output<'_> {
             }
         })
     }
+
+    /// Fills the frames of many finite rows, which are the runs from `first_run` on. `watch` is told the generation.
+    fn fill_together(
+        &mut self,
+        (rows, previous): (&[u8], Option<&[u8]>),
+        (rule, options): (&cellerity::Rule, &cellerity::Options),
+        first_run: usize,
+        [first, step]: [&Count; 2],
+        watch: Watch,
+    ) -> cellerity::Result<()> {
+        let (width, count) = (self.width, rows.len() / self.width);
+        let grid = |states| Grid::from_states(width, count, states);
+        let (mut rows, mut previous) = (grid(rows)?, previous.map(grid).transpose()?);
+        if previous.is_none() && rule.is_second_order() {
+            previous = Some(Grid::new(width, count)?);
+        }
+        let (mut states, mut reached) = (vec![0; width], Count::default());
+        for frame in 0..self.frames {
+            let steps = if frame == 0 { first } else { step };
+            watch(&reached).continue_value().ok_or(cellerity::Error::Cancelled)?;
+            let watch = |taken: &Count| watch(&(&reached + taken));
+            cellerity::evolve_rows_with(&mut rows, previous.as_mut(), rule, steps, options, watch)?;
+            reached += steps;
+            for y in 0..count {
+                rows.read_row(y, &mut states);
+                (self.store)([frame, first_run + y], &states);
+            }
+        }
+        Ok(())
+    }
 }
 
 fn row_of(cells: &[u8], previous: Option<&[u8]>) -> cellerity::Result<Row> {
@@ -116,6 +146,23 @@ pub(crate) fn run_rows(
     let (left, last) =
         (Coordinate::from(-(width as i64 / 2)), &first + &step * (output.frames as u64 - 1));
     let count = rows.len() / width;
+    // Whichever are fewer, the frames or the rows, are taken one at a time.
+    if output.frames < count && rules.iter().all(|rule| rule.topology().sides()[0].is_some()) {
+        return watched(py, report, |watcher| {
+            raise(rules.iter().enumerate().try_for_each(|(index, rule)| {
+                let mean =
+                    |reached: &Count| Int((&last * index as u64 + reached) / rules.len() as u64);
+                let watch = &mut |reached: &Count| watcher.look(|| mean(reached));
+                output.fill_together(
+                    (rows, previous),
+                    (rule, &options.0),
+                    index * count,
+                    [&first, &step],
+                    watch,
+                )
+            }))
+        });
+    }
     watched(py, report, |watcher| {
         raise((0..rules.len() * count).try_for_each(|run| {
             let place = run % count * width..(run % count + 1) * width;

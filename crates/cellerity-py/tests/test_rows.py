@@ -5,7 +5,7 @@ import pickle
 import numpy as np
 import pytest
 
-from cellerity import Line, Rule, evolve, evolve_rows, history, history_rows
+from cellerity import Line, Pattern, Rule, evolve, evolve_rows, history, history_rows
 
 ROWS = np.random.default_rng(1).integers(0, 2, (3, 70))
 
@@ -33,6 +33,28 @@ def test_a_row_keeps_its_type(dtype):
     assert frames.dtype == row.dtype and np.array_equal(frames, expected)
     assert np.array_equal(history(row, 100, "W30", "wrap", step=30), expected[::30])
     assert evolve(row, 100, "W30", "wrap", out=row) is row and np.array_equal(row, expected[-1])
+
+
+@pytest.mark.parametrize("boundary", ["wrap", "dead", "infinite"])
+def test_more_rows_than_frames_run_as_each_does_alone(boundary):
+    rows, rules = np.random.default_rng(2).integers(0, 2, (9, 13)), ["W30R", "WT777R/K3"]
+    for previous in None, rows[::-1]:
+        frames = history_rows(rows, 7, rules, boundary, step=2, previous=previous)
+        for at, row in enumerate(rows):
+            earlier = None if previous is None else previous[at]
+            alone = history_rows(row, 7, rules, boundary, step=2, previous=earlier)
+            assert np.array_equal(frames[:, :, at], alone)
+
+
+@pytest.mark.parametrize("rule", ["W45", "W30R"])
+def test_a_diagram_is_made_again_from_its_array(rule):
+    cells = Pattern.from_array([[1]], rule).advance(3).to_array()
+    assert cells.max() == 2 and np.array_equal(Pattern.from_array(cells, rule).to_array(), cells)
+
+
+def test_a_line_keeps_the_width_that_it_is_given():
+    assert Line("0001000").to_array().tolist() == [0, 0, 0, 1, 0, 0, 0]
+    assert Line("1", width=11).rule == Rule("W30:T11,0")
 
 
 def test_a_row_can_be_a_window_on_the_infinite_line():
@@ -63,7 +85,7 @@ def test_a_board_draws_downwards_from_its_top_row(number):
         (lambda: evolve([0, 1], 1, "W30R", previous=[0]), ValueError, "previous has the shape"),
         (lambda: evolve([False], 1, "WT777/K3"), ValueError, "cannot hold"),
         (lambda: history([0, 1], 10**18, "W30"), MemoryError, "too large"),
-        (lambda: Line([1], width=9), ValueError, "needs boundary"),
+        (lambda: Line([1], "W30", "infinite", width=9), ValueError, "with a width"),
         (lambda: Line([[1]]), ValueError, "one axis"),
         (lambda: Line([1]).history(10**18), MemoryError, "give a window"),
     ],

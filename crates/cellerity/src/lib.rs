@@ -12,7 +12,7 @@
 //! | To | Use | Feature |
 //! |---|---|---|
 //! | run cells for any number of generations, with progress and cancellation | [`Universe`] | |
-//! | run a row under a rule of one dimension | [`Line`] | |
+//! | run a row under a rule of one dimension | [`Line`], [`evolve_rows`] | |
 //! | make a rule of a closure | [`Rule::from_function`] | |
 //! | move, turn, crop and combine cells as values | [`Pattern`] | |
 //! | step one bounded [`Grid`] or thousands, or a matrix of your own | [`evolve`], [`step_life_in_place`] | |
@@ -102,7 +102,8 @@ pub use render::{CellShape, Palette, PictureFormat, Raster, Renderer, Theme};
 pub use rule::{NeighbourhoodKind, Rule};
 pub use simd::InstructionSet;
 pub use universe::{
-    Line, Snapshot, Universe, evolve, evolve_from, evolve_with, step_life_in_place,
+    Line, Snapshot, Universe, evolve, evolve_from, evolve_rows, evolve_rows_with, evolve_with,
+    step_life_in_place,
 };
 #[cfg(feature = "files")]
 pub use {

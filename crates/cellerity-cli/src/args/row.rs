@@ -1,7 +1,7 @@
 //! The arguments that give a row of cells, for a rule of one dimension.
 
-use anyhow::{Context, Result, bail, ensure};
-use cellerity::{Line, Options, Row, Rule, Soup, Topology};
+use anyhow::{Context, Result, anyhow, bail, ensure};
+use cellerity::{Error, Line, Options, Requirement, Row, Rule, Soup, Topology};
 
 use crate::args::analysis::parse_number;
 use crate::args::random::RandomArgs;
@@ -14,7 +14,7 @@ const USUAL_WIDTH: u64 = 100;
 #[command(next_help_heading = "Row")]
 pub(crate) struct RowArgs {
     /// Start from one row, under a rule of one dimension [default: W30]: 1 for a single cell, digits such as
-    /// 0110, or random
+    /// 0110, or random. What is saved, played or animated is its whole diagram
     #[arg(long, value_name = "DIGITS", conflicts_with = "pattern")]
     row: Option<String>,
 
@@ -60,22 +60,35 @@ impl RowArgs {
         if board.is_some() && (self.width.is_some() || self.boundary.is_some()) {
             bail!("{rule} has a board already, so it takes no --width or --boundary");
         }
-        let width = self.width.or(is_random.then_some(USUAL_WIDTH));
-        let topology = |width| match self.boundary {
-            None | Some(Boundary::Wrap) => Topology::ring(width),
-            Some(Boundary::Dead) => Topology::segment(width),
-            Some(Boundary::Infinite) => Topology::ring(width).map(|_| Topology::UNBOUNDED),
+        let width = board.or(self.width).or(is_random.then_some(USUAL_WIDTH));
+        let rule = match (board, width) {
+            (None, Some(width)) => rule.with_topology(self.topology(width)?),
+            _ => rule,
         };
-        width.map(topology).transpose()?;
-        let mut row = match board.or(width).filter(|_| is_random) {
+        let mut row = match width.filter(|_| is_random) {
             Some(width) => Row::random(&random.applied_to(Soup::new(width, 1)?)?),
             None => text.parse().context("--row")?,
         };
-        row = self.background.iter().fold(row, Row::with_background);
-        row = self.previous.iter().fold(row, Row::with_previous);
-        let width = width.or(self.boundary.map(|_| row.width() as u64)).filter(|_| board.is_none());
-        let rule = width.map(topology).transpose()?.into_iter().fold(rule, Rule::with_topology);
+        if let Some(background) = &self.background {
+            row = row.with_background(background);
+        }
+        if let Some(previous) = &self.previous {
+            row = row.with_previous(previous);
+        }
+        // Ends without a width are those of the cells given.
+        let rule = match (width, self.boundary) {
+            (None, Some(_)) => rule.with_topology(self.topology(row.width() as u64)?),
+            _ => rule,
+        };
         Ok(Some((row, rule)))
+    }
+
+    fn topology(&self, width: u64) -> cellerity::Result<Topology> {
+        match self.boundary {
+            None | Some(Boundary::Wrap) => Topology::ring(width),
+            Some(Boundary::Dead) => Topology::segment(width),
+            Some(Boundary::Infinite) => Topology::ring(width).map(|_| Topology::UNBOUNDED),
+        }
     }
 
     pub(crate) fn line(
@@ -88,5 +101,14 @@ impl RowArgs {
             .start(rule, random)?
             .map(|(row, rule)| Line::new(&row, &rule, options))
             .transpose()?)
+    }
+}
+
+pub(crate) fn with_width_hint(error: Error) -> anyhow::Error {
+    match error {
+        Error::Unsupported { requirement: Requirement::BoundedBoard, .. } => {
+            anyhow!("{error}; --width makes the row finite")
+        }
+        error => error.into(),
     }
 }

@@ -2,8 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, anyhow};
-use cellerity::{Error, Line, Options, PatternReader, Requirement, Row, Rule};
+use anyhow::{Context, Result};
+use cellerity::{Line, Options, PatternReader, Row, Rule};
 use cellerity::{Snapshot, Soup, Universe, named_pattern};
 use cellerity_player::text::parse_size;
 use clap::ArgGroup;
@@ -11,7 +11,7 @@ use clap::ArgGroup;
 use crate::args;
 use crate::args::pattern::PATTERN_HELP;
 use crate::args::random::RandomArgs;
-use crate::args::row::RowArgs;
+use crate::args::row::{RowArgs, with_width_hint};
 use crate::args::rule::RuleArg;
 
 #[derive(clap::Args)]
@@ -67,7 +67,7 @@ impl StartArgs {
             return Ok(args::pattern::read(pattern, &self.rule, read)?.0);
         }
         if let Some(line) = self.line(options)? {
-            return Ok((line.diagram().map_err(with_row_hint)?, false));
+            return Ok((line.diagram().map_err(with_width_hint)?, false));
         }
         let soup =
             self.random.applied_to(self.soup.clone().map_or_else(|| Soup::new(256, 256), Ok)?)?;
@@ -102,18 +102,13 @@ impl StartArgs {
         self.random.is_given() && self.soup.is_none() && !self.row.is_given()
     }
 
+    pub(crate) fn has_row(&self) -> bool {
+        self.row.is_given()
+    }
+
     /// Whether the cells are to be made, and not read.
     pub(crate) fn has_soup_or_row(&self) -> bool {
         self.soup.is_some() || self.random.is_given() || self.row.is_given()
-    }
-}
-
-fn with_row_hint(error: Error) -> anyhow::Error {
-    match error {
-        Error::Unsupported { requirement: Requirement::BoundedBoard, .. } => {
-            anyhow!("{error}; --width gives it one")
-        }
-        error => error.into(),
     }
 }
 

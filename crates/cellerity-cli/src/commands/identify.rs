@@ -1,6 +1,6 @@
 //! `cellerity identify`.
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use cellerity::{Identity, Limits, Rule, common_name};
 use cellerity_player::text::identity_rows;
 use serde_json::{Map, Value};
@@ -8,7 +8,7 @@ use serde_json::{Map, Value};
 use crate::args;
 use crate::args::analysis::{AnalysisArgs, flag};
 use crate::args::random::RandomArgs;
-use crate::args::row::RowArgs;
+use crate::args::row::{RowArgs, with_width_hint};
 use crate::output::summary::Summary;
 use crate::output::{progress, report};
 
@@ -39,13 +39,12 @@ pub(crate) struct Args {
 pub(crate) fn execute(Args { analysis, random, row }: &Args) -> Result<()> {
     let (identity, rule) = match row.line(&analysis.rule, random, &analysis.engine.options())? {
         Some(line) => {
-            ensure!(
-                line.rule().topology().sides()[0].is_some(),
-                "only a finite row has to come to a cycle; give it a --width"
-            );
             let limits =
                 analysis.limits.over(Limits::default().with_generations(line.usual_limit()));
-            (line.identify_with(&limits, progress::analysing())?, line.rule().clone())
+            (
+                line.identify_with(&limits, progress::analysing()).map_err(with_width_hint)?,
+                line.rule().clone(),
+            )
         }
         None => {
             let universe = analysis.universe()?;

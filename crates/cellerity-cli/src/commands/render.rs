@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail, ensure};
-use cellerity::{Count, Line, PictureFormat, Rect, Renderer, Snapshot, Theme, Universe};
+use cellerity::{Count, Line, PictureFormat, Rect, Renderer, Theme, Universe};
 use cellerity_player::text::parse_size;
 
 use crate::args;
@@ -122,19 +122,16 @@ pub(crate) fn execute(args: &Args, interrupt: &Interrupt) -> Result<()> {
     let renderer = args.look.renderer(kind)?;
     renderer.check()?;
     let options = args.engine.options();
-    let line = args.start.line(&options)?.filter(|_| kind == Kind::Still);
-    let usual = if line.is_some() { 100 } else { [0, 100, 1000][kind as usize] };
+    let line = args.start.line(&options)?.filter(|_| kind != Kind::Animation);
+    let usual =
+        if line.is_some() && kind == Kind::Still { 100 } else { [0, 100, 1000][kind as usize] };
     let generations = args.generations.clone().unwrap_or(usual.into());
     let skipped = args.skip.clone().unwrap_or_default();
     let unseen = if kind == Kind::Still { &skipped + &generations } else { skipped.clone() };
 
     let draw = |renderer: &Renderer, universe: &Universe| {
         target.stream(interrupt, StopAt::FirstSignal, |output: &mut dyn Write| {
-            let mut show = progress::drawing();
-            let watch = |done| {
-                show(done);
-                interrupt.flow()
-            };
+            let watch = watch(interrupt);
             match kind {
                 Kind::Still => renderer.write_with(universe, format, output, watch),
                 Kind::Animation => {
@@ -146,17 +143,22 @@ pub(crate) fn execute(args: &Args, interrupt: &Interrupt) -> Result<()> {
             }
         })
     };
-    // A whole diagram of empty space and cells is left to the engines, of which HashLife can take it very far.
-    let is_on_the_plane = |line: &Line| {
-        let is_plain = |diagram: Universe| diagram.rule().states() == diagram.rule().colours();
-        skipped == 0 && args.look.window.is_none() && line.diagram().is_ok_and(is_plain)
-    };
-    if let Some(mut line) = line.filter(|line| !is_on_the_plane(line)) {
-        let cone = line.light_cone(&unseen)?;
-        let last_rows = Rect { y: (&skipped).into(), height: &generations + 1, ..cone };
-        let area = args.look.window.clone().unwrap_or(last_rows);
-        let picture = picture(&mut line, &area).map_err(|error| args.engine.with_hint(error))?;
-        return draw(&renderer.clone().with_window(area), &picture);
+    if let Some(mut line) = line {
+        let outcome = if kind == Kind::Plot {
+            line.advance_with(&skipped, row_progress(&line, &skipped))?;
+            target.stream(interrupt, StopAt::FirstSignal, |output: &mut dyn Write| {
+                renderer.write_line_plot(&mut line, &generations, format, output, watch(interrupt))
+            })
+        } else {
+            let cone = line.light_cone(&unseen)?;
+            let last_rows = Rect { y: (&skipped).into(), height: &generations + 1, ..cone };
+            let area = args.look.window.clone().unwrap_or(last_rows);
+            let progress =
+                row_progress(&line, &(&area.y + &area.height).try_into().unwrap_or_default());
+            let picture = line.picture(&area, progress).map_err(Into::into);
+            picture.and_then(|picture| draw(&renderer.clone().with_window(area), &picture))
+        };
+        return outcome.map_err(|error| args.engine.with_hint(error));
     }
     // Only an engine keeps to a cap.
     if kind == Kind::Still
@@ -173,13 +175,20 @@ pub(crate) fn execute(args: &Args, interrupt: &Interrupt) -> Result<()> {
     outcome.map_err(|error| args.engine.with_hint(error))
 }
 
-fn picture(line: &mut Line, area: &Rect) -> Result<Snapshot> {
-    let last = (&area.y + &area.height).try_into().unwrap_or_default();
-    let mut progress = Progress::between(line.rule(), line.generation(), &last, false);
-    Ok(line.picture(area, |generation| {
+fn watch(interrupt: &Interrupt) -> impl FnMut(f64) -> ControlFlow<()> {
+    let mut show = progress::drawing();
+    move |done| {
+        show(done);
+        interrupt.flow()
+    }
+}
+
+fn row_progress(line: &Line, last: &Count) -> impl FnMut(&Count) -> ControlFlow<()> + use<> {
+    let mut progress = Progress::between(line.rule(), line.generation(), last, false);
+    move |generation| {
         progress.reached(generation);
         ControlFlow::Continue(())
-    })?)
+    }
 }
 
 fn skip(universe: &mut Universe, generations: Count) -> Result<()> {

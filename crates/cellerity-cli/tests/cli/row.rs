@@ -9,6 +9,7 @@ fn each_flag_reaches_the_row() {
     let sandbox = Sandbox::new();
     for (flags, printed) in [
         ("--row 1 -g 2 --diagram", "00100\n01110\n11001\n"),
+        ("--row 0001000 -g 1 --diagram", "0001000\n0011100\n"),
         ("--row 1 -r W45 -g 2 --diagram", "00100\n10101\n01111\n"),
         ("--row 100 -r W170 --boundary wrap -g 1 --diagram", "100\n001\n"),
         ("--row 100 -r W170 --boundary dead -g 1 --diagram", "100\n000\n"),
@@ -43,6 +44,21 @@ fn a_saved_diagram_goes_on_as_the_row_does() {
 }
 
 #[test]
+fn every_rule_has_the_same_frame_and_a_plot_is_of_one_row() {
+    let sandbox = Sandbox::new();
+    let draw = |flags: &str| sandbox.run(&format!("render --row 1 {flags} -o - -f svg")).clean();
+    let frame = |rule| draw(&format!("-r {rule} -g 60")).split_once('>').unwrap().0.to_owned();
+    assert!(
+        frame("W30").contains("width")
+            && ["W0", "W2", "W45"].map(frame) == [(); 3].map(|()| frame("W30"))
+    );
+    // One cell stays one cell, while its diagram has 901 in the end.
+    let plot = draw("-r W4 -g 100 --skip 800 --plot");
+    assert_eq!(plot, draw("-r W2 -g 100 --skip 800 --plot").replace("W2", "W4"));
+    assert!(plot.contains(">1<") && !plot.contains(">100<"), "{plot}");
+}
+
+#[test]
 fn identify_gives_a_rings_transient_and_period() {
     let found = Sandbox::new().run("identify --row 1 --width 8 -r W90 --json").json();
     assert_eq!((&found["transient"], &found["period"]), (&4.into(), &1.into()));
@@ -59,8 +75,9 @@ fn what_does_not_go_with_a_row_is_refused() {
         ("run --row 1 --previous 1 -g 1", 1, "only a second-order rule"),
         ("run --row 1 -g 1e18 --diagram", 1, "--window and --column"),
         ("run --row 1 --window 0,-1,1,1", 1, "0 or more"),
-        ("run --row 1 -r W45 -g 1 -o a.rle", 1, "--width gives it one"),
-        ("identify --row 1", 1, "give it a --width"),
+        ("run --row 1 -r W45 -g 1 -o a.rle", 1, "--width makes the row finite"),
+        ("identify --row 1", 1, "--width makes the row finite"),
+        ("run --row 1 -g 3 --every 1 -o a.rle", 2, "--every counts one row"),
         ("run acorn --row 1 -g 1", 2, "cannot be used with"),
         ("run acorn --column 0 -g 1", 2, "--column"),
         ("run --soup 9 --boundary dead -g 1", 2, "--boundary"),

@@ -24,7 +24,7 @@ pub fn identity_rows(
         });
     let rules = |end: usize| identity.rule_range.as_ref().map(|rules| rules[end].to_string());
     let rows = [
-        ("kind", Some(kind(identity, flag))),
+        ("kind", Some(kind(identity, rule, flag))),
         ("name", name.map(Into::into)),
         ("apgcode", identity.apgcode.clone()),
         ("rule", Some(rule.to_string())),
@@ -44,10 +44,11 @@ pub fn identity_rows(
     rows.into_iter().filter_map(|(label, text)| Some((label, text?))).collect()
 }
 
-fn kind(identity: &Identity, flag: Option<&str>) -> String {
+fn kind(identity: &Identity, rule: &Rule, flag: Option<&str>) -> String {
     match (identity.kind, identity.cut_off) {
         (_, Some(limit)) => {
             let state = match limit {
+                CutOff::TooLong if rule.is_one_dimensional() => "no cycle found".into(),
                 CutOff::TooLong => "not settled".into(),
                 limit => limit.to_string().replace('_', " "),
             };

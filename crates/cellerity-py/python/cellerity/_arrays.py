@@ -39,19 +39,20 @@ def _check_lengths(cells: object) -> None:
         level = [(f"{name}[{at}]", part) for name, item in level for at, part in enumerate(item)]
 
 
-def to_grids(array: Array, rule: _native.Rule) -> _native.Grids:
+def to_grids(array: Array, rule: _native.Rule, states: int | None = None) -> _native.Grids:
     """The array is one board or a batch."""
-    return _native.Grids(_as_batch(to_states(array, rule)))
+    return _native.Grids(_as_batch(to_states(array, rule, states)))
 
 
-def to_states(array: Array, rule: _native.Rule) -> Array:
-    """As `uint8` in C order. Each cell must be in one of the rule's states."""
+def to_states(array: Array, rule: _native.Rule, states: int | None = None) -> Array:
+    """As `uint8` in C order. Each cell must be in one of the rule's states, or of so many."""
     if array.dtype.kind not in "biufO":
         raise TypeError(f"cells must be integers or bools, not {array.dtype}")
     if array.dtype.kind == "b":
         array = array.view(np.uint8)
-    if array.size and not _is_in_range(array, rule.colours()):
-        _check_each_cell(array, rule)
+    states = states or rule.colours()
+    if array.size and not _is_in_range(array, states):
+        _check_each_cell(array, rule, states)
     return _as_bytes(array)
 
 
@@ -83,8 +84,7 @@ def _unsigned(dtype: np.dtype[Any]) -> tuple[np.dtype[Any], int]:
     return np.dtype(dtype.str.replace("i", "u")), _highest(dtype) + 1
 
 
-def _check_each_cell(array: Array, rule: _native.Rule) -> None:
-    states = rule.colours()
+def _check_each_cell(array: Array, rule: _native.Rule, states: int) -> None:
     if array.dtype.kind == "O":
         is_a_state = np.vectorize(lambda cell: cell in range(states), otypes=[bool])(array)
     else:

@@ -32,7 +32,8 @@ class Line:
         row: The states, or text of their digits such as `"0110"`.
         rule: Such as `W30`, `WT777/K3` or `W90R`.
         boundary: `"wrap"` for a ring, `"dead"` for state 0 beyond the ends, or `"infinite"`. The
-            default is the rule's board if it has one, and else the infinite line.
+            default is the rule's board, or else a ring if there is a width, or else the
+            infinite line.
         width: The cells of a finite row, of which `row` is the middle.
         background: What fills the rest of the line, again and again. It evolves too.
         previous: The row before, for a second-order rule. The default is all state 0.
@@ -67,8 +68,10 @@ class Line:
     ) -> None:
         native = reused_rule(rule)
         cells, (board, _) = _as_bytes("row", row, native), native.sides()
-        if width is not None and not board and boundary in (None, "infinite"):
-            raise ValueError('a row with a width needs boundary="wrap" or boundary="dead"')
+        if width is not None and not board:
+            if boundary == "infinite":
+                raise ValueError('a row with a width has boundary="wrap" or boundary="dead"')
+            boundary = boundary or "wrap"
         side = board or len(cells) if width is None else count("width", width, 1, _WIDEST)
         self._rule = _rows.on_row(rule, side, boundary or (DEAD if board else "infinite"))
         earlier = None if previous is None else _as_bytes("previous", previous, native)
@@ -110,7 +113,8 @@ class Line:
         """The states, as a new array. `numpy.asarray` gives it too.
 
         Args:
-            window: `(x, width)`. The default is a finite row, or else the bounding box.
+            window: `(x, width)`. The default is a finite row, or else the bounding box and
+                the columns of the first row.
         """
         return self._inner.cells(*self._window(window, 0), False)
 

@@ -78,7 +78,9 @@ class Pattern(Cells, Value):
         cells, native = _arrays.as_array(array), native_rule(rule)
         if cells.ndim != 2:
             raise ValueError(f"the array has the shape {cells.shape}, and a pattern has 2 axes")
-        return wrap_pattern(_native.Pattern.from_grid(_arrays.to_grids(cells, native), native))
+        # A diagram can have a state of its own.
+        grids = _arrays.to_grids(cells, native, native.states())
+        return wrap_pattern(_native.Pattern.from_grid(grids, native))
 
     @staticmethod
     def from_cells(cells: CellList, rule: RuleLike = "B3/S23") -> Pattern:

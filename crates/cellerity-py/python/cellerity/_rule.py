@@ -135,7 +135,9 @@ class Rule(Value):
         """Writes a `.rule` file, in which the rule has the file's name and no board.
 
         Golly opens it if the range is 1 and state 0 stays 0. Otherwise only Cellerity does, and
-        there is a `FormatWarning`.
+        there is a `FormatWarning`. A pattern names the file if it is made under `Rule(path)`.
+
+        Every rule from a function can be saved. A notation that no file can hold is refused.
         """
         name = os.fsdecode(path)
         stem, extension = os.path.splitext(os.path.basename(name))

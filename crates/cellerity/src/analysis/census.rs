@@ -89,6 +89,9 @@ pub(crate) fn check_rule(rule: &Rule, job: &str) -> Result<()> {
         2 => format!(
             "a {job} needs the infinite plane, and {name} has a board; a rule that ends in :T0,0 has none"
         ),
+        _ if rule.is_one_dimensional() => {
+            format!("a {job} needs a rule of two dimensions, unlike {name}")
+        }
         states => format!("a {job} needs a rule with two states, and {name} has {states}"),
     };
     Err(Error::Invalid(cause))

@@ -42,7 +42,7 @@ impl Universe {
         limits: &Limits,
         watch: impl FnMut(u64) -> ControlFlow<()>,
     ) -> Result<Identity> {
-        if let Some(line) = self.only_row()? {
+        if let Some(line) = self.last_row()? {
             return line.identify_with(limits, watch);
         }
         let rule = unmarked_rule(self);

@@ -4,8 +4,8 @@ use std::ops::ControlFlow;
 
 use super::identity::{Identity, PatternKind};
 use super::limits::Limits;
-use crate::base::{CutOff, Error, Result, never_cancel};
-use crate::engine::line::Beyond;
+use crate::base::{CutOff, Requirement, Result, never_cancel};
+use crate::engine::line::Recurrence;
 use crate::universe::Line;
 
 impl Line {
@@ -33,21 +33,18 @@ impl Line {
         limits: &Limits,
         mut watch: impl FnMut(u64) -> ControlFlow<()>,
     ) -> Result<Identity> {
-        let row = self.selector.dense().filter(|row| !matches!(row.beyond, Beyond::Background(_)));
-        let row = row.ok_or(Error::Invalid(
-            "only a ring, or a row between dead ends, has to come to a cycle".into(),
-        ))?;
-        let stepper = &self.selector.stepper;
-        let (period, generations_tried) = row.period(stepper, limits.generations, &mut watch)?;
-        let Some(period) = period else {
+        let Some(recurrence) = self.selector.recurrence(limits.generations, &mut watch) else {
+            let cause = "only a ring, or a row between dead ends, has to come to a cycle";
+            return Err(Requirement::BoundedBoard.unmet(self.engine_kind(), cause));
+        };
+        let Recurrence { generations_tried, cycle } = recurrence?;
+        let Some((transient, period, settled)) = cycle else {
             return Ok(Identity {
                 cut_off: Some(CutOff::TooLong),
                 generations_tried,
                 ..Identity::new(PatternKind::Unknown)
             });
         };
-        let (transient, settled) =
-            row.transient(stepper, period, &mut |()| watch(generations_tried))?;
         let (population, _) = settled.differences(self.rule().require_line()?.planes())?;
         let kind = match (transient, period) {
             (_, 1) if population == 0 => PatternKind::Dies,

@@ -45,6 +45,10 @@ impl Row {
     /// The states that a row's text spells.
     pub fn states_in(text: &str) -> Result<Vec<u8>> {
         let text = text.trim().trim_start_matches('[').trim_end_matches(']');
+        ensure!(
+            !text.eq_ignore_ascii_case("random"),
+            "these cells cannot be random; give their states"
+        );
         let fields: Vec<_> = text
             .split(|c: char| c == ',' || c.is_whitespace())
             .filter(|it| !it.is_empty())

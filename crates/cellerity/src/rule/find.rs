@@ -110,6 +110,9 @@ pub(super) fn suggestion(name: &str, folders: &[PathBuf]) -> Option<String> {
     let files = stems_in(&[folders, &golly_folders()].concat());
     let known = names::all().map(|known| known.0).chain(["LifeHistory"]).map(String::from);
     let wanted = simplified(name);
+    if let Ok(number) = wanted.trim_start_matches("rule").parse::<u8>() {
+        return Some(format!("W{number}"));
+    }
     let scored = known.chain(files.into_iter().filter(|file| is_a_file_name(file))).map(|known| {
         let simple = simplified(&known);
         let is_its_start = wanted.len() >= 5 && simple.starts_with(&wanted);

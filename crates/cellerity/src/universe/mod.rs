@@ -15,7 +15,7 @@ use std::fmt;
 use std::ops::ControlFlow;
 
 pub use evolve::{evolve, evolve_from, evolve_with};
-pub use line::Line;
+pub use line::{Line, evolve_rows, evolve_rows_with};
 pub use matrix::step_life_in_place;
 use once_cell::race::OnceBox;
 pub use snapshot::Snapshot;

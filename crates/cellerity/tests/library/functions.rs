@@ -3,7 +3,7 @@
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use cellerity::NeighbourhoodKind::{self, Hexagonal, Line, Moore, VonNeumann};
-use cellerity::{EngineKind, Error, Grid, Options, Rule, Topology, Universe, evolve};
+use cellerity::{EngineKind, Error, Grid, Options, Rule, Soup, Topology, Universe, evolve};
 use fastrand::Rng;
 
 use crate::common::random_rules::pick;
@@ -289,4 +289,36 @@ fn a_damaged_lookup_section_is_refused_at_its_line() {
         let error = Rule::from_rule_file(&text.replace(old, new)).unwrap_err().to_string();
         assert!(error.contains(because), "{error}");
     }
+}
+
+#[test]
+fn a_rule_that_has_a_notation_saves_its_true_cells() {
+    let start =
+        Universe::from_soup(&Soup::new(20, 20).unwrap(), &Rule::life(), &Options::default())
+            .unwrap();
+    let start = start.cells(&start.bounding_box().unwrap()).unwrap();
+    for notation in ["R2,C0,M1,S13..25,B13..25,NM", "R3,C4,S2-9,B5-7,NH", "B0123/S45", "B01/S2V"] {
+        let rule: Rule = notation.parse().unwrap();
+        let (text, warnings) = rule.to_rule_file("Mine").unwrap();
+        let [saved, own] = [Rule::from_rule_file(&text).unwrap(), rule].map(|rule| {
+            let mut grids = [start.clone()];
+            evolve(&mut grids, &rule, 3, &Options::default()).map(|()| grids).unwrap()
+        });
+        assert!(saved == own && warnings.len() == 1, "{notation}");
+    }
+}
+
+#[test]
+fn a_vast_board_with_no_still_state_keeps_to_the_memory_given() {
+    let text = "@RULE Cycle\n@LOOKUP\ngrid square\nvalues 0 1 2\ncells 0,0,1\nnode 1 2 0\n";
+    let rule = Rule::from_rule_file(text).unwrap();
+    let rule = rule.with_topology(Topology::torus(1 << 20, 1 << 20).unwrap());
+    let run = |engine| {
+        let options = Options::default().with_engine(engine).with_memory(10 << 20);
+        let mut universe = Universe::from_pattern(&Default::default(), &rule, &options)?;
+        universe.advance(1).map(|()| universe.population())
+    };
+    assert!(matches!(run(EngineKind::Dense), Err(Error::OutOfMemory { .. })));
+    assert!(matches!(run(EngineKind::Tiles), Err(Error::OutOfMemory { .. })));
+    assert_eq!(run(EngineKind::HashLife).unwrap(), 1u64 << 40);
 }

@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 
 use cellerity::{
     Count, EngineKind, Error, Grid, InstructionSet, Limits, Line, Options, Rect, Requirement, Row,
-    Rule, Soup, Universe, evolve,
+    Rule, Soup, Universe, evolve, evolve_rows,
 };
 use fastrand::Rng;
 use num_bigint::BigUint;
@@ -166,6 +166,30 @@ fn a_finite_row_follows_its_code_on_every_engine() {
 }
 
 #[test]
+fn each_row_of_a_grid_follows_the_code_by_itself() {
+    for seed in 0..80 {
+        let rng = &mut Rng::with_seed(seed);
+        let (code, wraps, width) = (Code::random(rng), rng.bool(), pick(rng, &[1, 2, 5, 64, 149]));
+        let starts = Vec::from_iter(
+            (0..pick(rng, &[1, 2, 9])).map(|_| [(); 2].map(|()| code.row(rng, width))),
+        );
+        let grids = |pairs: &[[Vec<u8>; 2]]| {
+            [0, 1].map(|at| Grid::from_rows(pairs.iter().map(|pair| &pair[at])).unwrap())
+        };
+        let ([mut previous, mut rows], rule) = (grids(&starts), code.on(wraps, width));
+        let earlier = code.is_second_order.then_some(&mut previous);
+        evolve_rows(&mut rows, earlier, &rule, 7, &Options::default()).unwrap();
+        let later =
+            starts.into_iter().map(|start| (0..7).fold(start, |pair, _| code.step(&pair, wraps)));
+        let expected = grids(&Vec::from_iter(later));
+        assert!(
+            rows == expected[1] && (!code.is_second_order || previous == expected[0]),
+            "{seed}: {rule}"
+        );
+    }
+}
+
+#[test]
 fn an_infinite_line_follows_its_code_on_any_background() {
     let mut on_the_plane = 0;
     for seed in 0..200 {
@@ -272,6 +296,53 @@ fn hashlife_takes_a_regular_line_to_any_generation() {
 }
 
 #[test]
+fn a_vast_regular_row_has_a_diagram_and_a_picture() {
+    let far = 1i64 << 50;
+    for rule in ["W90", "W90R"] {
+        let [mut drawn, mut streamed_line] = [(); 2].map(|()| line("1", rule));
+        drawn.advance(far as u64).unwrap();
+        assert_eq!(
+            drawn.diagram().unwrap().cells(&Rect::new(far, far, 1, 1)).unwrap().get(0, 0),
+            1
+        );
+        let area = Rect::new(-2 * far, far + 3, 4 * far as u64, 1u64 << 40);
+        let picture = drawn.picture(&area, |_| ControlFlow::Continue(())).unwrap();
+        streamed_line.advance(far as u64 + 3).unwrap();
+        let expected = Grid::from_rows(streamed(&mut streamed_line, far - 30, 60, 19)).unwrap();
+        assert_eq!(
+            picture.cells(&Rect::new(far - 30, far + 3, 60, 20)).unwrap(),
+            expected,
+            "{rule}"
+        );
+        assert_eq!(picture.bounding_box().unwrap().y, far + 3);
+    }
+}
+
+#[test]
+fn a_ring_is_identified_from_any_part_of_its_diagram() {
+    for (rule, steps) in ["W30", "W1/K2", "W0R", "W150R"]
+        .into_iter()
+        .flat_map(|rule| (0..4u64).map(move |steps| (rule, steps)))
+    {
+        let mut line = line("101", &format!("{rule}:T9,0"));
+        let mut diagram = line.diagram().unwrap();
+        diagram.advance(steps).and(line.advance(steps)).unwrap();
+        let limits = Limits::default();
+        assert_eq!(
+            diagram.identify(&limits).unwrap(),
+            line.identify(&limits).unwrap(),
+            "{rule}, {steps}"
+        );
+    }
+    let expected = line("1", "W45:T9,0").identify(&Limits::default()).unwrap().period;
+    let mut differences = load("x = 1, y = 1, rule = W45:T9,0\nA!");
+    for _ in 0..3 {
+        differences.advance(1).unwrap();
+        assert_eq!(differences.identify(&Limits::default()).unwrap().period, expected);
+    }
+}
+
+#[test]
 fn a_ring_has_the_transient_and_period_that_a_list_of_its_rows_shows() {
     for seed in 0..150 {
         let rng = &mut Rng::with_seed(seed);
@@ -311,7 +382,7 @@ fn a_diagram_has_the_rows_on_every_engine_and_in_a_grid() {
             Rect::new(-(width as i64 / 2), 0, width as u64, 13),
         );
         for options in engines_for(&rule) {
-            let mut line = Line::new(&code.start(&start), &rule, &options).unwrap();
+            let line = Line::new(&code.start(&start), &rule, &options).unwrap();
             let mut diagram = line.diagram().unwrap();
             diagram.advance(12).unwrap();
             assert_eq!(diagram.cells(&area).unwrap(), expected, "{seed}: {rule}");
@@ -393,6 +464,9 @@ fn what_a_row_cannot_do_is_refused_with_the_reason() {
         ("", "W30", "at least one cell"),
         ("111", "W30:T2,0", "does not fit"),
         ("1", "W30:K9*,9", "not on :K9*,9"),
+        ("random", "W30", "cannot be random"),
+        ("1", "30", "did you mean \"W30\""),
+        ("1", "Rule 110", "did you mean \"W110\""),
         ("1", "W256", "from 0 to 255"),
         ("1", "W1/K9/R9", "too many cases"),
         ("1", "WT1R/K17", "at most 16 states"),
@@ -409,4 +483,6 @@ fn what_a_row_cannot_do_is_refused_with_the_reason() {
             .to_string()
             .contains("period of 1 or 2")
     );
+    let error = refusal("1", "W30:T17,0", EngineKind::HashLife).unwrap_err();
+    assert!(error.to_string().contains("a ring whose width is a power of two"), "{error}");
 }

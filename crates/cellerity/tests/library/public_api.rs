@@ -455,3 +455,15 @@ fn devices_and_clusters_keep_their_signatures() {
     let _ = |error| matches!(error, Error::Device(_) | Error::Rank { rank: 0, cause: _, .. });
     assert_eq!(Cluster::run(|cluster| cluster.is_none()).unwrap(), Some(true));
 }
+
+const _: fn() -> Result<()> = || {
+    let _ = [can_be_shared::<Line>, can_be_shared::<Row>];
+    let row: Row = Row::new(&[1])?.with_background(&"0".parse()?);
+    let rule = Rule::from_function(2, NeighbourhoodKind::Line, 1, |cells: &[u8]| cells[0])?;
+    let _: [fn(u64) -> Result<Topology>; 2] = [Topology::ring, Topology::segment];
+    let _: (String, Vec<Warning>) = rule.second_order()?.to_rule_file("Mine")?;
+    let mut line = Line::new(&row, &rule, &Options::default())?;
+    let _: (Count, Vec<u8>, Universe) = (line.population()?, line.cells(0, 1)?, line.diagram()?);
+    line.for_each_row(0, 1, 1, |_: &[u8]| ControlFlow::Continue(()))?;
+    evolve_rows(&mut Grid::new(1, 1)?, None, &rule, 1, &Options::default())
+};

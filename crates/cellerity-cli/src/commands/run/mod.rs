@@ -110,6 +110,11 @@ pub(crate) fn execute(args: &Args, interrupt: &Interrupt, cluster: Option<&Clust
     if let Some(line) = args.start.line(&args.engine.options())?.filter(|_| !saves) {
         return row::execute(args, line, interrupt);
     }
+    if args.start.has_row() && args.every.is_some() {
+        let conflict =
+            "--every counts one row, and what is saved is the whole diagram; run each by itself\n";
+        bail!(clap::Error::raw(clap::error::ErrorKind::ArgumentConflict, conflict));
+    }
     let mut saver = args.open_checkpoint(interrupt)?;
     let output = args.prepare_output()?;
     let prints_cells =

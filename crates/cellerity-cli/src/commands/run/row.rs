@@ -38,20 +38,20 @@ pub(super) struct PartArgs {
 
 pub(super) fn execute(args: &Args, line: Line, interrupt: &Interrupt) -> Result<()> {
     let steps = args.generations.clone().or(args.until.clone()).unwrap_or_default();
-    let mut runner = Runner { line, rows: Rows::new(), interrupt };
-    let outcome = interrupt.deferred(StopAt::FirstSignal, || runner.run(args, steps));
-    let has_reader_left = runner.rows.have_failed();
-    runner.rows.finish()?;
+    let mut run = RowRun { line, rows: Rows::new(), interrupt };
+    let outcome = interrupt.deferred(StopAt::FirstSignal, || run.go(args, steps));
+    let has_reader_left = run.rows.have_failed();
+    run.rows.finish()?;
     match outcome {
         Err(error) if super::is_cancellation(&error) && has_reader_left => Ok(()),
         Err(error) if super::is_cancellation(&error) => {
-            Err(anyhow!("stopped at generation {}", abridged(runner.line.generation())))
+            Err(anyhow!("stopped at generation {}", abridged(run.line.generation())))
         }
         outcome => outcome.map_err(|error| args.engine.with_hint(error)),
     }
 }
 
-struct Runner<'a> {
+struct RowRun<'a> {
     line: Line,
     rows: Rows,
     interrupt: &'a Interrupt,
@@ -67,8 +67,8 @@ enum Style {
     Picture,
 }
 
-impl Runner<'_> {
-    fn run(&mut self, args: &Args, steps: Count) -> Result<()> {
+impl RowRun<'_> {
+    fn go(&mut self, args: &Args, steps: Count) -> Result<()> {
         let cone = self.line.light_cone(&steps)?;
         match (&args.part, &args.every) {
             (PartArgs { diagram: true, .. }, _) => self.print(&cone, Style::Rows),
@@ -94,7 +94,7 @@ impl Runner<'_> {
     }
 
     fn advance_to(&mut self, last: &Count, prints_rows: bool) -> Result<()> {
-        let Runner { line, interrupt, .. } = self;
+        let RowRun { line, interrupt, .. } = self;
         let mut progress = Progress::between(line.rule(), line.generation(), last, prints_rows);
         Ok(line.advance_with(last - line.generation(), |generation| {
             progress.reached(generation);
@@ -116,17 +116,23 @@ impl Runner<'_> {
         )?;
         self.advance_to(&first, false)?;
 
-        let Runner { line, rows, interrupt } = self;
+        let RowRun { line, rows, interrupt } = self;
         let (are_numbers, mut text) = (line.rule().colours() > 36, String::new());
         let mut progress = Progress::between(line.rule(), &first, &(&first + &area.height), true);
         let mut generation = first;
         let mut print_row = |states: &[u8]| {
-            text.clear();
-            for &state in states {
-                match char::from_digit(state.into(), 36).filter(|_| !are_numbers) {
-                    Some('0') if style == Style::Picture => text.push('.'),
-                    Some(digit) => text.push(digit),
-                    None => _ = write!(text, "{state} "),
+            // A long row is printed in pieces, so that its text takes no memory.
+            for (piece, states) in states.chunks(1 << 16).enumerate() {
+                if piece > 0 {
+                    rows.print(&text);
+                }
+                text.clear();
+                for &state in states {
+                    match char::from_digit(state.into(), 36).filter(|_| !are_numbers) {
+                        Some('0') if style == Style::Picture => text.push('.'),
+                        Some(digit) => text.push(digit),
+                        None => _ = write!(text, "{state} "),
+                    }
                 }
             }
             if style != Style::Column {
@@ -138,7 +144,8 @@ impl Runner<'_> {
             generation += 1;
             if rows.have_failed() { ControlFlow::Break(()) } else { interrupt.flow() }
         };
-        let outcome = match print_row(&line.cells(&area.x, width as usize)?) {
+        let flow = print_row(&line.cells(&area.x, width as usize)?);
+        let outcome = match flow {
             ControlFlow::Continue(()) => {
                 line.for_each_row(&area.x, width as usize, &area.height - 1, print_row)
             }

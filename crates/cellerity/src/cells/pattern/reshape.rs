@@ -8,7 +8,7 @@ use super::Pattern;
 use super::builder::{Known, NodeSink, build, build_into};
 use super::leaf::{self, LEAF_LEVEL, Leaf};
 use super::tree::{EMPTY, Id, Quadrants, Tree};
-use crate::base::{Point, Result};
+use crate::base::{Point, Rect, Result};
 use crate::cells::rows;
 
 impl Pattern {
@@ -38,6 +38,13 @@ impl Pattern {
             }
             sink.check((known.len() * BYTES_A_KEY) as u128)
         })
+    }
+
+    /// All of `area` in one state.
+    pub(crate) fn filled(area: &Rect, state: u8) -> Self {
+        let level = (area.width.0.bits().max(area.height.0.bits()) as usize).max(LEAF_LEVEL);
+        let square = build(level, true, |_, _| [true; 4], |_| rows::planes_of(u64::MAX, state));
+        Self::from_tree(area.corner(), square).cropped(area)
     }
 
     /// A copy in which each cell has its state's entry in `states`. The first is 0.

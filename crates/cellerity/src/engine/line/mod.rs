@@ -12,7 +12,8 @@ mod transposed;
 
 use std::sync::Arc;
 
-pub(crate) use packed::Generation;
+use packed::Generation;
+pub(crate) use recurrence::Recurrence;
 pub(crate) use row::{Beyond, DenseRow};
 
 use crate::base::Result;

@@ -4,9 +4,28 @@ use super::{Beyond, DenseRow, Generation, RowStepper};
 use crate::base::{Result, Watch, bits, check_cancelled};
 use crate::cells::Grid;
 
+pub(crate) struct Recurrence {
+    pub(crate) generations_tried: u64,
+    /// The transient, the period and the first row of the cycle, if that was found.
+    pub(crate) cycle: Option<(u64, u64, DenseRow)>,
+}
+
 impl DenseRow {
+    pub(crate) fn recurrence(
+        &self,
+        stepper: &RowStepper,
+        limit: u64,
+        watch: Watch<u64>,
+    ) -> Result<Recurrence> {
+        let (period, generations_tried) = self.period(stepper, limit, watch)?;
+        let Some(period) = period else { return Ok(Recurrence { generations_tried, cycle: None }) };
+        let (transient, row) =
+            self.transient(stepper, period, &mut |()| watch(generations_tried))?;
+        Ok(Recurrence { generations_tried, cycle: Some((transient, period, row)) })
+    }
+
     /// The least period that shows within `limit` generations, and how many have been tried.
-    pub(crate) fn period(
+    fn period(
         &self,
         stepper: &RowStepper,
         limit: u64,
@@ -52,7 +71,7 @@ impl DenseRow {
     }
 
     /// The generations before the row is in its cycle of this period, and the row then.
-    pub(crate) fn transient(
+    fn transient(
         &self,
         stepper: &RowStepper,
         period: u64,

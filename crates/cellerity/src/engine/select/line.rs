@@ -1,14 +1,15 @@
 //! The engine of a row. Besides its own dense engine, any engine of the plane can run it, as a pattern one cell high.
 //! Under `auto`, HashLife gets a small share of a long run on the infinite line, and takes over if it gets ahead.
 
-use std::ops::Range;
+use std::ops::{ControlFlow, Range};
 
 use super::Selector;
 use crate::base::{
     Coordinate, Count, Edges, EngineKind, Error, Point, Rect, Requirement, Result, Topology,
 };
+use crate::base::{Watch, check_cancelled};
 use crate::cells::{Grid, Pattern};
-use crate::engine::line::{Beyond, DenseRow, RowStepper};
+use crate::engine::line::{Beyond, DenseRow, Recurrence, RowStepper};
 use crate::engine::{Run, Slice};
 use crate::jobs::Options;
 use crate::rule::{Family, Lookup, Rule};
@@ -26,7 +27,7 @@ pub(crate) struct LineSelector {
     /// It changes a row in place.
     rule: Rule,
     pub(crate) options: Options,
-    pub(crate) stepper: RowStepper,
+    stepper: RowStepper,
     holder: Holder,
 }
 
@@ -54,11 +55,8 @@ impl LineSelector {
         };
         if let (Holder::Dense(row), false) = (&selector.holder, selector.is_dense()) {
             let (_, backgrounds) = selector.backgrounds(row, options.engine)?;
-            super::check(
-                options.engine,
-                &selector.plane_rule(row, backgrounds)?,
-                &selector.options,
-            )?;
+            let rule = selector.plane_rule(row, backgrounds)?;
+            super::check(options.engine, &rule, &selector.options).map_err(of_a_row)?;
         }
         Ok(selector)
     }
@@ -80,7 +78,7 @@ impl LineSelector {
     }
 
     /// The cells, unless they are in an engine of the plane, as only those of an infinite line can be.
-    pub(crate) fn dense(&self) -> Option<&DenseRow> {
+    fn dense(&self) -> Option<&DenseRow> {
         if let Holder::Dense(row) = &self.holder { Some(row) } else { None }
     }
 
@@ -95,6 +93,64 @@ impl LineSelector {
             Holder::Dense(row) => row.window(left, width),
             Holder::Plane(plane) => plane.window(generation, left, width),
         }
+    }
+
+    /// All the cells, in row 0. `None` unless all beyond them is in state 0, and stays so.
+    pub(crate) fn pattern(&self) -> Result<Option<Pattern>> {
+        match &self.holder {
+            Holder::Plane(plane) if plane.backgrounds != [0; 2] => Ok(None),
+            Holder::Plane(plane) => plane.selector.cells().pattern(None).map(Some),
+            Holder::Dense(DenseRow { beyond: Beyond::Background(ring), .. })
+                if ring.cells.extent().is_some() || !self.lookup().is_still() =>
+            {
+                Ok(None)
+            }
+            Holder::Dense(row) => {
+                Ok(Some(Pattern::from_grid(&row.cells)?.translated(&row.left, 0)))
+            }
+        }
+    }
+
+    /// The cycle of a finite row, which is sought for `limit` generations. `None` for an infinite one.
+    pub(crate) fn recurrence(&self, limit: u64, watch: Watch<u64>) -> Option<Result<Recurrence>> {
+        let row = self.dense().filter(|row| !matches!(row.beyond, Beyond::Background(_)))?;
+        Some(row.recurrence(&self.stepper, limit, watch))
+    }
+
+    /// Shows `visit` the lowest `planes` bits of the cells from `left` on, in up to `most` coming generations, and
+    /// returns in how many. Only the window is stepped, with what can reach it in that time, so that the whole row
+    /// can then follow at its full speed.
+    pub(crate) fn look_ahead(
+        &self,
+        (generation, most): (&Count, &Count),
+        left: &Coordinate,
+        planes: usize,
+        states: &mut [u8],
+        mut visit: impl FnMut(&[u8]) -> ControlFlow<()>,
+    ) -> Result<u64> {
+        let width = states.len() as i64;
+        let leg =
+            self.stepper.leg(self.dense().map_or(0, |row| row.cells.width()).max(states.len()));
+        let steps = most.at_most(leg as u64);
+        let margin = (steps as usize * self.lookup().reach()[0]).next_multiple_of(64) as i64;
+        let [start, end] = self.within_ends(left, [-margin, width + margin]);
+        let [first, beyond] = [start, end].map(|at| at.clamp(0, width) as usize);
+        let skipped = (first as i64 - start).clamp(0, end - start) as usize;
+        let strip = self.window(generation, &(left + start), (end - start) as usize)?;
+        self.stepper.step(&strip, steps as usize, |cells| {
+            cells.read(planes, skipped, &mut states[first..beyond]);
+            check_cancelled(visit(states))
+        })?;
+        Ok(steps)
+    }
+
+    /// Two distances from `left`, moved to lie between the dead ends if there are any.
+    fn within_ends(&self, left: &Coordinate, [start, end]: [i64; 2]) -> [i64; 2] {
+        let Some(row @ DenseRow { beyond: Beyond::Dead, .. }) = self.dense() else {
+            return [start, end];
+        };
+        let ends = [0, row.cells.width() as i64].map(|at| &row.left + at - left);
+        ends.map(|at| at.clamp(start.into(), end.into()).to_i64().expect("it lies between two"))
     }
 
     /// How many cells differ from the background in their lowest `planes` bits, and their box in row 0.
@@ -155,6 +211,8 @@ impl LineSelector {
         let Some(mut plane) = self.on_plane(run.generation(), &self.options)? else {
             return Ok(());
         };
+        // A finite row gets a new engine each time, which would repeat the warnings.
+        self.options = self.options.clone().silenced();
         let outcome = plane.selector.advance(run);
         match self.row() {
             DenseRow { beyond: Beyond::Background(_), .. } => {
@@ -289,6 +347,20 @@ impl OnPlane {
         self.selector.cells().read(&corner, &mut window)?;
         Ok(window.with_states(&self.true_states(generation)))
     }
+}
+
+/// A refusal in the words of one dimension.
+fn of_a_row(error: Error) -> Error {
+    let Error::Unsupported { engine, requirement, .. } = error else { return error };
+    let rows = match requirement {
+        Requirement::PowerOfTwoTorus => {
+            "the infinite line, and a ring whose width is a power of two"
+        }
+        Requirement::BoundedBoard => "a finite row",
+        Requirement::InfinitePlane | Requirement::Life => "Life",
+        _ => return error,
+    };
+    requirement.unmet(engine, format!("{engine} runs only {rows}; dense runs any row"))
 }
 
 /// The states in order, but for this one and 0.

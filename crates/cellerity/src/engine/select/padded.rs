@@ -12,7 +12,6 @@ use crate::simd::Cpu;
 
 pub(super) struct Padded {
     inner: Selector,
-    board: Rect,
     /// The state that stands for 0.
     extra: u8,
 }
@@ -33,19 +32,15 @@ impl Padded {
     ) -> Result<(EngineKind, Self)> {
         let (board, extra) =
             (rule.topology().area().expect("it has been checked"), rule.states() as u8);
-        let mut cells = pattern.to_grid(&board)?;
-        cells.ensure_planes(crate::base::bits::bit_length(extra));
-        let states: Vec<_> = [extra].into_iter().chain(1..extra).collect();
-        let pattern =
-            Pattern::from_grid(&cells.with_states(&states))?.translated(&board.x, &board.y);
+        let pattern = pattern.union(&Pattern::filled(&board, extra));
         let inner = Selector::from_pattern(&pattern, &padded_rule(rule)?, options)?;
-        Ok((inner.kind(), Padded { inner, board, extra }))
+        Ok((inner.kind(), Padded { inner, extra }))
     }
 }
 
 impl CellSource for Padded {
     fn storage(&self) -> Storage {
-        Storage::Board
+        self.inner.cells().storage()
     }
 
     fn state_counts(&self) -> Vec<Count> {
@@ -55,8 +50,11 @@ impl CellSource for Padded {
     }
 
     fn bounding_box(&self) -> Option<Rect> {
-        self.pattern_in(&self.board, None)
-            .map_or(Some(self.board.clone()), |all| all.bounding_box())
+        self.pattern(None).map_or(self.inner.rule.topology().area(), |all| all.bounding_box())
+    }
+
+    fn pattern(&self, room: Option<u64>) -> Result<Pattern> {
+        Ok(self.inner.cells().pattern(room)?.with_states(&Vec::from_iter(0..self.extra)))
     }
 
     fn read(&self, corner: &Point, window: &mut Grid) -> Result<()> {

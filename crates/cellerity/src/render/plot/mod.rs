@@ -14,9 +14,9 @@ use self::scale::Scale;
 use super::palette::{Palette, Theme};
 use super::run_plan::RunPlan;
 use super::{PictureFormat, Renderer, schemes};
-use crate::base::{Count, Error, Result, Watch, never_cancel};
+use crate::base::{Count, Error, Result, Stops, Watch, check_cancelled, never_cancel};
 use crate::platform::memory;
-use crate::universe::Universe;
+use crate::universe::{Line, Universe};
 
 impl Renderer {
     /// Plots the population over the next `generations`, or under a cyclic rule that of each colour.
@@ -45,6 +45,32 @@ impl Renderer {
         chart::size(self, format)?;
         of_population(universe, &plan, self.theme, &mut watch)?.write(self, format, output)
     }
+
+    /// Like [`write_plot_with`](Self::write_plot_with), but of the [population](Line::population) of a row, which it
+    /// advances.
+    pub fn write_line_plot(
+        &self,
+        line: &mut Line,
+        generations: impl Into<Count>,
+        format: PictureFormat,
+        output: impl Write,
+        mut watch: impl FnMut(f64) -> ControlFlow<()>,
+    ) -> Result<()> {
+        self.check()?;
+        let plan = RunPlan::new(generations.into(), self.step.clone(), 2000)?;
+        chart::size(self, format)?;
+        let (first, mut taken) = (line.generation().clone(), Vec::new());
+        let mut series = Series::new(String::new(), schemes::ink(self.theme));
+        for stop in Stops::new(0, &plan.generations, &plan.step)? {
+            let done = stop.to_f64() / plan.generations.to_f64().max(1.0);
+            check_cancelled(watch(done))?;
+            line.advance_with(&first + &stop - line.generation(), |_| watch(done))?;
+            series.values.push(line.population()?.to_f64());
+            taken.push(stop.to_f64());
+        }
+        let title = format!("Population: {}", line.rule());
+        over_time(title, &first, &plan, taken, vec![series])?.write(self, format, output)
+    }
 }
 
 fn of_population(
@@ -61,11 +87,9 @@ fn of_population(
             .collect(),
         false => vec![Series::new(String::new(), schemes::ink(theme))],
     };
-    // A short run from a vast generation is counted from there, or its ticks would all read alike.
-    let is_relative = *start.generation() > (&plan.generations + 1) * 1000;
     let mut generations = Vec::new();
     plan.run(start, watch, 0.0..1.0, |universe, taken| {
-        generations.push(if is_relative { taken } else { universe.generation() }.to_f64());
+        generations.push(taken.to_f64());
         if generations.len().is_power_of_two() {
             memory::check(16 * (generations.len() * series.len()) as u128, None)?;
         }
@@ -76,25 +100,33 @@ fn of_population(
         }
         Ok(())
     })?;
-    let values = series.iter().flat_map(|series| &series.values);
-    if values.chain(&generations).any(|&value| value >= 1e300) {
-        return Err(Error::Invalid("a plot has no room for numbers of 300 digits".into()));
-    }
-
     let what = if rule.is_cyclic() { "Cells in each state" } else { "Population" };
+    let title = match &start.metadata().name {
+        Some(name) => format!("{what}: {name}, {rule}"),
+        None => format!("{what}: {rule}"),
+    };
+    over_time(title, start.generation(), plan, generations, series)
+}
+
+/// `x` has the generations taken since `first`, at each point.
+fn over_time(
+    title: String,
+    first: &Count,
+    plan: &RunPlan,
+    mut x: Vec<f64>,
+    series: Vec<Series>,
+) -> Result<Chart> {
     let steps = (plan.step != 1).then(|| format!(", in steps of {}", plan.step.abridged()));
     let steps = steps.unwrap_or_default();
-    Ok(Chart {
-        title: match &start.metadata().name {
-            Some(name) => format!("{what}: {name}, {rule}"),
-            None => format!("{what}: {rule}"),
-        },
-        x_label: match is_relative {
-            true => format!("generations after {}{steps}", start.generation().abridged()),
-            false => format!("generation{steps}"),
-        },
-        x: generations,
-        scales: [Scale::Whole; 2],
-        series,
-    })
+    // A short run from a vast generation is counted from there, or its ticks would all read alike.
+    let x_label = if *first > (&plan.generations + 1) * 1000 {
+        format!("generations after {}{steps}", first.abridged())
+    } else {
+        x.iter_mut().for_each(|taken| *taken += first.to_f64());
+        format!("generation{steps}")
+    };
+    if series.iter().flat_map(|series| &series.values).chain(&x).any(|&value| value >= 1e300) {
+        return Err(Error::Invalid("a plot has no room for numbers of 300 digits".into()));
+    }
+    Ok(Chart { title, x_label, x, scales: [Scale::Whole; 2], series })
 }

@@ -65,7 +65,8 @@ fn looked_up(rule: &Lookup) -> String {
     let (cells, sums): (Vec<_>, Vec<_>) =
         rule.sums[1..].iter().partition(|sum| sum.cells.len() == 1);
     let cells = (!cells.is_empty()).then(|| format!("the states of {} neighbours", cells.len()));
-    let all = ["its own".into()].into_iter().chain(cells).chain(sums.into_iter().map(of_sum));
+    let all =
+        ["its present one".into()].into_iter().chain(cells).chain(sums.into_iter().map(of_sum));
     format!("A cell's next state is looked up by {}.", list(all, "and").unwrap_or_default())
 }
 

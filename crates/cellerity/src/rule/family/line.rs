@@ -71,6 +71,14 @@ impl LineRule {
         })
     }
 
+    /// For each state of [`in_place`](Self::in_place), the cell's present state, and its previous one.
+    pub(crate) fn halves(&self) -> [Vec<u8>; 2] {
+        let pairs = 0..self.states() << (self.planes() * usize::from(self.is_second_order));
+        let half =
+            |shift: usize| pairs.clone().map(move |pair| (pair >> shift) % (1 << self.planes()));
+        [0, self.planes()].map(|shift| half(shift).map(|state| state as u8).collect())
+    }
+
     fn less(&self, next: u8, previous: usize) -> u8 {
         ((usize::from(next) + self.states() - previous) % self.states()) as u8
     }

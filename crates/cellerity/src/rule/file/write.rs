@@ -8,7 +8,7 @@ use super::tree::TREE_PLACES;
 use crate::base::{Error, Result, Warning, bits, ensure, excerpt};
 use crate::rule::family::local::{Block, CENTRE, VON_NEUMANN};
 use crate::rule::family::{
-    Background, Definition, Diagram, Family, LineRule, Local, Lookup, NodeSet, WeightedSum,
+    Definition, Diagram, Family, LineRule, Local, Lookup, NodeSet, Totalistic, WeightedSum, decay,
 };
 use crate::rule::{Rule, find};
 
@@ -27,7 +27,7 @@ pub(in crate::rule) fn define_lookup(rule: &Lookup, line: Option<&LineRule>) -> 
 fn sections(rule: &Lookup, line: Option<&LineRule>) -> (String, Option<String>) {
     let tree = match line {
         Some(line) if line.diagram == Diagram::Cursor => None,
-        Some(line) => as_tree(&line.on_the_plane()),
+        Some(line) => as_lookup(&line.on_the_plane()).as_ref().and_then(golly_tree),
         None => golly_tree(rule),
     };
     (lookup::write(rule, line), tree)
@@ -38,7 +38,7 @@ impl Rule {
     /// warning: its files hold only a range of 1, with a state 0 that stays 0.
     ///
     /// A rule that is read from a file or made by a function has one. So does one of one dimension, and one of
-    /// birth and survival on the nearest cells without `B0`.
+    /// birth and survival with no weights. Under `B0`, the file's rule holds the true cells, and needs a board.
     ///
     /// ```
     /// use cellerity::Rule;
@@ -69,13 +69,15 @@ impl Rule {
                 format!("@RULE {name}\n{own}{}", tree.unwrap_or_default())
             }
             (None, None) => {
-                let tree = as_tree(self.family()?).ok_or_else(|| {
+                let lookup = as_lookup(self.family()?).ok_or_else(|| {
                     let rule = excerpt(&self.to_string());
                     Error::Invalid(format!(
                         "a rule file cannot hold {rule}; give its notation instead"
                     ))
                 })?;
-                format!("@RULE {name}\n{tree}")
+                lookup.check_states()?;
+                let text = golly_tree(&lookup).unwrap_or_else(|| lookup::write(&lookup, None));
+                format!("@RULE {name}\n{text}")
             }
         };
         let suits_golly = text
@@ -86,17 +88,30 @@ impl Rule {
     }
 }
 
-fn as_tree(family: &Family) -> Option<String> {
+/// It gives the true cells.
+fn as_lookup(family: &Family) -> Option<Lookup> {
     match family {
-        Family::Lookup(rule) => golly_tree(rule),
-        Family::Local(rule) if rule.background() == Background::Dead => {
-            golly_tree(&as_lookup(rule))
-        }
+        Family::Lookup(rule) => Some(rule.clone()),
+        Family::Local(rule) => Some(of_local(rule)),
+        Family::Totalistic(rule) => of_totalistic(rule),
         _ => None,
     }
 }
 
-fn as_lookup(rule: &Local) -> Lookup {
+fn of_totalistic(rule: &Totalistic) -> Option<Lookup> {
+    let Totalistic { neighbourhood, states, .. } = rule;
+    if neighbourhood.is_weighted() || neighbourhood.is_triangular() {
+        return None;
+    }
+    let values = (0..*states).map(|state| rule.state_weight(state)).collect();
+    let alive = WeightedSum { cells: neighbourhood.cells().collect(), values };
+    let lookup = Lookup::new(vec![WeightedSum::of_cell([0; 2], *states), alive], |totals| {
+        decay(totals[0] as u8, *states, rule.lives(totals[0] == 1, totals[1] as i64))
+    });
+    Some(Lookup { is_hexagonal: neighbourhood.is_on_hexagons(), ..lookup })
+}
+
+fn of_local(rule: &Local) -> Lookup {
     let places: Vec<_> = bits::ones(rule.neighbours.into()).collect();
     let is_alive = |&place: &usize| WeightedSum {
         values: (0..rule.states).map(|state| (state == 1).into()).collect(),
@@ -107,7 +122,7 @@ fn as_lookup(rule: &Local) -> Lookup {
         let others: usize =
             places.iter().zip(&cells[1..]).map(|(place, alive)| alive << place).sum();
         let block = others as Block | if cells[0] == 1 { CENTRE } else { 0 };
-        crate::rule::family::decay(cells[0] as u8, rule.states, rule.lives(block))
+        decay(cells[0] as u8, rule.states, rule.lives(block))
     })
 }
 

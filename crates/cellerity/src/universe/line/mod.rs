@@ -1,14 +1,17 @@
 //! A row of cells under a rule of one dimension.
 
 mod diagram;
+mod grids;
+mod picture;
 
-pub(super) use diagram::draw_downwards;
+pub(super) use grids::draw_downwards;
+pub use grids::{evolve_rows, evolve_rows_with};
 
 use std::fmt;
 use std::ops::ControlFlow;
 
-use crate::base::{Coordinate, Count, EngineKind, Rect, Result, Surface};
-use crate::base::{check_cancelled, ensure, never_cancel};
+use crate::base::{Coordinate, Count, EngineKind, Rect, Result, Surface, Topology};
+use crate::base::{Point, ensure, never_cancel};
 use crate::cells::rows::MAX_PLANES;
 use crate::cells::{Grid, Row};
 use crate::engine::line::{Beyond, DenseRow};
@@ -36,6 +39,8 @@ use crate::rule::{LineRule, Rule};
 pub struct Line {
     rule: Rule,
     generation: Count,
+    /// Where the first row was given, as part of row 0.
+    given: Rect,
     pub(crate) selector: LineSelector,
 }
 
@@ -76,6 +81,7 @@ impl Line {
         options: &Options,
     ) -> Result<Self> {
         let (line, topology, width) = (rule.require_line()?, rule.topology(), rows[0].width());
+        let given = Rect::at(Point { x: left.clone(), y: 0.into() }, width, 1);
         let background =
             DenseRow::repeating(paired([background, Grid::blank(0, 1)], line), left.clone())?;
         let mut row = DenseRow {
@@ -84,11 +90,7 @@ impl Line {
             beyond: Beyond::Background(Box::new(background)),
         };
         if let [Some(side), _] = topology.sides() {
-            let is_plain = matches!(topology.surface, Surface::Plane | Surface::Torus);
-            ensure!(
-                is_plain,
-                "a row runs on a ring, between dead ends or on the infinite line, and not on {topology}"
-            );
+            check_ends(topology)?;
             ensure!(
                 width as u64 <= side,
                 "a row of {width} cells does not fit on a board {side} wide"
@@ -102,7 +104,7 @@ impl Line {
             row = DenseRow { cells: row.window(&left, side as usize)?, left, beyond };
         }
         let selector = LineSelector::new(row, rule, options)?;
-        Ok(Line { rule: rule.clone(), generation: Count::default(), selector })
+        Ok(Line { rule: rule.clone(), generation: Count::default(), given, selector })
     }
 
     /// The same cells, taken to be in this generation.
@@ -162,7 +164,7 @@ impl Line {
     }
 
     /// The part of the diagram that has this row and so many more: the board, or on the infinite line all that the
-    /// cells can reach.
+    /// cells can reach, and at least the columns of the first row.
     pub fn light_cone(&self, generations: impl Into<Count>) -> Result<Rect> {
         let (steps, y) = (generations.into(), Coordinate::from(&self.generation));
         if let [Some(width), _] = self.rule.topology().sides() {
@@ -174,9 +176,10 @@ impl Line {
             });
         }
         let (_, cells) = self.selector.differences(&self.generation, MAX_PLANES)?;
-        let (Rect { x, width, .. }, reach) =
-            (cells.unwrap_or(Rect::new(0, 0, 1, 1)), &steps * self.line_rule().range() as u64);
-        Ok(Rect { x: x - &reach, y, width: width + reach * 2, height: steps + 1 })
+        let reach = &steps * self.line_rule().range() as u64;
+        let cells = cells.unwrap_or(Rect::new(0, 0, 1, 1));
+        let reached = Rect { x: &cells.x - &reach, width: &cells.width + reach * 2, ..cells };
+        Ok(Rect { y, height: steps + 1, ..reached.union(&self.given) })
     }
 
     fn window(&self, left: &Coordinate, width: usize) -> Result<Grid> {
@@ -231,47 +234,29 @@ impl Line {
         mut visit: impl FnMut(&[u8]) -> ControlFlow<()>,
     ) -> Result<()> {
         let (left, last) = (left.into(), &self.generation + generations.into());
-        let (planes, range) = (self.line_rule().planes(), self.line_rule().range());
-        let mut states = self.cells(&left, width)?;
+        let (planes, mut states) = (self.line_rule().planes(), self.cells(&left, width)?);
         while self.generation < last {
-            let leg = self
-                .selector
-                .stepper
-                .leg(self.selector.dense().map_or(0, |row| row.cells.width()).max(width));
-            let steps = (&last - &self.generation).at_most(leg as u64) as usize;
-            // The window is stepped by itself, with what can reach it in that time. The whole row is then faster.
-            let margin = (steps * range).next_multiple_of(64) as i64;
-            let [start, end] = self.within_ends(&left, [-margin, width as i64 + margin]);
-            let [first, beyond] = [start, end].map(|at| at.clamp(0, width as i64) as usize);
-            let strip = self.window(&(&left + start), (end - start) as usize)?;
-            self.selector.stepper.step(&strip, steps, |cells| {
-                cells.read(
-                    planes,
-                    (first as i64 - start).clamp(0, end - start) as usize,
-                    &mut states[first..beyond],
-                );
-                check_cancelled(visit(&states))
-            })?;
-            self.advance(steps as u64)?;
+            let times = (&self.generation, &(&last - &self.generation));
+            let steps = self.selector.look_ahead(times, &left, planes, &mut states, &mut visit)?;
+            self.advance(steps)?;
         }
         Ok(())
     }
+}
 
-    /// Two distances from `left`, moved to lie between the dead ends if there are any.
-    fn within_ends(&self, left: &Coordinate, [start, end]: [i64; 2]) -> [i64; 2] {
-        let Some(row @ DenseRow { beyond: Beyond::Dead, .. }) = self.selector.dense() else {
-            return [start, end];
-        };
-        let ends = [0, row.cells.width() as i64].map(|at| &row.left + at - left);
-        ends.map(|at| at.clamp(start.into(), end.into()).to_i64().expect("it lies between two"))
-    }
+fn check_ends(topology: Topology) -> Result<()> {
+    ensure!(
+        matches!(topology.surface, Surface::Plane | Surface::Torus),
+        "a row runs on a ring, between dead ends or on the infinite line, and not on {topology}"
+    );
+    Ok(())
 }
 
 /// The present row, with the bits of the previous one above its own if the rule needs them.
 fn paired([mut present, previous]: [Grid; 2], rule: &LineRule) -> Grid {
     present.truncate_planes(rule.planes());
     present.ensure_planes(rule.planes() << usize::from(rule.is_second_order));
-    for (plane, cells) in (rule.planes()..2 * rule.planes()).zip(previous.planes()) {
+    for (plane, cells) in (rule.planes()..present.plane_count()).zip(previous.planes()) {
         present.plane_mut(plane).copy_from_slice(cells);
     }
     present

@@ -39,6 +39,21 @@ impl Vector for Avx512 {
         Self::transposed_by_zips(rows)
     }
 
+    /// Each four bits look up their four bytes.
+    #[inline(always)]
+    fn bytes_from_bits(bits: u64) -> Self {
+        let each = |value: fn(u32) -> u32| {
+            bytemuck::cast(std::array::from_fn::<_, 16, _>(|at| value(at as u32)))
+        };
+        let (halves, distances) = (each(|at| at / 8), each(|at| at % 8 * 4));
+        let table = each(|bits| (bits * 0x0020_4081) & 0x0101_0101);
+        // SAFETY: as above.
+        Self(unsafe {
+            let bits = _mm512_permutexvar_epi32(halves, _mm512_set1_epi64(bits as i64));
+            _mm512_permutexvar_epi32(_mm512_srlv_epi32(bits, distances), table)
+        })
+    }
+
     #[inline(always)]
     fn select(self, if_set: Self, if_clear: Self) -> Self {
         Self::ternary::<0xca>(self, if_set, if_clear)

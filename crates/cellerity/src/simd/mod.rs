@@ -125,6 +125,19 @@ pub(crate) trait Vector:
         Self::from_words(&[word; 8])
     }
 
+    /// Each byte is 0 or 1, as the lowest of `bits` are in turn.
+    #[inline(always)]
+    fn bytes_from_bits(bits: u64) -> Self {
+        let own_byte = Self::from_words(&[0, 8, 16, 24, 32, 40, 48, 56]);
+        let mut bytes = Self::splat(bits).shift_down(own_byte) & Self::splat(0xff);
+        for (distance, kept) in
+            [(28, 0x0000_000f_0000_000f), (14, 0x0003_0003_0003_0003), (7, 0x0101_0101_0101_0101)]
+        {
+            bytes = (bytes | bytes.shift_up(Self::splat(distance))) & Self::splat(kept);
+        }
+        bytes
+    }
+
     /// `if_set` in the lanes where `self` is set, and `if_clear` in the others.
     #[inline(always)]
     fn select(self, if_set: Self, if_clear: Self) -> Self {

@@ -68,14 +68,7 @@ impl Job for Unpack<'_> {
 #[inline(always)]
 fn spread<V: Vector>(word: u64, plane: usize, bytes: &mut [u8; 64]) {
     for (index, bytes) in bytes.chunks_exact_mut(8 * V::WORDS).enumerate() {
-        let own_byte = V::from_words(&[0, 8, 16, 24, 32, 40, 48, 56]);
-        let mut cells =
-            V::splat(word >> (8 * V::WORDS * index)).shift_down(own_byte) & V::splat(0xff);
-        for (distance, kept) in
-            [(28, 0x0000_000f_0000_000f), (14, 0x0003_0003_0003_0003), (7, 0x0101_0101_0101_0101)]
-        {
-            cells = (cells | cells.shift_up(V::splat(distance))) & V::splat(kept);
-        }
+        let mut cells = V::bytes_from_bits(word >> (8 * V::WORDS * index));
         if plane > 0 {
             cells = cells.shift_up(V::splat(plane as u64)) | bytemuck::pod_read_unaligned(bytes);
         }

@@ -52,10 +52,11 @@ impl RowStepper {
     /// The most generations in a leg of a row of this width.
     pub(crate) fn leg(&self, width: usize) -> usize {
         /// Some tens of milliseconds.
-        const MOST_GATES: usize = 1 << 34;
+        const MOST_GATES: u64 = 1 << 34;
         const MARGIN: usize = 128;
-        let affordable = MOST_GATES / self.circuit.gates.len() / width.max(1);
-        self.transposed_leg(width).unwrap_or((MARGIN / self.range).min(affordable).max(1))
+        let affordable = MOST_GATES / self.circuit.gates.len() as u64 / width.max(1) as u64;
+        self.transposed_leg(width)
+            .unwrap_or(affordable.min((MARGIN / self.range) as u64).max(1) as usize)
     }
 
     /// What `row` comes to, without the cells that what is beyond its ends could have changed.

@@ -63,7 +63,7 @@ pub fn evolve_rows_with(
         );
         previous.check_states(line.states())?;
     }
-    if width * height == 0 {
+    if width == 0 || height == 0 {
         return Ok(());
     }
     let earlier = previous.as_deref().cloned().unwrap_or(Grid::blank(0, 1));

@@ -38,17 +38,22 @@ def best_times(*sides: Callable[[], object], rounds: int) -> list[float]:
 
 def histories() -> None:
     row = np.random.default_rng(1).integers(0, 2, SIDE)
+
+    def in_type(dtype: str) -> Callable[[], Array]:
+        return partial(cellerity.history, row.astype(dtype), SIDE, "W30", "wrap", threads=1)
+
     for dtype in ("uint8", "int64"):
-        ours = partial(cellerity.history, row.astype(dtype), SIDE, "W30", "wrap", threads=1)
+        ours = in_type(dtype)
+        if not np.array_equal(ours(), in_type("int32")()):
+            sys.exit(f"the history in {dtype} differs")
         times = best_times(ours, partial(np.full, (SIDE + 1, SIDE), 1, dtype), rounds=20)
         print(f"`history` of 10^4 x 10^4 `{dtype}`", "`np.full`", *times, 0.667, sep="\t")
 
     def rule(cells: Array, *_: int) -> Any:
         return cellpylib.nks_rule(cells, 30)
 
-    start = row.astype(np.int32)
-    ours = partial(cellerity.history, start, SIDE, "W30", "wrap", threads=1)
-    theirs = partial(cellpylib.evolve, start[None], SIDE + 1, rule, memoize=True)
+    ours = in_type("int32")
+    theirs = partial(cellpylib.evolve, row.astype("int32")[None], SIDE + 1, rule, memoize=True)
     compare("the same in `int32`", ours, "CellPyLib, `memoize=True`", theirs, 1000, rounds=1)
 
 

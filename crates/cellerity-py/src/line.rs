@@ -283,8 +283,8 @@ impl Line {
         self.read(py, |line| Ok(Universe::holding(line.diagram()?, false)))
     }
 
-    fn usual_limit(&self, py: Python) -> PyResult<u64> {
-        self.read(py, |line| Ok(line.usual_limit()))
+    fn usual_identify_limit(&self, py: Python) -> PyResult<u64> {
+        self.read(py, |line| Ok(line.usual_identify_limit()))
     }
 
     fn identify(&self, py: Python, limit: u64, report: Report) -> PyResult<Identity> {

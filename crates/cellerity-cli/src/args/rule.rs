@@ -35,7 +35,7 @@ impl RuleArg {
     /// `usual` is the rule if none is given, or only a board.
     pub(crate) fn parse_or(&self, usual: &Rule) -> Result<Rule> {
         let Some(text) = &self.rule else { return Ok(usual.clone()) };
-        Ok(usual.clone().overridden(text, &self.folders.all(None)?)?)
+        self.folders.parse_over(usual, text)
     }
 
     pub(crate) fn reader(&self, pattern_folder: Option<&Path>) -> Result<PatternReader> {
@@ -65,6 +65,10 @@ impl RuleFolders {
     }
 
     pub(crate) fn parse(&self, text: &str) -> Result<Rule> {
-        Ok(Rule::life().overridden(text, &self.all(None)?)?)
+        self.parse_over(&Rule::life(), text)
+    }
+
+    fn parse_over(&self, usual: &Rule, text: &str) -> Result<Rule> {
+        Ok(usual.clone().overridden(text, &self.all(None)?)?)
     }
 }

@@ -39,8 +39,9 @@ pub(crate) struct Args {
 pub(crate) fn execute(Args { analysis, random, row }: &Args) -> Result<()> {
     let (identity, rule) = match row.line(&analysis.rule, random, &analysis.engine.options())? {
         Some(line) => {
-            let limits =
-                analysis.limits.over(Limits::default().with_generations(line.usual_limit()));
+            let limits = analysis
+                .limits
+                .over(Limits::default().with_generations(line.usual_identify_limit()));
             (
                 line.identify_with(&limits, progress::analysing()).map_err(with_width_hint)?,
                 line.rule().clone(),

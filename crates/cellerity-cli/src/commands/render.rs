@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail, ensure};
-use cellerity::{Count, Line, PictureFormat, Rect, Renderer, Theme, Universe};
+use cellerity::{Count, PictureFormat, Rect, Renderer, Rule, Theme, Universe};
 use cellerity_player::text::parse_size;
 
 use crate::args;
@@ -122,7 +122,7 @@ pub(crate) fn execute(args: &Args, interrupt: &Interrupt) -> Result<()> {
     let renderer = args.look.renderer(kind)?;
     renderer.check()?;
     let options = args.engine.options();
-    let line = args.start.line(&options)?.filter(|_| kind != Kind::Animation);
+    let line = if kind == Kind::Animation { None } else { args.start.line(&options)? };
     let usual =
         if line.is_some() && kind == Kind::Still { 100 } else { [0, 100, 1000][kind as usize] };
     let generations = args.generations.clone().unwrap_or(usual.into());
@@ -145,16 +145,16 @@ pub(crate) fn execute(args: &Args, interrupt: &Interrupt) -> Result<()> {
     };
     if let Some(mut line) = line {
         let outcome = if kind == Kind::Plot {
-            line.advance_with(&skipped, row_progress(&line, &skipped))?;
+            line.advance_with(&skipped, unseen_progress(line.rule(), line.generation(), &skipped))?;
             target.stream(interrupt, StopAt::FirstSignal, |output: &mut dyn Write| {
-                renderer.write_line_plot(&mut line, &generations, format, output, watch(interrupt))
+                renderer.write_row_plot(&mut line, &generations, format, output, watch(interrupt))
             })
         } else {
             let cone = line.light_cone(&unseen)?;
             let last_rows = Rect { y: (&skipped).into(), height: &generations + 1, ..cone };
             let area = args.look.window.clone().unwrap_or(last_rows);
-            let progress =
-                row_progress(&line, &(&area.y + &area.height).try_into().unwrap_or_default());
+            let last = (&area.y + &area.height).try_into().unwrap_or_default();
+            let progress = unseen_progress(line.rule(), line.generation(), &last);
             let picture = line.picture(&area, progress).map_err(Into::into);
             picture.and_then(|picture| draw(&renderer.clone().with_window(area), &picture))
         };
@@ -183,8 +183,12 @@ fn watch(interrupt: &Interrupt) -> impl FnMut(f64) -> ControlFlow<()> {
     }
 }
 
-fn row_progress(line: &Line, last: &Count) -> impl FnMut(&Count) -> ControlFlow<()> + use<> {
-    let mut progress = Progress::between(line.rule(), line.generation(), last, false);
+fn unseen_progress(
+    rule: &Rule,
+    first: &Count,
+    last: &Count,
+) -> impl FnMut(&Count) -> ControlFlow<()> + use<> {
+    let mut progress = Progress::between(rule, first, last, false);
     move |generation| {
         progress.reached(generation);
         ControlFlow::Continue(())
@@ -192,11 +196,9 @@ fn row_progress(line: &Line, last: &Count) -> impl FnMut(&Count) -> ControlFlow<
 }
 
 fn skip(universe: &mut Universe, generations: Count) -> Result<()> {
-    let mut progress = Progress::new(universe, &(universe.generation() + &generations), false);
-    Ok(universe.advance_with(generations, |generation| {
-        progress.reached(generation);
-        ControlFlow::Continue(())
-    })?)
+    let first = universe.generation();
+    let progress = unseen_progress(universe.rule(), first, &(first + &generations));
+    Ok(universe.advance_with(generations, progress)?)
 }
 
 impl Args {

@@ -172,7 +172,7 @@ class Line:
         >>> Line([1], "W30", "wrap", width=11).identify().period
         154
         """
-        usual = self._inner.usual_limit()
+        usual = self._inner.usual_identify_limit()
         limit = count("max_generations", usual if max_generations is None else max_generations)
         work = partial(self._inner.identify, min(limit, 2**53))
         return Identity(**reporting(progress, limit, work))

@@ -15,7 +15,8 @@ use crate::universe::Universe;
 
 impl Universe {
     /// Runs a copy of the cells to find what they are. On a bounded board it finds the cycle of the
-    /// whole board. One row under a rule such as `W30:T80,0` is [identified as a ring](crate::Line::identify).
+    /// whole board. A diagram under a rule such as `W30:T80,0` is taken for
+    /// [the ring in its last row](crate::Line::identify).
     ///
     /// [`PatternKind::Gun`] is judged from the population, which must grow evenly for half of a run of at
     /// least 16 times the pattern's side, and in a rule of range 1 still be on course when 32 times

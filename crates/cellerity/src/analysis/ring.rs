@@ -22,8 +22,9 @@ impl Line {
         self.identify_with(limits, never_cancel)
     }
 
-    /// The generations that a plain rule takes a few seconds for: from 10^5 for the widest rows up to 10^8.
-    pub fn usual_limit(&self) -> u64 {
+    /// A limit for [`identify`](Self::identify), in generations that take a plain rule a few seconds:
+    /// from 10^5 for the widest rows up to 10^8.
+    pub fn usual_identify_limit(&self) -> u64 {
         (100_000_000_000 / self.rule().topology().sides[0].max(1)).clamp(100_000, 100_000_000)
     }
 

@@ -107,7 +107,7 @@ pub(crate) fn execute(args: &Args, interrupt: &Interrupt, cluster: Option<&Clust
     }
     // What is saved is a pattern, so for that the whole diagram is run.
     let saves = args.output.is_some() || args.checkpoint.path().is_some();
-    if let Some(line) = args.start.line(&args.engine.options())?.filter(|_| !saves) {
+    if !saves && let Some(line) = args.start.line(&args.engine.options())? {
         return row::execute(args, line, interrupt);
     }
     if args.start.has_row() && args.every.is_some() {

@@ -2,6 +2,7 @@
 
 use crate::compile::circuit::{Builder, Wire};
 use crate::rule::StateSet;
+use crate::rule::family::local::offset_of;
 
 #[derive(Clone, Copy)]
 pub(super) struct View {
@@ -35,7 +36,7 @@ impl View {
 
     /// The planes of the cell in a place of the 3 x 3 block, in reading order.
     pub(super) fn in_block(self, builder: &mut Builder, place: usize) -> Vec<Wire> {
-        self.cell(builder, [place as i32 % 3 - 1, place as i32 / 3 - 1])
+        self.cell(builder, offset_of(place))
     }
 
     pub(super) fn own(self, builder: &mut Builder) -> Vec<Wire> {

@@ -40,15 +40,13 @@ impl Renderer {
         output: impl Write,
         mut watch: impl FnMut(f64) -> ControlFlow<()>,
     ) -> Result<()> {
-        self.check()?;
-        let plan = RunPlan::new(generations.into(), self.step.clone(), 2000)?;
-        chart::size(self, format)?;
+        let plan = self.plan_plot(generations.into(), format)?;
         of_population(universe, &plan, self.theme, &mut watch)?.write(self, format, output)
     }
 
     /// Like [`write_plot_with`](Self::write_plot_with), but of the [population](Line::population) of a row, which it
     /// advances.
-    pub fn write_line_plot(
+    pub fn write_row_plot(
         &self,
         line: &mut Line,
         generations: impl Into<Count>,
@@ -56,9 +54,7 @@ impl Renderer {
         output: impl Write,
         mut watch: impl FnMut(f64) -> ControlFlow<()>,
     ) -> Result<()> {
-        self.check()?;
-        let plan = RunPlan::new(generations.into(), self.step.clone(), 2000)?;
-        chart::size(self, format)?;
+        let plan = self.plan_plot(generations.into(), format)?;
         let (first, mut taken) = (line.generation().clone(), Vec::new());
         let mut series = Series::new(String::new(), schemes::ink(self.theme));
         for stop in Stops::new(0, &plan.generations, &plan.step)? {
@@ -70,6 +66,14 @@ impl Renderer {
         }
         let title = format!("Population: {}", line.rule());
         over_time(title, &first, &plan, taken, vec![series])?.write(self, format, output)
+    }
+
+    /// What cannot be drawn is refused before the run.
+    fn plan_plot(&self, generations: Count, format: PictureFormat) -> Result<RunPlan> {
+        self.check()?;
+        let plan = RunPlan::new(generations, self.step.clone(), 2000)?;
+        chart::size(self, format)?;
+        Ok(plan)
     }
 }
 

@@ -117,8 +117,15 @@ impl Domain {
     }
 
     /// Lists every way to count the neighbours. `next_state` gets the cell's state, and the neighbours in each state.
-    /// `alike` has for each state the lowest that counts the same, and all of them are counted as that one.
     pub(crate) fn by_counts(
+        self,
+        next_state: impl FnMut(u8, &[usize]) -> Result<u8>,
+    ) -> Result<Lookup> {
+        self.by_merged_counts(&self.own_state().values, next_state)
+    }
+
+    /// `alike` has for each state the lowest that counts the same, and all of them are counted as that one.
+    pub(crate) fn by_merged_counts(
         self,
         alike: &[u8],
         mut next_state: impl FnMut(u8, &[usize]) -> Result<u8>,

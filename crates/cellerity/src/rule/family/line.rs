@@ -46,6 +46,11 @@ impl LineRule {
         self.lookup.reach()[0]
     }
 
+    pub(crate) fn check_has_previous_row(&self) -> Result<()> {
+        ensure!(self.is_second_order, "only a second-order rule, such as W90R, has a previous row");
+        Ok(())
+    }
+
     /// The bits of a state.
     pub(crate) fn planes(&self) -> usize {
         bits::bit_length((self.states() - 1) as u8)

@@ -12,6 +12,11 @@ pub(crate) const MOORE: Block = 0b111_101_111;
 pub(crate) const HEXAGONAL: Block = 0b110_101_011;
 pub(crate) const VON_NEUMANN: Block = 0b010_101_010;
 
+/// How far a place of the block is right of and below its middle.
+pub(crate) fn offset_of(place: usize) -> [i32; 2] {
+    [place as i32 % 3 - 1, place as i32 / 3 - 1]
+}
+
 #[derive(Clone, PartialEq, Eq)]
 pub(crate) struct Local {
     /// A bit for each block.

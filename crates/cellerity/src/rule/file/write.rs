@@ -6,7 +6,7 @@ use super::Contents;
 use super::lookup::{self, add_line};
 use super::tree::TREE_PLACES;
 use crate::base::{Error, Result, Warning, bits, ensure, excerpt};
-use crate::rule::family::local::{Block, CENTRE, VON_NEUMANN};
+use crate::rule::family::local::{Block, CENTRE, VON_NEUMANN, offset_of};
 use crate::rule::family::{
     Definition, Diagram, Family, LineRule, Local, Lookup, NodeSet, Totalistic, WeightedSum, decay,
 };
@@ -124,10 +124,6 @@ fn of_local(rule: &Local) -> Lookup {
         let block = others as Block | if cells[0] == 1 { CENTRE } else { 0 };
         decay(cells[0] as u8, rule.states, rule.lives(block))
     })
-}
-
-fn offset_of(place: usize) -> [i32; 2] {
-    [place as i32 % 3 - 1, place as i32 / 3 - 1]
 }
 
 /// The `@TREE` section. `None` if there can be none.

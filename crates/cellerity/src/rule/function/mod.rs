@@ -71,7 +71,7 @@ impl Rule {
         mut function: impl FnMut(u8, &[usize]) -> State,
     ) -> Result<Self> {
         let domain = Domain::new(states, neighbourhood, range)?;
-        let rule = domain.by_counts(&Vec::from_iter(0..=u8::MAX)[..states], |own, counts| {
+        let rule = domain.by_counts(|own, counts| {
             checked(function(own, counts), states, || {
                 format!("state {own} and the counts {counts:?}")
             })

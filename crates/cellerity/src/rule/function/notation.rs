@@ -5,7 +5,7 @@ use super::symmetry::{always, arranged};
 use crate::base::Error;
 use crate::rule::family::local::{HEXAGONAL, MOORE, VON_NEUMANN};
 use crate::rule::family::{Definition, Domain, Family, Local, Lookup, MOST_CASES, Meaning};
-use crate::rule::family::{NeighbourhoodKind, Totalistic};
+use crate::rule::family::{NeighbourhoodKind, Totalistic, decay};
 use crate::rule::notation::wolfram::{Code, Numbering};
 use crate::rule::{Cursor, MAX_LENGTH, names, notation};
 
@@ -70,9 +70,7 @@ fn agree(domain: Domain, cases: Cases, rule: &Lookup, known: &Family) -> bool {
         if agrees { Ok(0) } else { Err(Error::Cancelled) }
     };
     match cases {
-        Cases::Counts => {
-            domain.by_counts(&Vec::from_iter(0..=u8::MAX)[..domain.states], try_counts).is_ok()
-        }
+        Cases::Counts => domain.by_counts(try_counts).is_ok(),
         Cases::Cells | Cases::Sum => always(domain, agree_at),
     }
 }
@@ -81,13 +79,11 @@ fn agree(domain: Domain, cases: Cases, rule: &Lookup, known: &Family) -> bool {
 fn hrot(domain: Domain, rule: &Lookup) -> Option<Definition> {
     let Domain { states, kind, range } = domain;
     let values = neighbours_values(domain, rule)?;
-    let next_state =
-        |own: usize, alive: usize| usize::from(rule.tree.next_state(|at| [own, alive][at]));
+    let next_state = |own: usize, alive: usize| rule.tree.next_state(|at| [own, alive][at]);
     let counts = 0..=domain.neighbours().len();
-    let decays = |own: usize, alive: usize| match (own, next_state(own, alive)) {
-        (0 | 1, 1) => true,
-        (0, next) => next == 0,
-        (_, next) => next == (own + 1) % states,
+    let decays = |own: usize, alive: usize| {
+        let next = next_state(own, alive);
+        next == decay(own as u8, states, next == 1)
     };
     let is_hrot = values.iter().enumerate().all(|(state, &value)| value == u8::from(state == 1))
         && (0..states).all(|own| counts.clone().all(|alive| decays(own, alive)));

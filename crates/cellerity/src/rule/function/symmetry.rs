@@ -15,7 +15,7 @@ pub(super) fn reduced(domain: Domain, cases: Cases, rule: Lookup) -> Result<(Cas
     };
     let Some(counts) = by_counts else { return Ok((cases, rule)) };
     let next_state = |own, neighbours: &[usize]| Ok(at_counts(&counts, own, neighbours));
-    Ok((Cases::Counts, domain.by_counts(&alike(domain, &counts), next_state)?))
+    Ok((Cases::Counts, domain.by_merged_counts(&alike(domain, &counts), next_state)?))
 }
 
 /// Whether `holds` does for every arrangement.
@@ -50,7 +50,7 @@ fn by_counts(domain: Domain, rule: &Lookup) -> Result<Option<Lookup>> {
             .tree
             .next_state(|level| if level == 0 { own } else { states.next().unwrap_or(0) }.into()))
     };
-    domain.by_counts(&Vec::from_iter(0..=u8::MAX)[..domain.states], next_state).map(Some)
+    domain.by_counts(next_state).map(Some)
 }
 
 /// Whether the cells of this level and the one below can change places. No two nodes do the same.
@@ -90,6 +90,6 @@ fn alike(domain: Domain, rule: &Lookup) -> Vec<u8> {
             alike.iter().enumerate().all(|(state, &lowest)| state == usize::from(lowest));
         if are_all_apart { Err(Error::Cancelled) } else { Ok(0) }
     };
-    let _ = domain.by_counts(&Vec::from_iter(0..=u8::MAX)[..domain.states], try_case);
+    let _ = domain.by_counts(try_case);
     alike
 }

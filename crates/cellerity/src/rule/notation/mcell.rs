@@ -17,7 +17,7 @@ use super::{birth_survival, larger_than_life, margolus, mcell_line};
 use crate::base::{Error, Result, bits};
 use crate::rule::Rule;
 use crate::rule::family::hensel::RING;
-use crate::rule::family::local::{Block, CENTRE, MOORE, VON_NEUMANN};
+use crate::rule::family::local::{Block, CENTRE, MOORE, VON_NEUMANN, offset_of};
 use crate::rule::family::{Definition, Family, Local, Lookup, Neighbour, WeightedSum};
 use crate::rule::family::{Domain, NeighbourhoodKind};
 
@@ -284,13 +284,9 @@ fn rules_table(cursor: &mut Cursor) -> Result<Definition> {
 
     let cells = (if is_moore { MOORE } else { VON_NEUMANN }) | (CENTRE * counts_itself as Block);
     let is_counted = |state: usize| state == 1 || counts_odd == 1 && state % 2 == 1;
-    let cell = |place: usize| Neighbour {
-        right: place as i32 % 3 - 1,
-        down: place as i32 / 3 - 1,
-        weight: 1,
-    };
+    let cell = |[right, down]: [i32; 2]| Neighbour { right, down, weight: 1 };
     let count = WeightedSum {
-        cells: bits::ones(cells.into()).map(cell).collect(),
+        cells: bits::ones(cells.into()).map(offset_of).map(cell).collect(),
         values: (0..states).map(|state| is_counted(state).into()).collect(),
     };
     let sums = vec![WeightedSum::of_cell([0; 2], states), count];

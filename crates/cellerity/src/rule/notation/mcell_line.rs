@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::cursor::Cursor;
 use super::wolfram::{Code, Numbering, located};
 use crate::base::Result;
-use crate::rule::family::{Definition, Domain, LineRule, NeighbourhoodKind};
+use crate::rule::family::{Definition, Domain, LineRule, NeighbourhoodKind, decay};
 
 /// `None` if the text is not in these notations at all. Larger than Life starts alike, but has ranges of counts.
 pub(super) fn parse(cursor: &mut Cursor) -> Result<Option<Definition>> {
@@ -68,10 +68,9 @@ pub(super) fn totalistic(cursor: &mut Cursor, is_in_a_file: bool) -> Result<Defi
             )));
         }
     }
-    let next_state = |own: usize, alive: usize| match own {
-        0 | 1 if lists[own].contains(&(alive + own * middle)) => 1,
-        0 => 0,
-        _ => ((own + 1) % states) as u8,
+    let next_state = |own: usize, alive: usize| {
+        let lives = lists.get(own).is_some_and(|counts| counts.contains(&(alive + own * middle)));
+        decay(own as u8, states, lives)
     };
     let domain = Domain::new(states, NeighbourhoodKind::Line, range)?;
     if states == 2 {
@@ -79,7 +78,8 @@ pub(super) fn totalistic(cursor: &mut Cursor, is_in_a_file: bool) -> Result<Defi
         return define(start, Code::tabulate(domain, Numbering::OuterTotalistic, of_case));
     }
     let alike: Vec<_> = (0..states).map(|state| u8::from(state == 1)).collect();
-    let lookup = domain.by_counts(&alike, |own, counts| Ok(next_state(own.into(), counts[1])))?;
+    let lookup =
+        domain.by_merged_counts(&alike, |own, counts| Ok(next_state(own.into(), counts[1])))?;
     let line = LineRule::new(lookup, false).map_err(|error| start.error(error.to_string()))?;
     let mut spelling = format!("R{range},C{states},M{middle}");
     for (letter, counts) in [('S', &lists[1]), ('B', &lists[0])] {

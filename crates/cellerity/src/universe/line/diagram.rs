@@ -2,7 +2,7 @@
 
 use super::Line;
 use crate::base::{EngineKind, Point, Rect, Requirement, Result, Surface, Topology};
-use crate::cells::{Grid, Pattern};
+use crate::cells::Pattern;
 use crate::jobs::Options;
 use crate::rule::{Diagram, Rule};
 use crate::universe::Universe;
@@ -32,7 +32,7 @@ impl Line {
         let (area, rule) = (self.light_cone(0)?, self.diagram_rule());
         let [present, previous] = self.line_rule().halves().map(|half| pairs.with_states(&half));
         let rows = present.union(&previous.translated(0, -1)).translated(0, &area.y);
-        let pattern = rows.union(&cursor_under(&area, &rule)?);
+        let pattern = rows.union(&cursor_under(&area, &rule));
         let universe = Universe::from_pattern(&pattern, &rule, options)?;
         Ok(universe.with_history(self.generation.clone(), Default::default()))
     }
@@ -47,22 +47,22 @@ impl Line {
 }
 
 /// The cursor for a diagram whose cells lie in `area`. It is empty if the rule has none.
-fn cursor_under(area: &Rect, rule: &Rule) -> Result<Pattern> {
+fn cursor_under(area: &Rect, rule: &Rule) -> Pattern {
     let (Some(cursor), Some(line), topology) = (rule.cursor(), rule.line(), rule.topology()) else {
-        return Ok(Pattern::default());
+        return Pattern::default();
     };
     let (x, width) = match topology.sides[0] {
         0 => (&area.x - line.range() as i64, &area.width + 2 * line.range() as u64),
         width => (topology.corner().x, width.into()),
     };
     let below = Rect { x, y: &area.y + &area.height, width, height: 1.into() };
-    Ok(match topology.holds(&below) {
+    match topology.holds(&below) {
         true => Pattern::filled(&below, cursor),
         false if topology.surface == Surface::Torus => {
             Pattern::filled(&Rect { y: topology.corner().y, ..below }, cursor)
         }
         false => Pattern::default(),
-    })
+    }
 }
 
 impl Universe {
@@ -74,7 +74,7 @@ impl Universe {
             return Ok(());
         }
         let area = self.bounding_box().unwrap_or(Rect::at(self.rule().topology().corner(), 1, 1));
-        self.set_pattern(&cursor_under(&area, self.rule())?.union(&self.pattern()?))
+        self.set_pattern(&cursor_under(&area, self.rule()).union(&self.pattern()?))
     }
 
     /// The row from which this diagram goes on, if that is finite, there is no end below, and no earlier row can
@@ -115,7 +115,7 @@ impl Universe {
             present.ensure_planes(1);
             present = present.with_states(&[flip, 1 - flip, 1 - flip]);
         }
-        let previous = if line.is_second_order { row(2)? } else { Grid::blank(0, 1) };
-        Line::of_grids([present, previous], Grid::blank(1, 1), left, rule, self.options()).map(Some)
+        let previous = line.is_second_order.then(|| row(2)).transpose()?;
+        Line::of_grids(present, previous, None, rule, self.options()).map(Some)
     }
 }

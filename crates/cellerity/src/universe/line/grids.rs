@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 
 use super::{Line, check_ends, paired};
-use crate::base::{Coordinate, Count, Edges, Result, Surface, Topology};
+use crate::base::{Count, Edges, Result, Surface, Topology};
 use crate::base::{check_cancelled, ensure, never_cancel};
 use crate::cells::Grid;
 use crate::engine::select;
@@ -56,7 +56,7 @@ pub fn evolve_rows_with(
     );
     rows.check_states(line.states())?;
     if let Some(previous) = &previous {
-        ensure!(line.is_second_order, "only a second-order rule, such as W90R, has a previous row");
+        line.check_has_previous_row()?;
         ensure!(
             (previous.width(), previous.height()) == (width, height),
             "the previous rows are of another size"
@@ -66,8 +66,7 @@ pub fn evolve_rows_with(
     if width == 0 || height == 0 {
         return Ok(());
     }
-    let earlier = previous.as_deref().cloned().unwrap_or(Grid::blank(0, 1));
-    let mut pairs = [paired([rows.clone(), earlier], line)];
+    let mut pairs = [paired(rows.clone(), previous.as_deref(), line)];
     let edges = if topology.surface == Surface::Torus && topology.sides[0] > 0 {
         Edges::Wrapped
     } else {
@@ -105,8 +104,9 @@ fn one_by_one(
     for y in 0..height {
         let mut watch = |reached: &Count| watch(&((generations * y + reached) / height));
         check_cancelled(watch(&Count::default()))?;
-        let rows = halves.each_ref().map(|half| row_of(pairs, y as i64).with_states(half));
-        let mut line = Line::of_grids(rows, Grid::blank(1, 1), left.clone(), rule, options)?;
+        let row = row_of(pairs, y as i64);
+        let [present, previous] = halves.each_ref().map(|half| row.with_states(half));
+        let mut line = Line::of_grids(present, Some(previous), None, rule, options)?;
         line.advance_with(generations, watch)?;
         later.add((0, y as i64), &line.window(&left, width)?);
     }
@@ -131,11 +131,11 @@ pub(in crate::universe) fn draw_downwards(
     mut watch: impl FnMut(Count) -> ControlFlow<()>,
 ) -> Result<()> {
     let (width, last) = (grid.width(), grid.height() as u64 - 1);
-    let (first, left) = (first.at_most(last), Coordinate::from(-(width as i64 / 2)));
+    let first = first.at_most(last);
     let row = |up: i64| row_of(grid, first as i64 - up);
-    let previous = if rule.is_second_order() { row(1) } else { Grid::blank(0, 1) };
     let mut line =
-        Line::of_grids([row(0), previous], Grid::blank(1, 1), left.clone(), rule, options)?;
+        Line::of_grids(row(0), rule.is_second_order().then(|| row(1)), None, rule, options)?;
+    let left = rule.topology().corner().x;
     let mut y = first;
     line.for_each_row(left, width, generations.at_most(last - first), |states| {
         y += 1;

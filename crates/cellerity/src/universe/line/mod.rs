@@ -55,37 +55,29 @@ impl Line {
             (row.to_grid(line.states(), "row")?, grid(&row.previous, "previous row")?);
         if let Some(previous) = &previous {
             let [width, other] = [present.width(), previous.width()];
-            ensure!(
-                line.is_second_order,
-                "only a second-order rule, such as W90R, has a previous row"
-            );
+            line.check_has_previous_row()?;
             ensure!(width == other, "the row has {width} cells, and the previous row has {other}");
         }
-        let background = grid(&row.background, "background")?.unwrap_or(Grid::blank(1, 1));
-        let left = Coordinate::from(-(present.width() as i64 / 2));
-        Self::of_grids(
-            [present, previous.unwrap_or(Grid::blank(0, 1))],
-            background,
-            left,
-            rule,
-            options,
-        )
+        Self::of_grids(present, previous, grid(&row.background, "background")?, rule, options)
     }
 
-    /// `rows` are the present one and the previous one, which can be empty. They are in the rule's states.
-    pub(super) fn of_grids(
-        rows: [Grid; 2],
-        background: Grid,
-        left: Coordinate,
+    /// [`new`](Self::new) for cells that are known to be in the rule's states.
+    fn of_grids(
+        present: Grid,
+        previous: Option<Grid>,
+        background: Option<Grid>,
         rule: &Rule,
         options: &Options,
     ) -> Result<Self> {
-        let (line, topology, width) = (rule.require_line()?, rule.topology(), rows[0].width());
+        let (line, topology, width) = (rule.require_line()?, rule.topology(), present.width());
+        let left = Coordinate::from(-(width as i64 / 2));
         let given = Rect::at(Point { x: left.clone(), y: 0.into() }, width, 1);
-        let background =
-            DenseRow::repeating(paired([background, Grid::blank(0, 1)], line), left.clone())?;
+        let background = DenseRow::repeating(
+            paired(background.unwrap_or(Grid::blank(1, 1)), None, line),
+            left.clone(),
+        )?;
         let mut row = DenseRow {
-            cells: paired(rows, line),
+            cells: paired(present, previous.as_ref(), line),
             left,
             beyond: Beyond::Background(Box::new(background)),
         };
@@ -195,10 +187,7 @@ impl Line {
     /// [`cells`](Self::cells) of the generation before, which a second-order rule keeps. To run such a rule
     /// backwards, start from these, with the present cells as the previous ones.
     pub fn previous_cells(&self, left: impl Into<Coordinate>, width: usize) -> Result<Vec<u8>> {
-        ensure!(
-            self.rule.is_second_order(),
-            "only a second-order rule, such as W90R, has a previous row"
-        );
+        self.line_rule().check_has_previous_row()?;
         let planes = self.line_rule().planes();
         self.states(&left.into(), width, |pair| pair >> planes)
     }
@@ -253,10 +242,12 @@ fn check_ends(topology: Topology) -> Result<()> {
 }
 
 /// The present row, with the bits of the previous one above its own if the rule needs them.
-fn paired([mut present, previous]: [Grid; 2], rule: &LineRule) -> Grid {
+fn paired(mut present: Grid, previous: Option<&Grid>, rule: &LineRule) -> Grid {
     present.truncate_planes(rule.planes());
     present.ensure_planes(rule.planes() << usize::from(rule.is_second_order));
-    for (plane, cells) in (rule.planes()..present.plane_count()).zip(previous.planes()) {
+    for (plane, cells) in
+        (rule.planes()..present.plane_count()).zip(previous.into_iter().flat_map(Grid::planes))
+    {
         present.plane_mut(plane).copy_from_slice(cells);
     }
     present

@@ -21,6 +21,7 @@ impl Universe {
     pub fn set_pattern(&mut self, pattern: &Pattern) -> Result<()> {
         fit::check_fit(pattern, self.rule())?;
         self.selector = Selector::from_pattern(pattern, self.rule(), self.options())?;
+        self.may_lack_cursor = true;
         Ok(())
     }
 
@@ -39,6 +40,7 @@ impl Universe {
     pub fn set_pattern_in(&mut self, area: &Rect, pattern: &Pattern) -> Result<()> {
         let new = pattern.cropped(area);
         fit::check_fit(&new, self.rule())?;
+        self.may_lack_cursor = true;
         if self.selector.replace(area, &new)? {
             return Ok(());
         }

@@ -47,6 +47,8 @@ pub struct Universe {
     metadata: Metadata,
     /// Only in a snapshot, whose cells never change. A board is scanned for it, and each frame asks.
     kept_box: Option<OnceBox<Option<Rect>>>,
+    /// Whether the cells are new or edited. Seeking a diagram's cursor reads all of it, so no other step does that.
+    may_lack_cursor: bool,
 }
 
 impl Universe {
@@ -82,6 +84,7 @@ impl Universe {
             generation: Count::default(),
             metadata: Metadata::default(),
             kept_box: None,
+            may_lack_cursor: true,
         }
     }
 
@@ -132,8 +135,9 @@ impl Universe {
         mut watch: impl FnMut(&Count) -> ControlFlow<()>,
     ) -> Result<()> {
         let generations = generations.into();
-        if generations > 0 {
+        if self.may_lack_cursor && generations > 0 {
             self.place_cursor()?;
+            self.may_lack_cursor = false;
         }
         let run = &mut Run::new(&mut self.generation, generations, &mut watch);
         self.selector.advance(run)

@@ -421,6 +421,22 @@ fn cells_with_no_cursor_go_on_from_their_lowest_row() {
 }
 
 #[test]
+fn a_diagram_that_loses_its_cursor_in_an_edit_goes_on() {
+    let edits: [fn(&mut Universe); 2] = [
+        |it| it.set_pattern(&it.pattern().unwrap().cropped(&Rect::new(-9, 0, 19, 4))).unwrap(),
+        |it| it.set_pattern_in(&Rect::new(-9, 4, 19, 1), &Default::default()).unwrap(),
+    ];
+    let expected = Grid::from_rows(streamed(&mut line("1", "W150R"), -9, 19, 6)).unwrap();
+    for edit in edits {
+        let mut universe = line("1", "W150R").diagram().unwrap();
+        universe.advance(3).unwrap();
+        edit(&mut universe);
+        (0..3).for_each(|_| universe.advance(1).unwrap());
+        assert_eq!(universe.cells(&Rect::new(-9, 0, 19, 7)).unwrap(), expected);
+    }
+}
+
+#[test]
 fn an_mcell_row_is_run_literally_and_loses_no_cell_to_a_narrow_board() {
     let mut universe = load(
         "#MCell\n#GAME 1-D totalistic\n#RULE R1,C0,M1,S3,S9,B0\n#BOARD 4x2\n#WRAP 1\n#L 3A3.A",

@@ -35,7 +35,7 @@ pub(crate) struct RowArgs {
     previous: Option<Row>,
 }
 
-#[derive(Clone, Copy, clap::ValueEnum)]
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
 enum Boundary {
     /// The other end: it is a ring
     Wrap,
@@ -60,6 +60,10 @@ impl RowArgs {
         if board.is_some() && (self.width.is_some() || self.boundary.is_some()) {
             bail!("{rule} has a board already, so it takes no --width or --boundary");
         }
+        ensure!(
+            is_random || self.width.is_none() || self.boundary != Some(Boundary::Infinite),
+            "an infinite line has no --width, unless that is of a random row"
+        );
         let width = board.or(self.width).or(is_random.then_some(USUAL_WIDTH));
         let rule = match (board, width) {
             (None, Some(width)) => rule.with_topology(self.topology(width)?),

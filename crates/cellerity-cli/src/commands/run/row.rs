@@ -8,7 +8,7 @@ use anyhow::{Context, Result, anyhow, ensure};
 use cellerity::{Coordinate, Count, Error, Line, Rect, Stops};
 use cellerity_player::text::abridged;
 
-use super::Args;
+use super::{Args, series};
 use crate::args::window::{parse_coordinate, parse_window};
 use crate::interrupt::{Interrupt, StopAt};
 use crate::output::progress::Progress;
@@ -158,10 +158,11 @@ impl RowRun<'_> {
     }
 
     fn print_populations(&mut self, last: &Count, interval: &Count) -> Result<()> {
-        self.rows.print("generation,population\n");
+        let mut header = Some(series::header(0));
         for stop in Stops::new(0, last, interval)? {
             self.advance_to(&stop, true)?;
-            self.rows.print(&format!("{stop},{}\n", self.line.population()?));
+            let row = series::csv_row(&stop, &self.line.population()?, &[]);
+            self.rows.print(&(header.take().unwrap_or_default() + &row));
             if self.rows.have_failed() || self.interrupt.is_requested() {
                 return Err(Error::Cancelled.into());
             }

@@ -28,20 +28,24 @@ impl Series {
     /// Prints a row, unless this generation has one already.
     pub(super) fn record(&mut self, universe: &Universe) {
         let generation = universe.generation();
-        let mut text = String::new();
-        match self.last_row.replace(generation.clone()) {
+        let mut text = match self.last_row.replace(generation.clone()) {
             Some(last) if last == *generation => return,
-            Some(_) => {}
-            None => {
-                text += "generation,population";
-                text.extend(
-                    (0..self.states).map(|state| format!(",state_{state}")).chain(["\n".into()]),
-                );
-            }
-        }
-        text += &format!("{generation},{}", universe.population());
+            Some(_) => String::new(),
+            None => header(self.states),
+        };
         let counts = (self.states > 0).then(|| universe.state_counts()).flatten();
-        text.extend(counts.iter().flatten().map(|count| format!(",{count}")).chain(["\n".into()]));
+        text += &csv_row(generation, &universe.population(), &counts.unwrap_or_default());
         self.rows.print(&text);
     }
+}
+
+/// `states` is how many of them have a column.
+pub(super) fn header(states: usize) -> String {
+    let names: String = (0..states).map(|state| format!(",state_{state}")).collect();
+    format!("generation,population{names}\n")
+}
+
+pub(super) fn csv_row(generation: &Count, population: &Count, counts: &[Count]) -> String {
+    let counts: String = counts.iter().map(|count| format!(",{count}")).collect();
+    format!("{generation},{population}{counts}\n")
 }

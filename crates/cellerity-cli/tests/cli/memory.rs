@@ -1,7 +1,8 @@
 //! The program's peak memory.
 
-use std::process::Command;
-use std::{env, thread};
+use std::process::{Command, Stdio};
+use std::time::Duration;
+use std::{env, fs, thread};
 
 use nix::sys::resource::{UsageWho, getrusage};
 
@@ -10,6 +11,21 @@ use crate::common::{Outcome, Sandbox};
 /// The peak of the largest child that this process has waited for.
 fn peak_kib() -> i64 {
     getrusage(UsageWho::RUSAGE_CHILDREN).unwrap().max_rss()
+}
+
+/// A long run's peak, less the pages of the program's code, which differ by a megabyte from run to run.
+fn peak_data_kib(arguments: &str) -> i64 {
+    let sandbox = Sandbox::new();
+    let mut child = sandbox.command(arguments).stdout(Stdio::null()).spawn().unwrap();
+    let mut peak = None;
+    while child.try_wait().unwrap().is_none() {
+        let status = fs::read_to_string(format!("/proc/{}/status", child.id())).unwrap();
+        let kib = |name| status.split_once(name)?.1.split_whitespace().next()?.parse::<i64>().ok();
+        peak = peak.max(kib("VmHWM:").zip(kib("RssFile:")).map(|(all, code)| all - code));
+        thread::sleep(Duration::from_millis(2));
+    }
+    assert!(child.wait().unwrap().success());
+    peak.unwrap()
 }
 
 /// Starts this test program again, to run only the calling test.
@@ -128,11 +144,7 @@ fn the_cap_holds_from_reading_to_saving() {
 #[test]
 #[ignore = "takes a minute; scripts/test runs it"]
 fn ten_times_the_soups_take_no_more_memory() {
-    in_own_process(|| {
-        let [few, many] = ["2e4", "2e5"].map(|soups| {
-            Sandbox::new().run(&format!("search -n {soups} -s a --rule B3/S3 --threads 2")).clean();
-            peak_kib()
-        });
-        assert!(many < few + 1024, "{few} KiB, then {many} KiB");
-    });
+    let [few, many] = ["2e4", "2e5"]
+        .map(|soups| peak_data_kib(&format!("search -n {soups} -s a --rule B3/S3 --threads 2")));
+    assert!(many < few + 1024, "{few} KiB, then {many} KiB");
 }

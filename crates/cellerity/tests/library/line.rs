@@ -359,7 +359,7 @@ fn a_ring_has_the_transient_and_period_that_a_list_of_its_rows_shows() {
             pair = code.step(&pair, wraps);
         }
         let (transient, period) = (seen[&key(&pair)], seen.len() as u64 - seen[&key(&pair)]);
-        let found = line.identify(&Limits::default().with_generations(1 << 20)).unwrap();
+        let found = line.identify(&Limits::default().with_generations(transient + period)).unwrap();
         assert_eq!((found.transient, found.period), (Some(transient), Some(period)), "{seed}");
         if period < 500 {
             line.advance(count("1e30") * period + transient).unwrap();
@@ -368,6 +368,11 @@ fn a_ring_has_the_transient_and_period_that_a_list_of_its_rows_shows() {
     }
     let found = load("x = 1, y = 1, rule = W30:T17,0\no!").identify(&Limits::default()).unwrap();
     assert_eq!(found.period, Some(10_846));
+    let within = |limit| {
+        let found = line("1", "W30:T17,0").identify(&Limits::default().with_generations(limit));
+        found.map(|it| (it.period, it.generations_tried)).unwrap()
+    };
+    assert_eq!([10_902, 9000].map(within), [(Some(10_846), 10_902), (None, 9000)]);
 }
 
 #[test]

@@ -24,7 +24,8 @@ impl DenseRow {
         Ok(Recurrence { generations_tried, cycle: Some((transient, period, row)) })
     }
 
-    /// The least period that shows within `limit` generations, and how many have been tried.
+    /// The least period, and how many generations have been tried. A cycle that closes within `limit` is sure to be
+    /// found, since the row of that generation is on it, and is followed for as long again.
     fn period(
         &self,
         stepper: &RowStepper,
@@ -46,15 +47,15 @@ impl DenseRow {
         };
         // The start is kept too, so that a long period with no transient is found in one lap.
         let (mut row, mut anchor, mut age) = (self.clone(), (self.cells.clone(), 0), 0);
-        while age < limit {
-            check_cancelled(watch(age))?;
+        while age < limit.saturating_mul(2) {
+            check_cancelled(watch(age / 2))?;
             let (widened, mut found) =
                 (row.window(&(&row.left - margin as i64), width + 2 * margin)?, None);
-            let later = stepper.step(&widened, leg.min(limit - age) as usize, |cells| {
+            let later = stepper.step(&widened, leg.min(limit - age % limit) as usize, |cells| {
                 age += 1;
                 let mut earlier = [(&self.cells, 0), (&anchor.0, anchor.1)].into_iter();
                 found = found.or_else(|| {
-                    earlier.find(|it| is(cells, it.0)).map(|it| (Some(age - it.1), age))
+                    earlier.find(|it| is(cells, it.0)).map(|it| (Some(age - it.1), age.min(limit)))
                 });
                 Ok(())
             })?;
@@ -62,12 +63,11 @@ impl DenseRow {
                 return Ok(found);
             }
             row.cells = later.columns(margin..margin + width);
-            // Towards the limit the intervals shrink again, to catch a short cycle that begins late.
-            if age - anchor.1 >= anchor.1.min(limit - age) {
+            if (anchor.1.saturating_mul(2).min(limit)..=limit).contains(&age) {
                 anchor = (row.cells.clone(), age);
             }
         }
-        Ok((None, age))
+        Ok((None, limit))
     }
 
     /// The generations before the row is in its cycle of this period, and the row then.

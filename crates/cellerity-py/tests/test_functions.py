@@ -74,6 +74,8 @@ def test_an_exception_is_shown_with_its_case():
     [
         ({"states": 7}, ValueError, 'too many.*by="counts" or by="sum"'),
         ({"range": 2}, ValueError, r"2\^25 arrangements"),
+        ({"range": 0}, ValueError, r"1 to 50\b"),
+        ({"range": 0, "neighbourhood": "line"}, ValueError, "1 to 500"),
         ({"neighbourhood": "round"}, ValueError, "moore, von_neumann, hexagonal, line"),
         ({"by": "luck"}, ValueError, "by must be"),
         ({"by": "counts"}, TypeError, r"is called with \(state, counts\)"),

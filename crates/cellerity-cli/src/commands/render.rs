@@ -123,6 +123,12 @@ pub(crate) fn execute(args: &Args, interrupt: &Interrupt) -> Result<()> {
     renderer.check()?;
     let options = args.engine.options();
     let line = if kind == Kind::Animation { None } else { args.start.line(&options)? };
+    ensure!(
+        line.is_none()
+            || args.look.window.is_none()
+            || args.generations.is_none() && args.skip.is_none(),
+        "a row's --window gives the generations, so it takes no -g or --skip"
+    );
     let usual =
         if line.is_some() && kind == Kind::Still { 100 } else { [0, 100, 1000][kind as usize] };
     let generations = args.generations.clone().unwrap_or(usual.into());

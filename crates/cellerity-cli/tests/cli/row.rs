@@ -66,6 +66,11 @@ fn identify_gives_a_rings_transient_and_period() {
 }
 
 #[test]
+fn verbose_names_a_rows_first_engine() {
+    assert!(Sandbox::new().run("run --row 1 -g 3 -v").stderr.contains("dense to start with"));
+}
+
+#[test]
 fn what_does_not_go_with_a_row_is_refused() {
     let sandbox = Sandbox::new();
     for (arguments, status, message) in [
@@ -73,6 +78,8 @@ fn what_does_not_go_with_a_row_is_refused() {
         ("run --row 1 --seed 1 -g 1", 1, "go with --row random"),
         ("run --row 1 -r W30:T9,0 --width 8 -g 1", 1, "has a board already"),
         ("run --row 1 --width 5 --boundary infinite -g 1", 1, "an infinite line has no --width"),
+        ("render --row 1 -g 2 --window 0,0,3,3 -o a.png", 1, "takes no -g or --skip"),
+        ("render --row 1 --skip 2 --window 0,0,3,3 -o a.png", 1, "takes no -g or --skip"),
         ("run --row 1 --width 0 -g 1", 1, "a row has from 1"),
         ("run --row 1 --previous 1 -g 1", 1, "only a second-order rule"),
         ("run --row 1 -g 1e18 --diagram", 1, "--window and --column"),

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from . import _native
-from ._arguments import text
+from ._arguments import Whole, count, text
 from ._arrays import Array
 from ._errors import RuleError
 
@@ -22,13 +22,14 @@ def tabulate(
     function: Function,
     states: int,
     neighbourhood: str,
-    reach: int,
+    given_range: Whole,
     by: By | None,
     weights: ArrayLike | None,
 ) -> _native.Rule:
     if not callable(function):
         raise TypeError(f"expected a function, not {type(function).__name__}")
     kind = text("neighbourhood", neighbourhood).lower().replace(" ", "_").replace("-", "_")
+    reach = count("range", given_range, 1, 500 if kind == "line" else 50)
     way = by or ("cells" if weights is None else "sum")
     if way not in _ARGUMENTS:
         raise ValueError(f'by must be "cells", "counts" or "sum", not {by!r}')

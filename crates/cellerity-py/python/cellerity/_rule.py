@@ -81,8 +81,8 @@ class Rule(Value):
         >>> Rule.from_function(lambda state, counts: counts[1] in (3, 3 - state), by="counts")
         Rule('B3/S23')
         """
-        colours, reach = count("states", states, 2, 256), count("range", range, 1, 500)
-        return wrap_rule(_function.tabulate(function, colours, neighbourhood, reach, by, weights))
+        colours = count("states", states, 2, 256)
+        return wrap_rule(_function.tabulate(function, colours, neighbourhood, range, by, weights))
 
     @staticmethod
     def names() -> dict[str, str]:

@@ -58,6 +58,9 @@ impl LineSelector {
             let rule = selector.plane_rule(row, backgrounds)?;
             super::check(options.engine, &rule, &selector.options).map_err(of_a_row)?;
         }
+        if options.engine == EngineKind::Auto {
+            options.log(format_args!("dense to start with: it runs any row"));
+        }
         Ok(selector)
     }
 

@@ -46,7 +46,11 @@ impl Universe {
         Self { shared: Shared::new(universe), is_light: is_light.into() }
     }
 
-    fn glance<T: Send>(&self, py: Python, at: fn(&cellerity::Universe) -> T) -> PyResult<T> {
+    fn glance<T: Send>(
+        &self,
+        py: Python,
+        at: impl FnOnce(&cellerity::Universe) -> T + Send,
+    ) -> PyResult<T> {
         self.shared.lend(py, Access::Read, |loan| detached(py, || Ok(at(&*loan.read()?))))
     }
 
@@ -57,18 +61,19 @@ impl Universe {
         report: Report,
         work: impl FnOnce(&cellerity::Universe, Watch) -> PyResult<T> + Send + 'static,
     ) -> PyResult<T> {
-        let is_large = self.is_large(py)?;
+        let is_large = self.glance(py, |universe| {
+            !is_small(
+                universe.rule().topology().area().or_else(|| universe.bounding_box()).as_ref(),
+            )
+        })?;
         self.shared.lend(py, Access::Read, |loan| {
             watched_and_abandonable(py, is_large, report, move |watch| work(&*loan.read()?, watch))
         })
     }
 
-    fn is_large(&self, py: Python) -> PyResult<bool> {
-        self.glance(py, |universe| {
-            !is_small(
-                universe.rule().topology().area().or_else(|| universe.bounding_box()).as_ref(),
-            )
-        })
+    /// Whether it could take long to visit all that the engine holds. Unlike the cells' box, this is known at once.
+    fn holds_much(&self, py: Python) -> PyResult<bool> {
+        self.glance(py, |universe| universe.memory_bytes() > 1 << 20)
     }
 
     /// An edit that is abandoned is still made.
@@ -201,6 +206,10 @@ impl Universe {
         self.edit(py, pattern.is_large(), move |universe| universe.set_pattern(&cells))
     }
 
+    fn cell(&self, py: Python, x: Int<Coordinate>, y: Int<Coordinate>) -> PyResult<u8> {
+        self.glance(py, |universe| universe.cell(x.0, y.0))
+    }
+
     fn set_cell(
         &self,
         py: Python,
@@ -208,11 +217,15 @@ impl Universe {
         y: Int<Coordinate>,
         state: u8,
     ) -> PyResult<()> {
-        self.edit(py, self.is_large(py)?, move |universe| universe.set_cell(x.0, y.0, state))
+        self.edit(py, self.holds_much(py)?, move |universe| universe.set_cell(x.0, y.0, state))
     }
 
     fn grid(&self, py: Python, area: Area) -> PyResult<Grids> {
-        self.study(py, None, |universe, _| Ok(Grids(vec![raise(universe.cells(&rect(area)))?])))
+        let area = rect(area);
+        let is_large = !is_small(Some(&area)) || self.holds_much(py)?;
+        self.shared.lend(py, Access::Read, |loan| {
+            abandonable(py, is_large, move |_| Ok(Grids(vec![raise(loan.read()?.cells(&area))?])))
+        })
     }
 
     /// Returns the warnings.

@@ -161,7 +161,11 @@ class Universe(Cells):
     @overload
     def __getitem__(self, key: tuple[slice, Whole | slice] | tuple[Whole, slice]) -> Pattern: ...
     def __getitem__(self, key: Any) -> int | Pattern:
-        part: int | Pattern = self.pattern[key]
+        check_key(key)
+        x, y = key
+        if not isinstance(x, slice) and not isinstance(y, slice):
+            return self._inner.cell(integer("x", x), integer("y", y))
+        part: Pattern = self.pattern[key]
         return part
 
     def __setitem__(self, key: Key, state: Whole) -> None:

@@ -12,7 +12,7 @@ pub(crate) enum Storage {
     Board,
     /// Only the occupied parts are held, and [`CellSource::send_rows`] skips the others.
     Rows,
-    /// Any part takes as long as the whole, so ask once for the [`CellSource::pattern`].
+    /// A part can take as long as the whole, so ask once for the [`CellSource::pattern`].
     Tree,
 }
 
@@ -34,7 +34,7 @@ pub(crate) trait CellSource: Send + Sync {
     /// Sends the cells of `area`, counted from its corner.
     fn send_rows(&self, area: &Rect, sink: &mut dyn RowSink) -> Result<()> {
         if self.storage() == Storage::Tree {
-            return CellSource::send_rows(&self.pattern(None)?, area, sink);
+            return CellSource::send_rows(&self.pattern_round(area)?, area, sink);
         }
         for_each_strip(area, |corner, window| {
             self.read(corner, window)?;
@@ -45,6 +45,11 @@ pub(crate) trait CellSource: Send + Sync {
     /// All the cells, unless that would take more than `room` bytes. A tree keeps room for it itself.
     fn pattern(&self, room: Option<u64>) -> Result<Pattern> {
         self.bounding_box().map_or(Ok(Pattern::default()), |area| self.pattern_in(&area, room))
+    }
+
+    /// A tree that has the cells of `area`, and perhaps any of the others.
+    fn pattern_round(&self, _area: &Rect) -> Result<Pattern> {
+        self.pattern(None)
     }
 
     /// The cells of `area`, by way of their rows.

@@ -20,6 +20,7 @@ mod blocks;
 pub(crate) mod cluster;
 mod cycle;
 mod dense;
+mod edit;
 #[cfg_attr(not(feature = "gpu"), path = "gpu/absent.rs")]
 mod gpu;
 mod hashlife;

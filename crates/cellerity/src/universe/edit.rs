@@ -6,11 +6,17 @@ use crate::cells::{Pattern, Storage};
 use crate::engine::Selector;
 use crate::rule::fit;
 
+/// An area with so many cells is quicker to read than to cut down to the cells' box, which takes a look at them all.
+const SMALL_AREA: f64 = (1 << 20) as f64;
+
 impl Universe {
     /// A copy of the cells in `area`, where they are.
     pub fn pattern_in(&self, area: &Rect) -> Result<Pattern> {
         if self.source().storage() == Storage::Tree {
-            return Ok(self.pattern()?.cropped(area));
+            return Ok(self.source().pattern_round(area)?.cropped(area));
+        }
+        if (1.0..=SMALL_AREA).contains(&(area.width.to_f64() * area.height.to_f64())) {
+            return self.source().pattern_in(area, None);
         }
         let area = self.bounding_box().and_then(|cells| cells.intersection(area));
         area.map_or(Ok(Pattern::default()), |area| self.source().pattern_in(&area, None))
@@ -40,7 +46,7 @@ impl Universe {
     pub fn set_pattern_in(&mut self, area: &Rect, pattern: &Pattern) -> Result<()> {
         let new = pattern.cropped(area);
         fit::check_fit(&new, self.rule())?;
-        self.may_lack_cursor = true;
+        self.may_lack_cursor = self.may_lack_cursor || self.may_lose_cursor(area)?;
         if self.selector.replace(area, &new)? {
             return Ok(());
         }

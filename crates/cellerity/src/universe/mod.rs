@@ -47,7 +47,7 @@ pub struct Universe {
     metadata: Metadata,
     /// Only in a snapshot, whose cells never change. A board is scanned for it, and each frame asks.
     kept_box: Option<OnceBox<Option<Rect>>>,
-    /// Whether the cells are new or edited. Seeking a diagram's cursor reads all of it, so no other step does that.
+    /// Seeking a diagram's cursor reads all the cells, so it is done only for new ones, or after an edit of it.
     may_lack_cursor: bool,
 }
 
@@ -151,6 +151,11 @@ impl Universe {
     /// The generation that the cells are in.
     pub fn generation(&self) -> &Count {
         &self.generation
+    }
+
+    /// About how much memory its engine holds.
+    pub fn memory_bytes(&self) -> u64 {
+        self.selector.bytes().try_into().unwrap_or(u64::MAX)
     }
 
     /// The name, author and comments that were read and will be written.

@@ -98,11 +98,56 @@ fn small_changes_to_old_ash_run_on() {
             let cells = Pattern::from_live_cells(cells).unwrap();
             for universe in &mut all {
                 universe.advance(steps).unwrap();
+                let whole = universe.pattern().unwrap();
+                assert_eq!(
+                    universe.pattern_in(&area).unwrap(),
+                    whole.cropped(&area),
+                    "{universe:?}"
+                );
                 universe.set_pattern_in(&area, &cells).unwrap();
             }
             let expected = all[0].pattern().unwrap();
             for universe in &all[1..] {
                 assert_eq!(universe.pattern().unwrap(), expected, "{universe:?}, round {round}");
+            }
+        }
+    }
+}
+
+/// These rules and boards are held as patches, of which most are asleep or missing.
+#[test]
+fn small_parts_of_patches_are_read_and_changed() {
+    let random = &mut fastrand::Rng::with_seed(3);
+    let rules = [
+        "Life:T150,0",
+        "Life:P0,90",
+        "Life:K140*,130",
+        "345/2/4:T0,70",
+        "B01245/S0125:T150,0",
+        "Bugs:P200,140",
+    ];
+    for rule in rules.map(|text| text.parse::<Rule>().unwrap()) {
+        let [mut reference, mut dense, mut tiles] =
+            [EngineKind::Reference, EngineKind::Dense, EngineKind::Tiles]
+                .map(|kind| soup(&rule, 3, kind).unwrap());
+        for round in 0..30 {
+            let steps = if round % 15 == 0 { 150 } else { random.u64(0..4) };
+            let (x, y) = (random.i64(-110..90), random.i64(-80..60));
+            let area = Rect::new(x, y, random.u64(0..90), random.u64(0..90));
+            let cells = soup(&rule, round, EngineKind::Reference).unwrap().pattern().unwrap();
+            let cells = cells.translated(random.i64(-35..=35), random.i64(-5..=5));
+            reference.advance(steps).unwrap();
+            let old = reference.pattern().unwrap();
+            reference.set_pattern_in(&area, &cells).unwrap();
+            for universe in [&mut dense, &mut tiles] {
+                universe.advance(steps).unwrap();
+                assert_eq!(universe.pattern().unwrap(), old, "{universe:?}, round {round}");
+                assert_eq!(
+                    universe.pattern_in(&area).unwrap(),
+                    old.cropped(&area),
+                    "{rule}: {area}"
+                );
+                universe.set_pattern_in(&area, &cells).unwrap();
             }
         }
     }

@@ -270,6 +270,7 @@ const _: fn() = || {
     let _: fn(&PatternFile, &Options) -> Result<Snapshot> = Snapshot::from_pattern_file;
     let _: fn(&Snapshot) -> Result<Universe> = Snapshot::resume;
     let _: fn(&Snapshot) -> u64 = Snapshot::memory_bytes;
+    let _: fn(&Universe) -> u64 = Universe::memory_bytes;
     let _: fn(&Snapshot) -> &Universe = |snapshot| snapshot;
 
     let _: fn(&Universe, &Rect, u32) -> Result<Option<Raster>> = Universe::raster;

@@ -129,6 +129,29 @@ impl Rect {
         let side = |count: &Count| count.at_most(isize::MAX as u64) as usize;
         (side(&self.width), side(&self.height))
     }
+
+    /// The column and row of each block that it meets, in reading order, unless they are over `most`.
+    /// The blocks have these `sides`, and block (0, 0) has its corner at `origin`.
+    pub(crate) fn blocks(
+        &self,
+        origin: &Point,
+        sides: [usize; 2],
+        most: usize,
+    ) -> Option<impl Iterator<Item = [i64; 2]> + use<>> {
+        let corner: [i64; 2] = self.corner().offset_from(origin).into();
+        let size: [usize; 2] = self.size().into();
+        let [columns, rows] = [0, 1].map(|axis| {
+            let last = corner[axis].saturating_add(size[axis] as i64) - 1;
+            let [first, last] = [corner[axis], last].map(|at| at.div_euclid(sides[axis] as i64));
+            first..last + 1
+        });
+        let count = |range: &Range<i64>| u128::from(range.end.abs_diff(range.start));
+        let is_empty = size.contains(&0);
+        (count(&columns) * count(&rows) <= most as u128).then(move || {
+            let rows = if is_empty { 0..0 } else { rows };
+            rows.flat_map(move |row| columns.clone().map(move |column| [column, row]))
+        })
+    }
 }
 
 /// `30 x 20 at (-15, -10)`.

@@ -45,7 +45,7 @@ pub(crate) struct Patches {
     period: Period,
     options: Options,
     budget: Budget,
-    search: CycleSearch,
+    pub(super) search: CycleSearch,
 }
 
 impl Patches {
@@ -128,7 +128,7 @@ impl Patches {
     }
 
     /// The patches that see a cell are those that it sees.
-    fn wake_round(&mut self, place: Place, change: Change) {
+    pub(super) fn wake_round(&mut self, place: Place, change: Change) {
         let (pieces, mut woken) = (std::mem::take(&mut self.wake(place).pieces), Some(place));
         for piece in &pieces {
             let is_in_range = (0..2).all(|axis| {
@@ -326,6 +326,10 @@ impl Engine for Patches {
             }
             run.record(1u64)?;
         }
+    }
+
+    fn replace(&mut self, area: &Rect, cells: &Pattern) -> Result<bool> {
+        self.edit(area, cells)
     }
 
     fn bytes(&self) -> u128 {

@@ -37,7 +37,13 @@ impl Patches {
     pub(super) fn send_area(&self, area: &Rect, sink: &mut dyn RowSink) -> Result<()> {
         let (cut, planes) = (self.cut, self.stepper.planes.min(MAX_PLANES));
         let ((left, top), (width, height)) = (area.corner().offset_from(&self.origin), area.size());
-        for band in self.in_reading_order().chunk_by(|one, other| one.0[1] == other.0[1]) {
+        let patches = match area.blocks(&self.origin, cut.sides, self.patches.len()) {
+            Some(places) => places
+                .filter_map(|place| Some((place, &self.patches.get(&place)?.cells[..])))
+                .collect(),
+            None => self.in_reading_order(),
+        };
+        for band in patches.chunk_by(|one, other| one.0[1] == other.0[1]) {
             let band_top = cut.corner(band[0].0)[1] - top;
             for y in overlap(band_top, cut.sides[1], 0..height) {
                 let first = (y as i64 - band_top) as usize * cut.row_words();

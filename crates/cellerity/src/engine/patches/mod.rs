@@ -7,6 +7,7 @@
 //! patches as large as suits the cache, and the tiles small ones.
 
 mod cut;
+mod edit;
 mod engine;
 mod exchange;
 mod window;

@@ -7,41 +7,23 @@ use super::{CORE, HALO};
 use crate::base::{Point, Rect, Result};
 use crate::cells::Pattern;
 use crate::engine::cycle::CycleSearch;
+use crate::engine::edit::SmallEdit;
 
 const SIDE: i64 = CORE as i64;
-
-/// A larger change goes cell by cell no faster than all the tiles are made again.
-const LONGEST_SIDE: u64 = 1 << 12;
-const MOST_CELLS: u64 = 1 << 16;
-
-/// An area that is farther from the origin may need another.
-const FARTHEST: u64 = 1 << 56;
 
 impl Tiles {
     /// Returns whether the change was small enough.
     pub(super) fn edit(&mut self, area: &Rect, cells: &Pattern) -> Result<bool> {
-        let corner: [i64; 2] = area.corner().offset_from(&self.origin).into();
-        let is_small = area.width <= LONGEST_SIDE
-            && area.height <= LONGEST_SIDE
-            && cells.population() <= MOST_CELLS;
-        if !is_small || corner.iter().any(|at| at.unsigned_abs() > FARTHEST) {
+        let Some(edit) = SmallEdit::new(area, cells, &self.origin, [CORE; 2]) else {
             return Ok(false);
-        }
-        let size: [usize; 2] = area.size().into();
-        let last = [0, 1].map(|axis| corner[axis] + size[axis] as i64 - 1);
-        let [columns, rows] =
-            [0, 1].map(|axis| corner[axis].div_euclid(SIDE)..=last[axis].div_euclid(SIDE));
-        let tiles_in_area = size.map(|side| side / CORE + 4).into_iter().product::<usize>();
-        self.check_memory(
-            self.mesh.len()
-                + tiles_in_area.min(9 * cells.population().at_most(MOST_CELLS) as usize),
-        )?;
+        };
+        self.check_memory(self.mesh.len() + edit.most_new_blocks)?;
         self.apply_lag();
 
-        for place in rows.flat_map(|row| columns.clone().map(move |column| [column, row])) {
+        for place in edit.blocks {
             let id = self.mesh.find(place);
             let [[left, top], [right, bottom]] =
-                [corner, last].map(|at| [0, 1].map(|axis| at[axis] - SIDE * place[axis]));
+                edit.corners.map(|at| [0, 1].map(|axis| at[axis] - SIDE * place[axis]));
             let rows = CORE_ROWS << top.max(0) & CORE_ROWS >> (SIDE - 1 - bottom).max(0);
             for plane in (0..self.mesh.planes()).filter(|_| id != NOWHERE) {
                 let mut core = *self.mesh.core(id, plane);

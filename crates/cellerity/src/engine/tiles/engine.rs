@@ -167,6 +167,41 @@ impl Tiles {
             }
         }
     }
+
+    fn pattern_of(&self, tiles: impl Iterator<Item = Id>) -> Result<Pattern> {
+        let mut tiles: Vec<_> = tiles.map(|id| (self.mesh.place(id), id)).collect();
+        tiles.sort_unstable_by_key(|&([column, row], _)| (row, column));
+        // Rounded down to eight tiles, so that the leaves keep their larger squares.
+        let least = |axis: usize| tiles.iter().map(|tile| tile.0[axis]).min().unwrap_or(0) & !7;
+        let (left, top, planes) = (least(0), least(1), self.rules.stepper.planes);
+
+        let (mut builder, mut band) = (LeafBuilder::default(), Vec::new());
+        for tiles in tiles.chunk_by(|one, other| one.0[1] == other.0[1]) {
+            band.clear();
+            self.for_each_core(tiles.iter().map(|tile| tile.1), |_, cores| {
+                band.extend_from_slice(cores)
+            });
+            for y in 0..LEAVES {
+                for (&([column, row], _), cores) in tiles.iter().zip(band.chunks(planes)) {
+                    for x in 0..LEAVES {
+                        let mut leaf = [0; MAX_PLANES];
+                        for (word, core) in leaf.iter_mut().zip(cores) {
+                            let bytes =
+                                array::from_fn(|at| (core[8 * x + at] >> (HALO + 8 * y)) as u8);
+                            *word = transpose_leaf(u64::from_le_bytes(bytes));
+                        }
+                        let position = |tile: i64, leaf| tile as u64 * LEAVES as u64 + leaf as u64;
+                        builder.push(
+                            position(column - left, x),
+                            position(row - top, y),
+                            &leaf[..planes],
+                        )?;
+                    }
+                }
+            }
+        }
+        builder.finish(self.origin.moved(left * CORE as i64, top * CORE as i64))
+    }
 }
 
 impl CellSource for Tiles {
@@ -199,38 +234,15 @@ impl CellSource for Tiles {
     }
 
     fn pattern(&self, _: Option<u64>) -> Result<Pattern> {
-        let mut tiles: Vec<_> = self.mesh.tiles().map(|id| (self.mesh.place(id), id)).collect();
-        tiles.sort_unstable_by_key(|&([column, row], _)| (row, column));
-        // Rounded down to eight tiles, so that the leaves keep their larger squares.
-        let least = |axis: usize| tiles.iter().map(|tile| tile.0[axis]).min().unwrap_or(0) & !7;
-        let (left, top, planes) = (least(0), least(1), self.rules.stepper.planes);
+        self.pattern_of(self.mesh.tiles())
+    }
 
-        let (mut builder, mut band) = (LeafBuilder::default(), Vec::new());
-        for tiles in tiles.chunk_by(|one, other| one.0[1] == other.0[1]) {
-            band.clear();
-            self.for_each_core(tiles.iter().map(|tile| tile.1), |_, cores| {
-                band.extend_from_slice(cores)
-            });
-            for y in 0..LEAVES {
-                for (&([column, row], _), cores) in tiles.iter().zip(band.chunks(planes)) {
-                    for x in 0..LEAVES {
-                        let mut leaf = [0; MAX_PLANES];
-                        for (word, core) in leaf.iter_mut().zip(cores) {
-                            let bytes =
-                                array::from_fn(|at| (core[8 * x + at] >> (HALO + 8 * y)) as u8);
-                            *word = transpose_leaf(u64::from_le_bytes(bytes));
-                        }
-                        let position = |tile: i64, leaf| tile as u64 * LEAVES as u64 + leaf as u64;
-                        builder.push(
-                            position(column - left, x),
-                            position(row - top, y),
-                            &leaf[..planes],
-                        )?;
-                    }
-                }
-            }
+    fn pattern_round(&self, area: &Rect) -> Result<Pattern> {
+        match area.blocks(&self.origin, [CORE; 2], self.mesh.len()) {
+            Some(places) => self
+                .pattern_of(places.map(|place| self.mesh.find(place)).filter(|&id| id != NOWHERE)),
+            None => self.pattern(None),
         }
-        builder.finish(self.origin.moved(left * CORE as i64, top * CORE as i64))
     }
 
     fn cell(&self, at: &Point, _: usize) -> Result<u8> {

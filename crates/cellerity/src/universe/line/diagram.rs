@@ -1,7 +1,7 @@
 //! Between a row and its space-time diagram on the plane.
 
 use super::Line;
-use crate::base::{EngineKind, Point, Rect, Requirement, Result, Surface, Topology};
+use crate::base::{Count, EngineKind, Point, Rect, Requirement, Result, Surface, Topology};
 use crate::cells::Pattern;
 use crate::jobs::Options;
 use crate::rule::{Diagram, Rule};
@@ -65,16 +65,27 @@ fn cursor_under(area: &Rect, rule: &Rule) -> Pattern {
     }
 }
 
+/// `counts` are from state 1 up.
+fn occurs(state: u8, counts: &[Count]) -> bool {
+    counts.get(usize::from(state) - 1).is_some_and(|count| *count > 0)
+}
+
 impl Universe {
     /// Lets cells that have no cursor go on from their lowest row, if their rule needs one.
     pub(in crate::universe) fn place_cursor(&mut self) -> Result<()> {
         let Some(cursor) = self.rule().cursor() else { return Ok(()) };
-        if self.source().state_counts().get(usize::from(cursor) - 1).is_some_and(|count| *count > 0)
-        {
+        if occurs(cursor, &self.source().state_counts()) {
             return Ok(());
         }
         let area = self.bounding_box().unwrap_or(Rect::at(self.rule().topology().corner(), 1, 1));
         self.set_pattern(&cursor_under(&area, self.rule()).union(&self.pattern()?))
+    }
+
+    /// Whether there may be no cursor once `area` is replaced. On a board with an end below, it may have left already.
+    pub(in crate::universe) fn may_lose_cursor(&self, area: &Rect) -> Result<bool> {
+        let Some(cursor) = self.rule().cursor() else { return Ok(false) };
+        let [_, height] = self.rule().topology().sides();
+        Ok(height.is_some() || occurs(cursor, self.pattern_in(area)?.state_counts()))
     }
 
     /// The row from which this diagram goes on, if that is finite, there is no end below, and no earlier row can

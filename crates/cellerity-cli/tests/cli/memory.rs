@@ -16,7 +16,8 @@ fn peak_kib() -> i64 {
 /// A long run's peak, less the pages of the program's code, which differ by a megabyte from run to run.
 fn peak_data_kib(arguments: &str) -> i64 {
     let sandbox = Sandbox::new();
-    let mut child = sandbox.command(arguments).stdout(Stdio::null()).spawn().unwrap();
+    let mut child =
+        sandbox.command(arguments).stdout(Stdio::null()).stderr(Stdio::piped()).spawn().unwrap();
     let mut peak = None;
     while child.try_wait().unwrap().is_none() {
         let status = fs::read_to_string(format!("/proc/{}/status", child.id())).unwrap();
@@ -24,7 +25,7 @@ fn peak_data_kib(arguments: &str) -> i64 {
         peak = peak.max(kib("VmHWM:").zip(kib("RssFile:")).map(|(all, code)| all - code));
         thread::sleep(Duration::from_millis(2));
     }
-    assert!(child.wait().unwrap().success());
+    Outcome::from(child.wait_with_output().unwrap()).clean();
     peak.unwrap()
 }
 

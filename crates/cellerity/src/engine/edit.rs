@@ -6,6 +6,7 @@ use crate::cells::Pattern;
 /// A larger change goes cell by cell no faster than all the blocks are made again.
 const LONGEST_SIDE: u64 = 1 << 12;
 const MOST_CELLS: u64 = 1 << 16;
+const MOST_BLOCKS: usize = 1 << 16;
 
 /// An area that is farther from the origin may need another.
 const FARTHEST: u64 = 1 << 56;
@@ -38,7 +39,7 @@ impl SmallEdit {
         let near: usize = [0, 1].map(|axis| size[axis] / sides[axis] + 4).into_iter().product();
         Some(SmallEdit {
             corners: [first, [0, 1].map(|axis| first[axis] + size[axis] as i64 - 1)],
-            blocks: area.blocks(origin, sides, MOST_CELLS as usize)?.collect(),
+            blocks: area.blocks(origin, sides, MOST_BLOCKS)?.collect(),
             most_new_blocks: near.min(9 * cells.population().at_most(MOST_CELLS) as usize),
         })
     }

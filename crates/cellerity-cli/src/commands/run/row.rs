@@ -158,11 +158,10 @@ impl RowRun<'_> {
     }
 
     fn print_populations(&mut self, last: &Count, interval: &Count) -> Result<()> {
-        let mut header = Some(series::header(0));
+        self.rows.print(&series::header(0));
         for stop in Stops::new(0, last, interval)? {
             self.advance_to(&stop, true)?;
-            let row = series::csv_row(&stop, &self.line.population()?, &[]);
-            self.rows.print(&(header.take().unwrap_or_default() + &row));
+            self.rows.print(&series::csv_row(&stop, &self.line.population()?, &[]));
             if self.rows.have_failed() || self.interrupt.is_requested() {
                 return Err(Error::Cancelled.into());
             }

@@ -57,6 +57,10 @@ impl CellSource for Padded {
         Ok(self.inner.cells().pattern(room)?.with_states(&Vec::from_iter(0..self.extra)))
     }
 
+    fn pattern_round(&self, area: &Rect) -> Result<Pattern> {
+        Ok(self.inner.cells().pattern_round(area)?.with_states(&Vec::from_iter(0..self.extra)))
+    }
+
     fn read(&self, corner: &Point, window: &mut Grid) -> Result<()> {
         let mut cells =
             Grid::with_planes(window.width(), window.height(), self.inner.rule.planes())?;

@@ -1,83 +1,52 @@
-//! The files of Cellerity's browser viewer, built into whichever program serves them.
+//! Cellerity's page, built into whichever program serves or writes it.
 //!
 //! The folder is a crate so that `cargo package` and the Python source distribution take the files
-//! along. Its README describes the pages.
+//! along. Its README describes the page.
 
-/// The HTML of the page for automata.
-pub const LIFE_PAGE: &str = include_str!("life/index.html");
+use serde_json::Value;
 
-/// The HTML of the ecology page.
-pub const LATTICE_PAGE: &str = include_str!("lattice/index.html");
+/// The whole page, with the engine if the build has it. It also defines `<cellerity-viewer>`.
+pub const SCRIPT: &str = include_str!(concat!(env!("OUT_DIR"), "/cellerity.js"));
 
-/// A script, a style sheet or a picture.
-pub struct File {
-    /// Its `Content-Type`.
-    pub media_type: &'static str,
-    /// Its contents.
-    pub text: &'static str,
+/// The name under which a page asks for [`SCRIPT`].
+pub const SCRIPT_NAME: &str = "cellerity.js";
+
+/// Fails if the build has no WebAssembly module, without which only a server can play.
+pub fn check_engine() -> Result<(), &'static str> {
+    cfg!(has_engine).then_some(()).ok_or(
+        "this build has no engine for the browser, since Rust lacked the target \
+         wasm32-unknown-unknown. In a checkout, run scripts/build-web, and then build or install again",
+    )
 }
 
-/// The file that the pages ask for as `page/{name}`.
-pub fn file(name: &str) -> Option<File> {
-    let &(_, text) = FILES.iter().find(|file| file.0 == name)?;
-    let media_type = match name.rsplit('.').next() {
-        Some("js") => "text/javascript; charset=utf-8",
-        Some("css") => "text/css; charset=utf-8",
-        _ => "image/svg+xml",
-    };
-    Some(File { media_type, text })
+/// The HTML of a page that loads [`SCRIPT`]. `page` is `life` or `lattice`, and `host` is `server` or `site`.
+pub fn page(page: &str, host: &str) -> String {
+    let html = include_str!("page.html").replace("{{page}}", page).replace("{{host}}", host);
+    html.replace("{{script}}", SCRIPT_NAME)
 }
 
-macro_rules! files {
-    ($($name:literal),* $(,)?) => { &[$(($name, include_str!($name))),*] };
+/// The name and the text of each file of the static site.
+pub fn site() -> [(&'static str, String); 4] {
+    [
+        (SCRIPT_NAME, SCRIPT.into()),
+        ("offline.js", include_str!("site/offline.js").into()),
+        ("ecology.html", page("lattice", "site")),
+        ("index.html", page("life", "site")),
+    ]
 }
 
-const FILES: &[(&str, &str)] = files![
-    "lattice/actions.js",
-    "lattice/graph.js",
-    "lattice/history.js",
-    "lattice/legend.js",
-    "lattice/main.js",
-    "lattice/mobility.js",
-    "lattice/parameters.js",
-    "lattice/saving.js",
-    "lattice/settings.js",
-    "lattice/slider.js",
-    "lattice/stage.js",
-    "lattice/style.css",
-    "life/actions.js",
-    "life/board.js",
-    "life/camera.js",
-    "life/clipboard.js",
-    "life/counters.js",
-    "life/drawings.js",
-    "life/editor.js",
-    "life/files.js",
-    "life/gallery.js",
-    "life/graph.js",
-    "life/main.js",
-    "life/numbers.js",
-    "life/painter.js",
-    "life/palette.js",
-    "life/panel.js",
-    "life/pointer.js",
-    "life/reload.js",
-    "life/selection.js",
-    "life/shapes.js",
-    "life/stage.js",
-    "life/stroke.js",
-    "shared/access.js",
-    "shared/buttons.js",
-    "shared/connection.js",
-    "shared/controls.js",
-    "shared/dom.js",
-    "shared/favicon.svg",
-    "shared/icons.svg",
-    "shared/json.js",
-    "shared/keys.js",
-    "shared/notices.js",
-    "shared/speed.js",
-    "shared/storage.js",
-    "shared/style.css",
-    "shared/theme.js",
-];
+/// One file that plays `start`, which is a `Start` of `shared/start.d.ts`.
+pub fn file(start: &Value) -> String {
+    let (before, after) =
+        include_str!("file.html").split_once("{{start}}").expect("it has a place");
+    // A pattern's text must not end the element that it is in.
+    let start = start.to_string().replace('<', "\\u003c");
+    [before, &start, &after.replace("{{script}}", SCRIPT)].concat()
+}
+
+/// The ES module of a notebook's viewer, as anywidget takes it.
+pub fn widget_module() -> String {
+    format!(
+        "const render = {SCRIPT}export default {{ render: async (view) => (await render)(view) }};\n"
+    )
+}

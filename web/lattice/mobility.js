@@ -20,7 +20,7 @@ export function createMobility(connection, settings) {
   const [least, most] = [Number(slider.min), Number(slider.max)];
   const bound = bindSlider(
     slider,
-    (power) => settings.set("mobility", (10 ** power).toPrecision(2)),
+    (power, continues) => settings.set("mobility", (10 ** power).toPrecision(2), continues),
     show,
   );
 

@@ -57,7 +57,7 @@ export function bindParameters(connection, settings) {
     let ends = range ?? usualRange(value);
     const bound = bindSlider(
       slider,
-      (place) => settings.set(setting, String(scale(ends).value(place))),
+      (place, continues) => settings.set(setting, String(scale(ends).value(place)), continues),
       show,
     );
     showers.push(({ value }, text) => {

@@ -14,7 +14,7 @@ export interface Parameter {
   range: [number, number] | null;
 }
 
-export interface Scene {
+export interface Scene extends Shared.Scene {
   /** As the command line takes them, by the names of their flags. */
   settings: Record<string, string>;
   parameters: Parameter[];
@@ -26,7 +26,14 @@ export interface Scene {
   colours: { light: Rgb[]; dark: Rgb[] };
   /** Whether the critical mobility of the 2007 paper is this model's. */
   isAsInPaper: boolean;
+  /** The changes that make these settings from the default ones. */
+  link: [string, string][] | null;
+  isPainted: boolean;
   record: string;
+}
+
+export interface Status extends Shared.Status {
+  time: number;
 }
 
 export interface Frame {
@@ -52,6 +59,7 @@ export interface Reply extends Shared.Reply {
 
 export interface Messages extends Shared.Messages {
   scene: Scene;
+  status: Status;
   frame: Frame;
   reply: Reply;
 }

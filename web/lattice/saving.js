@@ -2,6 +2,7 @@
 
 import { download, find } from "../shared/dom.js";
 import { attempt, withProgress } from "../shared/notices.js";
+import { pageAsFile } from "../shared/page.js";
 import { theme } from "../shared/theme.js";
 
 /** @import { LatticeConnection } from "./protocol.js" */
@@ -13,9 +14,15 @@ export function bindSaving(connection) {
   /** @param {string} format */
   async function save(format) {
     dialog.close();
-    const saving = connection.ask({ type: "save", format, theme: theme() });
+    const saving = connection.ask({
+      type: "save",
+      format: format === "html" ? "checkpoint" : format,
+      theme: theme(),
+    });
     const { time = 0, bytes } = await withProgress("Saving…", saving);
-    download(`lattice-at-${Number(time.toFixed(3))}.${format}`, bytes);
+    const start = { speed: connection.received.status?.speed, play: true };
+    const file = format === "html" ? await pageAsFile(start, bytes) : bytes;
+    download(`lattice-at-${Number(time.toFixed(3))}.${format}`, file);
   }
 
   for (const button of dialog.querySelectorAll("button")) {

@@ -1,4 +1,4 @@
-// The fields that have a `name`, which is that of a setting. The server reads and judges their text.
+// The fields that have a `name`, which is that of a setting. The player reads and judges their text.
 
 import { byId, make, setText } from "../shared/dom.js";
 import { sentence } from "../shared/notices.js";
@@ -7,8 +7,11 @@ import { sentence } from "../shared/notices.js";
 /** @typedef {ReturnType<typeof createSettings>} Settings */
 /** @typedef {HTMLInputElement | HTMLSelectElement | HTMLTextAreaElement} Field */
 
-/** @param {LatticeConnection} connection */
-export function createSettings(connection) {
+/**
+ * @param {LatticeConnection} connection
+ * @param {HTMLElement} view It takes the focus from a field that is done with, so that Space plays.
+ */
+export function createSettings(connection, view) {
   const { received } = connection;
   const fields = () =>
     /** @type {Field[]} */ ([...document.querySelectorAll(":is(input, select, textarea)[name]")]);
@@ -17,24 +20,25 @@ export function createSettings(connection) {
   const refusal = make("p", { id: "refusal", className: "error", role: "alert" });
 
   /**
-   * The server's text for each field. One that holds anything else is being edited, and is left alone.
+   * The player's text for each field. One that holds anything else is being edited, and is left alone.
    * @type {WeakMap<Field, string>}
    */
   const shown = new WeakMap();
   /** @type {Field | undefined} */
   let refused;
-  let changesAsked = 0;
+  /**
+   * What each field has sent that is not yet answered.
+   * @type {WeakMap<Field, string>}
+   */
+  const sent = new WeakMap();
 
   /**
    * @param {string} name That of a setting, or of its kind and a parameter: `parameter:birth`.
    * @param {string} text
+   * @param {boolean} [continues] Whether it is undone with the last change.
    */
-  async function set(name, text) {
-    const [kind, parameter] = name.split(":");
-    const setting = parameter ? { [kind]: parameter } : kind;
-    changesAsked++;
-    await connection.ask({ type: "set", setting, text }).finally(() => changesAsked--);
-    if (refused) show(refused);
+  async function set(name, text, continues = false) {
+    await connection.ask({ type: "set", setting: name, text, continues });
   }
 
   /** @param {Field} field */
@@ -66,20 +70,33 @@ export function createSettings(connection) {
     refusal.scrollIntoView({ block: "nearest" });
   }
 
-  /** @param {Field} field */
+  /**
+   * The player knows best whether the text is a change. Returns whether it was taken.
+   * @param {Field} field
+   */
   async function submit(field) {
     const text = field.value;
-    // So that putting a mistake right does not start the run again.
-    if (changesAsked === 0 && text === received.scene?.settings[field.name]) return show(field);
+    if (sent.get(field) === text) return false;
+    sent.set(field, text);
     try {
       await set(field.name, text);
       if (field.value === text) show(field);
+      return true;
     } catch (error) {
       if (field.value === text) refuse(field, error);
+      return false;
+    } finally {
+      sent.delete(field);
     }
   }
 
-  /** Shows the server's text in each field that is not being edited. */
+  /** @param {Field} field */
+  async function submitAndLeave(field) {
+    if ((await submit(field)) && document.activeElement === field)
+      view.focus({ preventScroll: true });
+  }
+
+  /** Shows the player's text in each field that is not being edited. */
   function refresh() {
     fields()
       .filter((field) => field.value === (shown.get(field) ?? field.value))
@@ -87,16 +104,24 @@ export function createSettings(connection) {
   }
 
   addEventListener("input", ({ target }) => target === refused && withdrawRefusal());
+  connection.onAsking(
+    () => refused && refused !== document.activeElement && !sent.has(refused) && show(refused),
+  );
   addEventListener("change", (event) => {
     const field = fieldOf(event);
-    if (field) submit(field);
+    if (field instanceof HTMLSelectElement) submitAndLeave(field);
+  });
+  // A browser sends no `change` for text that it has seen before, though the setting may have moved on since.
+  addEventListener("focusout", (event) => {
+    const field = fieldOf(event);
+    if (field && field !== refused && field.value !== shown.get(field)) submit(field);
   });
   addEventListener("keydown", (event) => {
     const field = fieldOf(event);
+    if (field instanceof HTMLInputElement && event.key === "Enter") submitAndLeave(field);
     if (!field || event.key !== "Escape") return;
     show(field);
-    // So that the shortcuts work again.
-    field.blur();
+    view.focus({ preventScroll: true });
   });
 
   connection.on("scene", ({ record, models, settings }) => {

@@ -5,11 +5,13 @@ import { attempt } from "../shared/notices.js";
 /**
  * One change is on its way at a time, so a drag leaves no queue behind it.
  * @param {HTMLInputElement} slider
- * @param {(place: number) => Promise<unknown>} set
+ * @param {(place: number, continues: boolean) => Promise<unknown>} set
  * @param {() => void} onRest Is called once the last change has been answered.
  */
 export function bindSlider(slider, set, onRest) {
   let isSending = false;
+  /** A drag is undone as a whole. */
+  let isDragging = false;
 
   async function send() {
     if (isSending) return;
@@ -17,7 +19,9 @@ export function bindSlider(slider, set, onRest) {
     await attempt(async () => {
       for (let sent; sent !== slider.value;) {
         sent = slider.value;
-        await set(Number(sent));
+        const continues = isDragging;
+        isDragging = slider.matches(":active");
+        await set(Number(sent), continues);
       }
     });
     isSending = false;
@@ -25,7 +29,7 @@ export function bindSlider(slider, set, onRest) {
   }
 
   /**
-   * Shows the server's value, unless a newer one is on its way there.
+   * Shows the player's value, unless a newer one is on its way there.
    * @param {number} place
    * @param {string} text
    */
@@ -35,5 +39,7 @@ export function bindSlider(slider, set, onRest) {
   }
 
   slider.addEventListener("input", send);
+  slider.addEventListener("pointerdown", () => (isDragging = false));
+  slider.addEventListener("keydown", () => (isDragging = false));
   return { send, show };
 }

@@ -1,17 +1,21 @@
 // Everything that a button or a key can do. The buttons, the keys and the shortcut sheet are all made
 // from this table.
 
-import { pageActions, playAction } from "../shared/controls.js";
+import { hasAllControls, pageActions, playAction, undoActions } from "../shared/controls.js";
+import { host } from "../shared/host.js";
+import { withProgress } from "../shared/notices.js";
 import { changeSpeed } from "../shared/speed.js";
+import { WAYS } from "../shared/viewport.js";
 
 /** @import { Action } from "../shared/buttons.js" */
 /** @import { Clipboard } from "./clipboard.js" */
-/** @import { Editor, Tool } from "./editor.js" */
+/** @import { Toolbox } from "../shared/toolbox.js" */
 /** @import { Files } from "./files.js" */
 /** @import { Gallery } from "./gallery.js" */
 /** @import { Panel } from "./panel.js" */
 /** @import { LifeConnection } from "./protocol.js" */
 /** @import { Selection } from "./selection.js" */
+/** @import { Sharing } from "./sharing.js" */
 /** @import { Stage } from "./stage.js" */
 
 /** What the sheet says that no action does. */
@@ -27,68 +31,52 @@ export const GESTURES = {
  * @param {LifeConnection} connection
  * @param {object} parts
  * @param {Stage} parts.stage
- * @param {Editor} parts.editor
+ * @param {Toolbox} parts.toolbox
  * @param {Panel} parts.panel
  * @param {Files} parts.files
  * @param {Selection} parts.selection
  * @param {Clipboard} parts.clipboard
  * @param {Gallery} parts.gallery
+ * @param {Sharing} parts.sharing
  * @returns {Record<string, Record<string, Action>>}
  */
 export function createActions(
   connection,
-  { stage, editor, panel, files, selection, clipboard, gallery },
+  { stage, toolbox, panel, files, selection, clipboard, gallery, sharing },
 ) {
   const { received } = connection;
-  const { marks } = stage;
+  const { marks, viewport, follower } = stage;
   const hasSelection = () => marks.selection !== null;
 
   /** @param {string} type */
   const command = (type) => () => connection.ask({ type });
 
-  /**
-   * The selection may be of cells that are no longer there.
-   * @param {string} type
-   */
-  const revert = (type) => () =>
-    selection.inTurn(() => connection.ask({ type }).then(() => selection.select(null)));
+  /** With Shift, an arrow moves the selection by a cell. */
+  const nudges = Object.entries(WAYS).map(([way, [right, down]]) => [
+    `nudge${way}`,
+    {
+      label: "Move the selection",
+      keys: [`Shift+Arrow${way}`],
+      run: () => selection.shift(({ x, y }) => [x + BigInt(right), y + BigInt(down)]),
+      isEnabled: hasSelection,
+      repeats: true,
+    },
+  ]);
 
-  /**
-   * @param {string} label
-   * @param {string} key
-   * @param {Tool} name
-   * @returns {Action}
-   */
-  const toolAction = (label, key, name) => ({
-    label,
-    keys: [key],
-    run: () => editor.take({ tool: name }),
-    isOn: () => editor.tool() === name,
-  });
+  async function follow() {
+    if (follower.motion()) return follower.setMotion(undefined);
+    if (await withProgress("Looking for a ship…", follower.follow(stage.selected())))
+      return selection.select(null);
+    throw new Error(
+      `${hasSelection() ? "The selection is" : "The cells are"} not one ship. Select one, or use Keep fitted.`,
+    );
+  }
 
-  /**
-   * An arrow pans, and with Shift moves the selection by a cell.
-   * @param {string} way
-   * @param {[number, number]} step
-   * @returns {Record<string, Action>}
-   */
-  function arrows(way, [right, down]) {
-    const nudge = () => selection.shift(({ x, y }) => [x + BigInt(right), y + BigInt(down)]);
-    return {
-      [`pan${way}`]: {
-        label: "Pan",
-        keys: [`Arrow${way}`],
-        run: () => stage.aim().glideBy([70 * right, 70 * down]),
-        repeats: true,
-      },
-      [`nudge${way}`]: {
-        label: "Move the selection",
-        keys: [`Shift+Arrow${way}`],
-        run: nudge,
-        isEnabled: hasSelection,
-        repeats: true,
-      },
-    };
+  function switchControls() {
+    document.body.dataset.controls = hasAllControls() ? "play" : "all";
+    if (host.embedding) host.embedding.controls = document.body.dataset.controls;
+    selection.select(null);
+    toolbox.take({ tool: "pan" });
   }
 
   return {
@@ -126,41 +114,34 @@ export function createActions(
       zoomIn: {
         label: "Zoom in",
         keys: ["+", "="],
-        run: () => stage.aim().zoomBy(1),
+        run: () => viewport.zoomBy(1),
         repeats: true,
       },
-      zoomOut: { label: "Zoom out", keys: ["-"], run: () => stage.aim().zoomBy(-1), repeats: true },
-      fit: { label: "Fit", keys: ["f"], run: stage.fit },
+      zoomOut: { label: "Zoom out", keys: ["-"], run: () => viewport.zoomBy(-1), repeats: true },
+      fit: { label: "Fit", keys: ["f"], run: viewport.fit },
       track: {
         label: "Keep fitted",
         keys: ["t"],
-        run: () => stage.setTracking(!stage.isTracking()),
-        isOn: stage.isTracking,
+        run: () => follower.setTracking(!follower.isTracking()),
+        isOn: follower.isTracking,
       },
-      ...arrows("Left", [-1, 0]),
-      ...arrows("Right", [1, 0]),
-      ...arrows("Up", [0, -1]),
-      ...arrows("Down", [0, 1]),
+      follow: {
+        label: "Follow a ship",
+        keys: ["Shift+t"],
+        run: follow,
+        isOn: () => Boolean(follower.motion()),
+      },
+      ...viewport.arrows,
+      ...Object.fromEntries(nudges),
     },
     Tools: {
-      draw: toolAction("Draw", "d", "draw"),
-      erase: toolAction("Erase", "e", "erase"),
-      select: toolAction("Select and move", "s", "select"),
-      pan: toolAction("Pan", "h", "pan"),
-      undo: {
-        label: "Undo",
-        keys: ["Ctrl+z"],
-        run: revert("undo"),
-        isEnabled: () => received.status?.canUndo,
-        repeats: true,
-      },
-      redo: {
-        label: "Redo",
-        keys: ["Ctrl+Shift+z", "Ctrl+y"],
-        run: revert("redo"),
-        isEnabled: () => received.status?.canRedo,
-        repeats: true,
-      },
+      draw: toolbox.action("draw", "Draw", "d"),
+      line: toolbox.action("line", "Line", "Shift+d"),
+      box: toolbox.action("box", "Box", "b"),
+      erase: toolbox.action("erase", "Erase", "e"),
+      select: toolbox.action("select", "Select and move", "s"),
+      pan: toolbox.action("pan", "Pan", "h"),
+      ...undoActions(connection, selection.revert),
     },
     Selection: {
       selectAll: { label: "Select all", keys: ["Ctrl+a"], run: selection.selectAll },
@@ -208,6 +189,19 @@ export function createActions(
         run: () => selection.turn("topBottom"),
         isEnabled: hasSelection,
       },
+      fill: {
+        label: "Fill at random",
+        keys: ["Shift+u"],
+        run: () => selection.fill(panel.soup()),
+        isEnabled: hasSelection,
+      },
+      advance: {
+        label: "Step only the selection",
+        keys: ["a"],
+        run: selection.advance,
+        isEnabled: hasSelection,
+        repeats: true,
+      },
       identify: { label: "Identify", keys: ["i"], run: selection.identify },
     },
     Patterns: {
@@ -221,6 +215,7 @@ export function createActions(
       },
       open: { label: "Open", keys: ["Ctrl+o"], run: files.chooseFile },
       save: { label: "Save", keys: ["Ctrl+s"], run: files.chooseFormat },
+      link: { label: "Copy a link", run: sharing.copyLink },
       rule: { label: "Change the rule", keys: ["/"], run: () => panel.focusField("rule") },
     },
     Page: {
@@ -230,6 +225,7 @@ export function createActions(
         run: () => panel.setPanel(!panel.isPanelOpen()),
         isOn: panel.isPanelOpen,
       },
+      controls: { label: "All controls", run: switchControls, isOn: hasAllControls },
       ...pageActions,
     },
   };

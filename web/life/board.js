@@ -1,8 +1,8 @@
 // Where a bounded board is. It is centred on (0, 0), and can be infinite along one axis.
 
-import { overlap } from "./numbers.js";
+import { overlap } from "../shared/numbers.js";
 
-/** @import { Area } from "./numbers.js" */
+/** @import { Area } from "../shared/numbers.js" */
 /** @import { Scene } from "./protocol.js" */
 
 /**

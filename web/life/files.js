@@ -1,22 +1,24 @@
-// Opening and saving the user's own files. The server sees their bytes, and never a path.
+// Opening and saving the user's own files. The player sees their bytes, and never a path.
 
 import { byId, download, find } from "../shared/dom.js";
 import { attempt, notify, notifyOfWarnings, withProgress } from "../shared/notices.js";
 import { theme } from "../shared/theme.js";
 
-/** @import { Editor } from "./editor.js" */
+/** @import { Toolbox } from "../shared/toolbox.js" */
 /** @import { Panel } from "./panel.js" */
 /** @import { LifeConnection } from "./protocol.js" */
+/** @import { Sharing } from "./sharing.js" */
 /** @import { Stage } from "./stage.js" */
 /** @typedef {ReturnType<typeof createFiles>} Files */
 
 /**
  * @param {LifeConnection} connection
  * @param {Stage} stage
- * @param {Editor} editor
+ * @param {Toolbox} toolbox
  * @param {Panel} panel
+ * @param {Sharing} sharing
  */
-export function createFiles(connection, stage, editor, panel) {
+export function createFiles(connection, stage, toolbox, panel, sharing) {
   const { received } = connection;
   const { marks } = stage;
   const chooser = find("file", HTMLInputElement);
@@ -39,17 +41,12 @@ export function createFiles(connection, stage, editor, panel) {
     notifyOfWarnings(
       await withProgress(`Opening ${name}…`, connection.ask({ type: "open", name }, bytes)),
     );
-    await slowDown();
   }
 
   async function openNew() {
     await connection.ask({ type: "new" });
-    editor.take({ tool: "draw" });
-    await slowDown();
+    toolbox.take({ tool: "draw" });
   }
-
-  /** The last pattern's speed could take the next one far away before it is seen. */
-  const slowDown = () => connection.ask({ type: "speed", notch: received.hello?.usualSpeed });
 
   /** @param {File} file */
   async function bytesOf(file) {
@@ -78,13 +75,19 @@ export function createFiles(connection, stage, editor, panel) {
     const selection = onlySelection.checked ? stage.selected() : null;
     const reply = await withProgress(
       "Saving…",
-      connection.ask({ type: "save", format, selection, theme: theme() }),
+      connection.ask({
+        type: "save",
+        format: format === "html" ? "mc" : format,
+        selection,
+        theme: theme(),
+      }),
     );
     const stem = (received.scene?.name ?? "")
       .replace(/\.\w+(\.gz)?$/, "")
       .match(/[\p{L}\p{N}]+/gu)
       ?.join("-");
-    download(`${stem?.slice(0, 60).toLowerCase() ?? "pattern"}.${format}`, reply.bytes);
+    const bytes = format === "html" ? await sharing.asFile(reply.bytes) : reply.bytes;
+    download(`${stem?.slice(0, 60).toLowerCase() ?? "pattern"}.${format}`, bytes);
     notifyOfWarnings(reply);
   }
 

@@ -1,6 +1,5 @@
 // The built-in patterns and rules, to pick from.
 
-import { withSecret } from "../shared/access.js";
 import { byId, find, make } from "../shared/dom.js";
 import { attempt } from "../shared/notices.js";
 import { theme } from "../shared/theme.js";
@@ -9,9 +8,20 @@ import { theme } from "../shared/theme.js";
 /** @import { Stage } from "./stage.js" */
 /** @typedef {ReturnType<typeof createGallery>} Gallery */
 
-/** Notches of the speed: a small pattern is watched cell by cell, and a rule as a whole. */
-const PATTERN_SPEED = 4;
+/** A notch of the speed. A small pattern is watched cell by cell at the usual one, and a rule as a whole. */
 const RULE_SPEED = 5;
+
+/**
+ * Words without their case, accents or punctuation.
+ * @param {string} text
+ */
+const plain = (text) =>
+  text
+    .normalize("NFD")
+    .toLowerCase()
+    .replace(/[\p{M}'’]/gu, "")
+    .replaceAll("&", " and ")
+    .replace(/[^\p{L}\p{N}/]+/gu, " ");
 
 /**
  * @param {LifeConnection} connection
@@ -21,6 +31,40 @@ export function createGallery(connection, stage) {
   const { received } = connection;
   const dialog = find("gallery", HTMLDialogElement);
   const filter = find("gallery-filter", HTMLInputElement);
+
+  /** @type {Map<string, Promise<ImageBitmap>>} */
+  const thumbnails = new Map();
+  /** @type {Promise<unknown>} */
+  let lastThumbnail = Promise.resolve();
+
+  /**
+   * They are asked for one at a time, so that a pick never waits for many.
+   * @param {string} name
+   */
+  function thumbnailOf(name) {
+    const request = { type: "thumbnail", name, theme: theme() };
+    const key = JSON.stringify(request);
+    const thumbnail =
+      thumbnails.get(key) ??
+      lastThumbnail.then(async () =>
+        createImageBitmap(new Blob([(await connection.query(request)).bytes])),
+      );
+    if (!thumbnails.has(key)) lastThumbnail = thumbnail.catch(() => thumbnails.delete(key));
+    thumbnails.set(key, thumbnail);
+    return thumbnail;
+  }
+
+  const inView = new IntersectionObserver((entries) => {
+    for (const { target, isIntersecting } of entries) {
+      if (!isIntersecting || !(target instanceof HTMLCanvasElement)) continue;
+      inView.unobserve(target);
+      // A card is of use without its picture.
+      thumbnailOf(target.dataset.name ?? "").then(
+        (picture) => target.getContext("2d")?.drawImage(picture, 0, 0),
+        () => {},
+      );
+    }
+  });
 
   function showGallery() {
     filter.value = "";
@@ -37,15 +81,17 @@ export function createGallery(connection, stage) {
   async function show(name) {
     const isRule = received.hello?.gallery.rules.some((rule) => rule.name === name);
     await connection.ask({ type: "show", name, size: stage.boardToFill() });
-    await connection.ask({ type: "speed", notch: isRule ? RULE_SPEED : PATTERN_SPEED });
+    if (isRule) await connection.ask({ type: "speed", notch: RULE_SPEED });
+    else await stage.follower.follow(null);
     await connection.ask({ type: "play" });
   }
 
   function list() {
-    const wanted = filter.value.trim().toLowerCase();
+    const wanted = plain(filter.value).split(" ");
+    inView.disconnect();
     for (const [kind, exhibits] of Object.entries(received.hello?.gallery ?? {})) {
       const found = exhibits.filter(({ name, title, note }) =>
-        `${name} ${title} ${note ?? ""}`.toLowerCase().includes(wanted),
+        wanted.every((word) => plain(`${name} ${title} ${note ?? ""}`).includes(word)),
       );
       const cards = byId(`gallery-${kind}`);
       cards.replaceChildren(
@@ -58,12 +104,13 @@ export function createGallery(connection, stage) {
 
   /** @param {Exhibit} exhibit */
   function card({ name, title, note }) {
-    const src = withSecret(`thumbnail/${theme()}/${encodeURIComponent(name)}`);
     const onclick = () => {
       dialog.close();
       attempt(() => show(name));
     };
-    const picture = make("img", { loading: "lazy", src, alt: "" });
+    const picture = make("canvas", { width: 320, height: 240, ariaHidden: "true" });
+    picture.dataset.name = name;
+    inView.observe(picture);
     return make(
       "button",
       { onclick, title },

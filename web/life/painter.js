@@ -1,14 +1,21 @@
-// Drawing the last frame wherever the camera now is, so that moving never waits for the server.
+// Drawing the last frame wherever the camera now is, so that moving never waits for the player.
 
 import { boardAlong, onBoard } from "./board.js";
 import { contextOf, css, isDark } from "../shared/dom.js";
-import { parseArea } from "./numbers.js";
+import { areaRound, parseArea } from "../shared/numbers.js";
 
-/** @import { Camera } from "./camera.js" */
-/** @import { Area } from "./numbers.js" */
+/** @import { Camera, Pixel } from "../shared/camera.js" */
+/** @import { Area, Cell } from "../shared/numbers.js" */
 /** @import { Frame, Palette, Scene } from "./protocol.js" */
-/** @import { Polygon } from "./shapes.js" */
-/** @typedef {{ selection: Area | null, floats: boolean, hovered: Area | null }} Marks */
+/** @import { Polygon } from "../shared/shapes.js" */
+/**
+ * @typedef {object} Marks What is drawn over the cells.
+ * @property {Area | null} selection
+ * @property {boolean} floats
+ * @property {Pixel | null} pointer
+ * @property {Cell[]} sketch A figure that is being drawn.
+ * @property {boolean} hasGrid
+ */
 
 const LEAST_GRID = 6;
 
@@ -35,7 +42,7 @@ export class Painter {
    * @param {Frame | undefined} frame
    * @param {Marks} marks
    */
-  paint(scene, palette, frame, { selection, hovered }) {
+  paint(scene, palette, frame, { selection, pointer, sketch, hasGrid }) {
     const [context, camera] = [contextOf(this.#canvas), this.#camera];
     const board = this.#outline(boardAlong(camera.areaInView(8), scene));
     const isBounded = scene.board.some(Boolean);
@@ -49,15 +56,16 @@ export class Painter {
       this.#paintPolygons(context, polygons, scene, palette, frame);
     } else {
       if (frame) this.#paintBlocks(context, palette, frame);
-      if (!polygons && !scene.isCyclic) this.#paintGrid(context, scene, palette);
+      if (hasGrid && !polygons && !scene.isCyclic) this.#paintGrid(context, scene, palette);
     }
 
     const contrast = isDark(palette.states[0]) ? [255, 214, 102] : [0, 114, 178];
-    if (hovered && camera.cellSize >= LEAST_GRID) {
-      context.fillStyle = css(contrast, 0.35);
-      const path = polygons ? new Path2D() : this.#outline(hovered);
-      const polygon = polygons?.[camera.parityOf([hovered.x, hovered.y])];
-      if (polygon) this.#addPolygon(path, polygon, camera.pixelOf([hovered.x, hovered.y]), 0);
+    const hovered = pointer && camera.cellSize >= LEAST_GRID ? [camera.cellAt(pointer)] : [];
+    context.fillStyle = css(contrast, sketch.length > 0 ? 0.8 : 0.35);
+    for (const cell of sketch.length > 0 ? sketch : hovered) {
+      const path = polygons ? new Path2D() : this.#outline(areaRound([cell]));
+      const polygon = polygons?.[camera.parityOf(cell)];
+      if (polygon) this.#addPolygon(path, polygon, camera.pixelOf(cell), 0);
       context.fill(path);
     }
     if (selection) {

@@ -2,13 +2,16 @@
 
 import { refreshButtons } from "../shared/controls.js";
 import { byId, find, make, setText } from "../shared/dom.js";
+import { host } from "../shared/host.js";
 import { notifyOfWarnings, withProgress, sentence } from "../shared/notices.js";
 import { recall, remember } from "../shared/storage.js";
-import { parseArea } from "./numbers.js";
+import { parseArea } from "../shared/numbers.js";
 
 /** @import { LifeConnection } from "./protocol.js" */
 /** @import { Stage } from "./stage.js" */
 /** @typedef {ReturnType<typeof createPanel>} Panel */
+
+const FORMS = ["rule", "go", "row", "soup"];
 
 /** On the infinite line. */
 const RANDOM_ROW_WIDTH = 256;
@@ -25,7 +28,8 @@ export function createPanel(connection, stage) {
   const { canvas } = stage;
   const board = find("board", HTMLSelectElement);
 
-  byId("panel").hidden = recall("sessionStorage", "hidesPanel") ?? innerWidth < 760;
+  byId("panel").hidden =
+    recall("sessionStorage", "hidesPanel") ?? (innerWidth < 760 || Boolean(host.embedding));
 
   const isPanelOpen = () => !byId("panel").hidden;
 
@@ -53,19 +57,21 @@ export function createPanel(connection, stage) {
     ];
     notifyOfWarnings(await withProgress("Changing the rule…", connection.ask(request)));
     showRule();
-    if (String(received.scene?.board) !== before) stage.fit();
+    if (String(received.scene?.board) !== before) stage.viewport.fit();
   }
 
-  /** In the size and density of the form, and with a new seed each time. */
+  /** The density of the form, with a new seed each time. */
+  function soup() {
+    const { value, valueAsNumber } = input("soup-density");
+    return { density: value ? valueAsNumber / 100 : null, seed: anySeed() };
+  }
+
+  /** In the size of the form. */
   async function makeSoup() {
     const size = ["soup-width", "soup-height"].map(
       (id) => Math.floor(input(id).valueAsNumber) || 1,
     );
-    const density = input("soup-density").value ? input("soup-density").valueAsNumber / 100 : null;
-    await withProgress(
-      "Stirring…",
-      connection.ask({ type: "soup", size, density, seed: anySeed() }),
-    );
+    await withProgress("Stirring…", connection.ask({ type: "soup", size, ...soup() }));
     await connection.ask({ type: "play" });
   }
 
@@ -77,21 +83,28 @@ export function createPanel(connection, stage) {
   }
 
   /**
-   * @param {string} name
-   * @param {(event: SubmitEvent) => Promise<unknown>} submit
+   * @param {string} name The form that shows any error.
+   * @param {() => Promise<unknown>} work
    */
-  function handle(name, submit) {
+  async function submit(name, work) {
+    try {
+      await work();
+      // So that the shortcuts work again.
+      if (document.activeElement !== board) canvas.focus();
+    } catch (error) {
+      setError(name, sentence(error));
+    }
+  }
+
+  /**
+   * @param {string} name
+   * @param {(event: SubmitEvent) => Promise<unknown>} work
+   */
+  function handle(name, work) {
     byId(`${name}-form`).addEventListener("input", () => setError(name, ""));
-    byId(`${name}-form`).addEventListener("submit", async (event) => {
+    byId(`${name}-form`).addEventListener("submit", (event) => {
       event.preventDefault();
-      try {
-        await submit(event);
-        setError(name, "");
-        // So that the shortcuts work again.
-        if (document.activeElement !== board) canvas.focus();
-      } catch (error) {
-        setError(name, sentence(error));
-      }
+      submit(name, () => work(event));
     });
   }
 
@@ -139,9 +152,16 @@ export function createPanel(connection, stage) {
     const sides =
       { K: `${width}*,${height}`, S: `${Math.max(width, height)}` }[board.value] ??
       `${width},${received.scene?.isOneDimensional && "TP".includes(board.value) ? 0 : height}`;
-    input("rule").value =
-      input("rule").value.split(":")[0] + (board.value ? `:${board.value}${sides}` : ":T0,0");
-    find("rule-form", HTMLFormElement).requestSubmit();
+    // It names only the board, since the rule box may hold something half typed.
+    submit("rule", () =>
+      setRule(board.value ? `:${board.value}${sides}` : ":T0,0").finally(showBoard),
+    );
+  });
+
+  connection.onAsking(() => {
+    if (input("rule").ariaInvalid === "true" && document.activeElement !== input("rule"))
+      showRule();
+    FORMS.forEach((name) => setError(name, ""));
   });
 
   byId("panel").addEventListener("keydown", (event) => {
@@ -166,7 +186,7 @@ export function createPanel(connection, stage) {
     setText("description", description.join(" "));
     showRule();
     byId("row-section").hidden = !scene.isOneDimensional;
-    ["rule", "go", "row", "soup"].forEach((name) => setError(name, ""));
+    FORMS.forEach((name) => setError(name, ""));
     ["soup-width", "soup-height"].forEach((id, axis) => {
       const side = scene.board[axis];
       if (side) input(id).value = String(Math.min(side, 16_384));
@@ -175,7 +195,7 @@ export function createPanel(connection, stage) {
 
   connection.on("status", ({ engine }) => setText("engine", engine ? `engine: ${engine}` : ""));
 
-  return { isPanelOpen, setPanel, focusField, setRule, makeSoup };
+  return { isPanelOpen, setPanel, focusField, setRule, soup, makeSoup };
 }
 
 /**

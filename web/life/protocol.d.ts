@@ -3,13 +3,7 @@
 import type { Connection } from "../shared/connection.js";
 import type * as Shared from "../shared/protocol.js";
 import type { Rgb } from "../shared/protocol.js";
-
-export interface AreaText {
-  x: string;
-  y: string;
-  width: string;
-  height: string;
-}
+import type { AreaText } from "../shared/numbers.js";
 
 export interface Palette {
   states: Rgb[];
@@ -24,20 +18,12 @@ export interface Exhibit {
   note: string | null;
 }
 
-/** A drawing that was kept when a server stopped. */
-export interface Drawing {
-  name: string;
-  /** In milliseconds since 1970. */
-  time: number;
-}
-
 export interface Hello extends Shared.Hello {
   server: string;
   gallery: { patterns: Exhibit[]; rules: Exhibit[] };
-  drawing: Drawing | null;
 }
 
-export interface Scene {
+export interface Scene extends Shared.Scene {
   scene: number;
   name: string;
   author: string | null;
@@ -60,32 +46,46 @@ export interface Status extends Shared.Status {
   /** The box, with room below a space-time diagram. */
   areaToShow: AreaText | null;
   engine: string | null;
-  canUndo: boolean;
-  canRedo: boolean;
   canGoBack: boolean;
+  /** The cells that were last laid down, if nothing has happened since. */
+  floating: { area: AreaText; mode: string } | null;
 }
 
 export interface Graph {
-  first: string;
-  last: string;
-  /** For each sample, the population or that of each colour. */
-  counts: number[][];
+  /** The highest population. */
+  most: string;
+  /** `x` is a share of the way from the first to the last, and each colour's height a share of `most`. */
+  points: { x: number; heights: number[]; generation: string; counts: string[] }[];
+}
+
+export interface Motion {
+  period: number;
+  displacement: [number, number];
+  generation: string;
+  centre: [string, string];
 }
 
 export interface Frame {
   generation: string;
   blocks: { area: AreaText; level: number; columns: number; rows: number } | null;
+  /** How far the view has moved with a ship since some generation, in the camera's units. */
+  drift: { since: string; by: [string, string] } | null;
   /** A shade for each block. */
   bytes: Uint8Array<ArrayBuffer>;
 }
 
 export interface Reply extends Shared.Reply {
-  area?: AreaText;
+  area?: AreaText | null;
   /** Why a pattern cannot be pasted here. */
   refusal?: string;
   rule?: string;
-  /** The next drawing to offer. */
-  drawing?: Drawing | null;
+  motion?: Motion | null;
+  cell?: [string, string];
+  population?: string;
+  state?: number;
+  /** The generation of a link's cells, and the present one. */
+  first?: string;
+  generation?: string;
   otherRule?: string | null;
   rows?: [string, string][];
 }

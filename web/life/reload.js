@@ -1,6 +1,6 @@
-// What outlasts a reload. The server has the cells and their past; a page keeps only how it looks at them.
+// What outlasts a reload. The player has the cells and their past; this is for how the page looks at them.
 
-import { recall, remember } from "../shared/storage.js";
+import { onLeaving, recall, remember } from "../shared/storage.js";
 
 /** @import { LifeConnection } from "./protocol.js" */
 
@@ -23,8 +23,5 @@ export function keepWithScene(connection, key, save, begin) {
     begin(stored?.scene === scene ? stored.value : undefined);
     stored = undefined;
   });
-  addEventListener(
-    "pagehide",
-    () => scene && remember("sessionStorage", key, { scene, value: save() }),
-  );
+  onLeaving(() => scene && remember("sessionStorage", key, { scene, value: save() }));
 }

@@ -1,101 +1,80 @@
-// The canvas: keeping it drawn, and asking the server for the cells that it shows.
+// The canvas: keeping it drawn, and asking the player for the cells that it shows.
 
-import { refreshButtons } from "../shared/controls.js";
-import { find, setText } from "../shared/dom.js";
-import { onTheme } from "../shared/theme.js";
+import { find } from "../shared/dom.js";
+import { areaRound, hasArea, parseArea } from "../shared/numbers.js";
+import { SHAPES } from "../shared/shapes.js";
+import { createViewport } from "../shared/viewport.js";
 import { boardAlong } from "./board.js";
-import { Camera } from "./camera.js";
-import { hasArea, overlap, parseArea, readable } from "./numbers.js";
+import { createFollower } from "./follower.js";
 import { Painter } from "./painter.js";
 import { paletteOf } from "./palette.js";
 import { keepWithScene } from "./reload.js";
+import { createSeeker } from "./seeker.js";
 
-/** @import { Area } from "./numbers.js" */
+/** @import { Area } from "../shared/numbers.js" */
 /** @import { Marks } from "./painter.js" */
-/** @import { Frame, LifeConnection, Status } from "./protocol.js" */
+/** @import { Frame, LifeConnection } from "./protocol.js" */
 /** @typedef {ReturnType<typeof createStage>} Stage */
 
 /** A frame reaches this many pixels beyond the canvas, so that a pan has something to show at once. */
 const MARGIN = 96;
 const LARGEST_BOARD_SHOWN = 4096;
-const GLIDE_MILLISECONDS = 55;
 
 /** @param {LifeConnection} connection */
 export function createStage(connection) {
   const { received } = connection;
   const canvas = find("cells", HTMLCanvasElement);
-  const camera = new Camera();
-  /** @type {Marks} */
-  const marks = { selection: null, floats: false, hovered: null };
-
-  /** The selection, as the server takes it. */
-  const selected = () => marks.selection && { area: marks.selection, floats: marks.floats };
-
+  /** @type {import("../shared/viewport.js").Viewport} */
+  const viewport = createViewport(canvas, {
+    draw,
+    fitting,
+    onAim: () => follower.setTracking(false),
+    onZoomIn: (pixel) => keepCellsInView(pixel),
+  });
+  const { camera, redraw } = viewport;
   const painter = new Painter(canvas, camera);
-  const prefersStillness = matchMedia("(prefers-reduced-motion)");
+  const follower = createFollower(connection, viewport);
+  const keepCellsInView = createSeeker(connection, viewport);
+  /** @type {Marks} */
+  const marks = { selection: null, floats: false, pointer: null, sketch: [], hasGrid: true };
+  /** @type {(() => void)[]} */
+  const drawListeners = [];
   /** @type {Frame | undefined} */
   let frame;
-  /** @type {{ area: Area, level: number } | undefined} */
+  /** @type {{ area: Area, level: number, motion: unknown } | undefined} */
   let asked;
-  let isScheduled = false;
-  let lastTime = 0;
-  /** @type {string | undefined} */
-  let lastGeneration;
-  let tracks = false;
-  /** Whether the camera is still where a fit put it, and so should follow a change of the canvas's width. */
-  let isFitted = true;
 
-  function redraw() {
-    if (!isScheduled) requestAnimationFrame(draw);
-    isScheduled = true;
-  }
-
-  /** The camera, for moving by hand. */
-  function aim() {
-    isFitted = false;
-    if (tracks) setTracking(false);
-    redraw();
-    return camera;
-  }
-
-  const isTracking = () => tracks;
+  /** The selection, as the player takes it. */
+  const selected = () => marks.selection && { area: marks.selection, floats: marks.floats };
 
   /**
-   * Whether the camera is fitted again for every frame.
-   * @param {boolean} value
+   * Shows the board if there is one of a modest size, and otherwise the cells.
+   * @param {Area} [wanted] In the place of either.
    */
-  function setTracking(value) {
-    tracks = value;
-    if (tracks) fit();
-    refreshButtons();
-  }
-
-  /** Glides to show the board if there is one of a modest size, and otherwise the cells. */
-  function fit() {
+  function fitting(wanted) {
     const { scene, status } = received;
-    if (!scene || !status) return;
+    if (!scene || !status) return undefined;
     const cells = status.areaToShow
       ? parseArea(status.areaToShow)
       : { x: -20n, y: -12n, width: 40n, height: 24n };
     const showsBoard = scene.board.every(
       (side) => side && (scene.isCyclic || side <= LARGEST_BOARD_SHOWN),
     );
-    const area = showsBoard ? boardAlong(cells, scene) : cells;
+    const area = wanted ?? (showsBoard ? boardAlong(cells, scene) : cells);
     // A board that was made to fill the canvas does. Anything else keeps clear of the bars.
     const aspect = (Number(area.width) / Number(area.height)) * (camera.height / camera.width);
-    const [side, top, bottom] =
-      showsBoard && Math.abs(aspect - 1) < 0.02
-        ? [0, 0, 0]
-        : camera.width < 700
-          ? [16, 76, 116]
-          : [84, 32, 112];
-    camera.goal = camera.fitting(
+    const inset = showsBoard && Math.abs(aspect - 1) < 0.02 ? [0, 0, 0] : roomForBars();
+    const [side, top, bottom] = inset;
+    return camera.fitting(
       area,
       { left: side, right: side, top, bottom },
-      showsBoard ? 40 : 16,
+      showsBoard || wanted ? 40 : 16,
     );
-    isFitted = true;
-    redraw();
+  }
+
+  /** The pixels at each side, at the top and at the bottom. The style sheet knows where the bars are. */
+  function roomForBars() {
+    return getComputedStyle(canvas).getPropertyValue("--bars").trim().split(/\s+/).map(Number);
   }
 
   /** A board that fills the canvas, with cells that are small but can be seen. */
@@ -104,15 +83,7 @@ export function createStage(connection) {
     return [camera.width, camera.height].map((side) => Math.max(32, Math.ceil(side / size)));
   }
 
-  /** @param {number} time */
-  function draw(time) {
-    isScheduled = false;
-    if (camera.pose !== camera.goal) {
-      const elapsed = time - lastTime < 100 ? time - lastTime : 16;
-      camera.glide(prefersStillness.matches ? 1 : 1 - Math.exp(-elapsed / GLIDE_MILLISECONDS));
-      redraw();
-    }
-    lastTime = time;
+  function draw() {
     const colours = paletteOf(received.scene);
     if (!received.scene || !colours) return;
     connection.acknowledgeFrames();
@@ -120,88 +91,59 @@ export function createStage(connection) {
     painter.paint(received.scene, colours, frame, marks);
     // So that a script can tell when the cells are on the screen.
     canvas.dataset.generation = frame?.generation ?? "";
-    setText("whereabouts", whereabouts());
+    drawListeners.forEach((listener) => listener());
   }
 
   function askForView() {
-    const [area, level] = [camera.areaInView(MARGIN), camera.level];
-    const isEnough = asked?.level === level && hasArea(asked.area, camera.areaInView(MARGIN / 2));
-    if (isEnough && asked && asked.area.width < 2n * area.width) return;
-    asked = connection.tell({ type: "view", area, level }) ? { area, level } : undefined;
-  }
-
-  function whereabouts() {
-    const { zoom } = camera.pose;
-    const cells =
-      zoom < -20
-        ? `2^${Math.round(-zoom)}`
-        : Number((2 ** -zoom).toPrecision(2)).toLocaleString("en");
-    const scale =
-      zoom >= 0 ? `${Number(camera.cellSize.toPrecision(2))} px a cell` : `${cells} cells a px`;
-    return marks.hovered
-      ? `${scale}   x ${readable(marks.hovered.x)}   y ${readable(marks.hovered.y)}`
-      : scale;
-  }
-
-  /**
-   * A leap in time, such as a reset, must not leave the screen empty.
-   * @param {Status} status
-   */
-  function follow({ box, generation, isPlaying, isTravelling }) {
-    if (tracks) fit();
-    if (isTravelling) return;
-    const hasLeapt =
-      !isPlaying && Math.abs(Number(BigInt(generation) - BigInt(lastGeneration ?? generation))) > 1;
-    lastGeneration = generation;
-    if (hasLeapt && box && !overlap(parseArea(box), camera.areaInView(0))) fit();
-  }
-
-  function measure() {
-    // On a phone, the panel and the keyboard change the height for only a moment.
-    const hasOtherWidth = camera.width !== canvas.clientWidth;
-    Object.assign(camera, { width: canvas.clientWidth, height: canvas.clientHeight });
-    if (isFitted && hasOtherWidth) fit();
-    redraw();
+    const [area, needed] = [MARGIN, MARGIN / 2].map((by) => follower.atRest(camera.areaInView(by)));
+    const view = { area, level: camera.level, motion: follower.motion() };
+    const isAlike = asked?.level === view.level && asked.motion === view.motion;
+    if (asked && isAlike && hasArea(asked.area, needed) && asked.area.width < 2n * area.width)
+      return;
+    asked = connection.tell({ type: "view", ...view }) ? view : undefined;
   }
 
   connection.on("hello", () => (asked = undefined));
   connection.on("scene", (scene) => {
     frame = undefined;
-    camera.setGrid(scene);
+    const { x, y } = boardAlong(areaRound([[0n, 0n]]), scene);
+    camera.setGrid(SHAPES[scene.shape], x + y);
     redraw();
   });
   connection.on("frame", (next) => {
     frame = next;
     redraw();
   });
-  connection.on("status", follow);
   keepWithScene(
     connection,
     "camera",
-    () => ({ ...camera.goal, tracks }),
+    () => ({
+      pose: viewport.isFitted() && !follower.motion() ? undefined : camera.goal,
+      follower: follower.save(),
+      hasGrid: marks.hasGrid,
+    }),
     (saved) => {
-      measure();
-      fit();
-      isFitted = !saved;
-      camera.jumpTo(
-        saved ? { x: BigInt(saved.x), y: BigInt(saved.y), zoom: saved.zoom } : camera.goal,
-      );
-      setTracking(saved?.tracks ?? false);
+      viewport.fitAtOnce();
+      const { x, y, zoom } = saved?.pose ?? {};
+      if (saved?.pose) viewport.aim().jumpTo({ x: BigInt(x), y: BigInt(y), zoom });
+      follower.restore(saved?.follower);
+      marks.hasGrid = saved?.hasGrid ?? true;
     },
   );
-  onTheme(redraw);
-  new ResizeObserver(measure).observe(canvas);
+
+  /** @param {() => void} listener */
+  const onDraw = (listener) => drawListeners.push(listener);
 
   return {
     canvas,
+    viewport,
     camera,
+    follower,
     marks,
     selected,
     redraw,
-    aim,
-    isTracking,
-    setTracking,
-    fit,
+    fitting,
     boardToFill,
+    onDraw,
   };
 }

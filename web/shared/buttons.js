@@ -27,7 +27,7 @@ function dress(button, icon, label, key) {
   );
   svg.setAttribute("viewBox", "0 0 24 24");
   svg.setAttribute("aria-hidden", "true");
-  use.setAttribute("href", `page/shared/icons.svg#${icon}`);
+  use.setAttribute("href", `#icon-${icon}`);
   svg.append(use);
   button.replaceChildren(svg, make("span", {}, label));
   Object.assign(button, { ariaLabel: label, title: key ? `${label} (${keyName(key)})` : label });

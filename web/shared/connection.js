@@ -1,12 +1,8 @@
-// A page's one link to its player. Each message is a line of JSON, and then any bytes that go with it.
+// A page's one link to its player.
 
-import { findAccess, withSecret } from "./access.js";
-import { byId } from "./dom.js";
-import { toJson } from "./json.js";
+import { encode } from "./message.js";
 
-/** @import { Messages, Reply, Request } from "./protocol.js" */
-
-const STOPPED = "The server has stopped.";
+/** @import { Messages, Reply, Request, Transport } from "./protocol.js" */
 
 /** @template {Messages} [M=Messages] The messages of one kind of page, by their types. */
 export class Connection {
@@ -17,78 +13,92 @@ export class Connection {
    */
   received = {};
 
+  /** @readonly */
+  transport;
+
   #arrivals = new EventTarget();
   /** @type {Map<number | null, (reply: Reply) => void>} */
   #waiting = new Map();
   #lastId = 0;
   #framesUndrawn = 0;
-  /** @type {WebSocket | undefined} */
-  #socket;
 
-  /**
-   * Connects, and tries again for as long as the server is away or does not let this page in.
-   * @param {string} path
-   */
-  async open(path) {
-    const access = await findAccess();
-    showAccess(access);
-    const tryAgain = () => setTimeout(() => this.open(path), 1000);
-    if (access !== "granted") return void tryAgain();
-    this.#framesUndrawn = 0;
-    this.#socket = new WebSocket(`ws://${location.host}${withSecret(path)}`);
-    this.#socket.binaryType = "arraybuffer";
-    this.#socket.onmessage = ({ data }) => this.#receive(new Uint8Array(data));
-    this.#socket.onclose = () => {
-      this.#waiting.forEach((settle, id) =>
-        settle({ id, error: STOPPED, bytes: new Uint8Array() }),
-      );
-      this.#waiting.clear();
-      showAccess("away");
-      tryAgain();
-    };
+  /** @param {Transport} transport */
+  constructor(transport) {
+    this.transport = transport;
+  }
+
+  /** The player greets the page with `hello`, and does so again whenever it has been away. */
+  open() {
+    this.transport.open(
+      (message) => this.#receive(message),
+      (error) => {
+        this.#waiting.forEach((settle, id) => settle({ id, error, bytes: new Uint8Array() }));
+        this.#waiting.clear();
+        this.#framesUndrawn = 0;
+      },
+    );
   }
 
   /**
    * @template {keyof M & string} Type
    * @param {Type} type
    * @param {(message: M[Type]) => void} listener
+   * @param {AddEventListenerOptions} [options]
    */
-  on(type, listener) {
-    this.#arrivals.addEventListener(type, () =>
-      listener(/** @type {M[Type]} */ (this.received[type])),
-    );
+  on(type, listener, options) {
+    const call = () => listener(/** @type {M[Type]} */ (this.received[type]));
+    this.#arrivals.addEventListener(type, call, options);
   }
 
   /**
-   * Sends a request that has no reply. Returns whether there was a server to send it to.
+   * Whenever the user has the player do something, what went wrong before is out of date.
+   * @param {() => void} listener
+   */
+  onAsking(listener) {
+    this.#arrivals.addEventListener("asking", listener);
+  }
+
+  /**
+   * Sends a request that has no reply. Returns whether there was a player to send it to.
    * @param {Request} request
    * @param {Uint8Array} [bytes]
    */
   tell(request, bytes = new Uint8Array()) {
-    if (this.#socket?.readyState !== WebSocket.OPEN) return false;
-    const line = new TextEncoder().encode(`${toJson(request)}\n`);
-    const message = new Uint8Array(line.length + bytes.length);
+    const message = encode(request, bytes);
     this.checkSize(message.length);
-    message.set(line);
-    message.set(bytes, line.length);
-    this.#socket.send(message);
-    return true;
+    return this.transport.send(message);
   }
 
   /**
-   * Sends a request, and gives its reply. It fails with the player's own words.
+   * Sends a request of the user's, and gives its reply. It fails with the player's own words.
+   * @param {Request} request
+   * @param {Uint8Array} [bytes]
+   */
+  ask(request, bytes) {
+    this.#arrivals.dispatchEvent(new Event("asking"));
+    return this.query(request, bytes);
+  }
+
+  /**
+   * The same, for a request that the page makes by itself.
    * @param {Request} request
    * @param {Uint8Array} [bytes]
    * @returns {Promise<M["reply"]>}
    */
-  ask(request, bytes) {
+  query(request, bytes) {
     return new Promise((resolve, reject) => {
       const id = ++this.#lastId;
-      if (!this.tell({ ...request, id }, bytes)) throw new Error(STOPPED);
+      if (!this.tell({ ...request, id }, bytes)) throw new Error(this.transport.absence);
       this.#waiting.set(id, (reply) =>
         reply.error ? reject(new Error(reply.error)) : resolve(reply),
       );
     });
+  }
+
+  /** Waits until the player has come to where it was sent, or has given that up. */
+  async arrival() {
+    while (this.received.status?.isTravelling)
+      await new Promise((done) => this.on("status", done, { once: true }));
   }
 
   /** Says that the frames so far are drawn. Until then, the player sends only one more. */
@@ -107,11 +117,8 @@ export class Connection {
     }
   }
 
-  /** @param {Uint8Array<ArrayBuffer>} bytes */
-  #receive(bytes) {
-    const end = bytes.indexOf(10);
-    const message = JSON.parse(new TextDecoder().decode(bytes.subarray(0, end)));
-    message.bytes = bytes.subarray(end + 1);
+  /** @param {Reply & { type: string }} message */
+  #receive(message) {
     if (message.type === "frame") this.#framesUndrawn++;
     if (message.type === "reply" && this.#waiting.has(message.id)) {
       this.#waiting.get(message.id)?.(message);
@@ -121,10 +128,4 @@ export class Connection {
       this.#arrivals.dispatchEvent(new Event(message.type));
     }
   }
-}
-
-/** @param {string} access */
-function showAccess(access) {
-  byId("offline").hidden = access !== "away";
-  byId("locked").hidden = access !== "refused";
 }

@@ -3,7 +3,7 @@
 import { bindButtons } from "./buttons.js";
 import { find } from "./dom.js";
 import { bindKeys } from "./keys.js";
-import { notify, sentence } from "./notices.js";
+import { notify, offerToStop, sentence, withdrawErrors } from "./notices.js";
 import { bindSpeed } from "./speed.js";
 import { switchTheme } from "./theme.js";
 
@@ -24,6 +24,28 @@ export const playAction = (connection) => ({
 });
 
 /**
+ * @param {Connection} connection
+ * @param {(type: "undo" | "redo") => unknown} revert
+ * @returns {Record<string, Action>}
+ */
+export const undoActions = ({ received }, revert) => ({
+  undo: {
+    label: "Undo",
+    keys: ["Ctrl+z"],
+    run: () => revert("undo"),
+    isEnabled: () => received.status?.canUndo,
+    repeats: true,
+  },
+  redo: {
+    label: "Redo",
+    keys: ["Ctrl+Shift+z", "Ctrl+y"],
+    run: () => revert("redo"),
+    isEnabled: () => received.status?.canRedo,
+    repeats: true,
+  },
+});
+
+/**
  * The actions that end each page's table.
  * @type {Record<string, Action>}
  */
@@ -32,6 +54,9 @@ export const pageActions = {
   help: { label: "Shortcuts", keys: ["?"], run: () => find("help", HTMLDialogElement).showModal() },
   close: { label: "Close", run: () => {} },
 };
+
+/** An element shows only those for playing, until its reader asks for the rest. */
+export const hasAllControls = () => document.body.dataset.controls === "all";
 
 /** For a part of the page that has changed what a button should show. */
 export const refreshButtons = () => dispatchEvent(new Event("controls"));
@@ -48,6 +73,9 @@ export function bindControls(connection, groups, canvas, moreKeys) {
   addEventListener("controls", refresh);
   bindKeys(groups, moreKeys);
   bindSpeed(connection);
+
+  if (connection.transport.stop) offerToStop(connection.transport.stop);
+  connection.onAsking(withdrawErrors);
 
   let failuresShown = 0;
   connection.on("reply", ({ error }) => error && notify(sentence(error), { isError: true }));

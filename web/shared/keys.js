@@ -5,6 +5,9 @@ import { attempt } from "./notices.js";
 
 /** @import { Action } from "./buttons.js" */
 
+/** @type {Record<string, string>} */
+const PUNCTUATION = { BracketLeft: "[", BracketRight: "]", Comma: ",", Period: "." };
+
 /**
  * As it is written on a keyboard.
  * @param {string} key
@@ -25,7 +28,10 @@ export function keyName(key) {
  * Shift is left out where it only serves to type the character.
  * @param {KeyboardEvent} event
  */
-function chordOf({ key, ctrlKey, metaKey, shiftKey, altKey }) {
+function chordOf({ key: typed, code, ctrlKey, metaKey, shiftKey, altKey }) {
+  // On a keyboard of another alphabet, a key stands for what it would be on an American one.
+  const isForeign = /^\p{L}$/u.test(typed) && !/\p{Script=Latin}/u.test(typed);
+  const key = (isForeign && (PUNCTUATION[code] ?? /^Key(.)$/.exec(code)?.[1])) || typed;
   const isCharacter = key.length === 1 && !/[a-z]/i.test(key);
   // AltGr, which many keyboards need for a bracket, comes as Ctrl and Alt or as Alt alone.
   if (altKey) return isCharacter ? key : "";
@@ -47,11 +53,13 @@ function isTaken(event) {
   if (!hasDialog && ["Ctrl+s", "Ctrl+o"].includes(chordOf(event))) return false;
   if (target instanceof HTMLInputElement && target.type === "range")
     return /^(Arrow|Home|End|Page)/.test(key);
+  // A letter would choose an option unseen, and so change the board or the model.
+  if (target instanceof HTMLSelectElement && !hasDialog)
+    return key.length > 1 && !chordOf(event).startsWith("Ctrl+");
   return (
     hasDialog ||
     target instanceof HTMLInputElement ||
     target instanceof HTMLTextAreaElement ||
-    target instanceof HTMLSelectElement ||
     (target instanceof HTMLButtonElement && [" ", "Enter"].includes(key)) ||
     (target instanceof HTMLAnchorElement && key === "Enter") ||
     // Its paste event needs no permission.
@@ -67,12 +75,16 @@ function isTaken(event) {
  * @param {(digit: number) => void} [more.onDigit]
  */
 export function bindKeys(groups, { gestures = {}, onDigit } = {}) {
-  const actions = Object.values(groups).flatMap((members) => Object.values(members));
   addEventListener("keydown", (event) => {
-    if (!event.key || isTaken(event)) return;
-    const chord = chordOf(event);
+    const { controls } = document.body.dataset;
+    if (!event.key || isTaken(event) || controls === "none") return;
+    // A key must not do what has no button to show or undo it.
+    const usable = controls === "all" ? Object.values(groups) : [groups.Playing, groups.Looking];
+    const [actions, chord] = [usable.flatMap((members) => Object.values(members)), chordOf(event)];
     const action = actions.find(({ keys }) => keys?.includes(chord));
-    if (/^\d$/.test(chord)) onDigit?.(Number(chord));
+    if (event.target instanceof HTMLSelectElement && /^(Shift\+)?.$/.test(chord))
+      event.preventDefault();
+    if (/^\d$/.test(chord) && controls === "all") onDigit?.(Number(chord));
     if (!action || action.isEnabled?.() === false) return;
     event.preventDefault();
     if (action.repeats || !event.repeat) attempt(action.run);

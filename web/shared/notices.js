@@ -30,13 +30,20 @@ export function notify(text, { isError = false, offers = [], seconds } = {}) {
   return () => notice.remove();
 }
 
+/** Removes the notices of errors, whose cause may have gone. */
+export function withdrawErrors() {
+  byId("notices")
+    .querySelectorAll(":scope > .error")
+    .forEach((notice) => notice.remove());
+}
+
 /** @param {Reply} reply */
 export function notifyOfWarnings({ warnings = [] }) {
   warnings.forEach((warning) => notify(sentence(warning)));
 }
 
 /**
- * The server's messages start in lower case, and some with a file's name, which must stay as it is.
+ * The player's messages start in lower case, and some with a file's name, which must stay as it is.
  * @param {unknown} cause
  */
 export function sentence(cause) {
@@ -56,6 +63,14 @@ export async function attempt(work) {
   }
 }
 
+/** @type {Offer[]} */
+let offersInLongWork = [];
+
+/** @param {() => void} stop It ends whatever the player is doing. */
+export function offerToStop(stop) {
+  offersInLongWork = [{ label: "Stop", run: stop }];
+}
+
 /**
  * Says what is going on, if `work` takes long.
  * @template T
@@ -64,7 +79,10 @@ export async function attempt(work) {
  */
 export async function withProgress(text, work) {
   let remove = () => {};
-  const timer = setTimeout(() => (remove = notify(text, { seconds: 3600 })), 300);
+  const timer = setTimeout(
+    () => (remove = notify(text, { seconds: 3600, offers: offersInLongWork })),
+    300,
+  );
   try {
     return await work;
   } finally {

@@ -12,7 +12,9 @@ export function bindSpeed(connection) {
   let changesAsked = 0;
 
   function showName() {
-    slider.ariaValueText = connection.received.hello?.speeds[slider.valueAsNumber] ?? "";
+    const [{ hello, scene }, notch] = [connection.received, slider.valueAsNumber];
+    slider.ariaValueText =
+      (scene?.pace?.notch === notch ? scene.pace.name : hello?.speeds[notch]) ?? "";
     setText("speed-name", slider.ariaValueText);
   }
 

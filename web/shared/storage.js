@@ -1,8 +1,18 @@
-// What the browser keeps for this address.
+// What the browser keeps for this page.
 
+import { host } from "./host.js";
 import { toJson } from "./json.js";
 
 /** @typedef {"localStorage" | "sessionStorage"} Store */
+
+const { embedding } = host;
+
+/**
+ * A tab can visit several of our pages in turn.
+ * @param {Store} store
+ * @param {string} key
+ */
+const fullKey = (store, key) => `cellerity ${store === "sessionStorage" ? host.scope : ""} ${key}`;
 
 /**
  * A browser may forbid storage, and then nothing is remembered.
@@ -12,7 +22,10 @@ import { toJson } from "./json.js";
  */
 export function recall(store, key) {
   try {
-    return JSON.parse(window[store].getItem(key) ?? "null") ?? undefined;
+    const text = embedding
+      ? embedding.remembered.get(key)
+      : window[store].getItem(fullKey(store, key));
+    return JSON.parse(text ?? "null") ?? undefined;
   } catch {
     return undefined;
   }
@@ -25,8 +38,18 @@ export function recall(store, key) {
  */
 export function remember(store, key, value) {
   try {
-    window[store].setItem(key, toJson(value));
+    if (embedding) embedding.remembered.set(key, toJson(value));
+    else window[store].setItem(fullKey(store, key), toJson(value));
   } catch {
     // See `recall`.
   }
+}
+
+/**
+ * A phone may end a hidden tab with no further event.
+ * @param {() => void} listener
+ */
+export function onLeaving(listener) {
+  addEventListener("pagehide", listener);
+  document.addEventListener("visibilitychange", () => document.hidden && listener());
 }

@@ -1,12 +1,13 @@
 // Light or dark: the system's, until the user chooses.
 
+import { host } from "./host.js";
 import { recall, remember } from "./storage.js";
 
 const systemIsDark = matchMedia("(prefers-color-scheme: dark)");
 /** @type {(() => void)[]} */
 const listeners = [];
 /** @type {"light" | "dark" | undefined} */
-let chosen = recall("localStorage", "theme");
+let chosen = host.start?.theme ?? recall("localStorage", "theme");
 
 export const theme = () => chosen ?? (systemIsDark.matches ? "dark" : "light");
 

@@ -4,7 +4,7 @@ import { mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { test } from "node:test";
-import { program } from "./harness.js";
+import { program, visit } from "./harness.js";
 import { open } from "./viewer.js";
 
 const openLattice = (t, args) => open(t, args, { command: ["ecology", "serve"] });
@@ -180,4 +180,61 @@ test("a model's text can be edited, and a mistake gets its place", async (t) => 
   await viewer.shows("legend", /^moss.*Empty/s);
   await field(viewer, "model").selectOption("may-leonard");
   await holds(viewer, "beats", "B,C,A");
+});
+
+test("no stray key or unchanged value wipes a run, and whatever does is undone", async (t) => {
+  const viewer = await openLattice(t, "--size 20 --paused");
+  await viewer.click("Step");
+  await viewer.shows("time", "1");
+  await viewer.press("r", "s");
+  await type(viewer, "size", " 20 ");
+  await viewer.page.waitForSelector("#view:focus");
+  await field(viewer, "boundary").focus();
+  await viewer.press("c", "n");
+  await viewer.shows("time", "2");
+  await holds(viewer, "boundary", "periodic");
+  for (const wipe of [
+    () => viewer.press("Shift+R"),
+    () => viewer.click("New seed"),
+    () => type(viewer, "species", "12"),
+  ]) {
+    await wipe();
+    await viewer.shows("time", "0");
+    await viewer.click("Undo");
+    await viewer.shows("time", "2");
+  }
+  await holds(viewer, "seed", "0");
+});
+
+test("a typed mobility is taken, though it is the one on show", async (t) => {
+  const viewer = await openLattice(t, "--size 20 --exchange 0.8 --paused");
+  await holds(viewer, "mobility", "1e-3");
+  await type(viewer, "mobility", "1e-3");
+  await viewer.page.waitForSelector("#view:focus");
+  await type(viewer, "size", "10");
+  await holds(viewer, "exchange", "0.2");
+});
+
+test("sites are painted under any zoom, and outlast a reload", async (t) => {
+  const viewer = await openLattice(t, "--size 40 --densities 0 --paused");
+  await viewer.press("z", "2");
+  await viewer.page.getByLabel("The brush's width").selectOption("1");
+  await viewer.drag([15, 20], [24, 20]);
+  await viewer.drag([20, 22]);
+  await viewer.shows("whereabouts", /x 20 +y 22 +B/);
+  await viewer.press("Control+z");
+  await viewer.shows("whereabouts", /empty/);
+  await visit(viewer.page);
+  assert.match(String((await viewer.save("rle")).bytes), /20\$15\.10B!/);
+  await viewer.click("Redo");
+  await viewer.shows("legend", /B0.007/);
+});
+
+test("at 320 pixels every control can be used", async (t) => {
+  const viewer = await open(t, "--size 20 --paused", {
+    command: ["ecology", "serve"],
+    viewport: { width: 320, height: 568 },
+  });
+  await viewer.click("Paint");
+  assert.deepEqual(await viewer.unusableControls(), []);
 });

@@ -100,9 +100,7 @@ for (const [manner, write] of [
     await viewer.hasCells(0, 0, [".....1..", ".....1.1", ".....11."]);
     await viewer.page.mouse.move(...(await viewer.pixel(1, 1)));
     await viewer.press("Control+x", "Control+v", "Control+z");
-    await viewer.page.evaluate(async () =>
-      (await import("/page/life/main.js")).selection.inTurn(() => {}),
-    );
+    await viewer.page.evaluate(() => window.cellerity.selection.inTurn(() => {}));
     assert.equal(await viewer.text("population"), "0");
 
     // Back from another window, the user may have copied something there.
@@ -166,7 +164,8 @@ test("the gallery has pictures, and soups are made", async (t) => {
   await viewer.click("Gallery");
   await viewer.page.getByLabel("Filter the gallery").fill("day &");
   const card = viewer.page.getByRole("button", { name: /Day & Night/ });
-  await viewer.until(() => card.locator("img").evaluate((image) => image.naturalWidth), 320);
+  const opacity = (canvas) => canvas.getContext("2d").getImageData(319, 239, 1, 1).data[3];
+  await viewer.until(() => card.locator("canvas").evaluate(opacity), 255);
   await card.click();
   await viewer.page.waitForSelector("#cells:focus");
   await viewer.shows("rule-name", "Day & Night");
@@ -224,4 +223,101 @@ test("dropped files open, their text stays text, and pictures are saved", async 
     assert.equal(name, `img-src-x-onerror-alert-1.${format}`);
     assert.match(bytes.toString("latin1"), start);
   }
+});
+
+test("lines and boxes are drawn when the pointer is lifted, and undone as a whole", async (t) => {
+  const viewer = await open(t, "block --paused");
+  await viewer.click("Box");
+  await viewer.drag([6, 2], [3, 0]);
+  await viewer.click("Line");
+  await viewer.drag([0, 3], [2, 5]);
+  await viewer.hasCells(0, 0, ["11.1111", "11.1..1", "...1111", "1......", ".1.....", "..1...."]);
+  await viewer.press("Control+z", "Control+z");
+  await viewer.shows("population", "4");
+});
+
+test("a paste floats from the first, in any mode and phase, and again after an undo", async (t) => {
+  const viewer = await open(t, "block --paused");
+  const paste = async (text, at) => {
+    await viewer.page.evaluate((text) => navigator.clipboard.writeText(text), text);
+    await viewer.page.mouse.move(...(await viewer.pixel(...at)));
+    await viewer.press("Control+v");
+  };
+  await viewer.click("New");
+  await viewer.shows("population", "0");
+  await paste("x = 3, y = 1, rule = B3/S23\n3o!", [1, 1]);
+  await viewer.shows("selection-size", "3 × 1");
+  await viewer.press("a");
+  await viewer.hasCells(0, 0, [".1.", ".1.", ".1."]);
+
+  await paste("3o!", [1, 1]);
+  await viewer.shows("population", "5");
+  await viewer.shows("selection-count", "3 alive");
+  await viewer.page.getByLabel("Paste mode").selectOption("Xor");
+  await viewer.hasCells(0, 0, [".1.", "1.1", ".1."]);
+  await viewer.press("Shift+ArrowDown", "Control+z", "Shift+ArrowUp");
+  await viewer.hasCells(0, 0, ["1.1", ".1.", ".1."]);
+
+  await viewer.click("New");
+  await viewer.shows("population", "0");
+  await paste("#N Named\nx = 3, y = 1, rule = B36/S23\n3o!", [1, 1]);
+  await viewer.shows("name", "Named");
+  await viewer.shows("selection-size", "3 × 1");
+});
+
+test("a selection is filled at random, and stepped alone", async (t) => {
+  const viewer = await open(t, "blinker --paused");
+  await viewer.page.getByLabel("Alive, %").fill("100");
+  await viewer.click("Select and move");
+  await viewer.drag([0, 2], [2, 4]);
+  await viewer.click("Fill at random");
+  await viewer.hasCells(0, 0, ["111", "...", "111", "111", "111"]);
+  await viewer.click("Step only the selection");
+  await viewer.hasCells(0, 0, ["111", "...", "1.1", "...", "1.1"]);
+  await viewer.shows("generation", "0");
+});
+
+test("Ctrl+C copies the cells that were selected after some text, and keys work in Cyrillic", async (t) => {
+  const viewer = await open(t, "glider --paused");
+  await viewer.page.locator("#name").dblclick();
+  await viewer.press("Control+a", "Control+c");
+  await viewer.until(
+    () => viewer.page.evaluate(() => navigator.clipboard.readText()),
+    /bo\$2bo\$3o!/,
+  );
+  await viewer.press("Delete");
+  await viewer.shows("population", "0");
+  await viewer.page.dispatchEvent("#cells", "keydown", { key: "я", code: "KeyZ", ctrlKey: true });
+  await viewer.shows("population", "5");
+});
+
+test("an error goes with the next action, and the board is changed without the rule box's text", async (t) => {
+  const viewer = await open(t, "glider --paused");
+  await viewer.drop({ "picture.rle": "\u007fELF\u0002\u0001\u0001\u0000\u0003" });
+  await viewer.shows("notices", /binary data, and not text$/);
+  await viewer.submit("Go to generation", "soon");
+  await viewer.shows("notices", "");
+  await viewer.shows("go-error", /not a whole number/);
+  await viewer.page.getByLabel("Rule and topology").fill("B3678/S3");
+  await viewer.page.getByLabel("Board").selectOption("Torus");
+  await viewer.until(() => viewer.page.inputValue("#rule"), /^B3\/S23:T\d+,\d+$/);
+  await viewer.shows("go-error", "");
+});
+
+test("a card is found by any of its words, and a double click plays it at the usual speed", async (t) => {
+  const viewer = await open(t, "gosper-gun");
+  await viewer.page.getByLabel("Speed").focus();
+  await viewer.press("End");
+  await viewer.shows("speed-name", "exponential");
+  await viewer.click("Gallery");
+  for (const words of ["gun  gosper", "kok’s 1971", "day and night", "conway pulsar"]) {
+    await viewer.page.getByLabel("Filter the gallery").fill(words);
+    assert.equal(await viewer.page.locator(".cards button").count(), 1, words);
+  }
+  await viewer.page.locator(".cards button").dblclick({ delay: 60 });
+  await viewer.shows("name", "Pulsar");
+  await viewer.shows("speed-name", "15 a second");
+  await viewer.click("Identify");
+  await viewer.shows("identity-rows", /oscillator.*pulsar/);
+  assert(Number((await viewer.status()).generation) < 1e4);
 });

@@ -86,20 +86,7 @@ test("on a phone everything fits, and fingers pan, pinch and draw", async (t) =>
     isMobile: true,
     deviceScaleFactor: 2,
   });
-  const outside = () =>
-    [...document.querySelectorAll("button, input")]
-      .filter((control) => {
-        const { left, right, top, bottom, width, height } = control.getBoundingClientRect();
-        return (
-          (width > 0 &&
-            !control.contains(document.elementFromPoint((left + right) / 2, (top + bottom) / 2))) ||
-          right > 360 ||
-          bottom > 700 ||
-          (control.tagName === "BUTTON" && width > 0 && Math.min(width, height) < 32)
-        );
-      })
-      .map((control) => control.ariaLabel ?? control.id);
-  assert.deepEqual(await viewer.page.evaluate(outside), []);
+  assert.deepEqual(await viewer.unusableControls(), []);
 
   const browser = await viewer.page.context().newCDPSession(viewer.page);
   const touch = (type, ...points) =>
@@ -143,7 +130,7 @@ test("a reload loses nothing", async (t) => {
   await viewer.shows("speed-name", "30 a second");
   await viewer.drag([0, 0], [2, 2]);
   const place = await viewer.pixel(9, 9);
-  await visit(viewer.page, viewer.server.url);
+  await visit(viewer.page);
   await viewer.hasCells(0, 0, [".1...1", "..1...", "111..."]);
   assert.deepEqual(await viewer.pixel(9, 9), place);
   await viewer.shows("selection-size", "3 × 3");
@@ -154,7 +141,7 @@ test("a reload loses nothing", async (t) => {
 });
 
 test("only the printed address lets a page in, and a drawing outlasts its server", async (t) => {
-  const viewer = await open(t, "glider --paused");
+  const viewer = await open(t, "glider --paused", { transport: serve });
   const { origin, port } = new URL(viewer.server.url);
   await viewer.drag([5, 0]);
   await viewer.shows("population", "6");
@@ -185,7 +172,13 @@ test("every control has a name, and the sheet lists the keys", async (t) => {
   const unnamed = () =>
     [...document.querySelectorAll("button, input, select, canvas")]
       .filter(
-        (control) => !(control.ariaLabel || control.labels?.length || control.textContent.trim()),
+        (control) =>
+          !(
+            control.ariaLabel ||
+            control.ariaHidden ||
+            control.labels?.length ||
+            control.textContent.trim()
+          ),
       )
       .map((control) => control.id);
   assert.deepEqual(await viewer.page.evaluate(unnamed), []);
@@ -206,4 +199,73 @@ test("a row starts a space-time diagram, from typed digits or at random", async 
   await viewer.hasCells(-2, 0, [".111.", "11.11"]);
   await viewer.click("Random");
   await viewer.until(async () => (await viewer.seen(-40, 0, 30, 1))[0].includes("1"));
+});
+
+for (const [width, height] of [
+  [320, 568],
+  [568, 320],
+  [768, 1024],
+]) {
+  test(`at ${width} x ${height} every control can be used, with a selection and long numbers`, async (t) => {
+    const viewer = await open(t, "gosper-gun --paused", { viewport: { width, height } });
+    await viewer.page.evaluate(() =>
+      window.cellerity.connection.ask({ type: "goTo", generation: "999999999" }),
+    );
+    await viewer.shows("generation", "999,999,999");
+    await viewer.page.evaluate(() => window.cellerity.panel.setPanel(false));
+    await viewer.press("Control+a", "x");
+    await viewer.page.getByLabel("Paste mode").waitFor();
+    assert.deepEqual(await viewer.unusableControls(), []);
+  });
+}
+
+test("zooming in goes towards cells, and a reset or an undo leaves no speck", async (t) => {
+  const viewer = await open(t, "gosper-gun --paused");
+  const start = await viewer.text("whereabouts");
+  for (const key of ["Home", "Control+z"]) {
+    await viewer.submit("Go to generation", "1e18");
+    await viewer.shows("generation", "1.000e18");
+    await viewer.press("f", ...Array(key === "Home" ? 5 : 52).fill("+"));
+    await viewer.shows("whereabouts", key === "Home" ? /^2\^4\d cells/ : /px a cell/);
+    await viewer.until(async () => (await viewer.ink()) > 100);
+    await viewer.press("f", key);
+    await viewer.shows("whereabouts", start);
+  }
+});
+
+test("a ship from the gallery is followed at any speed, and so is one that is selected", async (t) => {
+  const viewer = await open(t, "--paused");
+  await viewer.page.evaluate(() => window.cellerity.gallery.show("glider"));
+  await viewer.submit("Go to generation", "4e30");
+  await viewer.shows("generation", "4.000e30");
+  await viewer.hasCells(10n ** 30n, 10n ** 30n, GLIDER);
+  assert.equal(await viewer.button("Follow a ship").getAttribute("aria-pressed"), "true");
+
+  await viewer.drop({ "two.rle": "bo4b2o$2bo3b2o$3o!" });
+  await viewer.shows("name", "two.rle");
+  await viewer.click("Follow a ship");
+  await viewer.shows("notices", /not one ship/);
+  await viewer.click("Select and move");
+  await viewer.drag([0, 0], [2, 2]);
+  const place = await viewer.pixel(0, 0);
+  await viewer.click("Follow a ship");
+  await viewer.page.locator("#selection").waitFor({ state: "hidden" });
+  await viewer.submit("Go to generation", "4000");
+  await viewer.until(() => viewer.pixel(1000, 1000), place);
+});
+
+test("the pointer reads the cells and the graph", async (t) => {
+  const viewer = await open(t, "r-pentomino --paused");
+  await viewer.page.mouse.move(...(await viewer.pixel(1, 2)));
+  await viewer.shows("whereabouts", /x 1 +y 2 +state 1$/);
+  await viewer.press(...Array(7).fill("-"));
+  await viewer.page.mouse.move(...(await viewer.pixel(1, 1)));
+  await viewer.shows("whereabouts", /population 5$/);
+  await viewer.press(".", ".");
+  await viewer.shows("graph-last", "2");
+  await viewer.page.locator("#graph").hover();
+  await viewer.until(
+    () => viewer.page.getAttribute("#graph", "aria-description"),
+    "generation 1: 6",
+  );
 });

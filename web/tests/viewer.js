@@ -3,14 +3,20 @@
 import assert from "node:assert/strict";
 import { readFile } from "node:fs/promises";
 import { after, before } from "node:test";
-import { launch, serve, visit } from "./harness.js";
+import { isFirefox, launch, serve, site, visit } from "./harness.js";
 
 let browser;
 before(async () => (browser = await launch()));
 after(() => browser.close());
 
+/** `TRANSPORT=worker` runs the tests on the static site, in the place of `cellerity serve`. */
+export const isOnSite = process.env.TRANSPORT === "worker";
+
 /** With `LAG=200`, each message and clipboard write takes up to that many ms, to show a test's races. */
 const LAG = Number(process.env.LAG ?? 0);
+
+/** How long a test waits for anything, in ms. `PATIENCE=5000` has one fail sooner. */
+const PATIENCE = Number(process.env.PATIENCE ?? 60_000);
 
 /** Runs in the page. What is held back keeps its order. */
 function addLag(most) {
@@ -28,40 +34,52 @@ function addLag(most) {
   };
 }
 
-/** A test ends in failure if the page has logged an error, or asked anything of another host. */
-export async function open(t, args, { command, ...settings } = {}) {
-  const server = await serve(args.split(" ").filter(Boolean), { command });
-  const context = await browser.newContext({
-    viewport: { width: 1200, height: 800 },
+/** Starts as `cellerity serve` does with these arguments. */
+export async function open(
+  t,
+  args,
+  { command, transport = isOnSite ? site : serve, ...settings } = {},
+) {
+  const server = await transport(args.split(" ").filter(Boolean), { command });
+  const viewer = await blank(t, server, settings);
+  await visit(viewer.page, server.url);
+  return viewer;
+}
+
+/** A new tab. A test ends in failure if that has logged an error, or asked anything of another host. */
+export async function blank(t, server, settings) {
+  const inChromium = {
     reducedMotion: "reduce",
     permissions: ["clipboard-read", "clipboard-write"],
+  };
+  const context = await browser.newContext({
+    viewport: { width: 1200, height: 800 },
+    ...(isFirefox ? {} : inChromium),
     ...settings,
   });
   if (LAG) await context.addInitScript(addLag, LAG);
   const viewer = new Viewer(await context.newPage(), server);
   t.after(async () => {
     await context.close();
-    await viewer.server.stop();
+    await viewer.server.stop?.();
     assert.deepEqual(viewer.troubles, []);
   });
-  await visit(viewer.page, server.url);
   return viewer;
 }
 
-class Viewer {
+export class Viewer {
   troubles = [];
 
   constructor(page, server) {
     Object.assign(this, { page, server });
-    page.setDefaultTimeout(60_000);
+    page.setDefaultTimeout(PATIENCE);
     page.on("pageerror", (error) => this.troubles.push(error.message));
     page.on("console", (line) => line.type() === "error" && this.troubles.push(line.text()));
-    page.on(
-      "request",
-      (request) =>
-        request.url().replace("blob:", "").startsWith(new URL("/", server.url).href) ||
-        this.troubles.push(request.url()),
-    );
+    const own = server.url.startsWith("file:") ? server.url : new URL("/", server.url).href;
+    page.on("request", (request) => {
+      if (![own, "blob:", "data:"].some((start) => request.url().startsWith(start)))
+        this.troubles.push(request.url());
+    });
   }
 
   button(name) {
@@ -85,7 +103,7 @@ class Viewer {
 
   /** Until `get` gives `expected`, or something that matches it. */
   async until(get, expected = true) {
-    const deadline = Date.now() + 60_000;
+    const deadline = Date.now() + PATIENCE;
     for (;;) {
       const actual = await get();
       try {
@@ -107,11 +125,19 @@ class Viewer {
     return this.until(() => this.text(id), expected);
   }
 
+  /** The status that the page was last sent. */
+  status() {
+    return this.page.evaluate(() => ({
+      ...window.cellerity.connection.received.status,
+      bytes: null,
+    }));
+  }
+
   /** Where on the page the middle of a cell is. */
   pixel(x, y) {
     return this.page.evaluate(
       async ([x, y]) => {
-        const { camera, canvas } = (await import("/page/life/main.js")).stage;
+        const { camera, element: canvas } = window.cellerity.stage.viewport;
         while (camera.pose !== camera.goal) await new Promise(requestAnimationFrame);
         const [from, to] = [0n, 1n].map((by) => camera.pixelOf([BigInt(x) + by, BigInt(y) + by]));
         const { left, top } = canvas.getBoundingClientRect();
@@ -134,12 +160,11 @@ class Viewer {
   async seen(left, top, width, height) {
     await this.page.mouse.move(0, 0);
     return this.page.evaluate(
-      async ([left, top, width, height]) => {
+      ([left, top, width, height]) => {
         const {
           connection,
           stage: { camera, canvas },
-        } = await import("/page/life/main.js");
-        const { paletteOf } = await import("/page/life/palette.js");
+        } = window.cellerity;
         const stateAt = (x, y) => {
           const [from, to] = [0, 1].map((by) =>
             camera.pixelOf([BigInt(left) + BigInt(x + by), BigInt(top) + BigInt(y + by)]),
@@ -150,9 +175,9 @@ class Viewer {
           if (!(across >= 0 && across < canvas.width && down >= 0 && down < canvas.height))
             return "?";
           const { data } = canvas.getContext("2d").getImageData(across, down, 1, 1);
-          const distances = paletteOf(connection.received.scene).states.map((rgb) =>
-            Math.hypot(...rgb.map((part, at) => part - data[at])),
-          );
+          const distances = connection.received.scene.palettes[
+            document.documentElement.dataset.theme
+          ].states.map((rgb) => Math.hypot(...rgb.map((part, at) => part - data[at])));
           return distances.indexOf(Math.min(...distances)) || ".";
         };
         return Array.from({ length: height }, (_, y) =>
@@ -165,6 +190,35 @@ class Viewer {
 
   hasCells(left, top, rows) {
     return this.until(() => this.seen(left, top, rows[0].length, rows.length), rows);
+  }
+
+  /** Those that are covered, too small to touch, or off the side of the page; and any text that is cut off. */
+  unusableControls() {
+    return this.page.evaluate(() => {
+      const isUnusable = (control) => {
+        const { left, right, top, bottom, width, height } = control.getBoundingClientRect();
+        const isScrolledTo =
+          document.scrollingElement.scrollHeight > innerHeight && bottom > innerHeight;
+        const isCovered =
+          !isScrolledTo &&
+          !control.contains(document.elementFromPoint((left + right) / 2, (top + bottom) / 2));
+        const isSmall = control.tagName === "BUTTON" && Math.min(width, height) < 32;
+        const isCut = control.tagName === "DD" && control.scrollWidth > control.clientWidth;
+        const isOff = left < 0 || right > innerWidth || (bottom > innerHeight && !isScrolledTo);
+        return width > 0 && (isCovered || isSmall || isCut || isOff);
+      };
+      const controls = [...document.querySelectorAll("button, input, select, dd")];
+      return controls.filter(isUnusable).map((control) => control.ariaLabel ?? control.id);
+    });
+  }
+
+  /** How many of the canvas's pixels are far from the colour of its first. */
+  ink() {
+    return this.page.evaluate(() => {
+      const { canvas } = window.cellerity.stage;
+      const { data } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
+      return data.filter((part, at) => at % 4 === 0 && Math.abs(part - data[0]) > 60).length;
+    });
   }
 
   async drop(files) {

@@ -6,6 +6,7 @@
 //! | Module | Job |
 //! |---|---|
 //! | [`text`] | numbers, rates and results in the words that the viewers and the command line share |
+//! | `bounded`, `archive`, `undo` | files in memory, the [`Archive`] that outlasts a reload, and undo |
 //! | `player` | [`Player`], which plays anything [`Playable`], and the [`Handle`] that controls it |
 //! | `protocol` | [`Connection`], which turns a page's requests into replies, status and frames |
 //! | [`life`] | a pattern under any rule, with its timeline, undo and selection, and its page |
@@ -29,6 +30,8 @@
 //! # Ok::<(), anyhow::Error>(())
 //! ```
 
+mod archive;
+mod bounded;
 pub mod lattice;
 pub mod life;
 mod player;
@@ -36,6 +39,8 @@ mod protocol;
 #[cfg(test)]
 mod tests;
 pub mod text;
+mod undo;
 
+pub use crate::archive::{Archivable, Archive, Save};
 pub use crate::player::{Handle, Playable, Player, Poll, Status, ViewerGuard, Watch};
 pub use crate::protocol::{Connection, Host, Message, Page, Responder};

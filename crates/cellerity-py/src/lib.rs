@@ -32,6 +32,7 @@ mod warnings;
 mod _native {
     use std::ffi::OsString;
 
+    use pyo3::exceptions::PyRuntimeError;
     use pyo3::prelude::*;
 
     #[pymodule_export]
@@ -57,6 +58,12 @@ mod _native {
 
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");
+
+    #[pyfunction]
+    fn widget_module() -> PyResult<String> {
+        cellerity_web::check_engine().map_err(PyRuntimeError::new_err)?;
+        Ok(cellerity_web::widget_module())
+    }
 
     #[pyfunction]
     fn command(py: Python, arguments: Vec<OsString>) {

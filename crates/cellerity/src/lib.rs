@@ -97,6 +97,9 @@ pub use base::{
 pub use cells::{Grid, Metadata, Pattern, Row, Soup, Transform};
 pub use engine::Adapter;
 pub use jobs::Options;
+/// The clock that the library uses. It is the standard library's, except in a browser.
+#[doc(no_inline)]
+pub use platform::Instant;
 #[cfg(feature = "render")]
 pub use render::{CellShape, Palette, PictureFormat, Raster, Renderer, Theme};
 pub use rule::{NeighbourhoodKind, Rule};

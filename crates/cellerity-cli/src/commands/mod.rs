@@ -16,6 +16,7 @@ mod rules;
 mod run;
 mod search;
 mod serve;
+mod site;
 mod view;
 
 use anyhow::Result;
@@ -31,6 +32,7 @@ pub(crate) enum Command {
     Serve(Box<serve::Args>),
     View(Box<view::Args>),
     Render(Box<render::Args>),
+    Site(site::Args),
     Info(info::Args),
     Convert(convert::Args),
     Identify(identify::Args),
@@ -65,6 +67,7 @@ pub(crate) fn execute(
         Command::Serve(args) => serve::execute(&args, interrupt),
         Command::View(args) => view::execute(&args, interrupt),
         Command::Render(args) => render::execute(&args, interrupt),
+        Command::Site(args) => site::execute(&args),
         Command::Identify(args) => identify::execute(&args),
         Command::Census(args) => census::execute(&args),
         Command::Search(args) => search::execute(&args, interrupt, cluster),

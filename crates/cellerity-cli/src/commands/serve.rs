@@ -2,10 +2,8 @@
 
 use anyhow::Result;
 use cellerity::Options;
-use cellerity::ecology::{Lattice, Model};
 use cellerity_player::lattice::Experiment;
 
-use super::ecology::USUAL_SIDE;
 use crate::args;
 use crate::args::listen::ListenArgs;
 use crate::args::player::PlayerArgs;
@@ -37,7 +35,7 @@ pub(crate) struct Args {
 
 pub(crate) fn execute(args: &Args, interrupt: &Interrupt) -> Result<()> {
     let listener = args.listen.listen()?;
-    let server = Server::start(&args.player, usual_experiment()?, false)?;
+    let server = Server::start(&args.player, Experiment::usual(Options::default())?, false)?;
     if let Some(path) = server.latest_drawing() {
         message::print(
             "note",
@@ -45,11 +43,4 @@ pub(crate) fn execute(args: &Args, interrupt: &Interrupt) -> Result<()> {
         );
     }
     server.run(listener, LIFE_PATH, !args.listen.no_open, interrupt)
-}
-
-/// The lattice of `cellerity ecology serve` without flags.
-fn usual_experiment() -> Result<Experiment> {
-    let options = Options::default();
-    let start = Lattice::new(&Model::default(), USUAL_SIDE, USUAL_SIDE, 0, &options)?;
-    Experiment::random(&start, options)
 }

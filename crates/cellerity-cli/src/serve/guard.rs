@@ -16,7 +16,7 @@ use axum::middleware::Next;
 use axum::response::{IntoResponse, Response};
 use subtle::ConstantTimeEq;
 
-use super::{LATTICE_PATH, LIFE_PATH};
+use super::{LATTICE_PATH, LIFE_PATH, SCRIPT_PATH};
 
 /// `token=` and 192 random bits, as it stands in an address.
 #[derive(Clone)]
@@ -31,7 +31,7 @@ impl Secret {
 
     fn refusal(&self, request: &Request) -> Option<&'static str> {
         let (path, query) = (request.uri().path(), request.uri().query().unwrap_or_default());
-        let is_static = matches!(path, LIFE_PATH | LATTICE_PATH) || path.starts_with("/page/");
+        let is_static = matches!(path, LIFE_PATH | LATTICE_PATH | SCRIPT_PATH);
         let is_given =
             query.split('&').any(|field| field.as_bytes().ct_eq(self.0.as_bytes()).into());
         (!is_static && !is_given)
@@ -40,8 +40,8 @@ impl Secret {
 }
 
 /// The page may load and run only its own files, and no other page may frame or embed them.
-const POLICY: &str = "default-src 'self'; object-src 'none'; base-uri 'none'; form-action 'none'; \
-                      frame-ancestors 'none'";
+const POLICY: &str = "default-src 'self'; img-src data:; object-src 'none'; base-uri 'none'; \
+                      form-action 'none'; frame-ancestors 'none'";
 
 pub(super) async fn guard(State(secret): State<Secret>, request: Request, next: Next) -> Response {
     let mut response = match refusal(request.headers()).or_else(|| secret.refusal(&request)) {

@@ -9,7 +9,6 @@
 
 mod browser;
 mod drawings;
-mod files;
 mod guard;
 mod socket;
 mod storage;
@@ -19,16 +18,16 @@ use std::net::TcpListener;
 use std::path::PathBuf;
 use std::sync::{Arc, mpsc};
 use std::thread;
-use std::time::Duration;
+use std::time::{Duration, SystemTime};
 
 use anyhow::{Result, bail};
 use axum::Router;
-use axum::http::StatusCode;
+use axum::http::{StatusCode, header};
 use axum::response::Html;
 use axum::routing::get;
 use axum::serve::ListenerExt;
 use cellerity_player::Handle;
-use cellerity_player::lattice::{Experiment, LatticePage};
+use cellerity_player::lattice::{self, Experiment, LatticePage};
 use cellerity_player::life::{Document, LifePage};
 
 use self::drawings::Drawings;
@@ -41,6 +40,7 @@ use crate::player_thread::Priority;
 
 pub(crate) const LIFE_PATH: &str = "/";
 pub(crate) const LATTICE_PATH: &str = "/ecology";
+const SCRIPT_PATH: &str = "/cellerity.js";
 
 const BETWEEN_CHECKS: Duration = Duration::from_millis(50);
 
@@ -60,12 +60,13 @@ impl Server {
         let document = life.document()?;
         let (options, rule_folders) =
             (document.options().clone(), life.start.rule.folders().into());
-        let disk = Arc::new(Disk { rule_folders, drawings: Drawings::new() });
+        let disk =
+            Arc::new(Disk { rule_folders, drawings: Drawings::new(), started: SystemTime::now() });
         let page = |player| LifePage::new(player, options, Arc::<Disk>::clone(&disk));
         Ok(Server {
             life: Endpoint::start(document, life.paused, Priority::Low, page)?,
             lattice: Endpoint::start(
-                experiment,
+                lattice::Document::new(experiment),
                 is_lattice_paused,
                 Priority::Normal,
                 LatticePage::new,
@@ -115,10 +116,12 @@ impl Server {
 
     fn routes(&self, secret: Secret) -> Router {
         Router::new()
-            .route(LIFE_PATH, get(Html(cellerity_web::LIFE_PAGE)))
-            .route(LATTICE_PATH, get(Html(cellerity_web::LATTICE_PAGE)))
-            .route("/page/{*name}", get(files::page_file))
-            .route("/thumbnail/{theme}/{name}", get(files::thumbnail))
+            .route(LIFE_PATH, get(Html(cellerity_web::page("life", "server"))))
+            .route(LATTICE_PATH, get(Html(cellerity_web::page("lattice", "server"))))
+            .route(
+                SCRIPT_PATH,
+                get(([(header::CONTENT_TYPE, "text/javascript")], cellerity_web::SCRIPT)),
+            )
             // A socket that is refused does not tell its page why.
             .route("/access", get(StatusCode::NO_CONTENT))
             .route("/socket", self.life.route())

@@ -13,9 +13,14 @@ use super::drawings::Drawings;
 pub(super) struct Disk {
     pub(super) rule_folders: Vec<PathBuf>,
     pub(super) drawings: Drawings,
+    pub(super) started: SystemTime,
 }
 
 impl Storage for Disk {
+    fn host_name(&self) -> String {
+        format!("{:?}", self.started)
+    }
+
     fn reader(&self) -> PatternReader {
         self.rule_folders.iter().fold(PatternReader::new(), PatternReader::with_rule_folder)
     }

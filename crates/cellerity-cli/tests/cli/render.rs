@@ -1,4 +1,4 @@
-//! `cellerity render`. What is in the pictures is tested in the library.
+//! `cellerity render` and `site`. What is in the pictures is tested in the library, and the pages in `web/tests`.
 
 use std::fs;
 
@@ -71,7 +71,7 @@ fn bad_arguments_are_named_and_the_old_file_stays() {
     sandbox.write("bad.rle", "x = 3, y = 1\n3?!");
     for (arguments, status, message) in [
         ("-o a.gif", 2, "required"),
-        ("glider -o a.jpg", 1, "must end in .png, .svg or .gif"),
+        ("glider -o a.jpg", 1, "must end in .png, .svg, .gif or .html"),
         ("glider -o -", 1, "--format"),
         ("glider -o nowhere/a.png", 1, "cannot write nowhere/a.png"),
         ("bad.rle -o a.gif", 1, "bad.rle: line 2, column 2"),
@@ -85,10 +85,30 @@ fn bad_arguments_are_named_and_the_old_file_stays() {
         ("glider -o a.gif --plot", 1, "not a GIF"),
         ("glider -o a.gif --follow -r :T9", 1, "followed only"),
         ("glider -o a.png --follow", 1, "--follow is for a GIF"),
+        ("glider -o a.html --plot", 1, "not a GIF or a page"),
+        ("glider -o a.html --size 90", 1, "a page fills its window"),
+        ("glider -o a.html --fps 0.5", 1, "a whole number from 1 to 60"),
+        ("glider -o a.html --step 0", 1, "from 1 to 2^32 - 1"),
+        ("bad.rle -o a.html", 1, "bad.rle: line 2, column 2"),
     ] {
         sandbox.run(&format!("render {arguments}")).assert_fails(status, message);
     }
     assert_eq!((sandbox.read("a.gif").as_str(), sandbox.file_count()), ("old", 2));
+}
+
+#[test]
+fn a_site_replaces_only_its_own_files() {
+    let sandbox = Sandbox::new();
+    for _ in 0..2 {
+        assert_eq!(sandbox.run("site a/b").status, Some(0));
+    }
+    let script = sandbox.read("a/b/cellerity.js");
+    assert!(script.is_ascii() && sandbox.read("a/b/index.html").contains("cellerity.js"));
+    sandbox.write("index.html", "<script src=cellerity.js></script> My blog");
+    sandbox.run("site .").assert_fails(1, "index.html is not Cellerity's");
+    assert!(
+        sandbox.read("index.html").ends_with("My blog") && !sandbox.path("cellerity.js").exists()
+    );
 }
 
 #[cfg(unix)]

@@ -118,7 +118,7 @@ fn only_its_own_page_is_answered() {
         (format!("Host: {host}\r\nOrigin: http://other.invalid\r\n"), 403),
         (String::new(), 403),
     ] {
-        for path in ["/", "/ecology", "/page/lattice/main.js"] {
+        for path in ["/", "/ecology", "/cellerity.js"] {
             assert_eq!(server.get(path, &headers).0, status, "{path} {headers}");
         }
     }
@@ -146,10 +146,10 @@ fn all_but_the_static_files_need_the_secret() {
             let page = server.connect_as_typed(&format!("{path}{query}"), Some(&origin));
             assert_eq!(page.is_some(), query == secret, "{path}{query}");
         }
-        let (status, _) = server.get(&format!("/thumbnail/dark/glider{query}"), &headers);
-        assert_eq!(status, if query == secret { 200 } else { 403 }, "{query}");
+        let (status, _) = server.get(&format!("/access{query}"), &headers);
+        assert_eq!(status, if query == secret { 204 } else { 403 }, "{query}");
     }
-    for path in ["/", "/ecology", "/page/shared/access.js"] {
+    for path in ["/", "/ecology", "/cellerity.js"] {
         let (status, file) = server.get(path, &headers);
         assert!(status == 200 && !file.contains(&secret["?token=".len()..]), "{path}");
     }
@@ -249,13 +249,7 @@ fn no_file_of_the_server_can_be_reached() {
     sandbox.write("Private.rule", rule);
     let server = Server::start(&sandbox, "glider");
     let headers = format!("Host: {}\r\n", server.host);
-    for path in [
-        "/private.rle",
-        "/page/private.rle",
-        "/page/..%2fprivate.rle",
-        "/page/lattice/../../private.rle",
-        "/thumbnail/dark/private.rle",
-    ] {
+    for path in ["/private.rle", "/..%2fprivate.rle", "/cellerity.js/../private.rle"] {
         assert_eq!(server.get(&format!("{path}{}", server.secret), &headers).0, 404, "{path}");
     }
     let (mut page, path) = (server.connect(), sandbox.path("Private.rule"));
@@ -271,6 +265,10 @@ fn no_file_of_the_server_can_be_reached() {
         ""
     );
     assert_ne!(page.ask(json!({ "type": "open", "name": "private.rle" })), "");
+    assert_ne!(
+        page.ask(json!({ "type": "thumbnail", "name": "private.rle", "theme": "dark" })),
+        ""
+    );
 
     let with_folder = Server::start(&sandbox, "glider --rules-dir .");
     assert_eq!(
@@ -372,7 +370,7 @@ fn a_lattice_restarts_from_its_file_and_survives_bad_requests() {
         (json!("no object"), "expected"),
         (json!({ "type": "speed", "notch": 99 }), "speeds"),
         (json!({ "type": "save", "format": "exe", "theme": "dark" }), "unknown variant"),
-        (set("colour", "red"), "unknown variant"),
+        (set("colour", "red"), "there is no setting \"colour\""),
         (set("mobility", "NaN"), "not NaN"),
         (set("selection", "1:2"), "one for each of the 3 species"),
         (set("species", "256"), "from 2 to 255"),

@@ -3,13 +3,14 @@
 //! A lattice can stop anywhere without changing its future. So each time slice runs a copy of the
 //! present, and a pause only drops that copy.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::Result;
 use cellerity::Error;
 use cellerity::ecology::Lattice;
 
-use super::Experiment;
+use super::{Document, Moment};
 use crate::player::{Playable, Watch};
 use crate::text::to_digits;
 
@@ -20,16 +21,17 @@ pub(super) const LONGEST_STEP: f64 = 100.0;
 /// A run of an experiment.
 pub struct Run {
     end_time: f64,
-    reached: Option<Lattice>,
+    /// The present that it was copied from, and the copy.
+    reached: Option<(Arc<Lattice>, Lattice)>,
 }
 
-impl Playable for Experiment {
-    type Moment = Experiment;
-    /// A lattice can only take a step forward.
-    type Goal = ();
+impl Playable for Document {
+    type Moment = Moment;
+    /// A later time, or else one step forward.
+    type Goal = Option<f64>;
     type Run = Run;
 
-    const STEP: () = ();
+    const STEP: Option<f64> = None;
     const TIME_SLICE: Duration = Duration::from_millis(50);
     const SPEEDS: usize = STEPS.len();
     const USUAL_SPEED: usize = 3;
@@ -38,22 +40,26 @@ impl Playable for Experiment {
         format!("{} a frame", STEPS[speed])
     }
 
-    fn frame_period(_speed: usize) -> Duration {
+    fn frame_period(&self, _speed: usize) -> Duration {
         Duration::from_secs(1) / 60
     }
 
-    fn moment(&self) -> Experiment {
-        self.clone()
+    fn moment(&self) -> Moment {
+        self.moment_of(self.now.clone())
     }
 
     /// A run ends at a multiple of the step, so that times are round again after a pause within one.
-    fn plan(&self, (): (), speed: usize) -> Result<Run> {
-        let steps_taken = to_digits(self.lattice.time() / STEPS[speed], 14).floor();
-        Ok(Run { end_time: to_digits((steps_taken + 1.0) * STEPS[speed], 14), reached: None })
+    fn plan(&self, time: Option<f64>, speed: usize) -> Result<Run> {
+        let steps_taken = to_digits(self.now.lattice.time() / STEPS[speed], 14).floor();
+        let end_time = time.unwrap_or(to_digits((steps_taken + 1.0) * STEPS[speed], 14));
+        Ok(Run { end_time, reached: None })
     }
 
     fn advance(&mut self, run: &mut Run, watch: Watch) -> Result<bool> {
-        let lattice = run.reached.insert(self.lattice().clone());
+        let now = &self.now.lattice;
+        run.reached.take_if(|(copied, _)| !Arc::ptr_eq(copied, now));
+        let (_, lattice) =
+            run.reached.get_or_insert_with(|| (Arc::clone(now), Lattice::clone(now)));
         match lattice.advance_to_with(run.end_time.max(lattice.time()), None, |_| watch(true)) {
             Ok(()) => Ok(true),
             Err(Error::Cancelled) => Ok(false),
@@ -61,15 +67,15 @@ impl Playable for Experiment {
         }
     }
 
-    fn reached(&self, run: &mut Run) -> Result<Option<Experiment>> {
-        Ok(run.reached.take().map(|lattice| self.advanced_to(lattice)))
+    fn reached(&self, run: &mut Run) -> Result<Option<Moment>> {
+        Ok(run.reached.take().map(|(_, lattice)| self.moment_of(self.now.advanced_to(lattice))))
     }
 
-    fn accept(&mut self, moment: &Experiment) {
-        self.clone_from(moment);
+    fn accept(&mut self, moment: &Moment) {
+        self.now.clone_from(&moment.experiment);
     }
 
     fn is_over(&self) -> bool {
-        self.lattice.is_at_rest()
+        self.now.lattice.is_at_rest()
     }
 }

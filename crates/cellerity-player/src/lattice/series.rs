@@ -3,16 +3,18 @@
 use std::sync::Arc;
 
 use cellerity::ecology::Lattice;
+use serde::{Deserialize, Serialize};
 
 use super::csv;
 
 /// With three species, that is 10,000 samples.
 const MOST_DENSITIES: usize = 30_000;
 
+#[derive(Serialize, Deserialize)]
 struct Sample {
     time: f64,
     densities: Vec<f64>,
-    /// Empty, except at the start and where the rates changed.
+    /// Empty, except at the start and where the rates or the sites were changed.
     record: String,
 }
 
@@ -22,9 +24,9 @@ impl Sample {
     }
 }
 
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 pub(super) struct Series {
-    /// From time 0, in order. Each moment has a series, so the samples are shared.
+    /// From the start, in order. Each moment has a series, so the samples are shared.
     samples: Vec<Arc<Sample>>,
     /// The least time between samples. It grows whenever they are too many.
     spacing: f64,
@@ -58,7 +60,7 @@ impl Series {
     }
 
     fn last(&self) -> &Sample {
-        self.samples.last().expect("time 0 has a sample")
+        self.samples.last().expect("the start has a sample")
     }
 
     /// About `count` times with their densities, evenly spread over the time before `end`.

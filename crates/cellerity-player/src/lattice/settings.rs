@@ -1,10 +1,11 @@
 //! All that makes a lattice, as settings that are typed and shown as the flags take them.
 
+use std::str::FromStr;
 use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
 use cellerity::Options;
-use cellerity::ecology::{Lattice, Model, Parameter, Reactions};
+use cellerity::ecology::{Lattice, Model, Movement, Parameter, Reactions};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
@@ -12,6 +13,9 @@ use crate::text::{exact, parse_densities, parse_rates, parse_size, rates, shorte
 
 /// A frame has a byte for each site, and so is at most 1 MiB.
 const LONGEST_SIDE: usize = 1024;
+
+/// The side of a lattice that is given no size.
+pub const USUAL_SIDE: usize = 200;
 
 /// One setting of an experiment, named after its flag in `cellerity ecology run`.
 #[derive(Clone, Deserialize)]
@@ -51,6 +55,16 @@ pub enum Setting {
     Seed,
 }
 
+/// Reads its name, or its kind and a parameter, as in `parameter:birth`.
+impl FromStr for Setting {
+    type Err = anyhow::Error;
+
+    fn from_str(name: &str) -> Result<Self> {
+        let value = name.split_once(':').map_or(json!(name), |(kind, name)| json!({ kind: name }));
+        Self::deserialize(value).ok().with_context(|| format!("there is no setting {name:?}"))
+    }
+}
+
 impl Setting {
     pub(super) fn is_a_rate(&self) -> bool {
         matches!(
@@ -64,13 +78,19 @@ impl Setting {
     }
 }
 
-#[derive(Clone)]
+#[derive(Clone, PartialEq)]
 pub(super) struct Settings {
     pub(super) model: Model,
     pub(super) size: [usize; 2],
     pub(super) seed: u64,
     /// A pattern file's, until a setting calls for a random start.
     pub(super) given_states: Option<Arc<[u8]>>,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Settings { model: Model::default(), size: [USUAL_SIDE; 2], seed: 0, given_states: None }
+    }
 }
 
 impl Settings {
@@ -80,13 +100,19 @@ impl Settings {
         Settings { model, size, seed: lattice.seed(), given_states: None }
     }
 
-    pub(super) fn lattice(&self, options: &Options) -> Result<Lattice> {
-        let Settings { model, size: [width, height], seed, given_states } = self;
+    pub(super) fn check_size(&self) -> Result<()> {
+        let [width, height] = &self.size;
         ensure!(
             [width, height].into_iter().all(|side| (1..=LONGEST_SIDE).contains(side)),
             "the viewer cannot show {width} x {height}: each side must be from 1 to \
              {LONGEST_SIDE}, or to 32000 in cellerity ecology run"
         );
+        Ok(())
+    }
+
+    pub(super) fn lattice(&self, options: &Options) -> Result<Lattice> {
+        let Settings { model, size: [width, height], seed, given_states } = self;
+        self.check_size()?;
         Ok(match given_states {
             Some(states) => Lattice::from_states(model, *width, *height, states, *seed, options),
             None => Lattice::new(model, *width, *height, *seed, options),
@@ -101,6 +127,10 @@ impl Settings {
         let list = || parse_rates(text);
         let count = || text.parse().ok().context("expected a whole number");
         match setting {
+            // Setting these resets others.
+            Setting::Model if text == name(&model) => {}
+            Setting::Species if count()? == model.species() => {}
+            Setting::Neighbours if count()? == model.neighbours => {}
             Setting::Mobility => model.set_each("mobility", &list()?)?,
             Setting::Exchange => model.set_each("exchange", &list()?)?,
             Setting::Selection => model.set_each("selection", &list()?)?,
@@ -141,12 +171,12 @@ impl Settings {
                 seed = text.parse().ok().context("a seed is a whole number from 0 to 2^64 - 1")?;
             }
         }
+        if (&model, size, seed) == (&self.model, self.size, self.seed) {
+            return Ok(self.clone());
+        }
         let has_other_species = model.species() != self.model.species();
         if has_other_species && model.reactions.is_none() {
-            // A rate that all the old species had is that of the new ones too.
-            for list in [&mut model.selection, &mut model.reproduction] {
-                *list = shortest(list).into();
-            }
+            fit_lists_to_species(&mut model);
         }
         let is_random = has_other_species
             || size != self.size
@@ -184,6 +214,46 @@ impl Settings {
         texts
     }
 
+    /// The names and texts that make these settings from the default ones, in order.
+    pub(super) fn link(&self, lattice: &Lattice) -> Result<Vec<(String, String)>> {
+        const FIRST: [&str; 10] = [
+            "model",
+            "reactions",
+            "neighbours",
+            "size",
+            "species",
+            "beats",
+            "boundary",
+            "densities",
+            "single",
+            "seed",
+        ];
+        let texts = self.texts(lattice);
+        let rates = match (&self.model.reactions, &self.model.movement) {
+            (Some(_), _) => {
+                self.model.parameters().iter().map(|one| self.setting_of(one)).collect()
+            }
+            (None, Movement::Exchange(_)) => {
+                ["selection", "reproduction", "exchange"].map(String::from).into()
+            }
+            (None, _) => Vec::from(["selection", "reproduction", "mobility"].map(String::from)),
+        };
+        let (mut reached, mut link) = (Settings::default(), Vec::new());
+        for key in FIRST.map(String::from).into_iter().chain(rates) {
+            let text = texts[&key].as_str().unwrap_or_default();
+            let is_needless = match &*key {
+                "reactions" => !name(&self.model).is_empty(),
+                "species" | "beats" => self.model.reactions.is_some(),
+                _ => text.is_empty(),
+            };
+            let next = if is_needless { continue } else { reached.with(&key.parse()?, text)? };
+            if std::mem::replace(&mut reached, next) != reached {
+                link.push((key, text.into()));
+            }
+        }
+        Ok(link)
+    }
+
     /// Those that have a slider of the usual kind. Rock-Paper-Scissors has one of its own for its movement.
     pub(super) fn parameters(&self) -> Value {
         let mut parameters = self.model.parameters();
@@ -200,6 +270,21 @@ impl Settings {
             None => name.clone(),
         }
     }
+}
+
+/// The new species take the old ones' rates in turn. A start that does not suit them gives way to the usual one.
+fn fit_lists_to_species(model: &mut Model) {
+    let species = model.species();
+    let mut lists = vec![&mut model.selection, &mut model.reproduction];
+    if let Movement::Mobility(list) | Movement::Exchange(list) = &mut model.movement {
+        lists.push(list);
+    }
+    for list in lists {
+        *list = shortest(&Vec::from_iter(list.iter().copied().cycle().take(species))).into();
+    }
+    let suits = |shares: &Vec<f64>| shares.len() == 1 && shares[0] * species as f64 <= 1.0;
+    model.densities = model.densities.take().map(|shares| shortest(&shares).into()).filter(suits);
+    model.single = model.single.filter(|&state| usize::from(state) <= species);
 }
 
 /// The new model keeps the start and the maps of the old one, as far as they suit it.

@@ -4,22 +4,20 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use anyhow::Result;
-use cellerity::{Options, Pattern, Rect, Snapshot, Universe};
+use cellerity::{EngineKind, Options, Pattern, Rect, Snapshot, Universe};
 
-use super::Moment;
 use super::graph::{Graph, Sample};
-use super::selection::Floating;
 use super::timeline::{Scene, Timeline};
-use super::undo::UndoStack;
+use super::{Moment, Script};
+use crate::undo::UndoStack;
 
 /// A pattern that is played and edited, with its past. A method that fails has changed nothing.
 pub struct Document {
     pub(super) timeline: Timeline,
-    pub(super) undo: UndoStack,
+    pub(super) undo: UndoStack<Timeline>,
     /// It is kept for what it has learnt. It is at the present or some way on from it, or else on
     /// its way there from a keyframe.
     pub(super) engine: Option<Universe>,
-    pub(super) floating: Option<Arc<Floating>>,
     /// The graph of the last moment that was shown.
     pub(super) graph: Graph,
     /// Whether the last change was a run. A run that follows it is undone with it.
@@ -33,18 +31,21 @@ impl Document {
     /// patterns and rules that come later.
     pub fn new(universe: Universe, source: &str, options: Options) -> Result<Self> {
         let start = universe.snapshot()?;
-        let scene = Scene::new(0, &start, source);
-        let graph = Graph::default().ending_in(Sample::new(0, &start, &start.population()));
-        Ok(Document {
-            timeline: Timeline::new(start, scene),
-            undo: UndoStack::default(),
-            engine: Some(universe),
-            floating: None,
-            graph,
-            has_run: false,
-            scenes: 0,
-            options,
-        })
+        let scene = Scene::new(0, &start, source, Script::default());
+        let document = Self::with_past(Timeline::new(start, scene), UndoStack::default(), options);
+        Ok(Document { engine: Some(universe), ..document })
+    }
+
+    pub(super) fn with_past(
+        timeline: Timeline,
+        undo: UndoStack<Timeline>,
+        options: Options,
+    ) -> Self {
+        let (now, scene) = (timeline.now(), timeline.scene.number);
+        let graph = Graph::default().ending_in(Sample::new(scene, now, &now.population()));
+        let scenes = undo.all().map(|other| other.scene.number).fold(scene, u64::max);
+        let has_run = !timeline.ends_in_an_edit();
+        Document { timeline, undo, engine: None, graph, has_run, scenes, options }
     }
 
     /// The present cells.
@@ -57,12 +58,13 @@ impl Document {
         &self.options
     }
 
-    /// What will be on show once a run to `snapshot` is accepted.
-    pub(super) fn moment_after_run(&self, snapshot: Snapshot) -> Moment {
+    /// What will be on show once a run to `snapshot` is accepted. `graph` is what leads up to it.
+    pub(super) fn moment_after_run(&self, snapshot: Snapshot, graph: &Graph) -> Moment {
         let (scene, population) = (Arc::clone(&self.timeline.scene), snapshot.population());
         Moment {
-            graph: self.graph.ending_in(Sample::new(scene.number, &snapshot, &population)),
+            graph: graph.ending_in(Sample::new(scene.number, &snapshot, &population)),
             bounding_box: snapshot.bounding_box(),
+            origin: self.timeline.last_edit_until(snapshot.generation()).clone(),
             floating: None,
             can_undo: true,
             can_redo: false,
@@ -75,8 +77,12 @@ impl Document {
 
     /// Opens another pattern as a new scene. `source` is its title if it has no name.
     pub fn open(&mut self, start: Snapshot, source: &str) {
+        self.open_with(start, source, Script::default());
+    }
+
+    pub(super) fn open_with(&mut self, start: Snapshot, source: &str, script: Script) {
         self.scenes += 1;
-        let scene = Scene::new(self.scenes, &start, source);
+        let scene = Scene::new(self.scenes, &start, source, script);
         self.begin(Timeline::new(start, scene));
     }
 
@@ -128,12 +134,17 @@ impl Document {
     }
 
     fn forget_work(&mut self) {
-        (self.engine, self.floating, self.has_run) = (None, None, false);
+        (self.engine, self.has_run) = (None, false);
     }
 
     /// Each of `parts` in turn takes the place of the cells in its area. An edit that `continues` is undone
     /// with the last.
     pub(super) fn replace(&mut self, parts: &[(&Rect, &Pattern)], continues: bool) -> Result<()> {
+        parts.iter().try_for_each(|(_, cells)| self.check_room(cells, self.now().rule()))?;
+        // Cells that have come from a file, or from HashLife, are a tree until an engine takes them.
+        if self.engine.is_none() && self.now().engine_kind() == EngineKind::HashLife {
+            self.check_room(&self.now().pattern()?, self.now().rule())?;
+        }
         let engine =
             self.engine.take().filter(|engine| engine.generation() == self.now().generation());
         let mut universe = engine.map_or_else(|| self.now().resume(), Ok)?;
@@ -144,7 +155,7 @@ impl Document {
         }
         self.timeline.add(snapshot, true);
         self.timeline.is_drawn = true;
-        (self.engine, self.floating, self.has_run) = (Some(universe), None, false);
+        (self.engine, self.has_run) = (Some(universe), false);
         Ok(())
     }
 }

@@ -30,14 +30,12 @@ impl Document {
         if rule == *self.now().rule() && colours(&rule) == colours(self.now().rule()) {
             return Ok(Count::default());
         }
-        let empty_under = |options| Universe::from_pattern(&Pattern::default(), &rule, &options);
         // So that a rule that cannot be run is refused now.
-        empty_under(self.options().clone())?;
+        Universe::from_pattern(&Pattern::default(), &rule, self.options())?;
         let old = self.now().pattern_file()?;
         let (before, mut file) = (old.pattern.population(), old.with_rule(rule.clone()));
         let mut cells = on_board(&file.pattern, &rule);
-        let auto = empty_under(self.options().clone().with_engine(EngineKind::Auto))?;
-        check_room(&cells, auto.engine_kind())?;
+        self.check_room(&cells, &rule)?;
         let has = |state: u8| usize::from(state) < rule.states();
         if let Some(&(state, _)) =
             cells.population_by_state().iter().find(|(state, _)| !has(*state))
@@ -53,22 +51,25 @@ impl Document {
         self.restart(Snapshot::from_pattern_file(&file, self.options())?);
         Ok(dropped)
     }
+
+    /// Only HashLife can take a vast pattern. Any other engine would take minutes and all the memory to load
+    /// it, and that cannot be cancelled. Cells that an engine holds already are not too many.
+    pub(super) fn check_room(&self, cells: &Pattern, rule: &Rule) -> Result<()> {
+        const MOST_BYTES: u64 = 32 << 20;
+        const BYTES_A_SQUARE: u64 = 64 * 64 / 8;
+        let planes = u64::from(rule.states().next_power_of_two().ilog2());
+        let bytes = cells.occupied_squares() * (BYTES_A_SQUARE * planes);
+        if bytes > MOST_BYTES.max(2 * self.now().memory_bytes()) {
+            let empty = Universe::from_pattern(&Pattern::default(), rule, self.options())?;
+            ensure!(
+                matches!(empty.engine_kind(), EngineKind::HashLife | EngineKind::StreamLife),
+                "the cells are too many or too far apart for that rule or board"
+            );
+        }
+        Ok(())
+    }
 }
 
 fn on_board(cells: &Pattern, rule: &Rule) -> Pattern {
     cells.bounding_box().map_or(Pattern::default(), |area| cells.cropped(&board_along(&area, rule)))
-}
-
-/// Only HashLife can take many millions of scattered cells. Any other engine would take minutes and all the
-/// memory to load them, and that cannot be cancelled.
-fn check_room(cells: &Pattern, first_engine: EngineKind) -> Result<()> {
-    const MANY_CELLS: u64 = 10_000_000;
-    let is_scattered = |area: cellerity::Rect| area.width * area.height > cells.population() * 256;
-    let is_too_much =
-        cells.population() > MANY_CELLS && cells.bounding_box().is_some_and(is_scattered);
-    ensure!(
-        first_engine == EngineKind::HashLife || !is_too_much,
-        "the cells are too many and too far apart for that rule or board"
-    );
-    Ok(())
 }

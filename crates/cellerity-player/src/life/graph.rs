@@ -9,19 +9,21 @@ const MOST_SAMPLES: usize = 240;
 /// More lines than this could not be told apart.
 const MOST_COLOURS: usize = 8;
 
+/// A step that is so many times the latest would leave no room for the samples after it.
+const LONGEST_STEP: u64 = 64;
+
 pub(super) struct Sample {
     scene: u64,
     pub(super) generation: Count,
     /// The population, or under a cyclic rule the cells of each colour.
-    pub(super) counts: Vec<f64>,
+    pub(super) counts: Vec<Count>,
 }
 
 impl Sample {
     pub(super) fn new(scene: u64, snapshot: &Snapshot, population: &Count) -> Self {
         let has_colours = snapshot.rule().is_cyclic() && snapshot.rule().states() <= MOST_COLOURS;
         let counts = has_colours.then(|| snapshot.state_counts()).flatten();
-        let counts = counts.as_deref().unwrap_or(std::slice::from_ref(population));
-        let counts = counts.iter().map(Count::to_f64).collect();
+        let counts = counts.unwrap_or_else(|| vec![population.clone()]);
         Sample { scene, generation: snapshot.generation().clone(), counts }
     }
 }
@@ -41,8 +43,12 @@ impl Graph {
                 && old.generation < new.generation
         };
         let mut samples: Vec<_> = self.samples.iter().filter(leads_up).cloned().collect();
-        samples.drain(..(samples.len() + 1).saturating_sub(MOST_SAMPLES));
         samples.push(Arc::new(new));
+        let step = |pair: &[Arc<Sample>]| &pair[1].generation - &pair[0].generation;
+        let longest = samples.windows(2).next_back().map(step).unwrap_or_default() * LONGEST_STEP;
+        let first =
+            samples.windows(2).rposition(|pair| step(pair) > longest).map_or(0, |at| at + 1);
+        samples.drain(..first.max(samples.len().saturating_sub(MOST_SAMPLES)));
         Graph { samples }
     }
 }

@@ -22,8 +22,10 @@ pub struct Moment {
     pub can_redo: bool,
     /// Whether the generation is past the pattern's first.
     pub can_go_back: bool,
+    /// The cells of the last edit, from which these were run.
+    pub(super) origin: Snapshot,
     pub(super) scene: Arc<Scene>,
-    pub(super) floating: Option<Arc<Floating>>,
+    pub(super) floating: Option<Floating>,
     pub(super) graph: Graph,
 }
 

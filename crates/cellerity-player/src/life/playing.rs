@@ -5,6 +5,7 @@ use std::time::Duration;
 use anyhow::{Context, Result, ensure};
 use cellerity::{Count, Error};
 
+use super::graph::Graph;
 use super::{Document, Moment, speed};
 use crate::player::{Handle, Playable, Watch};
 use crate::text::abridged;
@@ -27,6 +28,8 @@ pub struct Run {
     pub(super) target: Count,
     /// A generation a little before the target, at which to keep a keyframe for more steps back.
     pub(super) waypoint: Option<Count>,
+    /// A line across a jump would show populations that nobody has seen, so the graph starts again.
+    pub(super) is_a_jump: bool,
 }
 
 impl Handle<Document> {
@@ -57,29 +60,34 @@ impl Playable for Document {
         speed::name(speed)
     }
 
-    fn frame_period(speed: usize) -> Duration {
-        speed::frame_period(speed)
+    fn frame_period(&self, speed: usize) -> Duration {
+        self.timeline.scene.script.frame_period(speed)
     }
 
     fn moment(&self) -> Moment {
         let (can_undo, can_redo) = (self.undo.can_undo(), self.undo.can_redo());
-        let floating = self.floating.clone();
-        Moment { can_undo, can_redo, floating, ..self.moment_after_run(self.now().clone()) }
+        let (floating, moment) = (
+            self.timeline.floating.clone(),
+            self.moment_after_run(self.now().clone(), &self.graph),
+        );
+        Moment { can_undo, can_redo, floating, ..moment }
     }
 
     fn plan(&self, goal: Goal, speed: usize) -> Result<Run> {
-        let now = self.now().generation();
-        let step = speed::step(speed, now);
+        let (now, script) = (self.now().generation(), &self.timeline.scene.script);
+        let (step, earliest) =
+            (script.step(speed, now), self.timeline.start().generation().clone());
         Ok(match goal {
-            Goal::Forward => Run { target: now + step, waypoint: None },
-            Goal::Generation(target) => Run { target, waypoint: None },
+            Goal::Forward => {
+                Run { target: script.next(speed, now, &earliest), waypoint: None, is_a_jump: false }
+            }
+            Goal::Generation(target) => Run { target, waypoint: None, is_a_jump: true },
             Goal::Back => {
-                let earliest = self.timeline.start().generation().clone();
                 let target = now.checked_sub(&step).unwrap_or_default().max(earliest);
                 let (keyframe, lead) =
                     (self.timeline.keyframe_for(&target)?, step * STEPS_BACK_AT_HAND);
                 let is_far = |waypoint: &Count| *waypoint > keyframe.generation() + &lead;
-                Run { waypoint: target.checked_sub(&lead).filter(is_far), target }
+                Run { waypoint: target.checked_sub(&lead).filter(is_far), target, is_a_jump: false }
             }
         })
     }
@@ -98,14 +106,15 @@ impl Playable for Document {
     }
 
     /// The generations on the way to an earlier one are not shown.
-    fn reached(&self, Run { target, .. }: &mut Run) -> Result<Option<Moment>> {
+    fn reached(&self, Run { target, is_a_jump, .. }: &mut Run) -> Result<Option<Moment>> {
         let Some(engine) = &self.engine else { return Ok(None) };
         let (now, reached, target) = (self.now().generation(), engine.generation(), &*target);
         let is_shown = now < reached && reached <= target || reached == target && target < now;
+        let graph = if *is_a_jump { &Graph::default() } else { &self.graph };
         Ok(is_shown
             .then(|| engine.snapshot())
             .transpose()?
-            .map(|cells| self.moment_after_run(cells)))
+            .map(|cells| self.moment_after_run(cells, graph)))
     }
 
     fn accept(&mut self, Moment { snapshot, graph, .. }: &Moment) {
@@ -113,7 +122,11 @@ impl Playable for Document {
             self.undo.remember(&self.timeline);
         }
         self.timeline.add(snapshot.clone(), false);
-        (self.graph, self.floating, self.has_run) = (graph.clone(), None, true);
+        (self.graph, self.has_run) = (graph.clone(), true);
+    }
+
+    fn is_at_a_stop(&self) -> bool {
+        self.timeline.scene.script.stop_at.is_some_and(|stop| *self.now().generation() == stop)
     }
 
     fn after_change(&mut self, moment: &Moment, is_playing: bool) {

@@ -17,6 +17,9 @@ const LAST_EXPONENT: u64 = 900;
 pub(super) const COUNT: usize = FRAME_RATES.len() + EXPONENTS.len() + 1;
 pub(super) const USUAL: usize = 4;
 
+/// The fastest that shows every generation.
+pub(super) const FASTEST_WATCHABLE: usize = FRAME_RATES.len() - 1;
+
 pub(super) fn frame_period(speed: usize) -> Duration {
     Duration::from_secs(1) / FRAME_RATES[speed.min(FRAME_RATES.len() - 1)]
 }
@@ -26,6 +29,12 @@ pub(super) fn step(speed: usize, generation: &Count) -> Count {
     // With this, the generation doubles in 8 frames.
     let growing = || BigUint::from(generation.clone()).bits().saturating_sub(4).min(LAST_EXPONENT);
     (BigUint::from(1u8) << exponent(speed).unwrap_or_else(growing)).into()
+}
+
+/// The steady speed that is nearest to so many generations a second.
+pub(super) fn nearest(rate: f64) -> usize {
+    let own = |speed| step(speed, &Count::default()).to_f64() / frame_period(speed).as_secs_f64();
+    (0..COUNT - 1).min_by_key(|&speed| (own(speed) / rate).ln().abs().to_bits()).unwrap_or(USUAL)
 }
 
 pub(super) fn name(speed: usize) -> String {

@@ -11,6 +11,7 @@ use cellerity::{
 
 use super::playing::Run;
 use super::*;
+use crate::Archive;
 use crate::player::{Playable, Player, Poll, Status};
 
 fn soup(side: u64, rule: &str, options: Options) -> Document {
@@ -74,7 +75,11 @@ fn going_back_gives_the_cells_that_were_there_edits_included() {
                 4 => {
                     let waypoint =
                         Some(random.u64(..=now)).filter(|&waypoint| 0 < waypoint && waypoint < now);
-                    let mut run = Run { target: now.into(), waypoint: waypoint.map(Into::into) };
+                    let mut run = Run {
+                        target: now.into(),
+                        waypoint: waypoint.map(Into::into),
+                        is_a_jump: true,
+                    };
                     document.advance(&mut run, &mut |_| ControlFlow::Continue(())).unwrap();
                 }
                 2 | 3 => {
@@ -153,16 +158,135 @@ fn cells_that_are_moved_across_others_leave_them_whole() {
     }
     assert_eq!(cells(&document), start);
 
-    let pasted = document.paste(&"5o$5o$5o!".parse().unwrap(), &place(6, 1)).unwrap();
+    let pasted =
+        document.paste(&"5o$5o$5o!".parse().unwrap(), &place(6, 1), PasteMode::Or).unwrap();
     assert_eq!(cells(&document).population(), 20);
     document.clear(&floating(pasted)).unwrap();
     assert_eq!(cells(&document), start);
 }
 
 #[test]
+fn each_paste_mode_meets_the_cells_beneath_as_in_golly_and_can_be_changed() {
+    use PasteMode::*;
+    let mut document = of_rle("2o2b2o!");
+    let area = document.paste(&"obobo!".parse().unwrap(), &place(2, 0), Or).unwrap();
+    for (mode, row) in [(Copy, "obob2o!"), (Xor, "b2o2bo!"), (And, "o3b2o!"), (Or, "3ob2o!")] {
+        document.set_paste_mode(&floating(area.clone()), mode).unwrap();
+        assert_eq!(cells(&document), row.parse().unwrap(), "{row}");
+    }
+    document.set_paste_mode(&floating(area.clone()), Xor).unwrap();
+    document.shift(&floating(area), &place(1, 0), false).unwrap();
+    assert_eq!(cells(&document), "o2b2o!".parse().unwrap());
+}
+
+#[test]
+fn cells_float_again_after_an_undo() {
+    let mut document = of_rle("2o$2o!");
+    let start = cells(&document);
+    let area = document.paste(&"3o!".parse().unwrap(), &place(1, 0), PasteMode::Or).unwrap();
+    document.shift(&floating(area.clone()), &place(9, 9), false).unwrap();
+    go_to(&mut document, 5).unwrap();
+    (0..2).for_each(|_| document.undo());
+    document.clear(&floating(area)).unwrap();
+    assert_eq!(cells(&document), start);
+}
+
+#[test]
+fn a_selection_is_stepped_alone_and_a_floating_one_goes_through_its_phases() {
+    let mut document = of_rle("3o2$3o!");
+    assert_eq!(document.advance_alone(&all_in(Rect::new(0, 0, 3, 2))).unwrap(), None);
+    assert_eq!(cells(&document), "bo$bo$3o!".parse().unwrap());
+
+    let glider: Pattern = "bo$2bo$3o!".parse().unwrap();
+    for rule in ["B3/S23", "B3/S23:T31,21"] {
+        let mut document = of_rle(&format!("x = 2, y = 2, rule = {rule}\n2o$2o!"));
+        let beneath = cells(&document);
+        let mut area = document.paste(&glider, &place(1, 1), PasteMode::Or).unwrap();
+        for _ in 0..4 {
+            area = document.advance_alone(&floating(area)).unwrap().unwrap();
+        }
+        assert_eq!(cells(&document), beneath.union(&glider.translated(1, 1)), "{rule}");
+    }
+}
+
+#[test]
+fn a_random_fill_covers_its_area_and_nothing_else() {
+    for rule in ["B3/S23", "345/2/4:P40,40", "R1/T3/C3/NM:T40,40"] {
+        let mut document = of_rle(&format!("#CXRLE Pos=-9,0\nx = 1, y = 1, rule = {rule}\nA!"));
+        let (before, area) = (cells(&document), Rect::new(-3, 2, 15, 11));
+        document.fill(&area, None, 1).unwrap();
+        let filled = cells(&document).difference(&before);
+        assert_eq!(
+            (filled.bounding_box(), before.is_subset(&cells(&document))),
+            (Some(area), true)
+        );
+    }
+    assert!(of_rle("o!").fill(&Rect::new(0, 0, 1 << 20, 1 << 20), None, 1).is_err());
+}
+
+#[test]
+fn a_vast_edit_is_refused_unless_hashlife_can_take_it() {
+    let mut gun = of_rle(cellerity::named_pattern("gosper-gun").unwrap());
+    go_to(&mut gun, 1 << 25).unwrap();
+    let vast = cells(&gun);
+    assert!(of_rle("o!").paste(&vast, &place(0, 0), PasteMode::Or).is_ok());
+
+    let mut wide = of_rle("x = 1, y = 1, rule = Bugs\no!");
+    let refusal = wide.paste(&vast, &place(0, 0), PasteMode::Or).unwrap_err();
+    assert!(refusal.to_string().contains("too many"), "{refusal}");
+    let file = cellerity::PatternFile::new(vast, "Bugs".parse().unwrap());
+    wide.open(Snapshot::from_pattern_file(&file, &Options::default()).unwrap(), "");
+    assert!(wide.draw(&[place(0, 0).into()], 1, false).is_err());
+}
+
+#[test]
+fn an_archive_brings_back_the_cells_their_past_and_what_floats() {
+    let rules = [
+        "B3/S23",
+        "B03/S23",
+        "345/2/4:K31*,20",
+        "R1/T3/C3/NM:T21,20",
+        "R1,C0,S3-4,B4-6,NL:T22,22",
+        "M0,8,4,3,2,5,9,7,1,6,10,11,12,13,14,15",
+    ];
+    for rule in rules {
+        let (mut document, mut archive) =
+            (soup(9, rule, Options::default()), Archive::new(Options::default()));
+        let mut blobs = archive.save(&document).unwrap().added;
+        go_to(&mut document, 3).unwrap();
+        let area = document.paste(&"2o$o!".parse().unwrap(), &place(1, 1), PasteMode::Xor).unwrap();
+        go_to(&mut document, 8).unwrap();
+        document.undo();
+        let save = archive.save(&document).unwrap();
+        assert!(!save.added.contains_key(&1), "the start is written once");
+        blobs.extend(save.added);
+        blobs.retain(|number, _| save.blobs.contains(number));
+
+        let mut archive = Archive::new(Options::default());
+        let mut copy: Document = archive.load(blobs).unwrap();
+        assert_eq!(archive.save(&copy).unwrap().added.len(), 1, "only the manifest is new");
+        let changes: [&dyn Fn(&mut Document); 6] = [
+            &Document::redo,
+            &|document| go_to(document, 5).unwrap(),
+            &Document::undo,
+            &|document| document.clear(&floating(area.clone())).unwrap(),
+            &|document| go_to(document, 1).unwrap(),
+            &|document| (0..9).for_each(|_| document.undo()),
+        ];
+        for (index, change) in changes.iter().enumerate() {
+            let [one, other] = [&mut document, &mut copy].map(|document| {
+                change(document);
+                document.now().pattern_file().unwrap()
+            });
+            assert_eq!(one, other, "{rule}, change {index}");
+        }
+    }
+}
+
+#[test]
 fn a_new_selection_takes_all_the_cells_though_some_float_there() {
     let mut document = of_rle("$b3o!");
-    let area = document.paste(&"o2$4bo!".parse().unwrap(), &place(2, 1)).unwrap();
+    let area = document.paste(&"o2$4bo!".parse().unwrap(), &place(2, 1), PasteMode::Or).unwrap();
     let population =
         |selection| document.moment().selected(&selection).unwrap().pattern.population();
     assert_eq!(
@@ -182,7 +306,7 @@ fn triangles_that_are_moved_or_pasted_point_as_before() {
         assert_eq!(cells(&document), Pattern::from_live_cells([(right, down)]).unwrap());
     }
     // The board's corner is (-5, -4), so the cells that point down have an odd x + y.
-    let pasted = document.paste(&"o!".parse().unwrap(), &place(0, 0)).unwrap();
+    let pasted = document.paste(&"o!".parse().unwrap(), &place(0, 0), PasteMode::Or).unwrap();
     assert_eq!(pasted, Rect::new(1, 0, 1, 1));
 }
 
@@ -239,7 +363,7 @@ fn edits_keep_to_the_board() {
     let turned = document.turn(&all_in(Rect::new(-1, 0, 3, 1)), Transform::Rotate90).unwrap();
     let turned = document.shift(&floating(turned), &place(-99, 99), false).unwrap();
     assert_eq!((turned, cells(&document).get(-5, 2)), (Rect::new(-5, 0, 1, 3), 3));
-    assert!(document.paste(&"11o!".parse().unwrap(), &place(0, 0)).is_err());
+    assert!(document.paste(&"11o!".parse().unwrap(), &place(0, 0), PasteMode::Or).is_err());
     assert!(document.draw(&[place(0, 0).into()], 4, false).is_err());
     assert_eq!(document.set_rule("B3/S23:P10,6".parse().unwrap()).unwrap(), 3);
 }
@@ -280,6 +404,7 @@ fn a_pause_leaves_the_generation_that_was_on_show() {
                     handle.pause();
                     shown = Some(handle.status());
                 }
+                ControlFlow::Continue(())
             });
         }
         let Status { moment: shown, is_travelling, .. } = shown.unwrap();
@@ -339,7 +464,7 @@ fn playing_waits_for_a_viewer_and_for_the_next_frame() {
     assert_eq!(player.poll(), Poll::Idle);
     let viewer = handle.add_viewer();
     let poll = std::iter::repeat_with(|| player.poll()).find(|poll| *poll != Poll::Ready);
-    assert!(matches!(poll, Some(Poll::After(wait)) if wait <= Document::frame_period(0)));
+    assert!(matches!(poll, Some(Poll::After(wait)) if wait <= speed::frame_period(0)));
     drop(viewer);
     assert_eq!(player.poll(), Poll::Idle);
 }

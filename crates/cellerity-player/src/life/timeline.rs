@@ -9,43 +9,51 @@ use std::sync::Arc;
 
 use anyhow::{Result, bail};
 use cellerity::{Count, Snapshot, Universe};
+use serde::{Deserialize, Serialize};
 
+use super::Script;
+use super::selection::Floating;
 use crate::text::abridged;
 
 const MOST_KEYFRAMES: usize = 128;
 const MOST_BYTES: u64 = 256 << 20;
 
 #[derive(Clone)]
-struct Keyframe {
-    snapshot: Snapshot,
-    is_an_edit: bool,
+pub(super) struct Keyframe {
+    pub(super) snapshot: Snapshot,
+    pub(super) is_an_edit: bool,
     /// Counts the keyframes that there have been, and so stands for the time that it took to get here.
-    serial: u64,
+    pub(super) serial: u64,
     /// The generation of an edit that was forgotten, from which this keyframe tells nothing.
-    ends_at: Option<Count>,
+    pub(super) ends_at: Option<Count>,
 }
 
 /// A pattern, from when it is opened until another is.
+#[derive(Clone, Serialize, Deserialize)]
 pub(super) struct Scene {
     /// Counts the scenes.
     pub(super) number: u64,
     /// The pattern's own name, or else where it came from. Only the first is ever saved.
     pub(super) title: String,
+    pub(super) script: Script,
 }
 
 impl Scene {
-    pub(super) fn new(number: u64, start: &Snapshot, source: &str) -> Arc<Self> {
-        Arc::new(Scene { number, title: start.metadata().name.as_deref().unwrap_or(source).into() })
+    pub(super) fn new(number: u64, start: &Snapshot, source: &str, script: Script) -> Arc<Self> {
+        let title = start.metadata().name.as_deref().unwrap_or(source).into();
+        Arc::new(Scene { number, title, script })
     }
 }
 
 #[derive(Clone)]
-pub(super) struct Timeline {
+pub(crate) struct Timeline {
     pub(super) scene: Arc<Scene>,
     /// Whether the user has changed any cells, which no file then has.
     pub(super) is_drawn: bool,
     /// The generations rise, from the start to the present.
-    keyframes: Vec<Keyframe>,
+    pub(super) keyframes: Vec<Keyframe>,
+    /// The cells that the last edit has laid down, if nothing has happened since.
+    pub(super) floating: Option<Floating>,
 }
 
 impl Timeline {
@@ -53,6 +61,7 @@ impl Timeline {
         Timeline {
             scene,
             is_drawn: false,
+            floating: None,
             keyframes: vec![Keyframe {
                 snapshot: start,
                 is_an_edit: true,
@@ -90,10 +99,18 @@ impl Timeline {
 
     /// The cells as the last edit left them. All that came later can be run again.
     pub(super) fn drawing(&self) -> Option<&Snapshot> {
-        self.keyframes
-            .iter()
-            .rfind(|keyframe| self.is_drawn && keyframe.is_an_edit)
-            .map(|keyframe| &keyframe.snapshot)
+        self.is_drawn.then(|| self.last_edit_until(self.now().generation()))
+    }
+
+    /// The cells from which `generation` can be run.
+    pub(super) fn last_edit_until(&self, generation: &Count) -> &Snapshot {
+        let mut edits = self.keyframes.iter().filter(|keyframe| keyframe.is_an_edit);
+        let edit = edits.rfind(|keyframe| keyframe.snapshot.generation() <= generation);
+        edit.map_or(self.start(), |keyframe| &keyframe.snapshot)
+    }
+
+    pub(super) fn ends_in_an_edit(&self) -> bool {
+        self.keyframes[self.keyframes.len() - 1].is_an_edit
     }
 
     pub(super) fn has_an_edit_after(&self, generation: &Count) -> bool {
@@ -106,6 +123,7 @@ impl Timeline {
     pub(super) fn add(&mut self, snapshot: Snapshot, is_an_edit: bool) {
         let (serial, kept) =
             (self.keyframes[self.keyframes.len() - 1].serial + 1, self.keyframes_before(&snapshot));
+        self.floating = None;
         let replaced = self.keyframes.drain(kept..).next();
         let is_an_edit = is_an_edit
             || replaced.is_some_and(|keyframe| {
@@ -153,21 +171,6 @@ impl Timeline {
             )
         });
         gaps.min().map_or(1, |(_, index)| index)
-    }
-
-    /// A copy with only the keyframes that cannot be worked out again, and the present.
-    pub(super) fn compacted(&self) -> Self {
-        let last = self.keyframes.len() - 1;
-        let keyframes = self
-            .keyframes
-            .iter()
-            .enumerate()
-            .filter(|&(index, keyframe)| keyframe.is_an_edit || index == last);
-        Timeline {
-            scene: Arc::clone(&self.scene),
-            is_drawn: self.is_drawn,
-            keyframes: keyframes.map(|(_, keyframe)| keyframe.clone()).collect(),
-        }
     }
 
     pub(super) fn snapshots(&self) -> impl Iterator<Item = &Snapshot> {

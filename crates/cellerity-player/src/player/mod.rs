@@ -16,7 +16,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Result, anyhow};
-use web_time::Instant;
+use cellerity::Instant;
 
 use self::handle::{Change, Job, State};
 pub use self::handle::{Handle, Status, ViewerGuard};
@@ -25,8 +25,8 @@ pub use self::playable::{Playable, Watch};
 /// How long a run may keep a change waiting before it is given up.
 const GRACE_PERIOD: Duration = Duration::from_millis(50);
 
-/// When a [`Player`] should next be polled. Its `notify` can always call for an earlier poll.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// When a [`Player`] should next be polled. Its `notify` can always call for an earlier poll. The sooner is the less.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Poll {
     /// At once, since there may be more work.
     Ready,
@@ -43,12 +43,14 @@ pub struct Player<P: Playable> {
     active: Option<ActiveRun<P>>,
     /// When the last frame was due.
     last_frame: Instant,
+    changes: u64,
 }
 
 struct ActiveRun<P: Playable> {
     run: P::Run,
     origin: Origin,
-    time_slice: Duration,
+    /// When what it has reached is next to be shown.
+    show_at: Instant,
 }
 
 /// How things stood when a run began.
@@ -82,7 +84,7 @@ impl<P: Playable> Player<P> {
     /// the status may be new or there may be work for [`poll`](Self::poll).
     pub fn new(content: P, notify: impl Fn() + Send + Sync + 'static) -> Self {
         let handle = Handle::new(content.moment(), Arc::new(notify));
-        Player { content, handle, active: None, last_frame: Instant::now() }
+        Player { content, handle, active: None, last_frame: Instant::now(), changes: 0 }
     }
 
     /// The controls, which can be sent to other threads.
@@ -90,17 +92,28 @@ impl<P: Playable> Player<P> {
         self.handle.clone()
     }
 
+    /// What it plays.
+    pub fn content(&self) -> &P {
+        &self.content
+    }
+
+    /// How many changes it has made.
+    pub fn changes(&self) -> u64 {
+        self.changes
+    }
+
     /// Makes one change, or runs for at most one [time slice](Playable::TIME_SLICE).
     ///
     /// A step that outlasts the slice is finished first, because HashLife would have to begin it
     /// again. Only a pause or a change cuts a step short.
     pub fn poll(&mut self) -> Poll {
-        self.poll_with(|| ())
+        self.poll_with(|| ControlFlow::Continue(()))
     }
 
-    /// Polls, and calls `during_run` some tens of times a second or more, even within a step. An
-    /// owner that has only one thread can pass a pause on from there.
-    pub fn poll_with(&mut self, mut during_run: impl FnMut()) -> Poll {
+    /// Polls, and calls `during_run` some tens of times a second or more, even within a step. If
+    /// that breaks, the poll returns, so that an owner with only one thread can read its messages.
+    /// The next poll goes on with the step, from what HashLife has remembered of it.
+    pub fn poll_with(&mut self, mut during_run: impl FnMut() -> ControlFlow<()>) -> Poll {
         let outcome = match self.next() {
             Next::Wait(poll) => return poll,
             Next::Change(change) => {
@@ -109,7 +122,8 @@ impl<P: Playable> Player<P> {
             }
             Next::Begin(goal, origin) => catch_panic(|| {
                 let run = self.content.plan(goal, origin.speed)?;
-                self.advance(ActiveRun { run, origin, time_slice: P::TIME_SLICE }, &mut during_run)
+                let show_at = Instant::now() + P::TIME_SLICE;
+                self.advance(ActiveRun { run, origin, show_at }, &mut during_run)
             }),
             Next::Resume(active) => catch_panic(|| self.advance(active, &mut during_run)),
         };
@@ -135,7 +149,7 @@ impl<P: Playable> Player<P> {
 
         let (now, speed) = (Instant::now(), state.status.speed);
         let origin = Origin { time: now, pauses: state.pauses, speed, is_a_frame: false };
-        let period = P::frame_period(speed);
+        let period = self.content.frame_period(speed);
         let due = self.last_frame + period;
         let next = match self.active.take_if(|_| !is_overtaken(&state)) {
             Some(active) => Next::Resume(active),
@@ -160,6 +174,7 @@ impl<P: Playable> Player<P> {
 
     fn change(&mut self, change: Change<P>) {
         let done = catch_panic(|| Ok(change(&mut self.content)));
+        self.changes += 1;
         let moment = Arc::new(self.content.moment());
         let is_playing = self.handle.update(|state| {
             (state.status.moment, state.status.failure) = (Arc::clone(&moment), None);
@@ -173,22 +188,26 @@ impl<P: Playable> Player<P> {
     }
 
     /// Runs for one time slice, and keeps the run for the next poll unless it has ended or failed.
-    fn advance(&mut self, mut active: ActiveRun<P>, during_run: &mut dyn FnMut()) -> Result<()> {
-        let (start, handle) = (Instant::now(), &self.handle);
+    fn advance(
+        &mut self,
+        mut active: ActiveRun<P>,
+        during_run: &mut dyn FnMut() -> ControlFlow<()>,
+    ) -> Result<()> {
+        let (handle, mut is_shown) = (&self.handle, false);
         let has_ended = self.content.advance(&mut active.run, &mut |has_stepped| {
-            during_run();
-            let is_due = has_stepped && start.elapsed() > active.time_slice;
+            let flow = during_run();
+            let is_due = (has_stepped || flow.is_break()) && Instant::now() > active.show_at;
             let state = handle.lock();
-            if is_due || is_overtaken(&state) || active.origin.is_given_up(&state) {
-                ControlFlow::Break(())
-            } else {
-                ControlFlow::Continue(())
-            }
+            is_shown |= is_due || is_overtaken(&state) || active.origin.is_given_up(&state);
+            if is_shown { ControlFlow::Break(()) } else { flow }
         });
-        let showing = Instant::now();
-        let shown = self.show(&mut active);
-        // Showing must not take more than a fifth of a long run's time.
-        active.time_slice = P::TIME_SLICE.max(4 * showing.elapsed());
+        let mut shown = Ok(());
+        if is_shown || !matches!(has_ended, Ok(false)) {
+            let showing = Instant::now();
+            shown = self.show(&mut active);
+            // Showing must not take more than a fifth of a long run's time.
+            active.show_at = Instant::now() + P::TIME_SLICE.max(4 * showing.elapsed());
+        }
         let has_ended = has_ended?;
         shown?;
         self.active = (!has_ended).then_some(active);
@@ -213,6 +232,9 @@ impl<P: Playable> Player<P> {
         });
         if old.is_some() {
             self.content.accept(&moment);
+            if active.origin.is_a_frame && self.content.is_at_a_stop() {
+                self.handle.update(|state| state.status.is_playing = false);
+            }
         }
         Ok(())
     }

@@ -34,7 +34,7 @@ pub trait Playable: Send + 'static {
     fn speed_name(speed: usize) -> String;
 
     /// The time between frames at a speed.
-    fn frame_period(speed: usize) -> Duration;
+    fn frame_period(&self, speed: usize) -> Duration;
 
     /// The present.
     fn moment(&self) -> Self::Moment;
@@ -53,6 +53,11 @@ pub trait Playable: Send + 'static {
 
     /// Called after each change, with the moment that shows it.
     fn after_change(&mut self, _moment: &Self::Moment, _is_playing: bool) {}
+
+    /// Whether playing should pause, now that it has come to the present.
+    fn is_at_a_stop(&self) -> bool {
+        false
+    }
 
     /// Whether nothing more can happen, so that playing need take no more frames.
     fn is_over(&self) -> bool {

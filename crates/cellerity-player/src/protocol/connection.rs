@@ -5,9 +5,9 @@ use std::sync::mpsc::{self, Receiver, Sender};
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
+use cellerity::Instant;
 use serde::Deserialize;
 use serde_json::json;
-use web_time::Instant;
 
 use super::{Host, Message, Moment, Page, Responder};
 use crate::player::{Playable, Status, ViewerGuard, catch_panic};

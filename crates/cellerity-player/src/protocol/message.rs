@@ -7,7 +7,7 @@ use anyhow::{Result, ensure};
 use serde::{Deserialize, Deserializer, de};
 use serde_json::{Value, json};
 
-pub(crate) const MOST_JSON_BYTES: usize = 256 << 10;
+const MOST_JSON_BYTES: usize = 256 << 10;
 
 /// Numbers are printed for every frame, which takes time by the square of their length.
 const MOST_DIGITS: usize = 10_000;
@@ -23,7 +23,7 @@ pub struct Message {
 
 impl Message {
     /// Reads a request as it has crossed the transport.
-    pub(super) fn decode(mut bytes: Vec<u8>) -> Result<Self> {
+    pub fn decode(mut bytes: Vec<u8>) -> Result<Self> {
         let end = bytes.iter().position(|&byte| byte == b'\n').unwrap_or(bytes.len());
         ensure!(end <= MOST_JSON_BYTES, "a request can have at most {MOST_JSON_BYTES} bytes");
         let fields = serde_json::from_slice(&bytes[..end])?;
@@ -71,6 +71,7 @@ impl From<()> for Message {
 }
 
 /// A value that is sent as a string of bounded length.
+#[derive(Clone)]
 pub struct Text<T>(pub(crate) T);
 
 impl<'de, T: FromStr<Err: Display>> Deserialize<'de> for Text<T> {

@@ -22,7 +22,7 @@ use serde_json::Value;
 
 pub use self::connection::Connection;
 pub use self::message::Message;
-pub(crate) use self::message::{MOST_JSON_BYTES, Text};
+pub(crate) use self::message::Text;
 pub use self::responder::Responder;
 use crate::player::{Handle, Playable};
 

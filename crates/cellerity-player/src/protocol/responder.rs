@@ -79,7 +79,7 @@ impl<P: Page> Drop for Responder<P> {
     fn drop(&mut self) {
         if let Some(reply) = self.reply.take() {
             reply(Err(anyhow!(
-                "that was not done: the server has too much waiting, or has met a bug"
+                "that was not done: too much is waiting, or Cellerity has met a bug"
             )));
         }
     }

@@ -7,6 +7,7 @@ mod numbers;
 mod rates;
 
 pub use self::identity::identity_rows;
+pub(crate) use self::numbers::rounded_count;
 pub use self::numbers::{abridged, area_json, exact, grouped, parse_size, to_digits};
 pub(crate) use self::rates::shortest;
 pub use self::rates::{parse_densities, parse_rates, rates};

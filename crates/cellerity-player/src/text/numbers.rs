@@ -1,9 +1,11 @@
 //! Whole numbers, fractions, sizes and areas.
 
+use std::f64::consts::LOG10_2;
 use std::str::FromStr;
 
 use anyhow::{Context, Result};
 use cellerity::{Count, Rect};
+use num_bigint::BigUint;
 use serde_json::{Value, json};
 
 /// A number with commas between the thousands.
@@ -19,6 +21,17 @@ pub fn abridged(count: &Count) -> String {
         digits if digits.len() <= 40 => digits,
         digits => format!("about {}.{}e{}", &digits[..1], &digits[1..3], digits.len() - 1),
     }
+}
+
+/// A number for a graph: whole up to nine digits, and otherwise to four. It is quick for any size.
+pub(crate) fn rounded_count(count: &Count) -> String {
+    if *count < 1_000_000_000 {
+        return grouped(count);
+    }
+    let count = BigUint::from(count.clone());
+    let dropped = count.bits().saturating_sub(64);
+    let power = Count::from(count >> dropped).to_f64().log10() + dropped as f64 * LOG10_2 + 1e-9;
+    format!("{:.3}e{}", (10f64.powf(power.fract()) * 1e3).floor() / 1e3, power.floor())
 }
 
 /// As few digits as read back to `value`, with an exponent if it is small.

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 from numpy.typing import DTypeLike
 
@@ -13,6 +14,10 @@ from ._errors import warn_of
 from ._geometry import NOWHERE, Box, as_box, in_words, optional_box
 from ._picture import Format, Picture, Size, Theme
 from ._rule import Rule, wrap_rule
+
+if TYPE_CHECKING:
+    from ._pattern import Pattern
+    from .notebook import Viewer
 
 
 class Cells:
@@ -26,6 +31,9 @@ class Cells:
 
     def _running(self) -> _native.Universe:
         """The cells in an engine, which the caller must not advance."""
+        raise NotImplementedError
+
+    def _as_pattern(self) -> "Pattern":
         raise NotImplementedError
 
     @property
@@ -155,6 +163,22 @@ class Cells:
         look = _picture.look(size, None, None, theme, None)
         run = _picture.run(generations, step, None, False)
         return _picture.draw(self._inner, look, run, path, format, progress)
+
+    def view(
+        self, *, play: bool = False, height: Whole = 520, theme: Theme | None = None
+    ) -> "Viewer":
+        """A live viewer of a copy of the cells, for a notebook. Its `pattern` reads them back.
+
+        It needs anywidget: `pip install 'cellerity[notebook]'`.
+
+        Args:
+            play: Whether it plays at once.
+            height: In pixels.
+            theme: `"light"` or `"dark"`. The default is the system's.
+        """
+        from .notebook import Viewer
+
+        return Viewer(self._as_pattern(), play=play, height=height, theme=theme)
 
     def _repr_png_(self) -> bytes:
         return bytes(self.render())

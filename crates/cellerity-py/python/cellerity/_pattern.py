@@ -289,6 +289,9 @@ class Pattern(Cells, Value):
         warn_of(losses)
         return written
 
+    def _as_pattern(self) -> Pattern:
+        return self
+
     def _running(self) -> _native.Universe:
         return _native.Universe(self._inner, options())
 

@@ -153,6 +153,9 @@ class Universe(Cells):
         self._snapshot = None
         self._inner.set_pattern(pattern._inner)
 
+    def _as_pattern(self) -> Pattern:
+        return self.pattern
+
     def _running(self) -> _native.Universe:
         return self._inner
 

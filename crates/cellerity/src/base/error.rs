@@ -146,7 +146,9 @@ fn in_file(path: Option<&Path>) -> String {
 }
 
 fn near(text: &str) -> String {
-    if text.is_empty() { String::new() } else { format!("; near {text:?}") }
+    // Bytes that are not text would tell the reader nothing.
+    let junk = text.chars().filter(|&one| one == '\u{fffd}' || one.is_control() && one != '\t');
+    if text.is_empty() || junk.count() > 2 { String::new() } else { format!("; near {text:?}") }
 }
 
 /// Something that grows stops just past the limit, and an absurd size is not worked out. In both

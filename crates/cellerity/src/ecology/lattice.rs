@@ -82,15 +82,37 @@ impl Lattice {
         let is_alike =
             own.walls == model.walls && own.reactions.is_some() == model.reactions.is_some();
         ensure!(is_alike, "a running lattice keeps its walls and its kind of model");
+        self.go_on_under(process.into());
+        Ok(())
+    }
+
+    /// Puts some sites in `state`, and goes on from there. They are counted in reading order, and walls stay. The
+    /// run is then recorded as one from given states, since its seed no longer tells what it was.
+    pub fn set_states(&mut self, sites: &[usize], state: u8) -> Result<()> {
+        let (species, count) = (self.model().species(), self.process.sites());
+        ensure!(usize::from(state) <= species, "the states are 0 to {species}, not {state}");
+        ensure!(sites.iter().all(|&site| site < count), "the lattice has only {count} sites");
+        let Sites { states, counts, .. } = &mut self.sites;
+        for &site in sites {
+            if usize::from(states[site]) <= species {
+                counts[usize::from(std::mem::replace(&mut states[site], state))] -= 1;
+                counts[usize::from(state)] += 1;
+            }
+        }
+        (self.starting_densities, self.absorbed_at) = (None, None);
+        self.go_on_under(Arc::clone(&self.process));
+        Ok(())
+    }
+
+    fn go_on_under(&mut self, process: Arc<Process>) {
         // How many numbers an absorbed lattice has drawn depends on where it was stopped.
         if process.pace == Pace::Continuous && self.ticks > 0 {
             self.stream = random::at_tick(random::key(self.stream, KeyUse::Change), self.ticks);
             self.sequential.random = Random::new(self.stream);
         }
         self.sequential.restart_clock(&process, self.stream, self.ticks);
-        self.process = process.into();
+        self.process = process;
         self.begin_epoch();
-        Ok(())
     }
 
     /// Goes on to `time`, which must not be past, or to the step that is nearest to it. Once nothing can

@@ -130,12 +130,17 @@ fn classify_other(
 
 fn binary_kind(sample: &[u8]) -> Option<&'static str> {
     let start = &sample[..sample.len().min(16)];
+    // Anything may follow the end of RLE, or be in a comment.
+    let before_any_text = sample.iter().take(64).take_while(|byte| !b"!#".contains(byte));
+    let controls = before_any_text.filter(|byte| matches!(byte, 0..=8 | 14..=26 | 28..=31));
     if bundle::starts(start) {
         Some("this is a zip archive that has been packed again; unpack it once first")
     } else if start.starts_with(gzip::MAGIC) {
         Some("the file is gzipped twice; unpack it once first")
     } else if start.len() == 16 && (0..2).any(|at| start[at..].iter().step_by(2).all(|&b| b == 0)) {
         Some("this is not a pattern file, unless it is UTF-16 that lacks its byte order mark")
+    } else if controls.count() >= 4 {
+        Some("this is not a pattern file: it holds binary data, and not text")
     } else {
         None
     }

@@ -13,8 +13,11 @@ pub(crate) fn own_process_file(name: &str) -> String {
     std::fs::read_to_string(format!("/proc/self/{name}")).unwrap_or_default()
 }
 
+#[cfg(all(feature = "jobs", target_family = "wasm", target_os = "unknown"))]
+pub(crate) use super::browser::random_word;
+
 /// A word from the system's source of randomness.
-#[cfg(feature = "jobs")]
+#[cfg(all(feature = "jobs", not(all(target_family = "wasm", target_os = "unknown"))))]
 pub(crate) fn random_word() -> std::io::Result<u64> {
     getrandom::u64().map_err(std::io::Error::other)
 }

@@ -4,6 +4,8 @@
 //! wraps them; the layer test checks that. So a new target, such as WebAssembly, changes only this folder.
 
 pub(crate) mod backoff;
+#[cfg(all(target_family = "wasm", target_os = "unknown"))]
+mod browser;
 pub(crate) mod environment;
 pub(crate) mod files;
 pub(crate) mod memory;
@@ -12,8 +14,7 @@ pub(crate) mod threads;
 pub(crate) mod workers;
 
 #[cfg(not(all(target_family = "wasm", target_os = "unknown")))]
-pub(crate) use std::time::Instant;
+pub use std::time::Instant;
 
-// In a browser, the standard library's clock panics.
 #[cfg(all(target_family = "wasm", target_os = "unknown"))]
-pub(crate) use web_time::Instant;
+pub use browser::Instant;

@@ -1,7 +1,7 @@
 //! The colours of each family of rules.
 //!
 //! A few states get colours, mostly Okabe and Ito's, that people with any common colour blindness can tell
-//! apart. Many states get a ramp whose lightness goes one way, so that hue is never all that differs.
+//! apart. Many states that have an order get a ramp whose lightness goes one way, so that hue is never all that differs.
 
 use super::palette::{Rgb, Theme, mix};
 #[cfg(feature = "jobs")]
@@ -21,6 +21,7 @@ const GREY: u32 = 0x858585;
 const CREAM: u32 = 0xfbf3dd;
 
 /// The stops of a ramp that shows on the paper of either theme.
+#[cfg(feature = "jobs")]
 const MANY: [u32; 5] = [0x45348c, 0x2a6fb0, 0x25a0a0, 0x8cc85a, 0xf2cf3a];
 
 pub(super) fn rgb(colour: u32) -> Rgb {
@@ -186,11 +187,20 @@ fn species(count: usize) -> Vec<Rgb> {
 
 /// The species of a lattice, or the lines of a plot. They show on the paper of either theme.
 pub(super) fn on_paper(count: usize) -> Vec<Rgb> {
-    const FEW: [u32; 7] = [VERMILION, BLUE, 0xf2cf3a, SKY, 0x00614a, PINK, 0x4b1f8f];
-    match FEW.get(..count) {
-        Some(colours) => colours.iter().copied().map(rgb).collect(),
-        None => ramp(&MANY, count).collect(),
-    }
+    /// After the seventh, each is the farthest in CIELAB from those before it, the papers and the walls, for
+    /// usual sight and for each common colour blindness.
+    const DISTINCT: [u32; 32] = [
+        VERMILION, BLUE, 0xf2cf3a, SKY, 0x00614a, PINK, 0x4b1f8f, 0x11ff99, 0x664411, 0x88bb55,
+        0x9988ff, 0xaa9977, 0x99ddbb, 0xeeccff, 0xaa2299, 0x553366, 0xbb6644, 0x882233, 0xdd9922,
+        0xee2288, 0x66dd99, 0xaabbcc, 0xccee66, 0xff77dd, 0x4455cc, 0xbb0022, 0xcc9999, 0xcccc77,
+        0x009955, 0x886666, 0x8877aa, 0xaa66cc,
+    ];
+    // Any further ones are these again, ever greyer.
+    let colour = |index: usize| {
+        let rounds = (index / DISTINCT.len()) as f64;
+        mix(rgb(DISTINCT[index % DISTINCT.len()]), rgb(GREY), 1.0 - 0.75f64.powf(rounds))
+    };
+    (0..count).map(colour).collect()
 }
 
 /// Each species of a lattice. One whose model names no colour for it takes the next that is free.

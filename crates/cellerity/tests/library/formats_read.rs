@@ -332,6 +332,21 @@ fn what_is_doubtful_gets_a_warning() {
 }
 
 #[test]
+fn errors_quote_no_binary_data() {
+    let error = |bytes: &[u8]| PatternFile::read(bytes, None).unwrap_err().to_string();
+    assert!(
+        error(b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0\x01\x40").ends_with("binary data, and not text")
+    );
+    let mut random = fastrand::Rng::with_seed(1);
+    for start in ["", "x = 3, y = 3\n", "[M2]\n", "#Life 1.06\n", "#MCell 4.20\n#L "].repeat(40) {
+        let bytes = [start.as_bytes(), &Vec::from_iter((0..300).map(|_| random.u8(..)))].concat();
+        let Err(error) = PatternFile::read(&bytes[..], None) else { continue };
+        let text = error.to_string();
+        assert!(text.matches('\u{fffd}').count() + text.matches("\\u{").count() <= 4, "{text}");
+    }
+}
+
+#[test]
 fn errors_show_the_line_the_column_and_the_text() {
     for (text, at, because) in [
         ("Dear all,\nhere it is.", (1, 1), "not a pattern file"),

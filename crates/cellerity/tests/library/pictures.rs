@@ -442,6 +442,8 @@ fn colour_blind_people_can_tell_the_states_apart() {
         "R1/T1/C8/NN",
         "R1/T1/C4/NN/W-,2,3,1",
         "R1/T1/C8/NN/W-,2,3,4,5,6,7,1",
+        // These have the colours of a lattice's species.
+        "R1/T1/C21/NN/W-,2,3,4,5,6,7,8,9,10,11,12,13,14,15,16,17,18,19,20,1",
     ];
     let rules = names
         .map(|name| name.parse().unwrap())

@@ -336,6 +336,7 @@ const _: fn() = || {
     let _: fn(&Model, &PatternFile, Option<[usize; 2]>, u64, &Options) -> Result<Lattice> =
         Lattice::from_pattern_file;
     let _: fn(&mut Lattice, &Model) -> Result<()> = Lattice::set_model;
+    let _: fn(&mut Lattice, &[usize], u8) -> Result<()> = Lattice::set_states;
     let _: fn(&mut Lattice, f64) -> Result<()> = Lattice::advance_to;
     let _: fn(&mut Lattice, f64, Option<usize>, Watch<f64>) -> Result<()> =
         Lattice::advance_to_with;

@@ -15,7 +15,6 @@ mod values;
 use anyhow::Result;
 use cellerity::{Cluster, EngineKind, Options};
 
-pub(super) use self::start_args::USUAL_SIDE;
 use crate::args::engine::{HEADING, MachineArgs};
 use crate::interrupt::Interrupt;
 

@@ -5,13 +5,12 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use cellerity::ecology::{Lattice, Model};
 use cellerity::{Options, PatternFile, PatternReader};
+use cellerity_player::lattice::USUAL_SIDE;
 
 use super::model_args::{self, ModelArgs};
 use super::text::extension;
 use super::values::{Rates, Size, parse_rates, parse_size};
 use crate::args;
-
-pub(crate) const USUAL_SIDE: usize = 200;
 
 #[derive(clap::Args)]
 pub(super) struct StartArgs {

@@ -3,18 +3,19 @@
 use std::sync::Arc;
 
 use anyhow::{Context, Result};
-use cellerity::{Coordinate, Pattern, PatternFile, Row, Rule, Snapshot, Soup, Topology, Universe};
-use serde_json::{Value, json};
+use cellerity::{Pattern, PatternFile, Row, Rule, Snapshot, Soup, Topology, Universe};
+use serde_json::json;
 
-use super::opening::{Opened, pattern_under};
+use super::opening::Opened;
+use super::pasting::paste;
 use super::requests::Command;
-use super::{LifePage, exports, gallery};
+use super::{LifePage, exports, finding, gallery};
 use crate::life::board::without_board;
-use crate::life::{Document, Goal, diagram_of};
+use crate::life::{Document, Goal, Script, Selection, diagram_of, speed};
 use crate::protocol::{self, Message, Text};
 use crate::text::{area_json, grouped};
 
-type Responder = protocol::Responder<LifePage>;
+pub(super) type Responder = protocol::Responder<LifePage>;
 
 pub(super) fn execute(command: Command, bytes: Vec<u8>, responder: Responder) {
     match command {
@@ -29,12 +30,12 @@ pub(super) fn execute(command: Command, bytes: Vec<u8>, responder: Responder) {
         Command::Reset => revert(responder, Document::reset),
         Command::Undo => revert(responder, Document::undo),
         Command::Redo => revert(responder, Document::redo),
-        Command::New => responder.paused().change(|document| {
+        Command::New => for_new_scene(responder).change(|document| {
             let empty = PatternFile::new(Pattern::default(), document.now().rule().clone());
             document.open(Snapshot::from_pattern_file(&empty, document.options())?, "Untitled");
             Ok(())
         }),
-        Command::Open { name } => open(responder, name, bytes),
+        Command::Open { name, rule, script, is_first } => open(responder, name, bytes, rule, script, is_first),
         Command::Restore { name } => restore(responder, name),
         Command::Discard { name } => responder.look(move |page, _| {
             page.storage.discard_drawing(&name)?;
@@ -43,13 +44,13 @@ pub(super) fn execute(command: Command, bytes: Vec<u8>, responder: Responder) {
         Command::AddRule { name } => responder.look(move |page, _| {
             Ok(json!({ "rule": page.opener.add_rule(&name, &bytes)?.to_string() }))
         }),
-        Command::Show { name, size } => responder.change(move |document| {
+        Command::Show { name, size } => for_new_scene(responder).change(move |document| {
             let start = gallery::open(&name, size, document.options())?.snapshot()?;
             document.open(start, gallery::title_of(&name));
             Ok(())
         }),
         Command::Soup { size: [width, height], density, seed } => {
-            responder.change(move |document| {
+            slowed(responder).change(move |document| {
                 let soup = Soup::new(width, height)?.with_seed(seed);
                 let soup = density.into_iter().try_fold(soup, Soup::with_density)?;
                 // The rest of a cyclic rule's larger board would all be of one colour.
@@ -61,7 +62,7 @@ pub(super) fn execute(command: Command, bytes: Vec<u8>, responder: Responder) {
                 )
             })
         }
-        Command::Row { digits, width, seed } => responder.change(move |document| {
+        Command::Row { digits, width, seed } => slowed(responder).change(move |document| {
             let rule = document.now().rule();
             let soup = Soup::new(rule.topology().sides()[0].unwrap_or(width), 1)?.with_seed(seed);
             let row = digits.map_or(Ok(Row::random(&soup)), |digits| digits.parse())?;
@@ -83,7 +84,16 @@ pub(super) fn execute(command: Command, bytes: Vec<u8>, responder: Responder) {
         Command::Clear { selection } => {
             responder.change(move |document| document.clear(&selection.into()))
         }
-        Command::Paste { centre } => paste(responder, centre.map(|at| at.0), bytes),
+        Command::Paste { centre, mode } => paste(responder, centre.map(|at| at.0), mode, bytes),
+        Command::PasteMode { selection, mode } => responder.change(move |document| {
+            Ok(json!({ "area": area_json(&document.set_paste_mode(&selection.into(), mode)?) }))
+        }),
+        Command::Fill { selection, density, seed } => responder.change(move |document| {
+            document.fill(&Selection::from(selection).area, density, seed)
+        }),
+        Command::Advance { selection } => responder.paused().change(move |document| {
+            Ok(json!({ "area": document.advance_alone(&selection.into())?.as_ref().map(area_json) }))
+        }),
         Command::Shift { selection, corner, continues } => {
             responder.paused().change(move |document| {
                 let area = document.shift(&selection.into(), &corner.map(|at| at.0), continues)?;
@@ -103,6 +113,13 @@ pub(super) fn execute(command: Command, bytes: Vec<u8>, responder: Responder) {
         }),
         Command::Identify { selection } => responder
             .look(|page, now| exports::identify(now, selection.map(Into::into), &page.options)),
+        Command::Count { selection } => responder.look(|_, now| finding::count(now, &selection.into())),
+        Command::Nearest { area, target } => responder.look(|_, now| finding::nearest(&now.snapshot, area.0, &target.map(|at| at.0))),
+        Command::Motion { selection } => responder.look(|page, now| finding::motion(now, selection.map(Into::into), &page.options)),
+        Command::Link => responder.look(|_, now| Ok(exports::link(now))),
+        Command::Thumbnail { name, theme: Text(theme) } => responder.look(move |_, _| {
+            Ok(Message { bytes: gallery::thumbnail(&name, theme)?, ..Message::default() })
+        }),
         Command::Save { format, selection, theme: Text(theme) } => responder
             .look(move |_, now| exports::save(now, &format, selection.map(Into::into), theme)),
     }
@@ -115,16 +132,40 @@ fn revert(responder: Responder, change: fn(&mut Document)) {
     });
 }
 
-fn open(responder: Responder, name: String, bytes: Vec<u8>) {
+/// The last pattern's speed could take the next one far away before it is seen.
+fn slowed(responder: Responder) -> Responder {
+    let player = &responder.page().player;
+    _ = player.set_speed(player.status().speed.min(speed::FASTEST_WATCHABLE));
+    responder
+}
+
+pub(super) fn for_new_scene(responder: Responder) -> Responder {
+    let responder = responder.paused();
+    _ = responder.page().player.set_speed(speed::USUAL);
+    responder
+}
+
+fn open(
+    responder: Responder,
+    name: String,
+    bytes: Vec<u8>,
+    rule: Option<String>,
+    script: Script,
+    is_first: bool,
+) {
     responder.prepare(
         move |page, _| {
-            let Opened { file, warnings } = page.opener.pattern(&bytes).context(name.clone())?;
+            let Opened { file, warnings } =
+                page.opener.file(&bytes, rule.as_deref()).context(name.clone())?;
             let start = Snapshot::from_pattern_file(&file, &page.options).context(name.clone())?;
             Ok((start, name, warnings))
         },
-        |responder, (start, name, warnings)| {
-            responder.paused().change(move |document| {
-                document.open(start, &name);
+        move |responder, (start, name, warnings)| {
+            for_new_scene(responder).change(move |document| {
+                document.open_with(start, &name, script);
+                if is_first {
+                    document.undo = Default::default();
+                }
                 Ok(json!({ "warnings": warnings }))
             })
         },
@@ -136,61 +177,12 @@ fn restore(responder: Responder, name: String) {
         move |page, _| Ok((page.storage.read_drawing(&name, &page.options)?, name)),
         |responder, (start, name)| {
             let storage = Arc::clone(&responder.page().storage);
-            responder.paused().change(move |document| {
+            for_new_scene(responder).change(move |document| {
                 storage.note_restored(&name, document.open_drawing(start));
                 Ok(json!({ "drawing": storage.latest_drawing() }))
             })
         },
     );
-}
-
-/// Text that is a pattern, but cannot go here, gets a `refusal` and not an error.
-fn paste(responder: Responder, centre: [Coordinate; 2], bytes: Vec<u8>) {
-    responder.prepare(
-        move |page, now| {
-            let (rule, own) = (now.snapshot.rule(), page.opener.pattern(&bytes));
-            let here = match (pattern_under(rule, &bytes), &own) {
-                (Err(error), Err(_)) => return Err(error),
-                (here, _) => here,
-            };
-            // Text that names no rule is read as Life.
-            let has_rule_line = bytes.windows(4).any(|word| word == b"rule");
-            let own = own.ok().map(|own| without_board(&own.file.rule));
-            let own = own.filter(|own| *own != Rule::life() || has_rule_line);
-            Ok((here, own.filter(|own| *own != without_board(rule))))
-        },
-        move |responder, (here, other_rule)| match here {
-            Err(error) => responder.reply(Ok(refusal(error))),
-            Ok(cells) => responder
-                .paused()
-                .change(move |document| Ok(lay_down(document, cells, &centre, other_rule))),
-        },
-    );
-}
-
-/// `other_rule` is the rule that the cells were made for, if that is not the document's.
-fn lay_down(
-    document: &mut Document,
-    Opened { file, mut warnings }: Opened,
-    centre: &[Coordinate; 2],
-    other_rule: Option<Rule>,
-) -> Value {
-    const OTHER_PHASE: &str =
-        "those cells are for the rule's other phase; step once, and paste again";
-    let mut present = PatternFile::new(Pattern::default(), file.rule.clone());
-    present.generation = document.now().generation().clone();
-    if present.is_in_odd_phase() != file.is_in_odd_phase() {
-        warnings.push(OTHER_PHASE.into());
-    }
-    let other_rule = other_rule.map(|rule| rule.to_string());
-    document.paste(&file.pattern, centre).map_or_else(
-        refusal,
-        |area| json!({ "area": area_json(&area), "otherRule": other_rule, "warnings": warnings }),
-    )
-}
-
-fn refusal(error: anyhow::Error) -> Value {
-    json!({ "refusal": format!("{error:#}") })
 }
 
 fn set_rule(

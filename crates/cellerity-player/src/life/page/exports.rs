@@ -1,16 +1,17 @@
 //! What a page can take away: RLE for the clipboard, files, pictures, and what the cells are.
 
-use std::io::{self, Write};
 use std::ops::ControlFlow;
 use std::time::Duration;
 
 use anyhow::{Result, anyhow, ensure};
+use cellerity::Instant;
 use cellerity::{
-    Error, Format, Limits, Options, PatternFile, PictureFormat, Renderer, Snapshot, Theme, Universe,
+    Error, Format, Identity, Limits, Options, PatternFile, PictureFormat, Renderer, Rule, Snapshot,
+    Theme, Universe,
 };
 use serde_json::json;
-use web_time::Instant;
 
+use crate::bounded::BoundedBuffer;
 use crate::life::board::{first_cell, without_board};
 use crate::life::{Moment, Selection};
 use crate::protocol::Message;
@@ -66,12 +67,35 @@ pub(super) fn save(
     Ok(Message { fields: json!({ "warnings": warnings }), bytes: output.bytes })
 }
 
-/// A selection is tried alone on the infinite plane, if its rule can run there.
+/// The cells of the last edit, from which a link runs to the present. That is often far shorter than the present.
+pub(super) fn link(Moment { origin, snapshot, .. }: &Moment) -> Message {
+    const MOST_BYTES: usize = 1 << 20;
+    let write = |format| {
+        let mut output = BoundedBuffer::to(MOST_BYTES);
+        origin.write(&mut output, format).ok().map(|_| output.bytes)
+    };
+    let is_small = origin.memory_bytes() <= 4 * MOST_BYTES as u64;
+    let bytes = is_small.then(|| write(Format::Rle).or_else(|| write(Format::Macrocell))).flatten();
+    let fields = json!({ "first": origin.generation(), "generation": snapshot.generation() });
+    Message { fields, bytes: bytes.unwrap_or_default() }
+}
+
 pub(super) fn identify(
     now: &Moment,
     selection: Option<Selection>,
     options: &Options,
 ) -> Result<Message> {
+    let (identity, rule) = identity(now, selection, &Limits::default(), options)?;
+    Ok(json!({ "rows": identity_rows(&identity, &rule, None) }).into())
+}
+
+/// A selection is tried alone on the infinite plane, if its rule can run there. Returns the rule too.
+pub(super) fn identity(
+    now: &Moment,
+    selection: Option<Selection>,
+    limits: &Limits,
+    options: &Options,
+) -> Result<(Identity, Rule)> {
     let alone = selection.map(|selection| -> Result<_> {
         let mut file = now.selected(&selection)?;
         if !file.rule.is_cyclic() {
@@ -82,9 +106,8 @@ pub(super) fn identify(
     let alone = alone.transpose()?;
     let universe = alone.as_ref().unwrap_or(&now.snapshot);
     ensure!(universe.bounding_box().is_some(), "there are no cells to identify");
-    let identity =
-        with_time_limit(|go_on| universe.identify_with(&Limits::default(), |_| go_on()))?;
-    Ok(json!({ "rows": identity_rows(&identity, universe.rule(), None) }).into())
+    let identity = with_time_limit(|go_on| universe.identify_with(limits, |_| go_on()))?;
+    Ok((identity, universe.rule().clone()))
 }
 
 /// Nobody can cancel `work`, so it must not go on for ever.
@@ -102,32 +125,4 @@ fn with_time_limit<T>(
         ),
         other => other.into(),
     })
-}
-
-struct BoundedBuffer {
-    bytes: Vec<u8>,
-    limit: usize,
-}
-
-impl BoundedBuffer {
-    fn to(limit: usize) -> Self {
-        BoundedBuffer { bytes: Vec::new(), limit }
-    }
-}
-
-impl Write for BoundedBuffer {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        if self.bytes.len() + bytes.len() > self.limit {
-            let cause = format!(
-                "that would be over {} MiB; saved as macrocell it may be less",
-                self.limit >> 20
-            );
-            return Err(io::Error::other(cause));
-        }
-        self.bytes.write(bytes)
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        Ok(())
-    }
 }

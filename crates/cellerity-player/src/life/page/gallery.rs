@@ -102,7 +102,7 @@ pub(super) fn open(name: &str, [width, height]: [u64; 2], options: &Options) -> 
 }
 
 /// The PNG that stands for a pattern or a rule in the page's gallery.
-pub fn thumbnail(name: &str, theme: Theme) -> Result<Vec<u8>> {
+pub(super) fn thumbnail(name: &str, theme: Theme) -> Result<Vec<u8>> {
     let mut universe = open(name, THUMBNAIL_CELLS, &Options::default().with_threads(1))?;
     if rules().any(|known| known.0 == name) {
         universe.advance(preset(name, universe.rule()).posed_at)?;

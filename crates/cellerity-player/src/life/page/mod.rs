@@ -4,9 +4,11 @@
 
 mod commands;
 mod exports;
+mod finding;
 mod frame;
 mod gallery;
 mod opening;
+mod pasting;
 mod requests;
 mod status;
 mod storage;
@@ -16,9 +18,7 @@ use std::sync::Arc;
 use anyhow::Result;
 use cellerity::Options;
 use serde_json::{Value, json};
-use web_time::SystemTime;
 
-pub use self::gallery::thumbnail;
 use self::opening::Opener;
 pub use self::storage::{KeptDrawing, NoStorage, Storage};
 use super::{Document, Moment};
@@ -31,16 +31,13 @@ pub struct LifePage {
     options: Options,
     storage: Arc<dyn Storage>,
     opener: Opener,
-    /// In milliseconds since 1970. It tells a page whether what it remembers is of this player.
-    started: u128,
 }
 
 impl LifePage {
     /// The page of a player. `options` are for the patterns that are opened there.
     pub fn new(player: Handle<Document>, options: Options, storage: Arc<dyn Storage>) -> Self {
         let opener = Opener::new(Arc::clone(&storage), player.status().moment.snapshot.rule());
-        let started = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_millis();
-        LifePage { player, options, storage, opener, started }
+        LifePage { player, options, storage, opener }
     }
 }
 
@@ -75,7 +72,7 @@ impl Page for LifePage {
 
     fn hello(&self) -> Value {
         json!({
-            "server": self.started.to_string(),
+            "server": self.storage.host_name(),
             "gallery": gallery::listing(),
             "drawing": self.storage.latest_drawing(),
         })

@@ -3,7 +3,7 @@
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use anyhow::Result;
-use cellerity::{PatternFile, PatternReader, Rule};
+use cellerity::{PatternFile, PatternReader, Rule, named_pattern};
 
 use super::Storage;
 use crate::life::board::without_board;
@@ -48,6 +48,16 @@ impl Opener {
             Some(rule) if !name.is_empty() => rule.with_topology(in_use.topology()),
             _ => self.storage.parse_rule(text)?.in_place_of(in_use),
         })
+    }
+
+    /// Reads a file, or takes the built-in pattern that it names. `rule` is as `--rule` takes it.
+    pub(super) fn file(&self, bytes: &[u8], rule: Option<&str>) -> Result<Opened> {
+        const LONGEST_NAME: usize = 64;
+        let name = str::from_utf8(bytes).ok().filter(|name| name.len() <= LONGEST_NAME);
+        let bytes = name.and_then(|name| named_pattern(name.trim())).map_or(bytes, str::as_bytes);
+        let Some(text) = rule else { return self.pattern(bytes) };
+        let own = self.pattern(bytes).map_or_else(|_| Rule::life(), |own| own.file.rule);
+        read(&mut PatternReader::new().with_rule(self.rule(text, &own)?), bytes)
     }
 
     /// Reads a pattern under its own rule.

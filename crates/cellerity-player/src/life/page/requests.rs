@@ -3,7 +3,7 @@
 use cellerity::{Coordinate, Count, Rect, Theme, Transform};
 use serde::Deserialize;
 
-use crate::life::Selection;
+use crate::life::{PasteMode, Script, Selection};
 use crate::protocol::Text;
 
 /// The requests that only this page has.
@@ -18,9 +18,17 @@ pub enum Command {
     Undo,
     Redo,
     New,
-    /// The bytes are a pattern file.
+    /// The bytes are a pattern file, or the name of a built-in pattern.
+    #[serde(rename_all = "camelCase")]
     Open {
         name: String,
+        /// In the place of the file's.
+        rule: Option<String>,
+        #[serde(default)]
+        script: Script,
+        /// Whether it is what the page was opened to show, so that undo has nothing to go back to.
+        #[serde(default)]
+        is_first: bool,
     },
     /// Opens a drawing that was kept.
     Restore {
@@ -69,6 +77,21 @@ pub enum Command {
     /// The bytes are a pattern file.
     Paste {
         centre: Place,
+        #[serde(default)]
+        mode: PasteMode,
+    },
+    PasteMode {
+        selection: Selected,
+        mode: PasteMode,
+    },
+    Fill {
+        selection: Selected,
+        density: Option<f64>,
+        seed: u64,
+    },
+    /// Steps only the selection.
+    Advance {
+        selection: Selected,
     },
     Shift {
         selection: Selected,
@@ -88,6 +111,26 @@ pub enum Command {
     /// With no selection, it takes all the cells.
     Identify {
         selection: Option<Selected>,
+    },
+    /// The population of the selection.
+    Count {
+        selection: Selected,
+    },
+    /// A live cell of `area` that is near `target`.
+    Nearest {
+        area: Area,
+        target: Place,
+    },
+    /// The speed of a ship. With no selection, it takes all the cells.
+    Motion {
+        selection: Option<Selected>,
+    },
+    /// The cells for a link to the present; none if they are too many.
+    Link,
+    /// A picture for the gallery.
+    Thumbnail {
+        name: String,
+        theme: Text<Theme>,
     },
     /// `format` is a file's extension. With no selection, it takes all the cells.
     Save {
@@ -133,10 +176,10 @@ type Place = [Text<Coordinate>; 2];
 
 #[derive(Deserialize)]
 #[serde(try_from = "Sides")]
-pub(super) struct Area(pub(super) Rect);
+pub struct Area(pub(super) Rect);
 
 #[derive(Deserialize)]
-struct Sides {
+pub struct Sides {
     x: Text<Coordinate>,
     y: Text<Coordinate>,
     width: Text<Count>,

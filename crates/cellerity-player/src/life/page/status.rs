@@ -1,12 +1,13 @@
 //! What a page is told without asking.
 
-use cellerity::{CellShape, Palette, Rule, Theme};
+use cellerity::{CellShape, Count, Palette, Rule, Theme};
+use num_bigint::BigUint;
 use serde_json::{Value, json};
 
 use super::gallery;
 use crate::life::Moment;
 use crate::life::graph::Graph;
-use crate::text::area_json;
+use crate::text::{area_json, rounded_count};
 
 /// A file's comments can run to megabytes.
 const MOST_CHARACTERS: usize = 20_000;
@@ -26,6 +27,7 @@ pub(super) fn scene(Moment { snapshot, scene, .. }: &Moment) -> Value {
         "isCyclic": rule.is_cyclic(),
         "isOneDimensional": rule.is_one_dimensional(),
         "shape": CellShape::of(rule).to_string(),
+        "pace": scene.script.pace.map(|pace| json!({ "notch": pace.speed(), "name": pace.name() })),
         "palettes": { "light": palette(rule, Theme::Light), "dark": palette(rule, Theme::Dark) },
     })
 }
@@ -54,12 +56,28 @@ pub(super) fn status(moment: &Moment) -> Value {
         "canUndo": moment.can_undo,
         "canRedo": moment.can_redo,
         "canGoBack": moment.can_go_back,
+        "floating": moment.floating.as_ref().map(|it| json!({ "area": area_json(&it.area), "mode": it.mode })),
     })
 }
 
+/// Its numbers can outgrow a float, so places are shares of the whole, and labels are text.
 pub(super) fn graph(Graph { samples }: &Graph) -> Value {
-    let ends =
-        [samples.first(), samples.last()].map(|end| end.map(|end| end.generation.to_string()));
-    let counts: Vec<_> = samples.iter().map(|sample| &sample.counts).collect();
-    json!({ "first": ends[0], "last": ends[1], "counts": counts })
+    let [first, last] = [0, samples.len() - 1].map(|index| &samples[index].generation);
+    let total = |counts: &[Count]| counts.iter().fold(Count::default(), |sum, count| sum + count);
+    let most = samples.iter().map(|sample| total(&sample.counts)).max().unwrap_or_default();
+    let points = samples.iter().map(|sample| {
+        json!({
+            "x": share(&(&sample.generation - first), &(last - first)),
+            "heights": Vec::from_iter(sample.counts.iter().map(|count| share(count, &most))),
+            "generation": rounded_count(&sample.generation),
+            "counts": Vec::from_iter(sample.counts.iter().map(rounded_count)),
+        })
+    });
+    json!({ "most": rounded_count(&most), "points": Vec::from_iter(points) })
+}
+
+/// To four places, and 0 if there is no whole.
+fn share(part: &Count, whole: &Count) -> f64 {
+    let [part, whole] = [part, whole].map(|count| BigUint::from(count.clone()));
+    Count::from(part * 10_000u32 / whole.max(1u8.into())).to_f64() / 1e4
 }

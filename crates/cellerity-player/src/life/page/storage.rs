@@ -17,6 +17,11 @@ pub struct KeptDrawing {
 ///
 /// All names and text come from the page, and must never be taken as paths.
 pub trait Storage: Send + Sync {
+    /// It differs from one start of the host to the next, so a page knows whether what it remembers is of this one.
+    fn host_name(&self) -> String {
+        String::new()
+    }
+
     /// A reader that can find the rule files.
     fn reader(&self) -> PatternReader {
         PatternReader::new()

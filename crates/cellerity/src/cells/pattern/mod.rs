@@ -142,6 +142,15 @@ impl Pattern {
         Count::total(self.state_counts())
     }
 
+    /// How many squares of 64 x 64 cells hold any that are not in state 0. An engine that does not hash needs
+    /// memory for each. Where the squares lie is not specified.
+    pub fn occupied_squares(&self) -> Count {
+        const LEVEL: usize = 6;
+        let tree = self.tree();
+        let times = tree.occurrences::<num_bigint::BigUint>(LEVEL.min(tree.level()));
+        if self.is_empty() { Count::default() } else { Count(times.iter().sum()) }
+    }
+
     /// Each state that occurs, other than 0, with its number of cells. The lowest comes first.
     pub fn population_by_state(&self) -> Vec<(u8, Count)> {
         (1..=u8::MAX).zip(self.state_counts().iter().cloned()).filter(|(_, n)| *n != 0).collect()

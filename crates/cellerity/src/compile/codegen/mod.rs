@@ -1,13 +1,20 @@
 //! A circuit as a loop over memory, with one cell in each lane of a vector.
 //!
 //! `lower` makes a list of vector operations, which is all that a back end sees. On x86-64 and 64-bit Arm they
-//! become machine code, which keeps the gates in registers. Elsewhere, and where the system forbids making code,
-//! they are interpreted.
+//! become machine code, which keeps the gates in registers, and in a browser they become WebAssembly. Elsewhere, and
+//! where the system forbids making code, they are interpreted.
 
 mod cover;
 mod interpreter;
 mod lower;
-#[cfg_attr(not(any(target_arch = "x86_64", target_arch = "aarch64")), path = "native/absent.rs")]
+#[cfg_attr(
+    not(any(
+        target_arch = "x86_64",
+        target_arch = "aarch64",
+        all(target_family = "wasm", target_os = "unknown")
+    )),
+    path = "native/absent.rs"
+)]
 mod native;
 #[cfg(test)]
 mod tests;

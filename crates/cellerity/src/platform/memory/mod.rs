@@ -16,6 +16,8 @@ pub(crate) use ledger::{Claim, Claimed, Ledger, against_whole};
 #[cfg(feature = "files")]
 pub(crate) use paged::Paged;
 
+#[cfg(all(target_family = "wasm", target_os = "unknown"))]
+pub(crate) use super::browser::{Executable, executable};
 use crate::base::{Error, Result};
 
 const CAN_MAP: bool = cfg!(any(unix, windows));

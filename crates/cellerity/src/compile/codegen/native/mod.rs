@@ -1,4 +1,4 @@
-//! A program as machine code, for any processor that has an [`Assembler`].
+//! A program as machine code, for any processor that has an [`Assembler`]. WebAssembly counts as one.
 //!
 //! The code is one loop with no other branch. It reads and writes the addresses of the program's
 //! loads and stores, and its own slots in the scratch memory; nothing of a rule reaches it but which
@@ -7,6 +7,7 @@
 
 #[cfg_attr(target_arch = "x86_64", path = "x86.rs")]
 #[cfg_attr(target_arch = "aarch64", path = "neon.rs")]
+#[cfg_attr(target_family = "wasm", path = "wasm.rs")]
 mod processor;
 mod registers;
 

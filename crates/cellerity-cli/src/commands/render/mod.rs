@@ -1,5 +1,7 @@
 //! `cellerity render`.
 
+mod html;
+
 use std::io::{self, IsTerminal, Write};
 use std::ops::ControlFlow;
 use std::path::PathBuf;
@@ -25,24 +27,25 @@ Examples:
   cellerity render copperhead -g 100 --follow --theme dark -o ship.gif
   cellerity render --soup 300x200 --rule 313 --skip 600 -g 60 -o spirals.gif
   cellerity render --row 1 --rule W30 -g 250 -o rule30.png
-  cellerity render r-pentomino -g 1200 --plot -o population.svg";
+  cellerity render r-pentomino -g 1200 --plot -o population.svg
+  cellerity render gosper-gun -o gun.html";
 
-/// Draw a pattern as PNG or SVG, or its run as a GIF or a plot
+/// Draw a pattern as PNG or SVG, or its run as a GIF, a plot or a page that plays
 #[derive(clap::Args)]
 #[command(after_help = args::pattern::after_help(EXAMPLES), group = args::start::required())]
 pub(crate) struct Args {
     #[command(flatten)]
     start: StartArgs,
 
-    /// The picture: .png, .svg or .gif; - is standard output
+    /// The picture: .png, .svg, .gif or .html; - is standard output
     #[arg(short, long, value_name = "FILE")]
     output: PathBuf,
 
-    /// png, svg or gif [default: from the output's extension]
-    #[arg(short, long)]
-    format: Option<PictureFormat>,
+    /// png, svg, gif or html [default: from the output's extension]
+    #[arg(short, long, value_parser = parse_format)]
+    format: Option<Format>,
 
-    /// How many steps to take: a still shows the end, and a GIF or a plot the way there [default: 0
+    /// How many steps to take: a still or a page shows the end, and a GIF or a plot the way there [default: 0
     /// for a still, 100 for a GIF or a row, 1000 for a plot]
     #[arg(short, long, value_name = "N", allow_negative_numbers = true)]
     generations: Option<Count>,
@@ -77,13 +80,13 @@ struct LookArgs {
     #[arg(long, value_name = "X,Y,W,H", value_parser = parse_window, allow_hyphen_values = true)]
     window: Option<Rect>,
 
-    /// Move a GIF along with the cells, which keeps a spaceship in place
+    /// Move a GIF or a page along with the cells, which keeps a spaceship in place
     #[arg(long)]
     follow: bool,
 
-    /// light or dark
-    #[arg(long, default_value = "light")]
-    theme: Theme,
+    /// light or dark [default: light, or in a page the reader's]
+    #[arg(long)]
+    theme: Option<Theme>,
 
     /// Draw lines between cells of 3 pixels or more [default: from 6 up, except under a cyclic rule]
     #[arg(long, overrides_with = "no_grid")]
@@ -98,9 +101,23 @@ struct LookArgs {
     #[arg(long, value_name = "N", allow_negative_numbers = true)]
     step: Option<Count>,
 
-    /// A GIF's frames a second, from 0.1 to 50 [default: 15]
+    /// The frames a second of a GIF or a page, from 0.1 to 50 [default: 15]
     #[arg(long, value_name = "N", allow_negative_numbers = true)]
     fps: Option<f64>,
+}
+
+#[derive(Clone, Copy)]
+enum Format {
+    Picture(PictureFormat),
+    Html,
+}
+
+fn parse_format(text: &str) -> Result<Format> {
+    match text.parse() {
+        Ok(format) => Ok(Format::Picture(format)),
+        Err(_) if matches!(&*text.to_lowercase(), "html" | "htm") => Ok(Format::Html),
+        Err(_) => bail!("expected png, svg, gif or html"),
+    }
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -114,6 +131,7 @@ pub(crate) fn execute(args: &Args, interrupt: &Interrupt) -> Result<()> {
     let target = Target::prepare(&args.output)?;
     let format =
         args.format_for(&target).with_context(|| format!("cannot write {}", target.name()))?;
+    let Format::Picture(format) = format else { return html::write(args, &target, interrupt) };
     let kind = match format {
         _ if args.plot => Kind::Plot,
         PictureFormat::Gif => Kind::Animation,
@@ -208,15 +226,24 @@ fn skip(universe: &mut Universe, generations: Count) -> Result<()> {
 }
 
 impl Args {
-    fn format_for(&self, target: &Target) -> Result<PictureFormat> {
+    fn format_for(&self, target: &Target) -> Result<Format> {
+        let extension = self.output.extension().unwrap_or_default().to_string_lossy();
         let format = match self.format {
             Some(format) => format,
-            None if target.is_standard_output() => bail!("--format has to say png, svg or gif"),
-            None => PictureFormat::from_path(&self.output)?,
+            None if target.is_standard_output() => {
+                bail!("--format has to say png, svg, gif or html")
+            }
+            None => parse_format(&extension)
+                .ok()
+                .context("the name must end in .png, .svg, .gif or .html")?,
         };
-        ensure!(!self.plot || format != PictureFormat::Gif, "a plot is a PNG or an SVG, not a GIF");
+        let is_still = matches!(format, Format::Picture(PictureFormat::Png | PictureFormat::Svg));
+        ensure!(!self.plot || is_still, "a plot is a PNG or an SVG, not a GIF or a page");
         let is_seen = target.is_standard_output() && io::stdout().is_terminal();
-        ensure!(format == PictureFormat::Svg || !is_seen, "it is a terminal; try `cellerity view`");
+        ensure!(
+            matches!(format, Format::Picture(PictureFormat::Svg)) || !is_seen,
+            "it is a terminal; try `cellerity view`"
+        );
         Ok(format)
     }
 }
@@ -231,7 +258,9 @@ impl LookArgs {
             ensure!(kind != Kind::Still || !is_given, "{flag}, and this is a still picture");
         }
         let grid = (self.grid || self.no_grid).then_some(self.grid);
-        let renderer = Renderer::default().with_theme(self.theme).with_follow(self.follow);
+        let renderer = Renderer::default()
+            .with_theme(self.theme.unwrap_or(Theme::Light))
+            .with_follow(self.follow);
         let renderer =
             self.size.into_iter().fold(renderer, |renderer, [w, h]| renderer.with_size(w, h));
         let renderer = self.zoom.into_iter().fold(renderer, Renderer::with_zoom);

@@ -1,11 +1,10 @@
 // Between cells and pixels, at any distance from the origin and any zoom.
 
-import { boardAlong } from "./board.js";
 import { areaRound, bitLength, scaled, unscaled } from "./numbers.js";
 import { SHAPES } from "./shapes.js";
 
 /** @import { Area, Cell } from "./numbers.js" */
-/** @import { Scene } from "./protocol.js" */
+/** @import { Shape } from "./shapes.js" */
 /** @typedef {[number, number]} Pixel In CSS pixels from the canvas's top left. */
 /**
  * @typedef {object} Pose
@@ -14,7 +13,7 @@ import { SHAPES } from "./shapes.js";
  * @property {number} zoom A cell is 2^zoom pixels wide.
  */
 
-const FRACTION = 16;
+export const FRACTION = 16;
 const ONE = 1n << BigInt(FRACTION);
 const MOST_ZOOM = 7;
 const LEAST_ZOOM = -30_000;
@@ -30,10 +29,19 @@ export class Camera {
   /** Where it is gliding to. */
   goal = this.pose;
 
-  /** @param {Scene} scene */
-  setGrid(scene) {
-    const { x, y } = boardAlong(areaRound([[0n, 0n]]), scene);
-    [this.shape, this.#corner] = [SHAPES[scene.shape], x + y];
+  /**
+   * @param {Shape} shape
+   * @param {bigint} corner
+   */
+  setGrid(shape, corner) {
+    [this.shape, this.#corner] = [shape, corner];
+  }
+
+  /** A copy that has finished its glide. */
+  atGoal() {
+    const copy = Object.assign(new Camera(), this, { pose: this.goal });
+    copy.setGrid(this.shape, this.#corner);
+    return copy;
   }
 
   /**
@@ -126,6 +134,31 @@ export class Camera {
    */
   pan(pixels) {
     this.jumpTo(this.#moved(this.pose, pixels));
+  }
+
+  /**
+   * Moves with the cells, in the units of a pose. Any glide goes on.
+   * @param {bigint} right
+   * @param {bigint} down
+   */
+  translate(right, down) {
+    const isGliding = this.pose !== this.goal;
+    const [pose, goal] = [this.pose, this.goal].map(({ x, y, zoom }) => ({
+      x: x + right,
+      y: y + down,
+      zoom,
+    }));
+    [this.pose, this.goal] = [isGliding ? pose : goal, goal];
+  }
+
+  /**
+   * The pose at the present zoom that has `cell` at `pixel`.
+   * @param {Cell} cell
+   * @param {Pixel} pixel
+   */
+  showing([column, row], [left, top]) {
+    const pose = { x: column * ONE + ONE / 2n, y: row * ONE + ONE / 2n, zoom: this.pose.zoom };
+    return this.#moved(pose, [this.width / 2 - left, this.height / 2 - top]);
   }
 
   /** @param {Pixel} pixels */

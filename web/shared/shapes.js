@@ -33,7 +33,7 @@ function regular(sides, radius, centre, way) {
 
 const HEXAGON = regular(6, 1 / 2, [1 / 4, ROOT / 4], 1);
 
-/** @type {Record<import("./protocol.js").Scene["shape"], Shape>} */
+/** @type {Record<"square" | "hexagon" | "triangle", Shape>} */
 export const SHAPES = {
   square: { shear: 0, rowHeight: 1 },
   hexagon: { shear: 1 / 2, rowHeight: ROOT / 2, leastSize: 9, polygons: [HEXAGON, HEXAGON] },

@@ -1,6 +1,6 @@
 // Numbers of any size.
 
-/** @import { AreaText } from "./protocol.js" */
+/** @typedef {{ x: string, y: string, width: string, height: string }} AreaText */
 /** @typedef {[bigint, bigint]} Cell */
 /** @typedef {{ x: bigint, y: bigint, width: bigint, height: bigint }} Area */
 

@@ -1,6 +1,6 @@
 // The server's secret. It comes in the address, and is stored so that a second tab works without it.
 
-import { recall, remember } from "./storage.js";
+import { recall, remember } from "../shared/storage.js";
 
 let token = new URLSearchParams(location.search).get("token") ?? "";
 

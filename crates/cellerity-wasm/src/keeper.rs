@@ -1,0 +1,73 @@
+//! When the document is sent to the page to be kept.
+//!
+//! The page gets `unkept` when there is a change that it lacks, and `kept` with what a save has added. A run is
+//! sent only now and then, since the page knows how far it had come, and it can be run again.
+
+use std::sync::{Arc, Weak};
+use std::time::Duration;
+
+use cellerity::Instant;
+use cellerity_player::{Archivable, Archive, Message, Playable, Player, Poll, Save};
+use serde_json::json;
+
+use crate::tell;
+
+/// A save that is quicker than this is made at every change.
+const QUICK: Duration = Duration::from_millis(20);
+const BETWEEN_RUNS: Duration = Duration::from_secs(1);
+
+/// Between two saves, the player works for so many times as long as the first took.
+const WORK_TO_A_CHANGE: u32 = 4;
+const WORK_TO_A_RUN: u32 = 40;
+
+pub(crate) struct Keeper<P: Playable> {
+    archive: Archive,
+    kept: Weak<P::Moment>,
+    changes_kept: u64,
+    changes_told: u64,
+    last_save: Instant,
+    last_cost: Duration,
+}
+
+impl<P: Playable + Archivable> Keeper<P> {
+    /// What the player has at the start needs no keeping.
+    pub(crate) fn new(archive: Archive, player: &Player<P>) -> Self {
+        let (kept, changes) = (Arc::downgrade(&player.handle().status().moment), player.changes());
+        let (last_save, last_cost) = (Instant::now(), Duration::ZERO);
+        Keeper { archive, kept, changes_kept: changes, changes_told: changes, last_save, last_cost }
+    }
+
+    /// Saves if that is due, and says when it next will be.
+    pub(crate) fn poll(&mut self, player: &Player<P>) -> Poll {
+        let (moment, changes) =
+            (Arc::downgrade(&player.handle().status().moment), player.changes());
+        if moment.ptr_eq(&self.kept) {
+            return Poll::Idle;
+        } else if std::mem::replace(&mut self.changes_told, changes) != changes {
+            tell(&json!({ "type": "unkept" }).into());
+        }
+        let wait = match changes == self.changes_kept {
+            true => BETWEEN_RUNS.max(self.last_cost * WORK_TO_A_RUN),
+            false => self.last_cost.saturating_sub(QUICK) * WORK_TO_A_CHANGE,
+        };
+        let start = Instant::now();
+        if start < self.last_save + wait {
+            return Poll::After(self.last_save + wait - start);
+        }
+        tell(&match self.archive.save(player.content()) {
+            Ok(save) => message(save, player.content().is_drawn()),
+            Err(error) => json!({ "type": "unkept", "cause": format!("{error:#}") }).into(),
+        });
+        (self.kept, self.changes_kept) = (moment, changes);
+        (self.last_cost, self.last_save) = (start.elapsed(), Instant::now());
+        Poll::Idle
+    }
+}
+
+fn message(Save { blobs, added }: Save, is_drawn: bool) -> Message {
+    let lengths: Vec<_> = added.iter().map(|(number, bytes)| (number, bytes.len())).collect();
+    Message {
+        fields: json!({ "type": "kept", "blobs": blobs, "added": lengths, "isDrawn": is_drawn }),
+        bytes: Vec::from_iter(added.into_values()).concat(),
+    }
+}

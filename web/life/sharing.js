@@ -1,0 +1,165 @@
+// The page as a start, and a start as the page: for links, HTML files, elements and notebooks.
+
+import { createAddress } from "../shared/address.js";
+import { fromBase64, gzip, toBase64 } from "../shared/bytes.js";
+import { FRACTION } from "../shared/camera.js";
+import { host } from "../shared/host.js";
+import { notifyOfWarnings, withProgress } from "../shared/notices.js";
+import { parseArea } from "../shared/numbers.js";
+import { bindOpening } from "../shared/opening.js";
+import { paced } from "../shared/pacing.js";
+import { pageAsFile } from "../shared/page.js";
+
+/** @import { Start } from "../shared/start.js" */
+/** @import { LifeConnection } from "./protocol.js" */
+/** @import { Stage } from "./stage.js" */
+/** @typedef {ReturnType<typeof createSharing>} Sharing */
+
+/**
+ * @param {LifeConnection} connection
+ * @param {Stage} stage
+ */
+export function createSharing(connection, stage) {
+  const { received } = connection;
+  const { camera, viewport, follower, marks } = stage;
+
+  /**
+   * @param {Start} start
+   * @param {boolean} isFirst
+   */
+  async function open(start, isFirst) {
+    const { name = "Linked pattern", rule, script, generation, speed, play } = start;
+    // A fragment that names no cells is an anchor, or was cut off.
+    if (!start.data && start.pattern === undefined && !rule)
+      return connection.query({ type: "play" });
+    try {
+      const request = { type: "open", name, rule, script, isFirst };
+      notifyOfWarnings(await withProgress("Opening…", connection.query(request, bytesOf(start))));
+    } catch (error) {
+      // The first scene must not pass for the pattern that was meant.
+      if (isFirst) await connection.query({ type: "open", name, isFirst }, bytesOf({}));
+      throw error;
+    }
+    marks.hasGrid = start.grid ?? true;
+    aimAs(start);
+    const notch = speed ?? received.scene?.pace?.notch;
+    if (notch !== undefined) await connection.query({ type: "speed", notch });
+    if (generation) {
+      const { scene } = received;
+      await connection.query({ type: "goTo", generation });
+      await connection.arrival();
+      if (scene !== received.scene) return;
+      viewport.fitAtOnce();
+      aimAs(start);
+    }
+    if (start.camera === "fit") follower.setTracking(true);
+    if (start.camera === "follow" && !(await follower.follow(null))) follower.setTracking(true);
+    if (play) await connection.query({ type: "play" });
+  }
+
+  /** @param {Start} start */
+  function aimAs({ x, y, mag, offset, window }) {
+    const { box } = received.status ?? {};
+    if (window) viewport.aim().jumpTo(stage.fitting(parseArea(window)) ?? camera.goal);
+    if (!x && !y && !offset && mag === undefined) return;
+    const area = parseArea(window ?? box ?? { x: "0", y: "0", width: "0", height: "0" });
+    /** @type {(given: string | undefined, first: bigint, side: bigint, by?: number) => bigint} */
+    const middle = (given, first, side, by = 0) =>
+      ((given ? 2n * wholeNumber(given) + 1n : 2n * first + side) << BigInt(FRACTION - 1)) +
+      BigInt(Math.round(by * 2 ** FRACTION));
+    viewport.aim().jumpTo({
+      x: middle(x, area.x, area.width, offset?.[0]),
+      y: middle(y, area.y, area.height, offset?.[1]),
+      zoom: camera.goal.zoom,
+    });
+    if (Number.isFinite(mag)) camera.zoomBy(Number(mag) - camera.goal.zoom);
+    camera.jumpTo(camera.goal);
+  }
+
+  /**
+   * All but the cells. A view that is fitted is left out, so that it is fitted to any screen.
+   * @returns {Start}
+   */
+  function look() {
+    const { x, y, zoom } = camera.goal;
+    const [column, row] = [x, y].map((at) => String(at >> BigInt(FRACTION)));
+    const view = { x: column, y: row, mag: Number(zoom.toFixed(3)) };
+    const { speed, isPlaying } = received.status ?? {};
+    return {
+      ...(viewport.isFitted() ? {} : follower.motion() ? { mag: view.mag } : view),
+      camera: follower.motion() ? "follow" : follower.isTracking() ? "fit" : undefined,
+      speed: speed === received.hello?.usualSpeed ? undefined : speed,
+      play: isPlaying,
+    };
+  }
+
+  /** A link to a run that is playing starts it from its last edit, and so stays the same. */
+  async function describe() {
+    const { bytes, first, generation } = await connection.query({ type: "link" });
+    if (bytes.length === 0) return undefined;
+    const isLater = generation !== first && !received.status?.isPlaying;
+    const data = toBase64(await gzip(bytes));
+    return { ...look(), generation: isLater ? generation : undefined, data };
+  }
+
+  /** @param {Uint8Array<ArrayBuffer>} macrocell */
+  const asFile = (macrocell) =>
+    pageAsFile({ ...look(), name: received.scene?.name, play: true }, macrocell);
+
+  const address = createAddress(describe);
+  let lastState = "";
+  /** Asks for the address to be written again only if it may differ. */
+  function review() {
+    const moment = received.status?.isPlaying || received.status?.generation;
+    const state = JSON.stringify([look(), received.scene?.scene, moment]);
+    if (state !== lastState) address.update();
+    lastState = state;
+  }
+  if (host.kind === "site") {
+    stage.onDraw(review);
+    connection.on("status", review);
+    // The request may be an edit, and has yet to be sent.
+    connection.onAsking(() => setTimeout(address.update));
+  }
+
+  bindOpening(connection, {
+    open,
+    address,
+    goToPresent: () => ({ type: "goTo", generation: received.status?.generation }),
+    scene: () => received.scene?.scene,
+  });
+  reportCells(connection);
+
+  return { asFile, copyLink: address.copy };
+}
+
+/** @param {Start} start */
+function bytesOf({ data, pattern = "x = 0, y = 0\n!" }) {
+  try {
+    return data ? fromBase64(data) : new TextEncoder().encode(pattern);
+  } catch {
+    throw new Error("That link is damaged, or was cut off.");
+  }
+}
+
+/** @param {string} text */
+function wholeNumber(text) {
+  if (!/^-?\d{1,3000}$/.test(text)) throw new Error("The link's x and y must be whole numbers.");
+  return BigInt(text);
+}
+
+/**
+ * Tells a notebook of the cells on show.
+ * @param {LifeConnection} connection
+ */
+function reportCells(connection) {
+  const onCells = host.embedding?.onCells;
+  if (!onCells) return;
+  async function report() {
+    const saving = connection.query({ type: "save", format: "mc", theme: "light" });
+    onCells?.(await saving.then(({ bytes }) => gzip(bytes)).catch((error) => error.message));
+  }
+  const reportSoon = paced(report, () => (connection.received.status?.isPlaying ? 500 : 0));
+  // Scene 0 is the one that every player starts with, and not what Python gave.
+  connection.on("status", () => connection.received.scene?.scene && reportSoon());
+}

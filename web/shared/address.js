@@ -1,0 +1,102 @@
+// The static site's address, whose fragment holds a start. A browser never sends that part to the host.
+
+import { host } from "./host.js";
+import { notify } from "./notices.js";
+import { paced } from "./pacing.js";
+import { remember } from "./storage.js";
+
+/** @import { Start } from "./start.js" */
+
+/** @typedef {ReturnType<typeof createAddress>} Address */
+
+/** Every browser takes this much. */
+const LONGEST_ADDRESS = 250_000;
+
+/** Safari refuses more than about three changes a second. */
+const BETWEEN_CHANGES = 500;
+
+/** @returns {Start | undefined} */
+export function startOfAddress() {
+  // RLE has no +, but a rule or a rate that was typed into an address can.
+  const fields = new URLSearchParams(location.hash.slice(1).replaceAll("+", "%2B"));
+  if (host.kind !== "site" || fields.size === 0) return undefined;
+  const text = (/** @type {string} */ name) => fields.get(name) ?? undefined;
+  const number = (/** @type {string} */ name) =>
+    fields.has(name) ? Number(text(name)) : undefined;
+  const playing = { speed: number("speed"), play: fields.has("play") };
+  if (host.page === "lattice") {
+    const settings = [...fields].filter(([name]) => !(name in playing));
+    return { settings, ...playing };
+  }
+  const [pattern, data, rule, name, generation, x, y] = "pattern data rule name generation x y"
+    .split(" ")
+    .map(text);
+  const camera = /** @type {const} */ (["follow", "fit"]).find((name) => name === text("camera"));
+  return { pattern, data, rule, name, generation, x, y, mag: number("mag"), camera, ...playing };
+}
+
+/**
+ * A short text that differs from one start to another.
+ * @param {Start} start
+ */
+export function signatureOf(start) {
+  const text = JSON.stringify(start);
+  let hash = 0;
+  for (let index = 0; index < text.length; index++)
+    hash = (Math.imul(hash, 31) + text.charCodeAt(index)) | 0;
+  return `${text.length} ${hash}`;
+}
+
+/**
+ * Keeps the address true to the page.
+ * @param {() => Promise<Start | undefined>} describe It gives nothing if no address could hold the page.
+ */
+export function createAddress(describe) {
+  /**
+   * The first is yet to come.
+   * @type {number | undefined}
+   */
+  let holds;
+
+  async function link() {
+    const { settings = [], ...start } = (await describe()) ?? {};
+    const fields = [...settings, ...Object.entries(start)].flatMap(([name, value]) => {
+      if (value === undefined || value === false) return [];
+      return value === true ? name : [name, String(value)].map(encodeURIComponent).join("=");
+    });
+    const fragment = fields.length > 0 ? `#${fields.join("&")}` : "";
+    return location.href.split("#")[0] + (fragment.length <= LONGEST_ADDRESS ? fragment : "");
+  }
+
+  async function write() {
+    if (holds !== 0) return;
+    const before = location.href;
+    const address = await link();
+    // One that the user has just entered is yet to be opened.
+    if (address === before || location.href !== before || holds !== 0) return;
+    history.replaceState(null, "", address);
+    remember("sessionStorage", "opened", signatureOf(startOfAddress() ?? {}));
+  }
+
+  const writeSoon = paced(write, () => BETWEEN_CHANGES);
+  const update = () => void (host.kind === "site" && writeSoon());
+
+  /**
+   * Leaves the address as it is until `work` is done.
+   * @param {() => Promise<unknown>} work
+   */
+  async function hold(work) {
+    holds = (holds ?? 0) + 1;
+    await work().finally(() => (holds = (holds ?? 1) - 1));
+    update();
+  }
+
+  async function copy() {
+    const address = await link();
+    if (!address.includes("#")) throw new Error("That is too much for a link. Save it as HTML.");
+    await navigator.clipboard.writeText(address);
+    notify("Copied a link.");
+  }
+
+  return { update, hold, copy };
+}

@@ -1,0 +1,60 @@
+// Putting the page's own markup and styles in the empty document, and writing it out as one file.
+
+import { toBase64, gzip } from "./bytes.js";
+import { make } from "./dom.js";
+import { host, scriptText } from "./host.js";
+
+/** @import { Start } from "./start.js" */
+
+/** @param {string} name */
+const parsed = (name) => new DOMParser().parseFromString(bundle.assets[name], "text/html").body;
+
+export function buildPage() {
+  const sheets = ["shared/style.css", `${host.page}/style.css`];
+  document.adoptedStyleSheets = sheets.map((name) => {
+    const sheet = new CSSStyleSheet();
+    sheet.replaceSync(bundle.assets[name]);
+    return sheet;
+  });
+  const parts = [`${host.page}/body.html`, "shared/icons.svg"].map(parsed);
+  document.body.append(...parts.flatMap((part) => [...part.children]));
+  Object.assign(document.body, { spellcheck: false, autocapitalize: "off" });
+  Object.assign(document.body.dataset, {
+    host: host.kind,
+    controls: host.embedding?.controls ?? "all",
+  });
+  document.querySelector("h1")?.prepend(...parsed("shared/favicon.svg").children);
+  if (host.kind === "site") makeSite();
+  if (host.embedding) return;
+  const href = `data:image/svg+xml,${encodeURIComponent(bundle.assets["shared/favicon.svg"])}`;
+  document.head.append(make("link", { rel: "icon", href }));
+}
+
+/** A file host has no routes, and may be out of reach at the next visit. */
+function makeSite() {
+  const [life, lattice] = document.querySelectorAll(".modes a");
+  life.setAttribute("href", "index.html");
+  lattice.setAttribute("href", "ecology.html");
+  // A page that is not secure, or is on a disk, cannot have one.
+  navigator.serviceWorker?.register("offline.js").catch(() => {});
+}
+
+/**
+ * One HTML file that plays `bytes`.
+ * @param {Start} start
+ * @param {Uint8Array<ArrayBuffer>} bytes
+ */
+export async function pageAsFile(start, bytes) {
+  if (!bundle.assets.engine) {
+    throw new Error(
+      "This build has no engine for the browser. In a checkout, run scripts/build-web, and then build again.",
+    );
+  }
+  const data = toBase64(await gzip(bytes));
+  // A pattern's text must not end the element that it is in.
+  const json = JSON.stringify({ ...start, page: host.page, data }).replaceAll("<", "\\u003c");
+  const html = bundle.assets["file.html"].replace(/{{(start|script)}}/g, (_, part) =>
+    part === "start" ? json : scriptText(),
+  );
+  return new TextEncoder().encode(html);
+}

@@ -42,8 +42,8 @@ const cases = [
  * @param {Case & { seconds: number, pauses: number }} work
  */
 async function measure({ speed, pixels, seconds, pauses }) {
-  const { connection, stage } = await import("/page/life/main.js");
-  const [{ received }, { aim, camera, canvas }] = [connection, stage];
+  const { connection, stage } = window.cellerity;
+  const [{ received }, { aim, camera, element: canvas }] = [connection, stage.viewport];
   const sleep = (/** @type {number} */ milliseconds) =>
     new Promise((done) => setTimeout(done, milliseconds));
   const start = () =>

@@ -45,6 +45,11 @@ struct Args {
     #[arg(long, value_name = "DIR")]
     patterns: Option<PathBuf>,
 
+    /// LifeViewer's sources as one script, with its WebAssembly, and neither wrapped nor minified;
+    /// without it, its row is left out
+    #[arg(long, value_name = "PATH")]
+    lifeviewer: Option<PathBuf>,
+
     /// Our instruction set [default: the fastest that this processor has]
     #[arg(long, value_name = "SET")]
     simd: Option<InstructionSet>,
@@ -100,6 +105,7 @@ enum Group {
     OwnRules,
     Pictures,
     Viewer,
+    Wasm,
     Gpu,
     Ranks,
 }
@@ -203,7 +209,7 @@ fn main() -> Result<()> {
     if wanted(Group::Ranks) {
         beyond::ranks(&bench, &args.with_features)?;
     }
-    let patterns = args.patterns.map(as_given);
+    let (patterns, lifeviewer) = (args.patterns.map(as_given), args.lifeviewer.map(as_given));
     if wanted(Group::Files) {
         files::beside_golly(&bench, patterns.as_deref())?;
     }
@@ -233,6 +239,9 @@ fn main() -> Result<()> {
     }
     if wanted(Group::Viewer) {
         viewer::browser(&bench, patterns.as_deref())?;
+    }
+    if wanted(Group::Wasm) {
+        viewer::engine(&bench, patterns.as_deref(), lifeviewer.as_deref())?;
     }
     if wanted(Group::Limits) {
         files::growth(&bench)?;

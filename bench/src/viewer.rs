@@ -1,5 +1,4 @@
-//! Pictures, and the browser viewer, which `time_viewer.js` measures. Neither has a peer that can be
-//! run without a desktop.
+//! Pictures, and the browser viewer, which `time_viewer.js` and `time_engine.js` measure.
 
 use std::path::Path;
 use std::process::Command;
@@ -35,9 +34,30 @@ pub(crate) fn pictures(bench: &Bench, patterns: Option<&Path>) -> Result<()> {
 }
 
 pub(crate) fn browser(bench: &Bench, patterns: Option<&Path>) -> Result<()> {
-    let script = Path::new(env!("CARGO_MANIFEST_DIR")).join("time_viewer.js");
-    let mut node = Command::new("node");
-    let status = node.arg(script).args(patterns).env("CELLERITY", &bench.program).status()?;
-    ensure!(status.success(), "time_viewer.js: {status}");
+    node(bench, "time_viewer.js", patterns)
+}
+
+pub(crate) fn engine(
+    bench: &Bench,
+    patterns: Option<&Path>,
+    lifeviewer: Option<&Path>,
+) -> Result<()> {
+    let flags = [("--patterns", patterns), ("--lifeviewer", lifeviewer)].into_iter();
+    node(
+        bench,
+        "time_engine.js",
+        flags.filter_map(|(flag, path)| Some([Path::new(flag), path?])).flatten(),
+    )
+}
+
+fn node<'a>(
+    bench: &Bench,
+    name: &str,
+    arguments: impl IntoIterator<Item = &'a Path>,
+) -> Result<()> {
+    let (script, mut node) =
+        (Path::new(env!("CARGO_MANIFEST_DIR")).join(name), Command::new("node"));
+    let status = node.arg(script).args(arguments).env("CELLERITY", &bench.program).status()?;
+    ensure!(status.success(), "{name}: {status}");
     Ok(())
 }

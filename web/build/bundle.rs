@@ -58,7 +58,13 @@ pub(crate) fn script(engine: Option<&[u8]>) -> Result<String> {
 fn module(name: &str, text: &str) -> Result<String> {
     let (mut code, mut exports, mut lines) = (String::new(), Vec::new(), text.lines());
     while let Some(mut line) = lines.next().map(String::from) {
-        if line.starts_with("import ") {
+        // The comments would be a third of the code that every reader loads.
+        let start = line.trim_start();
+        let is_in_a_block =
+            ["/**", "* ", "*/"].iter().any(|mark| start.starts_with(mark)) || start == "*";
+        if start.starts_with("//") || is_in_a_block && !line.contains("*/ ") {
+            continue;
+        } else if line.starts_with("import ") {
             while !line.ends_with(';') {
                 line += lines.next().context("an import has no end")?;
             }

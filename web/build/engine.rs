@@ -3,20 +3,23 @@
 //! In a checkout it is built here, if Rust has the target. Otherwise it is the file that `scripts/build-web` has
 //! made, which packages carry. With neither, the build goes on without it.
 
-use std::io::{Read, Write};
+use std::io::Write;
+use std::num::NonZero;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{env, fs};
 
 use anyhow::{Context, Result, ensure};
-use flate2::read::GzDecoder;
-use flate2::{Compression, Crc, GzBuilder};
+use flate2::write::GzEncoder;
+use flate2::{Compression, Crc};
 
 const TARGET: &str = "wasm32-unknown-unknown";
 const MANIFEST: &str = "../crates/cellerity-wasm/Cargo.toml";
 /// The profile in the workspace's manifest.
 const RELEASE: &str = "web";
-const PREBUILT: &str = "prebuilt/engine.wasm.gz";
+
+/// A line with the profile and the checksum of the sources, and then the gzipped module.
+const PREBUILT: &str = "prebuilt/engine.bin";
 
 /// `save` writes [`PREBUILT`], and `skip` leaves the module out of a build that is only checked.
 const WISH: &str = "CELLERITY_WEB_ENGINE";
@@ -37,25 +40,21 @@ pub(crate) fn find(out: &Path) -> Result<Option<Vec<u8>>> {
     }
     let profile = if env::var("PROFILE")? == "release" { RELEASE } else { "dev" };
     let checksum = Path::new(MANIFEST).exists().then(checksum_of_sources).transpose()?;
-    let failure = match checksum.as_ref().map(|checksum| build(out, profile, checksum)) {
-        Some(Ok(engine)) => {
+    let failure = match checksum.as_ref().map(|checksum| (build(out, profile), checksum)) {
+        Some((Ok(engine), checksum)) => {
             if wish == "save" {
-                fs::write(PREBUILT, &engine)?;
+                fs::write(
+                    PREBUILT,
+                    [format!("{profile} {checksum}\n").as_bytes(), &engine].concat(),
+                )?;
             }
             return Ok(Some(engine));
         }
-        Some(Err(error)) if wish == "save" => return Err(error),
-        Some(Err(error)) => format!("{error:#}"),
+        Some((Err(error), _)) if wish == "save" => return Err(error),
+        Some((Err(error), _)) => format!("{error:#}"),
         None => "this package lacks it".into(),
     };
-    // One from other sources might not understand the page, and a debug build would be large and slow.
-    let suits = |engine: &Vec<u8>| {
-        let label = label_of(engine).unwrap_or_default();
-        let (own_profile, own_checksum) = label.split_once(' ').unwrap_or_default();
-        [profile, RELEASE].contains(&own_profile)
-            && checksum.as_ref().is_none_or(|sum| sum == own_checksum)
-    };
-    let prebuilt = fs::read(PREBUILT).ok().filter(suits);
+    let prebuilt = prebuilt(profile, checksum.as_deref());
     if prebuilt.is_none() {
         println!(
             "cargo::warning=no engine for the browser: {failure}. Only HTML files, the static site and \
@@ -73,14 +72,17 @@ fn checksum_of_sources() -> Result<String> {
     Ok(crc.sum().to_string())
 }
 
-/// Its profile and its checksum.
-fn label_of(engine: &[u8]) -> Option<String> {
-    let mut decoder = GzDecoder::new(engine);
-    decoder.read_exact(&mut [0]).ok()?;
-    Some(String::from_utf8_lossy(decoder.header()?.comment()?).into())
+/// One from other sources might not understand the page, and a debug build would be large and slow.
+fn prebuilt(profile: &str, checksum: Option<&str>) -> Option<Vec<u8>> {
+    let file = fs::read(PREBUILT).ok()?;
+    let (label, engine) = file.split_at(file.iter().position(|&byte| byte == b'\n')? + 1);
+    let (own_profile, own_checksum) = str::from_utf8(label).ok()?.trim().split_once(' ')?;
+    let suits =
+        [profile, RELEASE].contains(&own_profile) && checksum.is_none_or(|sum| sum == own_checksum);
+    suits.then(|| engine.into())
 }
 
-fn build(out: &Path, profile: &str, checksum: &str) -> Result<Vec<u8>> {
+fn build(out: &Path, profile: &str) -> Result<Vec<u8>> {
     let tool = |name| env::var_os(name).map(Command::new).context(name);
     let answer = tool("RUSTC")?.args(["--print", "target-libdir", "--target", TARGET]).output()?;
     let library = PathBuf::from(String::from_utf8(answer.stdout)?.trim());
@@ -107,24 +109,38 @@ fn build(out: &Path, profile: &str, checksum: &str) -> Result<Vec<u8>> {
         "it could not be built; `cargo build -vv -p cellerity-web` shows why"
     );
 
-    let (level, products) = if profile == RELEASE {
-        (Compression::best(), RELEASE)
+    let products = folder.join(TARGET).join(if profile == RELEASE { RELEASE } else { "debug" });
+    gzipped(&fs::read(products.join("cellerity_wasm.wasm"))?, profile)
+}
+
+/// Zopfli takes some seconds, and saves a twentieth.
+fn gzipped(module: &[u8], profile: &str) -> Result<Vec<u8>> {
+    let mut packed = Vec::new();
+    if profile == RELEASE {
+        let options =
+            zopfli::Options { iteration_count: NonZero::<u64>::MIN, ..Default::default() };
+        zopfli::compress(options, zopfli::Format::Gzip, module, &mut packed)?;
     } else {
-        (Compression::fast(), "debug")
-    };
-    let mut packed =
-        GzBuilder::new().comment(format!("{profile} {checksum}")).write(Vec::new(), level);
-    packed.write_all(&fs::read(folder.join(TARGET).join(products).join("cellerity_wasm.wasm"))?)?;
-    Ok(packed.finish()?)
+        let mut encoder = GzEncoder::new(&mut packed, Compression::fast());
+        encoder.write_all(module)?;
+        encoder.finish()?;
+    }
+    Ok(packed)
 }
 
 fn flags() -> Result<Vec<String>> {
-    // Rules that are compiled at run time go in the table.
-    let mut flags = ["-Ctarget-feature=+simd128", "-Cstrip=symbols", "-Clink-arg=--export-table"]
-        .into_iter()
-        .chain(["-Clink-arg=--growable-table", "-Clink-arg=-zstack-size=8388608"])
-        .map(String::from)
-        .collect::<Vec<_>>();
+    let flags = [
+        "-Ctarget-feature=+simd128",
+        // Rules that are compiled at run time go in the table.
+        "-Clink-arg=--export-table",
+        "-Clink-arg=--growable-table",
+        "-Clink-arg=-zstack-size=8388608",
+        // These make it a tenth smaller, and no slower.
+        "-Cllvm-args=--inlinehint-threshold=60",
+        "-Clink-arg=--compress-relocations",
+        "-Cstrip=symbols",
+    ];
+    let mut flags = Vec::from(flags.map(String::from));
     // The module is published in users' pages, and its messages would name the folders of whoever built it.
     let cargo_home = PathBuf::from(env::var_os("CARGO_HOME").context("CARGO_HOME")?);
     let registries = fs::read_dir(cargo_home.join("registry/src")).into_iter().flatten().flatten();

@@ -126,12 +126,11 @@ impl<P: Page<Content: Archivable>> AnyHost for WorkerHost<P> {
             true => ControlFlow::Continue(()),
             false => ControlFlow::Break(()),
         });
-        // A change is kept before it is shown, so what the user has seen outlasts a reload.
-        let keeping = self.keeper.poll(&self.player);
+        self.keeper.announce(&self.player);
         loop {
             self.connection.poll().iter().for_each(tell);
             if !self.inline.is_woken.swap(false, Ordering::Relaxed) {
-                return playing.min(keeping);
+                return playing.min(self.keeper.poll(&self.player));
             }
         }
     }

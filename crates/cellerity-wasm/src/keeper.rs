@@ -14,7 +14,9 @@ use crate::tell;
 
 /// A save that is quicker than this is made at every change.
 const QUICK: Duration = Duration::from_millis(20);
-const BETWEEN_RUNS: Duration = Duration::from_secs(1);
+
+/// A run is left for so long, since it will often have gone further by then.
+const RUN_DELAY: Duration = Duration::from_secs(1);
 
 /// Between two saves, the player works for so many times as long as the first took.
 const WORK_TO_A_CHANGE: u32 = 4;
@@ -25,6 +27,8 @@ pub(crate) struct Keeper<P: Playable> {
     kept: Weak<P::Moment>,
     changes_kept: u64,
     changes_told: u64,
+    /// When it first saw a moment that it has not kept.
+    unkept_since: Option<Instant>,
     last_save: Instant,
     last_cost: Duration,
 }
@@ -34,7 +38,22 @@ impl<P: Playable + Archivable> Keeper<P> {
     pub(crate) fn new(archive: Archive, player: &Player<P>) -> Self {
         let (kept, changes) = (Arc::downgrade(&player.handle().status().moment), player.changes());
         let (last_save, last_cost) = (Instant::now(), Duration::ZERO);
-        Keeper { archive, kept, changes_kept: changes, changes_told: changes, last_save, last_cost }
+        Keeper {
+            archive,
+            kept,
+            changes_kept: changes,
+            changes_told: changes,
+            unkept_since: None,
+            last_save,
+            last_cost,
+        }
+    }
+
+    /// Call this before a change is shown, so that the page never takes what it shows for kept.
+    pub(crate) fn announce(&mut self, player: &Player<P>) {
+        if std::mem::replace(&mut self.changes_told, player.changes()) != player.changes() {
+            tell(&json!({ "type": "unkept" }).into());
+        }
     }
 
     /// Saves if that is due, and says when it next will be.
@@ -43,22 +62,21 @@ impl<P: Playable + Archivable> Keeper<P> {
             (Arc::downgrade(&player.handle().status().moment), player.changes());
         if moment.ptr_eq(&self.kept) {
             return Poll::Idle;
-        } else if std::mem::replace(&mut self.changes_told, changes) != changes {
-            tell(&json!({ "type": "unkept" }).into());
         }
-        let wait = match changes == self.changes_kept {
-            true => BETWEEN_RUNS.max(self.last_cost * WORK_TO_A_RUN),
-            false => self.last_cost.saturating_sub(QUICK) * WORK_TO_A_CHANGE,
-        };
         let start = Instant::now();
-        if start < self.last_save + wait {
-            return Poll::After(self.last_save + wait - start);
+        let since = *self.unkept_since.get_or_insert(start);
+        let due = match changes == self.changes_kept {
+            true => (since + RUN_DELAY).max(self.last_save + self.last_cost * WORK_TO_A_RUN),
+            false => self.last_save + self.last_cost.saturating_sub(QUICK) * WORK_TO_A_CHANGE,
+        };
+        if start < due {
+            return Poll::After(due - start);
         }
         tell(&match self.archive.save(player.content()) {
             Ok(save) => message(save, player.content().is_drawn()),
             Err(error) => json!({ "type": "unkept", "cause": format!("{error:#}") }).into(),
         });
-        (self.kept, self.changes_kept) = (moment, changes);
+        (self.kept, self.changes_kept, self.unkept_since) = (moment, changes, None);
         (self.last_cost, self.last_save) = (start.elapsed(), Instant::now());
         Poll::Idle
     }

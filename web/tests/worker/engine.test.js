@@ -43,7 +43,7 @@ const RULES = [
     "LifeHistory",
     "WireWorld",
   ],
-  ...["R2,C3,S6-9,B7-8,NM", "Bugs", "R1,C0,S3-4,B4-6,NL", "M0,8,4,3,2,5,9,7,1,6,10,11,12,13,14,15"],
+  ...["R2,C3,S6-9,B7-8,NM", "Bugs", "R1,C0,S3-4,B4-6,NL"],
 ];
 const BOARDS = ["", ":T130,70", ":P67,200", ":K64*,48"];
 
@@ -61,6 +61,7 @@ for (const [manner, code] of [
       ...RULES.flatMap((rule) => BOARDS.map((board) => rule + board)),
       "313:T99,70",
       "RPSLS:P99,70",
+      "M0,8,4,3,2,5,9,7,1,6,10,11,12,13,14,15",
     ];
     for (const [seed, rule] of rules.entries()) {
       const soup = run(`--soup 44x40 --seed ${seed} --rule ${rule} -g 0`);
@@ -78,6 +79,7 @@ test("long runs give the native engines' cells, in whichever engine they end", a
   const viewer = await openWith(t, "");
   for (const [start, generation] of [
     ["acorn", "1e40"],
+    ["gosper-gun", "1e400"],
     ["--soup 256 --rule B3678/S34678:T256", "40000"],
     ["--soup 300 --rule B2-a/S12", "5000"],
     ["--soup 20 --rule 345/2/4:T1000,1000", "600"],
@@ -89,7 +91,7 @@ test("long runs give the native engines' cells, in whichever engine they end", a
       execFileSync(program, ["run", "-", "-g", generation, "--json"], { input: first }),
     );
     assert.equal((await viewer.status()).population, population, start);
-    if (start !== "acorn") assert.equal(cells, run(`- -g ${generation}`, first), start);
+    if (!generation.includes("e")) assert.equal(cells, run(`- -g ${generation}`, first), start);
   }
 });
 
@@ -144,11 +146,11 @@ test("work that holds the engine up can be stopped", async (t) => {
   });
   // Its request is lost, which is to the page as if the engine were at work for ever.
   await viewer.press("i");
-  await viewer.click("Stop");
-  await viewer.until(
-    () => viewer.page.evaluate(() => window.cellerity.connection.transport.start),
-    "restarted",
+  await viewer.page.evaluate(() =>
+    window.cellerity.connection.on("status", (status) => (window.last = status.generation)),
   );
+  await viewer.click("Stop");
+  await viewer.until(() => viewer.page.evaluate(() => window.last), "40");
   await viewer.hasCells(10, 10, [".1.", "..1", "111"]);
   await viewer.click("Step back");
   await viewer.shows("generation", "39");

@@ -20,17 +20,15 @@ impl Spool {
     pub(crate) fn area(&self) -> Rect {
         match self {
             Self::Tree(tree) => tree.area.clone(),
-            Self::Rows(rows) => {
-                Rect::at(rows.corner.clone(), rows.end[0] as usize, rows.end[1] as usize)
-            }
+            Self::Rows(rows) => Rect::with_sides(rows.corner.clone(), rows.end),
         }
     }
 
     pub(super) fn translate(&mut self, [right, down]: [i64; 2]) {
         match self {
             Self::Tree(tree) => {
-                let (width, height) = tree.area.size();
-                tree.area = Rect::at(tree.area.corner().moved(right, down), width, height);
+                let Point { x, y } = tree.area.corner().moved(right, down);
+                (tree.area.x, tree.area.y) = (x, y);
             }
             Self::Rows(rows) => rows.corner = rows.corner.moved(right, down),
         }
@@ -43,8 +41,8 @@ impl Spool {
             Self::Rows(rows) => (rows.start, rows.highest_state),
         };
         let area = self.area();
-        let ((width, height), Point { x, y }) = (area.size(), area.corner());
-        let corners = [first.map(|at| at as i64), [width as i64 - 1, height as i64 - 1]];
+        let ([width, height], Point { x, y }) = (area.sides(), area.corner());
+        let corners = [first.map(|at| at as i64), [width - 1, height - 1]];
         let cells = corners.into_iter().filter(|_| width > 0).map(|place| (place, state));
         Ok(Pattern::from_places(cells, None)?.translated(x, y))
     }

@@ -48,6 +48,11 @@ pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
+/// How many levels of a tree a recursion may go down at once. A browser has a small stack for calls, which
+/// [`with_stack`] cannot replace.
+pub(crate) const MOST_LEVELS_AT_ONCE: usize =
+    if cfg!(target_family = "wasm") { 100 } else { usize::MAX };
+
 /// Calls `work`, on a new stack if this one is nearly full. It is for recursion as deep as a tree is.
 #[inline]
 pub(crate) fn with_stack<T>(work: impl FnOnce() -> T) -> T {

@@ -19,12 +19,12 @@ use bytemuck::Pod;
 use crate::base::{Error, Result, named_variants};
 
 /// Makes a newtype round a register `Pod`, with the bitwise operators.
-#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+#[cfg(any(target_arch = "x86_64", target_arch = "aarch64", target_feature = "simd128"))]
 macro_rules! register_type {
-    ($name:ident($register:ty), $and:ident, $or:ident, $xor:ident) => {
+    ($visibility:vis $name:ident($register:ty), $and:ident, $or:ident, $xor:ident) => {
         #[derive(Clone, Copy)]
         #[repr(transparent)]
-        struct $name($register);
+        $visibility struct $name($register);
 
         // SAFETY: a register has no padding, and any bits are a valid value.
         unsafe impl bytemuck::Zeroable for $name {}
@@ -49,6 +49,7 @@ macro_rules! register_type {
             type Output = Self;
 
             #[inline(always)]
+            #[cfg_attr(target_family = "wasm", allow(unused_unsafe))]
             fn $method(self, other: Self) -> Self {
                 // SAFETY: this type is handed out only where its instructions exist.
                 Self(unsafe { $intrinsic(self.0, other.0) })
@@ -65,6 +66,8 @@ mod avx512;
 mod neon;
 mod portable;
 mod shorts;
+#[cfg(target_feature = "simd128")]
+mod simd128;
 
 pub(crate) use portable::Portable;
 pub(crate) use shorts::{PortableShorts, Shorts};
@@ -178,6 +181,15 @@ trait Zip: Vector {
     }
 }
 
+/// [`Vector::word_order`] for an instruction set that takes a run-time order for bytes only.
+#[cfg(any(target_arch = "aarch64", target_feature = "simd128"))]
+#[inline(always)]
+fn byte_order(sources: &Words) -> Words {
+    const FIRST_WORD: u64 = u64::from_le_bytes([0, 1, 2, 3, 4, 5, 6, 7]);
+    const NEXT_WORD: u64 = u64::from_le_bytes([8; 8]);
+    sources.map(|word| FIRST_WORD + word * NEXT_WORD)
+}
+
 /// Starts to bring `value` into the cache.
 #[inline(always)]
 pub(crate) fn prefetch<T>(value: *const T) {
@@ -225,7 +237,7 @@ pub(crate) trait Job {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum InstructionSet {
-    /// Plain Rust, for any processor.
+    /// Plain Rust, for any processor. In WebAssembly it is `simd128`, if the build has that.
     Portable,
     /// 128 bits, on 64-bit Arm.
     Neon,
@@ -288,6 +300,9 @@ impl Cpu {
             #[cfg(target_arch = "x86_64")]
             // SAFETY: `new` found the instructions.
             InstructionSet::Avx512 => unsafe { avx512::run(job) },
+            #[cfg(target_feature = "simd128")]
+            _ => job.run::<simd128::Simd128>(),
+            #[cfg(not(target_feature = "simd128"))]
             _ => job.run::<Portable<2>>(),
         }
     }

@@ -40,12 +40,9 @@ impl Vector for Neon {
         Self::transposed_by_zips(rows)
     }
 
-    /// NEON takes a run-time order for bytes only.
     #[inline(always)]
     fn word_order(sources: &Words) -> Self {
-        const FIRST_WORD: u64 = u64::from_le_bytes([0, 1, 2, 3, 4, 5, 6, 7]);
-        const NEXT_WORD: u64 = u64::from_le_bytes([8; 8]);
-        Self::from_words(&sources.map(|word| FIRST_WORD + word * NEXT_WORD))
+        Self::from_words(&super::byte_order(sources))
     }
 
     #[inline(always)]

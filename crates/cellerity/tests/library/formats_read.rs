@@ -335,7 +335,7 @@ fn what_is_doubtful_gets_a_warning() {
 fn errors_quote_no_binary_data() {
     let error = |bytes: &[u8]| PatternFile::read(bytes, None).unwrap_err().to_string();
     assert!(
-        error(b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0\x01\x40").ends_with("binary data, and not text")
+        error(b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0\x01\x40").contains("binary data, and not text")
     );
     let mut random = fastrand::Rng::with_seed(1);
     for start in ["", "x = 3, y = 3\n", "[M2]\n", "#Life 1.06\n", "#MCell 4.20\n#L "].repeat(40) {

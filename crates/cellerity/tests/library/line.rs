@@ -388,7 +388,15 @@ fn a_diagram_has_the_rows_on_every_engine_and_in_a_grid() {
         );
         for options in engines_for(&rule) {
             let line = Line::new(&code.start(&start), &rule, &options).unwrap();
-            let mut diagram = line.diagram().unwrap();
+            let mut diagram = match line.diagram() {
+                // A diagram needs a state to spare, which a second-order rule of 16 colours lacks.
+                Err(Error::Unsupported { requirement: Requirement::FewStates, .. })
+                    if rule.states() == 256 =>
+                {
+                    continue;
+                }
+                diagram => diagram.unwrap(),
+            };
             diagram.advance(12).unwrap();
             assert_eq!(diagram.cells(&area).unwrap(), expected, "{seed}: {rule}");
             let picture = line.picture(&area, |_| ControlFlow::Continue(())).unwrap();

@@ -159,7 +159,7 @@ fn a_board_that_cannot_fit_is_refused() {
         refuses(&huge, "B3/S23", options.clone());
         refuses(&large, "B3/S23", options.with_memory(1 << 20));
     }
-    assert!(matches!(Grid::new(1 << 40, 1 << 40), Err(Error::OutOfMemory { .. })));
+    assert!(matches!(Grid::new(usize::MAX >> 8, usize::MAX >> 8), Err(Error::OutOfMemory { .. })));
 }
 
 #[test]

@@ -115,6 +115,7 @@ fn what_an_engine_cannot_run_is_a_typed_error() {
     let mut cases = vec![
         (HashLife, "Life:T20,32", PowerOfTwoTorus),
         (HashLife, "Life:P32", PowerOfTwoTorus),
+        (HashLife, "B4568/S01269LB:T1,4", EvenSides),
         (HashLife, "Life:T32+1,32", PowerOfTwoTorus),
         (HashLife, "Life:T0,32", PowerOfTwoTorus),
         (HashLife, "R9,C2,S6-9,B7-8", HashableRange),

@@ -97,11 +97,9 @@ impl View {
     fn of(mut places: Vec<[i64; 2]>, context: &RunContext) -> Result<Self> {
         apgcode::move_to_origin(&mut places, context.rule);
         let [width, height] = [0, 1]
-            .map(|axis| places.iter().map(|place| place[axis] as usize + 1).max().unwrap_or(0));
-        let least = match (width + 1) * height.div_ceil(5) {
-            ..=LONGEST_SPELLED => 0,
-            _ => least_length(&mut places),
-        };
+            .map(|axis| places.iter().map(|place| place[axis] as u128 + 1).max().unwrap_or(0));
+        let is_small = (width + 1) * height.div_ceil(5) <= LONGEST_SPELLED as u128;
+        let least = if is_small { 0 } else { least_length(&mut places) };
         if least <= LONGEST_SPELLED {
             let _claim = context.claim(2 * least as u128)?;
             let code = apgcode::encode(&places);
@@ -120,7 +118,7 @@ fn least_length(places: &mut [[i64; 2]]) -> usize {
     places.sort_unstable_by_key(|&[x, y]| (y / 5, x));
     let strips = places.chunk_by(|one, other| one[1] / 5 == other[1] / 5);
     let gaps = strips.map(|strip| strip[strip.len() - 1][0] / 39 * 2).sum::<i64>();
-    (gaps + places.last().map_or(0, |last| last[1] / 5)) as usize
+    usize::try_from(gaps + places.last().map_or(0, |last| last[1] / 5)).unwrap_or(usize::MAX)
 }
 
 /// The phase and orientation with the shortest code so far. A tie goes to the first code in ASCII order.

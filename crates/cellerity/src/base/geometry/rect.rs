@@ -84,14 +84,19 @@ impl Rect {
     }
 
     pub(crate) fn at(corner: Point, width: usize, height: usize) -> Self {
-        let (width, height) = ((width as u64).into(), (height as u64).into());
-        Rect { x: corner.x, y: corner.y, width, height }
+        Self::with_sides(corner, [width as u64, height as u64])
+    }
+
+    /// For cells that need not fit in memory as a grid. In a browser, a `usize` has only 32 bits.
+    pub(crate) fn with_sides(Point { x, y }: Point, [width, height]: [u64; 2]) -> Self {
+        Rect { x, y, width: width.into(), height: height.into() }
     }
 
     /// From cell `first` to cell `last`, both counted from `origin`. `None` if they are the wrong way round.
     pub(crate) fn between(origin: &Point, first: [i64; 2], last: [i64; 2]) -> Option<Self> {
-        let side = |axis: usize| (last[axis] - first[axis] + 1) as usize;
-        (first[0] <= last[0]).then(|| Rect::at(origin.moved(first[0], first[1]), side(0), side(1)))
+        let side = |axis: usize| (last[axis] - first[axis] + 1) as u64;
+        (first[0] <= last[0])
+            .then(|| Rect::with_sides(origin.moved(first[0], first[1]), [side(0), side(1)]))
     }
 
     pub(crate) fn corner(&self) -> Point {
@@ -130,6 +135,11 @@ impl Rect {
         (side(&self.width), side(&self.height))
     }
 
+    /// Width and height as distances, saturated.
+    pub(crate) fn sides(&self) -> [i64; 2] {
+        [&self.width, &self.height].map(|side| side.at_most(i64::MAX as u64) as i64)
+    }
+
     /// The column and row of each block that it meets, in reading order, unless they are over `most`.
     /// The blocks have these `sides`, and block (0, 0) has its corner at `origin`.
     pub(crate) fn blocks(
@@ -139,9 +149,9 @@ impl Rect {
         most: usize,
     ) -> Option<impl Iterator<Item = [i64; 2]> + use<>> {
         let corner: [i64; 2] = self.corner().offset_from(origin).into();
-        let size: [usize; 2] = self.size().into();
+        let size = self.sides();
         let [columns, rows] = [0, 1].map(|axis| {
-            let last = corner[axis].saturating_add(size[axis] as i64) - 1;
+            let last = corner[axis].saturating_add(size[axis]) - 1;
             let [first, last] = [corner[axis], last].map(|at| at.div_euclid(sides[axis] as i64));
             first..last + 1
         });

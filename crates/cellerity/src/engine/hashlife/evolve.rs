@@ -15,8 +15,9 @@ use super::stepper::{BaseStepper, RIM};
 use super::store::{BASE_LEVEL, Kind, TableId};
 use super::streams::Axis;
 use super::table::{Id, View};
-use super::worker::{UnlessStopped, Worker};
+use super::worker::{Stopped, UnlessStopped, Worker};
 use crate::cells::Quadrants;
+use crate::platform::threads::MOST_LEVELS_AT_ONCE;
 
 /// How far a square of level `k` is taken.
 #[derive(Clone, Copy, PartialEq)]
@@ -31,6 +32,14 @@ pub(super) enum Time {
 
 /// A square, as its quadrants in each layer.
 pub(super) type Block<const LAYERS: usize> = [Quadrants; LAYERS];
+
+/// Squares whose future is needed, and that lay too deep for the stack.
+pub(super) struct Postponed {
+    level: usize,
+    time: Time,
+    layers: usize,
+    blocks: Vec<Quadrants>,
+}
 
 /// One step of the whole pattern.
 pub(super) struct Step {
@@ -56,8 +65,39 @@ impl Step {
         Step { stepper, phase, axis, distance, lowest_bit }
     }
 
+    /// The centre of the root after the whole step. Squares that are postponed are worked out from the top of
+    /// the stack, and whatever needed them starts again, and now finds their memos.
+    pub(super) fn advance_root<const LAYERS: usize>(
+        &self,
+        worker: &mut Worker,
+        level: usize,
+        root: Block<LAYERS>,
+    ) -> UnlessStopped<[Id; LAYERS]> {
+        let mut waiting: Vec<Postponed> = Vec::new();
+        loop {
+            let top = waiting.last().map_or(level, |squares| squares.level);
+            worker.lowest_level = top.saturating_sub(MOST_LEVELS_AT_ONCE);
+            let outcome = match waiting.last() {
+                None => {
+                    self.advance(worker, level, Time::Rest, &[root]).map(|centres| Some(centres[0]))
+                }
+                Some(Postponed { time, layers: 1, blocks, .. }) => {
+                    self.recall::<1>(worker, top, *time, cast_slice(blocks)).map(|_| None)
+                }
+                Some(Postponed { time, blocks, .. }) => {
+                    self.recall::<2>(worker, top, *time, cast_slice(blocks)).map(|_| None)
+                }
+            };
+            match outcome {
+                Ok(Some(centre)) => return Ok(centre),
+                Ok(None) => drop(waiting.pop()),
+                Err(stopped) => waiting.push(worker.postponed.take().ok_or(stopped)?),
+            }
+        }
+    }
+
     /// The centres of `blocks` after `time`.
-    pub(super) fn advance<const LAYERS: usize>(
+    fn advance<const LAYERS: usize>(
         &self,
         worker: &mut Worker,
         level: usize,
@@ -113,6 +153,11 @@ impl Step {
         time: Time,
         blocks: &[Block<LAYERS>],
     ) -> UnlessStopped<Vec<[Id; LAYERS]>> {
+        if level < worker.lowest_level {
+            let blocks = blocks.as_flattened().into();
+            worker.postponed = Some(Postponed { level, time, layers: LAYERS, blocks });
+            return Err(Stopped);
+        }
         let [first, second] = self.halves(level, time);
         let ninths = if (LAYERS, first) == (1, Time::Full) {
             let ids = ninths_by_id(worker, level, blocks.as_flattened())?;

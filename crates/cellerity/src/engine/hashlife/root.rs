@@ -2,7 +2,7 @@
 
 use num_bigint::{BigInt, BigUint};
 
-use super::evolve::{Block, Step, Time};
+use super::evolve::{Block, Step};
 use super::store::{BASE_LEVEL, TableId};
 use super::table::Id;
 use super::worker::{UnlessStopped, Worker};
@@ -55,8 +55,8 @@ impl Root {
         let layers = self.layers_at(worker, level)?;
         let block = padded(worker, level, layers)?;
         let mut layers = match has_streams {
-            true => step.advance(worker, top, Time::Rest, &[block])?[0],
-            false => [step.advance(worker, top, Time::Rest, &[[block[0]]])?[0][0], EMPTY],
+            true => step.advance_root(worker, top, block)?,
+            false => [step.advance_root(worker, top, [block[0]])?[0], EMPTY],
         };
 
         // Not further than the next step, if it is as long, would have to grow it again.

@@ -3,7 +3,7 @@
 //! The root is one square of that plane, with its corner at the board's. A larger square is four copies of the
 //! one below, so it takes one node a level.
 
-use super::evolve::{Step, Time};
+use super::evolve::Step;
 use super::root::Root;
 use super::store::{BASE_LEVEL, TableId};
 use super::table::Id;
@@ -26,7 +26,7 @@ pub(super) fn advanced(root: &Root, worker: &mut Worker, step: &Step) -> UnlessS
     for level in root.level + 1..top {
         id = worker.ids(TableId::nodes(level), &[[id; 4]])?[0];
     }
-    [id] = step.advance(worker, top, Time::Rest, &[[[id; 4]]])?[0];
+    [id] = step.advance_root(worker, top, [[id; 4]])?;
     // The centre starts a whole number of roots from the corner, so its own corner is the root's.
     for level in (root.level + 1..top).rev() {
         id = worker.keys::<Quadrants<Id>>(TableId::nodes(level), &[id])[0][0];

@@ -13,6 +13,7 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError, RwLock, RwLockReadGuard, TryL
 
 use bytemuck::Pod;
 
+use super::evolve::Postponed;
 use super::store::{BASE_LEVEL, Kind, Store, TableId};
 use super::table::{Access, Id, Reserved, View};
 use crate::base::{Error, Result};
@@ -30,7 +31,7 @@ const REPORT_EVERY: u64 = 512;
 const BRIEF_LEVEL: usize = 6;
 const BRIEF_SPINS: usize = 100;
 
-/// The job is over: another thread has finished it, or it has failed.
+/// The job is over: another thread has finished it, or it has failed. Or else some squares were postponed.
 pub(super) struct Stopped;
 
 pub(super) type UnlessStopped<T> = std::result::Result<T, Stopped>;
@@ -149,6 +150,9 @@ pub(super) struct Worker<'a> {
     /// A memo that it needs and has left unclaimed.
     offer: Option<(TableId, Id)>,
     pub(super) work: MemoCounts,
+    /// A recursion that comes below this level stops, and leaves its squares in `postponed`.
+    pub(super) lowest_level: usize,
+    pub(super) postponed: Option<Postponed>,
 }
 
 impl<'a> Worker<'a> {
@@ -164,6 +168,8 @@ impl<'a> Worker<'a> {
             unreported: 0,
             offer: None,
             work: MemoCounts::default(),
+            lowest_level: 0,
+            postponed: None,
         };
         worker.wait_for_growers();
         worker

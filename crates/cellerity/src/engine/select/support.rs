@@ -46,6 +46,7 @@ fn requirements(kind: EngineKind, is_on_cluster: bool) -> Row {
                 "hashlife runs only the infinite plane, and a torus with no shift whose sides are powers of two; \
                  dense and tiles run the board of {rule}",
             ),
+            (EvenSides, ODD_SIDES),
             (
                 HashableRange,
                 "hashlife runs only ranges up to 8, or 4 if odd and even generations differ; dense and tiles run {rule}",

@@ -100,7 +100,8 @@ fn shares_of(state: u8, tree: &Tree, level: usize) -> Vec<f32> {
 fn nodes_in(tree: &Tree, tiling: &Tiling, offset: &[BigInt; 2]) -> Vec<(Id, [usize; 2])> {
     let (bottom, top) = (tiling.level.max(LEAF_LEVEL), tiling.level.max(tree.level()));
     let is_near = |level: usize, [column, row]: [usize; 2]| {
-        let last = |blocks: usize| (blocks >> (level - tiling.level).min(63)) + 1;
+        let last =
+            |blocks: usize| (blocks >> (level - tiling.level).min(usize::BITS as usize - 1)) + 1;
         column <= last(tiling.columns) && row <= last(tiling.rows)
     };
     let root = offset

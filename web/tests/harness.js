@@ -17,7 +17,10 @@ const onPath = (name) =>
 /** `BROWSER=firefox` takes that in the place of Chromium. */
 export const isFirefox = process.env.BROWSER === "firefox";
 
-/** Playwright's own flags and preferences already keep either from calling home. */
+/**
+ * Playwright's own flags and preferences already keep either from calling home. From 1.65 on, it sends Firefox a
+ * command that Debian's does not have.
+ */
 export function launch() {
   return isFirefox
     ? firefox.launch({ executablePath: onPath("firefox-esr"), channel: "moz-firefox" })
@@ -45,7 +48,8 @@ export async function hostSite(headers = {}) {
     const type = types[extname(path)] ?? "application/octet-stream";
     response.writeHead(200, { "content-type": type, ...headers }).end(readFileSync(path));
   });
-  await once(host.listen(0, "127.0.0.1"), "listening");
+  // A test that fails must not leave it to keep the process alive.
+  await once(host.listen(0, "127.0.0.1").unref(), "listening");
   const stop = () => (host.closeAllConnections(), new Promise((done) => host.close(done)));
   return { url: `http://127.0.0.1:${host.address().port}/`, folder, stop };
 }

@@ -16,7 +16,8 @@ try:
     import traitlets
 except ModuleNotFoundError as missing:
     raise ModuleNotFoundError(
-        "the notebook's viewer needs anywidget: pip install 'cellerity[notebook]'", name=missing.name
+        "the notebook's viewer needs anywidget: pip install 'cellerity[notebook]'",
+        name=missing.name,
     ) from None
 
 __all__ = ["Viewer"]

@@ -5,8 +5,9 @@ import { toBase64 } from "../shared/bytes.js";
 import { make } from "../shared/dom.js";
 import { scriptAddress } from "../shared/host.js";
 import { readScript } from "./script.js";
+import { patternIn, textOf } from "./text.js";
 
-/** @import { Embedding, Start } from "../shared/start.js" */
+/** @import { Blobs, Embedding, Start, Store } from "../shared/start.js" */
 
 export const TAG = "cellerity-viewer";
 
@@ -20,7 +21,7 @@ const STYLE = `
   div { overflow: hidden; border: 1px solid #8885; border-radius: 10px; }`;
 
 export class ViewerElement extends HTMLElement {
-  static observedAttributes = ["src", "rule", "controls", "theme", "autoplay"];
+  static observedAttributes = ["src", "rule", "controls", "theme"];
 
   #box = make("div", {});
   #size = new CSSStyleSheet();
@@ -28,6 +29,7 @@ export class ViewerElement extends HTMLElement {
   #embedding;
   /** @type {Pick<Embedding, "start" | "onCells"> | undefined} */
   #given;
+  #text = "";
   #isInView = false;
   #timer = 0;
   #sight = new IntersectionObserver((entries) => {
@@ -47,7 +49,10 @@ export class ViewerElement extends HTMLElement {
     root.adoptedStyleSheets = [sheet, this.#size];
     root.append(this.#box);
     const changes = { childList: true, characterData: true, subtree: true };
-    new MutationObserver(() => this.#startAgain()).observe(this, changes);
+    new MutationObserver(() => textOf(this) !== this.#text && this.#startAgain()).observe(
+      this,
+      changes,
+    );
   }
 
   connectedCallback() {
@@ -65,8 +70,18 @@ export class ViewerElement extends HTMLElement {
     this.#box.replaceChildren();
   }
 
-  attributeChangedCallback() {
-    this.#startAgain();
+  /**
+   * A page's switch between light and dark must not take the reader's work away.
+   * @param {string} name
+   * @param {string | null} before
+   * @param {string | null} now
+   */
+  async attributeChangedCallback(name, before, now) {
+    if (now === before) return;
+    if (name !== "theme" && name !== "controls") return this.#startAgain();
+    const embedding = await this.#embedding?.catch(() => undefined);
+    if (embedding) Object.assign(embedding, { [name]: this.#look()[name] });
+    this.#box.querySelector("iframe")?.contentWindow?.dispatchEvent(new Event(`element-${name}`));
   }
 
   /**
@@ -93,7 +108,7 @@ export class ViewerElement extends HTMLElement {
 
   /** It has its size before it is seen, so that the page does not jump. */
   #setSize() {
-    const { width, height } = readScript(this.textContent ?? "");
+    const { width, height } = readScript((this.#text = textOf(this)));
     const sides = Object.entries({ width, height }).filter(([, pixels]) => pixels);
     const variables = sides.map(([name, pixels]) => `--${name}: ${pixels}px;`);
     this.#size.replaceSync(`:host { ${variables.join(" ")} }`);
@@ -113,41 +128,57 @@ export class ViewerElement extends HTMLElement {
 
   async #close() {
     const embedding = await this.#embedding?.catch(() => undefined);
-    if (this.#isSeen()) return;
-    if (embedding?.isUnkept) embedding.pause?.();
-    else this.#box.replaceChildren();
+    if (this.#isSeen() || embedding?.leave?.() === false) return;
+    this.#box.replaceChildren();
+    // It would keep the closed frame in memory.
+    delete embedding?.leave;
+  }
+
+  /** @returns {Pick<Embedding, "theme" | "controls">} */
+  #look() {
+    const [theme, controls] = ["theme", "controls"].map((name) => this.getAttribute(name));
+    return {
+      theme: theme === "light" || theme === "dark" ? theme : undefined,
+      controls: controls || (readScript(this.#text).hasControls ? "play" : "none"),
+    };
   }
 
   /** @returns {Promise<Embedding>} */
   async #embed() {
-    const [text, source] = [this.textContent ?? "", this.getAttribute("src")];
-    const { start, hasControls } = readScript(text);
-    const theme = /** @type {const} */ (["light", "dark"]).find(
-      (name) => name === this.getAttribute("theme"),
-    );
-    const cells = source ? { data: await download(source) } : { pattern: text.trim() };
-    /** @type {Map<number, Uint8Array>} */
-    const blobs = new Map();
+    const source = this.getAttribute("src");
+    const { start } = readScript(this.#text);
+    const cells = source ? { data: await download(source) } : { pattern: patternIn(this.#text) };
     return {
       start: this.#given?.start ?? {
         ...start,
         ...cells,
         name: source?.split("/").pop() ?? "Pattern",
         rule: this.getAttribute("rule") ?? undefined,
-        theme: theme ?? start.theme,
         play: this.hasAttribute("autoplay") || start.play,
       },
+      ...this.#look(),
       onCells: this.#given?.onCells,
-      controls: this.getAttribute("controls") || (hasControls ? "play" : "none"),
       remembered: new Map(),
-      isUnkept: false,
-      blobs,
-      keep(numbers, added) {
-        added.forEach((bytes, number) => blobs.set(number, new Uint8Array(bytes)));
-        for (const number of blobs.keys()) if (!numbers.includes(number)) blobs.delete(number);
-      },
+      store: storeInMemory(),
     };
   }
+}
+
+/**
+ * It copies the blobs, so that they do not keep a closed frame in memory.
+ * @returns {Store}
+ */
+function storeInMemory() {
+  /** @type {Blobs} */
+  let kept = new Map();
+  return {
+    read: async () => kept,
+    beginAnother: () => void (kept = new Map()),
+    async write(blobs) {
+      kept.delete(0);
+      kept = new Map([...blobs].map(([at, bytes]) => [at, kept.get(at) ?? new Uint8Array(bytes)]));
+    },
+  };
 }
 
 function frameText() {

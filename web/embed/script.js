@@ -61,6 +61,17 @@ export function readScript(text) {
   return { start, width, height, hasControls: after(["NOGUI"]) === undefined };
 }
 
+/** @param {string} text */
+export function withoutScripts(text) {
+  const [first, ...parts] = text.split("[[");
+  return (
+    first +
+    parts
+      .map((part) => (part.includes("]]") ? part.slice(part.indexOf("]]") + 2) : `[[${part}`))
+      .join("")
+  );
+}
+
 /**
  * It can be a fraction, such as 1/2.
  * @param {string | undefined} word

@@ -4,6 +4,7 @@ import { createAddress } from "../shared/address.js";
 import { fromBase64 } from "../shared/bytes.js";
 import { notify } from "../shared/notices.js";
 import { bindOpening } from "../shared/opening.js";
+import { takeSpeedOfStart } from "../shared/speed.js";
 
 /** @import { Start } from "../shared/start.js" */
 /** @import { LatticeConnection } from "./protocol.js" */
@@ -17,9 +18,12 @@ export function createSharing(connection) {
    * @param {Start} start
    * @param {boolean} isFirst
    */
-  async function open({ settings = [], data = "", speed, play }, isFirst) {
-    await connection.query({ type: "open", settings, isFirst }, fromBase64(data));
-    if (speed !== undefined) await connection.query({ type: "speed", notch: speed });
+  const load = ({ settings = [], data = "" }, isFirst) =>
+    connection.query({ type: "open", settings, isFirst }, fromBase64(data));
+
+  /** @param {Start} start */
+  async function run({ speed, play }) {
+    await takeSpeedOfStart(connection, speed);
     if (play) await connection.query({ type: "play" });
   }
 
@@ -44,7 +48,8 @@ export function createSharing(connection) {
   }
 
   bindOpening(connection, {
-    open,
+    load,
+    run,
     address,
     goToPresent: () => ({ type: "goTo", time: received.status?.time }),
     scene: () => received.scene?.record,

@@ -65,19 +65,27 @@ export function createActions(
 
   async function follow() {
     if (follower.motion()) return follower.setMotion(undefined);
-    if (await withProgress("Looking for a ship…", follower.follow(stage.selected())))
-      return selection.select(null);
+    const selected = stage.selected();
+    const { motion, longestPeriod } = await withProgress(
+      "Looking for a ship…",
+      follower.follow(selected),
+    );
+    if (motion) return selection.select(null);
     throw new Error(
-      `${hasSelection() ? "The selection is" : "The cells are"} not one ship. Select one, or use Keep fitted.`,
+      `${selected ? "The selection is" : "The cells are"} not one ship of period ${longestPeriod} or less. Select one, or use Keep fitted.`,
     );
   }
 
-  function switchControls() {
-    document.body.dataset.controls = hasAllControls() ? "play" : "all";
-    if (host.embedding) host.embedding.controls = document.body.dataset.controls;
+  /** @param {string} controls */
+  function showControls(controls) {
+    document.body.dataset.controls = controls;
+    if (host.embedding) host.embedding.controls = controls;
     selection.select(null);
     toolbox.take({ tool: "pan" });
   }
+
+  const switchControls = () => showControls(hasAllControls() ? "play" : "all");
+  addEventListener("element-controls", () => showControls(host.embedding?.controls ?? "all"));
 
   return {
     Playing: {

@@ -43,14 +43,14 @@ export function createFollower(connection, viewport) {
   }
 
   /**
-   * Moves with the selection, or else with all the cells, if that is a ship. Returns whether it is.
+   * Moves with the selection, or else with all the cells, if that is a ship.
    * @param {{ area: Area, floats: boolean } | null} selection
    */
   async function follow(selection) {
     const { scene } = connection.received;
     const reply = await connection.query({ type: "motion", selection });
     if (scene === connection.received.scene) setMotion(reply.motion ?? undefined);
-    return Boolean(reply.motion);
+    return reply;
   }
 
   /**

@@ -12,6 +12,7 @@ import { bindEditor } from "./editor.js";
 import { createFiles } from "./files.js";
 import { createGallery } from "./gallery.js";
 import { bindGraph } from "./graph.js";
+import { reportCells } from "./notebook.js";
 import { createPanel } from "./panel.js";
 import { createSelection } from "./selection.js";
 import { createSharing } from "./sharing.js";
@@ -40,6 +41,7 @@ export function startPage(transport) {
   bindGraph(connection);
   bindEditor(connection, stage, toolbox, selection);
   offerDrawings(connection);
+  reportCells(connection);
 
   connection.open();
   return { connection, ...parts };

@@ -4,6 +4,7 @@ import type { Connection } from "../shared/connection.js";
 import type * as Shared from "../shared/protocol.js";
 import type { Rgb } from "../shared/protocol.js";
 import type { AreaText } from "../shared/numbers.js";
+import type { Start } from "../shared/start.js";
 
 export interface Palette {
   states: Rgb[];
@@ -24,6 +25,7 @@ export interface Hello extends Shared.Hello {
 }
 
 export interface Scene extends Shared.Scene {
+  script: Start["script"];
   scene: number;
   name: string;
   author: string | null;
@@ -80,6 +82,8 @@ export interface Reply extends Shared.Reply {
   refusal?: string;
   rule?: string;
   motion?: Motion | null;
+  /** That a motion was looked for with. */
+  longestPeriod?: number;
   cell?: [string, string];
   population?: string;
   state?: number;

@@ -7,8 +7,8 @@ import { host } from "../shared/host.js";
 import { notifyOfWarnings, withProgress } from "../shared/notices.js";
 import { parseArea } from "../shared/numbers.js";
 import { bindOpening } from "../shared/opening.js";
-import { paced } from "../shared/pacing.js";
 import { pageAsFile } from "../shared/page.js";
+import { takeSpeedOfStart } from "../shared/speed.js";
 
 /** @import { Start } from "../shared/start.js" */
 /** @import { LifeConnection } from "./protocol.js" */
@@ -27,11 +27,9 @@ export function createSharing(connection, stage) {
    * @param {Start} start
    * @param {boolean} isFirst
    */
-  async function open(start, isFirst) {
-    const { name = "Linked pattern", rule, script, generation, speed, play } = start;
-    // A fragment that names no cells is an anchor, or was cut off.
-    if (!start.data && start.pattern === undefined && !rule)
-      return connection.query({ type: "play" });
+  async function load(start, isFirst) {
+    const { name = "Linked pattern", rule, script } = start;
+    if (isAnchor(start)) return;
     try {
       const request = { type: "open", name, rule, script, isFirst };
       notifyOfWarnings(await withProgress("Opening…", connection.query(request, bytesOf(start))));
@@ -40,10 +38,15 @@ export function createSharing(connection, stage) {
       if (isFirst) await connection.query({ type: "open", name, isFirst }, bytesOf({}));
       throw error;
     }
+  }
+
+  /** @param {Start} start */
+  async function run(start) {
+    const { generation, speed, play } = start;
+    if (isAnchor(start)) return void (await connection.query({ type: "play" }));
     marks.hasGrid = start.grid ?? true;
     aimAs(start);
-    const notch = speed ?? received.scene?.pace?.notch;
-    if (notch !== undefined) await connection.query({ type: "speed", notch });
+    await takeSpeedOfStart(connection, speed ?? received.scene?.pace?.notch);
     if (generation) {
       const { scene } = received;
       await connection.query({ type: "goTo", generation });
@@ -53,7 +56,8 @@ export function createSharing(connection, stage) {
       aimAs(start);
     }
     if (start.camera === "fit") follower.setTracking(true);
-    if (start.camera === "follow" && !(await follower.follow(null))) follower.setTracking(true);
+    if (start.camera === "follow" && !(await follower.follow(null)).motion)
+      follower.setTracking(true);
     if (play) await connection.query({ type: "play" });
   }
 
@@ -61,6 +65,7 @@ export function createSharing(connection, stage) {
   function aimAs({ x, y, mag, offset, window }) {
     const { box } = received.status ?? {};
     if (window) viewport.aim().jumpTo(stage.fitting(parseArea(window)) ?? camera.goal);
+    if (!Number.isFinite(mag ?? 0)) throw new Error("The link's mag must be a number.");
     if (!x && !y && !offset && mag === undefined) return;
     const area = parseArea(window ?? box ?? { x: "0", y: "0", width: "0", height: "0" });
     /** @type {(given: string | undefined, first: bigint, side: bigint, by?: number) => bigint} */
@@ -72,7 +77,7 @@ export function createSharing(connection, stage) {
       y: middle(y, area.y, area.height, offset?.[1]),
       zoom: camera.goal.zoom,
     });
-    if (Number.isFinite(mag)) camera.zoomBy(Number(mag) - camera.goal.zoom);
+    if (mag !== undefined) camera.zoomBy(mag - camera.goal.zoom);
     camera.jumpTo(camera.goal);
   }
 
@@ -103,8 +108,10 @@ export function createSharing(connection, stage) {
   }
 
   /** @param {Uint8Array<ArrayBuffer>} macrocell */
-  const asFile = (macrocell) =>
-    pageAsFile({ ...look(), name: received.scene?.name, play: true }, macrocell);
+  function asFile(macrocell) {
+    const [{ name, script } = {}, speed] = [received.scene, received.status?.speed];
+    return pageAsFile({ ...look(), name, script, speed, play: true }, macrocell);
+  }
 
   const address = createAddress(describe);
   let lastState = "";
@@ -123,15 +130,21 @@ export function createSharing(connection, stage) {
   }
 
   bindOpening(connection, {
-    open,
+    load,
+    run,
     address,
     goToPresent: () => ({ type: "goTo", generation: received.status?.generation }),
     scene: () => received.scene?.scene,
   });
-  reportCells(connection);
 
   return { asFile, copyLink: address.copy };
 }
+
+/**
+ * A fragment that names no cells is an anchor, or was cut off.
+ * @param {Start} start
+ */
+const isAnchor = ({ data, pattern, rule }) => !data && pattern === undefined && !rule;
 
 /** @param {Start} start */
 function bytesOf({ data, pattern = "x = 0, y = 0\n!" }) {
@@ -146,20 +159,4 @@ function bytesOf({ data, pattern = "x = 0, y = 0\n!" }) {
 function wholeNumber(text) {
   if (!/^-?\d{1,3000}$/.test(text)) throw new Error("The link's x and y must be whole numbers.");
   return BigInt(text);
-}
-
-/**
- * Tells a notebook of the cells on show.
- * @param {LifeConnection} connection
- */
-function reportCells(connection) {
-  const onCells = host.embedding?.onCells;
-  if (!onCells) return;
-  async function report() {
-    const saving = connection.query({ type: "save", format: "mc", theme: "light" });
-    onCells?.(await saving.then(({ bytes }) => gzip(bytes)).catch((error) => error.message));
-  }
-  const reportSoon = paced(report, () => (connection.received.status?.isPlaying ? 500 : 0));
-  // Scene 0 is the one that every player starts with, and not what Python gave.
-  connection.on("status", () => connection.received.scene?.scene && reportSoon());
 }

@@ -23,7 +23,8 @@ export function startOfAddress() {
   const text = (/** @type {string} */ name) => fields.get(name) ?? undefined;
   const number = (/** @type {string} */ name) =>
     fields.has(name) ? Number(text(name)) : undefined;
-  const playing = { speed: number("speed"), play: fields.has("play") };
+  const play = fields.has("play") && !["false", "0", "no"].includes(text("play") ?? "");
+  const playing = { speed: number("speed"), play };
   if (host.page === "lattice") {
     const settings = [...fields].filter(([name]) => !(name in playing));
     return { settings, ...playing };
@@ -34,6 +35,9 @@ export function startOfAddress() {
   const camera = /** @type {const} */ (["follow", "fit"]).find((name) => name === text("camera"));
   return { pattern, data, rule, name, generation, x, y, mag: number("mag"), camera, ...playing };
 }
+
+/** Whether the page wrote the address itself. Going back can bring up one that is older than the tab's work. */
+export const isOwnAddress = () => host.kind === "site" && Boolean(history.state?.isOwn);
 
 /**
  * A short text that differs from one start to another.
@@ -52,11 +56,8 @@ export function signatureOf(start) {
  * @param {() => Promise<Start | undefined>} describe It gives nothing if no address could hold the page.
  */
 export function createAddress(describe) {
-  /**
-   * The first is yet to come.
-   * @type {number | undefined}
-   */
-  let holds;
+  /** Whether the address is left as the user gave it. */
+  let isHeld = true;
 
   async function link() {
     const { settings = [], ...start } = (await describe()) ?? {};
@@ -69,25 +70,21 @@ export function createAddress(describe) {
   }
 
   async function write() {
-    if (holds !== 0) return;
+    if (isHeld) return;
     const before = location.href;
     const address = await link();
     // One that the user has just entered is yet to be opened.
-    if (address === before || location.href !== before || holds !== 0) return;
-    history.replaceState(null, "", address);
+    if (location.href !== before || isHeld || (address === before && isOwnAddress())) return;
+    history.replaceState({ isOwn: true }, "", address);
     remember("sessionStorage", "opened", signatureOf(startOfAddress() ?? {}));
   }
 
   const writeSoon = paced(write, () => BETWEEN_CHANGES);
   const update = () => void (host.kind === "site" && writeSoon());
 
-  /**
-   * Leaves the address as it is until `work` is done.
-   * @param {() => Promise<unknown>} work
-   */
-  async function hold(work) {
-    holds = (holds ?? 0) + 1;
-    await work().finally(() => (holds = (holds ?? 1) - 1));
+  /** @param {boolean} value */
+  function setHeld(value) {
+    isHeld = value;
     update();
   }
 
@@ -98,5 +95,5 @@ export function createAddress(describe) {
     notify("Copied a link.");
   }
 
-  return { update, hold, copy };
+  return { update, setHeld, copy };
 }

@@ -74,7 +74,7 @@ export function bindControls(connection, groups, canvas, moreKeys) {
   bindKeys(groups, moreKeys);
   bindSpeed(connection);
 
-  if (connection.transport.stop) offerToStop(connection.transport.stop);
+  offerToStop(connection.transport.stopping);
   connection.onAsking(withdrawErrors);
 
   let failuresShown = 0;

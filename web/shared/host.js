@@ -29,6 +29,14 @@ export const host = {
   scope: `${page} ${kind === "file" ? location.pathname : location.pathname.replace(/[^/]*$/, "")}`,
 };
 
+/** Throws if the build has no WebAssembly module, without which only a server can play. */
+export function checkEngine() {
+  if (bundle.assets.engine) return;
+  throw new Error(
+    "This build has no engine for the browser. In a checkout, run scripts/build-web, and then build again.",
+  );
+}
+
 /** The whole of this script. */
 export const scriptText = () =>
   `(${bundle.program})(${JSON.stringify(bundle.assets).replaceAll("<", "\\u003c")});`;

@@ -2,10 +2,13 @@
 
 import { byId, make } from "./dom.js";
 
-/** @import { Reply } from "./protocol.js" */
+/** @import { Reply, Stopping } from "./protocol.js" */
 /** @typedef {{ label: string, run: () => unknown }} Offer */
 
 const MOST_NOTICES = 3;
+
+/** In seconds, for a notice that explains what the page will go on showing. */
+export const UNTIL_DISMISSED = 1e6;
 
 /**
  * It stays for as long as it takes to read. Returns a function that removes it sooner.
@@ -63,12 +66,12 @@ export async function attempt(work) {
   }
 }
 
-/** @type {Offer[]} */
-let offersInLongWork = [];
+/** @type {Stopping | undefined} */
+let stopping;
 
-/** @param {() => void} stop It ends whatever the player is doing. */
-export function offerToStop(stop) {
-  offersInLongWork = [{ label: "Stop", run: stop }];
+/** @param {Stopping | undefined} way A server has none. */
+export function offerToStop(way) {
+  stopping = way;
 }
 
 /**
@@ -79,10 +82,24 @@ export function offerToStop(stop) {
  */
 export async function withProgress(text, work) {
   let remove = () => {};
-  const timer = setTimeout(
-    () => (remove = notify(text, { seconds: 3600, offers: offersInLongWork })),
-    300,
-  );
+  /** @type {(text: string, offers: Offer[]) => void} */
+  const show = (text, offers) => {
+    remove();
+    remove = notify(text, { seconds: UNTIL_DISMISSED, offers });
+  };
+  /** @param {Stopping} way */
+  function stopUnlessCostly({ stop, loss }) {
+    if (!loss()) return stop();
+    show(`${text} To stop now would lose ${loss()}.`, [
+      { label: "Wait", run: showProgress },
+      { label: "Stop anyway", run: stop },
+    ]);
+  }
+  function showProgress() {
+    const way = stopping;
+    show(text, way ? [{ label: "Stop", run: () => stopUnlessCostly(way) }] : []);
+  }
+  const timer = setTimeout(showProgress, 300);
   try {
     return await work;
   } finally {

@@ -2,7 +2,7 @@
 
 import { toBase64, gzip } from "./bytes.js";
 import { make } from "./dom.js";
-import { host, scriptText } from "./host.js";
+import { checkEngine, host, scriptText } from "./host.js";
 
 /** @import { Start } from "./start.js" */
 
@@ -45,11 +45,7 @@ function makeSite() {
  * @param {Uint8Array<ArrayBuffer>} bytes
  */
 export async function pageAsFile(start, bytes) {
-  if (!bundle.assets.engine) {
-    throw new Error(
-      "This build has no engine for the browser. In a checkout, run scripts/build-web, and then build again.",
-    );
-  }
+  checkEngine();
   const data = toBase64(await gzip(bytes));
   // A pattern's text must not end the element that it is in.
   const json = JSON.stringify({ ...start, page: host.page, data }).replaceAll("<", "\\u003c");

@@ -17,6 +17,13 @@ export interface Drawings {
   discard(name: string): Promise<void>;
 }
 
+/** Ending whatever the player is doing, by ending its worker. */
+export interface Stopping {
+  stop(): void;
+  /** What that would lose, if anything. */
+  loss(): string | undefined;
+}
+
 /** The way to a player. The optional parts are those of a player in the page's own worker. */
 export interface Transport {
   /** `onLoss` is told why no more replies will come to the requests so far. */
@@ -25,10 +32,9 @@ export interface Transport {
   send(message: Uint8Array<ArrayBuffer>): boolean;
   /** Why there is none. */
   absence: string;
-  /** From nothing, after a reload, after a crash or a stop, or from a closed tab's drawing. */
-  start?: "new" | "resumed" | "restarted" | "restored";
-  /** Ends whatever the player is doing. */
-  stop?: () => void;
+  /** What the worker has started from: no archive, the one before a reload, a stop or a crash, or a closed tab's. */
+  source?: "nothing" | "reload" | "stop" | "drawing";
+  stopping?: Stopping;
   drawings?: Drawings;
 }
 

@@ -32,6 +32,18 @@ export function bindSpeed(connection) {
 }
 
 /**
+ * @param {Connection} connection
+ * @param {number | undefined} notch It may have been typed into a link.
+ */
+export async function takeSpeedOfStart(connection, notch) {
+  if (notch === undefined) return;
+  const speeds = connection.received.hello?.speeds ?? [];
+  if (!(notch in speeds))
+    throw new Error(`The link's speed must be a whole number from 0 to ${speeds.length - 1}.`);
+  await connection.query({ type: "speed", notch });
+}
+
+/**
  * Goes so many notches faster, or slower if that is negative, as far as there are any.
  * @param {Connection} connection
  * @param {number} notches

@@ -32,19 +32,28 @@ export interface Start {
   script?: { pace?: { step: number; framesASecond: number }; stopAt?: number; loopAt?: number };
 }
 
+/** The numbered parts of an archive. Only number 0 ever changes. */
+export type Blobs = Map<number, Uint8Array>;
+
+/** Where an archive outlasts its page. */
+export interface Store {
+  read(): Promise<Blobs>;
+  write(blobs: Blobs, isDrawn: boolean): Promise<void>;
+  /** Later writes have nothing in common with those so far. */
+  beginAnother(): void;
+}
+
 /** What a `<cellerity-viewer>` gives the page in its frame. It outlasts that page. */
 export interface Embedding {
   start: Start;
+  /** When the element changes one of these two, the frame's window gets an event of that name, after `element-`. */
   controls: string;
-  /** In the place of the browser's storage, which belongs to the page round the element. */
+  theme?: "light" | "dark";
+  /** These are in the place of the browser's storage, which belongs to the page round the element. */
   remembered: Map<string, string>;
-  blobs: Map<number, Uint8Array>;
-  /** It copies them, so that they do not keep a closed frame in memory. */
-  keep(blobs: number[], added: Map<number, Uint8Array>): void;
-  /** Whether there is a change that the blobs lack. */
-  isUnkept: boolean;
-  /** Set by the page, for the element to stop it when it cannot be closed. */
-  pause?: () => void;
+  store: Store;
+  /** Set by the page. Returns whether it can be closed with no loss, and pauses it if not. */
+  leave?: () => boolean;
   /** It is given the cells as macrocell whenever they have changed, or why that cannot be. */
   onCells?: (cells: Uint8Array | string) => void;
 }

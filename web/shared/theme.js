@@ -7,7 +7,7 @@ const systemIsDark = matchMedia("(prefers-color-scheme: dark)");
 /** @type {(() => void)[]} */
 const listeners = [];
 /** @type {"light" | "dark" | undefined} */
-let chosen = host.start?.theme ?? recall("localStorage", "theme");
+let chosen = host.embedding?.theme ?? host.start?.theme ?? recall("localStorage", "theme");
 
 export const theme = () => chosen ?? (systemIsDark.matches ? "dark" : "light");
 
@@ -27,5 +27,9 @@ function apply() {
   listeners.forEach((listener) => listener());
 }
 
+addEventListener("element-theme", () => {
+  chosen = host.embedding?.theme ?? host.start?.theme;
+  apply();
+});
 systemIsDark.addEventListener("change", apply);
 apply();

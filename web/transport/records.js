@@ -4,6 +4,7 @@
 import { host } from "../shared/host.js";
 import { recall, remember } from "../shared/storage.js";
 
+/** @import { Blobs, Store } from "../shared/start.js" */
 /** @typedef {{ name: string, scope: string, time: number, isDrawn: boolean, blobs: number[] }} Record */
 
 /** A browser can bring a closed tab back. */
@@ -26,20 +27,27 @@ const blobsOf = (name) => IDBKeyRange.bound([name, 0], [name, Infinity]);
 /** @param {string} name */
 const lockOf = (name) => `cellerity ${name}`;
 
+/** A page that is not secure has no locks. */
+const heldLocks = async () =>
+  (await navigator.locks?.query())?.held?.map((lock) => lock.name) ?? [];
+
+/** @implements {Store} */
 export class Records {
   /** @type {Promise<IDBDatabase> | undefined} */
   #database;
   #name = "";
+  #releaseLock = () => {};
 
   /** The blobs that this tab had before it was reloaded, if any. */
-  async openOwn() {
+  async read() {
     const { name, isOpen } = recall("sessionStorage", "record") ?? {};
     // A tab that is duplicated gets the other's storage while that is open, and must not write to its record.
     this.#take(name && !isOpen ? name : undefined);
     addEventListener("pagehide", () => this.#note(false));
-    addEventListener("pageshow", () => this.#note(true));
-    const blobs = name ? await this.#read(name) : undefined;
-    if (isOpen && blobs?.size) await this.write(blobs, false);
+    // A page that the browser had put aside is older than the record.
+    addEventListener("pageshow", ({ persisted }) => persisted && location.reload());
+    const blobs = name ? await this.#readRecord(name) : new Map();
+    if (isOpen && blobs.size > 0) await this.write(blobs, false);
     return blobs;
   }
 
@@ -48,19 +56,21 @@ export class Records {
   }
 
   /**
-   * Goes on with a closed tab's record, and returns its blobs.
+   * Moves a closed tab's record to this tab, and returns its blobs. Another tab that was offered it cannot then touch it.
    * @param {string} name
    */
   async adopt(name) {
-    const blobs = await this.#read(name);
-    if (blobs.size === 0) throw new Error("That drawing is no longer kept.");
-    this.#take(name);
+    const blobs = await this.#readRecord(name);
+    if (blobs.size === 0) throw new Error("Another tab has restored or discarded that drawing.");
+    this.beginAnother();
+    await this.write(blobs, true);
+    await this.discard(name);
     return blobs;
   }
 
   /**
    * Only blob 0 ever changes, so of the others it writes those that the record lacks.
-   * @param {Map<number, Uint8Array>} blobs
+   * @param {Blobs} blobs
    * @param {boolean} isDrawn
    */
   async write(blobs, isDrawn) {
@@ -75,8 +85,12 @@ export class Records {
     await finished;
   }
 
-  /** @param {string} name */
-  async remove(name) {
+  /**
+   * Its tab may have been opened again since it was offered, and then it stays.
+   * @param {string} name
+   */
+  async discard(name) {
+    if ((await heldLocks()).includes(lockOf(name))) return;
     const { records, store, finished } = await this.#begin("readwrite");
     records.delete(name);
     store.delete(blobsOf(name));
@@ -85,12 +99,12 @@ export class Records {
 
   /** The latest of this page's that no open tab has. It also deletes the records that nobody will want. */
   async latestDrawing() {
-    const open = (await navigator.locks?.query())?.held?.map((lock) => lock.name) ?? [];
+    const open = await heldLocks();
     /** @type {Record[]} */
     const all = await outcomeOf((await this.#begin("readonly")).records.getAll());
     const closed = all.filter(({ name }) => name !== this.#name && !open.includes(lockOf(name)));
     for (const { name, time, isDrawn } of closed)
-      if (!isDrawn && time < Date.now() - KEPT_MILLISECONDS) await this.remove(name);
+      if (!isDrawn && time < Date.now() - KEPT_MILLISECONDS) await this.discard(name);
     const drawings = closed.filter(({ scope, isDrawn }) => isDrawn && scope === host.scope);
     return drawings.sort((one, other) => other.time - one.time).at(0);
   }
@@ -99,8 +113,10 @@ export class Records {
   #take(name) {
     this.#name = name ?? `${Date.now()} ${Math.random()}`;
     this.#note(true);
-    // The lock is held until the tab closes. A page that is not secure has no locks.
-    navigator.locks?.request(lockOf(this.#name), () => new Promise(() => {})).catch(() => {});
+    // The record that this tab had can now be offered.
+    this.#releaseLock();
+    const untilReleased = new Promise((release) => (this.#releaseLock = () => release(undefined)));
+    navigator.locks?.request(lockOf(this.#name), () => untilReleased).catch(() => {});
   }
 
   /** @param {boolean} isOpen */
@@ -110,9 +126,9 @@ export class Records {
 
   /**
    * @param {string} name
-   * @returns {Promise<Map<number, Uint8Array>>}
+   * @returns {Promise<Blobs>}
    */
-  async #read(name) {
+  async #readRecord(name) {
     const { store } = await this.#begin("readonly");
     const [keys, values] = await Promise.all([
       outcomeOf(store.getAllKeys(blobsOf(name))),

@@ -1,9 +1,9 @@
-// The way to a player in a worker of this page. The page holds the document's archive, so that it can start
-// another worker from there after a reload, a crash, or a wish to stop.
+// The way to a player in a worker of this page. After a crash, or a wish to stop, it starts another from the archive.
 
-import { host, scriptAddress } from "../shared/host.js";
+import { checkEngine, host, scriptAddress } from "../shared/host.js";
 import { decode, encode } from "../shared/message.js";
-import { notify } from "../shared/notices.js";
+import { notify, sentence, UNTIL_DISMISSED } from "../shared/notices.js";
+import { Archive } from "./archive.js";
 import { Records } from "./records.js";
 
 /** @import { Transport } from "../shared/protocol.js" */
@@ -16,30 +16,24 @@ const MEMORY = Math.min(GIBIBYTE, ((Reflect.get(navigator, "deviceMemory") ?? 4)
 /** @implements {Transport} */
 export class WorkerTransport {
   absence = "The engine is not running.";
-  /** @type {Transport["start"]} */
-  start = "new";
-  /** @type {Map<number, Uint8Array>} */
-  #blobs = host.embedding?.blobs ?? new Map();
-  #records = host.embedding ? undefined : new Records();
+  /** @type {Transport["source"]} */
+  source = "nothing";
+  #records = new Records();
+  #archive = new Archive(host.embedding?.store ?? this.#records);
   /** @type {Worker | undefined} */
   #worker;
   /** @type {Parameters<Transport["open"]>} */
   #listeners = [() => {}, () => {}];
   #hasGreeted = false;
   #panic = "";
-  /** The changes that the player has made, and how many of them would outlast a reload. */
-  #changes = { made: 0, kept: 0 };
-  #hasWarned = false;
 
   /** @type {Transport["open"]} */
   open = async (...listeners) => {
     this.#listeners = listeners;
-    this.#blobs = (await this.#records?.openOwn().catch(() => undefined)) ?? this.#blobs;
-    this.#begin(this.#blobs.size > 0 ? "resumed" : "new");
+    await this.#archive.open();
+    this.#begin("reload");
     if (host.embedding) return;
-    addEventListener("beforeunload", (event) => {
-      if (this.#changes.kept < this.#changes.made) event.preventDefault();
-    });
+    addEventListener("beforeunload", (event) => this.#archive.isAtRisk() && event.preventDefault());
   };
 
   /** @param {Uint8Array<ArrayBuffer>} message */
@@ -48,31 +42,36 @@ export class WorkerTransport {
     return this.#worker !== undefined;
   }
 
-  stop = () => this.#restart("restarted", "That was stopped.");
+  stopping = {
+    loss: () => this.#archive.loss(),
+    stop: () => this.#restart("stop", "That was stopped."),
+  };
 
   /** @type {Transport["drawings"]} */
-  drawings = this.#records && {
-    latest: async () => this.#records?.latestDrawing(),
-    discard: async (name) => this.#records?.remove(name),
+  drawings = {
+    latest: async () => (host.embedding ? undefined : this.#records.latestDrawing()),
+    discard: (name) => this.#records.discard(name),
     restore: async (name) => {
-      this.#blobs = (await this.#records?.adopt(name)) ?? this.#blobs;
-      this.#restart("restored", "Another drawing was opened.");
+      if (this.#archive.isAtRisk()) throw new Error("That would lose what is here. Use a new tab.");
+      this.#archive.blobs = await this.#records.adopt(name);
+      this.#restart("drawing", "Another drawing was opened.");
     },
   };
 
-  /** @param {Transport["start"]} start */
-  #begin(start) {
-    [this.start, this.#hasGreeted, this.#panic] = [start, false, ""];
+  /** @param {Transport["source"]} source */
+  #begin(source) {
+    const { blobs } = this.#archive;
+    [this.source, this.#hasGreeted, this.#panic] = [blobs.size > 0 ? source : "nothing", false, ""];
     try {
-      if (!bundle.assets.engine) throw new Error("this build has none; see scripts/build-web");
+      checkEngine();
       this.#worker = new Worker(scriptAddress());
     } catch (error) {
-      return this.#giveUp(String(error));
+      return this.#giveUp(sentence(error));
     }
     this.#worker.onmessage = ({ data }) => this.#receive(decode(data));
-    this.#worker.onerror = ({ message }) => this.#giveUp(message ?? "the page forbids its worker");
-    const blobs = [...this.#blobs].map(([number, bytes]) => [number, bytes.length]);
-    this.send(encode({ page: host.page, memory: MEMORY, blobs }, ...this.#blobs.values()));
+    this.#worker.onerror = ({ message }) => this.#giveUp(message ?? "The page forbids its worker.");
+    const lengths = [...blobs].map(([number, bytes]) => [number, bytes.length]);
+    this.send(encode({ page: host.page, memory: MEMORY, blobs: lengths }, ...blobs.values()));
   }
 
   /** @param {string} cause */
@@ -84,94 +83,63 @@ export class WorkerTransport {
   }
 
   /**
-   * @param {Transport["start"]} start
+   * @param {Transport["source"]} source
    * @param {string} cause
    */
-  #restart(start, cause) {
+  #restart(source, cause) {
     this.#end(cause);
-    this.#begin(this.#blobs.size > 0 ? start : "new");
+    this.#archive.noteRestart();
+    this.#begin(source);
   }
 
   /** @param {string} cause */
   #giveUp(cause) {
-    this.absence = `The engine cannot start: ${cause}. It needs WebAssembly with SIMD, and a worker.`;
+    this.absence = `The engine, which needs a worker and WebAssembly with SIMD, cannot start. ${cause}`;
     this.#end(this.absence);
-    notify(this.absence, { seconds: 1e6 });
+    notify(this.absence, { seconds: UNTIL_DISMISSED });
   }
 
   /** @param {ReturnType<typeof decode>} message */
   #receive(message) {
     this.#hasGreeted ||= message.type === "hello";
-    if (message.type === "kept") this.#keep(message);
-    else if (message.type === "unkept") this.#noteUnkept(message.cause);
+    if (message.type === "kept") this.#archive.add(message);
+    else if (message.type === "unkept") this.#archive.noteChange(message.cause);
     else if (message.type === "unreadable") this.#abandonArchive(message.cause);
     else if (message.type === "panic") this.#panic = message.cause;
     else if (message.type === "crash") this.#recover(message.cause);
     else this.#listeners[0](message);
   }
 
-  /** @param {{ blobs: number[], added: [number, number][], isDrawn: boolean, bytes: Uint8Array }} save */
-  async #keep({ blobs, added: lengths, isDrawn, bytes }) {
-    let end = 0;
-    const added = new Map(
-      lengths.map(([number, length]) => [number, bytes.slice(end, (end += length))]),
-    );
-    if (host.embedding) {
-      host.embedding.isUnkept = false;
-      return host.embedding.keep(blobs, added);
-    }
-    const { made } = this.#changes;
-    const all = new Map([...this.#blobs, ...added]);
-    this.#blobs = new Map([...all].filter(([number]) => blobs.includes(number)));
-    try {
-      await this.#records?.write(this.#blobs, isDrawn);
-      [this.#changes.kept, this.#hasWarned] = [made, false];
-    } catch {
-      // Nothing is lost with a pattern that has only been looked at.
-      if (isDrawn) this.#warn("the browser refuses its storage");
-      else this.#changes.kept = made;
-    }
-  }
-
-  /** @param {string} [cause] Without one, it will soon be kept. */
-  #noteUnkept(cause) {
-    this.#changes.made++;
-    if (host.embedding) host.embedding.isUnkept = true;
-    else if (cause) this.#warn(cause);
-  }
-
   /** @param {string} cause */
-  #warn(cause) {
-    if (!this.#hasWarned) notify(`A reload would lose this, since ${cause}. Save it as a file.`);
-    this.#hasWarned = true;
-  }
-
-  /**
-   * Its record stays, for a release that can read it.
-   * @param {string} cause
-   */
   #abandonArchive(cause) {
-    this.#blobs.clear();
-    this.#records?.beginAnother();
-    this.start = "new";
-    notify(`What this page had kept cannot be opened: ${cause}.`);
+    this.#archive.abandon(cause);
+    this.source = "nothing";
   }
 
   /** @param {string} cause */
   #recover(cause) {
     if (!this.#hasGreeted) {
-      if (this.#blobs.size === 0) return this.#giveUp(cause);
+      if (this.#archive.blobs.size === 0) return this.#giveUp(cause);
       this.#abandonArchive(cause);
-      return this.#restart("new", cause);
+      return this.#restart("nothing", cause);
     }
-    // A failed allocation traps with no words of its own.
-    const what = this.#panic
-      ? `Cellerity has met a bug (${this.#panic}).`
-      : /stack|recursion/i.test(cause)
-        ? "That is too vast for a browser's stack. The command line has no such limit."
-        : "The browser has no more memory for that.";
-    const text = `${what} The cells are as they were last kept.`;
-    this.#restart("restarted", text);
-    notify(text, { isError: true, seconds: 60 });
+    const loss = this.#archive.loss();
+    const outcome = loss ? `The page could not keep ${loss}.` : "The cells are kept.";
+    const text = `${explain(cause, this.#panic)} ${outcome}`;
+    this.#restart("stop", text);
+    notify(text, { isError: true, seconds: UNTIL_DISMISSED });
   }
+}
+
+/**
+ * A failed allocation reaches `unreachable` with no panic before it.
+ * @param {string} trap
+ * @param {string} panic
+ */
+function explain(trap, panic) {
+  if (!panic && /stack|recursion/i.test(trap))
+    return "That is too vast for a browser's stack. The command line has no such limit.";
+  if (!panic && /unreachable|allocat|out of memory/i.test(trap))
+    return "The browser has no more memory for that.";
+  return `Cellerity has met a bug (${panic || trap}).`;
 }

@@ -18,9 +18,6 @@ const VERSION: u32 = 1;
 
 const MOST_BYTES_A_BLOB: usize = 64 << 20;
 
-/// A reload reads all the blobs, so no more of undo's are kept once there is this much.
-const AMPLE_BYTES: usize = 16 << 20;
-
 /// Something that an [`Archive`] can hold.
 pub trait Archivable: Sized {
     /// Returns what the manifest says of it.
@@ -45,6 +42,8 @@ pub struct Save {
     pub blobs: Vec<u64>,
     /// The manifest, and the blobs that are new.
     pub added: BTreeMap<u64, Vec<u8>>,
+    /// Whether there was room for all that undo and redo can reach.
+    pub has_all_undo: bool,
 }
 
 struct Entry {
@@ -65,13 +64,15 @@ pub struct Archive {
     pending: BTreeMap<u64, Vec<u8>>,
     /// In a load, the address of the value from each blob that has been read.
     addresses: HashMap<u64, usize>,
+    /// Of the save that is being made.
+    pub(crate) has_all_undo: bool,
 }
 
 impl Archive {
     /// An empty one. `options` are for what is loaded.
     pub fn new(options: Options) -> Self {
         let (entries, pending, addresses) = Default::default();
-        Archive { options, entries, last_number: 0, pending, addresses }
+        Archive { options, entries, last_number: 0, pending, addresses, has_all_undo: true }
     }
 
     /// If this fails, the last save still stands.
@@ -84,7 +85,7 @@ impl Archive {
         let mut added = std::mem::take(&mut self.pending);
         added.retain(|number, _| blobs.contains(number));
         added.insert(0, serde_json::to_vec(&manifest)?);
-        Ok(Save { blobs, added })
+        Ok(Save { blobs, added, has_all_undo: self.has_all_undo })
     }
 
     /// Reads all the blobs of a save. Later saves add to that one.
@@ -99,9 +100,10 @@ impl Archive {
         content
     }
 
-    pub(crate) fn has_room(&self) -> bool {
+    /// The size of the blobs that this save has named so far.
+    pub(crate) fn bytes(&self) -> usize {
         let used = self.entries.values().filter(|entry| entry.is_used);
-        used.filter_map(|entry| Some(entry.blob?.1)).sum::<usize>() < AMPLE_BYTES
+        used.filter_map(|entry| Some(entry.blob?.1)).sum()
     }
 
     /// The number of the blob for a value whose clones share what it points to.

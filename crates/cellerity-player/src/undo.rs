@@ -10,6 +10,9 @@ use crate::archive::Archive;
 const MOST_ENTRIES: usize = 200;
 const MOST_BYTES: u64 = 512 << 20;
 
+/// A reload reads a whole archive, so that takes no more of the past once it has this much.
+const AMPLE_STORED_BYTES: usize = 16 << 20;
+
 /// A state that undo can go back to.
 pub(crate) trait Undoable: Sized {
     /// How an [`Archive`] lists it.
@@ -94,9 +97,11 @@ impl<T: Undoable> UndoStack<T> {
         archive: &mut Archive,
     ) -> Result<StoredHistory<T::Stored>> {
         let present = present.store(archive)?;
-        let mut store = |state: &T| archive.has_room().then(|| state.store(archive).ok())?;
-        let past = self.past.iter().rev().map_while(&mut store).collect();
-        let future = self.future.iter().rev().map_while(store).collect();
+        let ample = archive.bytes() + AMPLE_STORED_BYTES;
+        let mut store = |state: &T| (archive.bytes() < ample).then(|| state.store(archive).ok())?;
+        let past: Vec<_> = self.past.iter().rev().map_while(&mut store).collect();
+        let future: Vec<_> = self.future.iter().rev().map_while(store).collect();
+        archive.has_all_undo = past.len() + future.len() == self.all().count();
         Ok(StoredHistory { present, past, future })
     }
 

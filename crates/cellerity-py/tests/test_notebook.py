@@ -34,6 +34,7 @@ def test_the_cells_on_show_are_read_back_and_replaced():
     report(viewer, cells=packed(glider.advance(9)))
     assert (viewer.pattern, viewer.pattern.generation) == (glider.advance(9), 9)
     assert seen == [glider.advance(9)]
+    assert repr(glider.advance(9)) in repr(viewer)
 
     viewer.pattern = block
     # This was on its way already.
@@ -43,7 +44,9 @@ def test_the_cells_on_show_are_read_back_and_replaced():
 
 def test_cells_that_did_not_arrive_are_an_error_and_not_older_ones():
     viewer = cellerity.load("glider").view()
+    viewer.on_change(pytest.fail)
     report(viewer, error="that would be over 256 MiB")
+    assert repr(viewer) == "<Viewer>"
     with pytest.raises(cellerity.LimitError, match="over 256 MiB"):
         _ = viewer.pattern
 
@@ -61,4 +64,4 @@ def test_bad_arguments_are_named():
 def test_without_anywidget_it_says_what_to_install():
     code = "import sys, cellerity; sys.modules['anywidget'] = None; cellerity.load('block').view()"
     outcome = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
-    assert "pip install 'cellerity[notebook]'" in outcome.stderr
+    assert "pip install anywidget" in outcome.stderr

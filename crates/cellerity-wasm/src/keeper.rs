@@ -82,10 +82,10 @@ impl<P: Playable + Archivable> Keeper<P> {
     }
 }
 
-fn message(Save { blobs, added }: Save, is_drawn: bool) -> Message {
+fn message(Save { blobs, added, has_all_undo }: Save, is_drawn: bool) -> Message {
     let lengths: Vec<_> = added.iter().map(|(number, bytes)| (number, bytes.len())).collect();
     Message {
-        fields: json!({ "type": "kept", "blobs": blobs, "added": lengths, "isDrawn": is_drawn }),
+        fields: json!({ "type": "kept", "blobs": blobs, "added": lengths, "isDrawn": is_drawn, "hasAllUndo": has_all_undo }),
         bytes: Vec::from_iter(added.into_values()).concat(),
     }
 }

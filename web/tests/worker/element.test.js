@@ -123,6 +123,50 @@ test("one that is out of sight has no frame, and comes back as it was left", asy
   assert.equal(await viewer.page.evaluate(() => localStorage.length + sessionStorage.length), 0);
 });
 
+test("its text can be indented, or broken as a blog's editor does, and have a script anywhere", async (t) => {
+  const texts = [
+    "\n    .O.\n    ..O\n    OOO\n  ",
+    ".O.\n    ..O\n    OOO",
+    "\n  [[ HEIGHT 90 ]]\n   O\n    O\n  OOO",
+    "<br>\n&nbsp; .O.<br>\n&nbsp; ..O<br>\n&nbsp; OOO<br>\n",
+    "x = 3, y = 3, rule = B3/S23<br>bo$2bo$3o!",
+    "<p>[[ ZOOM 8 ]]</p><p>x = 3, y = 3, rule = B3/S23</p><p>bo$2bo$3o!</p>",
+    "glider [[ GPS 5 ]]",
+  ];
+  const elements = texts.map(
+    (text, at) => `<cellerity-viewer id="v${at}" style="height: 90px">${text}</cellerity-viewer>`,
+  );
+  const viewer = await openBlog(t, elements.join(""));
+  async function cellsAndNotices({ connection }, frame) {
+    const { bytes } = await connection.query({ type: "save", format: "rle", theme: "dark" });
+    const notices = frame.document.getElementById("notices").textContent;
+    return new TextDecoder().decode(bytes).trim().split("\n").at(-1) + notices;
+  }
+  for (const at of texts.keys())
+    await viewer.until(() => inside(viewer, `v${at}`, cellsAndNotices), "bo$2bo$3o!");
+});
+
+test("a change of its look keeps the reader's work, and new text takes its place", async (t) => {
+  const viewer = await openBlog(t, `<cellerity-viewer id="a">glider</cellerity-viewer>`);
+  await viewer.until(() => statusOf(viewer, "a", "population"), "5");
+  await inside(viewer, "a", ({ connection }) =>
+    connection.ask({ type: "goTo", generation: "9" }).then(() => {}),
+  );
+  await viewer.page.locator("#a").evaluate((element) => {
+    element.setAttribute("theme", "dark");
+    element.setAttribute("controls", "all");
+    element.replaceChildren("gli", "der");
+  });
+  const look = (_, { document }) => [
+    document.documentElement.dataset.theme,
+    document.body.dataset.controls,
+  ];
+  await viewer.until(() => inside(viewer, "a", look), ["dark", "all"]);
+  await viewer.until(() => statusOf(viewer, "a", "generation"), "9");
+  await viewer.page.locator("#a").evaluate((element) => (element.textContent = "block"));
+  await viewer.until(() => statusOf(viewer, "a", "population"), "4");
+});
+
 test("the notebook's viewer shows what it is given, and reports each edit", async (t) => {
   const viewer = await openBlog(t, "<div id='cell'></div>");
   const script = readFileSync(join(viewer.server.folder, "cellerity.js"), "utf8");

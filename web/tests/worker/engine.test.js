@@ -134,18 +134,39 @@ test("when the browser has no more memory, it says so, and the cells and their p
   await viewer.shows("population", "5");
 });
 
+/** Its request is lost, which is to the page as if the engine were at work for ever. */
+async function identifyForEver(viewer) {
+  await viewer.page.evaluate(() => {
+    const { transport } = window.cellerity.connection;
+    const send = transport.send.bind(transport);
+    transport.send = (message) =>
+      new TextDecoder().decode(message.slice(0, 99)).includes("identify") || send(message);
+  });
+  await viewer.page.focus("#cells");
+  await viewer.press("i");
+}
+
+test("to stop what would cost cells that are too many to keep, the user must insist", async (t) => {
+  const viewer = await openWith(t, "");
+  await viewer.page.getByLabel("Width").fill("12000");
+  await viewer.page.getByLabel("Height").fill("12000");
+  await viewer.click("Make a soup");
+  await viewer.shows("notices", /A reload would lose this/);
+  await identifyForEver(viewer);
+  await viewer.click("Stop");
+  await viewer.shows("notices", /would lose your last changes/);
+  await viewer.click("Wait");
+  await viewer.click("Stop");
+  await viewer.shows("name", "Random soup");
+  await viewer.click("Stop anyway");
+  await viewer.shows("population", "5");
+  assert.doesNotMatch(await viewer.text("notices"), /reload/);
+});
+
 test("work that holds the engine up can be stopped", async (t) => {
   const viewer = await openWith(t, "", "pattern=glider&generation=40");
   await viewer.shows("generation", "40");
-  await viewer.page.evaluate(() => {
-    const { connection } = window.cellerity;
-    connection.transport.send = (
-      (send) => () =>
-        (connection.transport.send = send)
-    )(connection.transport.send);
-  });
-  // Its request is lost, which is to the page as if the engine were at work for ever.
-  await viewer.press("i");
+  await identifyForEver(viewer);
   await viewer.page.evaluate(() =>
     window.cellerity.connection.on("status", (status) => (window.last = status.generation)),
   );

@@ -26,6 +26,11 @@ async function openFile(t, write) {
   return Object.assign(viewer, { path });
 }
 
+const untilKept = (viewer) =>
+  viewer.until(() =>
+    viewer.page.evaluate(() => dispatchEvent(new Event("beforeunload", { cancelable: true }))),
+  );
+
 const fragmentOf = (viewer) => viewer.page.evaluate(() => location.hash);
 
 test("the address holds the cells, the rule, the generation and the view", async (t) => {
@@ -68,6 +73,52 @@ test("a link that is entered opens over the page's work, and a bad one names its
   }
   await viewer.click("Undo");
   await viewer.hasCells(0, 0, ["111..1"]);
+
+  await enter("pattern=block&speed=abc");
+  await viewer.shows("notices", /^The link's speed must be a whole number from 0 to \d+\.$/);
+  await enter("pattern=glider&play=false");
+  await viewer.shows("population", "5");
+  await viewer.shows("notices", "");
+  await viewer.until(() => fragmentOf(viewer), /^#data=[^&]*$/);
+});
+
+test("a bad link stays in the address with its error, until the user does something else", async (t) => {
+  const viewer = await openLink(t, "#pattern=nonsense");
+  await viewer.shows("notices", /not a pattern/);
+  await viewer.page.waitForTimeout(700);
+  await visit(viewer.page);
+  await viewer.shows("notices", /not a pattern/);
+  assert.equal(await fragmentOf(viewer), "#pattern=nonsense");
+  await viewer.drag([0, 0]);
+  await viewer.until(() => fragmentOf(viewer), /data=/);
+  await viewer.shows("notices", "");
+});
+
+test("a reload on the way to a link's generation goes on towards it", async (t) => {
+  const fragment = "#pattern=bo$2bo$3o!&rule=B2/S:T600,600&generation=1e12";
+  const viewer = await openLink(t, fragment);
+  await viewer.shows("generation", /\d\d/);
+  await visit(viewer.page);
+  await viewer.until(async () => (await viewer.status()).isTravelling);
+  await viewer.page.waitForTimeout(700);
+  assert.equal(await fragmentOf(viewer), fragment);
+});
+
+test("going back to an address that the page wrote does not cover later work", async (t) => {
+  const viewer = await openLink(t, "#pattern=block");
+  await viewer.until(() => fragmentOf(viewer), /data=/);
+  await viewer.page.getByRole("link", { name: "Ecology" }).click();
+  await viewer.shows("time", /^[1-9]/);
+  await viewer.page.getByRole("link", { name: "Automata" }).click();
+  await viewer.shows("population", "4");
+  await viewer.drag([5, 0]);
+  await viewer.shows("population", "5");
+  await untilKept(viewer);
+  await viewer.page.evaluate(() => history.go(-2));
+  await viewer.page.waitForURL((url) => url.pathname === "/", { waitUntil: "load" });
+  await viewer.hasCells(0, 0, ["11...1"]);
+  await viewer.page.waitForTimeout(700);
+  assert.equal((await viewer.status()).population, "5");
 });
 
 test("once it is loaded, the site works with no network, and a reload keeps the run", async (t) => {
@@ -92,14 +143,20 @@ test("what was drawn in a tab that is closed is offered in the next", async (t) 
   };
   const first = await tab();
   await first.drag([5, 0]);
-  await first.until(() =>
-    first.page.evaluate(() => dispatchEvent(new Event("beforeunload", { cancelable: true }))),
-  );
   await first.shows("population", "5");
+  await untilKept(first);
   await first.page.close();
-  const second = await tab();
+  const [second, third, fourth] = [await tab(), await tab(), await tab()];
+  for (const other of [third, fourth]) await other.button("Later").waitFor();
   await second.click("Restore");
   await second.hasCells(0, 0, ["11...1", "11...."]);
+
+  await third.click("Restore");
+  await third.shows("notices", /Another tab has restored/);
+  await fourth.click("Discard");
+  await fourth.shows("notices", "");
+  await visit(second.page);
+  await second.shows("population", "5");
   await second.click("Undo");
   await second.shows("population", "4");
 });
@@ -145,6 +202,10 @@ test("render writes one file that plays from a disk, and whose text stays text",
   await viewer.hasCells(way, way, GLIDER);
   assert.equal(await viewer.page.getAttribute("html", "data-theme"), "dark");
   assert.equal(await viewer.page.locator("img").count(), 0);
+
+  const { bytes } = await viewer.save("html");
+  const again = await openFile(t, (path) => writeFileSync(path, bytes));
+  await again.shows("speed-name", "4 × 20 a second");
 
   render(viewer.path, "#N Written again\n2o$2o!");
   await visit(viewer.page);

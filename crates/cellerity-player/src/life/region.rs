@@ -3,7 +3,7 @@
 use anyhow::{Context, Result, ensure};
 use cellerity::{Pattern, PatternFile, Rect, Soup, Universe};
 
-use super::board::{first_cell, without_board};
+use super::board::{board_along, first_cell, without_board};
 use super::{Document, Selection};
 
 const MOST_RANDOM_CELLS: u64 = 4096 * 4096;
@@ -41,6 +41,11 @@ impl Document {
         (file.pattern, file.rule) = (file.pattern.translated(-&x, -&y), without_board(&file.rule));
         let next = self.next_phase(&file)?.translated(x, y);
         let area = next.bounding_box().context("those cells would all die")?;
+        let board = board_along(&area, self.now().rule());
+        ensure!(
+            next.cropped(&board) == next,
+            "their next phase is over the board's edge; move them in first"
+        );
         self.lay_again(selection, &next, &area).map(Some)
     }
 

@@ -207,6 +207,12 @@ fn a_selection_is_stepped_alone_and_a_floating_one_goes_through_its_phases() {
         }
         assert_eq!(cells(&document), beneath.union(&glider.translated(1, 1)), "{rule}");
     }
+
+    let mut document = of_rle("x = 0, y = 0, rule = B3/S23:T10,10\n!");
+    let corner = document.paste(&glider, &place(3, 3), PasteMode::Or).unwrap();
+    let error = document.advance_alone(&floating(corner)).unwrap_err();
+    assert!(error.to_string().contains("edge"), "{error}");
+    assert_eq!(cells(&document), glider.translated(2, 2));
 }
 
 #[test]
@@ -259,6 +265,7 @@ fn an_archive_brings_back_the_cells_their_past_and_what_floats() {
         document.undo();
         let save = archive.save(&document).unwrap();
         assert!(!save.added.contains_key(&1), "the start is written once");
+        assert!(save.has_all_undo);
         blobs.extend(save.added);
         blobs.retain(|number, _| save.blobs.contains(number));
 

@@ -1,4 +1,4 @@
-"""The viewer in a notebook. It needs anywidget: `pip install 'cellerity[notebook]'`."""
+"""The viewer in a notebook. It needs anywidget, which the extra `notebook` installs."""
 
 import gzip
 from collections.abc import Callable
@@ -16,7 +16,7 @@ try:
     import traitlets
 except ModuleNotFoundError as missing:
     raise ModuleNotFoundError(
-        "the notebook's viewer needs anywidget: pip install 'cellerity[notebook]'",
+        "the notebook's viewer needs a package: pip install anywidget",
         name=missing.name,
     ) from None
 
@@ -45,8 +45,8 @@ class Viewer(anywidget.AnyWidget):
             raise ValueError(f"theme is 'light' or 'dark', not {theme!r}")
         self._esm = _module()
         given = {"version": 0, "cells": _packed(pattern), "play": bool(play), "theme": theme}
-        super().__init__(height=count("height", height, 100, 16384), _given=given)
         self._pattern = pattern
+        super().__init__(height=count("height", height, 100, 16384), _given=given)
 
     @property
     def pattern(self) -> Pattern:
@@ -68,11 +68,22 @@ class Viewer(anywidget.AnyWidget):
         self._pattern, self._given = pattern, self._given | changes
 
     def on_change(self, listener: Callable[[Pattern], object]) -> None:
-        """Has `listener` called with the cells whenever the page reports them."""
-        self.observe(lambda _: listener(self.pattern), "_shown")
+        """Has `listener` called with the cells whenever the page reports them.
+
+        It is not called for cells that are too many to be sent.
+        """
+
+        def hear(_: object) -> None:
+            if "error" not in self._shown:
+                listener(self.pattern)
+
+        self.observe(hear, "_shown")
 
     def __repr__(self) -> str:
-        return f"<Viewer of {self._pattern!r}>"
+        try:
+            return f"<Viewer of {self.pattern!r}>"
+        except LimitError:
+            return "<Viewer>"
 
 
 def _packed(pattern: Pattern) -> bytes:

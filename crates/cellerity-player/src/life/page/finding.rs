@@ -11,7 +11,7 @@ use crate::life::{Moment, Selection};
 /// A look has up to 2 to this power of blocks along a side.
 const BLOCK_BITS: u64 = 7;
 
-/// A ship that is worth following by its speed has a shorter period than this.
+/// A ship that is worth following by its speed has no longer a period than this.
 const MOST_GENERATIONS: u64 = 5000;
 
 /// The cell of `area` that is about the nearest to `target`, and not in state 0. It looks ever more closely at
@@ -55,6 +55,7 @@ pub(super) fn motion(
     let motion = found.period.zip(found.displacement.filter(|&by| by != [0; 2]));
     let centre = [&area.x + &area.width / 2, &area.y + &area.height / 2];
     Ok(json!({
+        "longestPeriod": MOST_GENERATIONS,
         "motion": motion.map(|(period, displacement)| json!({
             "period": period,
             "displacement": displacement,

@@ -27,6 +27,7 @@ pub(super) fn scene(Moment { snapshot, scene, .. }: &Moment) -> Value {
         "isCyclic": rule.is_cyclic(),
         "isOneDimensional": rule.is_one_dimensional(),
         "shape": CellShape::of(rule).to_string(),
+        "script": scene.script,
         "pace": scene.script.pace.map(|pace| json!({ "notch": pace.speed(), "name": pace.name() })),
         "palettes": { "light": palette(rule, Theme::Light), "dark": palette(rule, Theme::Dark) },
     })

@@ -43,6 +43,8 @@ export interface Scene extends Shared.Scene {
 
 export interface Status extends Shared.Status {
   generation: string;
+  /** The generation from which these cells were run. */
+  lastEdit: string;
   population: string;
   box: AreaText | null;
   /** The box, with room below a space-time diagram. */
@@ -88,7 +90,7 @@ export interface Reply extends Shared.Reply {
   population?: string;
   state?: number;
   /** The generation of a link's cells, and the present one. */
-  first?: string;
+  lastEdit?: string;
   generation?: string;
   otherRule?: string | null;
   rows?: [string, string][];

@@ -98,13 +98,26 @@ export function createSharing(connection, stage) {
     };
   }
 
+  /** It differs whenever the cells of the last edit may. */
+  const version = () => `${received.status?.changes} ${received.status?.lastEdit}`;
+  /** Packing them can take as long as thousands of generations, so it is done once. */
+  let packed = { version: "", data: "" };
+  connection.on("hello", () => (packed = { version: "", data: "" }));
+
+  async function cellsToLink() {
+    const asked = version();
+    if (packed.version === asked) return { ...received.status, data: packed.data };
+    const reply = await connection.query({ type: "link" });
+    const data = reply.bytes.length > 0 ? toBase64(await gzip(reply.bytes)) : "";
+    packed = { version: asked, data };
+    return { ...reply, data };
+  }
+
   /** A link to a run that is playing starts it from its last edit, and so stays the same. */
   async function describe() {
-    const { bytes, first, generation } = await connection.query({ type: "link" });
-    if (bytes.length === 0) return undefined;
-    const isLater = generation !== first && !received.status?.isPlaying;
-    const data = toBase64(await gzip(bytes));
-    return { ...look(), generation: isLater ? generation : undefined, data };
+    const { data, lastEdit, generation } = await cellsToLink();
+    const isLater = generation !== lastEdit && !received.status?.isPlaying;
+    return data ? { ...look(), generation: isLater ? generation : undefined, data } : undefined;
   }
 
   /** @param {Uint8Array<ArrayBuffer>} macrocell */
@@ -118,15 +131,13 @@ export function createSharing(connection, stage) {
   /** Asks for the address to be written again only if it may differ. */
   function review() {
     const moment = received.status?.isPlaying || received.status?.generation;
-    const state = JSON.stringify([look(), received.scene?.scene, moment]);
+    const state = JSON.stringify([look(), version(), moment]);
     if (state !== lastState) address.update();
     lastState = state;
   }
   if (host.kind === "site") {
     stage.onDraw(review);
     connection.on("status", review);
-    // The request may be an edit, and has yet to be sent.
-    connection.onAsking(() => setTimeout(address.update));
   }
 
   bindOpening(connection, {

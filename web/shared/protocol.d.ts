@@ -60,6 +60,8 @@ export interface Status {
   failure: string | null;
   /** The number of failures so far, since the next may have the same words. */
   failures: number;
+  /** The number of changes so far. A run is not one. */
+  changes: number;
   canUndo: boolean;
   canRedo: boolean;
 }

@@ -7,7 +7,7 @@ use std::sync::{Arc, Weak};
 use std::time::Duration;
 
 use cellerity::Instant;
-use cellerity_player::{Archivable, Archive, Message, Playable, Player, Poll, Save};
+use cellerity_player::{Archivable, Archive, Message, Playable, Player, Poll, Save, Status};
 use serde_json::json;
 
 use crate::tell;
@@ -36,11 +36,11 @@ pub(crate) struct Keeper<P: Playable> {
 impl<P: Playable + Archivable> Keeper<P> {
     /// What the player has at the start needs no keeping.
     pub(crate) fn new(archive: Archive, player: &Player<P>) -> Self {
-        let (kept, changes) = (Arc::downgrade(&player.handle().status().moment), player.changes());
+        let Status { moment, changes, .. } = player.handle().status();
         let (last_save, last_cost) = (Instant::now(), Duration::ZERO);
         Keeper {
             archive,
-            kept,
+            kept: Arc::downgrade(&moment),
             changes_kept: changes,
             changes_told: changes,
             unkept_since: None,
@@ -51,15 +51,16 @@ impl<P: Playable + Archivable> Keeper<P> {
 
     /// Call this before a change is shown, so that the page never takes what it shows for kept.
     pub(crate) fn announce(&mut self, player: &Player<P>) {
-        if std::mem::replace(&mut self.changes_told, player.changes()) != player.changes() {
+        let changes = player.handle().status().changes;
+        if std::mem::replace(&mut self.changes_told, changes) != changes {
             tell(&json!({ "type": "unkept" }).into());
         }
     }
 
     /// Saves if that is due, and says when it next will be.
     pub(crate) fn poll(&mut self, player: &Player<P>) -> Poll {
-        let (moment, changes) =
-            (Arc::downgrade(&player.handle().status().moment), player.changes());
+        let Status { moment, changes, .. } = player.handle().status();
+        let moment = Arc::downgrade(&moment);
         if moment.ptr_eq(&self.kept) {
             return Poll::Idle;
         }

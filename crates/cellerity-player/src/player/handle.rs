@@ -25,6 +25,8 @@ pub struct Status<P: Playable> {
     pub failure: Option<String>,
     /// The number of failures so far, since the next may have the same words.
     pub failures: u64,
+    /// The number of changes so far. A run is not one.
+    pub changes: u64,
 }
 
 impl<P: Playable> Clone for Status<P> {
@@ -64,7 +66,7 @@ pub(super) struct State<P: Playable> {
     pub(super) status: Status<P>,
     pub(super) jobs: VecDeque<Job<P>>,
     /// The changes and adjustments that are queued or under way.
-    pub(super) changes: usize,
+    pub(super) changes_due: usize,
     /// A run that began before this last went up must show nothing more.
     pub(super) pauses: u64,
     pub(super) viewers: usize,
@@ -92,8 +94,9 @@ impl<P: Playable> Handle<P> {
             is_busy: false,
             failure: None,
             failures: 0,
+            changes: 0,
         };
-        let state = State { status, jobs: VecDeque::new(), changes: 0, pauses: 0, viewers: 0 };
+        let state = State { status, jobs: VecDeque::new(), changes_due: 0, pauses: 0, viewers: 0 };
         Handle { state: Arc::new(Mutex::new(state)), notify }
     }
 
@@ -165,7 +168,7 @@ impl<P: Playable> Handle<P> {
     pub fn after_changes(&self, look: impl FnOnce(Arc<P::Moment>) + Send + 'static) -> Result<()> {
         let handle = self.clone();
         let look = move |()| look(handle.status().moment);
-        if self.lock().changes > 0 {
+        if self.lock().changes_due > 0 {
             return self.adjust(|_| (), look);
         }
         look(());
@@ -173,11 +176,11 @@ impl<P: Playable> Handle<P> {
     }
 
     fn queue(&self, job: Job<P>) -> Result<()> {
-        self.update(|State { jobs, status, changes, .. }| {
+        self.update(|State { jobs, status, changes_due, .. }| {
             ensure!(jobs.len() < MOST_JOBS, "too much is waiting to be done already");
             status.is_busy = true;
             status.is_travelling |= job.is_a_run();
-            *changes += usize::from(!job.is_a_run());
+            *changes_due += usize::from(!job.is_a_run());
             let place = match job {
                 Job::Adjustment(_) => {
                     jobs.iter().rposition(|job| !job.is_a_run()).map_or(0, |last| last + 1)

@@ -43,7 +43,6 @@ pub struct Player<P: Playable> {
     active: Option<ActiveRun<P>>,
     /// When the last frame was due.
     last_frame: Instant,
-    changes: u64,
 }
 
 struct ActiveRun<P: Playable> {
@@ -84,7 +83,7 @@ impl<P: Playable> Player<P> {
     /// the status may be new or there may be work for [`poll`](Self::poll).
     pub fn new(content: P, notify: impl Fn() + Send + Sync + 'static) -> Self {
         let handle = Handle::new(content.moment(), Arc::new(notify));
-        Player { content, handle, active: None, last_frame: Instant::now(), changes: 0 }
+        Player { content, handle, active: None, last_frame: Instant::now() }
     }
 
     /// The controls, which can be sent to other threads.
@@ -95,11 +94,6 @@ impl<P: Playable> Player<P> {
     /// What it plays.
     pub fn content(&self) -> &P {
         &self.content
-    }
-
-    /// How many changes it has made.
-    pub fn changes(&self) -> u64 {
-        self.changes
     }
 
     /// Makes one change, or runs for at most one [time slice](Playable::TIME_SLICE).
@@ -174,11 +168,11 @@ impl<P: Playable> Player<P> {
 
     fn change(&mut self, change: Change<P>) {
         let done = catch_panic(|| Ok(change(&mut self.content)));
-        self.changes += 1;
         let moment = Arc::new(self.content.moment());
         let is_playing = self.handle.update(|state| {
             (state.status.moment, state.status.failure) = (Arc::clone(&moment), None);
-            state.changes -= 1;
+            state.status.changes += 1;
+            state.changes_due -= 1;
             state.status.is_playing
         });
         self.content.after_change(&moment, is_playing);

@@ -223,6 +223,7 @@ fn status<P: Page>(status: &Status<P::Content>) -> Message {
         "isBusy": status.is_busy,
         "failure": status.failure,
         "failures": status.failures,
+        "changes": status.changes,
     });
     Message::from(fields).with(P::status(&status.moment))
 }

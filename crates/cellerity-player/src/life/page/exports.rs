@@ -76,7 +76,7 @@ pub(super) fn link(Moment { origin, snapshot, .. }: &Moment) -> Message {
     };
     let is_small = origin.memory_bytes() <= 4 * MOST_BYTES as u64;
     let bytes = is_small.then(|| write(Format::Rle).or_else(|| write(Format::Macrocell))).flatten();
-    let fields = json!({ "first": origin.generation(), "generation": snapshot.generation() });
+    let fields = json!({ "lastEdit": origin.generation(), "generation": snapshot.generation() });
     Message { fields, bytes: bytes.unwrap_or_default() }
 }
 

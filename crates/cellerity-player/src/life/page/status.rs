@@ -50,6 +50,7 @@ fn palette(rule: &Rule, theme: Theme) -> Value {
 pub(super) fn status(moment: &Moment) -> Value {
     json!({
         "generation": moment.snapshot.generation().to_string(),
+        "lastEdit": moment.origin.generation().to_string(),
         "population": moment.population.to_string(),
         "box": moment.bounding_box.as_ref().map(area_json),
         "areaToShow": moment.area_to_show().as_ref().map(area_json),

@@ -390,10 +390,17 @@ fn words_of<Key: Pod>(key: &Key) -> &[u32] {
 
 #[inline(always)]
 fn hash_of(key: &[u32]) -> u64 {
-    const GOLDEN_RATIO: u128 = 0x9e37_79b9_7f4a_7c15;
+    const GOLDEN_RATIO: u64 = 0x9e37_79b9_7f4a_7c15;
     let folded = key.as_chunks::<2>().0.iter().fold(0, |hash, &pair| {
-        let product = u128::from(hash ^ bytemuck::cast::<_, u64>(pair)) * GOLDEN_RATIO;
-        product as u64 ^ (product >> 64) as u64
+        let word = hash ^ bytemuck::cast::<_, u64>(pair);
+        // Elsewhere, a product of 128 bits is a call and four multiplications.
+        if cfg!(target_pointer_width = "64") {
+            let product = u128::from(word) * u128::from(GOLDEN_RATIO);
+            product as u64 ^ (product >> 64) as u64
+        } else {
+            let product = (word ^ word >> 32).wrapping_mul(GOLDEN_RATIO);
+            product ^ product >> 32
+        }
     });
-    folded.wrapping_mul(GOLDEN_RATIO as u64)
+    folded.wrapping_mul(GOLDEN_RATIO)
 }

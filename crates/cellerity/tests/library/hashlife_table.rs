@@ -39,17 +39,22 @@ pub(crate) mod shared_words {
 use loom::sync::Arc;
 use table::{Access, Id, Table};
 
-type Key = [u32; 2];
+type Key = [u32; 4];
+
+/// A reader that saw only a part of it would miss its first word or its last.
+fn key([first, last]: [u32; 2]) -> Key {
+    [first, 0, 0, last]
+}
 
 fn table(capacity: usize) -> Table {
-    let mut table = Table::new(2, 2);
+    let mut table = Table::new(4, 2);
     table.resize(0, capacity).unwrap();
     table
 }
 
 /// `None` if the table is full.
-fn id_of(table: &Table, key: Key) -> Option<Id> {
-    let mut reserved = 0..0;
+fn id_of(table: &Table, ends: [u32; 2]) -> Option<Id> {
+    let (key, mut reserved) = (key(ends), 0..0);
     let ids = table.find_or_add(&[key], &mut reserved, Access::Shared);
     table.release(reserved);
     let id = ids.ok()?[0];
@@ -124,7 +129,7 @@ fn the_entry_that_a_memo_names_can_be_read() {
         let id = id_of(&table, [1, 2]).unwrap();
         race(table, move |table, thread| match (thread, table.view().memo::<2>(id)) {
             (0, _) => table.view().set_memo(id, [id_of(table, [8, 9]).unwrap(), 0]),
-            (_, ([future, _], true)) => assert_eq!(table.view().key::<Key>(future), [8, 9]),
+            (_, ([future, _], true)) => assert_eq!(table.view().key::<Key>(future), key([8, 9])),
             _ => {}
         });
     });

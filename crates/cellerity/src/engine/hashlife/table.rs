@@ -12,7 +12,7 @@
 
 use std::io;
 use std::ops::Range;
-use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
+use std::sync::atomic::Ordering::{self, Acquire, Relaxed, Release};
 
 use bytemuck::Pod;
 
@@ -269,9 +269,11 @@ impl<'a> View<'a> {
     #[inline(always)]
     pub(super) fn key<Key: Pod>(&self, id: Id) -> Key {
         let mut key = Key::zeroed();
-        let words: &mut [u32] = bytemuck::cast_slice_mut(std::slice::from_mut(&mut key));
-        let stored = &self.entries[id as usize * self.entry_words..][..words.len()];
-        words.iter_mut().zip(stored).for_each(|(word, stored)| *word = stored.load(Relaxed));
+        let stored = &self.entries[id as usize * self.entry_words..][..words_of(&key).len()];
+        let words: &mut [[u32; 4]] = bytemuck::cast_slice_mut(std::slice::from_mut(&mut key));
+        for (four, stored) in words.iter_mut().zip(fours(stored)) {
+            *four = loaded(stored, Relaxed);
+        }
         key
     }
 
@@ -327,8 +329,8 @@ impl<'a> View<'a> {
     #[inline(always)]
     fn likely_id(&self, hash: u64) -> Id {
         let bucket = &self.index[self.first_place(hash)..][..BUCKET];
-        let untagged = bucket.iter().map(|slot| slot.load(Acquire) ^ self.tag(hash));
-        let found = untagged.fold(u32::MAX, u32::min);
+        let ([a, b, c, d], tag) = (loaded(&fours(bucket)[0], Acquire), self.tag(hash));
+        let found = (a ^ tag).min(b ^ tag).min((c ^ tag).min(d ^ tag));
         let id = std::hint::select_unpredictable(found <= self.id_mask, found, 0);
         self.prefetch(id);
         id
@@ -363,8 +365,12 @@ impl<'a> View<'a> {
     #[inline(always)]
     fn has_key(&self, id: Id, key: &[u32]) -> bool {
         let stored = &self.entries[id as usize * self.entry_words..][..key.len()];
-        stored.iter().zip(key).fold(0, |differs, (ours, word)| differs | ours.load(Relaxed) ^ word)
-            == 0
+        let mut differs = 0;
+        for (stored, four) in fours(stored).iter().zip(fours(key)) {
+            let [a, b, c, d] = loaded(stored, Relaxed);
+            differs |= a ^ four[0] | b ^ four[1] | c ^ four[2] | d ^ four[3];
+        }
+        differs == 0
     }
 
     #[inline(always)]
@@ -385,22 +391,38 @@ impl<'a> View<'a> {
 
 #[inline(always)]
 fn words_of<Key: Pod>(key: &Key) -> &[u32] {
+    const { assert!(size_of::<Key>().is_multiple_of(size_of::<[u32; 4]>())) };
     bytemuck::cast_slice(std::slice::from_ref(key))
 }
 
 #[inline(always)]
 fn hash_of(key: &[u32]) -> u64 {
     const GOLDEN_RATIO: u64 = 0x9e37_79b9_7f4a_7c15;
-    let folded = key.as_chunks::<2>().0.iter().fold(0, |hash, &pair| {
-        let word = hash ^ bytemuck::cast::<_, u64>(pair);
+    #[inline(always)]
+    fn mixed(word: u64) -> u64 {
         // Elsewhere, a product of 128 bits is a call and four multiplications.
         if cfg!(target_pointer_width = "64") {
             let product = u128::from(word) * u128::from(GOLDEN_RATIO);
-            product as u64 ^ (product >> 64) as u64
-        } else {
-            let product = (word ^ word >> 32).wrapping_mul(GOLDEN_RATIO);
-            product ^ product >> 32
+            return product as u64 ^ (product >> 64) as u64;
         }
-    });
-    folded.wrapping_mul(GOLDEN_RATIO)
+        let product = (word ^ word >> 32).wrapping_mul(GOLDEN_RATIO);
+        product ^ product >> 32
+    }
+    let mut hash = 0;
+    for &four in fours(key) {
+        let [low, high]: [u64; 2] = bytemuck::cast(four);
+        hash = mixed(mixed(hash ^ low) ^ high);
+    }
+    hash.wrapping_mul(GOLDEN_RATIO)
+}
+
+/// A key's words come in fours, which are spelled out because the browser's build unrolls no loop.
+#[inline(always)]
+fn fours<T>(words: &[T]) -> &[[T; 4]] {
+    words.as_chunks().0
+}
+
+#[inline(always)]
+fn loaded([a, b, c, d]: &[Word; 4], order: Ordering) -> [u32; 4] {
+    [a.load(order), b.load(order), c.load(order), d.load(order)]
 }

@@ -142,7 +142,7 @@ fn flags() -> Result<Vec<String>> {
     ];
     let mut flags = Vec::from(flags.map(String::from));
     // The module is published in users' pages, and its messages would name the folders of whoever built it.
-    let cargo_home = PathBuf::from(env::var_os("CARGO_HOME").context("CARGO_HOME")?);
+    let cargo_home = home::cargo_home()?;
     let registries = fs::read_dir(cargo_home.join("registry/src")).into_iter().flatten().flatten();
     let folders = env::home_dir().into_iter().chain([cargo_home]);
     for folder in folders.chain(registries.map(|registry| registry.path())) {

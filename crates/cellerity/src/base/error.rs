@@ -146,9 +146,13 @@ fn in_file(path: Option<&Path>) -> String {
 }
 
 fn near(text: &str) -> String {
-    // Bytes that are not text would tell the reader nothing.
-    let junk = text.chars().filter(|&one| one == '\u{fffd}' || one.is_control() && one != '\t');
-    if text.is_empty() || junk.count() > 2 { String::new() } else { format!("; near {text:?}") }
+    if text.is_empty() || is_binary(text) { String::new() } else { format!("; near {text:?}") }
+}
+
+/// To quote such bytes would tell the reader nothing, though one or two stray ones may be the fault.
+fn is_binary(text: &str) -> bool {
+    let is_junk = |&one: &char| one == '\u{fffd}' || one.is_control() && !one.is_whitespace();
+    text.chars().filter(is_junk).nth(2).is_some()
 }
 
 /// Something that grows stops just past the limit, and an absurd size is not worked out. In both
@@ -172,9 +176,10 @@ pub(crate) fn size(bytes: u128) -> String {
 /// The start of a user's text, short enough to quote in a message.
 pub(crate) fn excerpt(text: &str) -> String {
     const LONGEST: usize = 60;
-    match text.char_indices().nth(LONGEST) {
-        Some((end, _)) => format!("{}...", &text[..end]),
-        None => text.to_owned(),
+    match text.char_indices().nth(LONGEST).map_or(text, |(end, _)| &text[..end]) {
+        start if is_binary(start) => "(binary data)".into(),
+        start if start.len() < text.len() => format!("{start}..."),
+        whole => whole.into(),
     }
 }
 

@@ -26,6 +26,7 @@ __all__ = [
     "pattern_names",
     "run_rows",
     "save_bytes",
+    "widget_module",
 ]
 
 _Area: TypeAlias = tuple[int, int, int, int]

@@ -203,13 +203,19 @@ test("render writes one file that plays from a disk, and whose text stays text",
   assert.equal(await viewer.page.getAttribute("html", "data-theme"), "dark");
   assert.equal(await viewer.page.locator("img").count(), 0);
 
-  const { bytes } = await viewer.save("html");
-  const again = await openFile(t, (path) => writeFileSync(path, bytes));
-  await again.shows("speed-name", "4 × 20 a second");
-
   render(viewer.path, "#N Written again\n2o$2o!");
   await visit(viewer.page);
   await viewer.shows("name", "Written again");
+});
+
+test("a file that is saved again keeps its pace", async (t) => {
+  const viewer = await openFile(t, (path) =>
+    execFileSync(program, [..."render glider --step 4 --fps 20 -o".split(" "), path]),
+  );
+  await viewer.shows("speed-name", "4 × 20 a second");
+  const { bytes } = await viewer.save("html");
+  const again = await openFile(t, (path) => writeFileSync(path, bytes));
+  await again.shows("speed-name", "4 × 20 a second");
 });
 
 test("Save writes such a file from a server, and from that file in turn", async (t) => {

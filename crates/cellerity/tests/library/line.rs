@@ -387,16 +387,16 @@ fn a_diagram_has_the_rows_on_every_engine_and_in_a_grid() {
             Rect::new(-(width as i64 / 2), 0, width as u64, 13),
         );
         for options in engines_for(&rule) {
-            let line = Line::new(&code.start(&start), &rule, &options).unwrap();
-            let mut diagram = match line.diagram() {
-                // A diagram needs a state to spare, which a second-order rule of 16 colours lacks.
+            let line = match Line::new(&code.start(&start), &rule, &options) {
+                // The pairs of a cell's present and previous colour leave no state to spare.
                 Err(Error::Unsupported { requirement: Requirement::FewStates, .. })
-                    if rule.states() == 256 =>
+                    if code.is_second_order && code.states == 16 && !code.is_still() =>
                 {
                     continue;
                 }
-                diagram => diagram.unwrap(),
+                line => line.unwrap(),
             };
+            let mut diagram = line.diagram().unwrap();
             diagram.advance(12).unwrap();
             assert_eq!(diagram.cells(&area).unwrap(), expected, "{seed}: {rule}");
             let picture = line.picture(&area, |_| ControlFlow::Continue(())).unwrap();
@@ -408,6 +408,21 @@ fn a_diagram_has_the_rows_on_every_engine_and_in_a_grid() {
         evolve(&mut grids, &board.parse().unwrap(), 12, &Options::default()).unwrap();
         assert_eq!(grids[0], expected, "{seed}: {rule}");
     }
+}
+
+#[test]
+fn a_ring_with_no_state_to_spare_runs_by_default_and_not_in_tiles() {
+    let rng = &mut Rng::with_seed(0);
+    let digits = (0..46).map(|_| rng.u8(1..16)).collect();
+    let code = Code { prefix: "WT", states: 16, range: 1, digits, is_second_order: true };
+    let (rule, start) = (code.on(true, 43), [(); 2].map(|()| code.row(rng, 43)));
+    let made = |engine| Line::new(&code.start(&start), &rule, &on(engine));
+    assert!(matches!(
+        made(EngineKind::Tiles),
+        Err(Error::Unsupported { requirement: Requirement::FewStates, .. })
+    ));
+    let mut line = made(EngineKind::Auto).unwrap();
+    assert_eq!(streamed(&mut line, -21, 43, 12), code.history(start.clone(), true, 12));
 }
 
 #[test]

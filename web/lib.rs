@@ -9,7 +9,7 @@ use serde_json::Value;
 pub const SCRIPT: &str = include_str!(concat!(env!("OUT_DIR"), "/cellerity.js"));
 
 /// The name under which a page asks for [`SCRIPT`].
-pub const SCRIPT_NAME: &str = "cellerity.js";
+const SCRIPT_NAME: &str = "cellerity.js";
 
 /// Fails if the build has no WebAssembly module, without which only a server can play.
 pub fn check_engine() -> Result<(), &'static str> {

@@ -16,7 +16,7 @@ export function buildPage() {
     sheet.replaceSync(bundle.assets[name]);
     return sheet;
   });
-  const parts = [`${host.page}/body.html`, "shared/icons.svg"].map(parsed);
+  const parts = [`${host.page}/body.html`, "shared/help.html", "shared/icons.svg"].map(parsed);
   document.body.append(...parts.flatMap((part) => [...part.children]));
   Object.assign(document.body, { spellcheck: false, autocapitalize: "off" });
   Object.assign(document.body.dataset, {

@@ -7,7 +7,7 @@ mod track;
 
 pub(crate) use meetings::{BYTES_A_TRACK, any_meeting};
 pub use rect::Rect;
-pub(crate) use rect::{Extent, Point, overlap};
+pub(crate) use rect::{Extent, Point, overlap, overlap_i64};
 pub use topology::Topology;
 pub(crate) use topology::{Bounds, Edges, MAX_SIDE, Surface};
 pub(crate) use track::Track;

@@ -40,7 +40,13 @@ impl Point {
 
 /// The part of `within` that `length` cells from `start` on cover.
 pub(crate) fn overlap(start: i64, length: usize, within: Range<usize>) -> Range<usize> {
-    let clamp = |position: i64| position.clamp(within.start as i64, within.end as i64) as usize;
+    let covered = overlap_i64(start, length, within.start as i64..within.end as i64);
+    covered.start as usize..covered.end as usize
+}
+
+/// [`overlap`], for cells that need not fit in memory as a grid.
+pub(crate) fn overlap_i64(start: i64, length: usize, within: Range<i64>) -> Range<i64> {
+    let clamp = |position: i64| position.clamp(within.start, within.end);
     clamp(start)..clamp(start.saturating_add_unsigned(length as u64))
 }
 

@@ -1,7 +1,7 @@
 //! Between a stream of rows and patches.
 
 use super::engine::Patches;
-use crate::base::{EngineKind, Point, Rect, Requirement, Result, Topology, bits};
+use crate::base::{EngineKind, Point, Rect, Requirement, Result, Topology, bits, overlap_i64};
 use crate::cells::Pattern;
 use crate::cells::rows::{self, MAX_EXTENT, MAX_PLANES, RowSink};
 use crate::rule::Period;
@@ -38,9 +38,6 @@ impl Patches {
         let (cut, planes) = (self.cut, self.stepper.planes.min(MAX_PLANES));
         let ((left, top), [width, height]) =
             (area.corner().offset_from(&self.origin), area.sides());
-        let within = |start: i64, length: usize, side: i64| {
-            start.clamp(0, side)..(start + length as i64).clamp(0, side)
-        };
         let patches = match area.blocks(&self.origin, cut.sides, self.patches.len()) {
             Some(places) => places
                 .filter_map(|place| Some((place, &self.patches.get(&place)?.cells[..])))
@@ -49,14 +46,14 @@ impl Patches {
         };
         for band in patches.chunk_by(|one, other| one.0[1] == other.0[1]) {
             let band_top = cut.corner(band[0].0)[1] - top;
-            for y in within(band_top, cut.sides[1], height) {
+            for y in overlap_i64(band_top, cut.sides[1], 0..height) {
                 let first = (y - band_top) as usize * cut.row_words();
                 for (&(place, cells), word) in band
                     .iter()
                     .flat_map(|patch| (0..cut.row_words()).map(move |word| (patch, word)))
                 {
                     let x = cut.corner(place)[0] - left + 64 * word as i64;
-                    let columns = within(x, 64, width);
+                    let columns = overlap_i64(x, 64, 0..width);
                     if columns.is_empty() {
                         continue;
                     }

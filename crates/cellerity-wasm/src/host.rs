@@ -16,7 +16,7 @@ use cellerity_player::{
 use serde::Deserialize;
 use serde_json::json;
 
-use crate::keeper::Keeper;
+use crate::autosave::Autosave;
 use crate::tell;
 
 /// The worker hears nothing during a poll, so a pause waits for as long as this.
@@ -89,7 +89,7 @@ struct WorkerHost<P: Page> {
     player: Player<P::Content>,
     connection: Connection<P>,
     inline: Arc<Inline>,
-    keeper: Keeper<P::Content>,
+    autosave: Autosave<P::Content>,
 }
 
 impl<P: Page<Content: Archivable>> WorkerHost<P> {
@@ -110,8 +110,8 @@ impl<P: Page<Content: Archivable>> WorkerHost<P> {
         };
         let (player, inline) = (Player::new(content, || ()), Arc::new(Inline::default()));
         let connection = Connection::new(Arc::new(page(player.handle())), inline.clone());
-        let keeper = Keeper::new(archive, &player);
-        Ok(Box::new(WorkerHost { player, connection, inline, keeper }))
+        let autosave = Autosave::new(archive, &player);
+        Ok(Box::new(WorkerHost { player, connection, inline, autosave }))
     }
 }
 
@@ -126,11 +126,11 @@ impl<P: Page<Content: Archivable>> AnyHost for WorkerHost<P> {
             true => ControlFlow::Continue(()),
             false => ControlFlow::Break(()),
         });
-        self.keeper.announce(&self.player);
+        self.autosave.announce(&self.player);
         loop {
             self.connection.poll().iter().for_each(tell);
             if !self.inline.is_woken.swap(false, Ordering::Relaxed) {
-                return playing.min(self.keeper.poll(&self.player));
+                return playing.min(self.autosave.poll(&self.player));
             }
         }
     }

@@ -7,8 +7,8 @@
 #![cfg(target_family = "wasm")]
 #![allow(unsafe_code)]
 
+mod autosave;
 mod host;
-mod keeper;
 
 use std::cell::RefCell;
 

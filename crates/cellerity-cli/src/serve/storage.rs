@@ -17,7 +17,7 @@ pub(super) struct Disk {
 }
 
 impl Storage for Disk {
-    fn host_name(&self) -> String {
+    fn instance_id(&self) -> String {
         format!("{:?}", self.started)
     }
 

@@ -72,7 +72,7 @@ impl Page for LifePage {
 
     fn hello(&self) -> Value {
         json!({
-            "server": self.storage.host_name(),
+            "server": self.storage.instance_id(),
             "gallery": gallery::listing(),
             "drawing": self.storage.latest_drawing(),
         })

@@ -18,7 +18,7 @@ pub struct KeptDrawing {
 /// All names and text come from the page, and must never be taken as paths.
 pub trait Storage: Send + Sync {
     /// It differs from one start of the host to the next, so a page knows whether what it remembers is of this one.
-    fn host_name(&self) -> String {
+    fn instance_id(&self) -> String {
         String::new()
     }
 

@@ -22,7 +22,7 @@ const RUN_DELAY: Duration = Duration::from_secs(1);
 const WORK_TO_A_CHANGE: u32 = 4;
 const WORK_TO_A_RUN: u32 = 40;
 
-pub(crate) struct Keeper<P: Playable> {
+pub(crate) struct Autosave<P: Playable> {
     archive: Archive,
     kept: Weak<P::Moment>,
     changes_kept: u64,
@@ -33,12 +33,12 @@ pub(crate) struct Keeper<P: Playable> {
     last_cost: Duration,
 }
 
-impl<P: Playable + Archivable> Keeper<P> {
+impl<P: Playable + Archivable> Autosave<P> {
     /// What the player has at the start needs no keeping.
     pub(crate) fn new(archive: Archive, player: &Player<P>) -> Self {
         let Status { moment, changes, .. } = player.handle().status();
         let (last_save, last_cost) = (Instant::now(), Duration::ZERO);
-        Keeper {
+        Autosave {
             archive,
             kept: Arc::downgrade(&moment),
             changes_kept: changes,

@@ -58,7 +58,7 @@ impl LookArgs {
             "window": self.window.as_ref().map(area_json),
             "mag": self.zoom.map(f64::log2),
             "camera": self.follow.then_some("follow"),
-            "grid": (self.grid || self.no_grid).then_some(self.grid),
+            "grid": self.grid(),
             "theme": self.theme.map(|theme| theme.to_string()),
             "script": has_pace.then(|| json!({ "pace": { "step": step, "framesASecond": fps as u8 } })),
         });

@@ -97,11 +97,11 @@ struct LookArgs {
     no_grid: bool,
 
     /// The generations from one frame or point to the next [default: one that gives at most 500
-    /// steps in a GIF, 2000 in a plot]
+    /// steps in a GIF, 2000 in a plot; 1 in a page]
     #[arg(long, value_name = "N", allow_negative_numbers = true)]
     step: Option<Count>,
 
-    /// The frames a second of a GIF or a page, from 0.1 to 50 [default: 15]
+    /// Frames a second: from 0.1 to 50 in a GIF, and a whole number from 1 to 60 in a page [default: 15]
     #[arg(long, value_name = "N", allow_negative_numbers = true)]
     fps: Option<f64>,
 }
@@ -249,6 +249,11 @@ impl Args {
 }
 
 impl LookArgs {
+    /// `None` if neither flag was given.
+    fn grid(&self) -> Option<bool> {
+        (self.grid || self.no_grid).then_some(self.grid)
+    }
+
     fn renderer(&self, kind: Kind) -> Result<Renderer> {
         for (flag, is_given) in [
             ("--follow is for a GIF", self.follow),
@@ -257,7 +262,6 @@ impl LookArgs {
         ] {
             ensure!(kind != Kind::Still || !is_given, "{flag}, and this is a still picture");
         }
-        let grid = (self.grid || self.no_grid).then_some(self.grid);
         let renderer = Renderer::default()
             .with_theme(self.theme.unwrap_or(Theme::Light))
             .with_follow(self.follow);
@@ -265,7 +269,7 @@ impl LookArgs {
             self.size.into_iter().fold(renderer, |renderer, [w, h]| renderer.with_size(w, h));
         let renderer = self.zoom.into_iter().fold(renderer, Renderer::with_zoom);
         let renderer = self.window.clone().into_iter().fold(renderer, Renderer::with_window);
-        let renderer = grid.into_iter().fold(renderer, Renderer::with_grid);
+        let renderer = self.grid().into_iter().fold(renderer, Renderer::with_grid);
         let renderer = self.step.iter().fold(renderer, Renderer::with_step);
         Ok(self.fps.into_iter().fold(renderer, Renderer::with_fps))
     }

@@ -3,7 +3,7 @@
 import { host } from "./host.js";
 import { notify } from "./notices.js";
 import { paced } from "./pacing.js";
-import { remember } from "./storage.js";
+import { recall, remember } from "./storage.js";
 
 /** @import { Start } from "./start.js" */
 
@@ -14,6 +14,8 @@ const LONGEST_ADDRESS = 250_000;
 
 /** Safari refuses more than about three changes a second. */
 const BETWEEN_CHANGES = 500;
+
+const STARTS_REMEMBERED = 16;
 
 /** @returns {Start | undefined} */
 export function startOfAddress() {
@@ -43,12 +45,37 @@ export const isOwnAddress = () => host.kind === "site" && Boolean(history.state?
  * A short text that differs from one start to another.
  * @param {Start} start
  */
-export function signatureOf(start) {
+function signatureOf(start) {
   const text = JSON.stringify(start);
   let hash = 0;
   for (let index = 0; index < text.length; index++)
     hash = (Math.imul(hash, 31) + text.charCodeAt(index)) | 0;
   return `${text.length} ${hash}`;
+}
+
+/**
+ * The signatures of the last starts that this tab has opened or written, the latest first.
+ * @returns {string[]}
+ */
+const opened = () => recall("sessionStorage", "opened") ?? [];
+
+/** @param {Start} start */
+export function noteOpened(start) {
+  const signatures = [signatureOf(start), ...opened()];
+  remember("sessionStorage", "opened", signatures.slice(0, STARTS_REMEMBERED));
+}
+
+/** @param {Start} start */
+export const wasLastOpened = (start) => signatureOf(start) === opened()[0];
+
+/**
+ * A reload takes the address as it was when that began, and without its state if the page has rewritten it since.
+ * @param {Start} start
+ */
+export function isReloadOf(start) {
+  const [visit] = performance.getEntriesByType("navigation");
+  const isReload = visit instanceof PerformanceNavigationTiming && visit.type === "reload";
+  return host.kind === "site" && isReload && opened().includes(signatureOf(start));
 }
 
 /**
@@ -76,7 +103,7 @@ export function createAddress(describe) {
     // One that the user has just entered is yet to be opened.
     if (location.href !== before || isHeld || (address === before && isOwnAddress())) return;
     history.replaceState({ isOwn: true }, "", address);
-    remember("sessionStorage", "opened", signatureOf(startOfAddress() ?? {}));
+    noteOpened(startOfAddress() ?? {});
   }
 
   const writeSoon = paced(write, () => BETWEEN_CHANGES);

@@ -1,6 +1,6 @@
 // What a player in a worker is first given: the page's start, or else the place that it had come to.
 
-import { isOwnAddress, signatureOf, startOfAddress } from "./address.js";
+import { isOwnAddress, isReloadOf, noteOpened, startOfAddress, wasLastOpened } from "./address.js";
 import { host } from "./host.js";
 import { notify, sentence, UNTIL_DISMISSED, withdrawErrors } from "./notices.js";
 import { onLeaving, recall, remember } from "./storage.js";
@@ -65,19 +65,17 @@ export function bindOpening(connection, { load, run, goToPresent, scene, address
    */
   async function open(start, isFirst) {
     await load(start, isFirst);
-    remember("sessionStorage", "opened", signatureOf(start));
+    noteOpened(start);
     await follow(start);
   }
-
-  /** @param {Start} start */
-  const wasOpened = (start) => signatureOf(start) === recall("sessionStorage", "opened");
 
   /** A start that was opened before a reload has since become whatever the archive holds. */
   async function beginPage() {
     const start = host.start ?? startOfAddress();
     if (transport.source === "nothing")
       return start ? open(start, true) : connection.query({ type: "play" });
-    if (start && !wasOpened(start) && !isOwnAddress()) return open(start, false);
+    if (start && !wasLastOpened(start) && !isOwnAddress() && !isReloadOf(start))
+      return open(start, false);
     /** @type {Place | undefined} */
     const last = recall("sessionStorage", "place");
     if (!start || !last?.isOnItsWay) return returnTo(last);
@@ -96,7 +94,7 @@ export function bindOpening(connection, { load, run, goToPresent, scene, address
   async function openAddress() {
     withdrawErrors();
     const start = startOfAddress();
-    if (start && !wasOpened(start)) await open(start, false);
+    if (start && !wasLastOpened(start)) await open(start, false);
   }
 
   /**

@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { writeFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { pathToFileURL } from "node:url";
@@ -104,6 +104,25 @@ test("a reload on the way to a link's generation goes on towards it", async (t) 
   assert.equal(await fragmentOf(viewer), fragment);
 });
 
+test("a reload that began before the address was rewritten does not cover later work", async (t) => {
+  const viewer = await openLink(t, "#pattern=block");
+  await viewer.until(() => fragmentOf(viewer), /data=/);
+  const written = await fragmentOf(viewer);
+  await viewer.drag([5, 0]);
+  await viewer.until(async () => (await fragmentOf(viewer)) !== written);
+  await untilKept(viewer);
+  for (const earlier of ["#pattern=block", written]) {
+    await viewer.page.evaluate((fragment) => history.replaceState(null, "", fragment), earlier);
+    await visit(viewer.page);
+    await viewer.until(() => viewer.page.evaluate(() => history.state?.isOwn));
+    assert.equal((await viewer.status()).population, "5", earlier);
+  }
+
+  await viewer.page.goto(`${viewer.server.url}ecology.html`);
+  await visit(viewer.page, `${viewer.server.url}#pattern=block`);
+  await viewer.shows("population", "4");
+});
+
 test("going back to an address that the page wrote does not cover later work", async (t) => {
   const viewer = await openLink(t, "#pattern=block");
   await viewer.until(() => fragmentOf(viewer), /data=/);
@@ -180,7 +199,7 @@ test("an ecology link has the model, and gives the run of ecology run", async (t
     "ecology run --model sirs --size 30 --seed 3 --set waning=0.5 --time 1 --every 1 -o";
   const path = join(scratch(), "run.rle");
   execFileSync(program, [...flags.split(" "), path]);
-  assert.equal(`${(await other.save("rle")).bytes}`, `${execFileSync("cat", [path])}`);
+  assert.equal(`${(await other.save("rle")).bytes}`, readFileSync(path, "utf8"));
 });
 
 test("render writes one file that plays from a disk, and whose text stays text", async (t) => {

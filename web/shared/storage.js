@@ -8,11 +8,14 @@ import { toJson } from "./json.js";
 const { embedding } = host;
 
 /**
- * A tab can visit several of our pages in turn.
+ * A tab can visit several of our pages in turn, and only a server has its origin to itself.
  * @param {Store} store
  * @param {string} key
  */
-const fullKey = (store, key) => `cellerity ${store === "sessionStorage" ? host.scope : ""} ${key}`;
+function fullKey(store, key) {
+  if (store === "sessionStorage") return `cellerity ${host.scope} ${key}`;
+  return host.kind === "server" ? key : `cellerity ${key}`;
+}
 
 /**
  * A browser may forbid storage, and then nothing is remembered.

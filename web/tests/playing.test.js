@@ -140,6 +140,13 @@ test("a reload loses nothing", async (t) => {
   await viewer.shows("population", "5");
 });
 
+test("a server's page has the theme that release 0.1.0 stored", async (t) => {
+  const viewer = await open(t, "glider --paused", { transport: serve, colorScheme: "light" });
+  await viewer.page.evaluate(() => localStorage.setItem("theme", '"dark"'));
+  await visit(viewer.page);
+  assert.equal(await viewer.page.getAttribute("html", "data-theme"), "dark");
+});
+
 test("only the printed address lets a page in, and a drawing outlasts its server", async (t) => {
   const viewer = await open(t, "glider --paused", { transport: serve });
   const { origin, port } = new URL(viewer.server.url);

@@ -2,7 +2,7 @@
 
 use std::io::{self, Read, Write};
 
-use cellerity::{Error, Format, Pattern, PatternFile, PatternReader, Rect};
+use cellerity::{Error, Format, Pattern, PatternFile, PatternReader, Rect, Rule};
 use flate2::Compression;
 use flate2::write::GzEncoder;
 
@@ -337,6 +337,9 @@ fn errors_quote_no_binary_data() {
     assert!(
         error(b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0\x01\x40").contains("binary data, and not text")
     );
+    let of_rule = |text: &str| text.parse::<Rule>().unwrap_err().to_string();
+    assert!(of_rule("B3\x01\x02\x03/S23").starts_with(r#"rule "(binary data)", character 3"#));
+    assert!(of_rule("B3\x01/S23").starts_with(r#"rule "B3\u{1}/S23", character 3"#));
     let mut random = fastrand::Rng::with_seed(1);
     for start in ["", "x = 3, y = 3\n", "[M2]\n", "#Life 1.06\n", "#MCell 4.20\n#L "].repeat(40) {
         let bytes = [start.as_bytes(), &Vec::from_iter((0..300).map(|_| random.u8(..)))].concat();

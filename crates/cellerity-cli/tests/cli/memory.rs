@@ -18,11 +18,14 @@ fn peak_data_kib(arguments: &str) -> i64 {
     let sandbox = Sandbox::new();
     let mut child =
         sandbox.command(arguments).stdout(Stdio::null()).stderr(Stdio::piped()).spawn().unwrap();
-    let mut peak = None;
+    let (mut peak, mut most_code) = (None, None);
     while child.try_wait().unwrap().is_none() {
         let status = fs::read_to_string(format!("/proc/{}/status", child.id())).unwrap();
         let kib = |name| status.split_once(name)?.1.split_whitespace().next()?.parse::<i64>().ok();
-        peak = peak.max(kib("VmHWM:").zip(kib("RssFile:")).map(|(all, code)| all - code));
+        // Pages of code that the kernel has evicted are still in the peak, and must not count as data.
+        most_code = most_code.max(kib("RssFile:"));
+        let data = kib("VmHWM:").zip(most_code).map(|(all, code)| all - code);
+        peak = peak.max(data).max(kib("RssAnon:"));
         thread::sleep(Duration::from_millis(2));
     }
     Outcome::from(child.wait_with_output().unwrap()).clean();

@@ -15,6 +15,7 @@ const LONGEST_ADDRESS = 250_000;
 /** Safari refuses more than about three changes a second. */
 const BETWEEN_CHANGES = 500;
 
+/** Enough for a reload that takes eight seconds, at one change in `BETWEEN_CHANGES`. */
 const STARTS_REMEMBERED = 16;
 
 /** @returns {Start | undefined} */

@@ -119,6 +119,7 @@ impl Board {
 pub(crate) enum Unit {
     SecondsPerCell,
     SecondsPerSoup,
+    SecondsEach,
     Seconds,
 }
 
@@ -133,6 +134,7 @@ pub(crate) fn print_row(
     let figures = times.map(|seconds| match unit {
         Unit::SecondsPerCell => format!("{:.0} G/s", 1e-9 / seconds),
         Unit::SecondsPerSoup => format!("{:.0} soups/s", 1.0 / seconds),
+        Unit::SecondsEach => format!("{:.0}/s", 1.0 / seconds),
         Unit::Seconds => time(seconds),
     });
     print(work, beside, figures, times[1] / times[0], target);

@@ -11,6 +11,7 @@ mod files;
 mod jobs;
 mod judges;
 mod measure;
+mod objects;
 mod peers;
 mod plane;
 mod ports;
@@ -100,6 +101,7 @@ enum Group {
     Limits,
     Apgsearch,
     Search,
+    Objects,
     Ecology,
     Python,
     OwnRules,
@@ -210,6 +212,9 @@ fn main() -> Result<()> {
         beyond::ranks(&bench, &args.with_features)?;
     }
     let (patterns, lifeviewer) = (args.patterns.map(as_given), args.lifeviewer.map(as_given));
+    if wanted(Group::Objects) {
+        objects::rows(&bench, patterns.as_deref())?;
+    }
     if wanted(Group::Files) {
         files::beside_golly(&bench, patterns.as_deref())?;
     }

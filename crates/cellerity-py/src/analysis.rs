@@ -39,6 +39,20 @@ pub(crate) struct Identity {
     cut_off: Option<String>,
     generations_tried: u64,
     transient: Option<u64>,
+    description: String,
+    proved: Option<bool>,
+    velocity: Option<String>,
+    #[pyo3(item("mod"))]
+    modulus: Option<u64>,
+    volatility: Option<f64>,
+    rotor: Option<u64>,
+    stator: Option<u64>,
+    emits: Vec<(String, u64)>,
+    leaves: Vec<(String, u64)>,
+    final_kind: Option<String>,
+    final_period: Option<u64>,
+    final_apgcode: Option<String>,
+    final_name: Option<&'static str>,
 }
 
 pub(crate) fn identify(universe: &Universe, limits: Limits, watch: Watch) -> PyResult<Identity> {
@@ -48,6 +62,8 @@ pub(crate) fn identify(universe: &Universe, limits: Limits, watch: Watch) -> PyR
 
 pub(crate) fn fields(it: cellerity::Identity, rule: &Rule) -> Identity {
     let rule_at = |end: usize| it.rule_range.as_ref().map(|ends| ends[end].to_string());
+    let last = it.becomes.as_deref();
+    let last_code = last.and_then(|last| last.apgcode.as_deref());
     Identity {
         kind: it.kind.to_string(),
         name: it.apgcode.as_ref().and_then(|code| common_name(code, rule)),
@@ -69,6 +85,19 @@ pub(crate) fn fields(it: cellerity::Identity, rule: &Rule) -> Identity {
         cut_off: it.cut_off.map(|limit| limit.to_string()),
         generations_tried: it.generations_tried,
         transient: it.transient,
+        description: it.describe(rule),
+        proved: it.is_proved(),
+        velocity: it.velocity.clone(),
+        modulus: it.modulus,
+        volatility: it.volatility(),
+        rotor: it.rotor,
+        stator: it.stator,
+        final_kind: last.map(|last| last.kind.to_string()),
+        final_period: last.and_then(|last| last.period),
+        final_apgcode: last_code.map(Into::into),
+        final_name: last_code.and_then(|code| common_name(code, rule)),
+        emits: it.emits,
+        leaves: it.leaves,
     }
 }
 

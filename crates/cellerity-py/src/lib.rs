@@ -12,6 +12,7 @@
 mod analysis;
 mod call;
 mod checkpoint;
+mod collide;
 mod drawing;
 mod ecology;
 mod error;
@@ -20,7 +21,9 @@ mod function;
 mod grids;
 mod line;
 mod number;
+mod objects;
 mod pattern;
+mod rows;
 mod rule;
 mod search;
 mod shared;
@@ -38,6 +41,8 @@ mod _native {
     #[pymodule_export]
     use crate::checkpoint::Checkpoint;
     #[pymodule_export]
+    use crate::collide::Collisions;
+    #[pymodule_export]
     use crate::drawing::{Drawing, save_bytes};
     #[pymodule_export]
     use crate::ecology::{Model, Run, Sweep};
@@ -48,7 +53,11 @@ mod _native {
     #[pymodule_export]
     use crate::line::{Line, run_rows};
     #[pymodule_export]
-    use crate::pattern::{CellIterator, Pattern};
+    use crate::objects::{Matches, Split, canonical, rewind, substitute};
+    #[pymodule_export]
+    use crate::pattern::Pattern;
+    #[pymodule_export]
+    use crate::rows::RowIterator;
     #[pymodule_export]
     use crate::rule::Rule;
     #[pymodule_export]

@@ -2,14 +2,13 @@
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::PathBuf;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 
 use cellerity::{
     Coordinate, Count, Format, Metadata, Options, PatternFile, Rect, Snapshot, Transform,
 };
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
-use pyo3::types::PyTuple;
 
 use crate::call::{Report, abandonable, detached, watched_and_abandonable};
 use crate::drawing::Drawing;
@@ -17,6 +16,7 @@ use crate::error::raise;
 use crate::files;
 use crate::grids::Grids;
 use crate::number::{Area, Int, area, rect};
+use crate::rows::RowIterator;
 use crate::rule::Rule;
 
 /// Its cells always fit its rule.
@@ -31,6 +31,20 @@ type Cell = (Int<Coordinate>, Int<Coordinate>, u8);
 /// Whether any work on these cells is over in a moment.
 pub(crate) fn is_small(area: Option<&Rect>) -> bool {
     area.is_none_or(|area| area.width <= 1024 && area.height <= 1024)
+}
+
+/// An angle, or the name of a mirror.
+pub(crate) fn transform_name(transform: Transform) -> &'static str {
+    match transform {
+        Transform::Identity => "0",
+        Transform::Rotate90 => "90",
+        Transform::Rotate180 => "180",
+        Transform::Rotate270 => "270",
+        Transform::MirrorLeftRight => "left-right",
+        Transform::MirrorTopBottom => "top-bottom",
+        Transform::MirrorDiagonal => "diagonal",
+        Transform::MirrorAntidiagonal => "antidiagonal",
+    }
 }
 
 impl Pattern {
@@ -102,9 +116,12 @@ impl Pattern {
         abandonable(py, self.is_large(), move |_| Ok(Grids(vec![raise(pattern.to_grid(&area))?])))
     }
 
-    fn cells(&self, with_states: bool) -> CellIterator {
-        let cells = self.0.pattern.cell_states().map(|(x, y, state)| (Int(x), Int(y), state));
-        CellIterator { cells: Mutex::new(Box::new(cells)), with_states }
+    fn cells(&self, with_states: bool) -> RowIterator {
+        let cells = self.0.pattern.cell_states();
+        match with_states {
+            true => RowIterator::new(cells.map(|(x, y, state)| (Int(x), Int(y), state))),
+            false => RowIterator::new(cells.map(|(x, y, _)| (Int(x), Int(y)))),
+        }
     }
 
     fn get(&self, x: Int<Coordinate>, y: Int<Coordinate>) -> u8 {
@@ -152,17 +169,10 @@ impl Pattern {
 
     /// `way` is an angle, or the name of a mirror.
     fn transformed(&self, py: Python, way: &str) -> PyResult<Self> {
-        let transform = match way {
-            "0" => Transform::Identity,
-            "90" => Transform::Rotate90,
-            "180" => Transform::Rotate180,
-            "270" => Transform::Rotate270,
-            "left-right" => Transform::MirrorLeftRight,
-            "top-bottom" => Transform::MirrorTopBottom,
-            "diagonal" => Transform::MirrorDiagonal,
-            "antidiagonal" => Transform::MirrorAntidiagonal,
-            _ => return Err(PyValueError::new_err("there is no such transform")),
-        };
+        let transform =
+            Transform::ALL.into_iter().find(|&transform| transform_name(transform) == way);
+        let transform =
+            transform.ok_or_else(|| PyValueError::new_err("there is no such transform"))?;
         let file = Arc::clone(&self.0);
         abandonable(py, self.is_large(), move |_| {
             Self::checked(raise(file.transformed(transform))?)
@@ -223,29 +233,5 @@ impl Pattern {
         abandonable(py, true, move |call| {
             files::save_pattern(call, &path, format, |output, format| file.write(output, format))
         })
-    }
-}
-
-#[pyclass(module = "cellerity._native", frozen)]
-pub(crate) struct CellIterator {
-    cells: Mutex<Box<dyn Iterator<Item = Cell> + Send>>,
-    with_states: bool,
-}
-
-#[pymethods]
-impl CellIterator {
-    fn __iter__(this: Py<Self>) -> Py<Self> {
-        this
-    }
-
-    fn __next__<'py>(&self, py: Python<'py>) -> PyResult<Option<Bound<'py, PyTuple>>> {
-        // `list` never asks.
-        py.check_signals()?;
-        let next = self.cells.lock().unwrap_or_else(PoisonError::into_inner).next();
-        let as_tuple = |(x, y, state): Cell| match self.with_states {
-            true => (x, y, state).into_pyobject(py),
-            false => (x, y).into_pyobject(py),
-        };
-        next.map(as_tuple).transpose()
     }
 }

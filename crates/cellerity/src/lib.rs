@@ -18,7 +18,8 @@
 //! | step one bounded [`Grid`] or thousands, or a matrix of your own | [`evolve`], [`step_life_in_place`] | |
 //! | read and write any [`Format`] | [`PatternFile`], [`PatternReader`] | `files` |
 //! | say what a pattern is, and count the objects that it leaves | [`Universe::identify`], [`Universe::census`] | `files` |
-//! | take the census of many soups | [`Search`] | `jobs` |
+//! | find, replace and rewind objects, take a pattern apart, or compare two | [`PatternFile::matches`], [`PatternFile::split`], [`PatternFile::canonical`] | `files` |
+//! | take the census of many soups, or of every collision of some objects | [`Search`], [`Collisions`] | `jobs` |
 //! | run and sweep the stochastic Rock-Paper-Scissors lattice | [`ecology`] | `jobs` |
 //! | keep a long job on disk as it goes | [`Checkpoint`] | `jobs` |
 //! | draw PNG, SVG, GIF and plots, or the frames of your own viewer | [`Renderer`], [`Raster`] | `render` |
@@ -110,7 +111,9 @@ pub use universe::{
 };
 #[cfg(feature = "files")]
 pub use {
-    analysis::{Census, Identity, Limits, PatternKind, common_name},
+    analysis::{
+        Census, Identity, Limits, Match, Matches, PatternKind, Piece, Split, Target, common_name,
+    },
     format::{Format, MatrixParser, PatternFile},
     io::{Destination, PatternReader, built_in_names, named_pattern, open_pattern, pattern_folder},
 };
@@ -118,7 +121,7 @@ pub use {
 pub use {
     cluster::Cluster,
     io::{Checkpoint, Parts, Work},
-    search::{Search, Symmetry},
+    search::{Collision, Collisions, Search, Symmetry},
 };
 
 #[cfg(doctest)]

@@ -1,22 +1,18 @@
 //! The arguments that `identify`, `census` and `search` share.
 
-use std::path::PathBuf;
+use std::path::Path;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use cellerity::{Count, CutOff, Limits, PatternReader, Universe};
 
 use crate::args;
 use crate::args::engine::EngineArgs;
-use crate::args::pattern::PATTERN_HELP;
 use crate::args::rule::RuleArg;
 use crate::output::report::StyleArgs;
 
-/// A question about one pattern.
+/// How a question about a pattern is asked and answered.
 #[derive(clap::Args)]
 pub(crate) struct AnalysisArgs {
-    #[arg(help = PATTERN_HELP, required = true)]
-    pattern: Option<PathBuf>,
-
     #[command(flatten)]
     pub(crate) rule: RuleArg,
 
@@ -31,10 +27,9 @@ pub(crate) struct AnalysisArgs {
 }
 
 impl AnalysisArgs {
-    pub(crate) fn universe(&self) -> Result<Universe> {
+    pub(crate) fn universe(&self, pattern: &Path) -> Result<Universe> {
         let options = self.engine.options();
         let read = |reader: &mut PatternReader, bytes| reader.read_universe(bytes, &options);
-        let pattern = self.pattern.as_ref().context("there is no pattern")?;
         Ok(args::pattern::read(pattern, &self.rule, read)?.0)
     }
 }

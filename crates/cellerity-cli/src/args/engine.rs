@@ -45,6 +45,10 @@ pub(crate) struct MachineArgs {
 }
 
 impl MachineArgs {
+    pub(crate) fn has_cap(&self) -> bool {
+        self.memory.is_some()
+    }
+
     pub(crate) fn options(&self) -> Options {
         let options = Options::default().with_threads(self.threads.map_or(0, NonZero::get));
         let options = self.memory.into_iter().fold(options, Options::with_memory);
@@ -61,7 +65,7 @@ impl EngineArgs {
     }
 
     pub(crate) fn has_cap(&self) -> bool {
-        self.machine.memory.is_some()
+        self.machine.has_cap()
     }
 
     pub(crate) fn is_verbose(&self) -> bool {

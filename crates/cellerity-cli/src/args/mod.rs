@@ -6,6 +6,7 @@ pub(crate) mod analysis;
 pub(crate) mod engine;
 pub(crate) mod input;
 pub(crate) mod listen;
+pub(crate) mod object;
 pub(crate) mod pattern;
 pub(crate) mod player;
 pub(crate) mod random;

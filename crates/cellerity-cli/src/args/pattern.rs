@@ -1,6 +1,6 @@
 //! The arguments that name a pattern, and reading it.
 
-use std::io::Read;
+use std::io::{Cursor, Read};
 use std::path::Path;
 
 use anyhow::{Context, Result, anyhow};
@@ -13,7 +13,7 @@ use crate::args::rule::RuleArg;
 use crate::output::message;
 
 pub(crate) const PATTERN_HELP: &str = "A pattern file or a zip archive, bundle.zip/name.rle for one of its patterns, - for standard \
-     input, an apgcode such as xq4_153, a built-in name, or a search's soup such as soup:C1:k_test7";
+     input, an apgcode such as xq4_153, a built-in name, a search's soup such as soup:C1:k_test7, or RLE in single quotes";
 
 /// The end of a command's help: the built-in patterns, and then its examples.
 pub(crate) fn after_help(examples: &str) -> String {
@@ -66,6 +66,11 @@ fn open(pattern: &Path) -> Result<Input> {
     let name = pattern.to_string_lossy().into_owned();
     if name == "-" {
         return Input::open(pattern);
+    }
+    let is_typed = name.trim_end().ends_with('!') || name.contains('\n');
+    if is_typed && !name.starts_with("soup:") && pattern.symlink_metadata().is_err() {
+        let bytes = Box::new(Cursor::new(name));
+        return Ok(Input { name: "the typed pattern".into(), bytes, is_terminal: false });
     }
     let bytes = open_pattern(pattern).with_context(|| format!("cannot open {name}"))?;
     let is_an_apgcode = named_pattern(&name) == Some(&name) && !pattern.is_file();

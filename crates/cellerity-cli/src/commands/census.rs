@@ -1,12 +1,15 @@
 //! `cellerity census`.
 
+use std::path::PathBuf;
+
 use anyhow::{Result, anyhow};
-use cellerity::{Census, Error, Rule, common_name};
+use cellerity::{Census, Count, Error, Rule, common_name};
 use cellerity_player::text::grouped;
 use serde_json::{Map, Value};
 
 use crate::args;
 use crate::args::analysis::AnalysisArgs;
+use crate::args::pattern::PATTERN_HELP;
 use crate::output::progress;
 use crate::output::report;
 use crate::output::summary::Summary;
@@ -15,18 +18,22 @@ const EXAMPLES: &str = "\
 Examples:
   cellerity census acorn
   cellerity census soup:C1:k_test7 --json
+  cellerity census soup:C1:k_test7 --rule :T40,40
   cellerity census reaction.rle --rule HighLife --csv";
 
 /// Run a pattern until it settles, and count the objects that are left
 #[derive(clap::Args)]
 #[command(after_help = args::pattern::after_help(EXAMPLES))]
 pub(crate) struct Args {
+    #[arg(help = PATTERN_HELP)]
+    pattern: PathBuf,
+
     #[command(flatten)]
     analysis: AnalysisArgs,
 }
 
-pub(crate) fn execute(Args { analysis }: &Args) -> Result<()> {
-    let universe = analysis.universe()?;
+pub(crate) fn execute(Args { pattern, analysis }: &Args) -> Result<()> {
+    let universe = analysis.universe(pattern)?;
     let census = universe.census_with(&analysis.limits.limits(), progress::analysing());
     let Census { objects, lifespan, final_population, .. } = census.map_err(with_hint)?;
     let rule = universe.rule();
@@ -57,19 +64,21 @@ pub(crate) fn execute(Args { analysis }: &Args) -> Result<()> {
         counts,
     );
     summary.add("", String::new(), "names", names(&objects, rule));
-    let mut text = summary.into_string(analysis.style.json);
-    if !analysis.style.json && !objects.is_empty() {
-        let mut rows = vec![["count", "name", "apgcode"].map(String::from)];
-        rows.extend(
-            objects.iter().map(|(code, count)| [grouped(*count), name(code), code.clone()]),
-        );
-        text += &format!("\n{}", report::table(&rows));
-    }
-    report::print(&text)
+    let table = if analysis.style.json { String::new() } else { table(&objects, rule) };
+    report::print(&(summary.into_string(analysis.style.json) + &table))
+}
+
+/// The objects as a table after an empty line, if there are any.
+pub(crate) fn table<N: Clone + Into<Count>>(objects: &[(String, N)], rule: &Rule) -> String {
+    let mut rows = vec![["count", "name", "apgcode"].map(String::from)];
+    rows.extend(objects.iter().map(|(code, count)| {
+        [grouped(count.clone()), common_name(code, rule).unwrap_or_default().into(), code.clone()]
+    }));
+    if objects.is_empty() { String::new() } else { format!("\n{}", report::table(&rows)) }
 }
 
 /// Maps the apgcode of each object that has a common name to that name.
-pub(crate) fn names(objects: &[(String, u64)], rule: &Rule) -> Map<String, Value> {
+pub(crate) fn names<N>(objects: &[(String, N)], rule: &Rule) -> Map<String, Value> {
     objects
         .iter()
         .filter_map(|(code, _)| Some((code.clone(), common_name(code, rule)?.into())))

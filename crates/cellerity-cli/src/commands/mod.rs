@@ -5,12 +5,14 @@
 
 mod batch;
 mod census;
+mod collide;
 mod convert;
 mod devices;
 mod ecology;
 mod identify;
 mod info;
 mod judge;
+mod objects;
 mod render;
 mod rules;
 mod run;
@@ -37,6 +39,12 @@ pub(crate) enum Command {
     Convert(convert::Args),
     Identify(identify::Args),
     Census(census::Args),
+    Match(objects::matching::Args),
+    Replace(objects::replace::Args),
+    Split(objects::split::Args),
+    Canonical(objects::canonical::Args),
+    Rewind(objects::rewind::Args),
+    Collide(collide::Args),
     Search(search::Args),
     Merge(search::merge::Args),
     Ecology(Box<ecology::Args>),
@@ -70,6 +78,12 @@ pub(crate) fn execute(
         Command::Site(args) => site::execute(&args),
         Command::Identify(args) => identify::execute(&args),
         Command::Census(args) => census::execute(&args),
+        Command::Match(args) => objects::matching::execute(&args),
+        Command::Replace(args) => objects::replace::execute(&args, interrupt),
+        Command::Split(args) => objects::split::execute(&args),
+        Command::Canonical(args) => objects::canonical::execute(&args, interrupt),
+        Command::Rewind(args) => objects::rewind::execute(&args, interrupt),
+        Command::Collide(args) => collide::execute(&args, interrupt),
         Command::Search(args) => search::execute(&args, interrupt, cluster),
         Command::Merge(args) => search::merge::execute(&args, interrupt),
         Command::Ecology(args) => ecology::execute(&args, interrupt, cluster),

@@ -3,6 +3,7 @@
 //! It may use the library and `interrupt`. Text from a file or a file's name is escaped here before
 //! it reaches a terminal.
 
+pub(crate) mod listing;
 pub(crate) mod message;
 pub(crate) mod progress;
 pub(crate) mod report;

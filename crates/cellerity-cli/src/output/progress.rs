@@ -92,6 +92,28 @@ pub(crate) fn analysing() -> impl FnMut(u64) -> ControlFlow<()> {
     }
 }
 
+/// A spinner for work that cannot tell how far it has got.
+pub(crate) fn waiting() -> impl FnMut() -> ControlFlow<()> {
+    let mut bar = LazyBar::new("{spinner} {elapsed} so far", u64::MAX);
+    move || {
+        bar.if_due().inspect(|bar| bar.tick());
+        ControlFlow::Continue(())
+    }
+}
+
+/// It is told how many collisions are done, and how many there are, which is 0 until they have been listed.
+pub(crate) fn colliding() -> impl FnMut(u64, u64) {
+    let template = "{bar:20} {percent:>2}%  {human_pos} of {human_len} collisions  {msg}";
+    let (mut listing, mut running) = (Some(waiting()), None);
+    move |done, total| match &mut listing {
+        Some(show) if total == 0 => _ = show(),
+        _ => {
+            listing = None;
+            running.get_or_insert_with(|| of_jobs(template, done..total, |_| String::new()))(done);
+        }
+    }
+}
+
 /// A bar that is told the share of a picture that is done.
 pub(crate) fn drawing() -> impl FnMut(f64) {
     const PARTS: u64 = 1000;

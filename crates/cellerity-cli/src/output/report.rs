@@ -3,6 +3,7 @@
 use std::io::{self, Write};
 
 use anyhow::Result;
+use serde_json::Value;
 
 use crate::output::message;
 
@@ -19,6 +20,15 @@ pub(crate) struct StyleArgs {
 
 pub(crate) fn print(text: &str) -> Result<()> {
     Ok(io::stdout().write_all(text.as_bytes())?)
+}
+
+/// A value of JSON as it stands in a table or in CSV.
+pub(crate) fn cell(value: &Value) -> String {
+    match value {
+        Value::Null => String::new(),
+        Value::String(text) => text.clone(),
+        other => other.to_string(),
+    }
 }
 
 /// The first row is the header. The first column is set to the right, and an empty one is left out.

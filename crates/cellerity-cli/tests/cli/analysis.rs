@@ -16,7 +16,7 @@ fn identify_prints_text_json_and_csv() {
     let sandbox = Sandbox::new();
     let text = sandbox.run("identify glider").clean();
     assert!(
-        text.contains("name          glider\n") && text.contains("speed         (1,1)c/4\n"),
+        text.contains("name          glider\n") && text.contains("speed         c/4 diagonal\n"),
         "{text}"
     );
     assert_eq!(
@@ -27,7 +27,10 @@ fn identify_prints_text_json_and_csv() {
             "period": 4, "displacement": [1, -1], "speed": "(1,1)c/4", "growth": null,
             "min_population": "5", "max_population": "5", "heat": 4.0,
             "min_rule": "B3aijn/S2ae3jnr", "max_rule": "B2ikn34-r5-n678/S0234-k5678",
-            "cut_off": null, "generations_tried": 4,
+            "cut_off": null, "generations_tried": 4, "description": "spaceship", "proved": true,
+            "velocity": "c/4 diagonal", "mod": 2, "volatility": null, "rotor": null, "stator": null,
+            "emits": null, "leaves": null,
+            "final_kind": null, "final_period": null, "final_apgcode": null, "final_name": null,
         })
     );
     let csv = sandbox.run("identify glider --rule :T30,20 --csv").clean();
@@ -42,6 +45,24 @@ fn identify_prints_text_json_and_csv() {
             .clean()
             .contains("unknown: not settled after 100 generations")
     );
+}
+
+#[test]
+fn identify_takes_many_patterns_and_goes_on_past_a_bad_one() {
+    let sandbox = Sandbox::new();
+    let outcome = sandbox.run("identify gosper-gun missing.rle 3o$bo! --json");
+    assert_eq!(outcome.status, Some(1));
+    assert!(
+        outcome.stderr.contains("cannot open missing.rle") && outcome.stderr.contains("1 of the 3")
+    );
+    let lines: Vec<Value> = outcome.stdout.lines().map(|line| line.parse().unwrap()).collect();
+    assert_eq!((&lines[0]["emits"], &lines[0]["proved"]), (&json!({"xq4_153": 1}), &json!(false)));
+    assert_eq!(
+        (&lines[1]["pattern"], &lines[1]["final_name"]),
+        (&json!("3o$bo!"), &json!("traffic light"))
+    );
+    let csv = sandbox.run("identify glider block blinker --csv").clean();
+    assert!(csv.starts_with("pattern,kind,") && csv.lines().count() == 4, "{csv}");
 }
 
 #[test]

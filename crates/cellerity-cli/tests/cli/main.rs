@@ -12,6 +12,7 @@ mod gpu;
 mod judge;
 #[cfg(target_os = "linux")]
 mod memory;
+mod objects;
 mod parts;
 #[cfg(target_os = "linux")]
 mod ranks;

@@ -6,7 +6,7 @@ mod identity;
 mod numbers;
 mod rates;
 
-pub use self::identity::identity_rows;
+pub use self::identity::{identity_rows, objects_in_words};
 pub(crate) use self::numbers::rounded_count;
 pub use self::numbers::{abridged, area_json, exact, grouped, parse_size, to_digits};
 pub(crate) use self::rates::shortest;

@@ -1,8 +1,9 @@
 """What a pattern is, and what it leaves."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, field, fields
 from functools import partial
+from typing import Any
 
 from . import _native
 from ._arguments import Progress
@@ -16,8 +17,8 @@ class Identity:
     `pandas.DataFrame` takes a list of these, and makes a row of each.
 
     Attributes:
-        kind: `still_life`, `oscillator`, `spaceship`, `gun` (puffers too), `methuselah`, `dies` or
-            `unknown`.
+        kind: `still_life`, `oscillator`, `spaceship`, `gun` (puffers too), `methuselah`, `dies`,
+            `quadratic`, `replicator`, `sawtooth` or `unknown`.
         name: What it is called, if it is one of Life's common objects.
         apgcode: Catagolue's code for it.
         rule: The rule that it was run in.
@@ -37,6 +38,19 @@ class Identity:
         cut_off: Why it is unknown: `too_long`, `too_large` or `too_wide`.
         generations_tried: How far it was run.
         transient: The generations before a finite row is in its cycle.
+        description: What it is in a few words, such as `becomes a glider`.
+        proved: Whether its kind is proved. Growth is only judged.
+        velocity: Its speed in lowest terms, with its direction, such as `2c/5 orthogonal`.
+        mod: The generations until it comes back in any orientation.
+        volatility: The rotor's share of the rotor and the stator together.
+        rotor: How many cells of an oscillator change.
+        stator: How many are alive and never change.
+        emits: The apgcodes and counts of what a gun or a puffer adds in a period.
+        leaves: The same for what a methuselah settles into.
+        final_kind: The kind of what it settles into, if all of that stays in place or moves as one.
+        final_period: The period of that.
+        final_apgcode: Its code.
+        final_name: Its name.
     """
 
     kind: str
@@ -59,9 +73,22 @@ class Identity:
     cut_off: str | None
     generations_tried: int
     transient: int | None = None
+    description: str | None = None
+    proved: bool | None = None
+    velocity: str | None = None
+    mod: int | None = None
+    volatility: float | None = None
+    rotor: int | None = None
+    stator: int | None = None
+    emits: dict[str, int] | None = field(default=None, hash=False)
+    leaves: dict[str, int] | None = field(default=None, hash=False)
+    final_kind: str | None = None
+    final_period: int | None = None
+    final_apgcode: str | None = None
+    final_name: str | None = None
 
     def __repr__(self) -> str:
-        values = ((field.name, getattr(self, field.name)) for field in fields(self))
+        values = ((each.name, getattr(self, each.name)) for each in fields(self))
         return f"Identity({', '.join(f'{k}={v!r}' for k, v in values if v is not None)})"
 
 
@@ -103,7 +130,11 @@ class Census:
 def identify(
     universe: _native.Universe, limits: tuple[int, int | None], progress: Progress | None
 ) -> Identity:
-    return Identity(**reporting(progress, limits[0], partial(universe.identify, limits)))
+    return as_identity(reporting(progress, limits[0], partial(universe.identify, limits)))
+
+
+def as_identity(facts: dict[str, Any]) -> Identity:
+    return Identity(**facts | {key: dict(facts[key]) or None for key in ("emits", "leaves")})
 
 
 def census(

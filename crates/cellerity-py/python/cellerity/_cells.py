@@ -214,7 +214,7 @@ class Cells:
     ) -> Census:
         """Runs a copy of the cells until they settle, and counts the objects as Catagolue does.
 
-        The rule must have two states, on the infinite plane. The arguments are those of `identify`.
+        On a torus they are those of the board's cycle. The arguments are those of `identify`.
 
         Raises:
             LimitError: The cells have reached one of the limits.

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from . import _arrays, _native, _rows
-from ._analysis import Identity
+from ._analysis import Identity, as_identity
 from ._arguments import DEAD, Engine, Progress, Whole, brief, count, integer, options
 from ._arrays import Array
 from ._geometry import Box, optional_box
@@ -175,7 +175,7 @@ class Line:
         usual = self._inner.usual_identify_limit()
         limit = count("max_generations", usual if max_generations is None else max_generations)
         work = partial(self._inner.identify, min(limit, 2**53))
-        return Identity(**reporting(progress, limit, work))
+        return as_identity(reporting(progress, limit, work))
 
     def diagram(self) -> Universe:
         """A `Universe` that starts from this row and adds one below in each generation.

@@ -17,6 +17,7 @@ from ._arrays import Array
 from ._cells import Cells
 from ._errors import warn_of
 from ._geometry import NOWHERE, Key, check_key, sliced
+from ._objects import WithObjects
 from ._progress import reporting
 from ._rule import RuleLike, native_rule, override
 from ._sources import CellList
@@ -28,7 +29,7 @@ _Mirror: TypeAlias = Literal["left-right", "top-bottom", "diagonal", "antidiagon
 _LONGEST_LIST = 10**8
 
 
-class Pattern(Cells, Value):
+class Pattern(WithObjects, Value):
     """Cells at their places in the plane, with a rule and a generation. It never changes.
 
     Get one from `load`, `parse`, `from_array`, `from_cells` or `soup`; `Pattern()` is empty. Equal

@@ -2,11 +2,13 @@
 
 from . import ecology
 from ._analysis import Census, Identity, ObjectCount
+from ._collide import Collision, Collisions, collide
 from ._errors import FormatError, FormatWarning, LimitError, RuleError
 from ._evolve import evolve, history
 from ._geometry import Box
 from ._line import Line
 from ._native import VERSION
+from ._objects import Match, Matches, Piece, Split
 from ._pattern import Pattern, load
 from ._picture import Picture
 from ._rows import evolve_rows, history_rows
@@ -19,19 +21,26 @@ __version__: str = VERSION
 __all__ = [
     "Box",
     "Census",
+    "Collision",
+    "Collisions",
     "Find",
     "FormatError",
     "FormatWarning",
     "Identity",
     "LimitError",
     "Line",
+    "Match",
+    "Matches",
     "ObjectCount",
     "Pattern",
     "Picture",
+    "Piece",
     "Rule",
     "RuleError",
     "Search",
+    "Split",
     "Universe",
+    "collide",
     "ecology",
     "evolve",
     "evolve_rows",

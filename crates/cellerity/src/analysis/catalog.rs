@@ -2,8 +2,10 @@
 
 use std::rc::Rc;
 
+use hashbrown::HashMap;
+
 use super::cache::ShapeCache;
-use super::orbit::{Orbit, RunContext};
+use super::orbit::{Canonical, Orbit, RunContext};
 use super::separate;
 use crate::base::Result;
 use crate::cells::list::Cell;
@@ -24,7 +26,7 @@ impl Catalog {
             return Ok(codes);
         }
         // Where an object comes apart in two ways, the way must not depend on how it lies.
-        let (code, canonical) = orbit.canonical(context)?;
+        let Canonical { apgcode, orbit: canonical, .. } = orbit.canonical(context)?;
         let mut codes = Vec::new();
         let parts = separate::split(&canonical, context)?;
         drop(canonical);
@@ -33,15 +35,57 @@ impl Catalog {
             codes.extend_from_slice(&more);
         }
         if codes.is_empty() {
-            codes.push(shortened(code).into());
+            codes.push(shortened(apgcode).into());
         }
         Ok(self.0.insert(&orbit.phases[0], codes.into(), context))
+    }
+
+    pub(crate) fn objects_in(
+        &mut self,
+        parts: &[Orbit],
+        context: &RunContext,
+    ) -> Result<Vec<Code>> {
+        let mut codes = Vec::new();
+        for part in parts {
+            codes.extend_from_slice(&self.codes(part, context)?);
+            context.poll()?;
+        }
+        Ok(codes)
     }
 
     /// The codes that are remembered for these sorted cells of an even generation.
     pub(crate) fn get(&mut self, cells: &[Cell], context: &RunContext) -> Option<Codes> {
         self.0.get(cells, context)
     }
+}
+
+/// The objects that [`Catalog::codes`] counts, each with its own part of the orbit.
+pub(crate) fn named_objects(orbit: Orbit, context: &RunContext) -> Result<Vec<(String, Orbit)>> {
+    let canonical = orbit.canonical(context)?;
+    let (parts, mut objects) = (separate::split(&canonical.orbit, context)?, Vec::new());
+    for part in parts.iter() {
+        objects.extend(threads::with_stack(|| named_objects(canonical.restored(part), context))?);
+    }
+    if objects.is_empty() {
+        objects.push((shortened(canonical.apgcode), orbit));
+    }
+    Ok(objects)
+}
+
+/// How often each code occurs, the commonest first.
+pub(crate) fn tally(codes: Vec<Code>) -> Vec<(String, u64)> {
+    let mut counts = HashMap::<Code, u64>::new();
+    codes.into_iter().for_each(|code| *counts.entry(code).or_default() += 1);
+    commonest_first(counts.into_iter().map(|(code, count)| (code.to_string(), count)))
+}
+
+/// Each apgcode with its count. Those that are as common are in ASCII order.
+pub(crate) fn commonest_first<Number: Ord>(
+    counts: impl IntoIterator<Item = (String, Number)>,
+) -> Vec<(String, Number)> {
+    let mut objects: Vec<_> = counts.into_iter().collect();
+    objects.sort_by(|one, other| other.1.cmp(&one.1).then_with(|| one.0.cmp(&other.0)));
+    objects
 }
 
 fn shortened(code: String) -> String {

@@ -1,17 +1,20 @@
 //! Counting the objects that a pattern leaves.
 
 use std::cell::RefCell;
-use std::collections::BTreeMap;
 use std::ops::ControlFlow;
 
-use super::catalog::{Catalog, Code};
+use super::board::{self, Cycle};
+use super::catalog::{self, Catalog, Code};
 use super::growth::Growth;
 use super::limits::Limits;
-use super::orbit::{Orbit, RunContext};
+use super::objects;
+use super::orbit::{RunContext, is_vast};
 use super::replicator;
 use super::settle::{Fate, SettleDetector, WIDE_STRIDE};
-use super::start::{Start, unmarked_rule};
+use super::start::{Start, check_empty_space, unmarked_rule};
 use crate::base::{Error, Result, Topology, excerpt, never_cancel};
+use crate::format::PatternFile;
+use crate::jobs::Options;
 use crate::rule::Rule;
 use crate::universe::Universe;
 
@@ -34,8 +37,10 @@ impl Universe {
     /// or a puffer is one object, with a code that starts `yl`. A pattern with a replicator that multiplies
     /// for ever is the one object `zz_REPLICATOR`.
     ///
-    /// The rule must have two states, on the infinite plane. It is an [`Error::CutOff`] if the
-    /// cells reach one of the `limits`.
+    /// On a torus or a bounded plane, the objects are those that the board has once it is in its cycle. Anything
+    /// that would not repeat alone on the infinite plane, such as a wick round a torus, is `PATHOLOGICAL`.
+    ///
+    /// The rule must have empty space. It is an [`Error::CutOff`] if the cells reach one of the `limits`.
     ///
     /// ```
     /// use cellerity::{Limits, Options, Universe};
@@ -59,11 +64,15 @@ impl Universe {
         watch: impl FnMut(u64) -> ControlFlow<()>,
     ) -> Result<Census> {
         let rule = unmarked_rule(self);
-        check_rule(&rule, "census")?;
+        check_empty_space(&rule)?;
+        objects::check_board(&rule)?;
         let watch = RefCell::new(watch);
         let watch = |generation| watch.borrow_mut()(generation);
         let context = &RunContext::new(&rule, self.options(), Some(&watch))?;
         let start = Start::of(self, *limits, context)?;
+        if rule.topology() != Topology::UNBOUNDED || is_vast(&start.pattern) {
+            return census_of_cycle(&start, self.options(), context);
+        }
         let fate = SettleDetector::new(&start, WIDE_STRIDE, context)?.fate()?;
         let (lifespan, final_population) = match &fate {
             Fate::CutOff(limit) => return Err(limits.error(*limit, start.population())),
@@ -73,12 +82,37 @@ impl Universe {
                 (Some(lifespan), Some(ash.population_at(start.generation + lifespan)))
             }
         };
-        let mut counts = BTreeMap::new();
-        for code in Catalog::default().objects(&start, &fate, context)? {
-            *counts.entry(code.to_string()).or_insert(0) += 1;
-        }
-        Ok(Census { objects: commonest_first(counts), lifespan, final_population })
+        let objects = catalog::tally(Catalog::default().objects(&start, &fate, context)?);
+        Ok(Census { objects, lifespan, final_population })
     }
+}
+
+/// Waits until all the cells are in one cycle, and takes them apart.
+fn census_of_cycle(start: &Start, options: &Options, context: &RunContext) -> Result<Census> {
+    /// Catagolue's name for what it cannot make out.
+    const UNNAMED: &str = "PATHOLOGICAL";
+    let Cycle { lead_in, .. } = board::find_cycle(start, context, |_| {})?
+        .map_err(|limit| start.limits.error(limit, start.population()))?;
+    let cells = context.after(&start.pattern, start.generation, lead_in)?;
+    let mut file = PatternFile::new(cells.value.clone(), context.rule.clone());
+    file.generation = (start.generation + lead_in).into();
+    let split = context.with_room(|memory| {
+        let options = memory.into_iter().fold(options.clone(), Options::with_memory);
+        file.split_with(&options, || context.call_watch())
+    })?;
+    let too_many =
+        || Error::Invalid("a census counts up to 2^64 cells; split has no such limit".into());
+    let population = cells.population().to_u64().ok_or_else(too_many)?;
+    let unnamed = split.active() + u64::from(!split.rest().is_empty());
+    let counts =
+        split.objects().iter().cloned().chain((unnamed != 0).then(|| (UNNAMED.into(), unnamed)));
+    Ok(Census {
+        objects: catalog::commonest_first(
+            counts.map(|(code, count)| (code, count.at_most(population))),
+        ),
+        lifespan: Some(lead_in),
+        final_population: Some(population),
+    })
 }
 
 /// Fails unless the rule has two states and the infinite plane. `job` names what needs that.
@@ -95,14 +129,6 @@ pub(crate) fn check_rule(rule: &Rule, job: &str) -> Result<()> {
         states => format!("a {job} needs a rule with two states, and {name} has {states}"),
     };
     Err(Error::Invalid(cause))
-}
-
-pub(crate) fn commonest_first(
-    counts: impl IntoIterator<Item = (String, u64)>,
-) -> Vec<(String, u64)> {
-    let mut objects: Vec<_> = counts.into_iter().collect();
-    objects.sort_by(|one, other| other.1.cmp(&one.1).then_with(|| one.0.cmp(&other.0)));
-    objects
 }
 
 impl Catalog {
@@ -122,15 +148,6 @@ impl Catalog {
                 None => Ok(vec![growth.series(start, context)?.apgcode().into()]),
             },
         }
-    }
-
-    fn objects_in(&mut self, parts: &[Orbit], context: &RunContext) -> Result<Vec<Code>> {
-        let mut codes = Vec::new();
-        for part in parts {
-            codes.extend_from_slice(&self.codes(part, context)?);
-            context.poll()?;
-        }
-        Ok(codes)
     }
 
     /// Each thing that grows, and what was there when the growth began. `None` if it grows only as a whole.

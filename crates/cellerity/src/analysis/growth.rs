@@ -2,6 +2,7 @@
 
 use md5::{Digest, Md5};
 
+use super::catalog::{self, Catalog};
 use super::orbit::{MAX_CELLS, RunContext, Trial};
 use super::partition::{Attempt, Partition};
 use super::start::Start;
@@ -73,6 +74,50 @@ impl Growth {
         }
         drop((universe, first));
         Ok(self.period_in_place(start, context)?.map(|period| (period, [0; 2])))
+    }
+
+    /// The objects that it adds in each `period`, or none if they cannot be told from what makes them.
+    pub(super) fn products(
+        &self,
+        period: u64,
+        start: &Start,
+        context: &RunContext,
+    ) -> Result<Vec<(String, u64)>> {
+        /// For products of a longer period. Ships of one stream are then joined, which takes longer.
+        const FAR_HORIZON: u64 = 100;
+        let mut catalog = Catalog::default();
+        for horizon in [PRODUCT_HORIZON, FAR_HORIZON] {
+            let mut universe = self.universe(start, 4 * self.lag + self.onset, context)?;
+            // The objects, and how many cells are in none.
+            let mut take_stock = |universe: &Universe| {
+                let attempt = Attempt { lead_in: 0, horizon, most_cells: MAX_CELLS };
+                let parts = Partition::of(&context.pattern(universe)?.value, attempt, context)?;
+                let stock = parts.map(|Partition { periodic, aperiodic, .. }| {
+                    let objects = catalog::tally(catalog.objects_in(&periodic, context)?);
+                    Result::Ok((objects, aperiodic.iter().map(Vec::len).sum::<usize>()))
+                });
+                stock.transpose()
+            };
+            let before = take_stock(&universe)?;
+            context.advance(&mut universe, period.next_multiple_of(context.period_unit()))?;
+            let Some(((before, others), (after, others_then))) = before.zip(take_stock(&universe)?)
+            else {
+                break;
+            };
+            let count_in = |objects: &[(String, u64)], code: &str| {
+                objects.iter().find(|object| object.0 == code).map_or(0, |object| object.1)
+            };
+            if others == others_then
+                && before.iter().all(|(code, count)| count_in(&after, code) >= *count)
+            {
+                let gains = after.into_iter().map(|(code, count)| {
+                    let gain = count - count_in(&before, &code);
+                    (code, gain)
+                });
+                return Ok(catalog::commonest_first(gains.filter(|object| object.1 > 0)));
+            }
+        }
+        Ok(Vec::new())
     }
 
     /// For a gun of ships with a long period: after one of its own, each is where the last was.

@@ -4,12 +4,14 @@ use std::cell::RefCell;
 use std::ops::ControlFlow;
 
 use super::board::{self, Cycle};
+use super::catalog::{self, Catalog};
 use super::growth::Growth;
 use super::identity::{Identity, PatternKind};
 use super::limits::Limits;
 use super::orbit::{Baseline, MAX_CELLS, Measures, RunContext, Trial};
 use super::settle::{Fate, SettleDetector};
 use super::start::{Start, unmarked_rule};
+use super::{trend, words};
 use crate::base::{CutOff, Result, Topology, never_cancel};
 use crate::universe::Universe;
 
@@ -20,7 +22,8 @@ impl Universe {
     ///
     /// [`PatternKind::Gun`] is judged from the population, which must grow evenly for half of a run of at
     /// least 16 times the pattern's side, and in a rule of range 1 still be on course when 32 times
-    /// as old. Every other kind is proved.
+    /// as old. Quadratic growth, replicators and sawtooths are judged too, by looking far beyond the limits. Every
+    /// other kind [is proved](Identity::is_proved).
     ///
     /// ```
     /// use cellerity::{PatternKind, Limits, Options, Universe};
@@ -54,7 +57,10 @@ impl Universe {
         let mut identifier = Identifier { start, context, counted: 0, records: vec![(0, 0)] };
         let identity =
             if identifier.is_on_the_plane() { identifier.plane()? } else { identifier.board()? };
-        Ok(Identity { generations_tried: identifier.counted - 1, ..identity })
+        Ok(Identity {
+            generations_tried: identity.generations_tried.max(identifier.counted - 1),
+            ..identity
+        })
     }
 }
 
@@ -70,6 +76,12 @@ struct Identifier<'a> {
 impl Identifier<'_> {
     fn is_on_the_plane(&self) -> bool {
         self.context.rule.topology() == Topology::UNBOUNDED
+    }
+
+    /// Whether what it finds has an apgcode. A diagram's third state only marks its last row.
+    fn has_objects(&self) -> bool {
+        let rule = self.context.rule;
+        self.is_on_the_plane() && (rule.states() == 2 || !rule.is_one_dimensional())
     }
 
     fn count(&mut self, population: u64) {
@@ -100,17 +112,31 @@ impl Identifier<'_> {
         };
         drop((detector, first));
         let ash = match fate {
-            Fate::CutOff(limit) => return Ok(unknown(limit)),
-            Fate::Replicates => unreachable!("a check does not look for them"),
+            Fate::CutOff(limit) => {
+                let judged = |(kind, generations_tried)| Identity {
+                    generations_tried,
+                    ..Identity::new(kind)
+                };
+                return Ok(
+                    trend::judge(start, self.counted, context)?.map_or(unknown(limit), judged)
+                );
+            }
+            Fate::Replicates => return Ok(Identity::new(PatternKind::Replicator)),
             Fate::Grows(growth) => return self.gun(&growth),
             Fate::Settles(ash) => ash,
         };
         let lifespan = ash.lifespan(start, context)?;
-        let Some((period, shift)) = ash.motion().filter(|_| lifespan == 0) else {
-            return Ok(self.settling(lifespan, ash.population_at(start.generation + lifespan)));
-        };
+        let mut settled = self.settling(lifespan, ash.population_at(start.generation + lifespan));
+        let motion = ash.motion();
+        if self.has_objects() && (lifespan > 0 || motion.is_none()) {
+            settled.leaves = catalog::tally(Catalog::default().objects_in(&ash.parts, context)?);
+        }
         drop(ash);
-        self.periodic(start.universe(context)?, Cycle::on_plane(period, shift))
+        let Some((period, shift)) = motion else { return Ok(settled) };
+        let mut universe = start.universe(context)?;
+        context.advance(&mut universe, lifespan)?;
+        let last = self.periodic(universe, Cycle::on_plane(period, shift))?;
+        Ok(if lifespan == 0 { last } else { Identity { becomes: Some(last.into()), ..settled } })
     }
 
     fn board(&mut self) -> Result<Identity> {
@@ -132,7 +158,16 @@ impl Identifier<'_> {
         }
         let Identity { kind, lifespan, final_population, peak_population, peak_generation, .. } =
             settled;
-        Ok(Identity { kind, lifespan, final_population, peak_population, peak_generation, ..cycle })
+        let becomes = Some(cycle.clone().into());
+        Ok(Identity {
+            kind,
+            lifespan,
+            final_population,
+            peak_population,
+            peak_generation,
+            becomes,
+            ..cycle
+        })
     }
 
     fn settling(&self, lifespan: u64, population: u64) -> Identity {
@@ -152,10 +187,15 @@ impl Identifier<'_> {
     fn gun(&self, growth: &Growth) -> Result<Identity> {
         let series = growth.series(self.start, self.context)?;
         let mechanism = growth.mechanism(self.start, self.context)?;
+        let period = mechanism.map_or(series.period as u64, |(period, _)| period);
+        let displacement = mechanism.map(|(_, shift)| shift);
         Ok(Identity {
-            period: Some(mechanism.map_or(series.period as u64, |(period, _)| period)),
-            displacement: mechanism.map(|(_, shift)| shift),
-            apgcode: (self.context.rule.states() == 2).then(|| series.apgcode()),
+            period: Some(period),
+            displacement,
+            velocity: displacement
+                .and_then(|shift| words::velocity(shift, period, self.context.rule)),
+            apgcode: self.has_objects().then(|| series.apgcode()),
+            emits: growth.products(period, self.start, self.context)?,
             growth: Some(series.rate()),
             ..Identity::new(PatternKind::Gun)
         })
@@ -170,6 +210,7 @@ impl Identifier<'_> {
             _ => PatternKind::Spaceship,
         });
         (identity.period, identity.displacement) = (Some(period), Some(shift));
+        identity.velocity = words::velocity(shift, period, context.rule);
         if lap > self.start.limits.generations {
             return Ok(identity);
         }
@@ -181,12 +222,17 @@ impl Identifier<'_> {
             context.advance(&mut universe, 1)?;
         }
         identity.population_range = Some(fewest..=most);
-        let is_an_object = self.is_on_the_plane() && context.rule.states() == 2;
+        let is_an_object = self.has_objects();
         if total <= MAX_CELLS
             && let Some(measures) = Measures::of(&mut universe, lap, shift, is_an_object, context)?
         {
             (identity.heat, identity.apgcode) = (Some(measures.heat), measures.apgcode);
+            if shift == [0; 2] && lap == period {
+                identity.stator = Some(measures.stator as u64);
+                identity.rotor = Some((measures.envelope - measures.stator) as u64);
+            }
             if is_an_object {
+                identity.modulus = Some(measures.modulus);
                 identity.rule_range = context.rule.isotropic_range(|| measures.blocks);
             }
         }

@@ -24,6 +24,12 @@ pub enum PatternKind {
     Dies,
     /// It reached one of the [`Limits`](crate::Limits) first.
     Unknown,
+    /// Its population grows as the square of the time, as a breeder's or a spacefiller's does.
+    Quadratic,
+    /// It has a part that copies itself for ever.
+    Replicator,
+    /// Its population rises ever higher, and falls back to about the same level each time.
+    Sawtooth,
 }
 
 named_variants!(
@@ -35,13 +41,16 @@ named_variants!(
     Gun = "gun",
     Methuselah = "methuselah",
     Dies = "dies",
-    Unknown = "unknown"
+    Unknown = "unknown",
+    Quadratic = "quadratic",
+    Replicator = "replicator",
+    Sawtooth = "sawtooth"
 );
 
 /// What [`Universe::identify`](crate::Universe::identify) finds. A field is `None` where it does
 /// not apply. Generations are counted from the one that the universe was in.
 ///
-/// `apgcode`, `heat` and `rule_range` are also `None` if the phases have over 10^7 cells in all.
+/// What is measured cell by cell, such as `apgcode` and `heat`, is also `None` if the phases have over 10^7 cells in all.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
@@ -52,7 +61,7 @@ pub struct Identity {
     pub period: Option<u64>,
     /// How far it moves right and down in one period.
     pub displacement: Option<[i64; 2]>,
-    /// Catagolue's name for it. It needs two states and the infinite plane. One that would be over
+    /// Catagolue's name for it. It needs the infinite plane. One that would be over
     /// 2^20 characters long is `ov_` and the population or the period, such as `ov_s12000`.
     pub apgcode: Option<String>,
     /// The fewest and the most live cells in a period.
@@ -78,6 +87,27 @@ pub struct Identity {
     /// The generations before a finite row is in its cycle.
     #[cfg_attr(feature = "serde", serde(default))]
     pub transient: Option<u64>,
+    /// Its speed in lowest terms and its direction, such as `2c/5 orthogonal` or `(2,1)c/6 oblique`.
+    #[cfg_attr(feature = "serde", serde(default))]
+    pub velocity: Option<String>,
+    /// Its *mod*: the generations until it comes back in any orientation.
+    #[cfg_attr(feature = "serde", serde(default))]
+    pub modulus: Option<u64>,
+    /// How many cells of an oscillator or a still life change.
+    #[cfg_attr(feature = "serde", serde(default))]
+    pub rotor: Option<u64>,
+    /// How many are alive and never change.
+    #[cfg_attr(feature = "serde", serde(default))]
+    pub stator: Option<u64>,
+    /// What a methuselah ends as, if all of that stays in place or moves as one.
+    #[cfg_attr(feature = "serde", serde(default))]
+    pub becomes: Option<Box<Identity>>,
+    /// The objects that a methuselah on the infinite plane leaves, as a [`Census`](crate::Census) has them.
+    #[cfg_attr(feature = "serde", serde(default))]
+    pub leaves: Vec<(String, u64)>,
+    /// The objects that a gun or a puffer adds in one period, if they are known.
+    #[cfg_attr(feature = "serde", serde(default))]
+    pub emits: Vec<(String, u64)>,
 }
 
 impl Identity {
@@ -98,7 +128,28 @@ impl Identity {
             cut_off: None,
             generations_tried: 0,
             transient: None,
+            velocity: None,
+            modulus: None,
+            rotor: None,
+            stator: None,
+            becomes: None,
+            leaves: Vec::new(),
+            emits: Vec::new(),
         }
+    }
+
+    /// Whether its kind is proved. Growth is only judged from a long run, so a pattern that changes its ways even
+    /// later would pass. `None` if its kind is unknown.
+    pub fn is_proved(&self) -> Option<bool> {
+        use PatternKind::{Gun, Quadratic, Replicator, Sawtooth, Unknown};
+        (self.kind != Unknown)
+            .then_some(!matches!(self.kind, Gun | Quadratic | Replicator | Sawtooth))
+    }
+
+    /// The rotor's share of the rotor and the stator together.
+    pub fn volatility(&self) -> Option<f64> {
+        let (rotor, stator) = self.rotor.zip(self.stator).filter(|&both| both != (0, 0))?;
+        Some(rotor as f64 / (rotor + stator) as f64)
     }
 
     /// Its speed, such as `(2,1)c/6`, whichever way it is heading. `None` if it does not move.

@@ -7,6 +7,7 @@
 use hashbrown::HashSet;
 
 use super::alone::{Behaviour, behaviour};
+use super::look_ahead::{LookAhead, SAMPLES, has_fallen};
 use super::orbit::{RunContext, Trial};
 use crate::base::Result;
 use crate::cells::list::{self, Clumps};
@@ -16,9 +17,6 @@ pub(crate) const APGCODE: &str = "zz_REPLICATOR";
 
 /// The age at which a replicator is first looked for.
 pub(crate) const LEAST_AGE: u64 = 1024;
-
-/// The populations that are counted each time that the age doubles.
-const SAMPLES: usize = 8;
 
 /// Whether `universe`, which is of an even `generation`, still rises and falls after generation `last`, or after
 /// it has well over `most_cells`. Either would have cut it off.
@@ -35,16 +33,14 @@ pub(super) fn multiplies(
         let population = ahead.step(context)?;
         peak = peak.max(population);
         // Chaos never falls back, and HashLife is slow on it.
-        if population > most_cells && !has_fallen(latest(&ahead.populations, 3 * SAMPLES)) {
+        if population > most_cells && !has_fallen(ahead.latest(3)) {
             return Ok(false);
         }
     }
     let peak_of = |some: &[u64]| some.iter().max().map_or(0, |&peak| peak);
-    let (count, late_peak) =
-        (ahead.populations.len(), peak_of(latest(&ahead.populations, 2 * SAMPLES)));
+    let (count, late_peak) = (ahead.populations.len(), peak_of(ahead.latest(2)));
     let earlier = &ahead.populations[..count.saturating_sub(3 * SAMPLES).max(SAMPLES)];
-    if 2 * late_peak <= 3 * peak_of(earlier) || !has_fallen(latest(&ahead.populations, 2 * SAMPLES))
-    {
+    if 2 * late_peak <= 3 * peak_of(earlier) || !has_fallen(ahead.latest(2)) {
         return Ok(false);
     }
     // What has settled by now cannot rise so far again, and what has become a gun or a puffer does not fall.
@@ -58,37 +54,6 @@ pub(super) fn multiplies(
         }
     }
     Ok(false)
-}
-
-struct LookAhead {
-    universe: Trial,
-    generation: u64,
-    populations: Vec<u64>,
-}
-
-impl LookAhead {
-    /// Returns the population. Every step of one doubling is the same power of two, which suits HashLife.
-    fn step(&mut self, context: &RunContext) -> Result<u64> {
-        let steps = (1 << self.generation.ilog2()) / SAMPLES as u64;
-        context.advance(&mut self.universe, steps)?;
-        let population = self.universe.population().at_most(1 << 60);
-        self.generation += steps;
-        self.populations.push(population);
-        Ok(population)
-    }
-}
-
-fn latest(populations: &[u64], count: usize) -> &[u64] {
-    &populations[populations.len().saturating_sub(count)..]
-}
-
-/// Whether any is under seven eighths of an earlier one.
-fn has_fallen(populations: &[u64]) -> bool {
-    let mut peak = 0;
-    populations.iter().any(|&population| {
-        peak = population.max(peak);
-        8 * population < 7 * peak
-    })
 }
 
 /// Whether some clump would be a replicator on its own. The generation must be even.

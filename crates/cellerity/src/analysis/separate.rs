@@ -56,10 +56,10 @@ struct Clump<'a> {
 struct Contact {
     place: [i64; 2],
     parity: usize,
-    /// The live cells round it, with their islands.
-    cells: Vec<([i64; 2], u32)>,
-    /// The island that it belongs to a generation later, if it is alive then.
-    successor: Option<u32>,
+    /// The cells round it that are not in state 0, in order, with their islands.
+    cells: Vec<(Cell, u32)>,
+    /// The same for the place itself, a generation later.
+    successor: Option<(Cell, u32)>,
 }
 
 impl Contact {
@@ -124,13 +124,14 @@ impl<'a> Clump<'a> {
     /// Whether the islands that are `present` do at this contact what they do in the whole.
     fn is_faithful(&self, contact: &Contact, present: impl Fn(u32) -> bool) -> bool {
         let [x, y] = contact.place;
-        let at = |right: i32, down: i32| {
-            let place = [x + i64::from(right), y + i64::from(down)];
-            let found = contact.cells.binary_search_by_key(&place, |cell| cell.0);
-            Some(found.is_ok_and(|index| present(contact.cells[index].1)).into())
+        let state = |found: Option<(Cell, u32)>| {
+            found.filter(|&(_, island)| present(island)).map_or(0, |(cell, _)| cell.state())
         };
-        let lives = self.meanings[contact.parity].next_state(at, [x % 2 != 0, y % 2 != 0]) != 0;
-        lives == contact.successor.is_some_and(&present)
+        let at = |right: i32, down: i32| {
+            Some(state(cell_at(&contact.cells, [x + i64::from(right), y + i64::from(down)])))
+        };
+        let next = self.meanings[contact.parity].next_state(at, [x % 2 != 0, y % 2 != 0]);
+        next == state(contact.successor)
     }
 
     fn matters(&self, contact: &Contact) -> bool {
@@ -158,7 +159,7 @@ impl<'a> Clump<'a> {
         }
         let (count, joined) = sets.into_labels();
         let in_contacts = self.contacts.iter_mut().flat_map(|contact| {
-            contact.cells.iter_mut().map(|cell| &mut cell.1).chain(&mut contact.successor)
+            contact.cells.iter_mut().chain(&mut contact.successor).map(|cell| &mut cell.1)
         });
         for island in in_contacts.chain(&mut self.island_of) {
             *island = joined[*island as usize];
@@ -237,7 +238,7 @@ fn influences(cells: &[(Cell, u32)], [across, down]: [i64; 2]) -> Vec<Influence>
         Vec::with_capacity(cells.len() * ((2 * across + 1) * (2 * down + 1)) as usize);
     for &(cell, island) in cells {
         for offset in (-across..=across).flat_map(|x| (-down..=down).map(move |y| [x, y])) {
-            seen_from.push((cell.moved(offset), cell, island));
+            seen_from.push((cell.moved(offset).with_state(0), cell, island));
         }
     }
     seen_from.sort_unstable();
@@ -255,7 +256,12 @@ fn contacts(
     shared.map(move |seen| Contact {
         place: seen[0].0.place(),
         parity,
-        cells: seen.iter().map(|&(_, cell, island)| (cell.place(), island)).collect(),
-        successor: next.binary_search_by_key(&seen[0].0, |cell| cell.0).ok().map(|at| next[at].1),
+        cells: seen.iter().map(|&(_, cell, island)| (cell, island)).collect(),
+        successor: cell_at(next, seen[0].0.place()),
     })
+}
+
+fn cell_at(sorted: &[(Cell, u32)], place: [i64; 2]) -> Option<(Cell, u32)> {
+    let found = sorted.binary_search_by_key(&Cell::new(place, 0), |cell| cell.0.with_state(0));
+    found.ok().map(|at| sorted[at])
 }

@@ -31,7 +31,6 @@ const DOUBLINGS: u32 = 5;
 pub(crate) enum Fate {
     Settles(Ash),
     Grows(Growth),
-    /// Only a census looks for this.
     Replicates,
     CutOff(CutOff),
 }
@@ -49,6 +48,8 @@ pub(crate) struct SettleDetector<'a> {
     populations: Claimed<Populations>,
     next_check: u64,
     next_growth_check: u64,
+    /// When a replicator is next looked for.
+    next_look: u64,
     /// It doubles while proofs fail, since a period may not show in the population.
     horizon: u64,
 }
@@ -70,29 +71,15 @@ impl<'a> SettleDetector<'a> {
             populations: context.claim(0)?.on(Populations::default()),
             next_check: 0,
             next_growth_check: LEAST_AGE.max(CROSSINGS * side),
+            next_look: replicator::LEAST_AGE,
             horizon: FIRST_HORIZON,
         })
     }
 
-    /// The stride must be even.
     pub(crate) fn fate(mut self) -> Result<Fate> {
-        let mut next_look = replicator::LEAST_AGE;
         loop {
             if let Some(fate) = self.check()? {
                 return Ok(fate);
-            } else if self.generation >= next_look {
-                // Not every phase shows a replicator, so looks are frequent. Looking ahead costs far more.
-                next_look += next_look / 6;
-                if self.steady_period().is_none()
-                    && replicator::has_one(&self.universe, self.context)?
-                {
-                    let (ages, most_cells) =
-                        ([self.generation, self.last_generation], self.most_cells);
-                    if replicator::multiplies(&self.universe, ages, most_cells, self.context)? {
-                        return Ok(Fate::Replicates);
-                    }
-                    next_look *= 3;
-                }
             }
             self.step()?;
         }
@@ -108,6 +95,28 @@ impl<'a> SettleDetector<'a> {
     }
 
     pub(crate) fn check(&mut self) -> Result<Option<Fate>> {
+        match self.check_cycle_and_growth()? {
+            None if self.replicates()? => Ok(Some(Fate::Replicates)),
+            fate => Ok(fate),
+        }
+    }
+
+    /// It looks at the same generations whatever the stride.
+    fn replicates(&mut self) -> Result<bool> {
+        if self.generation < self.next_look || !self.generation.is_multiple_of(WIDE_STRIDE) {
+            return Ok(false);
+        }
+        // Not every phase shows a replicator, so looks are frequent. Looking ahead costs far more.
+        self.next_look += self.next_look / 6;
+        if self.steady_period().is_some() || !replicator::has_one(&self.universe, self.context)? {
+            return Ok(false);
+        }
+        self.next_look *= 3;
+        let ages = [self.generation, self.last_generation];
+        replicator::multiplies(&self.universe, ages, self.most_cells, self.context)
+    }
+
+    fn check_cycle_and_growth(&mut self) -> Result<Option<Fate>> {
         let (generation, population) = (self.generation, self.population.at_most(1 << 60));
         if population == 0 {
             let parts = self.context.claim(0)?.on(Vec::new());

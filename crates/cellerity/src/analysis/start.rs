@@ -2,22 +2,33 @@
 
 use super::limits::Limits;
 use super::orbit::{RunContext, Trial};
-use crate::base::Result;
+use crate::base::{Count, Result, ensure, excerpt};
 use crate::cells::Pattern;
 use crate::platform::memory::{Claim, Claimed};
 use crate::rule::Rule;
 use crate::rule::family::Marks;
 use crate::universe::Universe;
 
-/// The rule to analyse a universe in. Marks are left out, unless some of them act on the live cells.
+/// The rule to analyse a universe in.
 pub(crate) fn unmarked_rule(universe: &Universe) -> Rule {
+    rule_without_marks(universe.rule(), || universe.source().state_counts())
+}
+
+/// Marks are left out, unless some of them act on the live cells. `counts` gives the cells in each state from 1 up.
+pub(crate) fn rule_without_marks(rule: &Rule, counts: impl FnOnce() -> Vec<Count>) -> Rule {
     let has_only_marks = |marks: &Marks| {
-        let mut counts = (1..).zip(universe.source().state_counts());
-        counts.all(|(state, count)| count == 0 || !marks.interferes(state))
+        (1..).zip(counts()).all(|(state, count)| count == 0 || !marks.interferes(state))
     };
-    let unmarked =
-        universe.rule().marks().filter(has_only_marks).and(universe.rule().without_marks());
-    unmarked.unwrap_or_else(|| universe.rule().clone())
+    let unmarked = rule.marks().filter(has_only_marks).and(rule.without_marks());
+    unmarked.unwrap_or_else(|| rule.clone())
+}
+
+/// Fails unless the rule has two dimensions, and empty space for objects to stand in.
+pub(super) fn check_empty_space(rule: &Rule) -> Result<()> {
+    let name = excerpt(&rule.to_string());
+    ensure!(!rule.is_one_dimensional(), "objects need a rule of two dimensions, unlike {name}");
+    ensure!(!rule.needs_board(), "objects need a rule with empty space, and {name} has none");
+    rule.family().map(drop)
 }
 
 pub(crate) struct Start {

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::pattern::Pattern;
+use super::pattern::{Leaf, Pattern};
 use super::rows;
 use crate::base::{Error, Point, Result, bits};
 
@@ -46,6 +46,9 @@ impl Cell {
 
 /// The cells in order. `None` if any is too far from (0, 0).
 pub(crate) fn of(pattern: &Pattern) -> Option<Vec<Cell>> {
+    if pattern.is_empty() {
+        return Some(Vec::new());
+    }
     let pattern = if pattern.tree().level() > 60 { &pattern.in_smallest_tree() } else { pattern };
     if pattern.tree().level() > 60 {
         return None;
@@ -53,17 +56,23 @@ pub(crate) fn of(pattern: &Pattern) -> Option<Vec<Cell>> {
     let ((left, top), mut cells) = (pattern.corner().offset_from(&Point::default()), Vec::new());
     let visited = pattern.tree().try_for_each_leaf(|column, row, leaf| {
         let [x, y] = [left + 8 * column as i64, top + 8 * row as i64];
-        for bit in bits::ones(rows::occupied(&leaf)) {
-            if x.unsigned_abs().max(y.unsigned_abs()) > REACH {
-                return Err(Error::Cancelled);
-            }
-            let place = [x + bit as i64 % 8, y + bit as i64 / 8];
-            cells.push(Cell::new(place, rows::state_at(&leaf, bit)));
+        if x.unsigned_abs().max(y.unsigned_abs()) > REACH {
+            return Err(Error::Cancelled);
         }
+        add_leaf(&leaf, [x, y], &mut cells);
         Ok(())
     });
     cells.sort_unstable();
     visited.ok().map(|()| cells)
+}
+
+/// Adds the cells of a leaf whose top left cell is at this place.
+#[inline]
+pub(crate) fn add_leaf(leaf: &Leaf, [x, y]: [i64; 2], cells: &mut Vec<Cell>) {
+    for bit in bits::ones(rows::occupied(leaf)) {
+        let place = [x + bit as i64 % 8, y + bit as i64 / 8];
+        cells.push(Cell::new(place, rows::state_at(leaf, bit)));
+    }
 }
 
 pub(crate) fn to_pattern(cells: &[Cell]) -> Result<Pattern> {
@@ -87,6 +96,28 @@ pub(crate) fn corners<'a>(cells: impl IntoIterator<Item = &'a Cell>) -> [[i64; 2
         let [x, y] = cell.place();
         [[left.min(x), top.min(y)], [right.max(x), bottom.max(y)]]
     })
+}
+
+/// Each 3 x 3 block that has any of some sorted cells of one state: its centre, and a bit for each of its places in
+/// reading order. It merges nine copies of the cells, each moved to the centre of a block that has it.
+pub(crate) fn blocks(cells: &[Cell]) -> impl Iterator<Item = (Cell, u16)> {
+    let mut seen_from: [_; 9] = std::array::from_fn(|bit| {
+        moved(cells, [1 - bit as i64 % 3, 1 - bit as i64 / 3]).peekable()
+    });
+    std::iter::from_fn(move || {
+        let centre = seen_from.iter_mut().filter_map(|cells| cells.peek().copied()).min()?;
+        let seen = seen_from.iter_mut().map(|cells| cells.next_if_eq(&centre).is_some());
+        Some((centre, seen.enumerate().map(|(bit, is_live)| u16::from(is_live) << bit).sum()))
+    })
+}
+
+/// The index of each of the sorted cells that is in the box with this top left and bottom right.
+pub(crate) fn within(cells: &[Cell], [first, last]: [[i64; 2]; 2]) -> impl Iterator<Item = usize> {
+    let index = move |place| cells.partition_point(|&cell| cell < Cell::new(place, 0));
+    let [start, end] = [first, [last[0], last[1] + 1]].map(index);
+    // Most boxes have no cell even in their columns.
+    let columns = (first[0]..=last[0]).filter(move |_| start < end);
+    columns.flat_map(move |x| index([x, first[1]])..index([x, last[1] + 1]))
 }
 
 /// How far the sorted cells of `one` must move to be those of `other`, if there are any and they can.
@@ -228,16 +259,33 @@ impl Clumps {
     pub(crate) fn part(&mut self, cells: &[Cell], gap: [i64; 2]) {
         let mut sets = Sets::new(cells.len());
         link(cells, gap, |one, other| sets.join(one, other));
-        let ((count, labels), earlier) = (sets.into_labels(), self.ends.len());
+        let (count, labels) = sets.into_labels();
+        self.add_labelled(count, cells.iter().copied().zip(labels.iter().copied()));
+    }
+
+    /// Adds so many clumps. Each cell comes with the number of its own.
+    #[inline]
+    pub(crate) fn add_labelled(
+        &mut self,
+        count: usize,
+        cells: impl Iterator<Item = (Cell, u32)> + Clone,
+    ) {
+        let earlier = self.ends.len();
         self.ends.resize(earlier + count, 0);
         let (ends, mut total) = (&mut self.ends[earlier..], self.cells.len());
-        labels.iter().for_each(|&label| ends[label as usize] += 1);
+        cells.clone().for_each(|(_, label)| ends[label as usize] += 1);
         ends.iter_mut().for_each(|end| (*end, total) = (total, total + *end));
-        self.cells.extend_from_slice(cells);
-        for (&cell, label) in cells.iter().zip(labels) {
+        self.cells.resize(total, Cell(0));
+        for (cell, label) in cells {
             self.cells[ends[label as usize]] = cell;
             ends[label as usize] += 1;
         }
+    }
+
+    /// For cells that were not added in order.
+    pub(crate) fn sort_each(&mut self) {
+        let starts = std::iter::once(&0).chain(&self.ends);
+        starts.zip(&self.ends).for_each(|(&start, &end)| self.cells[start..end].sort_unstable());
     }
 
     pub(crate) fn iter(&self) -> impl Iterator<Item = &[Cell]> {

@@ -45,10 +45,9 @@ pub(super) fn identify(
         .and_then(|measures| measures.apgcode)
         .ok_or_else(|| refusal("this one has over 10^7 cells in its phases, which is the limit"))?;
 
-    let mut given: Vec<_> =
-        list::of(&start).into_iter().flatten().map(|cell| cell.place()).collect();
+    let mut given = list::of(&start).unwrap_or_default();
     apgcode::move_to_origin(&mut given, &rule);
-    let is_as_given = apgcode.ends_with(&format!("_{}", apgcode::encode(&given)));
+    let is_as_given = apgcode.ends_with(&format!("_{}", apgcode::encode(&given, &rule)));
     Ok(Object { apgcode, is_as_given })
 }
 

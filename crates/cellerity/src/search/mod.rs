@@ -1,4 +1,4 @@
-//! Layer 11: the census of many random soups. It may use `analysis` and the layers below that.
+//! Layer 11: the census of many random soups, or of many collisions. It may use `analysis` and the layers below that.
 //!
 //! A soup can always be run alone, as a census would run it. The fast path must give the same objects:
 //! - A soup batch holds 24 soups far apart in one mesh, since one soup has too few tiles awake to fill a
@@ -14,6 +14,8 @@
 //! together, and tallies add up to the same in any order, so a checkpoint can be written at any moment.
 
 mod classifier;
+mod collide;
+mod counter;
 mod coverage;
 mod file;
 mod migrate;
@@ -28,15 +30,17 @@ mod worker;
 use std::ops::{ControlFlow, Range};
 use std::sync::atomic::Ordering;
 
+pub use collide::{Collision, Collisions};
 pub use symmetry::Symmetry;
 
 use self::coverage::Coverage;
 use self::resume::LastRun;
 use self::tally::Tally;
 use self::worker::Task;
-use crate::analysis::census::{check_rule, commonest_first};
+use crate::analysis::catalog::commonest_first;
+use crate::analysis::census::check_rule;
 use crate::analysis::limits::Limits;
-use crate::base::{CutOff, EngineKind, Error, Result, check_same, excerpt, never_cancel};
+use crate::base::{CutOff, Error, Result, check_same, excerpt, never_cancel};
 use crate::jobs::Options;
 use crate::jobs::batch::{self, Worker};
 use crate::jobs::transport::Topic;
@@ -123,10 +127,7 @@ impl Search {
         options: &Options,
         mut watch: impl FnMut(&Search) -> ControlFlow<()>,
     ) -> Result<()> {
-        if options.engine == EngineKind::Gpu {
-            let cause = "soups lie on the infinite plane, which gpu does not run";
-            return Err(Error::Invalid(cause.into()));
-        }
+        worker::check_engine(options)?;
         coverage::check(seed, &numbers)?;
         check_rule(&self.rule, "search")?;
         self.check_same_file(&self.rule)?;

@@ -1,27 +1,26 @@
-//! One thread's share of a search. Soups go through a soup batch, and those that it cannot settle are
-//! run again alone, as a census would run them.
+//! One thread's share of a search: the tally of its soups' objects, and the lifespans that could be the longest.
 
 use std::collections::BTreeMap;
 use std::fmt::Write;
-use std::ops::{ControlFlow, Range};
+use std::ops::Range;
 use std::rc::Rc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use hashbrown::HashMap;
 
-use super::classifier::{self, Classifier};
-use super::prover::{Part, Prover};
+use super::classifier;
+use super::counter::{Counter, Ending, Objects, Starts};
+use super::prover::Part;
 use super::symmetry::Symmetry;
 use super::tally::{Finds, Tally};
 use crate::analysis::ash::Ash;
 use crate::analysis::limits::Limits;
 use crate::analysis::orbit::RunContext;
-use crate::analysis::settle::{Fate, SettleDetector, WIDE_STRIDE};
+use crate::analysis::settle::Fate;
 use crate::analysis::start::Start;
-use crate::base::{CutOff, Result};
+use crate::base::{CutOff, EngineKind, Result, ensure};
 use crate::cells::Mirrors;
 use crate::cells::list::Cell;
-use crate::engine::{Outcome, Settled, SoupBatch};
 use crate::jobs::Options;
 use crate::jobs::batch::Worker;
 use crate::rule::Rule;
@@ -37,6 +36,14 @@ pub(super) struct Task<'a> {
     pub(super) limits: Limits,
     /// See [`Tally::lifespan_to_match`].
     pub(super) lifespan_to_match: AtomicU64,
+}
+
+pub(super) fn check_engine(options: &Options) -> Result<()> {
+    ensure!(
+        options.engine != EngineKind::Gpu,
+        "soups lie on the infinite plane, which gpu does not run"
+    );
+    Ok(())
 }
 
 /// How many threads a search has, and the options of each. They divide the cap, and are fewer if a share
@@ -56,16 +63,10 @@ impl Task<'_> {
         rule: &Rule,
         options: &Options,
     ) -> Result<()> {
-        let (alone, limits) = (options.on_this_rank().with_threads(1), self.limits);
-        let watch = |_| {
-            if worker.is_stopped() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
-        };
-        let context = RunContext::new(rule, &alone, Some(&watch))?;
-        let mirrors = if context.is_isotropic() { self.symmetry.mirrors() } else { Mirrors::NONE };
-        let mut batch =
-            SoupBatch::new(rule, mirrors, &alone, limits.generations, limits.population(0))?;
-        let mut runner = SoupRunner::new(self, &context);
-        worker.work(u64::MAX, |numbers| runner.run(numbers, batch.as_mut()))
+        Counter::with(worker, rule, self.symmetry.mirrors(), self.limits, options, |mut counter| {
+            let mut runner = SoupRunner::new(self, counter.context);
+            worker.work(u64::MAX, |numbers| runner.run(numbers, &mut counter))
+        })
     }
 
     fn text(&self, number: u64) -> String {
@@ -77,6 +78,28 @@ impl Task<'_> {
     }
 }
 
+struct Soups<'a> {
+    task: &'a Task<'a>,
+    /// The seed, and then the number of the last soup.
+    text: String,
+}
+
+impl Starts for Soups<'_> {
+    fn fill(&mut self, number: u64, mirrors: Mirrors, cells: &mut Vec<Cell>) {
+        let Task { seed, symmetry, .. } = self.task;
+        self.text.truncate(seed.len());
+        let _ = write!(self.text, "{number}");
+        symmetry.fill(&self.text, cells);
+        if mirrors != symmetry.mirrors() {
+            symmetry.mirrors().unfold(cells);
+        }
+    }
+
+    fn start(&self, number: u64) -> Result<Start> {
+        Ok(self.task.start(number))
+    }
+}
+
 /// A soup that may be among the longest-lived. Its lifespan takes another run to find.
 struct Candidate {
     number: u64,
@@ -85,7 +108,7 @@ struct Candidate {
     state: SettledState,
 }
 
-/// What a soup has settled into: proved by a run of its own or by the [`Prover`], or as the cells of a [`Settled`].
+/// What a soup has settled into: proved by a run of its own or by the prover, or as the cells that a batch has.
 enum SettledState {
     Ash(Ash),
     Parts(Vec<Part>),
@@ -95,8 +118,6 @@ enum SettledState {
 struct SoupRunner<'a> {
     task: &'a Task<'a>,
     context: &'a RunContext<'a>,
-    classifier: Classifier,
-    prover: Prover,
     objects: HashMap<Rc<str>, Finds<u64>>,
     cut_off: BTreeMap<CutOff, Finds<u64>>,
     candidates: Vec<Candidate>,
@@ -106,93 +127,47 @@ struct SoupRunner<'a> {
 
 impl<'a> SoupRunner<'a> {
     fn new(task: &'a Task, context: &'a RunContext) -> Self {
-        let (classifier, prover, objects, cut_off, candidates, tally) = Default::default();
-        SoupRunner { task, context, classifier, prover, objects, cut_off, candidates, tally }
+        let (objects, cut_off, candidates, tally) = Default::default();
+        SoupRunner { task, context, objects, cut_off, candidates, tally }
     }
 
-    fn run(&mut self, mut numbers: Range<u64>, batch: Option<&mut SoupBatch>) -> Result<Tally> {
-        let (task, mut text) = (self.task, self.task.seed.to_owned());
-        if let Some(batch) = batch {
-            let is_folded = batch.mirrors() == task.symmetry.mirrors();
-            let mut next = |cells: &mut Vec<Cell>| {
-                let number = numbers.next()?;
-                text.truncate(task.seed.len());
-                let _ = write!(text, "{number}");
-                task.symmetry.fill(&text, cells);
-                if !is_folded {
-                    task.symmetry.mirrors().unfold(cells);
-                }
-                Some(number)
-            };
-            while batch.admit(&mut next) {
-                self.context.poll()?;
-                batch.advance(|number, outcome| match outcome {
-                    Outcome::Settled(settled) => self.count(number, &settled).map(|()| true),
-                    Outcome::Steady { generation, cells } => {
-                        self.try_proof(number, generation, cells)
-                    }
-                    Outcome::Unsettled => self.run_alone(number).map(|()| true),
-                })?;
-            }
-        }
-        numbers.try_for_each(|number| self.run_alone(number))?;
+    fn run(&mut self, numbers: Range<u64>, counter: &mut Counter) -> Result<Tally> {
+        let mut soups = Soups { task: self.task, text: self.task.seed.to_owned() };
+        counter.count(numbers, &mut soups, |number, objects, ending| {
+            self.add(number, objects, ending)
+        })?;
         self.take_tally()
     }
 
-    fn count(&mut self, number: u64, settled: &Settled) -> Result<()> {
-        let objects = self.classifier.objects(settled, self.context)?;
+    fn add(&mut self, number: u64, objects: Objects, ending: Ending) -> Result<()> {
         for (codes, count) in objects {
-            codes.iter().for_each(|code| add(&mut self.objects, code, *count, number));
-        }
-        if self.is_candidate(settled.generation) {
-            let ships = settled.ships().flat_map(|ship| settled.mirrors.images(ship)).collect();
-            let state = SettledState::Cells { ash: settled.ash(), ships };
-            self.add_candidate(Candidate { number, generation: settled.generation, state })?;
-        }
-        Ok(())
-    }
-
-    /// Returns whether the soup has been counted.
-    fn try_proof(&mut self, number: u64, generation: u64, cells: &[Cell]) -> Result<bool> {
-        let Some(parts) = self.prover.parts(cells, self.context)? else { return Ok(false) };
-        for part in &parts {
-            let codes = self.classifier.catalog.codes(part.object(), self.context)?;
-            codes.iter().for_each(|code| add(&mut self.objects, code, 1, number));
-        }
-        if self.is_candidate(generation) {
-            self.add_candidate(Candidate {
-                number,
-                generation,
-                state: SettledState::Parts(parts),
-            })?;
-        }
-        Ok(true)
-    }
-
-    fn run_alone(&mut self, number: u64) -> Result<()> {
-        let start = self.task.start(number);
-        let fate = SettleDetector::new(&start, WIDE_STRIDE, self.context)?.fate()?;
-        for code in self.classifier.catalog.objects(&start, &fate, self.context)? {
-            add(&mut self.objects, &code, 1, number);
-        }
-        match fate {
-            Fate::CutOff(limit) => self.cut_off.entry(limit).or_default().add(1, number),
-            Fate::Settles(ash) if self.is_candidate(ash.generation) => {
-                let (generation, state) = (ash.generation, SettledState::Ash(ash));
-                self.add_candidate(Candidate { number, generation, state })?;
+            for code in codes.iter() {
+                self.objects.entry(code.clone()).or_default().add(*count, number);
             }
-            _ => {}
         }
-        Ok(())
+        let (generation, state) = match ending {
+            Ending::InBatch(settled) if self.is_candidate(settled.generation) => {
+                let ships = settled.ships().flat_map(|ship| settled.mirrors.images(ship)).collect();
+                (settled.generation, SettledState::Cells { ash: settled.ash(), ships })
+            }
+            Ending::Proved { generation, parts } if self.is_candidate(generation) => {
+                (generation, SettledState::Parts(parts))
+            }
+            Ending::Alone(Fate::Settles(ash)) if self.is_candidate(ash.generation) => {
+                (ash.generation, SettledState::Ash(ash))
+            }
+            Ending::Alone(Fate::CutOff(limit)) => {
+                self.cut_off.entry(limit).or_default().add(1, number);
+                return Ok(());
+            }
+            _ => return Ok(()),
+        };
+        self.candidates.push(Candidate { number, generation, state });
+        if self.candidates.len() == MOST_CANDIDATES { self.find_lifespans() } else { Ok(()) }
     }
 
     fn is_candidate(&self, generation: u64) -> bool {
         generation >= self.task.lifespan_to_match.load(Ordering::Relaxed)
-    }
-
-    fn add_candidate(&mut self, candidate: Candidate) -> Result<()> {
-        self.candidates.push(candidate);
-        if self.candidates.len() == MOST_CANDIDATES { self.find_lifespans() } else { Ok(()) }
     }
 
     fn take_tally(&mut self) -> Result<Tally> {
@@ -228,10 +203,6 @@ impl<'a> SoupRunner<'a> {
         }
         Ok(())
     }
-}
-
-fn add(objects: &mut HashMap<Rc<str>, Finds<u64>>, code: &Rc<str>, count: u32, soup: u64) {
-    objects.entry(code.clone()).or_default().add(count, soup);
 }
 
 #[cfg(test)]

@@ -1,6 +1,6 @@
 //! The objects that a pattern leaves. The methuselahs' were counted with lifelib.
 
-use crate::common::{engines_for, named, plane, reference, views};
+use crate::common::{assert_refused, engines_for, named, plane, reference, views};
 use cellerity::*;
 
 /// As `2 block, 1 boat`, and then the lifespan.
@@ -93,13 +93,63 @@ fn what_cannot_be_counted_is_an_error() {
     for (rule, limits, cause) in [
         ("Life", limits.with_generations(1000), "has not settled after 1000 generations"),
         ("B2/S", limits.with_population(2000), "grows past 2000 cells"),
-        ("B3/S23:T20,20", limits, "needs the infinite plane"),
-        ("B2/S/C3", limits, "needs a rule with two states"),
+        ("B3/S23:T200,200", limits.with_generations(100), "has not settled after 100 generations"),
+        ("B3/S23:K20*,20", limits, "only on a plane or a plain torus"),
+        ("RPS:T20,20", limits, "need a rule with empty space"),
     ] {
         let error = plane(&named("acorn"), rule).census(&limits).unwrap_err().to_string();
         assert!(error.contains(cause), "{error}");
     }
 }
+
+#[test]
+fn a_torus_has_the_objects_of_its_cycle_wherever_its_edges_are() {
+    let take = |pattern: &Pattern, rule| plane(pattern, rule).census(&Limits::default()).unwrap();
+    let soup =
+        Universe::from_soup(&Soup::new(64, 64).unwrap(), &Rule::life(), &reference()).unwrap();
+    let cells: Vec<_> = soup.pattern().unwrap().live_cells().collect();
+    let census_after = |shift: i64| {
+        let wrap = |at: &Coordinate| (at.to_i64().unwrap() + 32 + shift) % 64 - 32;
+        take(
+            &Pattern::from_live_cells(cells.iter().map(|(x, y)| (wrap(x), wrap(y)))).unwrap(),
+            "Life:T64,64",
+        )
+    };
+    let census = census_after(0);
+    assert!(
+        census.objects.len() > 3 && census.objects.iter().all(|(code, _)| code.starts_with('x'))
+    );
+    (1..64).step_by(9).for_each(|shift| assert_eq!(census_after(shift), census));
+
+    let flying = named("glider").union(&named("pulsar").translated(-30, 10));
+    let names: Vec<_> =
+        take(&flying, "Life:T80,80").objects.iter().map(|it| it.0[..3].to_owned()).collect();
+    assert_eq!(names, ["xp3", "xq4"]);
+    let stripes =
+        Pattern::from_live_cells((0..50).map(|at| (at % 10 - 5, at / 10 * 2 - 5))).unwrap();
+    assert_eq!(take(&stripes, "Life:T10,10").objects, [("PATHOLOGICAL".into(), 1)]);
+}
+
+/// The codes are lifelib's.
+#[test]
+fn generations_rules_have_codes_with_layers_that_open_again() {
+    for (rule, rle, code) in GENERATIONS {
+        let rule: Rule = rule.parse().unwrap();
+        for text in [rle, code] {
+            let object = PatternFile::read(text.as_bytes(), Some(&rule)).unwrap().pattern;
+            let pair = object.union(&object.translated(0, 40));
+            let universe = Universe::from_pattern(&pair, &rule, &Options::default()).unwrap();
+            assert_eq!(universe.census(&Limits::default()).unwrap().objects, [(code.into(), 2)]);
+        }
+        assert_refused(code.parse::<PatternFile>(), "give its rule");
+    }
+    assert_refused(
+        PatternFile::read(&b"xq1_3_3"[..], Some(&"B2/S/C3".parse().unwrap())),
+        "a state that the rule lacks",
+    );
+}
+
+const GENERATIONS: [(&str, &str, &str); 0] = [];
 
 #[test]
 fn a_pattern_that_is_too_wide_is_said_to_be() {

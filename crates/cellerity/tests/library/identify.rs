@@ -141,6 +141,63 @@ fn guns_and_puffers_have_their_periods() {
 }
 
 #[test]
+fn a_pattern_is_described_by_what_it_becomes() {
+    for (rle, rule, words) in [
+        ("3o$bo!", "Life", "settles into a period-2 oscillator (traffic light)"),
+        ("2o$o!", "Life", "settles into a still life (block)"),
+        ("2o$o!", "HighLife", "settles into a still life"),
+        ("bo$2bo$3o5bo!", "Life", "becomes a glider"),
+        ("bo$2bo$3o5bo!", "HighLife", "becomes a c/4 diagonal spaceship"),
+        ("bo2bo$o$o3bo5bo$4o!", "Life", "becomes an LWSS"),
+        ("b2o$2o$bo!", "Life", "methuselah that settles into objects that move apart"),
+        ("2o$o!", "Life:T9,9", "settles into a still life"),
+        ("o!", "Life", "dies"),
+        ("2b3o$bo2bo$o3bo$o2bo$3o!", "HighLife", "replicator"),
+        ("2o$bo!", "B1357/S1357", "replicator"),
+        ("2o$bo!", "B2/S", "unknown"),
+    ] {
+        let found = identify(&rle.parse().unwrap(), rule);
+        assert_eq!(found.describe(&rule.parse().unwrap()), words, "{rle}");
+        assert_eq!(found.is_proved(), (words != "unknown").then_some(words != "replicator"));
+    }
+    let light = identify(&"3o$bo!".parse().unwrap(), "Life");
+    assert_eq!((light.leaves, light.becomes.unwrap().period), (vec![("xp2_7".into(), 4)], Some(2)));
+}
+
+/// The mods and the volatilities are LifeWiki's.
+#[test]
+fn an_object_has_a_velocity_a_mod_and_a_rotor() {
+    for (code, velocity, modulus, parts) in [
+        ("xq4_153", Some("c/4 diagonal"), 2, None),
+        ("xq4_6frc", Some("c/2 orthogonal"), 2, None),
+        ("xq7_7dfxg88gxfd7zw123u2222u321", Some("2c/7 orthogonal"), 7, None),
+        (SIR_ROBIN, Some("(2,1)c/6 oblique"), 6, None),
+        ("xs4_33", None, 1, Some((0, 4))),
+        ("xp2_7", None, 1, Some((4, 1))),
+        ("xp2_318c", None, 2, Some((2, 6))),
+        ("xp3_co9nas0san9oczgoldlo0oldlogz1047210127401", None, 3, Some((64, 24))),
+    ] {
+        let found = identify(&code.parse().unwrap(), "Life");
+        let facts = (found.velocity.as_deref(), found.modulus, found.rotor.zip(found.stator));
+        assert_eq!(facts, (velocity, Some(modulus), parts), "{code}");
+    }
+    assert_eq!(identify(&named("blinker"), "Life").volatility(), Some(0.8));
+}
+
+#[test]
+fn a_gun_emits_what_it_adds_in_a_period() {
+    let glider = |count| vec![("xq4_153".to_owned(), count)];
+    let two = named("gosper-gun").union(&named("gosper-gun").translated(0, 40));
+    assert_eq!(identify(&named("simkin-gun"), "Life").emits, glider(1));
+    assert_eq!(identify(&two, "Life").emits, glider(2));
+    let puffer = identify(&"6bo$4bob2o$4bobo$4bo$2bo$obo!".parse().unwrap(), "Life");
+    assert_eq!(
+        (puffer.describe(&Rule::life()), puffer.emits),
+        ("puffer".into(), vec![("xs4_33".into(), 8)])
+    );
+}
+
+#[test]
 fn a_limit_gives_an_honest_unknown() {
     let within = |name, limits| {
         let found = plane(&named(name), "Life").identify(&limits).unwrap();

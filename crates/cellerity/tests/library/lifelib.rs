@@ -97,10 +97,19 @@ fn compare_soups() {
 
 #[test]
 #[ignore = "needs golly; scripts/test runs it"]
-fn a_sawtooth_is_not_taken_for_a_gun() {
-    let (_, sawtooth) = lexicon().into_iter().find(|entry| entry.0 == "sawtooth").unwrap();
-    let found = plane(&sawtooth, "Life").identify(&Limits::default().with_generations(20_000));
-    assert_eq!(found.unwrap().kind, PatternKind::Unknown);
+fn sawtooths_and_quadratic_growth_are_told_from_guns_and_from_each_other() {
+    let entries = lexicon();
+    for (name, kind) in [
+        ("sawtooth", PatternKind::Sawtooth),
+        ("Max", PatternKind::Quadratic),
+        // Its population grows as the logarithm of the time.
+        ("caber tosser", PatternKind::Unknown),
+    ] {
+        let (_, pattern) = entries.iter().find(|entry| entry.0 == name).expect(name);
+        let found =
+            plane(pattern, "Life").identify(&Limits::default().with_generations(20_000)).unwrap();
+        assert_eq!((found.kind, found.is_proved() == Some(true)), (kind, false), "{name}");
+    }
 }
 
 #[test]

@@ -4,7 +4,8 @@ use std::cell::Cell;
 use std::ops::ControlFlow;
 use std::rc::Rc;
 
-use super::canonical::{self, Turn};
+use super::MAX_CELLS;
+use super::turn::{self, Turn};
 use crate::base::{
     Bounds, Count, Edges, EngineKind, Error, Requirement, Result, Topology, check_cancelled,
 };
@@ -54,7 +55,7 @@ impl<'a> RunContext<'a> {
             rule,
             family,
             stencil: family.stencil(),
-            turns: canonical::turns(family),
+            turns: turn::turns(family),
             options: small,
             ledger: Ledger::new(options.memory),
             may_choose: options.engine == EngineKind::Auto,
@@ -88,6 +89,10 @@ impl<'a> RunContext<'a> {
 
     pub(crate) fn universe(&self, pattern: &Pattern, generation: u64) -> Result<Trial> {
         let make = |engine| self.trial(pattern, engine, 4, generation.into());
+        let has_hashlife = || select::check(EngineKind::HashLife, self.rule, &self.options).is_ok();
+        if self.may_choose && is_vast(pattern) && has_hashlife() {
+            return make(EngineKind::HashLife);
+        }
         make(self.options.engine).or_else(|error| match error {
             // Only HashLife holds a pattern of any width.
             Error::Unsupported { requirement: Requirement::SmallExtent, .. } if self.may_choose => {
@@ -100,14 +105,22 @@ impl<'a> RunContext<'a> {
     /// A copy of `universe` on HashLife, for looking far ahead. `None` if HashLife cannot run the rule, or it
     /// has a range over 1 or a period. Stored searches of such rules were counted without looking ahead, and must stay comparable.
     pub(crate) fn hashlife_copy(&self, universe: &Universe) -> Result<Option<Trial>> {
-        if !self.stencil.is_nearby()
-            || self.stencil.period != Period::Cell
-            || select::check(EngineKind::HashLife, self.rule, &self.options).is_err()
-        {
+        if !self.looks_ahead() {
             return Ok(None);
         }
-        let (pattern, generation) = (self.pattern(universe)?, universe.generation().clone());
-        self.trial(&pattern, EngineKind::HashLife, 14, generation).map(Some)
+        self.on_hashlife(&self.pattern(universe)?.value, universe.generation().at_most(u64::MAX))
+    }
+
+    /// The same for a pattern of this generation.
+    pub(crate) fn on_hashlife(&self, pattern: &Pattern, generation: u64) -> Result<Option<Trial>> {
+        let make = || self.trial(pattern, EngineKind::HashLife, 14, generation.into());
+        self.looks_ahead().then(make).transpose()
+    }
+
+    fn looks_ahead(&self) -> bool {
+        self.stencil.is_nearby()
+            && self.stencil.period == Period::Cell
+            && select::check(EngineKind::HashLife, self.rule, &self.options).is_ok()
     }
 
     /// HashLife fills all that it is given, so it gets only so many `sixteenths` of the room.
@@ -134,6 +147,14 @@ impl<'a> RunContext<'a> {
         })?;
         trial.claim.resize(trial.value.selector.bytes())?;
         self.poll()
+    }
+
+    /// Under a rule with two phases, advances `trial` to an even generation.
+    pub(crate) fn make_even(&self, trial: &mut Trial) -> Result<()> {
+        match self.period_unit() == 2 && trial.generation().0.bit(0) {
+            true => self.advance(trial, 1),
+            false => Ok(()),
+        }
     }
 
     pub(crate) fn pattern(&self, universe: &Universe) -> Result<Claimed<Pattern>> {
@@ -218,7 +239,7 @@ impl<'a> RunContext<'a> {
         check_cancelled(self.call_watch())
     }
 
-    fn call_watch(&self) -> ControlFlow<()> {
+    pub(crate) fn call_watch(&self) -> ControlFlow<()> {
         self.watch.map_or(ControlFlow::Continue(()), |watch| watch(self.reached.get()))
     }
 
@@ -227,12 +248,15 @@ impl<'a> RunContext<'a> {
         self.stencil.reach.map(|reach| reach as i64)
     }
 
+    /// The longer of those, and at least 1.
+    pub(crate) fn range(&self) -> i64 {
+        self.stencil.range().max(1) as i64
+    }
+
     /// Whether two cells within [`RunContext::reach`] touch. On the hexagonal grid two corners of that box do
     /// not, and which two depends on how a pattern is turned.
     pub(crate) fn touch(&self, [x, y]: [i64; 2], [other_x, other_y]: [i64; 2]) -> bool {
-        const HEXAGONS_TURNS: usize = 12;
-        self.turns.len() != HEXAGONS_TURNS
-            || ((x - y) - (other_x - other_y)).abs() <= self.reach()[0]
+        !self.has_hexagons() || ((x - y) - (other_x - other_y)).abs() <= self.reach()[0]
     }
 
     /// Cells that are further apart than this have no neighbour in common.
@@ -272,4 +296,13 @@ impl<'a> RunContext<'a> {
             }
         }
     }
+}
+
+/// Whether a pattern has too many cells to list, but few different squares.
+pub(crate) fn is_vast(pattern: &Pattern) -> bool {
+    let population = || pattern.population().at_most(u64::MAX);
+    // A smaller tree has no room for so many, and counting takes time.
+    pattern.tree().level() >= 12
+        && population() > MAX_CELLS
+        && u128::from(population()) > 16 * pattern.tree().bytes()
 }

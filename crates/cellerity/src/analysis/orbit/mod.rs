@@ -4,10 +4,13 @@ mod baseline;
 mod canonical;
 mod context;
 mod measure;
+mod turn;
 
 pub(crate) use baseline::Baseline;
-pub(crate) use context::{List, RunContext, Trial};
+pub(crate) use canonical::Canonical;
+pub(crate) use context::{List, RunContext, Trial, is_vast};
 pub(crate) use measure::Measures;
+pub(crate) use turn::Turn;
 
 use crate::base::{Result, Track};
 use crate::cells::list::{self, Cell};
@@ -25,34 +28,40 @@ pub(crate) struct Orbit {
 }
 
 impl Orbit {
-    /// Runs `trial` through a period that is known. `None` if it has too many cells to list.
+    /// Runs `trial` through a period that is known, from an even generation. `None` if it has too many cells
+    /// to list.
     pub(crate) fn record(
         trial: &mut Trial,
         period: u64,
         shift: [i64; 2],
         context: &RunContext,
     ) -> Result<Option<Claimed<Self>>> {
-        let mut orbit = context.claim(0)?.on(Orbit { phases: Vec::new(), shift });
-        let is_listed = Self::follow(trial, period, context, |_, Claimed { value, claim }| {
-            drop(claim);
-            orbit.claim.grow(list::bytes_for(value.len()))?;
-            orbit.phases.push(value);
-            Ok(())
-        })?;
-        Ok(is_listed.then_some(orbit))
+        context.make_even(trial)?;
+        Self::record_from_now(trial, period, shift, context)
     }
 
-    /// Gives `visit` each phase of a period, with its time. Returns whether it could list them all.
-    fn follow(
+    /// Like [`Orbit::record`], from any generation.
+    pub(crate) fn record_from_now(
         trial: &mut Trial,
         period: u64,
+        shift: [i64; 2],
         context: &RunContext,
-        visit: impl FnMut(u64, List) -> Result<()>,
-    ) -> Result<bool> {
-        if context.period_unit() == 2 && trial.generation().0.bit(0) {
-            context.advance(trial, 1)?;
-        }
-        Ok(context.list_each(trial, period, MAX_CELLS, visit)? == period)
+    ) -> Result<Option<Claimed<Self>>> {
+        let mut orbit = context.claim(0)?.on(Orbit { phases: Vec::new(), shift });
+        let listed =
+            context.list_each(trial, period, MAX_CELLS, |_, Claimed { value, claim }| {
+                drop(claim);
+                orbit.claim.grow(list::bytes_for(value.len()))?;
+                orbit.phases.push(value);
+                Ok(())
+            })?;
+        Ok((listed == period).then_some(orbit))
+    }
+
+    /// The same orbit, from so many generations later on.
+    pub(crate) fn later(&self, time: i64) -> Orbit {
+        let phases = (time..time + self.period() as i64).map(|time| self.at(time).collect());
+        Orbit { phases: phases.collect(), shift: self.shift }
     }
 
     pub(crate) fn bytes(&self) -> u128 {

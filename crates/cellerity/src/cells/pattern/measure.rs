@@ -24,17 +24,19 @@ impl Tree {
     where
         N: Clone + From<u8> + for<'a> AddAssign<&'a N>,
     {
-        let mut times = vec![N::from(0), N::from(1)];
-        for level in (level + 1..=self.level()).rev() {
-            let mut below = vec![N::from(0); self.node_count(level - 1)];
-            for (children, times) in self.branches(level).iter().zip(&times) {
-                for &child in children.iter().filter(|&&child| child != EMPTY) {
-                    below[child as usize] += times;
-                }
-            }
-            times = below;
-        }
-        times
+        occurrences(&self.branches[level - LEAF_LEVEL..], self.node_count(level))
+    }
+
+    /// The cells that are not in state 0 in each node of `level`, or `u64::MAX` if they are more.
+    pub(crate) fn populations(&self, level: usize) -> Vec<u64> {
+        let of_leaf = |id| u64::from(rows::occupied(&self.leaf(id as Id)).count_ones());
+        let leaves: Vec<_> = (0..self.node_count(LEAF_LEVEL)).map(of_leaf).collect();
+        self.branches.iter().take(level - LEAF_LEVEL).fold(leaves, |below, nodes| {
+            let sum = |ids: &Quadrants| {
+                ids.iter().fold(0, |sum: u64, &id| sum.saturating_add(below[id as usize]))
+            };
+            nodes.iter().map(sum).collect()
+        })
     }
 
     fn count_with<N>(&self, multiply: impl Fn(&N, u32) -> N) -> Vec<Count>
@@ -83,6 +85,24 @@ impl Tree {
         }
         nodes[self.root() as usize].0
     }
+}
+
+/// How often each of the `count` nodes under these levels occurs in the root, which is node 1 of the last.
+pub(super) fn occurrences<N>(branches: &[Vec<Quadrants>], count: usize) -> Vec<N>
+where
+    N: Clone + From<u8> + for<'a> AddAssign<&'a N>,
+{
+    let mut times = vec![N::from(0), N::from(1)];
+    for (height, nodes) in branches.iter().enumerate().rev() {
+        let mut below = vec![N::from(0); branches[..height].last().map_or(count, Vec::len)];
+        for (children, times) in nodes.iter().zip(&times) {
+            for &child in children.iter().filter(|&&child| child != EMPTY) {
+                below[child as usize] += times;
+            }
+        }
+        times = below;
+    }
+    times
 }
 
 /// [`Tree::extent`], for nodes that are kept in any way.

@@ -13,12 +13,14 @@ mod index;
 mod leaf;
 mod leaves;
 mod measure;
+mod placements;
 mod reshape;
 mod scatter;
 mod strip;
 mod to_rows;
 mod transform;
 mod tree;
+mod windows;
 
 use std::array;
 use std::fmt;
@@ -32,9 +34,11 @@ pub(crate) use leaves::LeafBuilder;
 pub(crate) use measure::extent;
 use num_bigint::{BigInt, BigUint};
 use once_cell::race::OnceBox;
+pub(crate) use placements::{Placement, Placements};
 pub(crate) use scatter::Scatter;
 pub use transform::Transform;
 pub(crate) use tree::{EMPTY, Id, Quadrants, Tree};
+pub(crate) use windows::Window;
 
 use super::grid::Grid;
 use super::rows::occupied;

@@ -18,7 +18,7 @@ pub(crate) type Quadrants<T = Id> = [T; 4];
 
 /// Every node is part of the root, so the root is alone on its level. Only [`EMPTY`] is empty. Two
 /// other nodes are equal only where a macrocell file has repeated itself, or memory was short.
-#[derive(PartialEq, Eq, Hash)]
+#[derive(PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct Tree {
     /// `planes[p][id]` is plane `p` of a leaf. There are as many as the highest state needs, and at
     /// least one.
@@ -76,7 +76,13 @@ impl Tree {
 
     #[inline]
     pub(crate) fn leaf(&self, id: Id) -> Leaf {
-        array::from_fn(|plane| self.planes.get(plane).map_or(0, |words| words[id as usize]))
+        array::from_fn(|plane| self.word(id, plane))
+    }
+
+    /// One plane of a leaf.
+    #[inline]
+    pub(crate) fn word(&self, id: Id, plane: usize) -> u64 {
+        self.planes.get(plane).map_or(0, |words| words[id as usize])
     }
 
     /// A copy in which the parts of each leaf and branch are moved, by functions that lose nothing.

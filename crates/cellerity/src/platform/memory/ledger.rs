@@ -50,6 +50,11 @@ impl Claim {
         self.resize(self.bytes + bytes)
     }
 
+    /// Takes over another claim on the same ledger.
+    pub(crate) fn absorb(&mut self, mut other: Claim) {
+        self.bytes += std::mem::take(&mut other.bytes);
+    }
+
     pub(crate) fn on<T>(self, value: T) -> Claimed<T> {
         Claimed { value, claim: self }
     }

@@ -105,6 +105,11 @@ impl Family {
         }
     }
 
+    /// Whether it has states from 2 up that a cell goes through as it dies, as in Generations.
+    pub(crate) fn has_dying_states(&self) -> bool {
+        self.states() > 2 && matches!(self.in_phase(0), Self::Local(_) | Self::Totalistic(_))
+    }
+
     pub(crate) fn stencil(&self) -> Stencil {
         let phases = if self.background() == Background::Flashing { 2 } else { 1 };
         let nearby = Stencil { reach: [1, 1], phases, period: Period::Cell };

@@ -78,7 +78,7 @@ pub(crate) fn pattern_folder(name: PathBuf) -> Option<OsString> {
 
 #[pyfunction]
 pub(crate) fn pattern_names() -> Vec<&'static str> {
-    cellerity::built_in_names().collect()
+    cellerity::Pattern::names().map(|(name, _)| name).collect()
 }
 
 /// What `read` makes of a file that is not a pattern.

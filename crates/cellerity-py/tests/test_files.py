@@ -60,7 +60,7 @@ def test_an_error_names_the_file_and_the_line():
     ("source", "error", "cause"),
     [
         ("missing.rle", FileNotFoundError, "No such file or directory: 'missing.rle'"),
-        ("glyder", FileNotFoundError, "the built-in ones are"),
+        ("glyder", FileNotFoundError, 'did you mean "glider"'),
         (".", IsADirectoryError, "folder"),
         ("bo$2bo$3o!", ValueError, "Pattern.parse"),
         (7, TypeError, "not int"),

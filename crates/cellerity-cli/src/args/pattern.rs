@@ -15,10 +15,15 @@ use crate::output::message;
 pub(crate) const PATTERN_HELP: &str = "A pattern file or a zip archive, bundle.zip/name.rle for one of its patterns, - for standard \
      input, an apgcode such as xq4_153, a built-in name, or a search's soup such as soup:C1:k_test7";
 
+const ALL_NAMES: &str = "`cellerity info --names` lists them all";
+
 /// The end of a command's help: the built-in patterns, and then its examples.
 pub(crate) fn after_help(examples: &str) -> String {
     let names: Vec<_> = built_in_names().collect();
-    format!("Built-in patterns: {}\n\n{examples}", names.join(", "))
+    format!(
+        "Built-in patterns: {}, and the objects that a census names, such as long-boat. {ALL_NAMES}.\n\n{examples}",
+        names.join(", ")
+    )
 }
 
 /// Reads a pattern, and returns its format too. Errors and warnings are given the pattern's name.
@@ -67,7 +72,11 @@ fn open(pattern: &Path) -> Result<Input> {
     if name == "-" {
         return Input::open(pattern);
     }
-    let bytes = open_pattern(pattern).with_context(|| format!("cannot open {name}"))?;
+    let bytes = open_pattern(pattern).map_err(|error| match error.to_string() {
+        cause if cause.contains("built-in pattern named") => anyhow!("{cause} ({ALL_NAMES})"),
+        _ => error.into(),
+    });
+    let bytes = bytes.with_context(|| format!("cannot open {name}"))?;
     let is_an_apgcode = named_pattern(&name) == Some(&name) && !pattern.is_file();
     let name = if is_an_apgcode { "the apgcode".into() } else { name };
     Ok(Input { name, bytes, is_terminal: false })

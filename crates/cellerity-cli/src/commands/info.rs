@@ -4,25 +4,31 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 
 use anyhow::Result;
-use cellerity::{Count, Metadata, PatternFile, PatternReader};
+use cellerity::{Count, Metadata, Pattern, PatternFile, PatternReader};
 
 use crate::args;
 use crate::args::pattern::PATTERN_HELP;
 use crate::args::rule::RuleArg;
-use crate::output::summary::Summary;
+use crate::output::report;
+use crate::output::summary::{Summary, json_line};
 
 const EXAMPLES: &str = "\
 Examples:
   cellerity info gun.rle
   cellerity info caterpillar.mc.gz --json
-  cellerity info xq4_6frc";
+  cellerity info xq4_6frc
+  cellerity info --names";
 
 /// Show a pattern's rule, generation, population, box and comments
 #[derive(clap::Args)]
 #[command(after_help = args::pattern::after_help(EXAMPLES))]
 pub(crate) struct Args {
-    #[arg(help = PATTERN_HELP)]
-    pattern: PathBuf,
+    #[arg(help = PATTERN_HELP, required_unless_present = "names")]
+    pattern: Option<PathBuf>,
+
+    /// List the built-in patterns
+    #[arg(long, conflicts_with_all = ["pattern", "rule"])]
+    names: bool,
 
     #[command(flatten)]
     rule: RuleArg,
@@ -33,20 +39,34 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn execute(args: &Args) -> Result<()> {
-    let (file, format) = args::pattern::read(&args.pattern, &args.rule, PatternReader::read)?;
+    let Some(path) = &args.pattern else { return report::print(&names(args.json)) };
+    let (file, format) = args::pattern::read(path, &args.rule, PatternReader::read)?;
     let PatternFile { pattern, rule, generation, .. } = &file;
     let mut summary = Summary::new(rule, generation, &file.population(), pattern.bounding_box());
     if rule.states() > 2 || rule.is_cyclic() {
         summary.add_state_counts(rule, &state_counts(&file));
     }
     let Metadata { name, author, comments, .. } = file.metadata;
-    let format = format
-        .map(|format| if args.pattern.is_dir() { "parts".into() } else { format.to_string() });
+    let format =
+        format.map(|format| if path.is_dir() { "parts".into() } else { format.to_string() });
     for (label, text) in [("format", format), ("name", name), ("author", author)] {
         summary.add(label, text.clone().unwrap_or_default(), label, text);
     }
     summary.add("comments", comments.join("\n"), "comments", comments);
     Ok(io::stdout().write_all(summary.into_string(args.json).as_bytes())?)
+}
+
+/// Each built-in name, with its apgcode if it is an object.
+fn names(as_json: bool) -> String {
+    if as_json {
+        return json_line(&Pattern::names().collect());
+    }
+    let width = Pattern::names().map(|(name, _)| name.len()).max().unwrap_or(0);
+    let line = |(name, code): (&str, Option<&str>)| match code {
+        Some(code) => format!("{name:width$}  {code}\n"),
+        None => format!("{name}\n"),
+    };
+    Pattern::names().map(line).collect()
 }
 
 /// Every colour of a cyclic rule, and otherwise up to the highest state that occurs.

@@ -122,7 +122,7 @@ fn bad_input_exits_with_1() {
         ("run bad.rle -g 1", "bad.rle: line 3, column 3: unexpected character 'Z'"),
         ("run missing.rle -g 1", "cannot open missing.rle"),
         ("run a\u{1b}[2J.rle -g 1", "a\\u{1b}[2J.rle"),
-        ("run glidr -g 1", "the built-in ones are block"),
+        ("run glidr -g 1", "did you mean \"glider\"? (`cellerity info --names`"),
         ("run late.rle --until 9", "at generation 10"),
         ("run glider -g 1 --rule B9", "character 2"),
         ("run glider -g 1 --rule RPS", "needs a bounded board"),

@@ -119,7 +119,7 @@ class Pattern(Cells, Value):
 
     @staticmethod
     def names() -> list[str]:
-        """The famous small patterns that `load` knows by name."""
+        """What `load` knows by name: famous small patterns, and the objects that a census names."""
         return _native.pattern_names()
 
     @property

@@ -15,7 +15,7 @@ mod growth;
 mod identify;
 mod identity;
 pub(crate) mod limits;
-mod names;
+pub(crate) mod names;
 pub(crate) mod orbit;
 mod partition;
 mod populations;

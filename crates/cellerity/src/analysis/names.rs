@@ -17,5 +17,11 @@ pub fn common_name(apgcode: &str, rule: &Rule) -> Option<&'static str> {
     (rule.without_marks().unwrap_or(rule) == Rule::life()).then_some(name)
 }
 
-/// A line is an apgcode, a space and the object's usual name. The commonest come first.
+/// Each named object's apgcode and name.
+pub(crate) fn common_names() -> impl Iterator<Item = (&'static str, &'static str)> {
+    NAMES.lines().filter_map(|line| line.split_once(' '))
+}
+
+/// A line is an apgcode, a space and the object's usual name. The 200 commonest that have a name come
+/// first, in the order of Catagolue's census.
 const NAMES: &str = include_str!("names.txt");

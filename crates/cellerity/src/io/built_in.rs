@@ -1,30 +1,110 @@
-//! Famous small patterns. Where no discoverer is given, none is on record.
+//! The patterns that are known by name: famous small ones, and the objects that a census names.
 
+use std::sync::LazyLock;
+
+use crate::analysis::names::common_names;
+use crate::cells::Pattern;
 use crate::format::apgcode;
 
-/// The text to read for a built-in pattern's name or for an apgcode; `None` for any other name.
-/// Letter case, dashes, underscores and spaces in a built-in name do not count.
+/// The text to read for one of [`Pattern::names`] or for an apgcode; `None` for any other name.
+/// Letter case, dashes, underscores, apostrophes and spaces in a name do not count.
 ///
 /// ```
 /// use cellerity::{Pattern, named_pattern};
 ///
 /// let gun: Pattern = named_pattern("gosper-gun").unwrap().parse()?;
 /// assert_eq!(gun.population(), 36);
+/// assert_eq!(named_pattern("long-boat").unwrap().parse::<Pattern>()?.population(), 7);
 /// assert_eq!((named_pattern("xs4_33"), named_pattern("gun.rle")), (Some("xs4_33"), None));
 /// # Ok::<(), cellerity::Error>(())
 /// ```
 pub fn named_pattern(name: &str) -> Option<&str> {
-    let simplified = |name: &str| name.replace(['-', '_', ' '], "").to_lowercase();
-    let built_in = PATTERNS.iter().find(|(known, _)| simplified(known) == simplified(name));
     let is_an_apgcode = apgcode::looks_like_one(name) && !name.contains(['.', '/']);
-    built_in.map(|&(_, rle)| rle).or(is_an_apgcode.then_some(name))
+    find(name).map(|known| &*known.text).or(is_an_apgcode.then_some(name))
 }
 
-/// The names of the famous small patterns that are built in.
+/// The names of the famous small patterns that are built in. [`Pattern::names`] has the common objects too.
 pub fn built_in_names() -> impl Iterator<Item = &'static str> {
     PATTERNS.iter().map(|&(name, _)| name)
 }
 
+impl Pattern {
+    /// The name of each pattern that [`open_pattern`](crate::open_pattern) knows, with its apgcode if
+    /// it has a [`common_name`](crate::common_name). The [famous ones](built_in_names) come first.
+    pub fn names() -> impl Iterator<Item = (&'static str, Option<&'static str>)> {
+        KNOWN.iter().map(|known| (known.name, known.apgcode))
+    }
+}
+
+pub(super) struct Known {
+    name: &'static str,
+    /// Its name and its title, [`simplified`].
+    keys: [String; 2],
+    pub(super) apgcode: Option<&'static str>,
+    text: String,
+}
+
+static KNOWN: LazyLock<Vec<Known>> = LazyLock::new(|| {
+    let famous = PATTERNS.iter().map(|&(name, rle)| {
+        let title = rle.lines().find_map(|line| line.strip_prefix("#N ")).unwrap_or(name);
+        Known { name, keys: [name, title].map(simplified), apgcode: None, text: rle.into() }
+    });
+    let mut all: Vec<_> = famous.collect();
+    for (code, name) in common_names() {
+        let key = simplified(name);
+        if let Some(famous) = all[..PATTERNS.len()].iter_mut().find(|one| one.keys.contains(&key)) {
+            famous.apgcode = Some(code);
+            continue;
+        }
+        let cells = SWITCH_ENGINES.iter().find(|one| one.0 == name).map_or(code, |one| one.1);
+        let text = format!("#N {}{}\n{cells}", name[..1].to_uppercase(), &name[1..]);
+        all.push(Known { name, keys: [key.clone(), key], apgcode: Some(code), text });
+    }
+    all
+});
+
+pub(super) fn simplified(name: &str) -> String {
+    name.replace(['-', '_', ' ', '\'', '\u{2019}'], "").to_lowercase()
+}
+
+pub(super) fn find(name: &str) -> Option<&'static Known> {
+    let key = simplified(name);
+    KNOWN.iter().find(|known| known.keys.contains(&key))
+}
+
+/// The end of a message about a wrong name. It is empty unless some names, or some of `others`, are near.
+pub(super) fn suggestion(name: &str, others: &[&'static str]) -> String {
+    const LONGEST_COMPARED: usize = 64;
+    let wanted: String = simplified(name).chars().take(LONGEST_COMPARED).collect();
+    let most = (wanted.len() + 1) / 3;
+    let distance = |key: &String| match strsim::osa_distance(&wanted, key) {
+        distance if distance <= most => Some(distance),
+        distance => (wanted.len() >= 3 && key.contains(&wanted)).then_some(distance),
+    };
+    let known =
+        KNOWN.iter().map(|known| (known.keys.iter().filter_map(distance).min(), known.name));
+    let others = others.iter().map(|&other| (distance(&simplified(other)), other));
+    let mut near: Vec<_> = others.chain(known).filter(|one| one.0.is_some()).collect();
+    near.sort_by_key(|one| one.0);
+    let near: Vec<_> = near.iter().take(3).map(|one| format!("{:?}", one.1)).collect();
+    if near.is_empty() { String::new() } else { format!("; did you mean {}?", near.join(" or ")) }
+}
+
+/// Their apgcodes hold no cells, so each is given as a small pattern that turns into it.
+const SWITCH_ENGINES: [(&str, &str); 2] = [
+    (
+        "block-laying switch engine",
+        "#O Charles Corderman, 1971\n#C This start of ten cells is Paul Callahan's.\n\
+         x = 8, y = 6\n6bo$4bob2o$4bobo$4bo$2bo$obo!",
+    ),
+    (
+        "glider-producing switch engine",
+        "#O Charles Corderman, 1971\n#C This start is Doug Petrie's time bomb.\n\
+         x = 15, y = 6\nbo11b2o$obo4bo6bo$7bo4bo$2bo2bo3bo2bo$2b2o6bo$3bo!",
+    ),
+];
+
+/// Where no discoverer is given, none is on record.
 const PATTERNS: &[(&str, &str)] = &[
     ("block", "#N Block\nx = 2, y = 2\n2o$2o!"),
     ("beehive", "#N Beehive\nx = 4, y = 3\nb2o$o2bo$b2o!"),

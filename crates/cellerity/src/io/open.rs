@@ -3,7 +3,7 @@
 use std::io::{self, BufReader, Cursor, ErrorKind, Read};
 use std::path::{self, Path};
 
-use super::{built_in_names, named_pattern};
+use super::built_in::{named_pattern, suggestion};
 use crate::base::{Result, excerpt};
 use crate::format::bundle;
 use crate::platform::files::{File, fs, is_file, is_folder};
@@ -11,7 +11,7 @@ use crate::platform::files::{File, fs, is_file, is_folder};
 use crate::{jobs::parts, search::Search};
 
 /// The bytes, for a [`PatternReader`](crate::PatternReader), of a file, a folder of [`Parts`](crate::Parts), a
-/// [built-in pattern](built_in_names), an apgcode or a [search's soup](crate::Search::soup_name). A file
+/// [built-in pattern](crate::Pattern::names), an apgcode or a [search's soup](crate::Search::soup_name). A file
 /// of that name wins. One of the patterns in a zip archive is named as if the archive were a folder:
 /// `bundle.zip/guns/p30.rle`.
 ///
@@ -41,14 +41,9 @@ pub fn open_pattern(name: impl AsRef<Path>) -> Result<Box<dyn Read + Send>> {
             let archive = BufReader::new(File::open(archive)?);
             return Ok(Box::new(Cursor::new(bundle::narrowed(archive, &member)?)));
         } else if !name.contains(|c| c == '.' || path::is_separator(c)) {
-            let (name, names) = (excerpt(&name), built_in_names().collect::<Vec<_>>().join(", "));
-            return refusal(
-                ErrorKind::NotFound,
-                format!(
-                    "there is no file or built-in pattern named {name:?}; \
-                     the built-in ones are {names}"
-                ),
-            );
+            let (name, near) = (excerpt(&name), suggestion(&name, &[]));
+            let cause = format!("there is no file or built-in pattern named {name:?}{near}");
+            return refusal(ErrorKind::NotFound, cause);
         }
     }
     #[cfg(feature = "jobs")]

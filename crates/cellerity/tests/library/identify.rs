@@ -59,6 +59,35 @@ fn known_objects_have_their_apgcodes_in_every_phase_and_orientation() {
 }
 
 #[test]
+fn every_name_that_is_printed_opens_and_is_identified_as_itself() {
+    let names: Vec<_> = include_str!("../../src/analysis/names.txt")
+        .lines()
+        .map(|line| line.split_once(' ').unwrap().1)
+        .collect();
+    assert!(names.len() > 200);
+    for name in names {
+        let file = PatternFile::open(name).unwrap();
+        let code = identify(&file.pattern, "Life").apgcode.unwrap();
+        assert_eq!(common_name(&code, &Rule::life()), Some(name));
+        assert!(Pattern::names().any(|(_, listed)| listed == Some(&code)), "{name}");
+        let typed = name.to_uppercase().replace(' ', "-").replace('\'', "");
+        assert_eq!(named_pattern(&typed), named_pattern(name));
+    }
+    for (name, _) in Pattern::names() {
+        let title = PatternFile::open(name).unwrap().metadata.name.unwrap();
+        assert_eq!(named_pattern(&title), named_pattern(name));
+    }
+}
+
+#[test]
+fn a_wrong_name_gets_the_nearest_ones() {
+    let message = |name: &str| PatternFile::open(name).unwrap_err().to_string();
+    assert!(message("pulsr").ends_with("named \"pulsr\"; did you mean \"pulsar\"?"));
+    assert!(message("switch engine").contains("mean \"block-laying switch engine\" or \"glider-"));
+    assert!(message("zzzzzzzz").ends_with("named \"zzzzzzzz\""));
+}
+
+#[test]
 fn every_name_is_of_a_canonical_apgcode_and_of_life_alone() {
     let lines = include_str!("../../src/analysis/names.txt").lines();
     for (code, _) in lines.filter_map(|line| line.split_once(' ').filter(|_| line.starts_with('x')))

@@ -52,9 +52,7 @@ impl Opener {
 
     /// Reads a file, or takes the built-in pattern that it names. `rule` is as `--rule` takes it.
     pub(super) fn file(&self, bytes: &[u8], rule: Option<&str>) -> Result<Opened> {
-        const LONGEST_NAME: usize = 64;
-        let name = str::from_utf8(bytes).ok().filter(|name| name.len() <= LONGEST_NAME);
-        let bytes = name.and_then(|name| named_pattern(name.trim())).map_or(bytes, str::as_bytes);
+        let bytes = resolve_name(bytes);
         let Some(text) = rule else { return self.pattern(bytes) };
         let own = self.pattern(bytes).map_or_else(|_| Rule::life(), |own| own.file.rule);
         read(&mut PatternReader::new().with_rule(self.rule(text, &own)?), bytes)
@@ -83,6 +81,13 @@ impl Opener {
     fn dropped(&self) -> MutexGuard<'_, Vec<Rule>> {
         self.dropped.lock().unwrap_or_else(PoisonError::into_inner)
     }
+}
+
+/// The text of the built-in pattern that `bytes` name, or else those bytes.
+pub(super) fn resolve_name(bytes: &[u8]) -> &[u8] {
+    const LONGEST_NAME: usize = 64;
+    let name = str::from_utf8(bytes).ok().filter(|name| name.len() <= LONGEST_NAME);
+    name.and_then(|name| named_pattern(name.trim())).map_or(bytes, str::as_bytes)
 }
 
 /// Reads a pattern under `rule`, whatever rule it names.

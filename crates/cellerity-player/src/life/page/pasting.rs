@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use super::LifePage;
 use super::commands::{Responder, for_new_scene};
-use super::opening::{Opened, pattern_under};
+use super::opening::{Opened, pattern_under, resolve_name};
 use crate::life::board::without_board;
 use crate::life::{Document, Moment, PasteMode};
 use crate::text::area_json;
@@ -27,7 +27,7 @@ pub(super) fn paste(
     bytes: Vec<u8>,
 ) {
     responder.prepare(
-        move |page, now| read(page, now, &bytes),
+        move |page, now| read(page, now, resolve_name(&bytes)),
         move |responder, paste| match paste {
             Paste::Here(cells, other_rule) => responder
                 .paused()

@@ -61,7 +61,7 @@ test("the lattice and its files are those of ecology run", async (t) => {
   await holds(viewer, "beats", "B,C,D,E,A");
   await field(viewer, "model").selectOption("lotka-volterra");
   await field(viewer, "neighbours").selectOption("8");
-  await field(viewer, "boundary").selectOption("closed");
+  await field(viewer, "boundary").selectOption("dead");
   await viewer.click("Light or dark");
   await viewer.click("Step");
   await viewer.shows("time", "1");
@@ -192,7 +192,7 @@ test("no stray key or unchanged value wipes a run, and whatever does is undone",
   await field(viewer, "boundary").focus();
   await viewer.press("c", "n");
   await viewer.shows("time", "2");
-  await holds(viewer, "boundary", "periodic");
+  await holds(viewer, "boundary", "wrap");
   for (const wipe of [
     () => viewer.press("Shift+R"),
     () => viewer.click("New seed"),

@@ -66,6 +66,11 @@ mod _native {
     }
 
     #[pyfunction]
+    fn boundary_wraps(name: &str) -> PyResult<bool> {
+        crate::error::raise(cellerity::Topology::boundary_wraps(name))
+    }
+
+    #[pyfunction]
     fn command(py: Python, arguments: Vec<OsString>) {
         py.detach(|| cellerity_cli::main(arguments))
     }

@@ -76,7 +76,8 @@ def test_a_sweep_is_that_of_the_command_line_and_its_runs_can_be_replayed():
 def test_what_the_first_release_pickled_still_opens():
     stored = Path(__file__).with_name("ecology-version-1.pickle")
     model, run, sweep = pickle.loads(stored.read_bytes())
-    assert model == ecology.Model(selection=[1, 2, 3], boundary="closed")
+    for boundary in ("dead", "closed"):
+        assert model == ecology.Model(selection=[1, 2, 3], boundary=boundary)
     again = ecology.run(4, 1e-2, 1, model=model, every=0.5, seed=0)
     assert (run.densities == again.densities).all() and run.pattern == again.pattern
     assert sweep == ecology.sweep(4, 1e-2, 3, model=model)
@@ -131,7 +132,7 @@ def test_pictures_show_the_run_and_record_it():
         (lambda: ecology.Model(beats="B,A", species=3), ValueError, "the table has 2"),
         (lambda: ecology.Model(selection={1: 1, 2: 1, 3: 1}), TypeError, "not dict"),
         (lambda: ecology.Model("votre"), ValueError, "is not a model"),
-        (lambda: ecology.Model(boundary="wrap"), ValueError, "periodic"),
+        (lambda: ecology.Model(boundary="open"), ValueError, '"dead" or "wrap"'),
         (lambda: ecology.run(0), ValueError, "size must be"),
         (lambda: ecology.run(9, "fast"), TypeError, "must be a number"),
         (lambda: ecology.run(9, 1e-4, exchange=1), ValueError, "not both"),

@@ -118,7 +118,7 @@ def test_a_bad_state_is_named_with_its_cell(dtype, value):
         ({"rule": "Life:T4,3"}, ValueError, "3 wide and 3 high"),
         ({"rule": "Life:T3,3", "boundary": "dead"}, ValueError, "contradicts"),
         ({"rule": "R2,C0,S7-13,B2-11", "boundary": "wrap"}, ValueError, "at least 4 by 4"),
-        ({"boundary": "periodic"}, ValueError, '"dead" or "wrap"'),
+        ({"boundary": "open"}, ValueError, '"dead" or "wrap"'),
         ({"out": BLINKER}, TypeError, "NumPy array"),
         ({"out": np.zeros((3, 4))}, ValueError, "shape"),
         ({"out": np.broadcast_to(0, (3, 3))}, ValueError, "read-only"),
@@ -149,3 +149,10 @@ def test_history_keeps_the_phase_from_frame_to_frame(rule, boundary):
 def test_a_ball_crosses_the_array():
     frames = history(np.eye(4, 1, dtype=int) * np.eye(1, 4, dtype=int), 4, "BBM", "wrap")
     assert [np.argwhere(frame).tolist() for frame in frames] == [[[t % 4] * 2] for t in range(5)]
+
+
+@pytest.mark.parametrize(("ours", "other"), [("wrap", "periodic"), ("dead", "closed")])
+def test_a_boundary_has_two_names(ours, other):
+    for cells, rule in [(np.eye(4, dtype=int), "B2/S"), ([1, 0, 0, 0], "W30")]:
+        assert np.array_equal(evolve(cells, 1, rule, other), evolve(cells, 1, rule, ours))
+    assert Rule("Life").on_board(4, 4, other) == Rule("Life").on_board(4, 4, ours)

@@ -22,8 +22,9 @@ pub(crate) struct RowArgs {
     #[arg(long, value_name = "N", value_parser = parse_number, requires = "row", conflicts_with = "pattern", allow_negative_numbers = true)]
     width: Option<u64>,
 
-    /// What is beyond the row's ends [default: wrap, if it has a width]
-    #[arg(long, requires = "row", conflicts_with = "pattern")]
+    /// What is beyond the row's ends: wrap for the other end, dead for state 0, or infinite for the
+    /// background [default: wrap, if it has a width]
+    #[arg(long, value_parser = parse_boundary, requires = "row", conflicts_with = "pattern")]
     boundary: Option<Boundary>,
 
     /// What fills the rest of the line, again and again [default: 0]
@@ -35,14 +36,20 @@ pub(crate) struct RowArgs {
     previous: Option<Row>,
 }
 
-#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+#[derive(Clone, Copy, PartialEq)]
 enum Boundary {
-    /// The other end: it is a ring
     Wrap,
-    /// State 0
     Dead,
-    /// The background, for ever
     Infinite,
+}
+
+fn parse_boundary(text: &str) -> Result<Boundary> {
+    match Topology::boundary_wraps(text) {
+        Ok(true) => Ok(Boundary::Wrap),
+        Ok(false) => Ok(Boundary::Dead),
+        Err(_) if text.eq_ignore_ascii_case("infinite") => Ok(Boundary::Infinite),
+        Err(_) => bail!("expected wrap, dead or infinite"),
+    }
 }
 
 impl RowArgs {

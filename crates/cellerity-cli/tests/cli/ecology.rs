@@ -134,7 +134,7 @@ fn a_sweep_that_is_killed_loses_and_repeats_no_run() {
     for (flags, cause) in [
         ("--runs 1", "it has more runs than the 1 that are asked for"),
         ("--seed 2", "its seed is 0, not 2"),
-        ("--boundary closed", "its boundary is periodic, not closed"),
+        ("--boundary closed", "its boundary is wrap, not dead"),
     ] {
         let outcome = sandbox.run(&format!("{resumable} {flags}"));
         outcome.assert_fails(1, &format!("cannot go on from runs.json: {cause}"));
@@ -286,4 +286,19 @@ fn a_matrix_is_a_pattern_whatever_its_name() {
             width
         );
     }
+}
+
+#[test]
+fn a_boundary_has_two_names_of_which_text_uses_one() {
+    let sandbox = Sandbox::new();
+    for (ours, stored) in [("wrap", "periodic"), ("dead", "closed")] {
+        let run = |name: &str, style: &str| {
+            let flags = format!("-L 8 -t 2 --seed 1 --boundary {name} {style}");
+            sandbox.run(&format!("ecology run {flags}")).clean()
+        };
+        assert_eq!(run(ours, "--csv"), run(stored, "--csv"));
+        assert!(run(ours, "--csv").contains(&format!(" {stored}, 4 neighbours")));
+        assert!(run(stored, "").contains(&format!(" {ours}, 4 neighbours")));
+    }
+    sandbox.run("ecology run --boundary open").assert_fails(2, "\"dead\" or \"wrap\"");
 }

@@ -12,6 +12,8 @@ fn each_flag_reaches_the_row() {
         ("--row 0001000 -g 1 --diagram", "0001000\n0011100\n"),
         ("--row 1 -r W45 -g 2 --diagram", "00100\n10101\n01111\n"),
         ("--row 100 -r W170 --boundary wrap -g 1 --diagram", "100\n001\n"),
+        ("--row 100 -r W170 --boundary periodic -g 1 --diagram", "100\n001\n"),
+        ("--row 100 -r W170 --boundary closed -g 1 --diagram", "100\n000\n"),
         ("--row 100 -r W170 --boundary dead -g 1 --diagram", "100\n000\n"),
         ("--row 1 -r W170:T4,0 -g 1 --diagram", "0010\n0100\n"),
         ("--row 0 --background 01 -r W170 --window -2,1,6,2", "101010\n010101\n"),

@@ -12,7 +12,7 @@ pub fn header(model: &Model) -> String {
 /// How the run is made, as a cell. A comment line would trip most readers of CSV.
 pub fn record(lattice: &Lattice) -> String {
     // It has no quotation mark, since a model's names are letters and digits.
-    format!("\"{}\"", on_one_line(&lattice.describe()))
+    format!("\"{}\"", on_one_line(&lattice.record()))
 }
 
 /// The line for one time, on a lattice of so many open sites. Most rows have an empty `record`.

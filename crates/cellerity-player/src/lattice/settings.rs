@@ -4,8 +4,8 @@ use std::str::FromStr;
 use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
-use cellerity::Options;
 use cellerity::ecology::{Lattice, Model, Movement, Parameter, Reactions};
+use cellerity::{Options, Topology};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
@@ -45,7 +45,7 @@ pub enum Setting {
     Beats,
     /// 4 or 8, or 2 for a ring.
     Neighbours,
-    /// `periodic` or `closed`.
+    /// `wrap` or `dead`.
     Boundary,
     /// Each species' share of a random start, or nothing for the usual shares.
     Densities,
@@ -159,10 +159,7 @@ impl Settings {
                     size = model.shape(size[0]);
                 }
             }
-            Setting::Boundary => {
-                ensure!(matches!(text, "periodic" | "closed"), "expected periodic or closed");
-                model.is_periodic = text == "periodic";
-            }
+            Setting::Boundary => model.is_periodic = Topology::boundary_wraps(text)?,
             Setting::Densities if text.is_empty() => model.densities = None,
             Setting::Densities => model.densities = Some(parse_densities(text)?),
             Setting::Single if text.is_empty() => model.single = None,
@@ -203,7 +200,7 @@ impl Settings {
             "species": model.species().to_string(),
             "beats": table(lattice.model()),
             "neighbours": model.neighbours.to_string(),
-            "boundary": if model.is_periodic { "periodic" } else { "closed" },
+            "boundary": if model.is_periodic { "wrap" } else { "dead" },
             "densities": model.densities.as_deref().map(rates).unwrap_or_default(),
             "single": model.single_name().unwrap_or_default(),
             "seed": seed.to_string(),

@@ -13,7 +13,7 @@ Whole: TypeAlias = SupportsIndex | float
 
 Path: TypeAlias = str | os.PathLike[str]
 Engine: TypeAlias = Literal["auto", "dense", "tiles", "hashlife", "streamlife", "gpu", "reference"]
-Boundary: TypeAlias = Literal["dead", "wrap"]
+Boundary: TypeAlias = Literal["dead", "wrap", "closed", "periodic"]
 
 Progress: TypeAlias = Callable[[int, int], object]
 """Is given how much is done, and how much there is in all."""
@@ -72,9 +72,7 @@ def brief(number: int) -> str:
 
 
 def wraps(boundary: str) -> bool:
-    if boundary not in ("dead", "wrap"):
-        raise ValueError(f'boundary must be "dead" or "wrap", not {boundary!r}')
-    return boundary == "wrap"
+    return _native.boundary_wraps(str(boundary))
 
 
 def options(

@@ -19,6 +19,7 @@ __all__ = [
     "Search",
     "Sweep",
     "Universe",
+    "boundary_wraps",
     "command",
     "load",
     "parse",
@@ -42,6 +43,7 @@ _Warnings: TypeAlias = list[str]
 
 VERSION: str
 
+def boundary_wraps(name: str) -> bool: ...
 def command(arguments: list[str]) -> NoReturn: ...
 def load(name: str, rule: _Override, folders: list[str]) -> tuple[Pattern, _Warnings]: ...
 def parse(

@@ -8,12 +8,12 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from . import _arrays, _native
-from ._arguments import DEAD, Progress, Whole, brief, count, options
+from ._arguments import DEAD, Boundary, Progress, Whole, brief, count, options, wraps
 from ._arrays import Array
 from ._progress import reporting
 from ._rule import RuleLike, reused_rule
 
-RowBoundary: TypeAlias = Literal["dead", "wrap", "infinite"]
+RowBoundary: TypeAlias = Boundary | Literal["infinite"]
 
 
 def evolve_rows(
@@ -114,15 +114,18 @@ def filled(shape: tuple[int, ...], dtype: np.dtype[Any], fill: Callable[[Array],
 def on_row(rule: RuleLike, width: int, boundary: RowBoundary) -> _native.Rule:
     """The rule on the board of a row of this width."""
     native = reused_rule(rule)
-    if boundary not in ("dead", "wrap", "infinite"):
-        raise ValueError(f'boundary must be "dead", "wrap" or "infinite", not {boundary!r}')
+    try:
+        is_a_ring = None if boundary == "infinite" else wraps(boundary)
+    except ValueError:
+        message = f'a boundary must be "dead", "wrap" or "infinite", not {boundary!r}'
+        raise ValueError(message) from None
     if not native.is_one_dimensional():
         raise ValueError(
             f"{native} is a rule of two dimensions, and a row has the shape ({width},); it needs "
             'a rule such as "W30", or one from a function with neighbourhood="line"'
         )
     own, _ = native.sides()
-    wanted = None if boundary == "infinite" else native.on_row(max(width, 1), boundary == "wrap")
+    wanted = None if is_a_ring is None else native.on_row(max(width, 1), is_a_ring)
     if own is None:
         return wanted or native
     if own != width:

@@ -312,7 +312,7 @@ impl Rule {
     }
 
     /// Whether it can be [run backwards](crate::Universe::run_backwards): whether it is a Margolus rule in which
-    /// no two blocks become the same, and its board has no closed edge at which cells could be lost.
+    /// no two blocks become the same, and its board has no dead edge at which cells could be lost.
     pub fn is_reversible(&self) -> bool {
         self.inverse().is_ok()
     }

@@ -4,8 +4,8 @@ use std::fs::File;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use cellerity::Rule;
 use cellerity::ecology::{Model, RateMap, Walls};
+use cellerity::{Rule, Topology};
 
 use super::values::{Rates, parse_densities, parse_map, parse_rates, parse_setting};
 
@@ -16,12 +16,6 @@ is N (selection + reproduction + exchange) steps. For a rate for each species, w
 
 In a model of reactions, time is continuous, and only what is written happens. A pair's rate is for
 its first site, and is shared evenly among that site's neighbours.";
-
-#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
-enum Boundary {
-    Periodic,
-    Closed,
-}
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Model")]
@@ -75,9 +69,9 @@ pub(super) struct ModelArgs {
     #[arg(long, alias = "neighbors", value_name = "N", allow_negative_numbers = true)]
     neighbours: Option<usize>,
 
-    /// Whether opposite edges meet [default: periodic]
-    #[arg(long)]
-    boundary: Option<Boundary>,
+    /// wrap if opposite edges meet, or dead if nothing is beyond them [default: wrap]
+    #[arg(long = "boundary", value_name = "BOUNDARY", value_parser = Topology::boundary_wraps)]
+    wraps: Option<bool>,
 
     /// Put the sites in a ring, where each has 2 neighbours. The size is then its length
     #[arg(long, conflicts_with = "neighbours")]
@@ -141,8 +135,7 @@ impl ModelArgs {
         self.settings().try_for_each(|(name, values)| model.set_each(name, values))?;
         model.densities = self.densities.clone().map(|rates| rates.0).or(model.densities);
         model.neighbours = if self.ring { 2 } else { self.neighbours.unwrap_or(model.neighbours) };
-        model.is_periodic =
-            self.boundary.map_or(model.is_periodic, |kind| kind == Boundary::Periodic);
+        model.is_periodic = self.wraps.unwrap_or(model.is_periodic);
         model.walls =
             self.walls.as_deref().map(|path| read(path, Walls::read)).transpose()?.or(model.walls);
         for (index, (name, path)) in self.map.iter().enumerate() {

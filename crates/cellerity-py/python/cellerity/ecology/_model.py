@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from .. import _native
-from .._arguments import Path, Whole, count, number, text
+from .._arguments import Boundary, Path, Whole, count, number, text, wraps
 from .._arrays import Array
 from .._rule import RuleLike, native_rule
 
@@ -50,7 +50,7 @@ class Model:
         rule: A cyclic rule such as `"RPSLS"`, for its table, its neighbours and its edges. The
             default is that of the pattern that a run starts from.
         neighbours: 4, which is the default, or 8, or 2 for a ring.
-        boundary: `"periodic"`, which is the default, or `"closed"`.
+        boundary: `"wrap"`, which is the default, or `"dead"`.
         densities: Each species' share of the sites in a random start. By default all are alike,
             and under May-Leonard as many sites are empty.
         single: The name of a state for the middle site. The densities are then 0 by default.
@@ -75,7 +75,7 @@ class Model:
     beats: str | Sequence[Iterable[int]] | None = None
     rule: RuleLike | None = None
     neighbours: Literal[2, 4, 8] | None = None
-    boundary: Literal["periodic", "closed"] | None = None
+    boundary: Boundary | None = None
     densities: Rates | None = None
     single: str | None = None
     text: str | None = None
@@ -107,6 +107,7 @@ class Model:
         """Version 1 pickles spell out two defaults, and equal the call that made them."""
         usual = {"predation": "may-leonard", "selection": 1.0}
         given = {field.name: getattr(self, field.name) for field in fields(self)}
+        given["boundary"] = None if self.boundary is None else wraps(self.boundary)
         return tuple(
             usual.get(name) if value is None else _hashable(value) for name, value in given.items()
         )
@@ -199,8 +200,6 @@ def _to_native(
     usual_rule: _native.Rule | None,
     usual_species: int | None = None,
 ) -> _native.Model:
-    if model.boundary not in (None, "periodic", "closed"):
-        raise ValueError(f'boundary must be "periodic" or "closed", not {model.boundary!r}')
     if model.rule is not None and model.beats is not None:
         raise ValueError("give a rule or beats, not both")
     species = None if model.species is None else count("species", model.species, most=LARGE)
@@ -232,7 +231,7 @@ def _to_native(
         ],
         (
             None if model.neighbours is None else count("neighbours", model.neighbours, most=LARGE),
-            None if model.boundary is None else model.boundary == "periodic",
+            None if model.boundary is None else wraps(model.boundary),
             walls,
             list(maps.items()),
         ),

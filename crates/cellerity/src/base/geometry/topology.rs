@@ -1,8 +1,8 @@
 use std::fmt;
 
 use super::{Point, Rect};
-use crate::base::ensure;
 use crate::base::error::Result;
+use crate::base::{ensure, excerpt};
 
 /// The longest side of a bounded board: Golly's limit, so that Golly can open what we save.
 pub(crate) const MAX_SIDE: u64 = 2_000_000_000;
@@ -100,6 +100,24 @@ impl Topology {
         );
         let surface = if edges == Edges::Closed { Surface::Plane } else { Surface::Torus };
         Ok(Topology { sides: [width, height], surface })
+    }
+
+    /// Whether the boundary of this name joins opposite edges. `wrap` does, and `dead` does not.
+    /// `periodic` and `closed` mean the same as those, and letter case does not count.
+    ///
+    /// ```
+    /// assert!(cellerity::Topology::boundary_wraps("periodic")?);
+    /// # Ok::<(), cellerity::Error>(())
+    /// ```
+    pub fn boundary_wraps(name: &str) -> Result<bool> {
+        let is_among = |names: [&str; 2]| names.iter().any(|one| one.eq_ignore_ascii_case(name));
+        let wraps = is_among(["wrap", "periodic"]);
+        ensure!(
+            wraps || is_among(["dead", "closed"]),
+            "a boundary must be \"dead\" or \"wrap\", not {:?}",
+            excerpt(name)
+        );
+        Ok(wraps)
     }
 
     /// The cells of a bounded board; `None` if either side is infinite.

@@ -65,9 +65,11 @@ pub(super) fn listed(rates: &[f64]) -> String {
     Rates::new(rates).iter().flat_map(Rates::list).map(exact).collect::<Vec<_>>().join(":")
 }
 
-fn boundary(model: &Model) -> &'static str {
-    if model.is_periodic { "periodic" } else { "closed" }
-}
+/// The words for edges that do not meet, and for those that do.
+pub(super) type BoundaryNames = [&'static str; 2];
+pub(super) const IN_TEXT: BoundaryNames = ["dead", "wrap"];
+/// Programs read the `record` column, so it keeps the first release's words.
+pub(super) const IN_CSV: BoundaryNames = ["closed", "periodic"];
 
 pub(super) fn or_none(items: impl IntoIterator<Item = impl ToString>) -> String {
     let texts: Vec<_> = items.into_iter().map(|item| item.to_string()).collect();
@@ -105,7 +107,7 @@ pub(super) fn terms(model: &Model, seed: u64, varied: &[&str]) -> Vec<(&'static 
     }
     terms.extend([
         ("number of neighbours", model.neighbours.to_string()),
-        ("boundary", boundary(model).into()),
+        ("boundary", IN_TEXT[usize::from(model.is_periodic)].into()),
         ("middle site", model.single_name().unwrap_or("like the others".into())),
         ("set of walls", or_none(&model.walls)),
         (
@@ -119,8 +121,9 @@ pub(super) fn terms(model: &Model, seed: u64, varied: &[&str]) -> Vec<(&'static 
 /// The lines that a run and a sweep have in common. [`Model::with_saved_rates`] reads `model:`, `rates:` and
 /// `edges:` back from saved lattices, so their form must never change. The values of `varied` parameters
 /// are left out.
-pub(super) fn describe_model(model: &Model, varied: &[&str]) -> String {
-    let edges = format!("{}, {} neighbours", boundary(model), model.neighbours);
+pub(super) fn describe_model(model: &Model, varied: &[&str], names: BoundaryNames) -> String {
+    let edges =
+        format!("{}, {} neighbours", names[usize::from(model.is_periodic)], model.neighbours);
     if let Some(reactions) = &model.reactions {
         let line = |line: &str| match line.split_once(" = ") {
             Some((name, _)) if varied.contains(&name) => format!("model: {name} is varied\n"),
@@ -163,6 +166,16 @@ impl Lattice {
     /// How the run is made, in a few lines: the model, its raw rates, the conventions, the seed and this
     /// release. The wording may change.
     pub fn describe(&self) -> String {
+        self.describe_with(IN_TEXT)
+    }
+
+    /// What [`describe`](Self::describe) says, for the `record` column of a CSV file. There the boundary is
+    /// `periodic` or `closed`.
+    pub fn record(&self) -> String {
+        self.describe_with(IN_CSV)
+    }
+
+    fn describe_with(&self, names: BoundaryNames) -> String {
         let Process { model, mobility, exchange, steps_per_time, size: [width, height], .. } =
             &*self.process;
         let start = match &self.starting_densities {
@@ -195,7 +208,7 @@ impl Lattice {
         format!(
             "{}{rates}\nlattice: {width} x {height} from {start}{steps}{habitat}\n\
              {conventions}\nseed: {seed}, in Cellerity {RELEASE}",
-            describe_model(model, &[])
+            describe_model(model, &[], names)
         )
     }
 

@@ -301,6 +301,15 @@ impl Sweep {
     /// What its points have in common, in a few lines: the model, the conventions, the seed
     /// and the version that made the runs. The wording may change.
     pub fn describe(&self) -> String {
+        self.describe_with(record::IN_TEXT)
+    }
+
+    /// What [`describe`](Self::describe) says, in the words of [`Lattice::record`].
+    pub fn record(&self) -> String {
+        self.describe_with(record::IN_CSV)
+    }
+
+    fn describe_with(&self, names: record::BoundaryNames) -> String {
         let (Plan { skip, seed, .. }, extinction) = (&self.plan, self.plan.extinction());
         let unfinished = match self.runs_asked.map_or(0, |runs| self.missing(runs)) {
             0 => String::new(),
@@ -326,7 +335,7 @@ impl Sweep {
         format!(
             "{unfinished}{}\nstart: {start}{habitat}\nextinction: {extinction} by {}{at_once}{mean}\n\
              {conventions}\nseed: {seed}, in Cellerity {release}",
-            record::describe_model(model, &self.plan.varied_names()),
+            record::describe_model(model, &self.plan.varied_names(), names),
             self.plan.duration()
         )
     }

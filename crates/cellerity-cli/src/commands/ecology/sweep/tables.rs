@@ -94,7 +94,7 @@ fn with_interval(
 /// Each row is whole, so that the rows of several sweeps can be put together.
 pub(super) fn csv(sweep: &Sweep) -> Result<String> {
     let (record, is_cyclic) =
-        (on_one_line(&sweep.describe()), sweep.plan().model.reactions.is_none());
+        (on_one_line(&sweep.record()), sweep.plan().model.reactions.is_none());
     let mut columns: Vec<(String, Vec<String>)> = Vec::new();
     let mut add = |name: &str, applies: bool, text: &dyn Fn(&Point) -> String| {
         columns.extend(applies.then(|| (name.into(), sweep.points().iter().map(text).collect())));

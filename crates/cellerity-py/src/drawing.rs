@@ -19,8 +19,8 @@ use crate::rule::Rule;
 /// The size, the zoom, the window, the theme and the grid.
 type Look = (Option<(u32, u32)>, Option<f64>, Option<Area>, String, Option<bool>);
 
-/// The generations, the step, the frames a second, and whether it follows.
-type Run = (Int<Count>, Option<Int<Count>>, Option<f64>, bool);
+/// The generations, the step, the frames a second, and whether it follows. With no generations it loops.
+type Run = (Option<Int<Count>>, Option<Int<Count>>, Option<f64>, bool);
 
 /// All about a picture but the cells. A run is animated if it has a frame rate, and else plotted.
 #[pyclass(module = "cellerity._native", frozen)]
@@ -28,7 +28,7 @@ type Run = (Int<Count>, Option<Int<Count>>, Option<f64>, bool);
 pub(crate) struct Drawing {
     renderer: Renderer,
     format: PictureFormat,
-    run: Option<(Count, bool)>,
+    run: Option<(Option<Count>, bool)>,
     path: Option<PathBuf>,
 }
 
@@ -47,7 +47,9 @@ impl Drawing {
             renderer = frame_rate.iter().copied().fold(renderer, Renderer::with_fps);
             renderer = renderer.with_follow(*follows);
         }
-        let run = run.map(|(generations, _, frame_rate, _)| (generations.0, frame_rate.is_some()));
+        let run = run.map(|(generations, _, frame_rate, _)| {
+            (generations.map(|count| count.0), frame_rate.is_some())
+        });
         Ok(Drawing { renderer, format: raise(format.parse())?, run, path })
     }
 
@@ -110,10 +112,11 @@ impl Drawing {
         let watch = |done: f64| watch(&((done * 1000.0) as u64).into());
         self.write(|output| match run {
             None => renderer.write_with(universe, *format, output, watch),
-            Some((generations, true)) => {
+            Some((None, _)) => renderer.write_loop_with(universe, output, watch),
+            Some((Some(generations), true)) => {
                 renderer.write_animation_with(universe, generations, output, watch)
             }
-            Some((generations, false)) => {
+            Some((Some(generations), false)) => {
                 renderer.write_plot_with(universe, generations, *format, output, watch)
             }
         })

@@ -106,3 +106,12 @@ def test_bad_arguments_are_named(call, error, cause, tmp_path):
     with pytest.raises(error, match=cause):
         call(load("glider"))
     assert not list(tmp_path.iterdir())
+
+
+def test_an_animation_is_one_period_unless_it_is_given_a_length():
+    def frames(picture):
+        return Image.open(io.BytesIO(bytes(picture))).n_frames
+
+    assert [frames(load(name).animate(zoom=2)) for name in ("pulsar", "lwss")] == [3, 4]
+    assert frames(load("pulsar").animate(100, zoom=2)) == 101
+    assert bytes(load("acorn").animate(zoom=1)) == bytes(load("acorn").animate(100, zoom=1))

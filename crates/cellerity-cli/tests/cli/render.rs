@@ -52,6 +52,11 @@ fn each_flag_reaches_the_picture() {
     picture.write_animation(&acorn_at(10), 100, &mut gif).unwrap();
     assert_eq!(drawn("--skip 10 --step 3 --fps 5 --follow -z 4 --grid", "a.gif"), gif);
 
+    let mut pulsar = Vec::new();
+    Renderer::default().write_loop(&Universe::open("pulsar").unwrap(), &mut pulsar).unwrap();
+    sandbox.run("render pulsar -o pulsar.gif").clean();
+    assert_eq!(fs::read(sandbox.path("pulsar.gif")).unwrap(), pulsar);
+
     Renderer::default().write_plot(&acorn_at(0), 1000, PictureFormat::Svg, &mut plot).unwrap();
     assert_eq!(drawn("--plot", "a.svg"), plot);
 }

@@ -8,7 +8,7 @@ from numpy.typing import DTypeLike
 
 from . import _analysis, _arrays, _native, _picture
 from ._analysis import Census, Identity
-from ._arguments import Path, Progress, Whole, brief, limits, number
+from ._arguments import Path, Progress, Whole, brief, count, limits, number
 from ._arrays import Array
 from ._errors import warn_of
 from ._geometry import NOWHERE, Box, as_box, in_words, optional_box
@@ -115,7 +115,7 @@ class Cells:
 
     def animate(
         self,
-        generations: Whole = 100,
+        generations: Whole | None = None,
         path: Path | None = None,
         *,
         step: Whole | None = None,
@@ -131,13 +131,16 @@ class Cells:
         """Runs a copy of the cells, and makes a GIF of that. The rest is as for `render`.
 
         Args:
+            generations: How many to draw. By default a still life, oscillator or spaceship is
+                drawn for whole periods, so that the GIF loops, and a spaceship is followed.
+                Anything else is drawn for 100.
             path: A file to write a frame at a time, so that a long run takes no more memory.
             step: The generations to a frame. The default gives at most 500 steps.
             fps: Frames a second, from 0.1 to 50.
             follow: Whether to move along with the cells, which keeps a spaceship in place.
             progress: Is called as `progress(done, 1000)`.
 
-        >>> load("lwss").animate(40, follow=True).format
+        >>> load("lwss").animate().format
         'gif'
         """
         look = _picture.look(size, zoom, window, theme, grid)
@@ -161,7 +164,7 @@ class Cells:
         800 x 450 pixels.
         """
         look = _picture.look(size, None, None, theme, None)
-        run = _picture.run(generations, step, None, False)
+        run = _picture.run(count("generations", generations), step, None, False)
         return _picture.draw(self._inner, look, run, path, format, progress)
 
     def view(

@@ -38,7 +38,7 @@ _Notes: TypeAlias = tuple[str | None, str | None, list[str]]
 _Object: TypeAlias = tuple[str, str | None, int]
 _Override: TypeAlias = Rule | str | None
 _Report: TypeAlias = Callable[[int], object] | None
-_Run: TypeAlias = tuple[int, int | None, float | None, bool]
+_Run: TypeAlias = tuple[int | None, int | None, float | None, bool]
 _Warnings: TypeAlias = list[str]
 
 VERSION: str

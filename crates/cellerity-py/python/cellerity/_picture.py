@@ -18,7 +18,7 @@ Size: TypeAlias = Whole | tuple[Whole, Whole]
 Look: TypeAlias = tuple[
     tuple[int, int] | None, float | None, tuple[int, int, int, int] | None, str, bool | None
 ]
-Run: TypeAlias = tuple[int, int | None, float | None, bool]
+Run: TypeAlias = tuple[int | None, int | None, float | None, bool]
 
 _FORMATS = ("png", "svg", "gif")
 
@@ -94,10 +94,11 @@ def look(
     )
 
 
-def run(generations: Whole, step: Whole | None, fps: float | None, follow: bool) -> Run:
-    """With no `fps` it is plotted."""
+def run(generations: Whole | None, step: Whole | None, fps: float | None, follow: bool) -> Run:
+    """With no `fps` it is plotted, and with no `generations` it loops."""
     steps = None if step is None else count("step", step, 1)
-    return count("generations", generations), steps, fps, bool(follow)
+    length = None if generations is None else count("generations", generations)
+    return length, steps, fps, bool(follow)
 
 
 def draw(

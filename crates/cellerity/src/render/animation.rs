@@ -12,6 +12,7 @@ use super::paint::paint;
 use super::palette::Palette;
 use super::run_plan::RunPlan;
 use crate::base::{Count, Error, Extent, Rect, Result, Watch, ensure, never_cancel};
+use crate::rule::Rule;
 use crate::universe::{Snapshot, Universe};
 
 impl Renderer {
@@ -34,14 +35,36 @@ impl Renderer {
         output: impl Write,
         mut watch: impl FnMut(f64) -> ControlFlow<()>,
     ) -> Result<()> {
+        self.check_animation(universe.rule())?;
+        self.animate(universe, generations.into(), None, output, &mut watch)
+    }
+
+    pub(super) fn check_animation(&self, rule: &Rule) -> Result<()> {
         self.check()?;
-        let plan = &RunPlan::new(generations.into(), self.step.clone(), 500)?;
-        let (rule, watch) = (universe.rule(), &mut watch);
+        ensure!(
+            !self.follows || rule.topology().area().is_none(),
+            "cells can be followed only where the board has no end"
+        );
+        Ok(())
+    }
+
+    /// `distance` is how far the view moves right and down in the whole run, if that is known.
+    pub(super) fn animate(
+        &self,
+        universe: &Universe,
+        generations: Count,
+        distance: Option<[BigInt; 2]>,
+        output: impl Write,
+        watch: Watch<f64>,
+    ) -> Result<()> {
+        let (plan, rule) = (&RunPlan::new(generations, self.step.clone(), 500)?, universe.rule());
         // To fit the cells, the run is made once before it is drawn, and to follow them once before that.
         let mut drift =
             Drift { doubled: Default::default(), generations: plan.generations.clone() };
-        if self.follows {
-            drift.measure(universe, plan, watch)?;
+        match distance {
+            Some(distance) => drift.doubled = distance.map(|cells| 2 * cells),
+            None if self.follows => drift.measure(universe, plan, watch)?,
+            None => {}
         }
         let camera = Camera::new(self, rule, || drift.box_round_run(universe, plan, watch))?;
         let (palette, mut output) = (self.palette(rule), BufWriter::new(output));
@@ -90,10 +113,6 @@ struct Drift {
 
 impl Drift {
     fn measure(&mut self, start: &Universe, plan: &RunPlan, watch: Watch<f64>) -> Result<()> {
-        if start.rule().topology().area().is_some() {
-            let cause = "cells can be followed only where the board has no end";
-            return Err(Error::Invalid(cause.into()));
-        }
         let mut centres = Vec::new();
         plan.direct().run(start, watch, 0.0..0.1, |universe, _| {
             centres.extend(universe.bounding_box().map(|Rect { x, y, width, height }| {

@@ -1,4 +1,4 @@
-//! Layer 12: pictures of cells, and plots. It may use `ecology`, `universe` and the layers below those.
+//! Layer 12: pictures of cells, and plots. It may use `analysis`, `ecology`, `universe` and the layers below those.
 //!
 //! Cells are counted in square `blocks`, which the `palette` turns into *shades*: a byte each, that
 //! indexes one table of colours. A viewer takes those as a `raster`. For a file, a `camera` says
@@ -13,6 +13,8 @@
 mod animation;
 mod blocks;
 mod camera;
+#[cfg(feature = "files")]
+mod looping;
 mod paint;
 mod palette;
 mod plot;

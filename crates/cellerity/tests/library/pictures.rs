@@ -498,3 +498,54 @@ fn a_setting_out_of_range_is_named() {
     let error = usual().with_step(1).write_plot(&glider, u64::MAX, Png, Vec::new()).unwrap_err();
     assert!(error.to_string().contains("over a million steps"));
 }
+
+fn looped(picture: &Renderer, universe: &Universe) -> Vec<(Image, u16)> {
+    let mut bytes = Vec::new();
+    picture.write_loop(universe, &mut bytes).unwrap();
+    Image::of_gif(&bytes)
+}
+
+fn under(rule: &str, name: &str) -> Universe {
+    Universe::read(open_pattern(name).unwrap(), Some(&rule.parse().unwrap()), &Options::default())
+        .unwrap()
+}
+
+#[test]
+fn a_loop_is_what_a_longer_run_shows_again_and_again() {
+    let plain = || Renderer::default().with_zoom(7.0);
+    let block_ship =
+        Universe::read(&b"x = 1, y = 1, rule = BBM\no!"[..], None, &Options::default());
+    for (universe, picture, generations, count) in [
+        (named("block"), plain(), 1, 1),
+        (named("pulsar"), plain(), 3, 3),
+        (named("pulsar"), plain().with_step(2), 6, 3),
+        (named("pentadecathlon"), plain().with_step(6), 30, 5),
+        (named("glider"), plain(), 4, 4),
+        (named("lwss"), plain().with_step(3), 12, 4),
+        (named("loafer"), plain().with_window(Rect::new(-3, -3, 15, 15)), 7, 7),
+        (named("copperhead"), plain().with_zoom(2.5), 10, 10),
+        (under("Life:T6,8", "glider"), plain(), 96, 96),
+        (under("B0123478/S01234678", "blinker"), plain(), 2, 2),
+        (under("B2/S34H", "xp2_3"), plain(), 2, 2),
+        (block_ship.unwrap(), plain(), 2, 2),
+    ] {
+        let (rule, once) = (universe.rule(), looped(&picture, &universe));
+        assert_eq!(once.len(), count, "{rule}, {generations}");
+        let followed = picture.with_follow(rule.topology().area().is_none());
+        let thrice = frames(&followed, &universe, 3 * generations);
+        assert_eq!(thrice.len(), 3 * count, "{rule}, {generations}");
+        assert!(thrice.iter().zip(once.iter().cycle()).all(|(one, other)| one.0 == other.0));
+    }
+}
+
+#[test]
+fn a_long_period_takes_longer_steps_and_no_period_takes_100_generations() {
+    let picture = Renderer::default().with_size(30, 30);
+    assert_eq!(looped(&picture, &under("Life:T150", "glider")).len(), 600 / 5);
+    let mut vast = named("gosper-gun");
+    vast.advance(1u64 << 40).unwrap();
+    let few = picture.clone().with_step(50);
+    for (universe, picture) in [(named("r-pentomino"), picture), (vast, few)] {
+        assert!(looped(&picture, &universe) == frames(&picture, &universe, 100));
+    }
+}

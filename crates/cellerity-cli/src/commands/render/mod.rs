@@ -24,7 +24,7 @@ Examples:
   cellerity render acorn -g 5206 -o acorn.png
   cellerity render gosper-gun -g 2^42 -o far.png --size 800
   cellerity render gosper-gun --skip 300 -g 30 --window -2,-2,60,40 -o gun.gif
-  cellerity render copperhead -g 100 --follow --theme dark -o ship.gif
+  cellerity render copperhead --theme dark -o ship.gif
   cellerity render --soup 300x200 --rule 313 --skip 600 -g 60 -o spirals.gif
   cellerity render --row 1 --rule W30 -g 250 -o rule30.png
   cellerity render r-pentomino -g 1200 --plot -o population.svg
@@ -46,7 +46,7 @@ pub(crate) struct Args {
     format: Option<Format>,
 
     /// How many steps to take: a still or a page shows the end, and a GIF or a plot the way there [default: 0
-    /// for a still, 100 for a GIF or a row, 1000 for a plot]
+    /// for a still, 100 for a row, 1000 for a plot; for a GIF, a whole period that loops, or else 100]
     #[arg(short, long, value_name = "N", allow_negative_numbers = true)]
     generations: Option<Count>,
 
@@ -158,6 +158,9 @@ pub(crate) fn execute(args: &Args, interrupt: &Interrupt) -> Result<()> {
             let watch = watch(interrupt);
             match kind {
                 Kind::Still => renderer.write_with(universe, format, output, watch),
+                Kind::Animation if args.generations.is_none() => {
+                    renderer.write_loop_with(universe, output, watch)
+                }
                 Kind::Animation => {
                     renderer.write_animation_with(universe, &generations, output, watch)
                 }

@@ -37,11 +37,34 @@ pub fn site() -> [(&'static str, String); 4] {
 
 /// One file that plays `start`, which is a `Start` of `shared/start.d.ts`.
 pub fn file(start: &Value) -> String {
-    let (before, after) =
-        include_str!("file.html").split_once("{{start}}").expect("it has a place");
-    // A pattern's text must not end the element that it is in.
-    let start = start.to_string().replace('<', "\\u003c");
-    [before, &start, &after.replace("{{script}}", SCRIPT)].concat()
+    filled(include_str!("file.html"), [("{{start}}", &in_script(start)), ("{{script}}", SCRIPT)])
+}
+
+/// One file that shows a search and plays its soups. `report` is a `Report` of `report/report.d.ts`.
+pub fn report(report: &Value) -> String {
+    let parts = [
+        ("{{style}}", include_str!("report/style.css")),
+        ("{{report}}", &in_script(report)),
+        ("{{script}}", SCRIPT),
+        ("{{own script}}", include_str!(concat!(env!("OUT_DIR"), "/report.js"))),
+    ];
+    filled(include_str!("report/report.html"), parts)
+}
+
+/// A user's text must not end the element that it is in.
+fn in_script(value: &Value) -> String {
+    value.to_string().replace('<', "\\u003c")
+}
+
+/// Fills the places in their order. What is put in is never searched for a later place.
+fn filled<const N: usize>(mut template: &str, parts: [(&str, &str); N]) -> String {
+    let mut html = String::new();
+    for (place, text) in parts {
+        let (before, after) = template.split_once(place).expect("it has that place");
+        html.extend([before, text]);
+        template = after;
+    }
+    html + template
 }
 
 /// The ES module of a notebook's viewer, as anywidget takes it.

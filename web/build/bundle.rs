@@ -21,9 +21,22 @@ const SOURCES: [&str; 9] = [
     "transport",
 ];
 
+/// A search's report has a script of its own, so that no other page has to load it.
+const REPORT_SOURCES: [&str; 4] =
+    ["report/main.js", "report/cells.js", "report/player.js", "shared/dom.js"];
+
 pub(crate) fn script(engine: Option<&[u8]>) -> Result<String> {
+    joined(&SOURCES, engine)
+}
+
+pub(crate) fn report_script() -> Result<String> {
+    joined(&REPORT_SOURCES, None)
+}
+
+/// The first of `sources` is the entry.
+fn joined(sources: &[&str], engine: Option<&[u8]>) -> Result<String> {
     let (mut modules, mut assets) = (String::new(), BTreeMap::new());
-    for path in crate::watched_files(&SOURCES)? {
+    for path in crate::watched_files(sources)? {
         let name = path.to_string_lossy().replace('\\', "/");
         let read = || fs::read_to_string(&path).map(|text| text.replace("\r\n", "\n"));
         match name.rsplit('.').next() {
@@ -47,9 +60,10 @@ pub(crate) fn script(engine: Option<&[u8]>) -> Result<String> {
          const modules = {{\n{modules}}};\n\
          const loaded = {{}};\n\
          const require = (name) => (loaded[name] ??= modules[name]());\n\
-         return require(\"main.js\").start();\n\
+         return require({:?}).start();\n\
          }})({assets});\n",
-        env!("CARGO_PKG_VERSION")
+        env!("CARGO_PKG_VERSION"),
+        sources[0]
     );
     Ok(in_ascii(&script))
 }

@@ -1,4 +1,5 @@
-//! Builds `cellerity.js`, the one script that is the page, its worker and the custom element.
+//! Builds `cellerity.js`, the one script that is the page, its worker and the custom element, and
+//! `report.js` for a search's report.
 
 mod bundle;
 mod engine;
@@ -15,6 +16,7 @@ fn main() -> Result<()> {
     if engine.is_some() {
         println!("cargo::rustc-cfg=has_engine");
     }
+    fs::write(out.join("report.js"), bundle::report_script()?)?;
     Ok(fs::write(out.join("cellerity.js"), bundle::script(engine.as_deref())?)?)
 }
 

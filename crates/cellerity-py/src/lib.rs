@@ -52,7 +52,7 @@ mod _native {
     #[pymodule_export]
     use crate::rule::Rule;
     #[pymodule_export]
-    use crate::search::Search;
+    use crate::search::{Search, SearchWatcher};
     #[pymodule_export]
     use crate::universe::{Options, Universe};
 

@@ -1,7 +1,9 @@
 //! The results of a soup search, as a value.
 
 use std::path::PathBuf;
+use std::sync::{Mutex, PoisonError};
 
+use cellerity_player::text::{find_in_words, search_report};
 use pyo3::exceptions::PyBaseException;
 use pyo3::prelude::*;
 
@@ -51,6 +53,13 @@ impl Search {
             let includes =
                 |old| cellerity::Search::read(old).is_ok_and(|old| search.includes(&old));
             files::save_results(call, &path, includes, |output| search.write(output))
+        })
+    }
+
+    fn report(this: Py<Self>, py: Python, path: PathBuf) -> PyResult<()> {
+        abandonable(py, true, move |call| {
+            let html = cellerity_web::report(&search_report(&this.get().0));
+            files::save(call, &path, |output| Ok(output.write_all(html.as_bytes())?))
         })
     }
 
@@ -130,5 +139,33 @@ impl Search {
         limits
             .map(|(limit, soups, texts)| (limit.to_string(), soups, self.soup_names(texts)))
             .collect()
+    }
+}
+
+type News = Box<dyn FnMut(&cellerity::Search) -> Vec<(String, String)> + Send>;
+
+#[pyclass(module = "cellerity._native", frozen)]
+pub(crate) struct SearchWatcher(Mutex<News>);
+
+#[pymethods]
+impl SearchWatcher {
+    /// What `search` has found already is no news.
+    #[new]
+    fn new(py: Python, search: Py<Search>, wanted: Vec<String>) -> PyResult<Self> {
+        abandonable(py, !wanted.is_empty(), move |_| {
+            let mut news = raise(search.get().0.watcher(wanted))?;
+            news(&search.get().0);
+            Ok(Self(Mutex::new(Box::new(news))))
+        })
+    }
+
+    /// Each new find's apgcode, the name of its soup, and the whole in words.
+    fn news(&self, search: &Search) -> Vec<(String, String, String)> {
+        let finds = self.0.lock().unwrap_or_else(PoisonError::into_inner)(&search.0);
+        let told = |(code, soup): (String, String)| {
+            let words = find_in_words(&search.0, &code, &soup);
+            (code, search.0.soup_name(&soup), words)
+        };
+        finds.into_iter().map(told).collect()
     }
 }

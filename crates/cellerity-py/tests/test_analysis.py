@@ -70,3 +70,24 @@ def test_a_broken_search_file_is_named():
     load("glider").save("a.rle")
     with pytest.raises(FormatError, match='"a.rle": line 1'):
         Search.load("a.rle")
+
+
+def test_a_search_tells_of_what_is_watched(capsys):
+    found = search(2, "demo", first=90, watch="lwss")
+    assert capsys.readouterr().err == "found: LWSS (xq4_6frc) in soup:C1:demo91\n"
+    told = []
+    found.run(1, "demo", watch=["lwss", "block"], on_find=lambda *find: told.append(find))
+    assert told == [("xs4_33", "soup:C1:demo0")]
+    with pytest.raises(ValueError, match='did you mean "pulsar"'):
+        found.run(1e9, "demo", watch="pulsr")
+    with pytest.raises(TypeError, match="watch must be a str"):
+        found.run(1e9, "demo", watch=3)
+
+
+def test_a_report_is_one_page(tmp_path):
+    found = search(2, "</script>")
+    found.report(tmp_path / "found.html")
+    page = (tmp_path / "found.html").read_text()
+    assert '"apgcode":"xs4_33"' in page and page.count("</script>") == 3
+    with pytest.raises(ValueError, match="must end in .html"):
+        found.report(tmp_path / "found.json")

@@ -153,3 +153,40 @@ fn an_exploding_rule_and_bad_arguments_are_errors() {
         sandbox.run(arguments).assert_fails(status, message);
     }
 }
+
+#[test]
+fn a_search_groups_its_objects_and_tells_of_those_that_are_watched() {
+    let sandbox = Sandbox::new();
+    let flags = "-s demo --first 90 --watch lwss --checkpoint found.json";
+    let outcome = sandbox.run(&format!("search -n 2 {flags} --report found.html"));
+    assert_eq!(outcome.stderr, "found: LWSS (xq4_6frc) in soup:C1:demo91\n");
+    assert!(
+        outcome.stdout.contains("first soup\n\nspaceships of period 4\n    1  LWSS "),
+        "{}",
+        outcome.stdout
+    );
+    let resumed = sandbox.run(&format!("search -n 3 {flags}")).stderr;
+    assert!(resumed.contains("has 1 of the watched finds") && !resumed.contains("found: "));
+
+    sandbox.run("search -n 2 -s demo --first 90 --checkpoint two.json").clean();
+    sandbox.run("merge two.json --report merged.html").clean();
+    assert!(sandbox.read("merged.html") == sandbox.read("found.html"));
+    assert!(sandbox.run("merge two.json --watch xq4").stderr.contains("found: LWSS"));
+
+    for (flags, message) in [
+        ("--report nowhere/a.html", "cannot write nowhere/a.html"),
+        ("--report found.json", "must end in .html"),
+        ("--report a.html --checkpoint a.html", "another name"),
+        ("--watch bi-block", "as its parts (block)"),
+    ] {
+        sandbox.run(&format!("search -n 1e9 -s a {flags}")).assert_fails(1, message);
+    }
+}
+
+#[test]
+fn the_built_in_names_are_listed_and_open() {
+    let sandbox = Sandbox::new();
+    assert!(sandbox.run("info --names").clean().lines().count() > 200);
+    assert_eq!(sandbox.run("info --names --json").json()["long boat"], "xs7_25ac");
+    assert_eq!(sandbox.run("identify Long-Boat --json").json()["name"], "long boat");
+}

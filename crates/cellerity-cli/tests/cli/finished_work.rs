@@ -361,3 +361,14 @@ fn a_stopped_sweep_with_no_checkpoint_keeps_its_runs() {
     outcome.assert_fails(143, "big.partial.json, which --checkpoint takes");
     assert!(names(&sandbox) == ["big.partial.json"] && progress(&sandbox, "big.partial.json") > 0);
 }
+
+#[test]
+fn a_search_that_is_interrupted_writes_its_report() {
+    let sandbox = Sandbox::new();
+    let mut child = start(&sandbox, &format!("{SEARCH} -n 1e9 --watch block --report found.html"));
+    let mut line = String::new();
+    BufReader::new(child.stderr.as_mut().unwrap()).read_line(&mut line).unwrap();
+    assert!(line.starts_with("found: block (xs4_33) in soup:C1:mine"), "{line}");
+    end_with(child, Signal::SIGINT).assert_fails(130, "stopped after");
+    assert!(sandbox.read("found.html").contains("\"apgcode\":\"xs4_33\""));
+}

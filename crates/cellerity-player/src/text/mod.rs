@@ -5,12 +5,14 @@
 mod identity;
 mod numbers;
 mod rates;
+mod search;
 
 pub use self::identity::identity_rows;
 pub(crate) use self::numbers::rounded_count;
 pub use self::numbers::{abridged, area_json, exact, grouped, parse_size, to_digits};
 pub(crate) use self::rates::shortest;
 pub use self::rates::{parse_densities, parse_rates, rates};
+pub use self::search::{find_in_words, search_report, search_rows};
 
 /// A description of several lines as one line, for a cell of a table.
 pub fn on_one_line(description: &str) -> String {

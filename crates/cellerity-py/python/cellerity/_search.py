@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import json
 import os
+import sys
 import warnings
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from threading import Lock
-from typing import Any
+from typing import Any, TypeAlias
 
 from . import _native, _progress
 from ._analysis import ObjectCount
@@ -16,6 +17,9 @@ from ._arguments import Path, Progress, Whole, count, integer, limits, options, 
 from ._checkpoint import Checkpoint
 from ._rule import Rule, RuleLike, native_rule, wrap_rule
 from ._value import check_version
+
+Watch: TypeAlias = str | Iterable[str]
+OnFind: TypeAlias = Callable[[str, str], object]
 
 
 @dataclass(frozen=True)
@@ -83,6 +87,13 @@ class Search:
         """
         self._inner.save(os.fsdecode(path))
 
+    def report(self, path: Path) -> None:
+        """Writes one HTML file with a picture of each object, which plays their soups."""
+        name = os.fsdecode(path)
+        if not name.lower().endswith((".html", ".htm")):
+            raise ValueError(f"a report's name must end in .html, unlike {name!r}")
+        self._inner.report(name)
+
     def run(
         self,
         soups: Whole,
@@ -91,6 +102,8 @@ class Search:
         first: Whole = 0,
         threads: Whole | None = None,
         progress: Progress | None = None,
+        watch: Watch = (),
+        on_find: OnFind | None = None,
     ) -> None:
         """Adds those of these soups that have not been counted yet.
 
@@ -105,12 +118,36 @@ class Search:
             threads: The most threads to use. The default is one for each core.
             progress: Is called as `progress(done, total)`, in soups. It can look at this search,
                 or save it.
+            watch: What to be told of as it turns up: a name, an apgcode, a kind such as
+                `"spaceship"`, a prefix such as `"xp3"`, or a list of those. An object is told of
+                in its first ten soups, and each object of a kind or a prefix in its first.
+            on_find: Is called as `on_find(apgcode, soup)` for each of those, with a soup's name
+                for `load`. By default a line is printed on standard error.
 
         Raises:
             LimitError: Most of the first 32 soups were cut off, so the rule seems to explode. The
                 same call again goes on regardless.
         """
-        self._run(soups, seed, first, threads, progress)
+        self._run(soups, seed, first, threads, progress, self._watching(watch, on_find))
+
+    def _watching(self, watch: Watch, on_find: OnFind | None) -> Callable[[], None] | None:
+        """A function that tells of the finds since it was last called, if any are watched."""
+        listed = watch if isinstance(watch, Iterable) and not isinstance(watch, str) else [watch]
+        wanted = [text("watch", each) for each in listed]
+        if on_find is not None and not callable(on_find):
+            raise TypeError("on_find must be a function, which is called as on_find(apgcode, soup)")
+        if on_find is not None and not wanted:
+            raise ValueError("on_find needs something to watch")
+        watcher = _native.SearchWatcher(self._inner, wanted)
+
+        def tell() -> None:
+            for apgcode, soup, words in watcher.news(self._inner):
+                if on_find is None:
+                    print(f"found: {words}", file=sys.stderr)
+                else:
+                    on_find(apgcode, soup)
+
+        return tell if wanted else None
 
     def _run(
         self,
@@ -119,6 +156,7 @@ class Search:
         first: Whole,
         threads: Whole | None,
         progress: Progress | None,
+        tell: Callable[[], None] | None,
     ) -> None:
         seed, numbers = _soups(soups, seed, first)
         total, how = numbers[1] - numbers[0], options(threads=threads)
@@ -127,12 +165,16 @@ class Search:
         def work(report: _progress.Report | None) -> None:
             def show(so_far: _native.Search) -> None:
                 self._inner = so_far
+                if tell:
+                    tell()
                 if report:
                     report(total - so_far.missing(seed, numbers))
 
-            self._inner, failure = self._inner.run(seed, numbers, how, report and show)
+            self._inner, failure = self._inner.run(seed, numbers, how, (report or tell) and show)
             if failure:
                 raise failure
+            if tell:
+                tell()
 
         with _progress.alone(self._running, "search"):
             _progress.reporting(progress, total, work)
@@ -226,8 +268,10 @@ def search(
     threads: Whole | None = None,
     checkpoint: Path | None = None,
     progress: Progress | None = None,
+    watch: Watch = (),
+    on_find: OnFind | None = None,
 ) -> Search:
-    """Makes a `Search` and runs it. The defaults are those of `Search`.
+    """Makes a `Search` and runs it. The defaults are those of `Search` and its `run`.
 
     With a `checkpoint`, that file gets the results every few seconds, and the same call goes on from
     it after any interruption, with its settings for those that are not given. It is the file of the
@@ -253,9 +297,10 @@ def search(
         if saved:
             with file.resuming():
                 found._inner = found._inner.resumed(saved._inner, seed, numbers)
+        tell = found._watching(watch, on_find)
         report = file.saving(lambda: found._inner, progress)
         with file.keeping(lambda: found._inner):
-            found._run(soups, seed, first, threads, report)
+            found._run(soups, seed, first, threads, report, tell)
     return found
 
 

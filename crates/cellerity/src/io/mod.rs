@@ -16,6 +16,8 @@ mod parts;
 mod pattern_file;
 mod reader;
 mod universe;
+#[cfg(feature = "jobs")]
+mod watcher;
 mod write;
 
 pub use built_in::{built_in_names, named_pattern};

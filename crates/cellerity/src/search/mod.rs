@@ -16,6 +16,7 @@
 mod classifier;
 mod coverage;
 mod file;
+mod groups;
 mod migrate;
 mod name;
 mod prover;
@@ -32,6 +33,7 @@ pub use symmetry::Symmetry;
 
 use self::coverage::Coverage;
 use self::resume::LastRun;
+pub(crate) use self::tally::KEPT;
 use self::tally::Tally;
 use self::worker::Task;
 use crate::analysis::census::{check_rule, commonest_first};

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use crate::base::CutOff;
 
 /// How many samples of each object are kept, and how many of the longest-lived soups.
-pub(super) const KEPT: usize = 10;
+pub(crate) const KEPT: usize = 10;
 
 /// How often something was found, and in which soups. A soup is its number in a worker, and later its text.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]

@@ -310,3 +310,96 @@ fn a_damaged_file_is_refused() {
         assert!(error.contains(cause), "{error}");
     }
 }
+
+#[test]
+fn groups_have_one_kind_and_period_each_and_the_rarest_come_first() {
+    let mut stored = Vec::new();
+    life("groups", 0..1, &Options::default()).write(&mut stored).unwrap();
+    let mut stored: serde_json::Value = serde_json::from_slice(&stored).unwrap();
+    let counts = [
+        ("xs4_33", 90),
+        ("ov_s900", 1),
+        ("xp2_7", 40),
+        ("xp2_7e", 5),
+        ("xp24_1", 4),
+        ("xq4_153", 30),
+        ("yl144_1_16_afb5f3db909e60548f086e22ee3353ac", 2),
+        ("zz_REPLICATOR", 3),
+    ];
+    stored["objects"] = counts.into_iter().collect();
+    stored["samples"] = counts.into_iter().map(|(code, _)| (code, ["groups0"])).collect();
+    let groups = Search::read(stored.to_string().as_bytes()).unwrap().groups();
+    let counts = |objects: &[(String, u64)]| Vec::from_iter(objects.iter().map(|object| object.1));
+    assert_eq!(
+        Vec::from_iter(groups.iter().map(|(heading, objects)| (&**heading, counts(objects)))),
+        [
+            ("linear growth of period 144", vec![2]),
+            ("replicators", vec![3]),
+            ("oscillators of period 24", vec![4]),
+            ("spaceships of period 4", vec![30]),
+            ("oscillators of period 2", vec![5, 40]),
+            ("still lifes", vec![1, 90]),
+        ]
+    );
+}
+
+#[test]
+fn a_watcher_tells_of_each_find_once() {
+    let mut search = fresh("Life", "C1", Limits::default());
+    // The last is a glider in another phase.
+    let (mut news, mut told) = (search.watcher(["Pond", "xp2", "xq4_163"]).unwrap(), Vec::new());
+    let watch = |so_far: &Search| {
+        told.extend(news(so_far));
+        ControlFlow::Continue(())
+    };
+    search.run_with("demo", 0..100, &Options::default().with_threads(1), watch).unwrap();
+    assert_eq!(news(&search), []);
+    let mut expected = Vec::new();
+    for (code, _) in search.objects() {
+        let soups = match &*code {
+            "xs8_6996" | "xq4_153" => 10,
+            _ => code.starts_with("xp2_").into(),
+        };
+        expected
+            .extend(search.samples(&code)[..soups].iter().map(|soup| (code.clone(), soup.clone())));
+    }
+    told.sort();
+    expected.sort();
+    assert_eq!(told, expected);
+
+    let first = |wanted| search.watcher([wanted]).unwrap()(&search).remove(0).0;
+    assert_eq!(
+        ["spaceships", "still_life", "xs5_"].map(first),
+        ["xq4_153", "xs12_g8o653z11", "xs5_253"]
+    );
+}
+
+#[test]
+fn what_a_search_cannot_find_is_not_watched_for() {
+    let watch = |rule, wanted| fresh(rule, "C1", Limits::default()).watcher([wanted]).map(drop);
+    for (rule, wanted, cause) in [
+        ("Life", "pulsr", "did you mean \"pulsar\""),
+        ("Life", "spacship", "did you mean \"spaceship\""),
+        ("Life", "", "a prefix such as xp3"),
+        ("Life", "acorn", "does not count it"),
+        ("Life", "traffic light", "as its parts (blinker)"),
+        ("Life", "xp3_7", "no such object in B3/S23"),
+        ("Life", "xs0_0", "no such object"),
+        ("Life", "xs5_33", "has 4 cells"),
+        ("Life", "xp1", "a still life"),
+        ("Life", "xs3", "no such object"),
+        ("Life", "xq0", "of 0"),
+        ("Life", "zz_CHAOS", "no such apgcode"),
+        ("Life", "yl144_1_16_afb", "no such apgcode"),
+        ("HighLife", "ship", "no such object in B36/S23"),
+        ("HighLife", "block-laying switch engine", "only in Life"),
+        ("B013/S23", "xp3", "every period is even"),
+    ] {
+        crate::common::assert_refused(watch(rule, wanted), cause);
+    }
+    for wanted in ["galaxy", "glider-producing-switch-engine", "yl144", "zz_LINEAR", "ov_p2", "gun"]
+    {
+        watch("Life", wanted).unwrap();
+    }
+    watch("HighLife", "glider").unwrap();
+}

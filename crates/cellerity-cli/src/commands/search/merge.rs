@@ -7,6 +7,7 @@ use anyhow::{Context, Result, ensure};
 use cellerity::{Options, Search};
 use cellerity_player::text::grouped;
 
+use super::finds::FindsArgs;
 use super::results;
 use crate::args::input::Input;
 use crate::interrupt::{Interrupt, StopAt};
@@ -17,6 +18,7 @@ use crate::output::target::Target;
 const EXAMPLES: &str = "\
 Examples:
   cellerity merge laptop.json cluster-*.json -o all.json
+  cellerity merge found.json --report found.html
   cellerity merge found.json --csv        (to see one file, even while its search runs)
 
 The searches must agree in rule, symmetry and limits, and have no soup in common.";
@@ -34,16 +36,21 @@ pub(crate) struct Args {
     output: Option<PathBuf>,
 
     #[command(flatten)]
+    finds: FindsArgs,
+
+    #[command(flatten)]
     style: StyleArgs,
 }
 
 pub(crate) fn execute(args: &Args, interrupt: &Interrupt) -> Result<()> {
+    let report = args.finds.report(args.files.iter().chain(&args.output).map(PathBuf::as_path))?;
     let mut sum = open(&args.files[0])?;
     let options = Options::default().with_warnings(|warning| message::print("warning", warning));
     for path in &args.files[1..] {
         sum.merge_with(&open(path)?, &options, || ControlFlow::Continue(()))
             .with_context(|| format!("cannot merge {}", path.display()))?;
     }
+    args.finds.watcher(&sum)?(&sum).iter().for_each(|find| message::print("found", find));
     if let Some(path) = &args.output {
         check_nothing_is_lost(path, &sum)?;
         let target = Target::prepare_for_results(path, |_| true)?;
@@ -54,7 +61,7 @@ pub(crate) fn execute(args: &Args, interrupt: &Interrupt) -> Result<()> {
         );
         target.save(interrupt, StopAt::FirstSignal, |output| sum.write(output))?;
     }
-    results::print(&sum, None, &args.style)
+    report.write(&sum, interrupt).and(results::print(&sum, None, &args.style))
 }
 
 fn open(path: &Path) -> Result<Search> {

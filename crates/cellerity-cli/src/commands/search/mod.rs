@@ -1,7 +1,9 @@
 //! `cellerity search`.
 //!
-//! `merge` is the command that adds searches up, and `results` prints the tally for both.
+//! `merge` is the command that adds searches up. For both, `results` prints the tally, and `finds` has the
+//! report and what is watched.
 
+mod finds;
 pub(crate) mod merge;
 mod results;
 
@@ -10,19 +12,21 @@ use std::ops::Range;
 use anyhow::{Context, Result};
 use cellerity::{Checkpoint, Cluster, Limits, Search, Symmetry, Work};
 
+use self::finds::FindsArgs;
 use crate::args::analysis::{LimitArgs, parse_number};
 use crate::args::engine::EngineArgs;
 use crate::args::rule::RuleArg;
 use crate::checkpoint::CheckpointArgs;
 use crate::commands::batch::{self, Results};
 use crate::interrupt::Interrupt;
-use crate::output::progress;
 use crate::output::report::StyleArgs;
+use crate::output::{message, progress};
 
 const EXAMPLES: &str = "\
 Examples:
   cellerity search --soups 1e5 --seed my_seed
   cellerity search --soups 1e4 --seed my_seed --rule HighLife --symmetry D8_1 -g 10000 --csv
+  cellerity search --soups 1e6 --seed my_seed --watch spaceship --watch xp3 --report found.html
   cellerity search --soups 1e9 --seed my_seed --checkpoint found.json
   cellerity search --checkpoint found.json                               (to resume)
   cellerity census soup:C1:my_seed42                                     (to replay a soup)
@@ -61,6 +65,9 @@ pub(crate) struct Args {
     checkpoint: CheckpointArgs,
 
     #[command(flatten)]
+    finds: FindsArgs,
+
+    #[command(flatten)]
     style: StyleArgs,
 
     #[command(flatten)]
@@ -87,6 +94,7 @@ impl Results for Search {
 }
 
 pub(crate) fn execute(args: &Args, interrupt: &Interrupt, cluster: Option<&Cluster>) -> Result<()> {
+    let report = args.finds.report(args.checkpoint.path())?;
     let saver = args.checkpoint.open(Checkpoint::open, interrupt)?;
     let saved = saver.read(Search::read)?;
     let rule = match &saved {
@@ -101,15 +109,35 @@ pub(crate) fn execute(args: &Args, interrupt: &Interrupt, cluster: Option<&Clust
     if let Some(saved) = &saved {
         saver.resuming(|| Ok(search.resume(saved, &seed, numbers.clone())?))?;
     }
-    let (show, options) =
-        (progress::searching(search.soups(), soups), args.engine.options().with_cluster(cluster));
+    let mut news = args.finds.watcher(&search)?;
+    if let earlier @ [first, ..] = &news(&search)[..] {
+        let count = earlier.len();
+        let note = format!("the checkpoint has {count} of the watched finds, such as {first}");
+        message::print("note", note);
+    }
+    let options = args.engine.options().with_cluster(cluster);
     batch::run(
         search,
         saver,
         interrupt,
-        show,
-        |search, watch| search.run_with(&seed, numbers, &options, watch),
-        |search, added, seconds| results::print(search, Some((added, seconds)), &args.style),
+        |_| (),
+        |search, watch| {
+            let mut show = progress::searching(search.soups(), soups);
+            search.run_with(&seed, numbers, &options, |search| {
+                let finds = news(search);
+                if !finds.is_empty() {
+                    // Dropping the bar erases it, and the new one starts below these lines.
+                    show = progress::searching(search.soups(), soups);
+                    finds.iter().for_each(|find| message::print("found", find));
+                }
+                show(search.soups());
+                watch(search)
+            })
+        },
+        |search, added, seconds| {
+            let written = report.write(search, interrupt);
+            written.and(results::print(search, Some((added, seconds)), &args.style))
+        },
     )
 }
 

@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use cellerity::{CutOff, Search, common_name};
-use cellerity_player::text::grouped;
+use cellerity_player::text::{grouped, search_rows};
 use serde_json::Value;
 
 use crate::args::analysis::flag;
@@ -48,13 +48,9 @@ fn as_csv(search: &Search) -> Result<String> {
 }
 
 fn as_text(search: &Search, run: Option<(u64, f64)>) -> String {
-    let (objects, mut summary) = (search.objects(), Summary::default());
+    let mut summary = Summary::default();
     let mut add = |label, text| summary.add(label, text, label, Value::Null);
-    add("rule", search.rule().to_string());
-    add("symmetry", search.symmetry().to_string());
-    add("soups", grouped(search.soups()));
-    let total = objects.iter().fold(0, |total: u64, object| total.saturating_add(object.1));
-    add("objects", format!("{}, of {} kinds", grouped(total), grouped(objects.len() as u64)));
+    search_rows(search).into_iter().for_each(|(label, text)| add(label, text));
     if let Some((soups, seconds)) = run.filter(|run| run.0 > 0) {
         add(
             "time",
@@ -63,11 +59,6 @@ fn as_text(search: &Search, run: Option<(u64, f64)>) -> String {
     }
     let soup = |text: &String| search.soup_name(text);
 
-    let mut found = vec![["count", "name", "apgcode", "first soup"].map(String::from)];
-    found.extend(objects.into_iter().map(|(code, count)| {
-        let (name, sample) = name_and_sample(search, &code);
-        [grouped(count), name, code, sample]
-    }));
     let mut lives = vec![["lifespan", "longest-lived soups"].map(String::from)];
     lives.extend(
         search.longest_lived().iter().map(|(text, lifespan)| [grouped(*lifespan), soup(text)]),
@@ -77,9 +68,27 @@ fn as_text(search: &Search, run: Option<(u64, f64)>) -> String {
         let samples: Vec<_> = samples.iter().take(3).map(soup).collect();
         [grouped(soups), cause(limit).into(), samples.join(" ")]
     }));
-    let tables = [report::table(&found), report::table(&lives), report::table(&cut_off)];
+    let tables = [objects_table(search), report::table(&lives), report::table(&cut_off)];
     let filled = tables.into_iter().filter(|table| !table.trim().is_empty());
     filled.fold(summary.into_string(false), |text, table| text + "\n" + &table)
+}
+
+/// One table, so that its columns line up, with a heading before each group.
+fn objects_table(search: &Search) -> String {
+    let groups = search.groups();
+    let mut rows = vec![["count", "name", "apgcode", "first soup"].map(String::from)];
+    rows.extend(groups.iter().flat_map(|(_, objects)| objects).map(|(code, count)| {
+        let (name, sample) = name_and_sample(search, code);
+        [grouped(*count), name, code.clone(), sample]
+    }));
+    let table = report::table(&rows);
+    let mut lines = table.split_inclusive('\n');
+    let mut text: String = lines.by_ref().take(1).collect();
+    for (heading, objects) in &groups {
+        text += &format!("\n{heading}\n");
+        text.extend(lines.by_ref().take(objects.len()));
+    }
+    text
 }
 
 fn name_and_sample(search: &Search, code: &str) -> (String, String) {

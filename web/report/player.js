@@ -10,6 +10,9 @@ import { toRle } from "./cells.js";
 /** The room round a soup and round an object, in cells. Most of a soup's ash lies within the first. */
 const [SOUP_MARGIN, OBJECT_MARGIN] = [50, 8];
 
+/** A soup takes hundreds of generations to settle. */
+const FAST = { script: { pace: { step: 1, framesASecond: 60 } } };
+
 /** @param {Report} report */
 export function createPlayer(report) {
   const dialog = find("player", HTMLDialogElement);
@@ -21,9 +24,9 @@ export function createPlayer(report) {
    * @param {string} name What the command line takes for these cells.
    * @param {Cells} cells
    * @param {number} margin
-   * @param {Start["camera"]} [camera]
+   * @param {Start} look
    */
-  function choice(label, name, cells, margin, camera) {
+  function choice(label, name, cells, margin, look) {
     const [left, top, columns, rows] = cells;
     const box = [left - margin, top - margin, columns + 2 * margin, rows + 2 * margin];
     const [x, y, width, height] = box.map(String);
@@ -34,7 +37,7 @@ export function createPlayer(report) {
       setText("playing", name);
       const pattern = toRle(cells, report);
       viewer.show(
-        { name, pattern, camera, window: { x, y, width, height }, play: true },
+        { ...look, name, pattern, window: { x, y, width, height }, play: true },
         undefined,
       );
     });
@@ -50,13 +53,15 @@ export function createPlayer(report) {
   return function play(title, soups, object) {
     const choices = soups.map((index, at) => {
       const { name, cells } = report.soups[index];
-      return choice(`Soup ${at + 1}`, name, cells, SOUP_MARGIN);
+      return choice(`Sample ${at + 1}`, name, cells, SOUP_MARGIN, FAST);
     });
     if (object?.cells) {
       const { apgcode, name, cells } = object;
       const grows = !apgcode.startsWith("x");
       const camera = grows ? "fit" : apgcode.startsWith("xq") ? "follow" : undefined;
-      choices.unshift(choice("Object", (grows && name) || apgcode, cells, OBJECT_MARGIN, camera));
+      choices.unshift(
+        choice("Object", (grows && name) || apgcode, cells, OBJECT_MARGIN, { camera }),
+      );
     }
     if (choices.length === 0) return;
     setText("title", title);

@@ -52,10 +52,10 @@ test("a report draws each object, the rarest first, and plays it and its soups",
 
   await first.click();
   await assertPlays(viewer, "xq4_6frc");
-  await page.getByRole("button", { name: "Soup 1" }).click();
+  await page.getByRole("button", { name: "Sample 1" }).click();
   await assertPlays(viewer, "soup:C1:demo91");
   await page.click("#close");
-  await viewer.until(() => received(viewer, "status"), undefined);
+  await viewer.until(async () => Boolean(await received(viewer, "status")), false);
 
   await page.fill("#filter", "BEE-hive");
   assert.deepEqual(await page.locator(".card:visible code").allTextContents(), ["xs6_696"]);

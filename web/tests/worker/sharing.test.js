@@ -263,3 +263,9 @@ test("a lattice that is saved as a page goes on from its time", async (t) => {
   await file.click("Pause");
   assert.match(`${(await file.save("csv")).bytes}`, /record\n2,/);
 });
+
+test("a link takes any name that a census prints", async (t) => {
+  const viewer = await openLink(t, "#pattern=Long-Boat");
+  await viewer.shows("name", "Long boat");
+  await viewer.shows("population", "7");
+});

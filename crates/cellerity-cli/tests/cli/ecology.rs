@@ -293,12 +293,12 @@ fn a_boundary_has_two_names_of_which_text_uses_one() {
     let sandbox = Sandbox::new();
     for (ours, stored) in [("wrap", "periodic"), ("dead", "closed")] {
         let run = |name: &str, style: &str| {
-            let flags = format!("-L 8 -t 2 --seed 1 --boundary {name} {style}");
+            let flags = format!("-L 8 -t 2 --seed 1 --boundary {name}{style}");
             sandbox.run(&format!("ecology run {flags}")).clean()
         };
-        assert_eq!(run(ours, "--csv"), run(stored, "--csv"));
-        assert!(run(ours, "--csv").contains(&format!(" {stored}, 4 neighbours")));
-        assert!(run(stored, "").contains(&format!(" {ours}, 4 neighbours")));
+        assert_eq!(run(ours, " --csv"), run(stored, " --csv"));
+        assert!(run(ours, " --csv").contains(&format!(" {stored}, 4 neighbours")));
+        assert!(run(stored, "").contains(&format!(" {ours} edges, 4 neighbours")));
     }
     sandbox.run("ecology run --boundary open").assert_fails(2, "\"dead\" or \"wrap\"");
 }

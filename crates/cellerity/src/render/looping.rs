@@ -8,7 +8,7 @@ use num_integer::Integer;
 
 use super::Renderer;
 use crate::analysis::orbit::{Baseline, RunContext};
-use crate::base::{Count, Error, Result, Watch, check_cancelled, never_cancel};
+use crate::base::{Count, EngineKind, Error, Result, Watch, check_cancelled, never_cancel};
 use crate::universe::Universe;
 
 /// What is drawn of cells that are not found to come back.
@@ -71,7 +71,11 @@ fn find_period(start: &Universe, watch: Watch<f64>) -> Result<Option<(u64, [i64;
         return Ok(None);
     }
     let context = &RunContext::new(start.rule(), start.options(), None)?;
-    let (first, mut universe) = (Baseline::new(start, context)?, start.try_clone()?);
+    let first = Baseline::new(start, context)?;
+    // An engine that was chosen for the drawing could take the whole board's time for a few cells.
+    let options = start.options().on_this_rank().with_engine(EngineKind::Auto);
+    let mut universe = Universe::from_pattern(&first.pattern, start.rule(), &options)?
+        .with_history(start.generation().clone(), Default::default());
     // The view cannot go with a ship over a board's edge, so that ship has to come all the way round.
     let can_follow = start.rule().topology().area().is_none();
     for period in 1..=LONGEST_PERIOD {

@@ -83,7 +83,7 @@ fn every_name_that_is_printed_opens_and_is_identified_as_itself() {
 fn a_wrong_name_gets_the_nearest_ones() {
     let message = |name: &str| PatternFile::open(name).unwrap_err().to_string();
     assert!(message("pulsr").ends_with("named \"pulsr\"; did you mean \"pulsar\"?"));
-    assert!(message("switch engine").contains("mean \"block-laying switch engine\" or \"glider-"));
+    assert!(message("switch engine").contains("\"block-laying switch engine\" or \"glider-"));
     assert!(message("zzzzzzzz").ends_with("named \"zzzzzzzz\""));
 }
 

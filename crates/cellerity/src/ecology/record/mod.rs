@@ -122,8 +122,10 @@ pub(super) fn terms(model: &Model, seed: u64, varied: &[&str]) -> Vec<(&'static 
 /// `edges:` back from saved lattices, so their form must never change. The values of `varied` parameters
 /// are left out.
 pub(super) fn describe_model(model: &Model, varied: &[&str], names: BoundaryNames) -> String {
-    let edges =
-        format!("{}, {} neighbours", names[usize::from(model.is_periodic)], model.neighbours);
+    let (boundary, neighbours) = (names[usize::from(model.is_periodic)], model.neighbours);
+    // Beside a model's name, `dead` alone would seem to be said of its species.
+    let noun = if names == IN_TEXT && model.reactions.is_none() { " edges" } else { "" };
+    let edges = format!("{boundary}{noun}, {neighbours} neighbours");
     if let Some(reactions) = &model.reactions {
         let line = |line: &str| match line.split_once(" = ") {
             Some((name, _)) if varied.contains(&name) => format!("model: {name} is varied\n"),

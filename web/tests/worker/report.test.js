@@ -82,7 +82,8 @@ test("a report of thousands of objects, some with no cells, fits a phone", async
     viewport: { width: 360, height: 700 },
   });
   const { page } = viewer;
-  assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 360);
+  const overflow = (html) => html.scrollWidth - html.clientWidth;
+  assert.equal(await page.locator("html").evaluate(overflow), 0);
   const stillLifes = page.locator("section", { hasText: "Still lifes" });
   await stillLifes.locator(".more").click();
   assert.equal(await stillLifes.locator(".card").count(), 480);

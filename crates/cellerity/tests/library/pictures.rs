@@ -526,6 +526,7 @@ fn a_loop_is_what_a_longer_run_shows_again_and_again() {
         (named("copperhead"), plain().with_zoom(2.5), 10, 10),
         (under("Life:T6,8", "glider"), plain(), 96, 96),
         (under("B0123478/S01234678", "blinker"), plain(), 2, 2),
+        (under("B014/S2", "xq16_377"), plain(), 16, 16),
         (under("B2o/S2m34H", "xq4_3oe"), plain(), 4, 4),
         (under("B4/S456L", "xq3_6762"), plain(), 3, 3),
         (block_ship.unwrap(), plain(), 2, 2),

@@ -61,7 +61,7 @@ mod _native {
     #[pymodule_export]
     use crate::rule::Rule;
     #[pymodule_export]
-    use crate::search::Search;
+    use crate::search::{Search, SearchWatcher};
     #[pymodule_export]
     use crate::universe::{Options, Universe};
 
@@ -72,6 +72,11 @@ mod _native {
     fn widget_module() -> PyResult<String> {
         cellerity_web::check_engine().map_err(PyRuntimeError::new_err)?;
         Ok(cellerity_web::widget_module())
+    }
+
+    #[pyfunction]
+    fn boundary_wraps(name: &str) -> PyResult<bool> {
+        crate::error::raise(cellerity::Topology::boundary_wraps(name))
     }
 
     #[pyfunction]

@@ -19,9 +19,11 @@ __all__ = [
     "Rule",
     "Run",
     "Search",
+    "SearchWatcher",
     "Split",
     "Sweep",
     "Universe",
+    "boundary_wraps",
     "canonical",
     "command",
     "load",
@@ -43,11 +45,12 @@ _Notes: TypeAlias = tuple[str | None, str | None, list[str]]
 _Object: TypeAlias = tuple[str, str | None, int]
 _Override: TypeAlias = Rule | str | None
 _Report: TypeAlias = Callable[[int], object] | None
-_Run: TypeAlias = tuple[int, int | None, float | None, bool]
+_Run: TypeAlias = tuple[int | None, int | None, float | None, bool]
 _Warnings: TypeAlias = list[str]
 
 VERSION: str
 
+def boundary_wraps(name: str) -> bool: ...
 def command(arguments: list[str]) -> NoReturn: ...
 def load(name: str, rule: _Override, folders: list[str]) -> tuple[Pattern, _Warnings]: ...
 def parse(
@@ -242,6 +245,7 @@ class Search:
     def parse(json: str) -> Search: ...
     def with_rule(self, rule: Rule) -> Search: ...
     def save(self, path: str) -> None: ...
+    def report(self, path: str) -> None: ...
     def json(self) -> str: ...
     def run(
         self,
@@ -262,6 +266,11 @@ class Search:
     def longest_lived(self) -> list[tuple[str, int]]: ...
     def cut_off(self) -> list[tuple[str, int, list[str]]]: ...
     def __eq__(self, other: object, /) -> bool: ...
+
+@final
+class SearchWatcher:
+    def __new__(cls, search: Search, wanted: list[str]) -> SearchWatcher: ...
+    def news(self, search: Search) -> list[tuple[str, str, str]]: ...
 
 @final
 class Checkpoint:

@@ -120,7 +120,7 @@ class Pattern(WithObjects, Value):
 
     @staticmethod
     def names() -> list[str]:
-        """The famous small patterns that `load` knows by name."""
+        """What `load` knows by name: famous small patterns, and the objects that a census names."""
         return _native.pattern_names()
 
     @property

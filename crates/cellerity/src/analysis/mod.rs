@@ -17,7 +17,7 @@ mod identify;
 mod identity;
 pub(crate) mod limits;
 mod look_ahead;
-mod names;
+pub(crate) mod names;
 mod objects;
 pub(crate) mod orbit;
 mod partition;

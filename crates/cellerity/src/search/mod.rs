@@ -18,6 +18,7 @@ mod collide;
 mod counter;
 mod coverage;
 mod file;
+mod groups;
 mod migrate;
 mod name;
 mod prover;
@@ -35,6 +36,7 @@ pub use symmetry::Symmetry;
 
 use self::coverage::Coverage;
 use self::resume::LastRun;
+pub(crate) use self::tally::KEPT;
 use self::tally::Tally;
 use self::worker::Task;
 use crate::analysis::catalog::commonest_first;

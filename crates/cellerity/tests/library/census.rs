@@ -133,7 +133,12 @@ fn a_torus_has_the_objects_of_its_cycle_wherever_its_edges_are() {
 /// The codes are lifelib's.
 #[test]
 fn generations_rules_have_codes_with_layers_that_open_again() {
-    for (rule, rle, code) in GENERATIONS {
+    for (rule, rle, code) in [
+        ("B2/S/C3", "2A$2B!", "xq1_03_3"),
+        ("B2/S345/C4", ".2A$.2B$A2CA$B2.B$C2.C!", "xq1_4114_o66o_8228"),
+        ("B34/S345/C5", ".CB$D3A$.2A!", "xp8_076_68_4_2"),
+        ("B3/S23/C7", "2o$2o!", "xs4_33"),
+    ] {
         let rule: Rule = rule.parse().unwrap();
         for text in [rle, code] {
             let object = PatternFile::read(text.as_bytes(), Some(&rule)).unwrap().pattern;
@@ -141,15 +146,13 @@ fn generations_rules_have_codes_with_layers_that_open_again() {
             let universe = Universe::from_pattern(&pair, &rule, &Options::default()).unwrap();
             assert_eq!(universe.census(&Limits::default()).unwrap().objects, [(code.into(), 2)]);
         }
-        assert_refused(code.parse::<PatternFile>(), "give its rule");
     }
+    assert_refused("xq1_03_3".parse::<PatternFile>(), "give its rule");
     assert_refused(
         PatternFile::read(&b"xq1_3_3"[..], Some(&"B2/S/C3".parse().unwrap())),
         "a state that the rule lacks",
     );
 }
-
-const GENERATIONS: [(&str, &str, &str); 0] = [];
 
 #[test]
 fn a_pattern_that_is_too_wide_is_said_to_be() {

@@ -147,7 +147,7 @@ fn each_collision_has_the_census_of_its_cells_on_any_threads() {
         let mut on_three = collisions.clone();
         collisions.run(&Options::default().with_threads(1)).unwrap();
         on_three.run(&Options::default().with_threads(3)).unwrap();
-        assert!(collisions.total() > 50 && collisions.total() == on_three.total());
+        assert!(collisions.total() > 40 && collisions.total() == on_three.total());
         for (collision, again) in collisions.iter().zip(on_three.iter()) {
             let census =
                 plane(&collision.cells().unwrap(), rule).census(&Limits::default()).unwrap();

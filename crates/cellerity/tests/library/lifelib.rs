@@ -101,7 +101,7 @@ fn sawtooths_and_quadratic_growth_are_told_from_guns_and_from_each_other() {
     let entries = lexicon();
     for (name, kind) in [
         ("sawtooth", PatternKind::Sawtooth),
-        ("Max", PatternKind::Quadratic),
+        ("spacefiller", PatternKind::Quadratic),
         // Its population grows as the logarithm of the time.
         ("caber tosser", PatternKind::Unknown),
     ] {

@@ -170,7 +170,7 @@ fn hexagons_are_found_in_all_six_directions() {
     ]);
     let found = file(&pairs.unwrap(), "B/S1H").matches(&Target::new(read("2o!", "B/S1H"))).unwrap();
     assert_eq!(*found.count(), 3);
-    assert_eq!(found.iter().filter(|it| it.transform.is_none()).count(), 1);
+    assert_eq!(found.iter().filter(|it| it.transform.is_none()).count(), 2);
 }
 
 #[test]

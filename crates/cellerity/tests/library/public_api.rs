@@ -488,3 +488,26 @@ const _: fn() -> Result<()> = || {
     line.for_each_row(0, 1, 1, |_: &[u8]| ControlFlow::Continue(()))?;
     evolve_rows(&mut Grid::new(1, 1)?, None, &rule, 1, &Options::default())
 };
+
+const _: fn(&cellerity::PatternFile) -> Result<()> = |file| {
+    use cellerity::{
+        Collisions, Limits, Match, Matches, PatternFile, Piece, Split, Target, Transform,
+    };
+
+    let _ = [can_be_shared::<Matches>, can_be_shared::<Split>, can_be_shared::<Collisions>];
+    let target = Target::new(file.clone()).with_clearance(2);
+    let matches: Matches = file.matches(&target)?;
+    let _: Option<(Pattern, u64, Option<Transform>, Option<[i64; 2]>)> =
+        matches.iter().next().map(|it: Match| (it.cells, it.phase, it.transform, it.displacement));
+    let _: (PatternFile, Count) = file.replaced(&target, file, [0, 0])?;
+    let split: Split = file.rewound(4)?.canonical()?.split()?;
+    let _: (Count, &[(String, Count)], &Count, &Pattern) =
+        (split.count(), split.objects(), split.active(), split.rest());
+    let _: Option<(Pattern, Option<u64>)> =
+        split.iter().next().map(|it: Piece| (it.cells, it.period));
+
+    let mut collisions = Collisions::new(file, file, &Limits::default())?.with_third(file, 20)?;
+    collisions.run_with(&Options::default(), |_: &Collisions| ControlFlow::Continue(()))?;
+    let wanted: Vec<(String, u64)> = collisions.objects_of(file)?;
+    collisions.iter().filter(|it| it.makes(&wanted, true)).try_for_each(|it| it.cells().map(drop))
+};

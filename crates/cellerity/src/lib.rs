@@ -19,6 +19,7 @@
 //! | read and write any [`Format`] | [`PatternFile`], [`PatternReader`] | `files` |
 //! | say what a pattern is, and count the objects that it leaves | [`Universe::identify`], [`Universe::census`] | `files` |
 //! | take the census of many soups | [`Search`] | `jobs` |
+//! | run a pattern under every rule of a range | [`rulespace`] | `jobs` |
 //! | run and sweep the stochastic Rock-Paper-Scissors lattice | [`ecology`] | `jobs` |
 //! | keep a long job on disk as it goes | [`Checkpoint`] | `jobs` |
 //! | draw PNG, SVG, GIF and plots, or the frames of your own viewer | [`Renderer`], [`Raster`] | `render` |
@@ -85,6 +86,8 @@ mod platform;
 #[cfg(feature = "render")]
 mod render;
 mod rule;
+#[cfg(feature = "jobs")]
+pub mod rulespace;
 #[cfg(feature = "jobs")]
 mod search;
 mod simd;

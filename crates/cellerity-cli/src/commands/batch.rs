@@ -1,4 +1,4 @@
-//! What a search and a sweep share: results that add up, job by job.
+//! What a search, a rule space and a sweep share: results that add up, job by job.
 
 use std::ops::ControlFlow;
 use std::path::Path;

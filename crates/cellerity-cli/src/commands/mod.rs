@@ -1,7 +1,8 @@
 //! The commands, with a file or a folder for each.
 //!
 //! A command has an `Args`, whose doc comments are its `--help`, and an `execute`. It may use every
-//! other module of the program. `batch` is no command: it is what `search` and `ecology sweep` share.
+//! other module of the program. `batch` is no command: it is what `search`, `rulespace` and `ecology sweep`
+//! share.
 
 mod batch;
 mod census;
@@ -13,6 +14,7 @@ mod info;
 mod judge;
 mod render;
 mod rules;
+mod rulespace;
 mod run;
 mod search;
 mod serve;
@@ -39,6 +41,7 @@ pub(crate) enum Command {
     Census(census::Args),
     Search(search::Args),
     Merge(search::merge::Args),
+    Rulespace(Box<rulespace::Args>),
     Ecology(Box<ecology::Args>),
     Rules(rules::Args),
     Devices(devices::Args),
@@ -52,12 +55,15 @@ pub(crate) fn execute(
 ) -> Result<()> {
     let knows_of_ranks = match &command {
         Command::Ecology(args) => args.is_a_sweep(),
-        other => matches!(other, Command::Run(_) | Command::Search(_) | Command::Devices(_)),
+        other => matches!(
+            other,
+            Command::Run(_) | Command::Search(_) | Command::Rulespace(_) | Command::Devices(_)
+        ),
     };
     if cluster.is_some() && !knows_of_ranks {
         message::print(
             "note",
-            "this runs on rank 0 alone; ranks share run, search and ecology sweep",
+            "this runs on rank 0 alone; ranks share run, search, rulespace and ecology sweep",
         );
     }
     match command {
@@ -72,6 +78,7 @@ pub(crate) fn execute(
         Command::Census(args) => census::execute(&args),
         Command::Search(args) => search::execute(&args, interrupt, cluster),
         Command::Merge(args) => search::merge::execute(&args, interrupt),
+        Command::Rulespace(args) => rulespace::execute(&args, interrupt, cluster),
         Command::Ecology(args) => ecology::execute(&args, interrupt, cluster),
         Command::Rules(args) => rules::execute(&args),
         Command::Devices(args) => devices::execute(&args, cluster.map_or(1, Cluster::ranks)),

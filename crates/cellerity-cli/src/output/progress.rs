@@ -105,7 +105,7 @@ pub(crate) fn searching(before: u64, soups: u64) -> impl FnMut(u64) {
     of_jobs(template, before..soups, |rate| soups_a_second(rate) + "  ")
 }
 
-/// A bar that is told how many of a sweep's `runs` are done, of which `before` were at the start.
+/// A bar that is told how many `runs` of a sweep or a rule space are done, of which `before` were at the start.
 pub(crate) fn sweeping(before: u64, runs: u64) -> impl FnMut(u64) {
     let template =
         "{bar:20} {percent:>2}%  {human_pos} of {human_len} runs  {elapsed} so far  {msg}";

@@ -18,6 +18,7 @@ mod ranks;
 mod render;
 mod row;
 mod rules;
+mod rulespace;
 mod run;
 mod same_run;
 mod serve;

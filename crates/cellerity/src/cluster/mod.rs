@@ -15,13 +15,14 @@ use crate::ecology::Sweep;
 use crate::engine::cluster::RankBands;
 use crate::jobs::Options;
 use crate::jobs::transport::{self, Connection, Topic};
+use crate::rulespace::RuleSpace;
 use crate::search::Search;
 
 /// The ranks of an MPI job, as rank 0 sees them. It needs the crate's feature `mpi`.
 ///
 /// Only rank 0 runs your code. With [`Options::with_cluster`](crate::Options::with_cluster), a
-/// bounded board, a [`Search`] or a [`Sweep`] is shared out among all the ranks, and is otherwise used
-/// as on one machine.
+/// bounded board, a [`Search`], a [`RuleSpace`] or a [`Sweep`] is shared out among all the ranks, and is
+/// otherwise used as on one machine.
 ///
 /// ```
 /// use cellerity::{Cluster, Options, Soup, Universe};
@@ -92,6 +93,7 @@ fn follow(connection: &Connection) {
             (Topic::Board, order) => bands.obey(connection, &order),
             (Topic::Search, order) => Search::assist(connection, &order),
             (Topic::Sweep, order) => Sweep::assist(connection, &order),
+            (Topic::RuleSpace, order) => RuleSpace::assist(connection, &order),
             (Topic::End, _) => return,
         }
     }

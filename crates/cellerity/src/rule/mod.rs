@@ -9,6 +9,7 @@ mod file;
 mod find;
 pub(crate) mod fit;
 mod function;
+mod isotropic;
 mod line;
 mod names;
 mod notation;
@@ -31,6 +32,7 @@ pub(crate) use file::{
     FileKind, FileText, LARGEST_FILE, RuleFile, TREE_PLACES, Table, Transitions,
 };
 pub(crate) use find::file_in;
+pub(crate) use isotropic::Isotropic;
 pub(crate) use notation::mcell::Game;
 use notation::{compound, cursor::Cursor, topology};
 use once_cell::race::OnceBox;

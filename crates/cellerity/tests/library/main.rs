@@ -30,6 +30,7 @@ mod reactions_law;
 mod rle;
 mod rule_files;
 mod rules;
+mod rulespace;
 mod saved_files;
 mod search;
 mod soup;

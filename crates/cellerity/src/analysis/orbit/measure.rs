@@ -58,7 +58,7 @@ fn changes(now: &[Cell], next: &[Cell]) -> usize {
 }
 
 /// Merges nine copies of the cells, each moved to the centre of a block that has it.
-fn note_blocks(phase: &[Cell], occurs: &mut BlockSet) {
+pub(crate) fn note_blocks(phase: &[Cell], occurs: &mut BlockSet) {
     let mut seen_from: [_; 9] = std::array::from_fn(|bit| {
         list::moved(phase, [1 - bit as i64 % 3, 1 - bit as i64 / 3]).peekable()
     });

@@ -3,7 +3,7 @@
 mod baseline;
 mod canonical;
 mod context;
-mod measure;
+pub(crate) mod measure;
 
 pub(crate) use baseline::Baseline;
 pub(crate) use context::{List, RunContext, Trial};

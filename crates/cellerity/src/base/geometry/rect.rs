@@ -51,6 +51,7 @@ pub(crate) fn overlap_i64(start: i64, length: usize, within: Range<i64>) -> Rang
 }
 
 /// The columns and rows of a board or grid in which there are cells not in state 0.
+#[derive(Clone)]
 pub(crate) struct Extent {
     pub(crate) x: Range<usize>,
     pub(crate) y: Range<usize>,

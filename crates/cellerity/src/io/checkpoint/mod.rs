@@ -1,4 +1,4 @@
-//! The one policy by which a run, a search or a sweep is saved as it goes.
+//! The one policy by which a run, a search, a rule space or a sweep is saved as it goes.
 
 mod work;
 
@@ -76,7 +76,7 @@ impl Checkpoint {
     }
 
     /// Checks that an output may replace the file at `path`. It is an error if that has the JSON of a
-    /// search, a sweep, a lattice or parts, unless `is_included` finds all of it in what will be saved.
+    /// search, a rule space, a sweep, a lattice or parts, unless `is_included` finds all of it in what will be saved.
     pub fn check_replaceable(
         path: impl AsRef<Path>,
         is_included: impl FnOnce(File) -> bool,

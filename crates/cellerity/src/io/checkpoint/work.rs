@@ -10,6 +10,7 @@ use crate::format::Format;
 use crate::io::Destination;
 use crate::platform::environment;
 use crate::platform::files::{Temporary, is_file, unused_name};
+use crate::rulespace::RuleSpace;
 use crate::search::Search;
 use crate::universe::Universe;
 
@@ -19,12 +20,14 @@ use crate::universe::Universe;
 pub enum Work<'a> {
     /// It is saved as RLE or macrocell, as the file's extension says, or as parts.
     Universe(&'a Universe),
-    /// A soup search. Like the two below, it is saved as JSON.
+    /// A soup search. Like those below, it is saved as JSON.
     Search(&'a Search),
     /// Many runs of the stochastic lattice.
     Sweep(&'a Sweep),
     /// One run of the stochastic lattice.
     Run(&'a Run),
+    /// Some patterns under many rules.
+    RuleSpace(&'a RuleSpace),
 }
 
 impl Work<'_> {
@@ -33,6 +36,7 @@ impl Work<'_> {
         match self {
             Self::Universe(universe) => universe.generation().clone(),
             Self::Search(search) => Count(search.progress().into()),
+            Self::RuleSpace(space) => space.runs().into(),
             Self::Sweep(sweep) => sweep.runs().into(),
             Self::Run(run) => Count((run.lattice().ticks() + run.samples().len() as u128).into()),
         }
@@ -44,6 +48,7 @@ impl Work<'_> {
             // The warnings are about other programs.
             Self::Universe(universe) => universe.write(output, Format::from_path(path)?).map(drop),
             Self::Search(search) => search.write(output),
+            Self::RuleSpace(space) => space.write(output),
             Self::Sweep(sweep) => sweep.write(output),
             Self::Run(run) => run.write(output),
         }

@@ -38,6 +38,7 @@ pub(crate) enum Topic {
     Board,
     Search,
     Sweep,
+    RuleSpace,
     End,
 }
 
@@ -115,7 +116,7 @@ impl Connection {
     pub(crate) fn next_order(&self) -> (Topic, Vec<u8>) {
         let mut bytes = self.receive_bytes(0, Channel::Order);
         let topic = usize::from(bytes.remove(0));
-        ([Topic::Board, Topic::Search, Topic::Sweep, Topic::End][topic], bytes)
+        ([Topic::Board, Topic::Search, Topic::Sweep, Topic::RuleSpace, Topic::End][topic], bytes)
     }
 
     pub(crate) fn send(&self, to: usize, channel: Channel, value: &impl Serialize) {

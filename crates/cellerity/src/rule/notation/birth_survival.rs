@@ -231,23 +231,32 @@ impl Half<'_> {
     }
 }
 
-/// Letters are in order, and negated only where that is shorter.
 impl fmt::Display for Half<'_> {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        for (count, &shapes) in self.shapes.iter().enumerate().filter(|(_, shapes)| **shapes != 0) {
-            let letters = |bit: u16| -> String {
-                let all = self.neighbours.letters(count).char_indices();
-                all.filter(|(shape, _)| shapes >> shape & 1 == bit).map(|(_, name)| name).collect()
-            };
-            let count = &COUNTS[count..=count];
-            match (letters(1), letters(0)) {
-                (_, absent) if absent.is_empty() => write!(formatter, "{count}")?,
-                (present, absent) if absent.len() + 1 < present.len() => {
-                    write!(formatter, "{count}-{absent}")?;
-                }
-                (present, _) => write!(formatter, "{count}{present}")?,
-            }
-        }
-        Ok(())
+        write_half(formatter, &self.shapes, |count| self.neighbours.letters(count))
     }
+}
+
+/// `shapes` has a bit for each of the `letters` of each count. They are written in order, and negated only where
+/// that is shorter.
+pub(in crate::rule) fn write_half(
+    formatter: &mut fmt::Formatter<'_>,
+    shapes: &[u16],
+    letters: impl Fn(usize) -> &'static str,
+) -> fmt::Result {
+    for (count, &shapes) in shapes.iter().enumerate().filter(|(_, shapes)| **shapes != 0) {
+        let those = |bit: u16| {
+            let all = letters(count).char_indices();
+            all.filter(move |(shape, _)| shapes >> shape & 1 == bit).map(|(_, name)| name)
+        };
+        formatter.write_str(&COUNTS[count..=count])?;
+        match (those(1).count(), those(0).count()) {
+            (_, 0) => {}
+            (present, absent) if absent + 1 < present => {
+                write!(formatter, "-{}", String::from_iter(those(0)))?;
+            }
+            _ => formatter.write_str(&String::from_iter(those(1)))?,
+        }
+    }
+    Ok(())
 }

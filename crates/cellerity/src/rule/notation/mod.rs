@@ -14,6 +14,7 @@ mod neighbourhood;
 pub(super) mod topology;
 pub(super) mod wolfram;
 
+pub(super) use birth_survival::write_half;
 pub(super) use margolus::define as define_margolus;
 
 use self::cursor::Cursor;

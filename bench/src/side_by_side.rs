@@ -15,6 +15,7 @@ mod peers;
 mod plane;
 mod ports;
 mod python;
+mod rulespace;
 mod scaling;
 mod soups;
 mod viewer;
@@ -100,6 +101,7 @@ enum Group {
     Limits,
     Apgsearch,
     Search,
+    Rulespace,
     Ecology,
     Python,
     OwnRules,
@@ -182,6 +184,7 @@ fn main() -> Result<()> {
         (Group::Apgsearch, soups::high_life),
         (Group::Search, soups::threads),
         (Group::Search, soups::memory),
+        (Group::Rulespace, rulespace::beside_golly),
         (Group::Ecology, ecology::steps),
         (Group::Ecology, ecology::threads),
         (Group::Threads, scaling::threads),

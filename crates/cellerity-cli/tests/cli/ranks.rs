@@ -103,10 +103,11 @@ mod with_mpi {
     }
 
     #[test]
-    fn a_search_and_a_sweep_give_one_machines_results() {
+    fn a_search_a_rule_space_and_a_sweep_give_one_machines_results() {
         let sandbox = Sandbox::new();
         for job in [
             "search --soups 2000 --seed ranks --csv",
+            "rulespace --soups 3 --range-of glider --sample 300 -g 60",
             "ecology sweep --size 12,20 --mobility 1e-3 --runs 60 --json",
             "ecology sweep --model sirs -L 12 --vary waning=0.5,1 -t 20 --measure mean,clusters --json",
         ] {

@@ -1,4 +1,4 @@
-//! Boards, searches and sweeps on threads that stand for ranks. The program's tests use MPI itself.
+//! Boards, searches, rule spaces and sweeps on threads that stand for ranks. The program's tests use MPI itself.
 
 use std::ops::ControlFlow;
 
@@ -13,6 +13,7 @@ use crate::io::Parts;
 use crate::jobs::Options;
 use crate::platform::files::Temporary;
 use crate::rule::Rule;
+use crate::rulespace::{self, RuleRange, RuleSpace};
 use crate::search::{Search, Symmetry};
 use crate::universe::Universe;
 
@@ -157,4 +158,24 @@ fn a_search_and_a_sweep_are_the_same_on_any_ranks_and_after_a_stop() {
         on_ranks(3, |cluster| run(&Options::default().with_cluster(Some(cluster))))
             == run(&Options::default())
     );
+}
+
+#[test]
+fn a_rule_space_is_the_same_on_any_ranks_and_after_a_stop() {
+    let [min, max] = ["B3/S2", "B2i345678/S012345678"].map(|rule| rule.parse().unwrap());
+    let soups = ["ranks0", "ranks1"].map(|text| Symmetry::default().soup(text));
+    let mut plan = rulespace::Plan::new(soups, RuleRange::between(&min, &max).unwrap());
+    (plan.sample, plan.generations) = (Some(300), 40);
+    let run = |options: &Options| {
+        let mut space = RuleSpace::new(&plan).unwrap();
+        let stopped = space.run_with(options, |space| match space.runs() {
+            ..20 => ControlFlow::Continue(()),
+            _ => ControlFlow::Break(()),
+        });
+        assert!(matches!(stopped, Err(Error::Cancelled)) && space.missing() > 0);
+        space.run(options).unwrap();
+        space
+    };
+    let on_three = on_ranks(3, |cluster| run(&Options::default().with_cluster(Some(cluster))));
+    assert!(on_three.runs() == 600 && on_three == run(&Options::default()));
 }

@@ -4,12 +4,19 @@ use super::outcome::{Outcome, Verdict};
 use super::plan::Plan;
 use crate::analysis::settle::WIDE_STRIDE;
 use crate::rule::Isotropic;
+use crate::rule::family::local::Block;
 
 /// Fewer cells than this may be any methuselah's.
 const LEAST_POPULATION: u64 = 1000;
 
+/// Whether the rule has `B1c`. The first cell of the top row then always has a birth above it and to its left, so
+/// every pattern spreads for ever.
+pub(super) fn is_certain(rule: Isotropic) -> bool {
+    const TOP_LEFT: Block = 1;
+    rule.0 & Isotropic::bit(TOP_LEFT) != 0
+}
+
 pub(super) struct ExplosionDetector {
-    /// Under `B1c`, the first cell of the top row always has a birth above it and to its left.
     pub(super) is_certain: bool,
     /// A generation that has to be counted, as the last has.
     pub(super) halfway: u64,
@@ -21,8 +28,7 @@ pub(super) struct ExplosionDetector {
 impl ExplosionDetector {
     pub(super) fn new(rule: Isotropic, plan: &Plan) -> Self {
         Self {
-            // The block has only its top left cell.
-            is_certain: rule.0 & Isotropic::bit(1) != 0,
+            is_certain: is_certain(rule),
             halfway: plan.generations / 2 / WIDE_STRIDE * WIDE_STRIDE,
             last: plan.generations,
             most_cells: plan.max_population,

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::fmt::{self, Display};
 use std::io::{BufWriter, Read, Write};
+use std::ops::Range;
 
 use serde::{Deserialize, Serialize, Serializer};
 
@@ -57,6 +58,8 @@ struct Cells(#[serde(serialize_with = "json::on_one_line")] Vec<[i64; 2]>);
 struct Runs {
     first: u64,
     runs: u64,
+    /// Records have only their runs' numbers, so this shows whether those still mean the same rules.
+    first_rule: String,
 }
 
 /// The number of a run, and then the fields of its [`Verdict`].
@@ -114,8 +117,11 @@ impl RuleSpace {
     /// Writes JSON that [`read`](Self::read) takes back whole. Use a
     /// [`Destination`](crate::Destination) to replace a file safely.
     pub fn write(&self, output: impl Write) -> Result<()> {
-        let done =
-            self.done.iter().map(|runs| Runs { first: runs.start, runs: runs.end - runs.start });
+        let done = self.done.iter().map(|Range { start, end }| Runs {
+            first: start,
+            runs: end - start,
+            first_rule: self.numbering.run(start).0.to_string(),
+        });
         let stored = Stored {
             format: FormatName,
             version: Version::LATEST,
@@ -131,10 +137,15 @@ impl RuleSpace {
     pub fn read(input: impl Read) -> Result<Self> {
         let stored: Stored<Vec<Fields>> = json::read(input, "rule space")?;
         let mut space = RuleSpace::new(&stored.plan.into_plan()?)?;
-        for Runs { first, runs } in stored.done {
+        for Runs { first, runs, first_rule } in stored.done {
             let numbers = first..first.saturating_add(runs);
             ensure!(numbers.end <= space.numbering.runs, "\"done\" has runs that the plan lacks");
             ensure!(space.done.first_in(numbers.clone()).is_none(), "\"done\" has a run twice");
+            let (rule, _) = space.numbering.run(first);
+            ensure!(
+                rule.to_string() == first_rule,
+                "\"plan\" has been changed, since it gives run {first} another rule than \"done\" does"
+            );
             space.done.insert(numbers);
         }
         let total: u128 = stored.counts.values().map(|&count| u128::from(count)).sum();

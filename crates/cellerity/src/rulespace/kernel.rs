@@ -40,7 +40,8 @@ impl Table {
     }
 }
 
-/// Steps these strips and rows, and a few more rows to fill the vectors. No cell beside the strips is alive.
+/// Steps these strips and rows, and a few more rows to fill the vectors. No cell beside the strips is alive, and
+/// there is a strip on their right.
 pub(super) struct Step<'a> {
     pub(super) table: &'a Table,
     pub(super) from: &'a [u64],
@@ -77,9 +78,8 @@ impl Step<'_> {
         for row in (rows.start / V::WORDS * V::WORDS..rows.end).step_by(V::WORDS) {
             let mut at = strips.start * height + row;
             let (mut before, mut here) = (empty, kernel.column(rows_round(from, at)));
-            for left in (0..strips.len()).rev() {
-                let after =
-                    if left == 0 { empty } else { kernel.column(rows_round(from, at + height)) };
+            for _ in strips.clone() {
+                let after = kernel.column(rows_round(from, at + height));
                 let (mut west, mut east) = (empty, empty);
                 for part in 0..3 {
                     west[part] = here[part].shift_up(one) | before[part].shift_down(most);

@@ -41,7 +41,9 @@ pub(super) fn run(
                 None => detector.step()?,
                 Some(Fate::Settles(ash)) => {
                     drop(detector);
-                    return Ok(Verdict::of_ash(&ash, ash.lifespan(start, context)?, last));
+                    // A proof may look ahead, but holds from this generation.
+                    let lifespan = ash.lifespan(start, context)?.min(generation);
+                    return Ok(Verdict::of_ash(&ash, lifespan, last));
                 }
                 Some(_) if generation == last => {
                     return Ok(Verdict::new(Outcome::Unknown, last, Some(population)));

@@ -10,7 +10,7 @@ use super::file::StoredPlan;
 use super::outcome::{Outcome, Verdict};
 use super::plan::{Numbering, Plan, cells_of};
 use super::runner::Runner;
-use super::sparse;
+use super::{explosion, sparse};
 use crate::base::{EngineKind, Result};
 use crate::jobs::batch::{self, Worker};
 use crate::jobs::transport::{self, Connection};
@@ -75,6 +75,10 @@ impl<'a> Task<'a> {
             let mut results = Results::default();
             for number in numbers {
                 let (rule, index) = self.numbering.run(number);
+                if explosion::is_certain(rule) && !plan.only.contains(&Outcome::Explodes) {
+                    results.counts[Outcome::Explodes as usize] += 1;
+                    continue;
+                }
                 let on_board = self.shapes[index].as_ref().map(|shape| runner.run(shape, rule));
                 let verdict = match on_board.transpose()?.flatten() {
                     Some(verdict) => verdict,

@@ -488,3 +488,30 @@ const _: fn() -> Result<()> = || {
     line.for_each_row(0, 1, 1, |_: &[u8]| ControlFlow::Continue(()))?;
     evolve_rows(&mut Grid::new(1, 1)?, None, &rule, 1, &Options::default())
 };
+
+#[test]
+fn a_rule_space_keeps_its_signatures() {
+    use cellerity::Work;
+    use cellerity::rulespace::{Outcome, Plan, Record, RuleRange, RuleSpace};
+
+    type Watch<T> = fn(T) -> std::ops::ControlFlow<()>;
+    type Between = fn(&Rule, &Rule) -> Result<RuleRange>;
+    let _: [Between; 3] = [RuleRange::between, RuleRange::life_like, RuleRange::isotropic];
+    let _: fn(&Universe, Option<u64>) -> Result<RuleRange> = RuleRange::of_pattern;
+    let _: fn(&Universe, Option<u64>, Watch<u64>) -> Result<RuleRange> = RuleRange::of_pattern_with;
+    let _: [fn(&RuleRange) -> Rule; 2] = [RuleRange::min, RuleRange::max];
+    let _: fn(&RuleRange) -> u128 = RuleRange::count;
+    let _: fn(&RuleRange) -> bool = RuleRange::is_life_like;
+    let _: fn(Vec<Pattern>, RuleRange) -> Plan = Plan::new;
+    let _: fn(&Plan) -> u128 = Plan::rules;
+    let _: fn(&Plan) -> Result<RuleSpace> = RuleSpace::new;
+    let _: fn(&mut RuleSpace, RuleSpace) -> Result<()> = RuleSpace::resume;
+    let _: fn(&mut RuleSpace, &Options) -> Result<()> = RuleSpace::run;
+    let _: fn(&RuleSpace) -> &Plan = RuleSpace::plan;
+    let _: [fn(&RuleSpace) -> u64; 2] = [RuleSpace::runs, RuleSpace::missing];
+    let _: [fn(&RuleSpace, Vec<u8>) -> Result<()>; 2] = [RuleSpace::write, RuleSpace::write_csv];
+    let _: fn(std::fs::File) -> Result<RuleSpace> = RuleSpace::read;
+    let _: fn(&RuleSpace) -> Vec<Record> = |space| space.rows().collect();
+    let _: fn(&RuleSpace) -> Vec<(Outcome, u64)> = |space| space.counts().collect();
+    let _: fn(&'static RuleSpace) -> Work<'static> = Work::RuleSpace;
+}

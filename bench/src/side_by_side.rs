@@ -11,6 +11,7 @@ mod files;
 mod jobs;
 mod judges;
 mod measure;
+mod objects;
 mod peers;
 mod plane;
 mod ports;
@@ -102,6 +103,7 @@ enum Group {
     Apgsearch,
     Search,
     Rulespace,
+    Objects,
     Ecology,
     Python,
     OwnRules,
@@ -213,6 +215,9 @@ fn main() -> Result<()> {
         beyond::ranks(&bench, &args.with_features)?;
     }
     let (patterns, lifeviewer) = (args.patterns.map(as_given), args.lifeviewer.map(as_given));
+    if wanted(Group::Objects) {
+        objects::rows(&bench, patterns.as_deref())?;
+    }
     if wanted(Group::Files) {
         files::beside_golly(&bench, patterns.as_deref())?;
     }

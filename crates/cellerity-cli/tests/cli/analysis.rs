@@ -16,7 +16,7 @@ fn identify_prints_text_json_and_csv() {
     let sandbox = Sandbox::new();
     let text = sandbox.run("identify glider").clean();
     assert!(
-        text.contains("name          glider\n") && text.contains("speed         (1,1)c/4\n"),
+        text.contains("name          glider\n") && text.contains("speed         c/4 diagonal\n"),
         "{text}"
     );
     assert_eq!(
@@ -27,7 +27,10 @@ fn identify_prints_text_json_and_csv() {
             "period": 4, "displacement": [1, -1], "speed": "(1,1)c/4", "growth": null,
             "min_population": "5", "max_population": "5", "heat": 4.0,
             "min_rule": "B3aijn/S2ae3jnr", "max_rule": "B2ikn34-r5-n678/S0234-k5678",
-            "cut_off": null, "generations_tried": 4,
+            "cut_off": null, "generations_tried": 4, "description": "spaceship", "proved": true,
+            "velocity": "c/4 diagonal", "mod": 2, "volatility": null, "rotor": null, "stator": null,
+            "emits": null, "leaves": null,
+            "final_kind": null, "final_period": null, "final_apgcode": null, "final_name": null,
         })
     );
     let csv = sandbox.run("identify glider --rule :T30,20 --csv").clean();
@@ -42,6 +45,24 @@ fn identify_prints_text_json_and_csv() {
             .clean()
             .contains("unknown: not settled after 100 generations")
     );
+}
+
+#[test]
+fn identify_takes_many_patterns_and_goes_on_past_a_bad_one() {
+    let sandbox = Sandbox::new();
+    let outcome = sandbox.run("identify gosper-gun missing.rle 3o$bo! --json");
+    assert_eq!(outcome.status, Some(1));
+    assert!(
+        outcome.stderr.contains("cannot open missing.rle") && outcome.stderr.contains("1 of the 3")
+    );
+    let lines: Vec<Value> = outcome.stdout.lines().map(|line| line.parse().unwrap()).collect();
+    assert_eq!((&lines[0]["emits"], &lines[0]["proved"]), (&json!({"xq4_153": 1}), &json!(false)));
+    assert_eq!(
+        (&lines[1]["pattern"], &lines[1]["final_name"]),
+        (&json!("3o$bo!"), &json!("traffic light"))
+    );
+    let csv = sandbox.run("identify glider block blinker --csv").clean();
+    assert!(csv.starts_with("pattern,kind,") && csv.lines().count() == 4, "{csv}");
 }
 
 #[test]
@@ -152,4 +173,41 @@ fn an_exploding_rule_and_bad_arguments_are_errors() {
     ] {
         sandbox.run(arguments).assert_fails(status, message);
     }
+}
+
+#[test]
+fn a_search_groups_its_objects_and_tells_of_those_that_are_watched() {
+    let sandbox = Sandbox::new();
+    let flags = "-s demo --first 90 --watch lwss --checkpoint found.json";
+    let outcome = sandbox.run(&format!("search -n 2 {flags} --report found.html"));
+    assert_eq!(outcome.stderr, "found: LWSS (xq4_6frc) in soup:C1:demo91\n");
+    assert!(
+        outcome.stdout.contains("first soup\n\nspaceships of period 4\n    1  LWSS "),
+        "{}",
+        outcome.stdout
+    );
+    let resumed = sandbox.run(&format!("search -n 3 {flags}")).stderr;
+    assert!(resumed.contains("has 1 of the watched finds") && !resumed.contains("found: "));
+
+    sandbox.run("search -n 2 -s demo --first 90 --checkpoint two.json").clean();
+    sandbox.run("merge two.json --report merged.html").clean();
+    assert!(sandbox.read("merged.html") == sandbox.read("found.html"));
+    assert!(sandbox.run("merge two.json --watch xq4").stderr.contains("found: LWSS"));
+
+    for (flags, message) in [
+        ("--report nowhere/a.html", "cannot write nowhere/a.html"),
+        ("--report found.json", "must end in .html"),
+        ("--report a.html --checkpoint a.html", "another name"),
+        ("--watch bi-block", "as its parts (block)"),
+    ] {
+        sandbox.run(&format!("search -n 1e9 -s a {flags}")).assert_fails(1, message);
+    }
+}
+
+#[test]
+fn the_built_in_names_are_listed_and_open() {
+    let sandbox = Sandbox::new();
+    assert!(sandbox.run("info --names").clean().lines().count() > 200);
+    assert_eq!(sandbox.run("info --names --json").json()["long boat"], "xs7_25ac");
+    assert_eq!(sandbox.run("identify Long-Boat --json").json()["name"], "long boat");
 }

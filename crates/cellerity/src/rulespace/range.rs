@@ -7,7 +7,6 @@ use std::ops::ControlFlow;
 use crate::analysis::census::check_rule;
 use crate::analysis::limits::Limits;
 use crate::analysis::orbit::RunContext;
-use crate::analysis::orbit::measure::note_blocks;
 use crate::analysis::start::{Start, unmarked_rule};
 use crate::base::{CutOff, Error, Result, Topology, ensure, excerpt, never_cancel};
 use crate::cells::list;
@@ -179,7 +178,7 @@ fn agreeing_rules(
         if cells.is_empty() || list::shift_between(&earlier, &cells).is_some() {
             break;
         }
-        note_blocks(&cells, &mut blocks);
+        list::blocks(&cells).for_each(|(_, block)| blocks[usize::from(block)] = true);
         if (generation + 1).is_power_of_two() {
             earlier = cells;
         }

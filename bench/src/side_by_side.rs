@@ -16,6 +16,7 @@ mod peers;
 mod plane;
 mod ports;
 mod python;
+mod rulespace;
 mod scaling;
 mod soups;
 mod viewer;
@@ -101,6 +102,7 @@ enum Group {
     Limits,
     Apgsearch,
     Search,
+    Rulespace,
     Objects,
     Ecology,
     Python,
@@ -184,6 +186,7 @@ fn main() -> Result<()> {
         (Group::Apgsearch, soups::high_life),
         (Group::Search, soups::threads),
         (Group::Search, soups::memory),
+        (Group::Rulespace, rulespace::beside_golly),
         (Group::Ecology, ecology::steps),
         (Group::Ecology, ecology::threads),
         (Group::Threads, scaling::threads),

@@ -20,6 +20,7 @@
 //! | say what a pattern is, and count the objects that it leaves | [`Universe::identify`], [`Universe::census`] | `files` |
 //! | find, replace and rewind objects, take a pattern apart, or compare two | [`PatternFile::matches`], [`PatternFile::split`], [`PatternFile::canonical`] | `files` |
 //! | take the census of many soups, or of every collision of some objects | [`Search`], [`Collisions`] | `jobs` |
+//! | run a pattern under every rule of a range | [`rulespace`] | `jobs` |
 //! | run and sweep the stochastic Rock-Paper-Scissors lattice | [`ecology`] | `jobs` |
 //! | keep a long job on disk as it goes | [`Checkpoint`] | `jobs` |
 //! | draw PNG, SVG, GIF and plots, or the frames of your own viewer | [`Renderer`], [`Raster`] | `render` |
@@ -86,6 +87,8 @@ mod platform;
 #[cfg(feature = "render")]
 mod render;
 mod rule;
+#[cfg(feature = "jobs")]
+pub mod rulespace;
 #[cfg(feature = "jobs")]
 mod search;
 mod simd;

@@ -19,6 +19,7 @@ mod ranks;
 mod render;
 mod row;
 mod rules;
+mod rulespace;
 mod run;
 mod same_run;
 mod serve;

@@ -1,4 +1,4 @@
-//! The file in which a search, a sweep or a lattice is kept as it goes.
+//! The file in which a search, a rule space, a sweep or a lattice is kept as it goes.
 
 use std::ops::ControlFlow;
 use std::path::PathBuf;
@@ -10,12 +10,14 @@ use pyo3::prelude::*;
 use crate::call::detached;
 use crate::ecology::{Run, Sweep};
 use crate::error::raise_about;
+use crate::rulespace::RuleSpace;
 use crate::search::Search;
 use crate::warnings;
 
 #[derive(FromPyObject)]
 enum Job<'py> {
     Search(PyRef<'py, Search>),
+    RuleSpace(PyRef<'py, RuleSpace>),
     Sweep(PyRef<'py, Sweep>),
     Run(PyRef<'py, Run>),
 }
@@ -24,6 +26,7 @@ impl Job<'_> {
     fn work(&self) -> Work<'_> {
         match self {
             Self::Search(search) => Work::Search(&search.0),
+            Self::RuleSpace(space) => Work::RuleSpace(&space.0),
             Self::Sweep(sweep) => Work::Sweep(&sweep.0),
             Self::Run(run) => Work::Run(&run.0),
         }
@@ -41,6 +44,12 @@ fn go_on(_: u64) -> ControlFlow<()> {
 impl Checkpoint {
     fn open(&mut self) -> PyResult<&mut cellerity::Checkpoint> {
         self.0.as_mut().ok_or_else(|| PyValueError::new_err("the checkpoint is closed"))
+    }
+
+    pub(crate) fn save_work_if_due(&mut self, work: Work) -> PyResult<()> {
+        let checkpoint = self.open()?;
+        let saved = checkpoint.save_if_due(work, go_on);
+        raise(checkpoint.path(), saved).map(|warning| warning.into_iter().for_each(warnings::add))
     }
 
     pub(crate) fn is_due(&self) -> bool {
@@ -71,12 +80,8 @@ impl Checkpoint {
     }
 
     fn save_if_due(&mut self, py: Python, job: Job) -> PyResult<()> {
-        let (checkpoint, work) = (self.open()?, job.work());
-        detached(py, || {
-            let saved = checkpoint.save_if_due(work, go_on);
-            raise(checkpoint.path(), saved)
-                .map(|warning| warning.into_iter().for_each(warnings::add))
-        })
+        let work = job.work();
+        detached(py, || self.save_work_if_due(work))
     }
 
     /// The last save. If it fails, a warning says where the work is kept.

@@ -25,6 +25,7 @@ mod objects;
 mod pattern;
 mod rows;
 mod rule;
+mod rulespace;
 mod search;
 mod shared;
 mod universe;
@@ -60,6 +61,8 @@ mod _native {
     use crate::rows::RowIterator;
     #[pymodule_export]
     use crate::rule::Rule;
+    #[pymodule_export]
+    use crate::rulespace::{RuleSpace, rule_range};
     #[pymodule_export]
     use crate::search::{Search, SearchWatcher};
     #[pymodule_export]

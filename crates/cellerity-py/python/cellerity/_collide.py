@@ -100,7 +100,11 @@ def collide(
         first = load(first, rule)
     elif rule is not None:
         first = first.replace(rule=rule)
-    last = None if third is None else (as_object(third, first.rule), count("within", within, most=1000))
+    last = (
+        None
+        if third is None
+        else (as_object(third, first.rule), count("within", within, most=1000))
+    )
     most = limits(max_generations, max_population)
     native = _native.Collisions(first._inner, as_object(second, first.rule), last, most)
     objects = [makes] if isinstance(makes, Pattern | str | PathLike) else makes

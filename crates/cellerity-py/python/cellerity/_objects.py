@@ -73,9 +73,9 @@ class Matches:
 
     def __iter__(self) -> Iterator[Match]:
         for cells, phase, way, displacement in self._inner.rows():
-            turn = (int(way), None) if way and way.isdigit() else (None, way)
+            rotation, mirror = (int(way), None) if way and way.isdigit() else (None, way)
             x, y, _, _ = cells.bounding_box()
-            yield Match(x, y, phase, *turn, displacement, wrap(cells))
+            yield Match(x, y, phase, rotation, mirror, displacement, wrap(cells))
 
     def __len__(self) -> int:
         return self.count

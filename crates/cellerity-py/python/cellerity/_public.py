@@ -13,6 +13,7 @@ from ._pattern import Pattern, load
 from ._picture import Picture
 from ._rows import evolve_rows, history_rows
 from ._rule import Rule
+from ._rulespace import RuleResult, RuleSpace, rule_space
 from ._search import Find, Search, search
 from ._universe import Universe
 
@@ -37,6 +38,8 @@ __all__ = [
     "Piece",
     "Rule",
     "RuleError",
+    "RuleResult",
+    "RuleSpace",
     "Search",
     "Split",
     "Universe",
@@ -47,6 +50,7 @@ __all__ = [
     "history",
     "history_rows",
     "load",
+    "rule_space",
     "search",
 ]
 

@@ -45,7 +45,6 @@ pub(super) struct Task<'a> {
 impl<'a> Task<'a> {
     /// The threads divide what the cap leaves beside `held` bytes.
     pub(super) fn new(plan: &'a Plan, options: &Options, mut held: u128) -> Result<Self> {
-        const LEAST_SHARE: u64 = 8 << 20;
         let (cap, mut shapes) = (options.memory, Vec::new());
         let budget = Budget::new(cap);
         for cells in plan.patterns.iter().map(cells_of) {
@@ -55,10 +54,10 @@ impl<'a> Task<'a> {
             budget.check(held)?;
             shapes.push(fits.then(|| Shape::of(&cells)));
         }
-        let (room, most) = (memory::room(cap, held), options.thread_limit());
-        let threads = room.map_or(most, |room| (room / LEAST_SHARE).clamp(1, most as u64) as usize);
-        let mut options = options.on_this_rank().with_engine(EngineKind::Auto).with_threads(1);
-        options.memory = room.map(|room| room / threads as u64);
+        let mut beside = options.clone();
+        beside.memory = memory::room(cap, held);
+        let (threads, share) = batch::threads_within(&beside);
+        let options = share.on_this_rank().with_engine(EngineKind::Auto).with_threads(1);
         let (numbering, cpu) = (Numbering::of(plan), Cpu::new(options.instruction_set)?);
         Ok(Task { threads, plan, numbering, shapes, cpu, options: options.silenced(), cap })
     }

@@ -170,7 +170,7 @@ impl Search {
         let (rule, jobs) = (self.rule.clone(), self.counted.missing(seed, numbers));
         let connection = options.connection.as_deref();
         let others = connection.map(|to| (to, Topic::Search, self.remote_task(seed, options)));
-        let (threads, share) = worker::threads(options);
+        let (threads, share) = batch::threads_within(options);
         let thread = |worker: &Worker<Tally>| task.work(worker, &rule, &share);
         batch::distribute(jobs, threads, others, thread, |done| {
             if let Some((numbers, tally)) = done {

@@ -5,7 +5,7 @@ use std::sync::atomic::Ordering;
 use serde::{Deserialize, Serialize};
 
 use super::tally::Tally;
-use super::worker::{self, Task};
+use super::worker::Task;
 use super::{Search, Symmetry};
 use crate::analysis::limits::Limits;
 use crate::jobs::batch::{self, Worker};
@@ -44,7 +44,7 @@ impl Search {
             let mut lives = Tally { longest_lived, ..Tally::default() };
             let lifespan_to_match = lives.lifespan_to_match().into();
             let task = Task { seed: &seed, symmetry, limits, lifespan_to_match };
-            let (threads, share) = worker::threads(&options);
+            let (threads, share) = batch::threads_within(&options);
             let thread = |worker: &Worker<Tally>| task.work(worker, &rule, &share);
             workers.distribute(threads, thread, |tally: &Tally| {
                 lives.add(Tally { longest_lived: tally.longest_lived.clone(), ..Tally::default() });

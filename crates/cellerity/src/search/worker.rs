@@ -46,15 +46,6 @@ pub(super) fn check_engine(options: &Options) -> Result<()> {
     Ok(())
 }
 
-/// How many threads a search has, and the options of each. They divide the cap, and are fewer if a share
-/// would be too small for an ordinary soup.
-pub(super) fn threads(options: &Options) -> (usize, Options) {
-    const LEAST_SHARE: u64 = 8 << 20;
-    let Some(cap) = options.memory else { return (options.thread_limit(), options.clone()) };
-    let threads = (cap / LEAST_SHARE).clamp(1, options.thread_limit() as u64);
-    (threads as usize, options.clone().with_memory(cap / threads))
-}
-
 impl Task<'_> {
     /// All that one thread does.
     pub(super) fn work(
@@ -202,18 +193,5 @@ impl<'a> SoupRunner<'a> {
             self.tally.add_lifespan(self.task.text(number), lifespan);
         }
         Ok(())
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn threads_divide_the_cap() {
-        for (cap, count, share) in [(4, 1, 4), (20, 2, 10), (400, 4, 100)] {
-            let (found, each) = threads(&Options::default().with_threads(4).with_memory(cap << 20));
-            assert_eq!((found, each.memory), (count, Some(share << 20)));
-        }
     }
 }

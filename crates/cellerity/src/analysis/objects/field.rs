@@ -76,7 +76,8 @@ impl Field {
         let mut all = cells.clone();
         if self.topology.wraps() {
             let bit = self.copy_bit();
-            let states: Vec<_> = (0..bit).map(|state| state | bit * u8::from(state > 0)).collect();
+            let states: Vec<_> =
+                (0..bit).map(|state| if state > 0 { state | bit } else { 0 }).collect();
             let mut copies = cells.with_states(&states);
             for (axis, side) in self.wrapping_axes() {
                 // Each round makes three times as many.

@@ -14,6 +14,7 @@ pub(crate) use remote::assist;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
+use super::Options;
 use super::transport::{Connection, Topic};
 use crate::base::{Error, Result};
 use crate::platform::{Instant, threads};
@@ -60,6 +61,15 @@ impl<T> Worker<'_, T> {
     fn take(&self, length: u64) -> Option<Range<u64>> {
         if self.is_stopped() { None } else { (self.source)(length) }
     }
+}
+
+/// How many threads a job has, and the options of each. They divide the cap, and are fewer if a share
+/// would be too small for an ordinary pattern.
+pub(crate) fn threads_within(options: &Options) -> (usize, Options) {
+    const LEAST_SHARE: u64 = 8 << 20;
+    let Some(cap) = options.memory else { return (options.thread_limit(), options.clone()) };
+    let threads = (cap / LEAST_SHARE).clamp(1, options.thread_limit() as u64);
+    (threads as usize, options.clone().with_memory(cap / threads))
 }
 
 /// Calls `thread` on each of up to `threads` threads. `collect` runs on this one: it is given each
@@ -138,5 +148,19 @@ struct StopOnDrop<'a>(&'a AtomicBool);
 impl Drop for StopOnDrop<'_> {
     fn drop(&mut self) {
         self.0.store(true, Ordering::Relaxed);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn threads_divide_the_cap() {
+        for (cap, count, share) in [(4, 1, 4), (20, 2, 10), (400, 4, 100)] {
+            let (found, each) =
+                threads_within(&Options::default().with_threads(4).with_memory(cap << 20));
+            assert_eq!((found, each.memory), (count, Some(share << 20)));
+        }
     }
 }

@@ -179,7 +179,7 @@ impl Collisions {
         self.results.resize(list.objects.len() / self.objects.len(), NOT_RUN);
         self.list = Some(list.clone());
 
-        let ((threads, share), rule) = (worker::threads(options), self.rule.clone());
+        let ((threads, share), rule) = (batch::threads_within(options), self.rule.clone());
         let thread = |worker: &Worker<_>| list.work(worker, &rule, &share);
         let mut indices: HashMap<_, _> = self.outcomes.iter().cloned().zip(0..).collect();
         let (jobs, no_ranks) = (self.done.missing_from(0..self.total()), None::<(_, _, ())>);

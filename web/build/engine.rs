@@ -117,8 +117,11 @@ fn build(out: &Path, profile: &str) -> Result<Vec<u8>> {
 fn gzipped(module: &[u8], profile: &str) -> Result<Vec<u8>> {
     let mut packed = Vec::new();
     if profile == RELEASE {
-        let options =
-            zopfli::Options { iteration_count: NonZero::<u64>::MIN, ..Default::default() };
+        let options = zopfli::Options {
+            iteration_count: NonZero::<u64>::MIN,
+            maximum_block_splits: 60,
+            ..Default::default()
+        };
         zopfli::compress(options, zopfli::Format::Gzip, module, &mut packed)?;
     } else {
         let mut encoder = GzEncoder::new(&mut packed, Compression::fast());

@@ -73,19 +73,20 @@ class Identity:
     cut_off: str | None
     generations_tried: int
     transient: int | None = None
-    description: str | None = None
-    proved: bool | None = None
-    velocity: str | None = None
-    mod: int | None = None
-    volatility: float | None = None
-    rotor: int | None = None
-    stator: int | None = None
-    emits: dict[str, int] | None = field(default=None, hash=False)
-    leaves: dict[str, int] | None = field(default=None, hash=False)
-    final_kind: str | None = None
-    final_period: int | None = None
-    final_apgcode: str | None = None
-    final_name: str | None = None
+    # The first release pickled none of these, and its answers still equal today's.
+    description: str | None = field(default=None, compare=False)
+    proved: bool | None = field(default=None, compare=False)
+    velocity: str | None = field(default=None, compare=False)
+    mod: int | None = field(default=None, compare=False)
+    volatility: float | None = field(default=None, compare=False)
+    rotor: int | None = field(default=None, compare=False)
+    stator: int | None = field(default=None, compare=False)
+    emits: dict[str, int] | None = field(default=None, compare=False)
+    leaves: dict[str, int] | None = field(default=None, compare=False)
+    final_kind: str | None = field(default=None, compare=False)
+    final_period: int | None = field(default=None, compare=False)
+    final_apgcode: str | None = field(default=None, compare=False)
+    final_name: str | None = field(default=None, compare=False)
 
     def __repr__(self) -> str:
         values = ((each.name, getattr(self, each.name)) for each in fields(self))

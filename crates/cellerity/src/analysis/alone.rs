@@ -1,7 +1,7 @@
 //! What a small clump does on its own.
 
 use super::orbit::{Orbit, RunContext};
-use crate::base::Result;
+use crate::base::{Result, cold_sort};
 use crate::cells::list::{self, Cell};
 use crate::platform::memory::Claimed;
 
@@ -125,7 +125,7 @@ fn are_copies(all: &[Cell], one: &[Cell], context: &RunContext) -> bool {
         let less =
             rests.iter().flat_map(|rest| images.iter().filter_map(|image| without(rest, image)));
         rests = less.collect();
-        rests.sort_unstable();
+        cold_sort::by(&mut rests, Ord::cmp);
         rests.dedup();
         rests.truncate(MOST_WAYS);
     }

@@ -7,7 +7,7 @@ use hashbrown::HashMap;
 use super::cache::ShapeCache;
 use super::orbit::{Canonical, Orbit, RunContext};
 use super::separate;
-use crate::base::Result;
+use crate::base::{Result, cold_sort};
 use crate::cells::list::Cell;
 use crate::platform::threads;
 
@@ -84,7 +84,7 @@ pub(crate) fn commonest_first<Number: Ord>(
     counts: impl IntoIterator<Item = (String, Number)>,
 ) -> Vec<(String, Number)> {
     let mut objects: Vec<_> = counts.into_iter().collect();
-    objects.sort_by(|one, other| other.1.cmp(&one.1).then_with(|| one.0.cmp(&other.0)));
+    cold_sort::by(&mut objects, |one, other| other.1.cmp(&one.1).then_with(|| one.0.cmp(&other.0)));
     objects
 }
 

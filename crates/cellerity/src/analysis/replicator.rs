@@ -9,7 +9,7 @@ use hashbrown::HashSet;
 use super::alone::{Behaviour, behaviour};
 use super::look_ahead::{LookAhead, SAMPLES, has_fallen};
 use super::orbit::{RunContext, Trial};
-use crate::base::Result;
+use crate::base::{Result, cold_sort};
 use crate::cells::list::{self, Clumps};
 
 /// Catagolue's name for them all.
@@ -69,7 +69,9 @@ pub(super) fn has_one(universe: &Trial, context: &RunContext) -> Result<bool> {
     clumps.part(&cells, context.gap().map(|gap| 2 * gap));
     // Replicators get away from the ash, so the farthest clumps come first.
     let mut small: Vec<_> = clumps.iter().filter(|clump| clump.len() <= MOST_CELLS).collect();
-    small.sort_by_key(|clump| std::cmp::Reverse(clump[0].place().map(i64::abs).into_iter().max()));
+    cold_sort::by_key(&mut small, |clump| {
+        std::cmp::Reverse(clump[0].place().map(i64::abs).into_iter().max())
+    });
     let mut seen = HashSet::new();
     for clump in small {
         let shape: Vec<_> = list::moved(clump, context.shift_to_origin(clump[0].place())).collect();

@@ -2,6 +2,7 @@
 
 use super::identity::{Identity, PatternKind};
 use super::names::common_name;
+use crate::base::cold_sort;
 use crate::rule::Rule;
 
 /// Something that lives as long is worth calling a methuselah.
@@ -61,7 +62,7 @@ pub(super) fn velocity([right, down]: [i64; 2], period: u64, rule: &Rule) -> Opt
     // On hexagons, a way is made of steps along the two nearest of three axes.
     let third = if rule.is_hexagonal() { right.abs_diff(down) } else { u64::MAX };
     let mut steps = [right.unsigned_abs(), down.unsigned_abs(), third];
-    steps.sort_unstable();
+    cold_sort::by(&mut steps, Ord::cmp);
     let divisor = num_integer::gcd(num_integer::gcd(steps[0], steps[1]), period);
     let [short, long, period] = [steps[0], steps[1], period].map(|number| number / divisor);
     let (cells, direction) = match (short, long) {

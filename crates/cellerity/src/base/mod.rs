@@ -1,6 +1,7 @@
 //! Layer 1: the values that every other layer speaks in. It uses nothing else of this crate.
 
 pub(crate) mod bits;
+pub(crate) mod cold_sort;
 pub(crate) mod decimal;
 mod engine_kind;
 mod error;

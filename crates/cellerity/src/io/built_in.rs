@@ -3,6 +3,7 @@
 use std::sync::LazyLock;
 
 use crate::analysis::names::common_names;
+use crate::base::cold_sort;
 use crate::cells::Pattern;
 use crate::format::apgcode;
 
@@ -85,7 +86,7 @@ pub(super) fn suggestion(name: &str, others: &[&'static str]) -> String {
         KNOWN.iter().map(|known| (known.keys.iter().filter_map(distance).min(), known.name));
     let others = others.iter().map(|&other| (distance(&simplified(other)), other));
     let mut near: Vec<_> = others.chain(known).filter(|one| one.0.is_some()).collect();
-    near.sort_by_key(|one| one.0);
+    cold_sort::by_key(&mut near, |one| one.0);
     let near: Vec<_> = near.iter().take(3).map(|one| format!("{:?}", one.1)).collect();
     if near.is_empty() { String::new() } else { format!("; did you mean {}?", near.join(" or ")) }
 }

@@ -1,7 +1,7 @@
 //! The one phase and orientation in which Catagolue shows an object.
 
 use super::{Orbit, RunContext, Turn};
-use crate::base::Result;
+use crate::base::{Result, cold_sort};
 use crate::cells::list::{self, Cell};
 use crate::format::apgcode;
 use crate::platform::memory::Claimed;
@@ -41,7 +41,7 @@ impl View {
 /// last cell. The rest of it goes by the number of cells.
 fn least_length(cells: &mut [Cell]) -> usize {
     let strip_of = |cell: &Cell| cell.place()[1] / 5;
-    cells.sort_unstable_by_key(|cell| (strip_of(cell), *cell));
+    cold_sort::by_key(cells, |cell| (strip_of(cell), *cell));
     let strips = cells.chunk_by(|one, other| strip_of(one) == strip_of(other));
     let gaps = strips.map(|strip| strip[strip.len() - 1].place()[0] / 39 * 2).sum::<i64>();
     usize::try_from(gaps + cells.last().map_or(0, strip_of)).unwrap_or(usize::MAX)

@@ -4,6 +4,7 @@
 //! and the boxes in that strip are looked up in a tree.
 
 use super::Track;
+use crate::base::cold_sort;
 use crate::base::error::Result;
 
 /// The least and the greatest value along each of two axes.
@@ -19,11 +20,11 @@ pub(crate) fn any_meeting(
     mut counts: impl FnMut(usize, usize) -> Result<bool>,
 ) -> Result<bool> {
     let mut order: Vec<_> = (0..tracks.len()).collect();
-    order.sort_by_key(|&index| velocity(&tracks[index]));
+    cold_sort::by_key(&mut order, |&index| velocity(&tracks[index]));
     let mut fleets: Vec<_> =
         order.chunk_by(|&one, &other| tracks[one].keeps_pace_with(&tracks[other])).collect();
     // The smaller of two goes into the tree.
-    fleets.sort_by_key(|fleet| fleet.len());
+    cold_sort::by_key(&mut fleets, |fleet| fleet.len());
     for (place, ours) in fleets.iter().enumerate() {
         for (other_place, theirs) in fleets[..=place].iter().enumerate() {
             let view = View::between(&tracks[ours[0]], &tracks[theirs[0]]);

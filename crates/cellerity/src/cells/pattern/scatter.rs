@@ -10,7 +10,7 @@ use super::Pattern;
 use super::builder::build;
 use super::leaf::{self, LEAF_LEVEL, Leaf};
 use super::leaves::LeafBuilder;
-use crate::base::{Coordinate, Point, Result, bits};
+use crate::base::{Coordinate, Point, Result, bits, cold_sort};
 use crate::cells::rows;
 use crate::platform::memory;
 
@@ -85,7 +85,7 @@ fn from_far_cells(cells: Vec<([BigInt; 2], u8)>) -> Pattern {
         ([right - &x, down - &y].map(|offset| offset.into_parts().1), state)
     };
     let mut cells: Vec<_> = cells.into_iter().map(from_corner).collect();
-    cells.sort_by(|one, other| walk_order(&one.0, &other.0));
+    cold_sort::by(&mut cells, |one, other| walk_order(&one.0, &other.0));
     let bit = |at: &BigUint, index: usize| usize::from(at.bit(index as u64));
 
     let split = |level: usize, (start, end): (usize, usize)| {

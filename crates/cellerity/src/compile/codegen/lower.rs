@@ -4,6 +4,7 @@ use hashbrown::HashMap;
 
 use super::cover::{Cut, cover};
 use super::{Address, Source, Wiring};
+use crate::base::cold_sort;
 use crate::compile::circuit::{Circuit, Gate, Wire};
 
 /// The result of the op at this index.
@@ -59,7 +60,7 @@ pub(super) const MOST_GATES_COVERED: usize = 100_000;
 pub(super) fn lower(circuit: &Circuit, wiring: &Wiring, has_ternary: bool) -> Vec<Op> {
     let cuts = (has_ternary && circuit.gates.len() <= MOST_GATES_COVERED).then(|| cover(circuit));
     let mut outputs: Vec<_> = circuit.outputs.iter().copied().enumerate().collect();
-    outputs.sort_by_key(|output| output.1);
+    cold_sort::by_key(&mut outputs, |output| output.1);
     let mut outputs = outputs.into_iter().peekable();
 
     let values = vec![None; circuit.gates.len()];

@@ -10,7 +10,7 @@ use super::counting::{contribution, totalistic};
 use super::nearby::{self, Order};
 use super::view::View;
 use super::{diagram, lookup};
-use crate::base::Result;
+use crate::base::{Result, cold_sort};
 use crate::compile::circuit::{Builder, Circuit, Number, Sum, Wire};
 use crate::rule::family::Marked;
 use crate::rule::{Cyclic, Family, Lookup, Neighbour, Neighbourhood, Totalistic, WeightedSum};
@@ -384,7 +384,7 @@ fn runs_of_three(cells: &[Neighbour], step: Offset, gap: i32) -> (Vec<Neighbour>
         (cell.weight, cell.right * step[1] - cell.down * step[0], along(cell).rem_euclid(gap))
     };
     let mut cells = cells.to_vec();
-    cells.sort_by_key(|cell| (line(cell), along(cell)));
+    cold_sort::by_key(&mut cells, |cell| (line(cell), along(cell)));
     let (mut starts, mut others) = (Vec::new(), Vec::new());
     let are_in_a_run =
         |one: &_, next: &_| line(one) == line(next) && along(one) + gap == along(next);

@@ -4,6 +4,7 @@ use std::ops::ControlFlow;
 use std::sync::OnceLock;
 
 use super::inner::Briefs;
+use crate::base::cold_sort;
 use crate::ecology::process::{Pair, Process};
 use crate::ecology::random::ONE;
 
@@ -38,7 +39,7 @@ impl Bands {
             table.state_pairs().map(|before| [width(before, false), width(before, true)]).collect();
         let mut widths: Vec<_> =
             all.as_flattened().iter().copied().filter(|&width| width > 0).collect();
-        widths.sort_unstable_by(|one, other| other.cmp(one));
+        cold_sort::by(&mut widths, |one, other| other.cmp(one));
         // The narrowest bands of which there are few enough.
         let with_ratio = |bits: u32| {
             let mut tops = widths.clone();

@@ -6,6 +6,7 @@
 use std::ops::Range;
 
 use super::geometry::Pair;
+use crate::base::cold_sort;
 use crate::ecology::random::ONE;
 
 #[derive(Clone, Copy)]
@@ -35,7 +36,7 @@ impl Lists {
     /// Each entry comes with the number of its list. Those of one list keep their order.
     fn new(count: usize, mut entries: Vec<(usize, Entry)>) -> Self {
         entries.retain(|(_, entry)| entry.width > 0);
-        entries.sort_by_key(|&(list, _)| list);
+        cold_sort::by_key(&mut entries, |&(list, _)| list);
         let starts = (0..=count)
             .map(|list| entries.partition_point(|entry| entry.0 < list) as u32)
             .collect();

@@ -5,7 +5,7 @@ use super::cursor::{Cursor, Mistake, Parsed, word_at};
 use super::formula::{Formula, SITES};
 use super::pattern::{self, ARROWS, Pattern, Wildcard};
 use super::{Definition, MOST_BYTES, Parameter, Reaction, Reactions};
-use crate::base::excerpt;
+use crate::base::{cold_sort, excerpt};
 
 const MOST_STATES: usize = 256;
 const MOST_PARAMETERS: usize = 256;
@@ -47,7 +47,7 @@ pub(super) fn parse(lines: &[&str]) -> Result<Reactions, (usize, Mistake)> {
         .filter(|(_, cursor)| !cursor.is_at_end())
         .map(|(number, mut cursor)| (kind(&mut cursor), number, cursor))
         .collect();
-    found.sort_by_key(|&(kind, number, _)| (kind, number));
+    cold_sort::by_key(&mut found, |&(kind, number, _)| (kind, number));
     let mut builder = Builder::default();
     for (kind, number, mut cursor) in found {
         builder

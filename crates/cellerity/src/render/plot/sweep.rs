@@ -6,7 +6,7 @@ use super::chart::{self, Chart, Series};
 use super::heat_map::HeatMap;
 use super::scale::Scale;
 use crate::base::decimal::short;
-use crate::base::{Error, Result, ensure, excerpt};
+use crate::base::{Error, Result, cold_sort, ensure, excerpt};
 use crate::ecology::{Measure, Point, Sweep};
 use crate::render::schemes::{of_species, on_paper};
 use crate::render::{PictureFormat, Renderer};
@@ -123,7 +123,7 @@ impl<'a> Plot<'a> {
     fn sorted(&self, axis: usize) -> (String, Vec<f64>, Vec<usize>) {
         let ((name, values), plan) = (&self.axes[axis], self.sweep.plan());
         let mut order: Vec<_> = (0..values.len()).collect();
-        order.sort_by(|&one, &other| values[one].total_cmp(&values[other]));
+        cold_sort::by(&mut order, |&one, &other| values[one].total_cmp(&values[other]));
         let mut places = vec![0; order.len()];
         order.iter().enumerate().for_each(|(place, &index)| places[index] = place);
         let is_movement = axis == 1 && !plan.movements.is_empty();

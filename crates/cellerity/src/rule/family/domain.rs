@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use num_bigint::BigUint;
 
 use super::{Lookup, Neighbour, Neighbourhood, WeightedSum};
-use crate::base::{Error, Result, ensure, named_variants};
+use crate::base::{Error, Result, cold_sort, ensure, named_variants};
 
 /// The most cases that are listed.
 pub(crate) const MOST_CASES: u64 = 1 << 24;
@@ -99,7 +99,7 @@ impl Domain {
         let mut cells: Vec<_> =
             self.neighbours().iter().rev().map(|at| [at.right, at.down]).collect();
         cells.insert(0, [0; 2]);
-        cells.sort_by_key(|[right, down]| right.abs() + down.abs());
+        cold_sort::by_key(&mut cells, |[right, down]| right.abs() + down.abs());
         let (states, count) = (self.states, cells.len());
         check_cases(
             self.arrangements(),

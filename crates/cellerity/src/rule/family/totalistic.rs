@@ -3,6 +3,7 @@
 use std::ops::RangeInclusive;
 
 use super::{Background, Neighbourhood};
+use crate::base::cold_sort;
 
 /// Ranges of totals, in order and with gaps between them.
 pub(crate) type Totals = Vec<RangeInclusive<i64>>;
@@ -24,7 +25,7 @@ impl Totalistic {
     /// These ranges in order, with those that touch joined.
     pub(crate) fn totals(ranges: impl Iterator<Item = RangeInclusive<i64>>) -> Totals {
         let mut ranges: Vec<_> = ranges.map(RangeInclusive::into_inner).collect();
-        ranges.sort_unstable();
+        cold_sort::by(&mut ranges, Ord::cmp);
         let mut totals = Totals::new();
         for (least, most) in ranges {
             match totals.last_mut() {

@@ -1,5 +1,6 @@
 //! The neighbourhoods and symmetries of a table.
 
+use crate::base::cold_sort;
 use crate::rule::family::hensel::RING;
 
 /// A name, and the places in a block of a transition's neighbours. They go round the cell.
@@ -55,7 +56,7 @@ impl TableSymmetry {
                 all.push(turned.collect());
             }
         }
-        all.sort_unstable();
+        cold_sort::by(&mut all, Ord::cmp);
         all.dedup();
         all
     }

@@ -3,7 +3,7 @@
 
 use super::cursor::Cursor;
 use super::neighbourhood::RANGES;
-use crate::base::Result;
+use crate::base::{Result, cold_sort};
 use crate::rule::family::cyclic::ring;
 use crate::rule::family::{Cyclic, Definition, Family, Neighbourhood};
 
@@ -58,7 +58,9 @@ fn parse_wins(cursor: &mut Cursor, colours: usize) -> Result<Vec<Vec<u8>>> {
         }
     }
     for (prey, predators) in predators.iter_mut().enumerate() {
-        predators.sort_by_key(|&colour| (usize::from(colour) + colours - prey) % colours);
+        cold_sort::by_key(predators, |&colour| {
+            (usize::from(colour) + colours - prey) % colours
+        });
         predators.dedup();
     }
     Ok(predators)

@@ -72,9 +72,13 @@ fn open(pattern: &Path) -> Result<Input> {
     if name == "-" {
         return Input::open(pattern);
     }
-    let is_typed = name.trim_end().ends_with('!') || name.contains('\n');
+    let has_rows =
+        name.contains('$') && name.chars().all(|c| c.is_ascii_digit() || "bo$".contains(c));
+    let is_typed = has_rows || name.trim_end().ends_with('!') || name.contains('\n');
     if is_typed && !name.starts_with("soup:") && pattern.symlink_metadata().is_err() {
-        let bytes = Box::new(Cursor::new(name));
+        // Alone, that would be a comment.
+        let bytes =
+            Box::new(Cursor::new(if name == "!" { "x = 0, y = 0\n!".into() } else { name }));
         return Ok(Input { name: "the typed pattern".into(), bytes, is_terminal: false });
     }
     let bytes = open_pattern(pattern).map_err(|error| match error.to_string() {

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail};
-use cellerity::{Collision, Collisions, Error, PatternReader};
+use cellerity::{Collision, Collisions, Error, PatternReader, Rule};
 use cellerity_player::text::{grouped, objects_in_words};
 use serde_json::{Map, Value};
 
@@ -15,8 +15,8 @@ use crate::args::rule::RuleArg;
 use crate::commands::census;
 use crate::interrupt::{Interrupt, StopAt};
 use crate::output::listing::{ListArgs, Listing};
-use crate::output::progress;
 use crate::output::summary::Summary;
+use crate::output::{message, progress};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -29,7 +29,7 @@ Examples:
 /// Try every different way in which two or three objects can meet, and count what each leaves
 #[derive(clap::Args)]
 #[command(after_help = args::pattern::after_help(EXAMPLES))]
-#[command(mut_arg("rule", |rule| rule.help("A rule with two states and a range of 1 [default: the first object's, or B3/S23]")))]
+#[command(mut_arg("rule", |rule| rule.help("A rule with two states and a range of 1 [default: that of the first object that has one, or B3/S23]")))]
 #[command(mut_arg("max_population", |limit| limit.help("Give up on a pattern with more cells than this [default: 100000]")))]
 pub(crate) struct Args {
     /// A still life, an oscillator or a spaceship: a name, an apgcode, a file or RLE
@@ -67,16 +67,20 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn execute(args: &Args, interrupt: &Interrupt) -> Result<()> {
-    let first = args::pattern::read(&args.first, &args.rule, PatternReader::read)?.0;
-    let read = |object: &PathBuf| args::object::read(object, &first.rule);
-    let mut collisions = Collisions::new(&first, &read(&args.second)?, &args.limits.limits())?;
-    if let Some(third) = &args.third {
-        collisions = collisions.with_third(&read(third)?, args.within)?;
-    }
+    let mut collisions = args.collisions()?;
     let mut wanted = Vec::new();
     for object in &args.makes {
-        let objects = collisions.objects_of(&read(object)?);
-        wanted.extend(objects.with_context(|| format!("--makes {}", object.display()))?);
+        let (name, rule) = (object.display(), collisions.rule());
+        let objects = collisions.objects_of(&args::object::read(object, rule)?);
+        let objects = objects.with_context(|| format!("--makes {name}"))?;
+        if objects.iter().map(|object| object.1).sum::<u64>() > 1 {
+            let parts = objects_in_words(&objects, rule);
+            message::print(
+                "note",
+                format_args!("a census counts {name} as {parts}, so these may lie anywhere"),
+            );
+        }
+        wanted.extend(objects);
     }
     let outcome = interrupt.deferred(StopAt::FirstSignal, || {
         let mut show = progress::colliding();
@@ -90,8 +94,33 @@ pub(crate) fn execute(args: &Args, interrupt: &Interrupt) -> Result<()> {
     }
     let [tried, total] = [collisions.tried(), collisions.total()].map(grouped);
     match outcome {
+        Err(Error::Cancelled) if collisions.total() == 0 => {
+            bail!("stopped while listing the collisions")
+        }
+        Err(error @ Error::OutOfMemory { .. })
+            if collisions.total() == 0 && args.third.is_some() =>
+        {
+            bail!("{error}; a smaller --within gives fewer collisions")
+        }
         Err(Error::Cancelled) => bail!("stopped after {tried} of {total} collisions"),
         outcome => Ok(outcome?),
+    }
+}
+
+impl Args {
+    fn collisions(&self) -> Result<Collisions> {
+        let first = args::pattern::read(&self.first, &self.rule, PatternReader::read)?.0;
+        let read = |object: &PathBuf| {
+            // An apgcode, or cells with no header, can be of the first one's rule without saying so.
+            match first.rule == Rule::life() && !self.rule.is_given() {
+                true => Ok(args::pattern::read(object, &self.rule, PatternReader::read)?.0),
+                false => args::object::read(object, &first.rule),
+            }
+        };
+        let two = Collisions::new(&first, &read(&self.second)?, &self.limits.limits())?;
+        self.third
+            .iter()
+            .try_fold(two, |two, third| Ok(two.with_third(&read(third)?, self.within)?))
     }
 }
 

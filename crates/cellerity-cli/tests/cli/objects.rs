@@ -106,8 +106,10 @@ fn each_collision_replays_to_its_objects() {
             .as_u64()
             .unwrap()
     };
-    assert_eq!([kept("--makes eater"), kept("--makes eater --clean"), kept("--clean")], [2, 2, 28]);
-    assert_eq!(kept("--makes block --makes block --clean"), kept("--makes xs8_rr --clean"));
+    assert_eq!([kept("--makes eater"), kept("--makes pond --clean"), kept("--clean")], [1, 2, 28]);
+    let pair = sandbox.run("collide glider glider --makes bi-block --clean --csv");
+    assert_eq!(pair.stdout.lines().count() as u64, 1 + kept("--makes block --makes block --clean"));
+    assert!(pair.stderr.contains("counts bi-block as 2 block"), "{pair:?}");
     sandbox.run("collide glider glider --within 5").assert_fails(2, "THIRD");
     sandbox.run("collide block block").assert_fails(1, "no object moves");
 }

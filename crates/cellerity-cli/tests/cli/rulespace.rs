@@ -103,3 +103,14 @@ fn bad_input_is_refused_with_a_way_on() {
     }
     assert_eq!(sandbox.file_count(), 0);
 }
+
+#[test]
+fn the_rows_replace_no_pattern() {
+    let sandbox = Sandbox::new();
+    sandbox.write("mine.txt", ".O.\n..O\nOOO\n");
+    sandbox
+        .run("rulespace mine.txt --sample 2 -o mine.txt")
+        .assert_fails(1, "a pattern that is to be read");
+    sandbox.run("rulespace glider --sample 2 -o mine.rle").assert_fails(1, "must end in .csv");
+    assert_eq!((sandbox.read("mine.txt").lines().count(), sandbox.file_count()), (3, 1));
+}

@@ -10,7 +10,7 @@ from typing import overload
 from . import _native, _progress
 from ._arguments import Progress, Whole, count, limits, options
 from ._objects import ObjectLike, as_object
-from ._pattern import Pattern, load, wrap_pattern
+from ._pattern import Pattern, wrap_pattern
 from ._rule import RuleLike
 
 
@@ -82,7 +82,7 @@ def collide(
         first: A still life, an oscillator or a spaceship, as a pattern or a name that `load` takes.
         second: Another, or the same.
         third: A third, such as `"glider"`.
-        rule: One with two states and a range of 1. The default is that of the first.
+        rule: One with two states and a range of 1. The default is Life, unless an object has another.
         within: The last of three arrives at most so many generations after the others have met.
         makes: Keeps only those that leave this object, or all of these.
         clean: Keeps only those that leave nothing else.
@@ -96,19 +96,20 @@ def collide(
     >>> collide("glider", "glider", makes="eater", clean=True)[0].names
     {'xs7_178c': 'eater 1'}
     """
-    if not isinstance(first, Pattern):
-        first = load(first, rule)
-    elif rule is not None:
-        first = first.replace(rule=rule)
-    last = (
-        None
-        if third is None
-        else (as_object(third, first.rule), count("within", within, most=1000))
-    )
+    given = None if rule is None else Pattern(rule=rule).rule
+    one = wrap_pattern(as_object(first, given))
+    # A name or an apgcode can be of the first one's rule without saying so.
+    usual = given or (None if one.rule == Pattern().rule else one.rule)
+
+    def native_object(each: ObjectLike) -> _native.Pattern:
+        cells = wrap_pattern(as_object(each, usual))
+        return (cells.replace(rule=given) if given else cells)._inner
+
+    last = None if third is None else (native_object(third), count("within", within, most=1000))
     most = limits(max_generations, max_population)
-    native = _native.Collisions(first._inner, as_object(second, first.rule), last, most)
+    native = _native.Collisions(native_object(one), native_object(second), last, most)
     objects = [makes] if isinstance(makes, Pattern | str | PathLike) else makes
-    wanted = [row for each in objects for row in native.objects_of(as_object(each, first.rule))]
+    wanted = [row for each in objects for row in native.objects_of(native_object(each))]
 
     def report(counts: tuple[int, int]) -> None:
         if progress and counts[1]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, TypeAlias
@@ -15,7 +16,7 @@ if TYPE_CHECKING:
     from ._pattern import Pattern
 
 ObjectLike: TypeAlias = "Pattern | Path"
-"""A pattern, or a name that `load` takes."""
+"""A pattern, a name that `load` takes, or RLE."""
 
 
 def as_object(given: ObjectLike, rule: Rule | None) -> _native.Pattern:
@@ -25,6 +26,8 @@ def as_object(given: ObjectLike, rule: Rule | None) -> _native.Pattern:
     if isinstance(given, Pattern):
         return given._inner
     plane = None if rule is None else Pattern(rule=rule).replace(rule=":T0,0").rule
+    if isinstance(given, str) and given.rstrip().endswith("!") and not os.path.exists(given):
+        return (Pattern() if given == "!" else Pattern.parse(given, plane))._inner
     return load(given, plane)._inner
 
 
@@ -174,7 +177,7 @@ class WithObjects(Cells):
         """Finds where an object stands clear of other cells, in any phase and orientation.
 
         Args:
-            object: A pattern, or a name that `load` takes. It is run under this pattern's rule.
+            object: A pattern, a name that `load` takes, or RLE. It is run under this pattern's rule.
             clearance: No other cell may be within so many of its own. The default is 1, or the
                 rule's range.
 

@@ -3,8 +3,8 @@
 use std::cell::RefCell;
 use std::ops::ControlFlow;
 
-use super::board::{self, Cycle};
 use super::catalog::{self, Catalog, Code};
+use super::cycle_census;
 use super::growth::Growth;
 use super::limits::Limits;
 use super::objects;
@@ -13,8 +13,6 @@ use super::replicator;
 use super::settle::{Fate, SettleDetector, WIDE_STRIDE};
 use super::start::{Start, check_empty_space, unmarked_rule};
 use crate::base::{Error, Result, Topology, excerpt, never_cancel};
-use crate::format::PatternFile;
-use crate::jobs::Options;
 use crate::rule::Rule;
 use crate::universe::Universe;
 
@@ -70,10 +68,15 @@ impl Universe {
         let watch = |generation| watch.borrow_mut()(generation);
         let context = &RunContext::new(&rule, self.options(), Some(&watch))?;
         let start = Start::of(self, *limits, context)?;
-        if rule.topology() != Topology::UNBOUNDED || is_vast(&start.pattern) {
-            return census_of_cycle(&start, self.options(), context);
+        let is_on_board = rule.topology() != Topology::UNBOUNDED;
+        if is_on_board || is_vast(&start.pattern) {
+            match cycle_census::take(&start, is_on_board, self.options(), context)? {
+                Ok(census) => return Ok(census),
+                Err(limit) if is_on_board => return Err(limits.error(limit, start.population())),
+                Err(_) => {}
+            }
         }
-        let fate = SettleDetector::new(&start, WIDE_STRIDE, context)?.fate()?;
+        let fate = SettleDetector::new(&start, WIDE_STRIDE, context)?.with_leaps().fate()?;
         let (lifespan, final_population) = match &fate {
             Fate::CutOff(limit) => return Err(limits.error(*limit, start.population())),
             Fate::Grows(_) | Fate::Replicates => (None, None),
@@ -85,34 +88,6 @@ impl Universe {
         let objects = catalog::tally(Catalog::default().objects(&start, &fate, context)?);
         Ok(Census { objects, lifespan, final_population })
     }
-}
-
-/// Waits until all the cells are in one cycle, and takes them apart.
-fn census_of_cycle(start: &Start, options: &Options, context: &RunContext) -> Result<Census> {
-    /// Catagolue's name for what it cannot make out.
-    const UNNAMED: &str = "PATHOLOGICAL";
-    let Cycle { lead_in, .. } = board::find_cycle(start, context, |_| {})?
-        .map_err(|limit| start.limits.error(limit, start.population()))?;
-    let cells = context.after(&start.pattern, start.generation, lead_in)?;
-    let mut file = PatternFile::new(cells.value.clone(), context.rule.clone());
-    file.generation = (start.generation + lead_in).into();
-    let split = context.with_room(|memory| {
-        let options = memory.into_iter().fold(options.clone(), Options::with_memory);
-        file.split_with(&options, || context.call_watch())
-    })?;
-    let too_many =
-        || Error::Invalid("a census counts up to 2^64 cells; split has no such limit".into());
-    let population = cells.population().to_u64().ok_or_else(too_many)?;
-    let unnamed = split.active() + u64::from(!split.rest().is_empty());
-    let counts =
-        split.objects().iter().cloned().chain((unnamed != 0).then(|| (UNNAMED.into(), unnamed)));
-    Ok(Census {
-        objects: catalog::commonest_first(
-            counts.map(|(code, count)| (code, count.at_most(population))),
-        ),
-        lifespan: Some(lead_in),
-        final_population: Some(population),
-    })
 }
 
 /// Fails unless the rule has two states and the infinite plane. `job` names what needs that.

@@ -14,8 +14,12 @@ use crate::universe::Universe;
 /// Catagolue has no name for growth with a period as long as this.
 const LONGEST_NAMED: usize = 4800;
 
-/// What a gun or a puffer makes is taken to repeat within this many generations.
-const PRODUCT_HORIZON: u64 = 12;
+/// What a gun or a puffer makes is taken to repeat within the first so many generations. The second is for ships that
+/// follow each other so closely that their trails would join.
+const PRODUCT_HORIZONS: [u64; 2] = [12, 4];
+
+/// Each apgcode with its count, the commonest first.
+type Objects = Vec<(String, u64)>;
 
 pub(crate) struct Growth {
     /// A multiple of the population's period.
@@ -55,7 +59,23 @@ impl Growth {
         start: &Start,
         context: &RunContext,
     ) -> Result<Option<(u64, [i64; 2])>> {
-        let attempt = Attempt { lead_in: 0, horizon: PRODUCT_HORIZON, most_cells: MAX_CELLS };
+        let [far, near] = PRODUCT_HORIZONS;
+        if let Some(found) = self.maker(far, start, context)? {
+            return Ok(Some(found));
+        } else if let Some(period) = self.period_in_place(start, context)? {
+            return Ok(Some((period, [0; 2])));
+        }
+        self.maker(near, start, context)
+    }
+
+    /// The same for all the cells that do not repeat within `horizon`.
+    fn maker(
+        &self,
+        horizon: u64,
+        start: &Start,
+        context: &RunContext,
+    ) -> Result<Option<(u64, [i64; 2])>> {
+        let attempt = Attempt { lead_in: 0, horizon, most_cells: MAX_CELLS };
         let aperiodic = |universe: &Universe| {
             let parts = Partition::of(&context.pattern(universe)?.value, attempt, context)?;
             let mut cells: Vec<Cell> =
@@ -72,52 +92,44 @@ impl Growth {
                 return Ok(Some((period, shift)));
             }
         }
-        drop((universe, first));
-        Ok(self.period_in_place(start, context)?.map(|period| (period, [0; 2])))
+        Ok(None)
     }
 
-    /// The objects that it adds in each `period`, or none if they cannot be told from what makes them.
+    /// The objects that it adds in the least number of these periods in which it always adds the same, and that
+    /// number. A gun whose every other glider is caught needs two. `None` if they cannot be told from what makes them.
     pub(super) fn products(
         &self,
         period: u64,
         start: &Start,
         context: &RunContext,
-    ) -> Result<Vec<(String, u64)>> {
+    ) -> Result<Option<(Objects, u64)>> {
+        const MOST_PERIODS: usize = 4;
         /// For products of a longer period. Ships of one stream are then joined, which takes longer.
         const FAR_HORIZON: u64 = 100;
         let mut catalog = Catalog::default();
-        for horizon in [PRODUCT_HORIZON, FAR_HORIZON] {
-            let mut universe = self.universe(start, 4 * self.lag + self.onset, context)?;
-            // The objects, and how many cells are in none.
-            let mut take_stock = |universe: &Universe| {
-                let attempt = Attempt { lead_in: 0, horizon, most_cells: MAX_CELLS };
-                let parts = Partition::of(&context.pattern(universe)?.value, attempt, context)?;
-                let stock = parts.map(|Partition { periodic, aperiodic, .. }| {
-                    let objects = catalog::tally(catalog.objects_in(&periodic, context)?);
-                    Result::Ok((objects, aperiodic.iter().map(Vec::len).sum::<usize>()))
-                });
-                stock.transpose()
-            };
-            let before = take_stock(&universe)?;
-            context.advance(&mut universe, period.next_multiple_of(context.period_unit()))?;
-            let Some(((before, others), (after, others_then))) = before.zip(take_stock(&universe)?)
-            else {
-                break;
-            };
-            let count_in = |objects: &[(String, u64)], code: &str| {
-                objects.iter().find(|object| object.0 == code).map_or(0, |object| object.1)
-            };
-            if others == others_then
-                && before.iter().all(|(code, count)| count_in(&after, code) >= *count)
-            {
-                let gains = after.into_iter().map(|(code, count)| {
-                    let gain = count - count_in(&before, &code);
-                    (code, gain)
-                });
-                return Ok(catalog::commonest_first(gains.filter(|object| object.1 > 0)));
+        for horizon in PRODUCT_HORIZONS.into_iter().chain([FAR_HORIZON]) {
+            let (mut universe, mut stocks) =
+                (self.universe(start, 4 * self.lag + self.onset, context)?, Vec::new());
+            for periods in 1..=MOST_PERIODS {
+                while stocks.len() <= 2 * periods {
+                    let Some(stock) = Stock::of(&universe, horizon, &mut catalog, context)? else {
+                        return Ok(None);
+                    };
+                    stocks.push(stock);
+                    context
+                        .advance(&mut universe, period.next_multiple_of(context.period_unit()))?;
+                }
+                let [first, second] =
+                    [0, periods].map(|from| stocks[from].gain_until(&stocks[from + periods]));
+                if let Some(gain) = first.filter(|gain| second.as_ref() == Some(gain)) {
+                    return Ok(Some((gain, periods as u64)));
+                } else if stocks.is_sorted_by(|one, next| one.others < next.others) {
+                    // The products are joined to their maker.
+                    break;
+                }
             }
         }
-        Ok(Vec::new())
+        Ok(None)
     }
 
     /// For a gun of ships with a long period: after one of its own, each is where the last was.
@@ -129,7 +141,7 @@ impl Growth {
             let later = context.pattern(&universe)?;
             let _claim = context.claim(first.tree().bytes() + later.tree().bytes())?;
             if first.difference(&later).is_empty() {
-                return Ok(Some(period).filter(|&period| period > PRODUCT_HORIZON));
+                return Ok(Some(period).filter(|&period| period > PRODUCT_HORIZONS[0]));
             }
         }
         Ok(None)
@@ -141,6 +153,47 @@ impl Growth {
             (self.onset + later).max(start.generation).next_multiple_of(context.period_unit());
         let mut universe = start.universe(context)?;
         context.advance(&mut universe, generation - start.generation).map(|()| universe)
+    }
+}
+
+/// What a growing pattern has in one generation.
+struct Stock {
+    objects: Objects,
+    /// The cells that are in none of those.
+    others: usize,
+}
+
+impl Stock {
+    /// `None` if it has too many cells to list them all until the horizon.
+    fn of(
+        universe: &Universe,
+        horizon: u64,
+        catalog: &mut Catalog,
+        context: &RunContext,
+    ) -> Result<Option<Self>> {
+        if universe.population() > MAX_CELLS / (horizon + 1) {
+            return Ok(None);
+        }
+        let attempt = Attempt { lead_in: 0, horizon, most_cells: MAX_CELLS };
+        let Some(parts) = Partition::of(&context.pattern(universe)?.value, attempt, context)?
+        else {
+            return Ok(None);
+        };
+        let objects = catalog::tally(catalog.objects_in(&parts.periodic, context)?);
+        Ok(Some(Stock { objects, others: parts.aperiodic.iter().map(Vec::len).sum() }))
+    }
+
+    fn count(&self, code: &str) -> u64 {
+        self.objects.iter().find(|object| object.0 == code).map_or(0, |object| object.1)
+    }
+
+    /// The objects that have been added, if nothing else has changed.
+    fn gain_until(&self, later: &Stock) -> Option<Objects> {
+        let has_all = self.objects.iter().all(|(code, count)| later.count(code) >= *count);
+        let gains =
+            later.objects.iter().map(|(code, count)| (code.clone(), count - self.count(code)));
+        (has_all && self.others == later.others)
+            .then(|| catalog::commonest_first(gains.filter(|gain| gain.1 > 0)))
     }
 }
 

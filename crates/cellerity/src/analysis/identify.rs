@@ -93,7 +93,7 @@ impl Identifier<'_> {
 
     fn plane(&mut self) -> Result<Identity> {
         let Identifier { start, context, .. } = *self;
-        let mut detector = SettleDetector::new(start, 1, context)?;
+        let mut detector = SettleDetector::new(start, 1, context)?.with_leaps();
         let first = Baseline::new(&detector.universe, context)?;
         self.count(start.population());
         let fate = loop {
@@ -188,14 +188,17 @@ impl Identifier<'_> {
         let series = growth.series(self.start, self.context)?;
         let mechanism = growth.mechanism(self.start, self.context)?;
         let period = mechanism.map_or(series.period as u64, |(period, _)| period);
-        let displacement = mechanism.map(|(_, shift)| shift);
+        let (emits, periods) =
+            growth.products(period, self.start, self.context)?.unwrap_or((Vec::new(), 1));
+        let (period, displacement) =
+            (period * periods, mechanism.map(|(_, shift)| shift.map(|by| by * periods as i64)));
         Ok(Identity {
             period: Some(period),
             displacement,
             velocity: displacement
                 .and_then(|shift| words::velocity(shift, period, self.context.rule)),
             apgcode: self.has_objects().then(|| series.apgcode()),
-            emits: growth.products(period, self.start, self.context)?,
+            emits,
             growth: Some(series.rate()),
             ..Identity::new(PatternKind::Gun)
         })

@@ -6,6 +6,13 @@ use crate::base::Result;
 /// The populations that are counted each time that the age doubles.
 pub(super) const SAMPLES: usize = 8;
 
+/// HashLife's memory is a measure of its work, until it has to collect garbage. Chaos takes the most that this
+/// gives in about a second.
+pub(super) fn most_bytes(context: &RunContext) -> u128 {
+    const MOST: u64 = 128 << 20;
+    context.room().map_or(MOST, |room| MOST.min(room / 4)).into()
+}
+
 pub(super) struct LookAhead {
     pub(super) universe: Trial,
     /// At least [`SAMPLES`].

@@ -4,6 +4,7 @@
 
 use super::ash::Ash;
 use super::growth::Growth;
+use super::look_ahead;
 use super::orbit::{MAX_CELLS, RunContext, Trial};
 use super::partition::{Attempt, Partition};
 use super::populations::Populations;
@@ -24,6 +25,7 @@ const FAR_HORIZON: u64 = 1024;
 /// Growth is believed at this age or at a limit, and once light could have crossed the start so many times.
 const LEAST_AGE: u64 = 4096;
 const CROSSINGS: u64 = 16;
+const LONGEST_SIDE: u64 = 1 << 50;
 
 /// Growth must still hold after the pattern's age has been doubled so many times. A sawtooth's does not.
 const DOUBLINGS: u32 = 5;
@@ -45,6 +47,8 @@ pub(crate) struct SettleDetector<'a> {
     last_generation: u64,
     most_cells: u64,
     crossed_at: u64,
+    /// Whether HashLife may stand in for the run until then.
+    leaps: bool,
     populations: Claimed<Populations>,
     next_check: u64,
     next_growth_check: u64,
@@ -57,7 +61,7 @@ pub(crate) struct SettleDetector<'a> {
 impl<'a> SettleDetector<'a> {
     pub(crate) fn new(start: &Start, stride: u64, context: &'a RunContext) -> Result<Self> {
         let side = start.pattern.bounding_box().map_or(0, |area| {
-            area.width.at_most(u32::MAX.into()).max(area.height.at_most(u32::MAX.into()))
+            area.width.at_most(LONGEST_SIDE).max(area.height.at_most(LONGEST_SIDE))
         });
         Ok(SettleDetector {
             universe: start.universe(context)?,
@@ -68,12 +72,19 @@ impl<'a> SettleDetector<'a> {
             last_generation: start.generation + start.limits.generations,
             most_cells: start.limits.population(start.population()),
             crossed_at: CROSSINGS * side,
+            leaps: false,
             populations: context.claim(0)?.on(Populations::default()),
             next_check: 0,
             next_growth_check: LEAST_AGE.max(CROSSINGS * side),
             next_look: replicator::LEAST_AGE,
             horizon: FIRST_HORIZON,
         })
+    }
+
+    /// Has it judge the growth of a wide pattern by looking ahead, before light has crossed it. A search does
+    /// without, so that its stored counts stay comparable.
+    pub(crate) fn with_leaps(self) -> Self {
+        SettleDetector { leaps: true, next_growth_check: LEAST_AGE, ..self }
     }
 
     pub(crate) fn fate(mut self) -> Result<Fate> {
@@ -131,7 +142,8 @@ impl<'a> SettleDetector<'a> {
             return self.last_check().map(Some);
         }
         if generation >= self.next_growth_check {
-            self.next_growth_check = 2 * generation;
+            let before_crossing = (generation < self.crossed_at).then_some(self.crossed_at);
+            self.next_growth_check = (2 * generation).min(before_crossing.unwrap_or(u64::MAX));
             if let Some(fate) = self.growth()? {
                 return Ok(Some(fate));
             }
@@ -196,7 +208,9 @@ impl<'a> SettleDetector<'a> {
     }
 
     fn growth(&self) -> Result<Option<Fate>> {
-        let seems = self.populations.steady_growth().filter(|_| self.generation >= self.crossed_at);
+        let seems = self.populations.steady_growth().filter(|_| {
+            self.generation >= self.crossed_at || self.leaps && self.generation >= LEAST_AGE
+        });
         let Some((lag, span)) = seems else { return Ok(None) };
         let onset = (self.generation / self.stride + 1 - span as u64) * self.stride;
         let onset = onset.next_multiple_of(self.context.period_unit());
@@ -207,17 +221,27 @@ impl<'a> SettleDetector<'a> {
     /// Whether the growth is still on course when the pattern is many times older. `lag` is in samples.
     fn goes_on_growing(&self, lag: usize) -> Result<bool> {
         let context = self.context;
-        let Some(mut universe) = context.hashlife_copy(&self.universe)? else { return Ok(true) };
+        let has_crossed = self.generation >= self.crossed_at;
+        let Some(mut universe) = context.hashlife_copy(&self.universe)? else {
+            return Ok(has_crossed);
+        };
         let (samples, period) = (self.populations.latest(lag + 1), lag as u64 * self.stride);
         let (sampled_at, mut reached) =
             (self.generation - self.generation % self.stride, self.generation);
-        for doublings in 1..=DOUBLINGS {
-            let periods = ((self.generation.max(LEAST_AGE) << doublings) - sampled_at) / period;
+        let (age, last) = (
+            self.generation.max(LEAST_AGE),
+            self.generation.max(LEAST_AGE).max(self.crossed_at) << DOUBLINGS,
+        );
+        for age in (1..).map(|doublings| age << doublings).take_while(|age| age / 2 < last) {
+            let periods = (age - sampled_at) / period;
             let generation = sampled_at + periods * period;
             context
                 .advance(&mut universe, generation - std::mem::replace(&mut reached, generation))?;
-            let expected = samples[lag] + periods as i64 * (samples[lag] - samples[0]);
-            if universe.population() != expected as u64 {
+            let expected = i128::from(samples[lag])
+                + i128::from(periods) * i128::from(samples[lag] - samples[0]);
+            let is_too_slow =
+                !has_crossed && universe.selector.bytes() > look_ahead::most_bytes(context);
+            if universe.population() != Count((expected as u128).into()) || is_too_slow {
                 return Ok(false);
             }
         }

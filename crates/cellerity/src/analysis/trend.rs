@@ -3,7 +3,7 @@
 
 use super::alone;
 use super::identity::PatternKind;
-use super::look_ahead::{LookAhead, SAMPLES, has_fallen};
+use super::look_ahead::{self, LookAhead, SAMPLES, has_fallen};
 use super::orbit::RunContext;
 use super::start::Start;
 use crate::base::Result;
@@ -18,17 +18,14 @@ const LEAST_AGE: u64 = 1 << 15;
 const TIMES_OLDER: u64 = 32;
 const OLDEST: u64 = 1 << 48;
 
-/// HashLife's memory is a measure of its work. Chaos takes this much in about a second.
-const MOST_BYTES: u64 = 128 << 20;
-
 /// The kind of a pattern that was given up at this age, and the age up to which it has been followed.
 pub(super) fn judge(
     start: &Start,
     age: u64,
     context: &RunContext,
 ) -> Result<Option<(PatternKind, u64)>> {
-    let most_bytes = context.with_room(|room| Ok(room.map_or(MOST_BYTES, |room| room / 4)))?;
-    let has_room = |bytes: u128| bytes <= most_bytes.min(MOST_BYTES).into();
+    let most_bytes = look_ahead::most_bytes(context);
+    let has_room = |bytes: u128| bytes <= most_bytes;
     if start.limits.generations < LEAST_LIMIT || !has_room(32 * start.pattern.tree().bytes()) {
         return Ok(None);
     }

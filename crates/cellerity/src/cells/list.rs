@@ -282,8 +282,10 @@ impl Clumps {
         }
     }
 
-    /// For cells that were not added in order.
-    pub(crate) fn sort_each(&mut self) {
+    /// Sorts the cells of each clump, and drops the clumps that have none.
+    pub(crate) fn tidy(&mut self) {
+        self.ends.dedup();
+        self.ends.retain(|&end| end > 0);
         let starts = std::iter::once(&0).chain(&self.ends);
         starts.zip(&self.ends).for_each(|(&start, &end)| self.cells[start..end].sort_unstable());
     }

@@ -69,7 +69,10 @@ pub(super) fn simplified(name: &str) -> String {
 }
 
 pub(super) fn find(name: &str) -> Option<&'static Known> {
+    const SYNONYMS: [(&str, &str); 3] =
+        [("fishhook", "eater"), ("halfbakery", "biloaf"), ("carrier", "aircraftcarrier")];
     let key = simplified(name);
+    let key = SYNONYMS.iter().find(|pair| pair.0 == key).map_or(key, |pair| pair.1.into());
     KNOWN.iter().find(|known| known.keys.contains(&key))
 }
 
@@ -148,6 +151,10 @@ const PATTERNS: &[(&str, &str)] = &[
          b2o2b2o$3b2o$3b2o$obo2bobo$o6bo2$o6bo$b2o2b2o$2b4o2$3b2o$3b2o!",
     ),
     ("r-pentomino", "#N R-pentomino\n#O John Conway\nx = 3, y = 3\nb2o$2o$bo!"),
+    ("b-heptomino", "#N B-heptomino\nx = 4, y = 3\nob2o$3o$bo!"),
+    ("pi-heptomino", "#N Pi-heptomino\nx = 3, y = 3\n3o$obo$obo!"),
+    ("herschel", "#N Herschel\n#O John Conway, 1970\nx = 3, y = 4\no$3o$obo$2bo!"),
+    ("queen-bee", "#N Queen bee\n#O Bill Gosper, 1970\nx = 7, y = 5\n3bo$2bobo$bo3bo$2b3o$2o3b2o!"),
     ("acorn", "#N Acorn\n#O Charles Corderman\nx = 7, y = 3\nbo$3bo$2o2b3o!"),
     ("diehard", "#N Diehard\nx = 8, y = 3\n6bo$2o$bo3b3o!"),
     ("rabbits", "#N Rabbits\n#O Andrew Trevorrow, 1986\nx = 7, y = 3\no3b3o$3o2bo$bo!"),

@@ -185,6 +185,13 @@ fn what_cannot_collide_is_refused() {
     assert_refused(refusal(["glider", "acorn"], "Life"), "the second object is no still life");
     assert_refused(refusal(["glider", "glider"], "Life:T50,50"), "needs the infinite plane");
     assert_refused(refusal(["glider", "glider"], "R2,C0,S5-8,B6-7"), "range 1");
+    let [life, high_life, other] =
+        ["Life", "HighLife", "B38/S23"].map(|rule| file(named("glider"), rule));
+    assert_eq!(
+        Collisions::new(&life, &high_life, &Limits::default()).unwrap().rule(),
+        &high_life.rule
+    );
+    assert_refused(Collisions::new(&other, &high_life, &Limits::default()), "different rules");
     let gliders = of(&["glider", "glider"], 0);
     assert_refused(gliders.with_third(&file(named("glider"), "Life"), 1001), "at most 1000");
     assert_refused(gliders.objects_of(&file(named("acorn"), "Life")), "no lasting object");

@@ -219,6 +219,12 @@ fn a_gun_emits_what_it_adds_in_a_period() {
     let two = named("gosper-gun").union(&named("gosper-gun").translated(0, 40));
     assert_eq!(identify(&named("simkin-gun"), "Life").emits, glider(1));
     assert_eq!(identify(&two, "Life").emits, glider(2));
+    for (generations, emits) in [(30_000, glider(1)), (30_000_000_000_000u64, vec![])] {
+        let mut old = plane(&named("gosper-gun"), "Life");
+        old.advance(generations).unwrap();
+        let found = old.identify(&Limits::default()).unwrap();
+        assert_eq!((found.kind, found.period, found.emits), (PatternKind::Gun, Some(30), emits));
+    }
     let puffer = identify(&"6bo$4bob2o$4bobo$4bo$2bo$obo!".parse().unwrap(), "Life");
     assert_eq!(
         (puffer.describe(&Rule::life()), puffer.emits),

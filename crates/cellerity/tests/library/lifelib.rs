@@ -102,8 +102,7 @@ fn sawtooths_and_quadratic_growth_are_told_from_guns_and_from_each_other() {
     for (name, kind) in [
         ("sawtooth", PatternKind::Sawtooth),
         ("spacefiller", PatternKind::Quadratic),
-        // Its population grows as the logarithm of the time.
-        ("caber tosser", PatternKind::Unknown),
+        ("Gosper glider gun", PatternKind::Gun),
     ] {
         let (_, pattern) = entries.iter().find(|entry| entry.0 == name).expect(name);
         let found =
@@ -131,5 +130,47 @@ fn every_ship_settles_in_every_phase_whatever_sparks_it_has_left() {
             );
             ship.advance(1).unwrap();
         }
+    }
+}
+
+#[test]
+#[ignore = "needs golly; scripts/test runs it"]
+fn an_oscillator_has_one_census_on_the_plane_and_on_a_torus_and_can_be_rewound() {
+    let (limits, mut tried) = (Limits::default().with_generations(2000), 0);
+    for (name, pattern) in lexicon() {
+        let mut universe = plane(&pattern, "Life");
+        let found = universe.identify(&limits.with_generations(130)).unwrap();
+        let area = pattern.bounding_box().unwrap_or_default();
+        if found.kind != PatternKind::Oscillator || area.width > 64 || area.height > 64 {
+            continue;
+        }
+        let census = universe.census(&limits).unwrap().objects;
+        for phase in 0..3 {
+            let cells = universe.pattern_file().unwrap();
+            let on_torus = plane(&cells.pattern, "Life:T200,200").census(&limits).unwrap();
+            assert_eq!(on_torus.objects, census, "{name}, {phase}");
+            assert_eq!(cells.rewound(phase).unwrap().pattern, pattern, "{name}, {phase}");
+            universe.advance(1).unwrap();
+        }
+        tried += 1;
+    }
+    assert!(tried > 200, "{tried}");
+}
+
+#[test]
+#[ignore = "needs golly; scripts/test runs it"]
+fn a_gun_emits_the_same_in_each_of_its_periods() {
+    let entries = lexicon();
+    // The first makes and destroys a boat with every other glider of one stream.
+    for (name, period, gliders) in
+        [("Simkin glider gun", 240, 2), ("p22 gun", 22, 1), ("backrake", 8, 1)]
+    {
+        let (_, pattern) = entries.iter().find(|entry| entry.0 == name).expect(name);
+        let found = plane(pattern, "Life").identify(&Limits::default()).unwrap();
+        assert_eq!(
+            (found.period, found.emits),
+            (Some(period), vec![("xq4_153".into(), gliders)]),
+            "{name}"
+        );
     }
 }

@@ -202,6 +202,11 @@ fn a_replacement_goes_round_a_torus_but_not_off_a_board() {
     let expected = Pattern::from_live_cells([3, 4, -5, -4].map(|x| (x, 3))).unwrap();
     assert_eq!(replace("Life:T10,10").unwrap().0.pattern, expected);
     assert_refused(replace("Life:P10,10"), "does not fit on the board");
+    let small = file(&named("block"), "Life:T10,10");
+    assert_refused(
+        small.replaced(&target("block"), &life(&named("gosper-gun")), [0, 0]),
+        "larger than the torus",
+    );
 }
 
 #[test]
@@ -283,6 +288,12 @@ fn an_object_is_one_piece_in_every_phase() {
             );
         }
     }
+}
+
+#[test]
+fn clumps_that_repeat_alone_are_one_piece_if_they_need_each_other() {
+    let dots = read("xp2_1w8", "B026/S1");
+    assert_eq!(dots.split().unwrap().objects(), [("xp2_1w8".into(), 1.into())]);
 }
 
 #[test]

@@ -20,7 +20,7 @@ use crate::args::rule::RuleArg;
 use crate::checkpoint::CheckpointArgs;
 use crate::commands::batch::{self, Results};
 use crate::interrupt::{Interrupt, StopAt};
-use crate::output::target::{Target, note_partial, partial_name};
+use crate::output::target::{Target, is_same, note_partial, partial_name};
 use crate::output::{progress, report};
 
 const EXAMPLES: &str = "\
@@ -107,6 +107,15 @@ pub(crate) fn execute(args: &Args, interrupt: &Interrupt, cluster: Option<&Clust
     let path = args.output.as_deref().unwrap_or(Path::new("-"));
     ensure!(!args.checkpoint.is_at(path), "-o and --checkpoint name the same file");
     let target = Target::prepare(path)?;
+    let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
+    ensure!(
+        ["", "csv", "txt"].iter().any(|known| extension == *known),
+        "cannot write {}: the rows are CSV, so the name must end in .csv",
+        path.display()
+    );
+    let is_an_input =
+        args.pattern.iter().chain(&args.range.range_of).any(|input| is_same(input, path));
+    ensure!(!is_an_input, "cannot write {}: it has a pattern that is to be read", path.display());
     let saver = args.checkpoint.open(Checkpoint::open, interrupt)?;
     let saved = saver.read(RuleSpace::read)?;
     let plan = args.plan(saved.as_ref().map(RuleSpace::plan))?;

@@ -27,7 +27,7 @@ pub(super) struct RangeArgs {
 
     /// Take the rules in which this other pattern does the same as in its own
     #[arg(long, value_name = "PATTERN", group = "of_pattern")]
-    range_of: Option<PathBuf>,
+    pub(super) range_of: Option<PathBuf>,
 
     /// It need only do the same for N generations [default: for ever, so it must repeat]
     #[arg(long = "match", value_name = "N", value_parser = parse_number, allow_negative_numbers = true, requires = "of_pattern", conflicts_with_all = ["min", "max"])]

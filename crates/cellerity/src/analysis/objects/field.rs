@@ -55,6 +55,14 @@ impl Field {
         work(&context)
     }
 
+    /// Fails if a replacement would go round the torus and meet itself.
+    pub(super) fn check_size(&self, cells: &[Cell]) -> Result<()> {
+        let [first, last] = list::corners(cells);
+        let fits = self.wrapping_axes().all(|(axis, side)| last[axis] - first[axis] < side);
+        ensure!(fits, "the replacement is larger than the torus, in some phase or orientation");
+        Ok(())
+    }
+
     /// The longer of the sides that wrap, if any does.
     pub(super) fn wrapping_side(&self) -> Option<u64> {
         self.topology.sides.into_iter().max().filter(|_| self.topology.wraps())

@@ -165,6 +165,7 @@ impl PatternFile {
         field.study(options, watch, |context| {
             let views = Views::of(old, &field, context)?;
             let added = views.counterparts(new, offset, &field, context)?;
+            added.iter().try_for_each(|cells| field.check_size(cells))?;
             let Claimed { value: placements, mut claim } = views.find_in(&field, context)?;
             let removed: Vec<_> =
                 views.all.iter().map(|view| view.template.cells.clone()).collect();

@@ -24,14 +24,18 @@ use crate::platform::memory::Claim;
 /// The longest period of an object.
 const LONGEST_PERIOD: u64 = 256;
 
-/// How each pass joins clumps, and how many times its tiles are doubled. A list of cells reaches no further.
+/// How each pass joins clumps, and how many times its tiles are doubled.
+///
+/// The smallest tiles take nearly everything, and repeat most often. Objects of several clumps get one larger try,
+/// since wide joining makes one group of a whole busy pattern. Such a group is then undone on the smallest tiles
+/// again. That leaves only single long clumps, which are rare, so the tiles grow fast to the reach of a list.
 const PASSES: [(Joining, usize); 8] = [
     (Joining::Wide, 0),
-    (Joining::Wide, 2),
+    (Joining::Wide, 1),
     (Joining::Near, 0),
     (Joining::Nothing, 0),
-    (Joining::Nothing, 3),
-    (Joining::Nothing, 6),
+    (Joining::Nothing, 2),
+    (Joining::Nothing, 5),
     (Joining::Nothing, 10),
     (Joining::Nothing, 16),
 ];
@@ -71,6 +75,16 @@ impl Split {
     /// Each apgcode with its count, the commonest first.
     pub fn objects(&self) -> &[(String, Count)] {
         &self.objects
+    }
+
+    /// Each different piece, somewhere, with how many there are like it. One can be given more than once.
+    pub(in crate::analysis) fn kinds(&self) -> impl Iterator<Item = (&Piece, Count)> {
+        let counts = self
+            .passes
+            .iter()
+            .flat_map(|pass| pass.counts(self.groups.len()).into_iter().zip(&*self.groups));
+        let found = counts.filter(|(count, _)| *count != 0);
+        found.flat_map(|(count, group)| group.iter().map(move |piece| (piece, count.clone())))
     }
 
     /// How many pieces do not repeat, and so have no apgcode.
@@ -323,15 +337,6 @@ impl<'a> Splitter<'a> {
     }
 
     fn into_split(self) -> Result<Split> {
-        let (mut objects, mut active) = (BTreeMap::<&str, Count>::new(), Count::default());
-        for pass in &self.passes {
-            for (count, group) in pass.counts(self.groups.len()).into_iter().zip(&self.groups) {
-                for Member { object, .. } in group.iter().filter(|_| count != 0) {
-                    let total = object.as_ref().map(|(code, _)| objects.entry(code).or_default());
-                    *total.unwrap_or(&mut active) += &count;
-                }
-            }
-        }
         let piece = |Member { cells, object }: &Member| {
             self.context.poll()?;
             Ok(Piece {
@@ -342,14 +347,22 @@ impl<'a> Splitter<'a> {
             })
         };
         let groups = self.groups.iter().map(|group| group.iter().map(piece).collect());
-        Ok(Split {
-            groups: groups.collect::<Result<_>>()?,
-            objects: catalog::commonest_first(
-                objects.into_iter().map(|(code, n)| (code.into(), n)),
-            ),
-            passes: self.passes.into_iter().map(Arc::new).collect(),
-            active,
+        let (groups, passes) =
+            (groups.collect::<Result<_>>()?, self.passes.into_iter().map(Arc::new).collect());
+        let split = Split {
+            groups,
+            passes,
+            objects: Vec::new(),
+            active: Count::default(),
             rest: self.rest,
-        })
+        };
+        let (mut objects, mut active) = (BTreeMap::<&str, Count>::new(), Count::default());
+        for (piece, count) in split.kinds() {
+            let total = piece.apgcode.as_deref().map(|code| objects.entry(code).or_default());
+            *total.unwrap_or(&mut active) += count;
+        }
+        let objects =
+            catalog::commonest_first(objects.into_iter().map(|(code, n)| (code.into(), n)));
+        Ok(Split { objects, active, ..split })
     }
 }

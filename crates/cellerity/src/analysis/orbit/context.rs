@@ -81,6 +81,11 @@ impl<'a> RunContext<'a> {
         self.claim(engine.bytes())
     }
 
+    /// What is left of the cap, if there is one.
+    pub(crate) fn room(&self) -> Option<u64> {
+        self.ledger.room()
+    }
+
     /// Calls `work` with what is left of the cap.
     pub(crate) fn with_room<T>(&self, work: impl FnOnce(Option<u64>) -> Result<T>) -> Result<T> {
         let room = self.ledger.room();

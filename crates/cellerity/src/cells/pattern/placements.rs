@@ -17,7 +17,8 @@ use crate::cells::list::{self, Cell};
 use crate::cells::rows;
 use crate::platform::memory::Claim;
 
-/// The caller's number for a shape, and where in a tile that shape has its cell (0, 0).
+/// The caller's number for a shape, and where that shape has its cell (0, 0). In [`Placements`], that counts from
+/// the corner of a tile.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct Placement {
     pub(crate) shape: u32,

@@ -58,9 +58,7 @@ fn parse_wins(cursor: &mut Cursor, colours: usize) -> Result<Vec<Vec<u8>>> {
         }
     }
     for (prey, predators) in predators.iter_mut().enumerate() {
-        cold_sort::by_key(predators, |&colour| {
-            (usize::from(colour) + colours - prey) % colours
-        });
+        cold_sort::by_key(predators, |&colour| (usize::from(colour) + colours - prey) % colours);
         predators.dedup();
     }
     Ok(predators)

@@ -12,9 +12,6 @@ use crate::cells::Placement;
 use crate::cells::list::Cell;
 use crate::platform::memory::Claimed;
 
-/// Three objects can touch though no two of them do. That is looked for from so many generations before two touch.
-const LEAD: i64 = 8;
-
 /// The objects of each collision in turn, shortly before they meet.
 pub(super) fn collisions(
     shapes: &Shapes,
@@ -85,13 +82,15 @@ impl Lister<'_> {
     ) -> Result<()> {
         let (shapes, context, parity) =
             (self.shapes, self.context, self.shapes.parity(pair[0].shape));
+        // Three objects can touch though no two of them do, as soon as the pair are next to one cell.
+        let lead = shapes.time_near(pair[0], pair[1]).next_multiple_of(2) as i64;
         let cells: Vec<Cell> =
-            pair.iter().flat_map(|&it| shapes.cells(shapes.after(it, -LEAD))).collect();
+            pair.iter().flat_map(|&it| shapes.cells(shapes.after(it, -lead))).collect();
         let mut universe = context.universe(&context.pattern_of(&cells)?.value, parity as u64)?;
         // The third objects that have touched it, each as it is when the pair first touch.
         let (mut arrived, mut forms, mut claim) =
             (HashSet::new(), HashSet::new(), context.claim(0)?);
-        for time in -LEAD..=within {
+        for time in -lead..=within {
             let too_wide = || Error::Invalid("the objects are too far apart".into());
             let blocks = blocks_of(&context.list(&universe)?.ok_or_else(too_wide)?);
             let is_in_step = |&shape: &u32| {

@@ -133,10 +133,26 @@ impl<'a> Collision<'a> {
 }
 
 impl Collisions {
-    /// The collisions of two objects, none of which has been run yet. The rule is that of the first. It must have
-    /// two states and a range of 1, on the infinite plane.
+    /// The collisions of two objects, none of which has been run yet.
+    ///
+    /// Their rule is Life, unless any of them has another. It must have two states and a range of 1, on the infinite
+    /// plane.
     pub fn new(one: &PatternFile, other: &PatternFile, limits: &Limits) -> Result<Self> {
-        let rule = rule_without_marks(&one.rule, || one.pattern.state_counts().to_vec());
+        Self::of(vec![one.clone(), other.clone()], 0, limits)
+    }
+
+    fn of(objects: Vec<PatternFile>, within: u64, limits: &Limits) -> Result<Self> {
+        let rules = objects
+            .iter()
+            .map(|it| rule_without_marks(&it.rule, || it.pattern.state_counts().to_vec()));
+        let mut stated = rules.filter(|rule| *rule != Rule::life());
+        let rule = stated.next().unwrap_or_else(Rule::life);
+        if let Some(other) = stated.find(|other| *other != rule) {
+            let [one, other] = [rule, other].map(|rule| excerpt(&rule.to_string()));
+            return Err(Error::Invalid(format!(
+                "the objects have different rules, {one} and {other}"
+            )));
+        }
         check_rule(&rule, "collision")?;
         let stencil = rule.stencil()?;
         ensure!(
@@ -144,19 +160,16 @@ impl Collisions {
             "a collision needs a rule of range 1 that is the same in every cell, unlike {}",
             excerpt(&rule.to_string())
         );
-        let (objects, limits) =
-            (vec![one.clone(), other.clone()], limits.with_population(limits.population(0)));
+        let limits = limits.with_population(limits.population(0));
         let (list, done, results, outcomes) = Default::default();
-        Ok(Collisions { rule, limits, objects, within: 0, list, done, results, outcomes })
+        Ok(Collisions { rule, limits, objects, within, list, done, results, outcomes })
     }
 
     /// The collisions of those two and a third, none of which has been run yet. Any two of them meet first, and
     /// the last one touches what they have become at most `within` generations later, which is up to 1000.
     pub fn with_third(&self, third: &PatternFile, within: u64) -> Result<Self> {
         ensure!(within <= MOST_WITHIN, "a third object can come at most 1000 generations late");
-        let mut three = Self::new(&self.objects[0], &self.objects[1], &self.limits)?;
-        three.objects.push(third.clone());
-        Ok(Collisions { within, ..three })
+        Self::of([&self.objects[..2], std::slice::from_ref(third)].concat(), within, &self.limits)
     }
 
     /// Lists the collisions, and takes the census of each that has not been run yet. An object has to come back
@@ -245,6 +258,7 @@ impl Collisions {
         let Census { mut objects, lifespan, .. } =
             universe.with_history(object.generation, object.metadata).census(&self.limits)?;
         ensure!(lifespan <= Some(0), "it is no lasting object, but settles into something else");
+        ensure!(!objects.is_empty(), "it has no cells");
         objects.retain(|(code, _)| lifespan.is_some() || !code.starts_with('x'));
         Ok(objects)
     }

@@ -158,6 +158,28 @@ impl Shapes {
         images.min().expect("there is the identity")
     }
 
+    /// Two objects in each generation before this one, for as long as they may be near each other then or earlier.
+    fn past(&self, one: Placement, other: Placement) -> impl Iterator<Item = [Placement; 2]> {
+        let [period, others] = [one, other].map(|object| self.period(object.shape).into());
+        // Those that keep pace repeat themselves, and all others part in the end.
+        let together = least_common_multiple(period, others)
+            .filter(|_| self.keep_pace(one.shape, other.shape));
+        let earlier = |&[one, other]: &[Placement; 2]| {
+            let may_meet = self.track_back(one).may_meet(&self.track_back(other), [2; 2]);
+            may_meet.then(|| [one, other].map(|object| self.after(object, -1)))
+        };
+        std::iter::successors(earlier(&[one, other]), earlier)
+            .take(together.map_or(usize::MAX, |time| time as usize))
+    }
+
+    /// How many generations ago two objects that do not keep pace could first have had a neighbour in common.
+    pub(super) fn time_near(&self, one: Placement, other: Placement) -> u64 {
+        let near = (1..)
+            .zip(self.past(one, other))
+            .filter(|&(_, [one, other])| !self.are_apart(one, other, 2));
+        near.last().map_or(0, |(time, _)| time)
+    }
+
     /// The track of an object as time runs backwards.
     fn track_back(&self, object: Placement) -> Track {
         let corner = self.shape(object.shape).corner;
@@ -229,18 +251,8 @@ impl<'a> Contacts<'a> {
     }
 
     /// Whether two objects would have touched at any earlier time.
-    pub(super) fn have_met(&mut self, mut one: Placement, mut other: Placement) -> Result<bool> {
-        let shapes = self.shapes;
-        let [period, others] = [one, other].map(|object| shapes.period(object.shape).into());
-        // Those that keep pace repeat themselves, and all others part in the end.
-        let together = least_common_multiple(period, others);
-        for _ in
-            0..together.filter(|_| shapes.keep_pace(one.shape, other.shape)).unwrap_or(u64::MAX)
-        {
-            if !shapes.track_back(one).may_meet(&shapes.track_back(other), [2; 2]) {
-                break;
-            }
-            [one, other] = [one, other].map(|object| shapes.after(object, -1));
+    pub(super) fn have_met(&mut self, one: Placement, other: Placement) -> Result<bool> {
+        for [one, other] in self.shapes.past(one, other) {
             if self.touch(one, other)? {
                 return Ok(true);
             }

@@ -160,6 +160,29 @@ fn each_collision_has_the_census_of_its_cells_on_any_threads() {
 }
 
 #[test]
+fn under_a_flashing_background_each_collision_starts_in_step_and_takes_place() {
+    let (rule, limits) = ("B017/S01".parse().unwrap(), Limits::default().with_generations(2000));
+    let [one, other] =
+        ["xq2_609", "xq8_145"].map(|code| PatternFile::read(code.as_bytes(), Some(&rule)).unwrap());
+    let collisions = run(Collisions::new(&one, &other, &limits).unwrap());
+    assert!(collisions.total() > 50, "{collisions:?}");
+    for collision in collisions.iter().filter(|collision| collision.cut_off().is_none()) {
+        let start = PatternFile::new(collision.cells().unwrap(), rule.clone());
+        let found =
+            |ship: &PatternFile| start.matches(&Target::new(ship.clone())).unwrap().iter().next();
+        let [ours, theirs] = [&one, &other].map(|ship| found(ship).unwrap().cells);
+        let mut runs = [&start.pattern, &ours, &theirs].map(|cells| plane(cells, "B017/S01"));
+        let census = runs[0].census(&limits).unwrap();
+        let they_meet = (0..80).any(|_| {
+            let [both, ours, theirs] =
+                runs.each_mut().map(|run| run.advance(1).and_then(|()| run.pattern()).unwrap());
+            both != ours.symmetric_difference(&theirs)
+        });
+        assert!(they_meet && census.objects == collision.objects(), "{collision:?}");
+    }
+}
+
+#[test]
 fn three_gliders_make_a_pentadecathlon_even_if_the_run_is_broken_off() {
     let (mut collisions, options) = (of(&["glider"; 3], 12), Options::default());
     let stop = |so_far: &Collisions| {

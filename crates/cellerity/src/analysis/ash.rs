@@ -34,10 +34,15 @@ impl Ash {
             return Ok(false);
         }
         let _claim = context.claim(2 * list::bytes_for(population as usize))?;
-        let mut expected = Vec::with_capacity(population as usize);
-        expected.extend(self.phases_at(generation).flatten());
-        expected.sort_unstable();
-        Ok(list::of(pattern) == Some(expected))
+        Ok(list::of(pattern) == Some(self.cells_at(generation)))
+    }
+
+    /// The cells of all the parts in that generation, in order.
+    pub(crate) fn cells_at(&self, generation: u64) -> Vec<Cell> {
+        let mut cells = Vec::with_capacity(self.population_at(generation) as usize);
+        cells.extend(self.phases_at(generation).flatten());
+        cells.sort_unstable();
+        cells
     }
 
     pub(crate) fn population_at(&self, generation: u64) -> u64 {

@@ -194,10 +194,5 @@ impl<'a> Runner<'a> {
 
 /// Whether the parts of the ash, in that generation, are the cells of the board.
 fn is_all_of(ash: &Ash, board: &Board, generation: u64) -> bool {
-    board.population() == ash.population_at(generation) && {
-        let time = generation as i64 - ash.generation as i64;
-        let mut cells: Vec<_> = ash.parts.iter().flat_map(|part| part.at(time)).collect();
-        cells.sort_unstable();
-        cells == board.cells()
-    }
+    board.population() == ash.population_at(generation) && ash.cells_at(generation) == board.cells()
 }

@@ -20,6 +20,7 @@
 //! | say what a pattern is, and count the objects that it leaves | [`Universe::identify`], [`Universe::census`] | `files` |
 //! | find, replace and rewind objects, take a pattern apart, or compare two | [`PatternFile::matches`], [`PatternFile::split`], [`PatternFile::canonical`] | `files` |
 //! | take the census of many soups, or of every collision of some objects | [`Search`], [`Collisions`] | `jobs` |
+//! | find spaceships, oscillators, still lifes and parents to order | [`find`] | `jobs`, `sat` |
 //! | run a pattern under every rule of a range | [`rulespace`] | `jobs` |
 //! | run and sweep the stochastic Rock-Paper-Scissors lattice | [`ecology`] | `jobs` |
 //! | keep a long job on disk as it goes | [`Checkpoint`] | `jobs` |
@@ -27,7 +28,7 @@
 //! | store numbers, rules, patterns and results with serde | | `serde` |
 //! | run on a graphics processor, or on MPI ranks | [`EngineKind::Gpu`], [`Cluster`] | `gpu`, `mpi` |
 //!
-//! All features but `gpu` and `mpi` are on by default.
+//! All features but `sat`, `gpu` and `mpi` are on by default.
 //!
 //! A universe can also be read from text, or from any stream:
 //!
@@ -78,6 +79,8 @@ mod compile;
 #[cfg(feature = "jobs")]
 pub mod ecology;
 mod engine;
+#[cfg(feature = "jobs")]
+pub mod find;
 #[cfg(feature = "files")]
 mod format;
 #[cfg(feature = "files")]

@@ -107,7 +107,12 @@ fn print(
 }
 
 /// Lists of objects are `in_words`, or else map apgcodes to counts. Among `several` patterns, all have the same keys.
-fn fields(identity: &Identity, rule: &Rule, in_words: bool, several: bool) -> Map<String, Value> {
+pub(super) fn fields(
+    identity: &Identity,
+    rule: &Rule,
+    in_words: bool,
+    several: bool,
+) -> Map<String, Value> {
     // Populations are strings in JSON, as everywhere.
     let digits = |population: Option<u64>| population.map(|population| population.to_string());
     let peak = identity.peak_population.zip(identity.peak_generation);

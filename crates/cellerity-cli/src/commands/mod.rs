@@ -10,6 +10,7 @@ mod collide;
 mod convert;
 mod devices;
 mod ecology;
+mod find;
 mod identify;
 mod info;
 mod judge;
@@ -47,6 +48,7 @@ pub(crate) enum Command {
     Canonical(objects::canonical::Args),
     Rewind(objects::rewind::Args),
     Collide(collide::Args),
+    Find(Box<find::Args>),
     Search(search::Args),
     Merge(search::merge::Args),
     Rulespace(Box<rulespace::Args>),
@@ -65,13 +67,17 @@ pub(crate) fn execute(
         Command::Ecology(args) => args.is_a_sweep(),
         other => matches!(
             other,
-            Command::Run(_) | Command::Search(_) | Command::Rulespace(_) | Command::Devices(_)
+            Command::Run(_)
+                | Command::Find(_)
+                | Command::Search(_)
+                | Command::Rulespace(_)
+                | Command::Devices(_)
         ),
     };
     if cluster.is_some() && !knows_of_ranks {
         message::print(
             "note",
-            "this runs on rank 0 alone; ranks share run, search, rulespace and ecology sweep",
+            "this runs on rank 0 alone; ranks share run, find, search, rulespace and ecology sweep",
         );
     }
     match command {
@@ -90,6 +96,7 @@ pub(crate) fn execute(
         Command::Canonical(args) => objects::canonical::execute(&args, interrupt),
         Command::Rewind(args) => objects::rewind::execute(&args, interrupt),
         Command::Collide(args) => collide::execute(&args, interrupt),
+        Command::Find(args) => find::execute(&args, interrupt, cluster),
         Command::Search(args) => search::execute(&args, interrupt, cluster),
         Command::Merge(args) => search::merge::execute(&args, interrupt),
         Command::Rulespace(args) => rulespace::execute(&args, interrupt, cluster),

@@ -4,6 +4,7 @@ use std::io::{self, IsTerminal};
 use std::ops::{ControlFlow, Range};
 use std::time::{Duration, Instant};
 
+use cellerity::find::Finder;
 use cellerity::{Count, Rule, Topology, Universe};
 use cellerity_player::text::grouped;
 use indicatif::{HumanDuration, ProgressBar, ProgressFinish, ProgressStyle};
@@ -111,6 +112,30 @@ pub(crate) fn colliding() -> impl FnMut(u64, u64) {
             listing = None;
             running.get_or_insert_with(|| of_jobs(template, done..total, |_| String::new()))(done);
         }
+    }
+}
+
+/// A spinner that is shown the search for a pattern.
+pub(crate) fn finding() -> impl FnMut(&Finder) {
+    let mut bar = LazyBar::new("{spinner} {elapsed}  {wide_msg}", u64::MAX);
+    move |finder| {
+        let Some(bar) = bar.if_due() else { return };
+        let [steps, branches] = [finder.steps(), finder.branches()].map(grouped);
+        let best = match finder.finds().next().and_then(Result::ok) {
+            Some(first) => {
+                let (finds, cells) =
+                    (grouped(finder.finds().len() as u64), first.pattern.population());
+                format!("  {finds} found, the smallest with {cells} cells")
+            }
+            None => {
+                let area =
+                    finder.partial().and_then(|partial| partial.ok()?.pattern.bounding_box());
+                area.map_or(String::new(), |it| {
+                    format!("  best partial {} x {}", it.width, it.height)
+                })
+            }
+        };
+        bar.set_message(format!("{steps} steps  {branches} open{best}"));
     }
 }
 

@@ -8,6 +8,7 @@ use crate::base::{Error, Point, Result, bits};
 
 /// A position and a state in one word. Cells sort by column, then by row.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[cfg_attr(feature = "jobs", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Cell(u64);
 
 const X_SHIFT: u32 = 36;

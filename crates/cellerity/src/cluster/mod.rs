@@ -13,6 +13,7 @@ use std::sync::Arc;
 use crate::base::Result;
 use crate::ecology::Sweep;
 use crate::engine::cluster::RankBands;
+use crate::find::Finder;
 use crate::jobs::Options;
 use crate::jobs::transport::{self, Connection, Topic};
 use crate::rulespace::RuleSpace;
@@ -21,7 +22,7 @@ use crate::search::Search;
 /// The ranks of an MPI job, as rank 0 sees them. It needs the crate's feature `mpi`.
 ///
 /// Only rank 0 runs your code. With [`Options::with_cluster`](crate::Options::with_cluster), a
-/// bounded board, a [`Search`], a [`RuleSpace`] or a [`Sweep`] is shared out among all the ranks, and is
+/// bounded board, a [`Search`], a [`Finder`], a [`RuleSpace`] or a [`Sweep`] is shared out among all the ranks, and is
 /// otherwise used as on one machine.
 ///
 /// ```
@@ -71,7 +72,7 @@ impl Cluster {
 }
 
 impl Options {
-    /// RankBands the work out among these ranks, if there are any. The number of threads and the memory are then each
+    /// Shares the work out among these ranks, if there are any. The number of threads and the memory are then each
     /// rank's; by default, ranks on one machine divide its cores and its available memory. A universe
     /// must be a bounded plane or a torus, under a rule of range 1.
     pub fn with_cluster(self, cluster: Option<&Cluster>) -> Self {
@@ -94,6 +95,7 @@ fn follow(connection: &Connection) {
             (Topic::Search, order) => Search::assist(connection, &order),
             (Topic::Sweep, order) => Sweep::assist(connection, &order),
             (Topic::RuleSpace, order) => RuleSpace::assist(connection, &order),
+            (Topic::Find, order) => Finder::assist(connection, &order),
             (Topic::End, _) => return,
         }
     }

@@ -9,6 +9,7 @@ use crate::analysis::Limits;
 use crate::base::{Count, EngineKind, Error, Rect};
 use crate::cells::Soup;
 use crate::ecology::{Plan, Sweep};
+use crate::find::{Finder, Goal, Outcome, Query};
 use crate::io::Parts;
 use crate::jobs::Options;
 use crate::platform::files::Temporary;
@@ -178,4 +179,18 @@ fn a_rule_space_is_the_same_on_any_ranks_and_after_a_stop() {
     };
     let on_three = on_ranks(3, |cluster| run(&Options::default().with_cluster(Some(cluster))));
     assert!(on_three.runs() == 600 && on_three == run(&Options::default()));
+}
+
+#[test]
+fn a_ship_search_is_the_same_on_any_ranks() {
+    for (speed, outcome) in [("c/4", Outcome::None), ("2c/4", Outcome::Found)] {
+        let query = Query::new(Goal::Ship { speed: speed.parse().unwrap(), width: 7 });
+        let run = |options: &Options| {
+            let (mut finder, mut json) = (Finder::new(&query).unwrap(), Vec::new());
+            assert_eq!(finder.run(options).unwrap(), outcome);
+            finder.write(&mut json).map(|()| json).unwrap()
+        };
+        let on_three = on_ranks(3, |cluster| run(&Options::default().with_cluster(Some(cluster))));
+        assert!(on_three == run(&Options::default()));
+    }
 }

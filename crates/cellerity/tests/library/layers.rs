@@ -15,7 +15,7 @@ const LAYERS: [&[&str]; 13] = [
     &["engine"],
     &["universe"],
     &["analysis", "ecology"],
-    &["search", "rulespace"],
+    &["search", "rulespace", "find"],
     &["io", "render"],
     &["cluster"],
 ];

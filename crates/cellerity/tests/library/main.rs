@@ -13,6 +13,8 @@ mod editing;
 mod engines;
 mod evolve;
 mod families;
+mod find;
+mod find_exhaustive;
 mod formats_read;
 mod formats_write;
 mod functions;

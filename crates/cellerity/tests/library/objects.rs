@@ -415,3 +415,12 @@ fn what_has_no_objects_and_what_is_too_large_are_refused() {
     let stop = || ControlFlow::Break(());
     assert!(matches!(soup.matches_with(&target("block"), &small, stop), Err(Error::Cancelled)));
 }
+
+#[test]
+fn triangles_have_one_canonical_form_wherever_they_are() {
+    let form = |place| {
+        let text = format!("#CXRLE Pos={place}\nx = 3, y = 2, rule = B0125/S03LO\n2o$obo!");
+        text.parse::<PatternFile>().unwrap().canonical().unwrap()
+    };
+    assert_eq!(form("1,0"), form("2,1"));
+}

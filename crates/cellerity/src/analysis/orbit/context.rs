@@ -286,7 +286,7 @@ impl<'a> RunContext<'a> {
 
     /// The shift that takes `corner` to (0, 0), or as near as is allowed.
     pub(crate) fn shift_to_origin(&self, corner @ [x, y]: [i64; 2]) -> [i64; 2] {
-        let [right, down] = self.stencil.period.remainder(corner);
+        let [right, down] = self.stencil.period.nearest_to_origin(corner);
         [right - x, down - y]
     }
 
@@ -296,7 +296,9 @@ impl<'a> RunContext<'a> {
         match pattern.bounding_box().filter(|_| topology == Topology::UNBOUNDED) {
             None => pattern.clone(),
             Some(area) => {
-                let corner = self.stencil.period.aligned(&area.corner(), topology);
+                let parities = topology.parities(&area.corner()).map(i64::from);
+                let [right, down] = self.stencil.period.nearest_to_origin(parities);
+                let corner = area.corner().moved(-right, -down);
                 pattern.translated(-corner.x, -corner.y)
             }
         }

@@ -10,7 +10,7 @@ pub(crate) use baseline::Baseline;
 pub(crate) use canonical::Canonical;
 pub(crate) use context::{List, RunContext, Trial, is_vast};
 pub(crate) use measure::Measures;
-pub(crate) use turn::Turn;
+pub(crate) use turn::{Turn, turns};
 
 use crate::base::{Result, Track};
 use crate::cells::list::{self, Cell};

@@ -3,14 +3,15 @@
 use hashbrown::HashSet;
 
 use super::{Orbit, RunContext};
-use crate::base::Result;
+use crate::base::{Result, bits};
 use crate::cells::Transform;
 use crate::cells::list::{self, Cell};
 use crate::platform::memory::Claimed;
-use crate::rule::{Family, Meaning, Period};
+use crate::rule::family::local::Block;
+use crate::rule::{Family, Meaning};
 
 /// Where one step to the right goes, and where one step down goes.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Turn([[i64; 2]; 2]);
 
 impl Turn {
@@ -34,35 +35,31 @@ impl Turn {
 
     /// The same, if the square grid has it.
     pub(crate) fn transform(self) -> Option<Transform> {
-        Transform::ALL.into_iter().find(|transform| {
-            let (exchanges, negates) = transform.steps();
-            let sign = negates.map(|negates| if negates { -1 } else { 1 });
-            self.0
-                == if exchanges {
-                    [[0, sign[1]], [sign[0], 0]]
-                } else {
-                    [[sign[0], 0], [0, sign[1]]]
-                }
-        })
+        Transform::ALL.into_iter().find(|&transform| self == transform.into())
     }
 
-    pub(super) fn inverse(self) -> Turn {
+    pub(crate) fn inverse(self) -> Turn {
         let [[a, b], [c, d]] = self.0;
         // The determinant is 1 or -1.
         Turn([[d, -b], [-c, a]].map(|step| step.map(|part| part * (a * d - b * c))))
     }
 
-    fn then(self, next: Turn) -> Turn {
+    pub(crate) fn then(self, next: Turn) -> Turn {
         Turn(self.0.map(|step| next.of(step)))
     }
 
-    /// Whether a rule of range 1 does the same to every block of live and dead cells, turned.
-    fn keeps(self, family: &Family) -> bool {
+    /// Whether a rule of range 1 does the same to every block, turned, that has these `states` in these `places`.
+    pub(crate) fn keeps(self, family: &Family, states: u32, places: Block) -> bool {
+        let places: Vec<_> = bits::ones(places.into()).collect();
         (0..family.stencil().phases).all(|phase| {
             let meaning = Meaning::new(family, phase);
-            (0..512).all(|block| {
-                let at = |[x, y]: [i64; 2]| match (x.abs().max(y.abs()), 3 * y + x + 4) {
-                    (..=1, place) => Some((block >> place & 1) as u8),
+            (0..states.pow(places.len() as u32)).all(|mut digits| {
+                let mut block = [0; 9];
+                for &place in &places {
+                    (block[place], digits) = ((digits % states) as u8, digits / states);
+                }
+                let at = |[x, y]: [i64; 2]| match x.abs().max(y.abs()) {
+                    ..=1 => Some(block[(3 * y + x + 4) as usize]),
                     _ => Some(0),
                 };
                 meaning.next_state(|x, y| at([x.into(), y.into()]), [false; 2])
@@ -72,14 +69,18 @@ impl Turn {
     }
 }
 
+impl From<Transform> for Turn {
+    fn from(transform: Transform) -> Self {
+        let (exchanges, negates) = transform.steps();
+        let [x, y] = negates.map(|negates| if negates { -1 } else { 1 });
+        Turn(if exchanges { [[0, y], [x, 0]] } else { [[x, 0], [0, y]] })
+    }
+}
+
 /// The symmetries of the square or of the hexagon, if the rule has them all, and otherwise only the identity.
-pub(super) fn turns(family: &Family) -> Vec<Turn> {
-    let stencil = family.stencil();
-    // Dying cells count as dead ones.
-    let is_small = (family.states() == 2 || family.has_dying_states())
-        && stencil.is_nearby()
-        && stencil.period == Period::Cell;
-    let has = |turn: Turn| is_small && turn.keeps(family) && Turn::MIRROR.keeps(family);
+pub(crate) fn turns(family: &Family) -> Vec<Turn> {
+    let keeps = |turn: Turn| turn.keeps(family, 2, 511);
+    let has = |turn| family.has_plain_blocks() && keeps(turn) && keeps(Turn::MIRROR);
     let has_hexagons = (0..2).all(|phase| {
         matches!(family.in_phase(phase), Family::Totalistic(rule) if rule.neighbourhood.is_hexagonal())
     });

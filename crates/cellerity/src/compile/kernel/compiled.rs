@@ -177,9 +177,9 @@ pub(crate) fn one_circuit(rule: &Rule, cpu: Cpu) -> Result<Arc<Circuit>> {
     cached(rule, cpu, "one", || circuit(family, planes(rule), 0, cpu.has_ternary(), Order::Reading))
 }
 
-/// One circuit for each phase, whatever the range, for an engine that shares gates between cells
-/// side by side.
-#[cfg(feature = "gpu")]
+/// One circuit for each phase, whatever the range, for the solver, or for an engine that shares gates
+/// between cells side by side.
+#[cfg(any(feature = "gpu", feature = "sat"))]
 pub(crate) fn whole_circuits(rule: &Rule) -> Result<Arc<Vec<Circuit>>> {
     let (family, planes) = (rule.family()?, planes(rule));
     let of_phase = |phase| circuit(family, planes, phase, true, Order::Columns);

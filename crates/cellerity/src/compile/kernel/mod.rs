@@ -28,7 +28,7 @@ mod stages;
 mod tabulate;
 mod view;
 
-#[cfg(feature = "gpu")]
+#[cfg(any(feature = "gpu", feature = "sat"))]
 pub(crate) use compiled::whole_circuits;
 pub(crate) use compiled::{
     CompiledRule, Programs, cached, one_circuit, outside, planes, relative_cost, running_stages,

@@ -22,7 +22,7 @@ pub(super) enum Order {
     /// One by one, which takes the fewest gates for a cell on its own.
     Reading,
     /// Each column first, so that cells side by side can share the columns' sums.
-    #[cfg_attr(not(feature = "gpu"), expect(dead_code))]
+    #[cfg_attr(not(any(feature = "gpu", feature = "sat")), expect(dead_code))]
     Columns,
     /// Likewise, and two cells side by side share more.
     Row(Adders),

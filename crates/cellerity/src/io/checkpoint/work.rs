@@ -6,6 +6,7 @@ use std::path::{self, Path, PathBuf};
 
 use crate::base::{Count, Result};
 use crate::ecology::{Run, Sweep};
+use crate::find::Finder;
 use crate::format::Format;
 use crate::io::Destination;
 use crate::platform::environment;
@@ -28,6 +29,8 @@ pub enum Work<'a> {
     Run(&'a Run),
     /// Some patterns under many rules.
     RuleSpace(&'a RuleSpace),
+    /// The search for a pattern.
+    Finder(&'a Finder),
 }
 
 impl Work<'_> {
@@ -37,6 +40,7 @@ impl Work<'_> {
             Self::Universe(universe) => universe.generation().clone(),
             Self::Search(search) => Count(search.progress().into()),
             Self::RuleSpace(space) => space.runs().into(),
+            Self::Finder(finder) => finder.tasks_done().into(),
             Self::Sweep(sweep) => sweep.runs().into(),
             Self::Run(run) => Count((run.lattice().ticks() + run.samples().len() as u128).into()),
         }
@@ -49,6 +53,7 @@ impl Work<'_> {
             Self::Universe(universe) => universe.write(output, Format::from_path(path)?).map(drop),
             Self::Search(search) => search.write(output),
             Self::RuleSpace(space) => space.write(output),
+            Self::Finder(finder) => finder.write(output),
             Self::Sweep(sweep) => sweep.write(output),
             Self::Run(run) => run.write(output),
         }

@@ -39,6 +39,7 @@ pub(crate) enum Topic {
     Search,
     Sweep,
     RuleSpace,
+    Find,
     End,
 }
 
@@ -116,7 +117,8 @@ impl Connection {
     pub(crate) fn next_order(&self) -> (Topic, Vec<u8>) {
         let mut bytes = self.receive_bytes(0, Channel::Order);
         let topic = usize::from(bytes.remove(0));
-        ([Topic::Board, Topic::Search, Topic::Sweep, Topic::RuleSpace, Topic::End][topic], bytes)
+        use Topic::{Board, End, Find, RuleSpace, Search, Sweep};
+        ([Board, Search, Sweep, RuleSpace, Find, End][topic], bytes)
     }
 
     pub(crate) fn send(&self, to: usize, channel: Channel, value: &impl Serialize) {

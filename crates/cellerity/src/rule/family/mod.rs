@@ -110,6 +110,14 @@ impl Family {
         self.states() > 2 && matches!(self.in_phase(0), Self::Local(_) | Self::Totalistic(_))
     }
 
+    /// Whether all cells go by which cells of their 3 x 3 block are alive. Dying ones count as dead.
+    pub(crate) fn has_plain_blocks(&self) -> bool {
+        let stencil = self.stencil();
+        (self.states() == 2 || self.has_dying_states())
+            && stencil.is_nearby()
+            && stencil.period == Period::Cell
+    }
+
     pub(crate) fn stencil(&self) -> Stencil {
         let phases = if self.background() == Background::Flashing { 2 } else { 1 };
         let nearby = Stencil { reach: [1, 1], phases, period: Period::Cell };

@@ -47,6 +47,14 @@ impl Period {
         }
     }
 
+    /// The first cell from (0, 0) on, in reading order, that is treated as this one is.
+    pub(crate) fn nearest_to_origin(self, place: [i64; 2]) -> [i64; 2] {
+        match self.remainder(place) {
+            [0, 1] if self == Period::Checkerboard => [1, 0],
+            remainder => remainder,
+        }
+    }
+
     /// Whether cells that are moved so do the same, moved.
     pub(crate) fn allows(self, shift: [i64; 2]) -> bool {
         self.remainder(shift) == [0; 2]

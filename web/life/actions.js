@@ -3,7 +3,7 @@
 
 import { hasAllControls, pageActions, playAction, undoActions } from "../shared/controls.js";
 import { host } from "../shared/host.js";
-import { withProgress } from "../shared/notices.js";
+import { notify, withProgress } from "../shared/notices.js";
 import { changeSpeed } from "../shared/speed.js";
 import { WAYS } from "../shared/viewport.js";
 
@@ -63,6 +63,19 @@ export function createActions(
     },
   ]);
 
+  /** Parents are found on the infinite plane. */
+  const canFindParent = () =>
+    Boolean(received.hello?.findsParents && received.status?.box) &&
+    received.scene?.board.every((side) => side === null);
+
+  function offerParent() {
+    async function run() {
+      await withProgress("Looking for a parent…", connection.ask({ type: "parent" }));
+      notify("This is a parent: one generation later, it is the pattern that you had.");
+    }
+    notify("This is the first generation.", { offers: [{ label: "Find a parent", run }] });
+  }
+
   async function follow() {
     if (follower.motion()) return follower.setMotion(undefined);
     const selected = stage.selected();
@@ -94,8 +107,8 @@ export function createActions(
       back: {
         label: "Step back",
         keys: [","],
-        run: command("back"),
-        isEnabled: () => received.status?.canGoBack,
+        run: () => (received.status?.canGoBack ? connection.ask({ type: "back" }) : offerParent()),
+        isEnabled: () => received.status?.canGoBack || canFindParent(),
         repeats: true,
       },
       reset: {

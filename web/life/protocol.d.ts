@@ -21,6 +21,7 @@ export interface Exhibit {
 
 export interface Hello extends Shared.Hello {
   server: string;
+  findsParents: boolean;
   gallery: { patterns: Exhibit[]; rules: Exhibit[] };
 }
 

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { test } from "node:test";
 import { program, serve, visit } from "./harness.js";
-import { open } from "./viewer.js";
+import { isOnSite, open } from "./viewer.js";
 
 const GLIDER = [".1.", "..1", "111"];
 
@@ -18,7 +18,7 @@ test("the first screen is alive, and spirals are one click away", async (t) => {
 test("it steps both ways, goes to a generation and resets", async (t) => {
   const viewer = await open(t, "glider --paused");
   await viewer.hasCells(0, 0, GLIDER);
-  assert(await viewer.button("Step back").isDisabled());
+  assert.equal(await viewer.button("Step back").isDisabled(), isOnSite);
   for (let step = 0; step < 5; step++) await viewer.click("Step");
   await viewer.shows("generation", "5");
   await viewer.click("Step back");
@@ -32,6 +32,19 @@ test("it steps both ways, goes to a generation and resets", async (t) => {
   await viewer.hasCells(2n ** 198n, 2n ** 198n, GLIDER);
   await viewer.click("Reset");
   await viewer.hasCells(0, 0, GLIDER);
+});
+
+test("a server offers a parent before the first generation", { skip: isOnSite }, async (t) => {
+  const viewer = await open(t, "acorn --paused");
+  const acorn = [".1.....", "...1...", "11..111"];
+  await viewer.hasCells(0, 0, acorn);
+  await viewer.click("Step back");
+  await viewer.click("Find a parent");
+  await viewer.page.getByText("This is a parent").waitFor();
+  assert.notDeepEqual(await viewer.seen(0, 0, 7, 3), acorn);
+  await viewer.click("Step");
+  await viewer.hasCells(0, 0, acorn);
+  await viewer.shows("population", "7");
 });
 
 test("the fastest speed is exponential, and what is saved is what run gives", async (t) => {

@@ -10,6 +10,7 @@ use pyo3::prelude::*;
 use crate::call::detached;
 use crate::ecology::{Run, Sweep};
 use crate::error::raise_about;
+use crate::find::Finder;
 use crate::rulespace::RuleSpace;
 use crate::search::Search;
 use crate::warnings;
@@ -17,6 +18,7 @@ use crate::warnings;
 #[derive(FromPyObject)]
 enum Job<'py> {
     Search(PyRef<'py, Search>),
+    Finder(PyRef<'py, Finder>),
     RuleSpace(PyRef<'py, RuleSpace>),
     Sweep(PyRef<'py, Sweep>),
     Run(PyRef<'py, Run>),
@@ -26,6 +28,7 @@ impl Job<'_> {
     fn work(&self) -> Work<'_> {
         match self {
             Self::Search(search) => Work::Search(&search.0),
+            Self::Finder(finder) => Work::Finder(&finder.0),
             Self::RuleSpace(space) => Work::RuleSpace(&space.0),
             Self::Sweep(sweep) => Work::Sweep(&sweep.0),
             Self::Run(run) => Work::Run(&run.0),

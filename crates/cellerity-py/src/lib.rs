@@ -17,6 +17,7 @@ mod drawing;
 mod ecology;
 mod error;
 mod files;
+mod find;
 mod function;
 mod grids;
 mod line;
@@ -49,6 +50,8 @@ mod _native {
     use crate::ecology::{Model, Run, Sweep};
     #[pymodule_export]
     use crate::files::{load, parse, pattern_folder, pattern_names};
+    #[pymodule_export]
+    use crate::find::Finder;
     #[pymodule_export]
     use crate::grids::Grids;
     #[pymodule_export]

@@ -9,7 +9,8 @@ array([[0, 1, 0],
        [0, 1, 0]])
 
 A `Pattern` is cells as a value, on the infinite plane unless its `Rule` has a board. `load` reads
-one, and a `Universe` keeps one running in an engine. `search` counts what random soups leave.
+one, and a `Universe` keeps one running in an engine. `search` counts what random soups leave,
+and `find` looks for a spaceship, an oscillator, a still life or a parent to order.
 A `Line` is a row under a rule of one dimension, and `Rule.from_function` makes a rule of your own.
 `ecology` has the stochastic Rock-Paper-Scissors lattice.
 

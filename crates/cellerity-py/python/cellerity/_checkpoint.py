@@ -10,7 +10,7 @@ from typing import TypeAlias, TypeVar
 from . import _native, _progress
 from ._arguments import Path, Progress
 
-Job: TypeAlias = _native.Search | _native.RuleSpace | _native.Sweep | _native.Run
+Job: TypeAlias = _native.Search | _native.Finder | _native.RuleSpace | _native.Sweep | _native.Run
 T = TypeVar("T")
 
 # How a scheduler or a closing terminal ends a job.

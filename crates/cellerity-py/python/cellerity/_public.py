@@ -5,6 +5,7 @@ from ._analysis import Census, Identity, ObjectCount
 from ._collide import Collision, Collisions, collide
 from ._errors import FormatError, FormatWarning, LimitError, RuleError
 from ._evolve import evolve, history
+from ._find import Finds, find
 from ._geometry import Box
 from ._line import Line
 from ._native import VERSION
@@ -25,6 +26,7 @@ __all__ = [
     "Collision",
     "Collisions",
     "Find",
+    "Finds",
     "FormatError",
     "FormatWarning",
     "Identity",
@@ -47,6 +49,7 @@ __all__ = [
     "ecology",
     "evolve",
     "evolve_rows",
+    "find",
     "history",
     "history_rows",
     "load",

@@ -23,6 +23,8 @@ pub(super) fn execute(command: Command, bytes: Vec<u8>, responder: Responder) {
             let outcome = responder.page().player.run(Goal::Back);
             responder.reply(outcome);
         }
+        #[cfg(feature = "sat")]
+        Command::Parent => super::parent::go_to_parent(responder),
         Command::GoTo { generation: Text(generation) } => {
             let outcome = responder.page().player.go_to(generation);
             responder.reply(outcome);

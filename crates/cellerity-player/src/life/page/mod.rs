@@ -8,6 +8,8 @@ mod finding;
 mod frame;
 mod gallery;
 mod opening;
+#[cfg(feature = "sat")]
+mod parent;
 mod pasting;
 mod requests;
 mod status;
@@ -73,6 +75,7 @@ impl Page for LifePage {
     fn hello(&self) -> Value {
         json!({
             "server": self.storage.instance_id(),
+            "findsParents": cfg!(feature = "sat"),
             "gallery": gallery::listing(),
             "drawing": self.storage.latest_drawing(),
         })

@@ -11,6 +11,9 @@ use crate::protocol::Text;
 #[serde(tag = "type", rename_all = "camelCase")]
 pub enum Command {
     Back,
+    /// Starts from a parent of the present cells.
+    #[cfg(feature = "sat")]
+    Parent,
     GoTo {
         generation: Text<Count>,
     },

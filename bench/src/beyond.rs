@@ -8,7 +8,7 @@ use anyhow::{Context, Result, ensure};
 use serde_json::Value;
 
 use crate::Bench;
-use crate::measure::{Unit, best_of, print_row, process, seconds_at_once, thread_counts};
+use crate::measure::{Unit, best_of, print_row, process, seconds_at_once, thread_counts, time};
 
 /// `devices --tune` compares every cell of each trial with the dense engine's.
 pub(crate) fn gpu(program: &Path) -> Result<()> {
@@ -29,6 +29,65 @@ pub(crate) fn gpu(program: &Path) -> Result<()> {
             Unit::SecondsPerCell,
             [gpu, 1.0 / TARGET_ON_AN_H100],
             Some(1.0),
+        );
+    }
+    Ok(())
+}
+
+/// The GPU's speed is from the difference between a long run and a short one,
+/// which leaves out its start. The short one's answer is compared with the dense engine's.
+pub(crate) fn gpu_rules(bench: &Bench, program: &Path) -> Result<()> {
+    let summary = |arguments: &str| -> Result<Value> {
+        Ok(serde_json::from_str(&process(Command::new(program).args(arguments.split(' ')))?.1)?)
+    };
+    if summary("devices --json")?["adapters"][0]["software"] != false {
+        println!("| rules on the GPU: not run; there is no real GPU | | | | | |");
+        return Ok(());
+    }
+    println!("\n| Torus | GPU | Its start | `dense`, one thread | `dense`, all cores | Ratio |");
+    println!("|---|--:|--:|--:|--:|--:|");
+    for (rule, side, short) in [
+        ("Life", 2048, 16_384),
+        ("Life", 4096, 8192),
+        ("Life", 16_384, 2048),
+        ("Life", 65_536, 256),
+        ("RPS", 16_384, 1024),
+        ("B2-a/S12", 16_384, 1024),
+        ("345/2/4", 16_384, 1024),
+        ("R5,C0,M1,S34..58,B34..45,NM", 16_384, 128),
+    ] {
+        let run = |generations: u64, engine: &str| {
+            let found = summary(&format!(
+                "run --soup {side} --rule {rule}:T{side} -g {generations} --engine {engine} \
+                 --no-cycle-detection --json --simd {}",
+                bench.simd
+            ))?;
+            let stepping = found["seconds"].as_f64().context("it has printed no time")?;
+            anyhow::Ok((stepping, found["population"].clone()))
+        };
+        let (long, mut of_gpu, mut of_dense) = (17 * short, Value::Null, Value::Null);
+        let stepping = |generations, engine, population: &mut Value| {
+            let seconds;
+            (seconds, *population) = run(generations, engine)?;
+            Ok(seconds)
+        };
+        let [brief, full, all, one] = best_of(
+            2,
+            [
+                &mut || stepping(short, "gpu", &mut of_gpu),
+                &mut || Ok(run(long, "gpu")?.0),
+                &mut || stepping(short, "dense", &mut of_dense),
+                &mut || Ok(run(short / 4, "dense --threads 1")?.0),
+            ],
+        )?;
+        ensure!(of_gpu == of_dense, "the GPU differs from dense for {rule} at {side}");
+        let paces =
+            [(full - brief) / (long - short) as f64, one / (short / 4) as f64, all / short as f64];
+        let [gpu, one, all] = paces.map(|pace| (side as f64).powi(2) / pace / 1e9);
+        let start = time((brief - paces[0] * short as f64).max(0.0));
+        println!(
+            "| `{rule}`, {side}² | {gpu:.0} G/s | {start} | {one:.0} G/s | {all:.0} G/s | {:.1} |",
+            gpu / all
         );
     }
     Ok(())

@@ -89,7 +89,7 @@ pub(crate) fn caps(bench: &Bench, jobs: &[Job]) -> Result<()> {
     Ok(())
 }
 
-fn with_engines(jobs: &[Job]) -> impl Iterator<Item = (&Job, EngineKind)> {
+pub(crate) fn with_engines(jobs: &[Job]) -> impl Iterator<Item = (&Job, EngineKind)> {
     jobs.iter()
         .map(|job| (job, if job.name.starts_with("Demonoid") { StreamLife } else { HashLife }))
 }

@@ -19,6 +19,7 @@ mod python;
 mod rulespace;
 mod scaling;
 mod soups;
+mod speedups;
 mod viewer;
 
 use std::path::{Path, PathBuf};
@@ -96,6 +97,7 @@ enum Group {
     Tiles,
     Hashlife,
     Cores,
+    Speedups,
     Caps,
     Auto,
     Ports,
@@ -111,6 +113,7 @@ enum Group {
     Viewer,
     Wasm,
     Gpu,
+    GpuRules,
     Ranks,
 }
 
@@ -235,6 +238,12 @@ fn main() -> Result<()> {
             true => rows(&bench, &large)?,
             false => {}
         }
+    }
+    if wanted(Group::Speedups) {
+        speedups::table(&bench, &large)?;
+    }
+    if wanted(Group::GpuRules) {
+        beyond::gpu_rules(&bench, &args.with_features)?;
     }
     if wanted(Group::Auto) {
         choice::table(&bench, &large)?;

@@ -23,6 +23,7 @@ need_program() {
 
 need_c_compiler() {
     need_program cc gcc libc6-dev
+    need_program c++ g++
 }
 
 # Mesa has a driver that needs no GPU.

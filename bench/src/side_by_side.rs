@@ -8,6 +8,7 @@ mod choice;
 mod ecology;
 mod families;
 mod files;
+mod find;
 mod jobs;
 mod judges;
 mod measure;
@@ -43,6 +44,10 @@ struct Args {
     #[arg(long, value_name = "PATH")]
     apgluxe: Vec<PathBuf>,
 
+    /// The program of github.com/Matthias-Merzenich/qfind; without it, its rows are left out
+    #[arg(long, value_name = "PATH")]
+    qfind: Option<PathBuf>,
+
     /// A folder with the six large patterns of docs/performance.md; without it, their rows are left
     /// out
     #[arg(long, value_name = "DIR")]
@@ -75,6 +80,9 @@ struct Args {
     #[arg(long, hide = true)]
     python: PathBuf,
 
+    #[arg(long, hide = true)]
+    rlifesrc: PathBuf,
+
     /// Passed by `cargo bench`.
     #[arg(long, hide = true)]
     bench: bool,
@@ -106,6 +114,7 @@ enum Group {
     Search,
     Rulespace,
     Objects,
+    Find,
     Ecology,
     Python,
     OwnRules,
@@ -210,6 +219,14 @@ fn main() -> Result<()> {
         if wanted(group) {
             rows(&bench)?;
         }
+    }
+    if wanted(Group::Find) {
+        match args.qfind {
+            Some(program) => find::beside_qfind(&bench, &as_given(program))?,
+            None => println!("| qfind: not run; give `--qfind PATH` | | | | | |"),
+        }
+        find::beside_rlifesrc(&bench, &args.rlifesrc)?;
+        find::alone(&bench)?;
     }
     if wanted(Group::Gpu) {
         beyond::gpu(&args.with_features)?;

@@ -15,7 +15,7 @@ import cellerity
 
 HERE = Path(__file__).parent
 COMMAND = Path(sys.executable).with_name("cellerity")
-PAGES = ["python", "ecology", "models", "one-dimension", "own-rules"]
+PAGES = ["python", "ecology", "models", "one-dimension", "own-rules", "find"]
 PUBLIC = {name: getattr(cellerity, name) for name in cellerity.__all__}
 
 

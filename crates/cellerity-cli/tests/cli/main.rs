@@ -4,6 +4,7 @@ mod analysis;
 mod common;
 mod ecology;
 mod files;
+mod find;
 #[cfg(unix)]
 mod finished_work;
 mod golly;

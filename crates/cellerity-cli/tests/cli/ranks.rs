@@ -117,6 +117,15 @@ mod with_mpi {
     }
 
     #[test]
+    fn a_ship_search_gives_one_machines_results() {
+        let (sandbox, job) =
+            (Sandbox::new(), "find ship --speed c/4 --width 8 --symmetry even --json");
+        let answers = [sandbox.run(job), run(&sandbox, 3, job)].map(|outcome| outcome.json());
+        let [alone, shared] = answers.map(|it| [it["patterns"].clone(), it["steps"].clone()]);
+        assert!(alone == shared && alone[0][0].is_object());
+    }
+
+    #[test]
     fn a_checkpoint_resumes_on_any_number_of_ranks() {
         let (sandbox, soup) = (Sandbox::new(), "--soup 300x400 --rule BriansBrain:T300,400");
         let first =

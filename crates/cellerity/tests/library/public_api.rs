@@ -538,3 +538,24 @@ fn a_rule_space_keeps_its_signatures() {
     let _: fn(&RuleSpace) -> Vec<(Outcome, u64)> = |space| space.counts().collect();
     let _: fn(&'static RuleSpace) -> Work<'static> = Work::RuleSpace;
 }
+
+#[test]
+fn a_finder_keeps_its_signatures() {
+    use cellerity::Work;
+    use cellerity::find::{Finder, Goal, Outcome, Query, Speed, Template};
+
+    let _: fn([i32; 2], u32) -> Result<Speed> = Speed::new;
+    let _: fn(std::fs::File) -> Result<Template> = Template::read;
+    let _: fn(Goal) -> Query = Query::new;
+    let _: fn(&PatternFile, u32, Option<u32>) -> Query = Query::parent;
+    let _: fn(&Query) -> Result<Finder> = Finder::new;
+    let _: fn(&mut Finder, Finder) -> Result<()> = Finder::resume;
+    let _: fn(&mut Finder, &Options) -> Result<Outcome> = Finder::run;
+    let _: fn(&Finder) -> Result<Vec<PatternFile>> = |finder| finder.finds().collect();
+    let _: fn(&Finder) -> Option<Result<PatternFile>> = Finder::partial;
+    let _: fn(&Finder) -> bool = Finder::is_garden_of_eden;
+    let _: [fn(&Finder) -> u64; 2] = [Finder::steps, Finder::branches];
+    let _: fn(&Finder, Vec<u8>) -> Result<()> = Finder::write;
+    let _: fn(std::fs::File) -> Result<Finder> = Finder::read;
+    let _: fn(&'static Finder) -> Work<'static> = Work::Finder;
+}

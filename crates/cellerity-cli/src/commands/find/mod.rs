@@ -20,7 +20,7 @@ use crate::args::time::parse_time;
 use crate::checkpoint::CheckpointArgs;
 use crate::interrupt::{Interrupt, StopAt};
 use crate::output::report::StyleArgs;
-use crate::output::target::{FormatArg, Output, is_same};
+use crate::output::target::{FormatArg, Output, is_same, note_partial, partial_name};
 use crate::output::{message, progress};
 
 const EXAMPLES: &str = "\
@@ -184,5 +184,14 @@ fn save(finder: &Finder, output: &Output, interrupt: &Interrupt) -> Result<()> {
         return Ok(());
     };
     let file = file.context("cannot save the find")?;
-    output.save(interrupt, StopAt::SecondSignal, |writer, format| file.write(writer, format))
+    let save = |output: &Output| {
+        output.save(interrupt, StopAt::SecondSignal, |writer, format| file.write(writer, format))
+    };
+    if finder.outcome() == Outcome::Stopped && output.is_atomic() && output.path().exists() {
+        let partial = partial_name(output.path());
+        save(&Output::prepare_as(&partial, Some(output.format()))?)?;
+        note_partial(output.path(), &partial);
+        return Ok(());
+    }
+    save(output)
 }

@@ -5,9 +5,7 @@ import pytest
 import cellerity
 from cellerity import Finds, find
 
-GARDEN = (
-    "bob3obo$2bobobo2bo$ob3o2b2o$bob5obo$o2bo2b4o$4o2bo2bo$ob5obo$b2o2b3obo$o2bobobo$2bob3obo!"
-)
+GARDEN = "bob3obo$2bobobo2bo$ob3o2b2o$bob5obo$o2bo2b4o$4o2bo2bo$ob5obo$b2o2b3obo$o2bobobo$2bob3obo!"
 
 
 def test_each_kind_is_found():

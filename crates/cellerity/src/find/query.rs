@@ -1,5 +1,6 @@
 //! What is to be found, and the checks that it can be looked for.
 
+use num_integer::gcd;
 use serde::{Deserialize, Serialize};
 
 use super::symmetry::{self, Symmetry};
@@ -8,7 +9,7 @@ use crate::analysis::orbit::Turn;
 use crate::base::{Count, Point, Result, Topology, ensure, excerpt, named_variants};
 use crate::cells::Pattern;
 use crate::format::PatternFile;
-use crate::rule::Rule;
+use crate::rule::{Rule, Stencil};
 
 /// The most cells of a box, over all its generations.
 const MOST_CELLS: u128 = 1 << 20;
@@ -73,6 +74,21 @@ pub struct Query {
 pub(super) struct Motion {
     pub(super) period: usize,
     pub(super) shift: [i64; 2],
+}
+
+impl Motion {
+    /// The motions that are a prime times shorter. Any shorter one repeats within one of those.
+    pub(super) fn shorter(self, stencil: Stencil) -> impl Iterator<Item = Motion> {
+        let Motion { period, shift } = self;
+        let common = gcd(period as i64, gcd(shift[0], shift[1]));
+        let is_prime = |number: &i64| (2..*number).all(|factor| number % factor != 0);
+        let primes = (2..=common).filter(move |times| common % times == 0).filter(is_prime);
+        let shorter = primes.map(move |times| Motion {
+            period: period / times as usize,
+            shift: shift.map(|way| way / times),
+        });
+        shorter.filter(move |it| it.period % stencil.phases == 0 && stencil.period.allows(it.shift))
+    }
 }
 
 impl Query {

@@ -345,3 +345,13 @@ fn a_checkpoint_of_version_1_goes_on_and_one_that_was_edited_is_refused() {
     let mut other = Finder::new(&oscillator(3, [6, 6])).unwrap();
     assert_refused(other.resume(Finder::read(text.as_bytes()).unwrap()), "another search");
 }
+
+#[test]
+fn two_objects_can_make_a_period_together_and_no_other_is_added() {
+    let first = &codes(&oscillator(3, [20, 20]))[0];
+    let census = Universe::open(first).unwrap().census(&Limits::default()).unwrap();
+    assert_eq!(census.objects.len(), 1);
+    // Here period 6 takes an oscillator of period 2 and one of period 3, with two rows between them.
+    let outcome = |height| ended(&under("B3456/S267", oscillator(6, [3, height]))).outcome();
+    assert_eq!([outcome(6), outcome(9)], [Outcome::None, Outcome::Found]);
+}

@@ -75,9 +75,6 @@ impl<'a> Merge<'a> {
     fn first_repeat(&mut self, path: &[Row], shortest: usize) -> Option<usize> {
         let Merge { strip, seen, hasher, bytes, .. } = self;
         let cycle = strip.cycle();
-        fn state<'a>(rows: &'a [Row], history: usize, cycle: usize) -> (&'a [Row], usize) {
-            (&rows[rows.len() - history..], rows.len() % cycle)
-        }
         let hash = |rows: &[Row]| hasher.hash_one(state(rows, strip.history, cycle));
         let mut whole = None;
         (shortest..=path.len()).find(|&length| {
@@ -103,4 +100,9 @@ impl<'a> Merge<'a> {
             false
         })
     }
+}
+
+/// All that decides what can follow these rows.
+fn state(rows: &[Row], history: usize, cycle: usize) -> (&[Row], usize) {
+    (&rows[rows.len() - history..], rows.len() % cycle)
 }

@@ -149,12 +149,12 @@ impl<'a, const PARTS: usize> Search<'a, PARTS> {
             path.clone_into(&mut self.deepest_path);
         }
         if last.iter().rev().all(|&row| row == 0) {
-            let has_ended = front[front.len() - 1] != 0;
-            if has_ended && strip.shorter_periods(path) == 0 {
+            let ending = (front[front.len() - 1] != 0).then(|| strip.shorter_periods(path));
+            if ending == Some(0) {
                 self.ended.push(path.into());
             }
-            // A box may have room for a second object, but what follows a ship is a ship by itself.
-            if self.end_of_box.map_or(has_ended, |end| length >= end) {
+            let is_full = self.end_of_box.is_some_and(|end| length >= end);
+            if is_full || ending.is_some_and(|periods| !strip.may_go_on(periods)) {
                 return;
             }
         }

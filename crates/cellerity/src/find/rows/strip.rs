@@ -11,7 +11,7 @@ use crate::analysis::orbit::Turn;
 use crate::cells::Transform;
 use crate::cells::list::Cell;
 use crate::find::query::Motion;
-use crate::find::{Goal, Query, Symmetry};
+use crate::find::{Goal, Query, Symmetry, Wanted};
 
 pub(super) struct Strip {
     pub(super) period: usize,
@@ -33,6 +33,9 @@ pub(super) struct Strip {
     pub(super) rule_phases: usize,
     /// Whether each pattern has a mirror image in the strip too.
     is_reversible: bool,
+    /// The periods that a find must not have.
+    shorter: Vec<usize>,
+    lists_all: bool,
     /// The index of row 0 of each phase.
     tops: Vec<i64>,
     /// The phase of each index, modulo the period.
@@ -58,7 +61,8 @@ pub(super) struct Constraint {
 impl Strip {
     /// `turns` are the rule's symmetries.
     pub(super) fn new(query: &Query, turns: &[Turn]) -> Self {
-        let Motion { period, shift } = query.motion().expect("it comes back");
+        let stencil = query.rule.stencil().expect("the rule has been checked");
+        let motion @ Motion { period, shift } = query.motion().expect("it comes back");
         let (turn, columns, height) = Self::orientation(query, period as i64, shift);
         let [drift, down] = turn.inverse().of(shift);
         let (rise, length) = (-down, period as i64);
@@ -69,7 +73,7 @@ impl Strip {
         let tops: Vec<_> = offsets.iter().map(|offset| origin + offset).collect();
         let mut phases = vec![0; period];
         tops.iter().enumerate().for_each(|(phase, top)| phases[(top % length) as usize] = phase);
-        let rule_phases = if query.rule.has_phases() { 2 } else { 1 };
+        let rule_phases = stencil.phases;
         // Any pattern can be moved up to the top of a box. With no box, its phase can be chosen too.
         let last_start = match (height, rule_phases) {
             (Some(_), _) => tops.iter().max().map_or(first, |&top| top as usize),
@@ -90,6 +94,8 @@ impl Strip {
             is_reversible: drift == 0
                 && query.symmetry == Symmetry::None
                 && turns.contains(&mirror),
+            shorter: motion.shorter(stencil).map(|motion| motion.period).collect(),
+            lists_all: query.wanted == Wanted::All,
             tops,
             phases,
             first,
@@ -183,23 +189,26 @@ impl Strip {
             && path[self.first..index].iter().all(|&row| mirrored(row) == row)
     }
 
-    /// A bit for each divisor of the period, if the rows so far also fit a period so many times shorter.
-    pub(super) fn shorter_periods(&self, path: &[Row]) -> u128 {
-        let common = gcd(gcd(self.period, self.rise.unsigned_abs() as usize), self.drift);
-        let repeats = |&times: &usize| {
-            let period = self.period / times;
-            let is_repeated = |index: usize| {
+    /// A bit for each of the shorter periods that the rows so far fit too.
+    pub(super) fn shorter_periods(&self, path: &[Row]) -> u32 {
+        let repeats = |period: usize| {
+            let times = self.period / period;
+            (self.period..path.len()).all(|index| {
                 let (y, phase) = self.place(index);
                 let earlier = phase.checked_sub(period);
                 let earlier = earlier.map(|phase| self.index(y + self.rise / times as i64, phase));
                 let row = earlier.and_then(|earlier| path.get(earlier));
                 row.is_none_or(|row| row << (self.drift / times) == path[index])
-            };
-            common % times == 0
-                && period.is_multiple_of(self.rule_phases)
-                && (self.period..path.len()).all(is_repeated)
+            })
         };
-        (2..=common).filter(repeats).map(|times| 1 << times).sum()
+        self.shorter.iter().rfold(0, |bits, &period| bits << 1 | u32::from(repeats(period)))
+    }
+
+    /// Whether it is worth looking for another object behind one that fits these shorter periods. Two objects can
+    /// have the full period only together, and otherwise each is found alone.
+    pub(super) fn may_go_on(&self, shorter_periods: u32) -> bool {
+        let is_a_part = (1..self.shorter.len() as u32).contains(&shorter_periods.count_ones());
+        self.is_a_box() && (self.lists_all || is_a_part)
     }
 
     pub(super) fn population(&self, row: Row) -> u32 {

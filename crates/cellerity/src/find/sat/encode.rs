@@ -1,7 +1,6 @@
 //! A query as clauses.
 
 use hashbrown::HashMap;
-use num_integer::gcd;
 
 use super::formula::{Formula, Literal, at_least};
 use super::layer::{self, Area, Layer};
@@ -146,14 +145,8 @@ impl<'a> Encoder<'a> {
         layers.pop();
         formula.add(layers[0].bits.iter().copied());
 
-        // It is enough to rule out the periods that are a prime times shorter.
-        let common = gcd(period as i64, gcd(shift[0], shift[1]));
-        let is_prime = |number: &i64| (2..*number).all(|factor| number % factor != 0);
-        for times in (2..=common).filter(|times| common % times == 0).filter(is_prime) {
-            let (period, shift) = (period / times as usize, shift.map(|way| way / times));
-            if period.is_multiple_of(self.stencil.phases) && self.stencil.period.allows(shift) {
-                formula.add_difference(layers[period].beside(&layers[0].moved(shift)));
-            }
+        for Motion { period, shift } in (Motion { period, shift }).shorter(self.stencil) {
+            formula.add_difference(layers[period].beside(&layers[0].moved(shift)));
         }
 
         // Any find can be moved to the top and the left, unless its symmetry holds it in the middle.

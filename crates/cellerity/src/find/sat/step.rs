@@ -24,7 +24,9 @@ impl Step {
         let mut step =
             Step { inputs, outputs: circuit.outputs.len(), others: 0, clauses: Vec::new() };
         match step.inputs.len() {
-            ..=MOST_INPUTS_TABULATED => step.tabulate(circuit),
+            ..=MOST_INPUTS_TABULATED => {
+                (0..step.outputs).for_each(|plane| step.tabulate(circuit, plane))
+            }
             _ => step.add_gates(circuit),
         }
         step
@@ -57,7 +59,9 @@ impl Step {
             self.inputs.iter().map(input).chain(next.iter().copied()).collect();
         literals.extend((0..self.others).map(|_| formula.variable()));
         for clause in &self.clauses {
-            formula.add(clause.iter().map(|own| own.signum() * literals[own.abs() as usize - 1]));
+            formula.add(
+                clause.iter().map(|own| own.signum() * literals[own.unsigned_abs() as usize - 1]),
+            );
         }
     }
 
@@ -67,9 +71,8 @@ impl Step {
 
     fn add_gates(&mut self, circuit: &Circuit) {
         let (mut of_gates, mut inputs) = (Vec::new(), 1..);
-        let of = |of_gates: &[Literal], wire: Wire| {
-            of_gates[wire.gate()] * if wire.is_inverted() { -1 } else { 1 }
-        };
+        let of =
+            |of_gates: &[Literal], wire: Wire| signed(of_gates[wire.gate()], !wire.is_inverted());
         for gate in &circuit.gates {
             let own = self.output(self.outputs + self.others);
             let clauses = match *gate {
@@ -97,40 +100,37 @@ impl Step {
         }
     }
 
-    /// For each row of the truth table that no clause decides yet, adds a clause with as few of its inputs as will do.
-    fn tabulate(&mut self, circuit: &Circuit) {
+    /// For each row of an output's truth table that no clause decides yet, adds a clause with as few of its inputs
+    /// as will do.
+    fn tabulate(&mut self, circuit: &Circuit, plane: usize) {
         let rows = 1usize << self.inputs.len();
-        let table: Vec<_> = (0..rows).map(|row| evaluate(circuit, row)).collect();
-        for plane in 0..self.outputs {
-            let mut is_decided = vec![false; rows];
-            // The rows that agree with `row`, but for the inputs in `free`.
-            let like = |row: usize, free: usize| {
-                let subsets = std::iter::successors(Some(free), move |&set| {
-                    set.checked_sub(1).map(|it| it & free)
-                });
-                subsets.map(move |set| row & !free | set)
-            };
-            for row in 0..rows {
-                let value = table[row][plane];
-                if is_decided[row] {
-                    continue;
-                }
-                let is_constant =
-                    |free: &usize| like(row, *free).all(|it| table[it][plane] == value);
-                let gain = |free: &usize| {
-                    (free.count_ones(), like(row, *free).filter(|&it| !is_decided[it]).count())
-                };
-                let free = (0..rows).filter(is_constant).max_by_key(gain).unwrap_or(0);
-                like(row, free).for_each(|row| is_decided[row] = true);
-                let differs = |input: usize| {
-                    (input as Literal + 1) * if row >> input & 1 == 1 { -1 } else { 1 }
-                };
-                let mut clause: Vec<_> = bits::ones((!free % rows) as u64).map(differs).collect();
-                clause.push(self.output(plane) * if value { 1 } else { -1 });
-                self.clauses.push(clause);
+        let table: Vec<_> = (0..rows).map(|row| evaluate(circuit, row)[plane]).collect();
+        let mut is_decided = vec![false; rows];
+        for (row, &value) in table.iter().enumerate() {
+            if is_decided[row] {
+                continue;
             }
+            let is_constant = |free: &usize| rows_like(row, *free).all(|it| table[it] == value);
+            let gain = |free: &usize| {
+                (free.count_ones(), rows_like(row, *free).filter(|&it| !is_decided[it]).count())
+            };
+            let free = (0..rows).filter(is_constant).max_by_key(gain).unwrap_or(0);
+            rows_like(row, free).for_each(|row| is_decided[row] = true);
+            let differs = |input: usize| signed(input as Literal + 1, row >> input & 1 == 0);
+            let inputs = bits::ones((!free % rows) as u64).map(differs);
+            self.clauses.push(inputs.chain([signed(self.output(plane), value)]).collect());
         }
     }
+}
+
+fn signed(literal: Literal, is_true: bool) -> Literal {
+    if is_true { literal } else { -literal }
+}
+
+/// The rows of a truth table that agree with `row`, but for the inputs in `free`.
+fn rows_like(row: usize, free: usize) -> impl Iterator<Item = usize> {
+    let next_subset = move |&set: &usize| set.checked_sub(1).map(|lower| lower & free);
+    std::iter::successors(Some(free), next_subset).map(move |set| row & !free | set)
 }
 
 /// The outputs, where the inputs are the bits of `row` in turn.

@@ -8,7 +8,7 @@ use serde_json::{Map, Value};
 use crate::args::analysis::parse_number;
 use crate::output::message;
 use crate::output::report::{self, StyleArgs};
-use crate::output::summary::{Summary, json_line};
+use crate::output::summary::{Summary, json_items};
 
 const USUAL_IN_TEXT: u64 = 200;
 const USUAL_FOR_PROGRAMS: u64 = 100_000;
@@ -93,10 +93,7 @@ impl ListArgs {
         });
         summary.add("", String::new(), "complete", count == listed);
         report::print(&match self.style {
-            StyleArgs { json: true, .. } => {
-                let facts = summary.into_string(true);
-                format!("{},\"{name}\":[", &facts[..facts.len() - "}\n".len()])
-            }
+            StyleArgs { json: true, .. } => summary.into_open_json(name),
             StyleArgs { csv: true, .. } => report::csv([header()])?,
             _ => summary.into_string(false) + &preface,
         })?;
@@ -109,12 +106,7 @@ impl ListArgs {
                     let objects = part
                         .into_iter()
                         .map(|row| header().into_iter().zip(row).collect::<Map<_, _>>());
-                    let list = json_line(&objects.collect());
-                    format!(
-                        "{}{}",
-                        if index > 0 { "," } else { "" },
-                        &list[1..list.len() - "]\n".len()]
-                    )
+                    json_items(objects.collect(), index == 0)
                 }
                 StyleArgs { csv: true, .. } => report::csv(part.iter().map(cells))?,
                 _ => {

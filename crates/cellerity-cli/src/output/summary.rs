@@ -74,6 +74,12 @@ impl Summary {
         self.add("", String::new(), "seconds", seconds);
     }
 
+    /// JSON that ends in an open list, for [`json_items`] and then `]}` to follow.
+    pub(crate) fn into_open_json(self, list: &str) -> String {
+        let facts = self.into_string(true);
+        format!("{},\"{list}\":[", &facts[..facts.len() - "}\n".len()])
+    }
+
     pub(crate) fn into_string(self, as_json: bool) -> String {
         if as_json {
             return json_line(&self.fields.into());
@@ -93,4 +99,10 @@ pub(crate) fn json_line(value: &Value) -> String {
         }
     }
     line + "\n"
+}
+
+/// A part of a list that is printed as it is made.
+pub(crate) fn json_items(items: Value, is_first: bool) -> String {
+    let list = json_line(&items);
+    format!("{}{}", if is_first { "" } else { "," }, &list[1..list.len() - "]\n".len()])
 }

@@ -149,7 +149,7 @@ def find(
         progress: Is called with the steps taken, and the branches of the search that are open.
 
     >>> find("ship", speed="2c/4", width=5).identities[0].name
-    'lightweight spaceship'
+    'LWSS'
     >>> find("oscillator", period=3, box=6).outcome
     'none'
     """

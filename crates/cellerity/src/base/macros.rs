@@ -29,9 +29,10 @@ macro_rules! serde_as_text {
 }
 pub(crate) use serde_as_text;
 
-/// Gives an enum `ALL` and `name`, and makes it print as those names and parse from them.
+/// Gives an enum `ALL` and `name`, and makes it print as those names and parse from them. Any other
+/// spellings follow a name, each after a `|`.
 macro_rules! named_variants {
-    ($type:ident, $what:literal, $($variant:ident = $name:literal),+ $(,)?) => {
+    ($type:ident, $what:literal, $($variant:ident = $name:literal $(| $other:literal)*),+ $(,)?) => {
         impl $type {
             const ALL: &[Self] = &[$(Self::$variant),+];
 
@@ -52,6 +53,9 @@ macro_rules! named_variants {
             type Err = $crate::base::Error;
 
             fn from_str(text: &str) -> $crate::base::Result<Self> {
+                $($(if text.eq_ignore_ascii_case($other) {
+                    return Ok(Self::$variant);
+                })*)+
                 $crate::base::by_name(Self::ALL, Self::name, text, $what)
             }
         }

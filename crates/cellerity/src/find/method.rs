@@ -1,6 +1,7 @@
 //! The seam between the three ways to search and all that they share.
 
 use std::ops::ControlFlow;
+use std::sync::Mutex;
 
 use serde::{Deserialize, Serialize};
 
@@ -10,6 +11,7 @@ use super::{Goal, Query, Wanted, rows, sat, still};
 use crate::analysis::orbit::Turn;
 use crate::base::Result;
 use crate::cells::list::Cell;
+use crate::platform::threads;
 
 /// What the tasks in the queue are for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -28,8 +30,8 @@ pub(super) trait Method: Sync {
     /// What one thread runs its tasks with.
     fn runner(&self) -> Runner<'_>;
 
-    /// The bytes that the threads share, and those that each needs at least.
-    fn bytes(&self) -> [u128; 2];
+    /// The bytes that the threads share, and those that each needs at least, under this bound on the population.
+    fn bytes(&self, bound: Option<u64>) -> [u128; 2];
 
     /// The most tasks that a thread takes at once.
     fn longest_run(&self) -> u64;
@@ -108,6 +110,8 @@ pub(super) struct Job<'a> {
     pub(super) progress: Progress,
     pub(super) report: Report,
     pub(super) verifier: &'a Verifier<'a>,
+    /// The finds of the whole round, in case it is stopped before they are reported.
+    pub(super) unreported: &'a Mutex<Vec<Verified>>,
     /// The bytes that this thread may take.
     #[cfg_attr(not(feature = "sat"), expect(dead_code))]
     pub(super) room: u128,
@@ -125,6 +129,7 @@ impl Job<'_> {
         if wanted == Wanted::Fewest {
             self.progress.bound = Some(find.population() - 1);
         }
+        threads::lock(self.unreported).push(find.clone());
         self.report.finds.push(find);
         let is_enough = wanted == Wanted::First || self.progress.pass == Pass::Any;
         Ok(if is_enough { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })

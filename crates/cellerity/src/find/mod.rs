@@ -44,7 +44,7 @@ pub use symmetry::Symmetry;
 pub use template::Template;
 
 use self::method::{Merger, MethodKind, Pass, Progress, Report};
-use self::round::Workers;
+use self::round::Round;
 use self::tasks::{Queue, Task};
 use self::verify::Verified;
 use crate::analysis::orbit::Turn;
@@ -156,7 +156,6 @@ impl Finder {
         let (narrower_by, budget) = (self.narrower_by, Budget::new(options.memory));
         let (query, turns) = (self.query.narrowed(narrower_by), self.turns.clone());
         let method = self.method.method(&query, &turns)?;
-        let workers = Workers::new(&query, &turns, &*method, options)?;
         let room = (budget.limit_at(u128::MAX) / 8).min(USUAL_QUEUE_BYTES);
         let mut merger = method.merger(room);
         let is_going_on =
@@ -171,7 +170,13 @@ impl Finder {
             let (tasks, pass) = (Vec::from(self.running.clone()), self.pass);
             // `Some` once the round has been cut short.
             let mut ending = None;
-            let ran = workers.run((self.method, self.progress()), &tasks, |report| {
+            let round = Round::new(
+                (&query, &turns, &*method),
+                (options, &budget),
+                self.progress(),
+                &tasks,
+            )?;
+            let ran = round.run(self.method, |report| {
                 let added = report.map_or(Ok(()), |report| self.add(report, &mut merger));
                 let goes_on = added.and_then(|()| {
                     if self.pass != pass || !is_going_on(self) {
@@ -183,7 +188,16 @@ impl Finder {
                 ending = (!matches!(goes_on, Ok(true))).then(|| goes_on.map(drop));
                 if ending.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
             });
-            ending.unwrap_or(ran)?;
+            if let Err(error) = ending.unwrap_or(ran) {
+                // Their tasks will be run again, but a search that is not resumed must not lose them.
+                let is_one_of_many = self.query.wanted != Wanted::First;
+                round
+                    .into_finds()
+                    .into_iter()
+                    .filter(|_| is_one_of_many)
+                    .for_each(|it| self.keep(it));
+                return Err(error);
+            }
         }
         Ok(())
     }

@@ -138,6 +138,19 @@ impl Query {
         self.symmetry.turns(self.motion().map_or([0; 2], |motion| motion.shift))
     }
 
+    /// If its symmetry is one mirror along an axis: the axis that it reverses, and `odd`, `even` or `gutter`.
+    pub(super) fn mirror(&self) -> Option<(usize, Symmetry)> {
+        let axis = match self.symmetry {
+            Symmetry::LeftRight => 0,
+            Symmetry::TopBottom => 1,
+            kind => {
+                let shift = self.motion().map_or([0; 2], |motion| motion.shift);
+                return kind.follows_heading().then(|| (Symmetry::axis_across(shift), kind));
+            }
+        };
+        Some((axis, if self.size()?[axis] % 2 == 0 { Symmetry::Even } else { Symmetry::Odd }))
+    }
+
     /// The box that holds the first generation, if there is one. Its centre is that of the symmetry.
     pub(super) fn size(&self) -> Option<[i64; 2]> {
         let mut size = match &self.goal {

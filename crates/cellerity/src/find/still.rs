@@ -99,7 +99,7 @@ impl Method for Growth {
         Box::new(move |task, job| board.search(&task.data, &mut Vec::new(), job).map(drop))
     }
 
-    fn bytes(&self) -> [u128; 2] {
+    fn bytes(&self, _: Option<u64>) -> [u128; 2] {
         [size_of_val(&self.inferences[..]) as u128, 1 << 20]
     }
 

@@ -11,7 +11,7 @@ use crate::rule::{Family, Period};
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Symmetry {
-    /// `none`: any pattern, symmetric or not.
+    /// `none`, `C1` or `asymmetric`: any pattern, symmetric or not.
     #[default]
     None,
     /// `odd`: a mirror along a ship's heading, or else upright, through a line of cells.
@@ -43,7 +43,7 @@ pub enum Symmetry {
 named_variants!(
     Symmetry,
     "a symmetry",
-    None = "none",
+    None = "none" | "C1" | "asymmetric",
     Odd = "odd",
     Even = "even",
     Gutter = "gutter",
@@ -102,8 +102,10 @@ pub(super) fn turns_of(family: &Family) -> Vec<Turn> {
     };
     let is_small = states.checked_pow(places.count_ones()).is_some_and(|cases| cases <= MOST_CASES);
     if kept.len() == 1 && is_small && stencil.is_nearby() && stencil.period == Period::Cell {
-        let others = Transform::ALL[1..].iter().map(|&transform| Turn::from(transform));
-        kept.extend(others.filter(|turn| turn.keeps(family, states, places)));
+        for turn in Transform::ALL[1..].iter().map(|&transform| Turn::from(transform)) {
+            let follows = kept.iter().any(|one| kept.iter().any(|&other| one.then(other) == turn));
+            kept.extend((follows || turn.keeps(family, states, places)).then_some(turn));
+        }
     }
     kept
 }

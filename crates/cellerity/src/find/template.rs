@@ -31,7 +31,7 @@ pub(super) enum Mark {
 /// | `=` | an unknown cell that is the same in every generation that has `=` there |
 /// | an empty line | The next generation follows. |
 /// | `generation 20` | That generation follows, and all cells of those between are unknown. |
-/// | `period 3` | Generation 3 is generation 0 again. Generations that are not drawn keep the `=` of the one before. |
+/// | `period 3` | Generation 3 is the first that is generation 0 again. Generations that are not drawn keep the `=` of the one before. |
 /// | `rule B36/S23` | the rule |
 /// | `#` or `!` | starts a comment |
 ///
@@ -96,7 +96,8 @@ impl FromStr for Template {
 
     fn from_str(text: &str) -> Result<Self> {
         let mut template = Template { drawings: Vec::new(), period: None, rule: None };
-        let (mut generation, mut is_drawing) = (0, false);
+        // How the rows of the present drawing are laid out, if there is one.
+        let (mut generation, mut drawing) = (0, None::<Layout>);
         let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n");
         for (whole, line) in text.split(['\n', '\r']).zip(1..) {
             let fault = |column: usize, cause: String| Error::Format {
@@ -118,18 +119,22 @@ impl FromStr for Template {
                 "generation" | "gen" if number()? < generation => {
                     return Err(fault(0, "the generations must be in order".into()));
                 }
-                "generation" | "gen" => (generation, is_drawing) = (number()?, false),
-                _ if whole.trim().is_empty() => is_drawing = false,
-                _ if content.trim().is_empty() => {}
+                "generation" | "gen" => (generation, drawing) = (number()?, None),
+                _ if whole.trim().is_empty() => drawing = None,
+                _ if content.trim().is_empty() => {
+                    drawing.iter_mut().for_each(|it| it.is_cut = true)
+                }
                 _ => {
                     let row = row(content).map_err(|(column, cause)| fault(column, cause))?;
-                    match template.drawings.last_mut().filter(|_| is_drawing) {
-                        Some((_, rows)) => rows.push(row),
-                        None => {
-                            template.drawings.push((generation, vec![row]));
-                            (generation, is_drawing) = (generation + 1, true);
-                        }
+                    if drawing.is_none() {
+                        template.drawings.push((generation, Vec::new()));
+                        generation += 1;
                     }
+                    drawing
+                        .get_or_insert_default()
+                        .check(content)
+                        .map_err(|cause| fault(0, cause.into()))?;
+                    template.drawings.last_mut().expect("it has been begun").1.push(row);
                 }
             }
         }
@@ -146,6 +151,36 @@ impl FromStr for Template {
             "the template has one generation; draw another after an empty line, or add a line such as \"period 1\""
         );
         Ok(template)
+    }
+}
+
+/// What the rows of a drawing must have in common, so that no space is a cell and no drawing runs into the next.
+#[derive(Default)]
+struct Layout {
+    indent: Option<usize>,
+    is_spaced: Option<bool>,
+    /// Whether a line of comment has come since the last row.
+    is_cut: bool,
+}
+
+impl Layout {
+    fn check(&mut self, row: &str) -> std::result::Result<(), &'static str> {
+        let indent = row.len() - row.trim_start().len();
+        let row = row.trim().trim_end_matches(',').replace(", ", ",");
+        let cells = || row.split(|c: char| c == ',' || c.is_whitespace());
+        let is_spaced = cells().count() > 1;
+        if self.is_cut {
+            Err(
+                "a comment comes between two rows; put an empty line between generations, or the comment after a row",
+            )
+        } else if is_spaced && cells().any(|cell| cell.len() != 1)
+            || *self.indent.get_or_insert(indent) != indent
+            || row.len() > 1 && *self.is_spaced.get_or_insert(is_spaced) != is_spaced
+        {
+            Err("the spaces are uneven; a cell is one character, and a dead one is a full stop")
+        } else {
+            Ok(())
+        }
     }
 }
 

@@ -4,8 +4,8 @@ use serde::{Deserialize, Serialize};
 
 use super::query::Motion;
 use super::template::Mark;
-use super::{Goal, Query, Template};
-use crate::analysis::catalog::Catalog;
+use super::{Goal, Query, Symmetry, Template, Wanted};
+use crate::analysis::catalog::{Catalog, named_objects};
 use crate::analysis::orbit::{Orbit, RunContext, Turn};
 use crate::base::{Error, Point, Result};
 use crate::cells::list::{self, Cell};
@@ -41,7 +41,12 @@ impl Verifier<'_> {
                 end.translated(x, y) == *child
             }
             (Goal::Fill(template), _) => {
-                fits(template, &self.run(&cells, template.steps().into())?)
+                let generations = self.run(&cells, template.steps().into())?;
+                let later =
+                    generations.iter().zip(0..).step_by(self.context.period_unit() as usize);
+                let period =
+                    later.skip(1).find(|(later, _)| **later == cells).map(|(_, time)| time);
+                fits(template, &generations) && template.period.is_none_or(|it| Some(it) == period)
             }
             _ => false,
         };
@@ -66,6 +71,15 @@ impl Verifier<'_> {
             || is_still && Catalog::default().codes(&orbit, context)?.len() > 1
         {
             return Ok(None);
+        }
+        if self.query.wanted == Wanted::First && self.query.symmetry == Symmetry::None {
+            // Where any find will do, it is shown without the objects that only lie beside it.
+            let objects = named_objects(orbit.later(0), context)?.into_iter().map(|it| it.1);
+            let whole = objects.filter(|object| object.phases.len() == period);
+            let least = whole.min_by_key(|object| object.phases[0].len());
+            if let Some(object) = least.filter(|object| object.phases[0].len() < cells.len()) {
+                return self.periodic(&object.phases[0], motion);
+            }
         }
         let phases = || orbit.phases.iter().step_by(context.period_unit() as usize);
         let smallest = phases().min_by_key(|phase| phase.len()).ok_or_else(failure)?;
@@ -110,7 +124,6 @@ fn fits(template: &Template, generations: &[Vec<Cell>]) -> bool {
     };
     generations.iter().flatten().all(|cell| is_inside(cell.place()))
         && (0..width).all(|x| (0..height).all(|y| keeps_marks([x, y])))
-        && (template.period.is_none() || generations.first() == generations.last())
 }
 
 fn failure() -> Error {

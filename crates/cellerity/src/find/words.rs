@@ -39,7 +39,15 @@ impl Query {
             Goal::Parent { generations, margin, .. } => {
                 format!("predecessor {generations} generations back within a margin of {margin}")
             }
-            Goal::Fill(_) => "pattern that fits the template".into(),
+            Goal::Fill(template) => {
+                let time = match template.period {
+                    Some(period) => format!("with the least period {period}"),
+                    None => format!("from generation 0 to {}", template.steps()),
+                };
+                format!(
+                    "pattern that fits the template, and stays within its {width} x {height} cells {time},"
+                )
+            }
         };
         let symmetry = match self.symmetry {
             Symmetry::None => None,
@@ -49,7 +57,7 @@ impl Query {
         let cells = self.max_population.map(|most| format!("at most {}", counted(most, "cell")));
         let limits: Vec<_> = symmetry.into_iter().chain(cells).collect();
         if !limits.is_empty() {
-            text += &format!(", with {},", limits.join(" and "));
+            text = format!("{}, with {},", text.trim_end_matches(','), limits.join(" and "));
         }
         format!("{text} in {}", self.rule)
     }
@@ -78,7 +86,9 @@ impl Finder {
                 self.query.rule
             ),
             (Outcome::None, _) if is_a_parent => {
-                format!("There is no {what}. It is not proved to be a Garden of Eden.")
+                format!(
+                    "There is no {what}. The search was exhaustive, but the pattern is not proved to be a Garden of Eden, so a wider margin may have one."
+                )
             }
             (Outcome::None, _) => format!("There is no {what}. The search was exhaustive."),
             (Outcome::Stopped, Wanted::Fewest) if finds > 0 => {
@@ -86,10 +96,12 @@ impl Finder {
                     "This is {article} {what}. The search stopped, so there may be a smaller one."
                 )
             }
+            (Outcome::Stopped, _) if finds == 0 => {
+                format!("The search for {article} {what} stopped before it had an answer.")
+            }
             (Outcome::Stopped, _) => format!(
-                "The search for {article} {what} stopped with {}, and there may be {}.",
-                counted(finds, "find"),
-                if finds == 0 { "one" } else { "more" }
+                "The search for {article} {what} stopped with {}, and there may be more.",
+                counted(finds, "find")
             ),
             (_, Wanted::All) => format!("This is every {what}. The search was exhaustive."),
             (_, Wanted::Fewest) => format!("No {what} has fewer cells than this one."),

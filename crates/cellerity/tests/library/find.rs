@@ -175,13 +175,17 @@ fn speeds_are_read_as_people_write_them() {
 #[test]
 fn a_template_is_read_as_people_save_it_or_its_fault_is_named() {
     let clean: Template = "rule B36/S23\n.o?\n==\n\n?\ngeneration 5\n.2".parse().unwrap();
-    let untidy = "\u{feff}# mine\r\nRule = B36/S23\r\n\r\n . O ? \r\n! a note\r\n=,=\r\n \r\n\r\n?\r\nGen: 5\r\n0 2\r\n";
+    let untidy = "\u{feff}# mine\r\nRule = B36/S23\r\n\r\n . O ? ! a note\r\n =, =,\r\n \r\n\r\n?\r\nGen: 5\r\n0 2\r\n";
     assert_eq!(Template::read(untidy.as_bytes()).unwrap(), clean);
     assert_eq!(clean.to_string().parse::<Template>().unwrap(), clean);
     for (text, cause) in [
         ("", "no drawing"),
         ("??", "one generation"),
         ("?\n\n?x", "line 3, column 2"),
+        ("period 1\n oo\no  o\n oo", "line 3, column 1: the spaces are uneven"),
+        ("period 1\nooo\no o", "uneven"),
+        ("period 1\n10 10", "uneven"),
+        ("?\n# next\n?", "a comment comes between two rows"),
         ("1 * 0\n\n?", "* is unclear"),
         ("gen 3\n?\ngen 2\n?", "in order"),
         ("?\ngeneration 4", "generation 4 of the template has no drawing"),
@@ -248,6 +252,32 @@ mod with_the_solver {
     }
 
     #[test]
+    fn the_fewest_cells_are_found_on_any_threads_and_under_any_bound() {
+        let mut query = wanting(Wanted::Fewest, Query::parent(&"3o!".parse().unwrap(), 1, Some(1)));
+        let options = Options::default().with_threads(64).with_memory(32 << 20);
+        for bound in [None, Some(u64::MAX)] {
+            query.max_population = bound;
+            let mut finder = Finder::new(&query).unwrap();
+            finder.run(&options).unwrap();
+            assert_eq!(finds(&finder)[0].pattern.population(), 3);
+        }
+    }
+
+    #[test]
+    fn a_search_that_is_stopped_within_a_task_keeps_its_finds() {
+        let query = with_symmetry("C2", wanting(Wanted::All, oscillator(2, [9, 9])));
+        let has_kept = (0..6).any(|power| {
+            let (mut finder, mut looks) = (Finder::new(&query).unwrap(), 0..1 << power);
+            let watch = |_: &Finder| {
+                looks.next().map_or(ControlFlow::Break(()), |_| ControlFlow::Continue(()))
+            };
+            _ = finder.run_with(&Options::default(), watch);
+            finder.steps() == 0 && finder.finds().len() > 0
+        });
+        assert!(has_kept);
+    }
+
+    #[test]
     fn a_rule_table_is_proved_to_have_a_symmetry_or_not() {
         let table = |symmetries: &str| {
             let text = format!(
@@ -266,11 +296,10 @@ mod with_the_solver {
         let template = format!("period 2\n{}", "??????\n".repeat(7)).parse().unwrap();
         let solved = ended(&wanting(Wanted::All, Query::new(Goal::Fill(template))));
         let forms = |finder: &Finder| -> BTreeSet<_> {
-            let moves = |file: &&PatternFile| later(file, 1).pattern != file.pattern;
             let form = |file: &PatternFile| file.canonical().unwrap().pattern.to_string();
-            finds(finder).iter().filter(moves).map(form).collect()
+            finds(finder).iter().map(form).collect()
         };
-        assert!(solved.finds().len() > 500);
+        assert!(solved.finds().len() > 200);
         assert_eq!(forms(&solved), forms(&ended(&wanting(Wanted::All, oscillator(2, [6, 7])))));
     }
 }

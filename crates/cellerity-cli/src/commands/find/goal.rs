@@ -19,7 +19,7 @@ A template draws some generations, with an empty line between them. All outside 
   ?              an unknown cell
   =              an unknown cell that is the same in each generation that has = there
   generation 20  starts that generation; the cells of those before it that are not drawn are unknown
-  period 3       generation 3 is generation 0 again; those that are not drawn keep the = cells
+  period 3       the least period; the generations that are not drawn keep the = cells
   rule B36/S23   the rule
   # ...          a comment";
 

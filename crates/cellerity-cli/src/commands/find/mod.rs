@@ -159,6 +159,9 @@ pub(crate) fn execute(args: &Args, interrupt: &Interrupt, cluster: Option<&Clust
             return Err(error.into());
         }
         let seconds = start.elapsed().as_secs_f64();
+        if interrupt.was_signalled() && finder.finds().len() > 1 {
+            message::print("note", "the finds are being identified; Ctrl-C again abandons that");
+        }
         saver.finish(Work::Finder(&finder), Path::new("find"), || {
             let saved = output.as_ref().map_or(Ok(()), |output| save(&finder, output, interrupt));
             if !output.as_ref().is_some_and(Output::is_standard_output) {

@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 
 use crate::commands::identify;
 use crate::output::report::{self, StyleArgs};
-use crate::output::summary::Summary;
+use crate::output::summary::{Summary, json_items};
 use crate::output::{message, progress};
 
 pub(super) struct Results<'a> {
@@ -22,60 +22,91 @@ pub(super) struct Results<'a> {
 /// A find, with what `identify` says of it unless that has failed.
 struct Identified(PatternFile, Option<Identity>);
 
+/// So many finds are held at once. In text each such part is a table of its own.
+const PART: usize = 1000;
+
+const COLUMNS: [&str; 7] = ["population", "kind", "name", "apgcode", "x", "y", "rle"];
+
 impl Results<'_> {
     pub(super) fn print(&self, style: &StyleArgs) -> Result<()> {
-        let mut show = progress::waiting();
-        let identified = |file: cellerity::Result<PatternFile>| {
-            let file = file?;
-            let universe = Universe::from_pattern_file(&file, self.options);
-            let identity = universe.and_then(|it| it.identify_with(&Limits::default(), |_| show()));
-            let warn = |error: &_| {
-                message::print("warning", format_args!("cannot identify a find: {error}"))
-            };
-            anyhow::Ok(Identified(file, identity.inspect_err(warn).ok()))
-        };
-        let finds: Vec<_> = self
-            .finder
-            .finds()
-            .zip(0..self.limit)
-            .map(|(file, _)| file)
-            .map(identified)
-            .collect::<Result<_>>()?;
-        drop(show);
-        let partial = self.finder.partial().filter(|_| finds.is_empty()).transpose()?;
-        let mut summary = self.summary();
+        let mut finds = self.finder.finds().zip(0..self.limit).map(|(file, _)| file);
+        let partial =
+            self.finder.partial().filter(|_| self.finder.finds().len() == 0).transpose()?;
+        let (mut summary, header) = (self.summary(), || COLUMNS.map(String::from));
         report::print(&match style {
             StyleArgs { json: true, .. } => {
                 summary.add("", String::new(), "partial", partial.as_ref().map(rle).transpose()?);
-                let patterns = finds.iter().map(Identified::json).collect::<Result<Vec<_>>>()?;
-                summary.add("", String::new(), "patterns", patterns);
-                summary.into_string(true)
+                summary.into_open_json("patterns")
             }
             StyleArgs { csv: true, .. } => {
-                message::print("note", self.finder.describe());
-                report::csv(rows(&finds))?
+                message::print("note", self.description());
+                report::csv([header()])?
             }
-            _ => summary.into_string(false) + &self.text(&finds, partial)?,
-        })
+            _ => {
+                summary.into_string(false)
+                    + &partial.map_or(Ok(String::new()), |it| self.front(&it))?
+            }
+        })?;
+        for index in 0.. {
+            let part = self.identified(finds.by_ref().take(PART))?;
+            let rows = part.iter().map(Identified::row);
+            report::print(&match style {
+                _ if part.is_empty() => break,
+                StyleArgs { json: true, .. } => json_items(
+                    part.iter().map(Identified::json).collect::<Result<_>>()?,
+                    index == 0,
+                ),
+                StyleArgs { csv: true, .. } => report::csv(rows)?,
+                _ if self.finder.query().wanted != Wanted::All => part[0].text()?,
+                _ => format!(
+                    "\n{}",
+                    report::table(&Vec::from_iter([header()].into_iter().chain(rows)))
+                ),
+            })?;
+        }
+        report::print(if style.json { "]}\n" } else { "" })
+    }
+
+    fn identified(
+        &self,
+        finds: impl Iterator<Item = cellerity::Result<PatternFile>>,
+    ) -> Result<Vec<Identified>> {
+        let mut show = progress::waiting();
+        let warn =
+            |error: &_| message::print("warning", format_args!("cannot identify a find: {error}"));
+        let identified = |file: PatternFile| {
+            let universe = Universe::from_pattern_file(&file, self.options);
+            let identity = universe.and_then(|it| it.identify_with(&Limits::default(), |_| show()));
+            Identified(file, identity.inspect_err(warn).ok())
+        };
+        let files = finds.collect::<cellerity::Result<Vec<_>>>()?;
+        Ok(files.into_iter().map(identified).collect())
+    }
+
+    fn description(&self) -> String {
+        let (text, count) = (self.finder.describe(), self.finder.finds().len() as u64);
+        match count > self.limit {
+            true => format!(
+                "{text} The list has only {} of the {} finds.",
+                grouped(self.limit),
+                grouped(count)
+            ),
+            false => text,
+        }
     }
 
     fn summary(&self) -> Summary {
         let (finder, mut summary) = (self.finder, Summary::default());
         let (outcome, text, count) =
-            (finder.outcome().to_string(), finder.describe(), finder.finds().len() as u64);
+            (finder.outcome().to_string(), self.description(), finder.finds().len() as u64);
         summary.add("outcome", outcome.clone(), "outcome", outcome);
         summary.add("", textwrap::fill(&text, 86), "description", text);
         summary.add("", String::new(), "rule", finder.query().rule.to_string());
         if let Goal::Parent { .. } = finder.query().goal {
             summary.add("", String::new(), "garden_of_eden", finder.is_garden_of_eden());
         }
-        let listed = match finder.query().wanted {
-            Wanted::All if count > self.limit => {
-                format!("{}, of which {} are listed", grouped(count), grouped(self.limit))
-            }
-            Wanted::All => grouped(count),
-            _ => String::new(),
-        };
+        let listed =
+            if finder.query().wanted == Wanted::All { grouped(count) } else { String::new() };
         summary.add("finds", listed, "count", count);
         let work = format!("{} steps, {:.3} s", grouped(finder.steps()), self.seconds);
         summary.add("search", work, "steps", finder.steps());
@@ -83,31 +114,33 @@ impl Results<'_> {
         summary
     }
 
-    fn text(&self, finds: &[Identified], partial: Option<PatternFile>) -> Result<String> {
-        Ok(match (finds, partial) {
-            ([], None) => String::new(),
-            ([], Some(partial)) => {
-                let is_over = self.finder.outcome() == Outcome::None;
-                let so_far = if is_over { "" } else { " so far" };
-                format!(
-                    "\nThe longest partial result{so_far}, which is not a find:\n{}",
-                    rle(&partial)?
-                )
-            }
-            _ if self.finder.query().wanted == Wanted::All => {
-                format!("\n{}", report::table(&rows(finds)))
-            }
-            ([Identified(file, identity), ..], _) => {
-                let rows =
-                    identity.iter().flat_map(|identity| identity_rows(identity, &file.rule, None));
-                let facts = Summary::from_parts(rows.collect(), Default::default());
-                format!("\n{}\n{}", facts.into_string(false), rle(file)?)
-            }
-        })
+    fn front(&self, partial: &PatternFile) -> Result<String> {
+        let so_far = if self.finder.outcome() == Outcome::None { "" } else { " so far" };
+        Ok(format!("\nThe longest partial result{so_far}, which is not a find:\n{}", rle(partial)?))
     }
 }
 
 impl Identified {
+    fn text(&self) -> Result<String> {
+        let Identified(file, identity) = self;
+        let rows = identity.iter().flat_map(|identity| identity_rows(identity, &file.rule, None));
+        let facts = Summary::from_parts(rows.collect(), Default::default());
+        Ok(format!("\n{}\n{}", facts.into_string(false), rle(file)?))
+    }
+
+    /// The RLE is only the rows, which any command takes in the place of a file.
+    fn row(&self) -> [String; 7] {
+        let Identified(file, identity) = self;
+        let code = identity.as_ref().and_then(|identity| identity.apgcode.clone());
+        let name = code.as_deref().and_then(|code| common_name(code, &file.rule));
+        let kind = identity.as_ref().map(|identity| identity.kind.to_string());
+        let area = file.pattern.bounding_box().unwrap_or_default();
+        let [x, y] = [&area.x, &area.y].map(ToString::to_string);
+        let rle = file.pattern.translated(-area.x, -area.y).to_string().lines().skip(1).collect();
+        let [kind, name, code] = [kind, name.map(Into::into), code].map(Option::unwrap_or_default);
+        [file.pattern.population().to_string(), kind, name, code, x, y, rle]
+    }
+
     fn json(&self) -> Result<Value> {
         let Identified(file, identity) = self;
         let identity = identity.as_ref().map(|it| identify::fields(it, &file.rule, false, false));
@@ -121,21 +154,4 @@ fn rle(file: &PatternFile) -> Result<String> {
     let mut text = Vec::new();
     file.write(&mut text, Format::Rle)?;
     Ok(String::from_utf8(text)?.trim_start_matches("#CXRLE Pos=0,0\n").into())
-}
-
-/// A table with its header. The RLE is only the rows, which any command takes in the place of a file.
-fn rows(finds: &[Identified]) -> Vec<[String; 7]> {
-    let row = |Identified(file, identity): &Identified| {
-        let code = identity.as_ref().and_then(|identity| identity.apgcode.clone());
-        let name = code.as_deref().and_then(|code| common_name(code, &file.rule));
-        let kind = identity.as_ref().map(|identity| identity.kind.to_string());
-        let area = file.pattern.bounding_box().unwrap_or_default();
-        let [x, y] = [&area.x, &area.y].map(ToString::to_string);
-        let cells = file.pattern.translated(-area.x, -area.y).to_string();
-        let rle = cells.lines().skip(1).collect();
-        let [kind, name, code] = [kind, name.map(Into::into), code].map(Option::unwrap_or_default);
-        [file.pattern.population().to_string(), kind, name, code, x, y, rle]
-    };
-    let header = ["population", "kind", "name", "apgcode", "x", "y", "rle"].map(String::from);
-    [header].into_iter().chain(finds.iter().map(row)).collect()
 }

@@ -41,7 +41,7 @@ pub(super) fn check(query: &Query) -> Result<()> {
     );
     let symmetry = query.symmetry;
     ensure!(
-        symmetry == Symmetry::None || symmetry.follows_heading(),
+        symmetry == Symmetry::None || query.mirror().is_some(),
         "a ship of any length has the symmetry none, odd, even or gutter; {symmetry} needs a box"
     );
     let motion = query.motion().expect("it comes back");
@@ -89,7 +89,7 @@ impl<const PARTS: usize> Method for Rows<PARTS> {
         Box::new(move |task, job| search.run(task, job))
     }
 
-    fn bytes(&self) -> [u128; 2] {
+    fn bytes(&self, _: Option<u64>) -> [u128; 2] {
         [self.tables.bytes(), 1 << 20]
     }
 

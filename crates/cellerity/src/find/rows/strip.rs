@@ -25,7 +25,7 @@ pub(super) struct Strip {
     pub(super) width: usize,
     /// The rows of a box.
     height: Option<i64>,
-    /// What lies beyond column 0: `None`, or a mirror that follows the heading.
+    /// What lies beyond column 0: `None`, or a kind of mirror.
     pub(super) symmetry: Symmetry,
     /// From the strip to the plane.
     pub(super) turn: Turn,
@@ -88,7 +88,7 @@ impl Strip {
             columns: columns as usize,
             width: (columns + drift) as usize,
             height,
-            symmetry: query.symmetry,
+            symmetry: query.mirror().map_or(Symmetry::None, |(_, kind)| kind),
             turn,
             rule_phases,
             is_reversible: drift == 0
@@ -106,15 +106,16 @@ impl Strip {
 
     /// The turn that gives the narrowest strip, with its columns and its height.
     fn orientation(query: &Query, period: i64, shift: [i64; 2]) -> (Turn, i64, Option<i64>) {
-        let is_mirrored = query.symmetry.follows_heading();
+        let is_mirrored = query.mirror().is_some();
+        let (axis, kind) = query.mirror().unwrap_or((Symmetry::axis_across(shift), Symmetry::None));
         let lying = |turn: Turn| {
             let [drift, down] = turn.inverse().of(shift);
-            let is_across = turn.of([1, 0])[Symmetry::axis_across(shift)] != 0;
+            let is_across = turn.of([1, 0])[axis] != 0;
             let (columns, height) = match (&query.goal, query.size()) {
                 (Goal::Ship { width, .. }, _) => is_across.then_some((i64::from(*width), None))?,
                 (_, size) => {
                     let [across, along] = turn.inverse().of(size?).map(i64::abs);
-                    let half = (across + i64::from(query.symmetry == Symmetry::Odd)) / 2;
+                    let half = (across + i64::from(kind == Symmetry::Odd)) / 2;
                     (if is_mirrored { half } else { across }, Some(along))
                 }
             };

@@ -2,7 +2,7 @@
 
 use hashbrown::HashMap;
 
-use super::formula::{Formula, Literal, at_least};
+use super::formula::{self, Formula, Literal, at_least};
 use super::layer::{self, Area, Layer};
 use super::step::Step;
 use crate::base::{Point, Result};
@@ -49,15 +49,19 @@ impl<'a> Encoder<'a> {
         self.stencil.reach.map(|reach| reach as i64 * i64::from(generations))
     }
 
-    /// What the solver holds before it has learnt anything, without the count of the cells.
-    pub(super) fn bytes(&self) -> u128 {
-        let (steps, growth) = match &self.query.goal {
-            Goal::Parent { generations, .. } => (*generations, *generations),
-            Goal::Fill(template) => (template.steps(), 1),
-            _ => (self.query.motion().map_or(1, |motion| motion.period as u32), 1),
+    /// What the solver holds before it has learnt anything, if the population is held to `most`.
+    pub(super) fn bytes(&self, most: Option<u64>) -> u128 {
+        // A step to known cells keeps half of its clauses.
+        let (half_steps, growth, counted) = match &self.query.goal {
+            Goal::Parent { generations, .. } => (2 * generations - 1, *generations, 1),
+            Goal::Fill(template) => (2 * template.steps(), 1, 1),
+            _ => self.query.motion().map_or((2, 1, 1), |it| (2 * it.period as u32, 1, it.period)),
         };
-        let [width, height] = self.area.grown(self.reach(growth)).size.map(|side| side as u128);
-        width * height * u128::from(steps) * self.steps.iter().map(Step::bytes).max().unwrap_or(0)
+        let cells = |area: Area| (area.size[0] * area.size[1]) as u128;
+        let step = self.steps.iter().map(Step::bytes).max().unwrap_or(0);
+        let steps = cells(self.area.grown(self.reach(growth))) * u128::from(half_steps) * step / 2;
+        let most = most.map_or(0, |most| cells(self.area).min(u128::from(most) + 1));
+        steps + formula::bytes_for(1, 3) * 3 * most * cells(self.area) * counted as u128
     }
 
     /// Returns the generations whose population counts, of which the first is the find.
@@ -86,8 +90,7 @@ impl<'a> Encoder<'a> {
 
     fn layer(&self, formula: &mut Formula, area: Area) -> Layer {
         let layer = Layer::unknown(formula, area, self.states(), &self.query.turns());
-        if self.query.symmetry == Symmetry::Gutter {
-            let axis = Symmetry::axis_across(self.query.motion().map_or([0; 2], |it| it.shift));
+        if let Some((axis, Symmetry::Gutter)) = self.query.mirror() {
             for place in area.places().filter(|&place| area.offset(place)[axis] == 0) {
                 formula.equate(layer.cell(place), &layer::constant(0));
             }
@@ -132,10 +135,19 @@ impl<'a> Encoder<'a> {
             }
         }
         drop(stable);
-        layers.extend(template.period.map(|_| layers[0].clone()));
+        if template.period.is_some() {
+            self.add_least_period(formula, &layers, Motion { period: layers.len(), shift: [0; 2] });
+            layers.push(layers[0].clone());
+        }
         self.add_steps(formula, &layers);
         formula.add(layers[0].bits.iter().copied());
         layers.swap_remove(0)
+    }
+
+    fn add_least_period(&self, formula: &mut Formula, phases: &[Layer], motion: Motion) {
+        for Motion { period, shift } in motion.shorter(self.stencil) {
+            formula.add_difference(phases[period].beside(&phases[0].moved(shift)));
+        }
     }
 
     fn periodic(&self, formula: &mut Formula, Motion { period, shift }: Motion) -> Vec<Layer> {
@@ -145,9 +157,7 @@ impl<'a> Encoder<'a> {
         layers.pop();
         formula.add(layers[0].bits.iter().copied());
 
-        for Motion { period, shift } in (Motion { period, shift }).shorter(self.stencil) {
-            formula.add_difference(layers[period].beside(&layers[0].moved(shift)));
-        }
+        self.add_least_period(formula, &layers, Motion { period, shift });
 
         // Any find can be moved to the top and the left, unless its symmetry holds it in the middle.
         let turns = self.query.turns();
@@ -177,23 +187,21 @@ impl Populations {
     pub(super) fn new(formula: &mut Formula, layers: &[Layer], most: u64) -> Self {
         let count = |layer: &Layer| {
             let cells: Vec<_> = layer.area.places().map(|it| formula.any(layer.cell(it))).collect();
-            formula.count(&cells, most as usize + 1)
+            formula.count(&cells, above(most))
         };
         Populations(layers.iter().map(count).collect())
     }
 
-    /// What they add to the solver.
-    pub(super) fn bytes(layers: &[Layer], most: u64) -> u128 {
-        let cells = |layer: &Layer| layer.area.places().count() as u128;
-        let clauses = |layer| 3 * cells(layer) * cells(layer).min(u128::from(most) + 1);
-        layers.iter().map(|layer| super::formula::bytes_for(1, 3) * clauses(layer)).sum()
-    }
-
     pub(super) fn add_most(&self, formula: &mut Formula, most: u64) {
-        formula.add(self.0.iter().map(|count| -at_least(count, most as usize + 1)));
+        formula.add(self.0.iter().map(|count| -at_least(count, above(most))));
     }
 
     pub(super) fn add_least(&self, formula: &mut Formula, least: u64) {
         self.0.iter().for_each(|count| formula.add([at_least(count, least as usize)]));
     }
+}
+
+/// No layer has as many cells as the largest number.
+fn above(population: u64) -> usize {
+    population.min(1 << 30) as usize + 1
 }

@@ -46,7 +46,7 @@ impl Callbacks for Effort<'_> {
 
 /// What the solver holds for so many clauses, with so many literals in all. It copies them as it tidies up.
 pub(super) fn bytes_for(clauses: u128, literals: u128) -> u128 {
-    128 * clauses + 16 * literals
+    96 * clauses + 8 * literals
 }
 
 pub(super) struct Formula<'a> {

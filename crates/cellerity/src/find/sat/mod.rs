@@ -16,9 +16,8 @@ use self::formula::{Effort, Formula, Literal};
 use self::layer::Layer;
 use super::method::{Job, Method, Pass, Runner};
 use super::tasks::Task;
-use super::{Goal, Query};
+use super::{Goal, Query, Wanted};
 use crate::base::Result;
-use crate::platform::memory;
 
 /// A few seconds, for the whole search and then for each cut in turn. A new cube has to learn everything again.
 const CONFLICTS: [u64; 4] = [50_000, 200_000, 800_000, 1_600_000];
@@ -48,8 +47,8 @@ impl Method for Cubes<'_> {
         Box::new(|task, job| self.run(&task.data, job))
     }
 
-    fn bytes(&self) -> [u128; 2] {
-        [0, self.encoder.bytes() + LEAST_ROOM]
+    fn bytes(&self, bound: Option<u64>) -> [u128; 2] {
+        [0, self.encoder.bytes(self.most_cells(bound)) + LEAST_ROOM]
     }
 
     fn longest_run(&self) -> u64 {
@@ -58,11 +57,21 @@ impl Method for Cubes<'_> {
 }
 
 impl Cubes<'_> {
+    fn exact_cells(&self) -> Option<u64> {
+        let Goal::StillLife { cells, .. } = self.query.goal else { return None };
+        cells.map(u64::from)
+    }
+
+    fn most_cells(&self, bound: Option<u64>) -> Option<u64> {
+        bound.into_iter().chain(self.exact_cells()).min()
+    }
+
     fn run(&self, cube: &[u32], job: &mut Job) -> Result<()> {
         let context = &job.verifier.context;
         let watch = || context.call_watch();
         let conflicts = CONFLICTS[(cube.len() / CELLS_A_CUT).min(CONFLICTS.len() - 1)];
-        let room = job.room - self.encoder.bytes();
+        let most = self.most_cells(job.progress.bound);
+        let room = job.room - self.encoder.bytes(most);
         let mut formula = Formula::new(Effort::new(conflicts, room / 2, &watch));
         let layers = match job.progress.pass {
             Pass::Orphan => vec![self.encoder.encode_orphan(&mut formula)],
@@ -79,6 +88,10 @@ impl Cubes<'_> {
         };
         context.poll()?;
         job.report.steps = formula.conflicts();
+        if most.is_none() && job.progress.bound.is_some() {
+            // Counting the cells takes memory, which the next round allows for.
+            job.report.tasks.push(Task::deepest_first(cube.into()));
+        }
         for values in (0..1 << CELLS_A_CUT).filter(|_| !is_done) {
             let more = (0..CELLS_A_CUT).map(|cell| values >> cell & 1);
             job.report.tasks.push(Task::deepest_first(cube.iter().copied().chain(more).collect()));
@@ -94,24 +107,13 @@ impl Cubes<'_> {
         variables: &[Literal],
         job: &mut Job,
     ) -> Result<bool> {
-        let cells = match self.query.goal {
-            Goal::StillLife { cells, .. } => cells.map(u64::from),
-            _ => None,
-        };
-        let (mut populations, mut held_to) = (None, None);
+        let held_to = self.most_cells(job.progress.bound);
+        let populations = held_to.map(|most| Populations::new(formula, layers, most));
+        if let Some((counts, most)) = populations.as_ref().zip(held_to) {
+            counts.add_most(formula, most);
+            counts.add_least(formula, self.exact_cells().unwrap_or(0));
+        }
         for _ in 0..SOLUTIONS_A_TASK {
-            let bound = job.progress.bound.into_iter().chain(cells).min();
-            if let Some(most) = bound.filter(|_| bound != held_to) {
-                if populations.is_none() {
-                    let bytes = self.encoder.bytes() + 2 * Populations::bytes(layers, most);
-                    memory::check_cap(bytes, Some(job.room as u64))?;
-                }
-                let counts =
-                    populations.get_or_insert_with(|| Populations::new(formula, layers, most));
-                counts.add_most(formula, most);
-                counts.add_least(formula, cells.unwrap_or(0));
-                held_to = bound;
-            }
             match formula.solve() {
                 Some(true) => {}
                 outcome => return Ok(outcome.is_some()),
@@ -123,6 +125,12 @@ impl Cubes<'_> {
                 return Ok(true);
             }
             formula.add(another);
+            match (job.progress.bound.filter(|_| self.query.wanted == Wanted::Fewest), &populations)
+            {
+                (Some(most), Some(counts)) => counts.add_most(formula, most),
+                (Some(_), None) => return Ok(true),
+                (None, _) => {}
+            }
         }
         Ok(false)
     }

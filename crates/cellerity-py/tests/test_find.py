@@ -13,7 +13,7 @@ def test_each_kind_is_found():
     assert find("ship", speed="c/3", box=(16, 5))[0].population == 25
     assert find("oscillator", period=2, box=5, fewest=True)[0].population == 3
     assert len(find("still", cells=9, all=True)) == 10
-    assert find("oscillator", period=4, box=4, rule="345/2/4")[0].rule == cellerity.Rule("345/2/4")
+    assert find("ship", speed="c", box=5, rule="345/2/4")[0].rule == cellerity.Rule("345/2/4")
     acorn = cellerity.load("acorn")
     assert list(find("parent", acorn, generations=2)[0].advance(2)) == list(acorn)
 

@@ -226,6 +226,14 @@ mod with_the_solver {
     }
 
     #[test]
+    fn a_parent_takes_no_wider_a_margin_than_it_needs() {
+        let parent =
+            &finds(&ended(&Query::parent(&PatternFile::open("acorn").unwrap(), 1, Some(9))))[0];
+        let area = parent.pattern.bounding_box().unwrap();
+        assert!(area.width <= 9 && area.height <= 5, "{area}");
+    }
+
+    #[test]
     fn a_garden_of_eden_is_told_from_a_margin_that_is_too_small() {
         // Marijn Heule, Christiaan Hartman, Kees Kwekkeboom and Alain Noels found it.
         let garden = "bob3obo$2bobobo2bo$ob3o2b2o$bob5obo$o2bo2b4o$4o2bo2bo$ob5obo$b2o2b3obo$o2bobobo$2bob3obo!";

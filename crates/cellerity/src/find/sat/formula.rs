@@ -64,7 +64,7 @@ impl<'a> Formula<'a> {
         Formula { solver, variables: TRUE, clause: Vec::new() }
     }
 
-    /// The solver tries it as false first, so its finds have few cells to spare.
+    /// The solver tries it as false first, since most cells are dead.
     pub(super) fn variable(&mut self) -> Literal {
         self.variables += 1;
         -self.variables
@@ -145,6 +145,17 @@ impl<'a> Formula<'a> {
     pub(super) fn solve(&mut self) -> Option<bool> {
         self.solver.reserve(self.variables);
         self.solver.solve()
+    }
+
+    /// Whether the clauses are found to hold with these literals, within so many conflicts.
+    pub(super) fn solve_soon(
+        &mut self,
+        literals: impl Iterator<Item = Literal>,
+        conflicts: i32,
+    ) -> bool {
+        self.solver.reserve(self.variables);
+        self.solver.set_limit("conflicts", conflicts).expect("it is the name of a limit");
+        self.solver.solve_with(literals) == Some(true)
     }
 
     /// In the solution that has just been found.

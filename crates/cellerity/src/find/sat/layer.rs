@@ -32,6 +32,10 @@ impl Area {
         }
     }
 
+    pub(super) fn contains(self, place: [i64; 2]) -> bool {
+        self.index(place).is_some()
+    }
+
     /// Twice the way from the centre.
     pub(super) fn offset(self, place: [i64; 2]) -> [i64; 2] {
         [0, 1].map(|axis| 2 * (place[axis] - self.corner[axis]) + 1 - self.size[axis])

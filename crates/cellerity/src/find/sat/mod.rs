@@ -99,6 +99,22 @@ impl Cubes<'_> {
         Ok(())
     }
 
+    /// Looks briefly within each narrower margin, since a parent tends to fill all the room that it has.
+    fn has_close_parent(&self, formula: &mut Formula, parent: &Layer) -> bool {
+        const MOST_TRIED: u32 = 3;
+        const CONFLICTS: i32 = 500;
+        let (Goal::Parent { margin, .. }, Wanted::First) = (&self.query.goal, self.query.wanted)
+        else {
+            return false;
+        };
+        (0..MOST_TRIED.min(*margin)).any(|narrower| {
+            let inner = parent.area.grown([i64::from(narrower) - i64::from(*margin); 2]);
+            let outside = parent.area.places().filter(|&place| !inner.contains(place));
+            formula
+                .solve_soon(outside.flat_map(|place| parent.cell(place)).map(|bit| -bit), CONFLICTS)
+        })
+    }
+
     /// Returns whether it has come to an end.
     fn offer_solutions(
         &self,
@@ -112,6 +128,11 @@ impl Cubes<'_> {
         if let Some((counts, most)) = populations.as_ref().zip(held_to) {
             counts.add_most(formula, most);
             counts.add_least(formula, self.exact_cells().unwrap_or(0));
+        }
+        if self.has_close_parent(formula, &layers[0])
+            && job.offer(layers[0].solution(formula))?.is_break()
+        {
+            return Ok(true);
         }
         for _ in 0..SOLUTIONS_A_TASK {
             match formula.solve() {

@@ -10,9 +10,9 @@ use crate::jobs::Job;
 use crate::measure::{process, thread_counts, time};
 use crate::plane::with_engines;
 
-const ROUNDS: usize = 3;
+const ROUNDS: usize = 2;
 
-const COMMANDS: [(&str, &str); 7] = [
+const COMMANDS: [(&str, &str); 8] = [
     (
         "`dense`, 1024² torus, 10^5",
         "run --soup 1024 --rule :T1024 -g 1e5 --engine dense --no-cycle-detection --json",
@@ -26,6 +26,7 @@ const COMMANDS: [(&str, &str); 7] = [
     ("`search`, 40,000 soups", "search --soups 40000 --seed k_test --json"),
     ("`collide`, three gliders", "collide glider glider glider --limit 0 --json"),
     ("`rulespace`, 20,000 rules", "rulespace r-pentomino --sample 20000"),
+    ("`find ship`, c/6, width 7, even", "find ship --speed c/6 --width 7 --symmetry even --json"),
 ];
 
 pub(crate) fn table(bench: &Bench, large: &[Job]) -> Result<()> {

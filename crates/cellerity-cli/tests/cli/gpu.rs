@@ -31,10 +31,13 @@ fn a_build_without_the_engine_says_so() {
 mod with_the_engine {
     use super::*;
 
+    fn is_software() -> bool {
+        Sandbox::new().run("devices --json").json()["adapters"][0]["software"] == true
+    }
+
     /// What a run printed, which warns if and only if the adapter is software.
     fn on_gpu(mut outcome: Outcome) -> Outcome {
-        let found = Sandbox::new().run("devices --json").json();
-        if found["adapters"][0]["software"] == true {
+        if is_software() {
             let warning = std::mem::take(&mut outcome.stderr);
             assert!(warning.starts_with("warning: ") && warning.contains("no GPU but software"));
             assert_eq!(warning.lines().count(), 1, "{warning}");
@@ -76,9 +79,14 @@ mod with_the_engine {
             ("acorn --rule :K20*,20", "dense and tiles run"),
             ("--soup 99 --rule R20,C0,S1-9,B5-9:T99", "ranges up to 16"),
             ("--soup 9 --rule :T2000000000", "of memory"),
-            ("--soup 9 --rule :T9999 --memory 30M", "the limit is 30.0 MiB"),
+            ("--soup 9 --rule :T19999 --memory 30M", "the limit is 30.0 MiB"),
         ] {
             Sandbox::new().run(&format!("run {job} -g 1 --engine gpu")).assert_fails(1, cause);
+        }
+        // The backup of this one fits, but a software adapter's own memory is main memory too.
+        if is_software() {
+            let job = "run --soup 9 --rule :T9999 --memory 30M -g 1 --engine gpu";
+            Sandbox::new().run(job).assert_fails(1, "the limit is 30.0 MiB");
         }
     }
 

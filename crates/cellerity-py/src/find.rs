@@ -4,11 +4,12 @@ use std::ops::ControlFlow;
 use std::path::PathBuf;
 use std::time::Instant;
 
-use cellerity::find::{Goal, Query, Template};
+use cellerity::find::{Goal, Query, Template, identify_each};
 use cellerity::{Error, Work};
 use pyo3::exceptions::{PyBaseException, PyValueError};
 use pyo3::prelude::*;
 
+use crate::analysis::{self, Identity};
 use crate::call::{Report, abandonable, detached, watched};
 use crate::checkpoint::Checkpoint;
 use crate::error::raise;
@@ -165,6 +166,16 @@ impl Finder {
 
     fn patterns(&self, py: Python) -> PyResult<Vec<Pattern>> {
         detached(py, || self.0.finds().map(|file| Pattern::checked(raise(file)?)).collect())
+    }
+
+    fn identities(&self, py: Python) -> PyResult<Vec<Identity>> {
+        watched(py, None, |watcher| {
+            let finds: Vec<_> = raise(self.0.finds().collect())?;
+            let options = cellerity::Options::default();
+            let identities = raise(identify_each(&finds, &options, || watcher.look(|| 0)))?;
+            let rule = &self.0.query().rule;
+            identities.into_iter().map(|it| Ok(analysis::fields(raise(it)?, rule))).collect()
+        })
     }
 
     fn partial(&self) -> PyResult<Option<Pattern>> {

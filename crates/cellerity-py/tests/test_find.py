@@ -77,3 +77,9 @@ def test_an_interrupt_has_what_was_found():
 def test_bad_arguments_are_named(arguments, error, cause):
     with pytest.raises(error, match=cause):
         find(**arguments)
+
+
+def test_identities_are_what_identify_says_of_each_find():
+    parents = find("parent", "blinker", margin=1, all=True, max_population=4)
+    assert len(parents.patterns) > 3
+    assert parents.identities == tuple(parent.identify() for parent in parents)

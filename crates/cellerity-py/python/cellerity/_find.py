@@ -9,7 +9,7 @@ from functools import cached_property
 from typing import Any, Literal, TypeAlias
 
 from . import _native, _progress, _sources
-from ._analysis import Identity
+from ._analysis import Identity, as_identity
 from ._arguments import Path, Progress, Whole, count, number, options, text
 from ._checkpoint import Checkpoint
 from ._objects import ObjectLike, as_object
@@ -58,7 +58,7 @@ class Finds:
     @cached_property
     def identities(self) -> tuple[Identity, ...]:
         """What `identify` says of each."""
-        return tuple(pattern.identify() for pattern in self.patterns)
+        return tuple(map(as_identity, self._inner.identities()))
 
     @property
     def garden_of_eden(self) -> bool:

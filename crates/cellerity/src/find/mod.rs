@@ -21,6 +21,7 @@
 // one way to use threads and ranks. Whatever they find is run by `verify` before anyone sees it.
 
 mod file;
+mod identify;
 mod method;
 mod query;
 mod round;
@@ -38,6 +39,7 @@ mod words;
 use std::collections::{BTreeMap, VecDeque};
 use std::ops::ControlFlow;
 
+pub use identify::identify_each;
 pub use query::{Goal, Query, Wanted};
 pub use speed::Speed;
 pub use symmetry::Symmetry;

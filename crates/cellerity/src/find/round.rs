@@ -82,9 +82,7 @@ impl<'a> Round<'a> {
     /// All that one thread does.
     fn work(&self, worker: &Worker<Vec<Report>>) -> Result<()> {
         let Round { query, turns, method, options, progress, tasks, room, .. } = *self;
-        let watch = |_| {
-            if worker.is_stopped() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
-        };
+        let watch = |_| worker.flow();
         let options = options.on_this_rank().with_engine(EngineKind::Auto).with_threads(1);
         let context = RunContext::new(&query.rule, &options.silenced(), Some(&watch))?;
         let (verifier, mut runner) = (&Verifier { query, turns, context }, method.runner());

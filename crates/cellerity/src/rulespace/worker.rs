@@ -1,7 +1,5 @@
 //! One thread's share of the runs, on this rank or on another.
 
-use std::ops::ControlFlow;
-
 use serde::{Deserialize, Serialize};
 
 use super::RuleSpace;
@@ -66,8 +64,7 @@ impl<'a> Task<'a> {
     pub(super) fn work(&self, worker: &Worker<Results>) -> Result<()> {
         let Task { plan, options, .. } = self;
         let is_stopped = || worker.is_stopped();
-        let watch =
-            |_| if is_stopped() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) };
+        let watch = |_| worker.flow();
         let new_runner = || Runner::new(plan, self.cpu, options.memory, &is_stopped);
         let mut runner = new_runner()?;
         let outcome = worker.work(LONGEST_BATCH, |numbers| {

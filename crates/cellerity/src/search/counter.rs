@@ -1,7 +1,7 @@
 //! The census of many small numbered patterns, on one thread. They go through a soup batch, and those that it
 //! cannot settle are run again alone, as a census would run them.
 
-use std::ops::{ControlFlow, Range};
+use std::ops::Range;
 
 use super::classifier::Classifier;
 use super::prover::{Part, Prover};
@@ -54,9 +54,7 @@ impl Counter<'_> {
         work: impl FnOnce(Counter) -> Result<()>,
     ) -> Result<()> {
         let alone = options.on_this_rank().with_threads(1);
-        let watch = |_| {
-            if worker.is_stopped() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
-        };
+        let watch = |_| worker.flow();
         let context = &RunContext::new(rule, &alone, Some(&watch))?;
         let mirrors = if context.is_isotropic() { mirrors } else { Mirrors::NONE };
         let batch =

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::ops::ControlFlow;
 
-use cellerity::find::{Finder, Goal, Outcome, Query, Speed, Template, Wanted};
+use cellerity::find::{Finder, Goal, Outcome, Query, Speed, Template, Wanted, identify_each};
 use cellerity::{Error, Limits, Options, PatternFile, Universe};
 
 use crate::common::assert_refused;
@@ -391,4 +391,20 @@ fn two_objects_can_make_a_period_together_and_no_other_is_added() {
     // Here period 6 takes an oscillator of period 2 and one of period 3, with two rows between them.
     let outcome = |height| ended(&under("B3456/S267", oscillator(6, [3, height]))).outcome();
     assert_eq!([outcome(6), outcome(9)], [Outcome::None, Outcome::Found]);
+}
+
+#[test]
+fn many_finds_are_identified_in_order_and_that_can_be_cancelled() {
+    let mut files = finds(&ended(&still(Some(9), None)));
+    files.insert(3, PatternFile::open("r-pentomino").unwrap());
+    let alone = |file| Universe::from_pattern_file(file, &Options::default()).unwrap();
+    let expected: Vec<_> =
+        files.iter().map(|file| alone(file).identify(&Limits::default()).unwrap()).collect();
+    for threads in [1, 3, 16] {
+        let options = Options::default().with_threads(threads);
+        let found = identify_each(&files, &options, || ControlFlow::Continue(())).unwrap();
+        assert_eq!(found.into_iter().map(Result::unwrap).collect::<Vec<_>>(), expected);
+        let stopped = identify_each(&files, &options, || ControlFlow::Break(()));
+        assert!(matches!(stopped, Err(Error::Cancelled)));
+    }
 }

@@ -1,8 +1,8 @@
 //! What `find` prints.
 
 use anyhow::Result;
-use cellerity::find::{Finder, Goal, Outcome, Wanted};
-use cellerity::{Format, Identity, Limits, Options, PatternFile, Universe, common_name};
+use cellerity::find::{Finder, Goal, Outcome, Wanted, identify_each};
+use cellerity::{Format, Identity, Options, PatternFile, common_name};
 use cellerity_player::text::{grouped, identity_rows};
 use serde_json::{Value, json};
 
@@ -52,10 +52,10 @@ impl Results<'_> {
             let rows = part.iter().map(Identified::row);
             report::print(&match style {
                 _ if part.is_empty() => break,
-                StyleArgs { json: true, .. } => json_items(
-                    part.iter().map(Identified::json).collect::<Result<_>>()?,
-                    index == 0,
-                ),
+                // A find takes far more memory as a `Value` than as text.
+                StyleArgs { json: true, .. } => (part.iter().zip(index * PART..))
+                    .map(|(find, place)| Ok(json_items(json!([find.json()?]), place == 0)))
+                    .collect::<Result<_>>()?,
                 StyleArgs { csv: true, .. } => report::csv(rows)?,
                 _ if self.finder.query().wanted != Wanted::All => part[0].text()?,
                 _ => format!(
@@ -71,16 +71,12 @@ impl Results<'_> {
         &self,
         finds: impl Iterator<Item = cellerity::Result<PatternFile>>,
     ) -> Result<Vec<Identified>> {
-        let mut show = progress::waiting();
+        let files = finds.collect::<cellerity::Result<Vec<_>>>()?;
+        let identities = identify_each(&files, self.options, progress::waiting())?;
         let warn =
             |error: &_| message::print("warning", format_args!("cannot identify a find: {error}"));
-        let identified = |file: PatternFile| {
-            let universe = Universe::from_pattern_file(&file, self.options);
-            let identity = universe.and_then(|it| it.identify_with(&Limits::default(), |_| show()));
-            Identified(file, identity.inspect_err(warn).ok())
-        };
-        let files = finds.collect::<cellerity::Result<Vec<_>>>()?;
-        Ok(files.into_iter().map(identified).collect())
+        let identities = identities.into_iter().map(|identity| identity.inspect_err(warn).ok());
+        Ok(files.into_iter().zip(identities).map(|(file, it)| Identified(file, it)).collect())
     }
 
     fn description(&self) -> String {

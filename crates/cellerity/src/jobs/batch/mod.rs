@@ -41,6 +41,11 @@ impl<T> Worker<'_, T> {
         self.is_stopped.load(Ordering::Relaxed)
     }
 
+    /// The same, as a watch gives it.
+    pub(crate) fn flow(&self) -> ControlFlow<()> {
+        if self.is_stopped() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+    }
+
     /// Does runs of up to `longest` jobs, until none is left.
     pub(crate) fn work(
         &self,

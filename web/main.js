@@ -18,7 +18,7 @@ async function startInDocument() {
   }
   const { buildPage } = await import("./shared/page.js");
   const transport = host.kind === "server" ? await toServer() : await toWorker();
-  buildPage();
+  buildPage(transport);
   let page;
   if (host.page === "life") page = await import("./life/main.js");
   else page = await import("./lattice/main.js");

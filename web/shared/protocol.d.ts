@@ -34,6 +34,8 @@ export interface Transport {
   absence: string;
   /** What the worker has started from: no archive, the one before a reload, a stop or a crash, or a closed tab's. */
   source?: "nothing" | "reload" | "stop" | "drawing";
+  /** Waits, for a few seconds at most, until leaving the page would lose nothing. */
+  untilStored?(): Promise<void>;
   stopping?: Stopping;
   drawings?: Drawings;
 }

@@ -4,7 +4,7 @@ import { mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { test } from "node:test";
-import { program, visit } from "./harness.js";
+import { program } from "./harness.js";
 import { open } from "./viewer.js";
 
 const openLattice = (t, args) => open(t, args, { command: ["ecology", "serve"] });
@@ -224,7 +224,7 @@ test("sites are painted under any zoom, and outlast a reload", async (t) => {
   await viewer.shows("whereabouts", /x 20 +y 22 +B/);
   await viewer.press("Control+z");
   await viewer.shows("whereabouts", /empty/);
-  await visit(viewer.page);
+  await viewer.reload();
   assert.match(String((await viewer.save("rle")).bytes), /20\$15\.10B!/);
   await viewer.click("Redo");
   await viewer.shows("legend", /B0.007/);

@@ -77,7 +77,7 @@ test("the cells can be moved and the run paused in a step that never ends", asyn
   await viewer.press("Space");
   await viewer.button("Play").waitFor();
   const generation = await viewer.text("generation");
-  await viewer.page.reload();
+  await viewer.reload();
   await viewer.shows("generation", generation);
 });
 
@@ -143,7 +143,7 @@ test("a reload loses nothing", async (t) => {
   await viewer.shows("speed-name", "30 a second");
   await viewer.drag([0, 0], [2, 2]);
   const place = await viewer.pixel(9, 9);
-  await visit(viewer.page);
+  await viewer.reload();
   await viewer.hasCells(0, 0, [".1...1", "..1...", "111..."]);
   assert.deepEqual(await viewer.pixel(9, 9), place);
   await viewer.shows("selection-size", "3 × 3");
@@ -156,7 +156,7 @@ test("a reload loses nothing", async (t) => {
 test("a server's page has the theme that release 0.1.0 stored", async (t) => {
   const viewer = await open(t, "glider --paused", { transport: serve, colorScheme: "light" });
   await viewer.page.evaluate(() => localStorage.setItem("theme", '"dark"'));
-  await visit(viewer.page);
+  await viewer.reload();
   assert.equal(await viewer.page.getAttribute("html", "data-theme"), "dark");
 });
 

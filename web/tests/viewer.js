@@ -125,6 +125,19 @@ export class Viewer {
     return this.until(() => this.text(id), expected);
   }
 
+  /** Until the page would be left without a question. */
+  untilKept() {
+    return this.until(() =>
+      this.page.evaluate(() => dispatchEvent(new Event("beforeunload", { cancelable: true }))),
+    );
+  }
+
+  /** Playwright would answer that question with yes, and so lose the last change. */
+  async reload() {
+    await this.untilKept();
+    await visit(this.page);
+  }
+
   /** The status that the page was last sent. */
   status() {
     return this.page.evaluate(() => ({

@@ -14,6 +14,9 @@ import { notify } from "../shared/notices.js";
  * @property {Uint8Array} bytes
  */
 
+/** A player that is deep in a step saves nothing, and must not keep the user on the page. In milliseconds. */
+const LONGEST_WAIT = 5000;
+
 export class Archive {
   /** @type {Blobs} */
   blobs = new Map();
@@ -44,6 +47,14 @@ export class Archive {
   /** Whether a reload would lose some of the user's work. */
   isAtRisk() {
     return this.#changes.stored < this.#changes.made || (this.#isDrawn && !this.#hasAllUndo);
+  }
+
+  /** Waits for the changes that are on their way to the store. */
+  async untilStored() {
+    const deadline = performance.now() + LONGEST_WAIT;
+    const isDue = () => this.#changes.stored < this.#changes.made && !this.#withdrawWarning;
+    while (isDue() && performance.now() < deadline)
+      await new Promise((done) => setTimeout(done, 20));
   }
 
   /** @param {string} [cause] Why the change cannot be saved. Without one, it soon will be. */

@@ -42,6 +42,8 @@ export class WorkerTransport {
     return this.#worker !== undefined;
   }
 
+  untilStored = () => this.#archive.untilStored();
+
   stopping = {
     loss: () => this.#archive.loss(),
     stop: () => this.#restart("stop", "That was stopped."),

@@ -26,11 +26,6 @@ async function openFile(t, write) {
   return Object.assign(viewer, { path });
 }
 
-const untilKept = (viewer) =>
-  viewer.until(() =>
-    viewer.page.evaluate(() => dispatchEvent(new Event("beforeunload", { cancelable: true }))),
-  );
-
 const fragmentOf = (viewer) => viewer.page.evaluate(() => location.hash);
 
 test("the address holds the cells, the rule, the generation and the view", async (t) => {
@@ -86,7 +81,7 @@ test("a bad link stays in the address with its error, until the user does someth
   const viewer = await openLink(t, "#pattern=nonsense");
   await viewer.shows("notices", /not a pattern/);
   await viewer.page.waitForTimeout(700);
-  await visit(viewer.page);
+  await viewer.reload();
   await viewer.shows("notices", /not a pattern/);
   assert.equal(await fragmentOf(viewer), "#pattern=nonsense");
   await viewer.drag([0, 0]);
@@ -98,7 +93,7 @@ test("a reload on the way to a link's generation goes on towards it", async (t) 
   const fragment = "#pattern=bo$2bo$3o!&rule=B2/S:T600,600&generation=1e12";
   const viewer = await openLink(t, fragment);
   await viewer.shows("generation", /\d\d/);
-  await visit(viewer.page);
+  await viewer.reload();
   await viewer.until(async () => (await viewer.status()).isTravelling);
   await viewer.page.waitForTimeout(700);
   assert.equal(await fragmentOf(viewer), fragment);
@@ -110,10 +105,10 @@ test("a reload that began before the address was rewritten does not cover later 
   const written = await fragmentOf(viewer);
   await viewer.drag([5, 0]);
   await viewer.until(async () => (await fragmentOf(viewer)) !== written);
-  await untilKept(viewer);
+  await viewer.untilKept();
   for (const earlier of ["#pattern=block", written]) {
     await viewer.page.evaluate((fragment) => history.replaceState(null, "", fragment), earlier);
-    await visit(viewer.page);
+    await viewer.reload();
     await viewer.until(() => viewer.page.evaluate(() => history.state?.isOwn));
     assert.equal((await viewer.status()).population, "5", earlier);
   }
@@ -132,12 +127,34 @@ test("going back to an address that the page wrote does not cover later work", a
   await viewer.shows("population", "4");
   await viewer.drag([5, 0]);
   await viewer.shows("population", "5");
-  await untilKept(viewer);
+  await viewer.untilKept();
   await viewer.page.evaluate(() => history.go(-2));
   await viewer.page.waitForURL((url) => url.pathname === "/", { waitUntil: "load" });
   await viewer.hasCells(0, 0, ["11...1"]);
   await viewer.page.waitForTimeout(700);
   assert.equal((await viewer.status()).population, "5");
+});
+
+test("a link to the other mode waits for a slow disk, and asks nothing", async (t) => {
+  const viewer = await openLink(t, "#pattern=block");
+  await viewer.untilKept();
+  viewer.page.on("dialog", (dialog) => (viewer.troubles.push(dialog.type()), dialog.accept()));
+  // The page's own writes queue behind this one, which ends a little after the link is clicked.
+  await viewer.page.evaluate(async () => {
+    const opening = indexedDB.open("cellerity");
+    await new Promise((done) => (opening.onsuccess = done));
+    const records = opening.result.transaction("records", "readwrite").objectStore("records");
+    let end = Infinity;
+    document.querySelector(".modes").addEventListener("click", () => (end = Date.now() + 300));
+    const goOn = () => Date.now() < end && (records.count().onsuccess = goOn);
+    goOn();
+  });
+  await viewer.drag([5, 0]);
+  await viewer.shows("population", "5");
+  await viewer.page.getByRole("link", { name: "Ecology" }).click();
+  await viewer.shows("time", /^[1-9]/);
+  await viewer.page.getByRole("link", { name: "Automata" }).click();
+  await viewer.hasCells(0, 0, ["11...1"]);
 });
 
 test("once it is loaded, the site works with no network, and a reload keeps the run", async (t) => {
@@ -147,7 +164,7 @@ test("once it is loaded, the site works with no network, and a reload keeps the 
   await viewer.server.stop();
   await viewer.press(".", ".", ".", ".");
   await viewer.shows("generation", "404");
-  await visit(viewer.page);
+  await viewer.reload();
   await viewer.hasCells(101, 101, GLIDER);
   await viewer.page.getByRole("link", { name: "Ecology" }).click();
   await viewer.shows("time", /^[1-9]/);
@@ -163,7 +180,7 @@ test("what was drawn in a tab that is closed is offered in the next", async (t) 
   const first = await tab();
   await first.drag([5, 0]);
   await first.shows("population", "5");
-  await untilKept(first);
+  await first.untilKept();
   await first.page.close();
   const [second, third, fourth] = [await tab(), await tab(), await tab()];
   for (const other of [third, fourth]) await other.button("Later").waitFor();
@@ -223,7 +240,7 @@ test("render writes one file that plays from a disk, and whose text stays text",
   assert.equal(await viewer.page.locator("img").count(), 0);
 
   render(viewer.path, "#N Written again\n2o$2o!");
-  await visit(viewer.page);
+  await viewer.reload();
   await viewer.shows("name", "Written again");
 });
 

@@ -130,6 +130,7 @@ test("going back to an address that the page wrote does not cover later work", a
   await viewer.untilKept();
   await viewer.page.evaluate(() => history.go(-2));
   await viewer.page.waitForURL((url) => url.pathname === "/", { waitUntil: "load" });
+  await viewer.shows("population", "5");
   await viewer.hasCells(0, 0, ["11...1"]);
   await viewer.page.waitForTimeout(700);
   assert.equal((await viewer.status()).population, "5");
@@ -154,6 +155,7 @@ test("a link to the other mode waits for a slow disk, and asks nothing", async (
   await viewer.page.getByRole("link", { name: "Ecology" }).click();
   await viewer.shows("time", /^[1-9]/);
   await viewer.page.getByRole("link", { name: "Automata" }).click();
+  await viewer.shows("population", "5");
   await viewer.hasCells(0, 0, ["11...1"]);
 });
 

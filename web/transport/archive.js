@@ -46,14 +46,14 @@ export class Archive {
 
   /** Whether a reload would lose some of the user's work. */
   isAtRisk() {
-    return this.#changes.stored < this.#changes.made || (this.#isDrawn && !this.#hasAllUndo);
+    return this.#isStoreBehind() || (this.#isDrawn && !this.#hasAllUndo);
   }
 
   /** Waits for the changes that are on their way to the store. */
   async untilStored() {
     const deadline = performance.now() + LONGEST_WAIT;
-    const isDue = () => this.#changes.stored < this.#changes.made && !this.#withdrawWarning;
-    while (isDue() && performance.now() < deadline)
+    // With a warning up, the store is known not to get them.
+    while (this.#isStoreBehind() && !this.#withdrawWarning && performance.now() < deadline)
       await new Promise((done) => setTimeout(done, 20));
   }
 
@@ -96,6 +96,10 @@ export class Archive {
     this.blobs = new Map();
     this.#store.beginAnother();
     notify(`What this page had kept cannot be opened: ${cause}.`);
+  }
+
+  #isStoreBehind() {
+    return this.#changes.stored < this.#changes.made;
   }
 
   /** @param {string} cause */
